@@ -1,0 +1,76 @@
+//! One cell, as people type it. An error is the sentence that says why it cannot be read.
+
+use std::ops::RangeInclusive;
+
+use super::problem::excerpt;
+use crate::rules::name::{Name, fold};
+use crate::rules::sheet::MAX_NAME;
+use crate::rules::{Field, Standing, Vocabulary};
+
+const FILLED_DOTS: [char; 4] = ['●', '•', '⚫', '⬤'];
+const EMPTY_DOTS: [char; 4] = ['○', '◦', '⚪', '◯'];
+
+pub fn name(cell: &str) -> Result<String, String> {
+    if cell.chars().nth(2 * MAX_NAME).is_none() {
+        let name = Name::new(cell);
+        if name.folded().is_empty() {
+            return Err("The name is missing.".into());
+        }
+        if name.as_str().chars().count() <= MAX_NAME {
+            return Ok(name.into());
+        }
+    }
+    Err(format!("\"{}\" is longer than {MAX_NAME} characters.", excerpt(cell)))
+}
+
+pub fn player(cell: &str) -> Result<Option<String>, String> {
+    if cell.is_empty() { Ok(None) } else { name(cell).map(Some) }
+}
+
+pub fn standing(cell: &str) -> Result<Option<Standing>, String> {
+    if cell.is_empty() || is_dash(cell) {
+        return Ok(None);
+    }
+    let unknown = || format!("\"{}\" is not Played, NPC, Hidden or Retired.", excerpt(cell));
+    Standing::read(cell).map(Some).ok_or_else(unknown)
+}
+
+pub fn value(cell: &str, field: Field, vocabulary: &Vocabulary) -> Result<Option<u32>, String> {
+    // No Humanity is not Humanity 0, which would cap a pool at nothing.
+    let may_be_unrecorded = matches!(field, Field::Trait(which) if which.blank().is_none());
+    if cell.is_empty() || may_be_unrecorded && is_dash(cell) {
+        return Ok(None);
+    }
+    number(cell, vocabulary.range(field)).map(Some)
+}
+
+pub fn number(cell: &str, range: RangeInclusive<u32>) -> Result<u32, String> {
+    let read = digits(cell).or_else(|| dots(cell)).or_else(|| is_dash(cell).then_some(0));
+    read.filter(|number| range.contains(number)).ok_or_else(|| {
+        format!(
+            "\"{}\" is not a whole number from {} to {}.",
+            excerpt(cell),
+            range.start(),
+            range.end()
+        )
+    })
+}
+
+/// "3.0" and "3,00" are 3, but "3.000" may be three thousand.
+fn digits(cell: &str) -> Option<u32> {
+    let (whole, fraction) = cell.split_once(['.', ',']).unwrap_or((cell, "0"));
+    whole.parse().ok().filter(|_| matches!(fraction, "0" | "00"))
+}
+
+fn dots(cell: &str) -> Option<u32> {
+    // A phone's keyboard follows a dot with a variation selector.
+    let marks =
+        || cell.chars().filter(|c| !c.is_whitespace() && !matches!(c, '\u{fe0e}' | '\u{fe0f}'));
+    let only_dots = marks().all(|c| FILLED_DOTS.contains(&c) || EMPTY_DOTS.contains(&c));
+    (only_dots && !cell.is_empty())
+        .then(|| marks().filter(|c| FILLED_DOTS.contains(c)).count() as u32)
+}
+
+fn is_dash(cell: &str) -> bool {
+    matches!(fold(cell).as_str(), "-" | "--" | "−")
+}
