@@ -45,7 +45,7 @@ pub fn value(cell: &str, field: Field, vocabulary: &Vocabulary) -> Result<Option
 }
 
 pub fn number(cell: &str, range: RangeInclusive<u32>) -> Result<u32, String> {
-    let read = digits(cell).or_else(|| dots(cell)).or_else(|| is_dash(cell).then_some(0));
+    let read = digits(&fold(cell)).or_else(|| dots(cell)).or_else(|| is_dash(cell).then_some(0));
     read.filter(|number| range.contains(number)).ok_or_else(|| {
         format!(
             "\"{}\" is not a whole number from {} to {}.",

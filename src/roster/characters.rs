@@ -35,7 +35,9 @@ pub fn read(header: &Header, vocabulary: &Vocabulary, findings: &mut Findings) -
 
     let mut first_rows = HashMap::new();
     let mut sheets = Vec::new();
-    for row in header.rows(&columns) {
+    let mut rows: Vec<&Row> = header.rows(&columns).collect();
+    mind_the_footer(&mut rows, &columns, findings);
+    for row in rows {
         let sheet = sheet(header, row, &columns, vocabulary, findings);
         let first = *first_rows.entry(fold(&sheet.name)).or_insert(row.number);
         if first != row.number && !sheet.name.is_empty() {
@@ -47,6 +49,24 @@ pub fn read(header: &Header, vocabulary: &Vocabulary, findings: &mut Findings) -
         sheets.push(sheet);
     }
     sheets
+}
+
+/// The last row may be a sum or a note rather than a character.
+fn mind_the_footer(rows: &mut Vec<&Row>, columns: &[(usize, Column)], findings: &mut Findings) {
+    let [above @ .., last] = &rows[..] else { return };
+    let filled = |row: &Row| columns.iter().filter(|(at, _)| !row.cell(*at).is_empty()).count();
+    let name = columns.iter().find(|(_, column)| *column == Column::Name);
+    let name = name.map(|(at, _)| fold(last.cell(*at))).unwrap_or_default();
+    if above.is_empty() || name.is_empty() {
+        return;
+    }
+    if matches!(name.trim_end_matches(':'), "total" | "totals") {
+        findings.warn(Problem::row(last.number, "This row of totals was left out."));
+        rows.pop();
+    } else if filled(last) == 1 && above.iter().all(|row| filled(row) > 1) {
+        let why = "This is read as a character with a blank sheet. If it is a note, remove it.";
+        findings.warn(Problem::row(last.number, why));
+    }
 }
 
 pub fn sphere_word(vocabulary: &Vocabulary) -> &'static str {

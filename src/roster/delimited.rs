@@ -1,20 +1,43 @@
 //! CSV and TSV.
 
 use super::Problem;
+use super::header::Header;
 use super::table::{Size, Table};
+use crate::rules::Vocabulary;
 
-const SEPARATORS: &[u8] = b",;\t|";
-const SAMPLE_BYTES: usize = 16 << 10;
+/// The last wins a tie, as when there is one column.
+const SEPARATORS: [u8; 4] = *b"|\t;,";
+const SAMPLE_BYTES: usize = 64 << 10;
 
-pub fn read(text: &str) -> Result<Table, Problem> {
+pub fn read(text: &str, vocabulary: &Vocabulary) -> Result<Table, Problem> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let separator = separator(&text, vocabulary);
+    Size::default().add_empty(text.bytes().filter(|&byte| byte == separator).count())?;
+    let mut table = Table::default();
+    fill(&mut table, &text, separator)?;
+    Ok(table)
+}
+
+/// The one that shows the most known headings. A general sniffer distrusts a table of over a
+/// hundred columns, which a full Allies roster is.
+fn separator(text: &str, vocabulary: &Vocabulary) -> u8 {
+    let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
+    let known = |separator: &u8| {
+        let mut table = Table::default();
+        // A fault under the headings is reported when the whole file is read.
+        let _ = fill(&mut table, sample, *separator);
+        Header::find(&table, vocabulary).map(|header| header.known)
+    };
+    SEPARATORS.into_iter().max_by_key(known).unwrap_or(b',')
+}
+
+fn fill(table: &mut Table, text: &str, separator: u8) -> Result<(), Problem> {
     let mut reader = csv::ReaderBuilder::new()
-        .delimiter(separator(&text))
+        .delimiter(separator)
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
-
-    let (mut table, mut size) = (Table::default(), Size::default());
+    let mut size = Size::default();
     let mut record = csv::StringRecord::new();
     let (mut number, mut start) = (0, 0);
     while reader.read_record(&mut record).map_err(Problem::damaged)? {
@@ -34,16 +57,5 @@ pub fn read(text: &str) -> Result<Table, Problem> {
             row.separated = record.len();
         }
     }
-    Ok(table)
-}
-
-/// A list of names alone has no separator, and the sniffer would settle for their spaces.
-fn separator(text: &str) -> u8 {
-    let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
-    let sniffed = csv_nose::Sniffer::new().sniff_bytes(sample.as_bytes());
-    sniffed
-        .map(|found| found.dialect.delimiter)
-        .ok()
-        .filter(|d| SEPARATORS.contains(d))
-        .unwrap_or(b',')
+    Ok(())
 }

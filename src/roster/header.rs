@@ -23,6 +23,8 @@ pub enum Kind {
 
 pub struct Header<'a> {
     pub kind: Kind,
+    /// How many of its headings name a column.
+    pub known: usize,
     pub row: &'a Row,
     pub body: &'a [Row],
 }
@@ -32,8 +34,8 @@ impl<'a> Header<'a> {
     pub fn find(table: &'a Table, vocabulary: &Vocabulary) -> Option<Self> {
         let rows = table.rows.iter().enumerate().take(ROWS_SEARCHED).rev();
         let candidates = rows.filter_map(|(at, row)| Some((at, recognise(row, vocabulary)?)));
-        let (at, (kind, _)) = candidates.max_by_key(|(_, (_, known))| *known)?;
-        Some(Self { kind, row: &table.rows[at], body: &table.rows[at + 1..] })
+        let (at, (kind, known)) = candidates.max_by_key(|(_, (_, known))| *known)?;
+        Some(Self { kind, known, row: &table.rows[at], body: &table.rows[at + 1..] })
     }
 
     /// Where each column is. `meaning` gives nothing for a heading that it does not know.

@@ -82,7 +82,7 @@ fn contents(
                     "This is not a spreadsheet that can be read. Save it as xlsx or UTF-8 CSV.",
                 ));
             }
-            vec![delimited::read(&text)?]
+            vec![delimited::read(&text, vocabulary)?]
         }
     };
     first_with_headings(&tables, vocabulary, findings)

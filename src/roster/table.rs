@@ -82,6 +82,11 @@ impl Size {
         Ok(())
     }
 
+    /// Real files hold far more empty cells than filled ones, so four count as one.
+    pub fn add_empty(&mut self, cells: usize) -> Result<(), Problem> {
+        self.add(cells.div_ceil(4), 0)
+    }
+
     /// Refuses a filled cell that lies too far down or across.
     pub fn reach(row: usize, columns: usize) -> Result<(), Problem> {
         if row > MAX_ROWS {

@@ -94,7 +94,7 @@ fn measure_ods(content: impl BufRead) -> Result<(), Problem> {
                 "table:table-cell" | "table:covered-table-cell" => {
                     // Formatted empty cells are expanded too, unless they end their row.
                     if at.copies == 0 {
-                        padding.add(at.repeats.div_ceil(EMPTY_CELLS_PER_CELL), 0)?;
+                        padding.add_empty(at.repeats)?;
                     }
                     at.next_cell(count(tag, "table:number-columns-repeated"));
                     if holds_value(tag) {
@@ -109,9 +109,6 @@ fn measure_ods(content: impl BufRead) -> Result<(), Problem> {
         filled.add(0, bytes.saturating_mul(at.copies))?;
     }
 }
-
-/// Real files format far more cells than they fill.
-const EMPTY_CELLS_PER_CELL: usize = 4;
 
 /// The block of cells that the current ods element stands for.
 #[derive(Default)]

@@ -55,6 +55,13 @@ fn the_usual_separators_and_line_ends_read_alike() {
 }
 
 #[test]
+fn a_table_of_over_a_hundred_columns_is_read_under_a_title() {
+    let notes = (0..130).map(|n| format!("Night {n}")).join(";");
+    let file = format!("Winter court\nName;Resolve;Media;{notes}\nZoë Lefèvre;2;3\n");
+    assert_eq!(roster(Allies, file), ZOE);
+}
+
+#[test]
 fn the_usual_encodings_read_alike() {
     let text = "Name,Resolve,Media\nZoë Lefèvre,2,•••\n";
     let marked = format!("\u{feff}{text}");
@@ -108,6 +115,7 @@ fn a_file_past_a_limit_is_refused() {
         "Row 10001: Only 10000 rows",
     );
     assert_refused(Allies, format!("Name{}Media", ",".repeat(1000)), "Only 1000 columns");
+    assert_refused(Allies, format!("Name{}", ",".repeat(4_000_001)), "1000000 cells");
 
     let mut sparse = Workbook::new();
     sparse.add_worksheet().write(0, 0, "Name").unwrap().write(1_048_575, 16_383, 1).unwrap();

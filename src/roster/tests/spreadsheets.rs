@@ -68,6 +68,18 @@ fn what_the_chronicle_lacks_is_a_warning() {
 }
 
 #[test]
+fn a_last_row_that_may_not_be_a_character_is_pointed_out() {
+    let summed = "Name,Media\nVane,4\nTobias,３\nTotal,7\n";
+    assert_eq!(roster(Allies, summed), ["Vane: Allies (Media) 4", "Tobias: Allies (Media) 3"]);
+    assert_eq!(
+        shown(&import(Allies, summed).warnings),
+        ["Row 4: This row of totals was left out."]
+    );
+    let signed = import(Allies, "Name,Media\nVane,4\nUpdated in May,\n");
+    assert!(shown(&signed.warnings)[0].contains("If it is a note"));
+}
+
+#[test]
 fn a_file_that_cannot_be_a_roster_says_why() {
     assert_refused(Allies, "", "No row of headings");
     assert_refused(Allies, "Vane,3\nTobias,2\n", "No row of headings");
