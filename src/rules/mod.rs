@@ -1,6 +1,56 @@
 //! The game: a state and a command in, a ruling out. Time and dice are arguments.
+//!
+//! Rule numbers (G1, A25, I13) are those of `docs/allies.md`, `docs/influence.md` and `docs/chronicle.md`.
 
+pub mod allies;
+pub mod breach;
+pub mod calendar;
+pub mod command;
+pub mod desk;
+pub mod event;
 pub mod field;
+pub mod game;
+pub mod house;
 pub mod ids;
+pub mod influence;
+pub mod ledger;
+pub mod limits;
+mod lookup;
 pub mod name;
+pub mod notice;
+mod player;
+pub mod records;
+pub mod refusal;
+pub mod request;
 pub mod sheet;
+#[cfg(test)]
+mod tests;
+pub mod timer;
+mod values;
+
+use allies::dice::Dice;
+use calendar::Time;
+use command::{Asker, Command};
+use game::Game;
+use ledger::{Ledger, Ruling};
+use refusal::{Refusal, Refused, ensure};
+
+/// Rules on a command. `game` is left as it was; the ruling holds the game that follows.
+pub fn rule(game: &Game, asker: Asker, command: &Command, now: Time, dice: &mut dyn Dice) -> Refused<Ruling> {
+    ensure(game.is_set_up() || matches!(command, Command::Setup(_)), Refusal::NoChronicle)?;
+    let mut ledger = Ledger::open(game, asker, now, dice);
+    match command {
+        Command::Setup(setup) => {
+            ensure(asker.manager, Refusal::ManagersOnly)?;
+            desk::setup::set_up(&mut ledger, setup)?;
+        }
+        Command::Desk { task, reason } => {
+            ensure(asker.storyteller, Refusal::StorytellersOnly)?;
+            ledger.reason = reason.as_deref().map(limits::details).transpose()?.filter(|why| !why.is_empty());
+            desk::carry_out(&mut ledger, task)?;
+        }
+        Command::Play { who, play } => player::play(&mut ledger, who, play)?,
+        Command::Personal(wish) => player::personal(&mut ledger, wish)?,
+    }
+    Ok(ledger.close())
+}

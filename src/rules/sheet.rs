@@ -53,3 +53,16 @@ pub struct ListRow {
     pub level: u32,
     pub name: String,
 }
+
+/// A number as people write one on a sheet: `3`, `3.0`, `●●●○○`. A dash, `none` or nothing is `Some(None)`.
+pub fn read_number(typed: &str) -> Option<Option<u32>> {
+    let typed = fold(typed).replace(' ', "");
+    if matches!(typed.as_str(), "" | "-" | "none") {
+        return Some(None);
+    }
+    if typed.chars().all(|c| matches!(c, '●' | '•' | '○' | '◦')) {
+        return u32::try_from(typed.matches(['●', '•']).count()).ok().map(Some);
+    }
+    let whole = typed.split_once(['.', ',']).filter(|(_, rest)| matches!(*rest, "0" | "00")).map_or(&*typed, |it| it.0);
+    whole.parse().ok().map(Some)
+}

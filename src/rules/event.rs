@@ -1,0 +1,59 @@
+//! The storytellers' account of a ruling. It holds everything, and is never rendered for a player.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter, EnumString};
+
+use super::allies::dice::Roll;
+use super::allies::records::{Deed, Placement};
+use super::allies::result::Finding;
+use super::allies::uses::Draw;
+use super::breach::Breach;
+use super::desk::undo::Told;
+use super::ids::EntryId;
+use super::influence::close::Reckoning;
+use super::influence::records::Order;
+
+/// What the audit can be filtered by.
+#[derive(Clone, Copy, Debug, Display, EnumIter, EnumString, PartialEq, Eq, Serialize, Deserialize)]
+#[strum(serialize_all = "title_case")]
+pub enum Kind {
+    Action,
+    Attack,
+    Block,
+    CheckHold,
+    CheckType,
+    Combine,
+    Defend,
+    Follow,
+    Growth,
+    ReadBlock,
+    Trace,
+    Watch,
+    /// Any other Influence order, or a change to the order sheet.
+    Order,
+    Request,
+    Decision,
+    Override,
+    Character,
+    Import,
+    Setting,
+    Refresh,
+    Reminder,
+    Close,
+    Undo,
+    /// The undoing of an undo.
+    Redo,
+}
+
+#[derive(Clone, Debug)]
+pub enum Event {
+    Acted { deed: Deed, draws: Vec<Draw>, blocks: Vec<Placement>, block: u32, roll: Option<Roll>, finding: Finding },
+    /// An Attack's two rolls, or none where a storyteller ruled on it.
+    Clashed { deed: Deed, attack: Option<Roll>, defense: Option<Roll>, void: bool, won: bool },
+    Closed(Box<Reckoning>),
+    /// An endeavor resolved ahead of the close, against the highest Block filed so far.
+    ResolvedEarly { order: Order, block: u32 },
+    Locked,
+    Breach(Breach),
+    Undid { entry: EntryId, title: String, told: Vec<Told> },
+}

@@ -1,0 +1,127 @@
+//! I17, step 1: endeavors against Blocks, Watches against Conceal, Traces and Attacks, at the levels held before.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::close::{Judged, Verdict};
+use super::records::{Aim, Contact, Meeting, Order, State};
+use crate::rules::game::Game;
+use crate::rules::ids::{CharacterId, CityId, SphereId};
+use crate::rules::records::Place;
+
+#[derive(Default)]
+pub struct Contest {
+    pub judged: Vec<Judged>,
+    /// Not yet numbered.
+    pub contacts: Vec<Contact>,
+    /// Who took a level from each victim.
+    pub victors: BTreeMap<(CharacterId, Place), BTreeSet<CharacterId>>,
+}
+
+/// The month's orders by what they are aimed at, so that no order is compared with every other.
+struct Standing<'a>(BTreeMap<(SphereId, CityId, Aim, Option<CharacterId>), Vec<&'a Order>>);
+
+impl<'a> Standing<'a> {
+    fn of(orders: &[&'a Order]) -> Self {
+        let mut index = BTreeMap::<_, Vec<_>>::new();
+        for order in orders.iter().filter(|it| matches!(it.aim, Aim::Block(_) | Aim::Watch(_) | Aim::Guard(_) | Aim::Conceal)) {
+            let owner = (order.aim == Aim::Conceal).then_some(order.character);
+            index.entry((order.sphere, order.venue, order.aim.clone(), owner)).or_default().push(*order);
+        }
+        Self(index)
+    }
+
+    fn at(&self, sphere: SphereId, venue: CityId, aim: Aim, owner: Option<CharacterId>) -> &[&'a Order] {
+        self.0.get(&(sphere, venue, aim, owner)).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// I10, I11: Blocks and Guards do not add.
+fn highest(orders: &[&Order]) -> u32 {
+    orders.iter().map(|order| order.effect).max().unwrap_or(0)
+}
+
+/// The highest Block that an endeavor meets among these orders.
+pub fn block_met(orders: &[&Order], endeavor: &Order) -> u32 {
+    let blocks = Standing::of(orders);
+    endeavor.aim.action().map_or(0, |it| highest(blocks.at(endeavor.sphere, endeavor.venue, Aim::Block(it), None)))
+}
+
+impl Contest {
+    pub fn run(game: &Game, orders: &[&Order]) -> Self {
+        let standing = Standing::of(orders);
+        let mut contest = Self::default();
+        for order in orders {
+            let contact = order.aim.contact().and_then(|number| game.contacts.get(&(order.character, number)));
+            let verdict = match (&order.aim, contact) {
+                (Aim::Act { .. }, _) => contest.endeavor(game, &standing, order),
+                (Aim::Trace(_), Some(contact)) => {
+                    let conceal = highest(standing.at(order.sphere, contact.other_city, Aim::Conceal, Some(contact.other)));
+                    Verdict::Trace { other: contact.other, conceal, succeeded: order.effect > conceal }
+                }
+                (Aim::Attack(_), Some(contact)) => contest.attack(game, &standing, order, contact),
+                _ => Verdict::Stood,
+            };
+            contest.judged.push(Judged { order: (*order).clone(), verdict });
+        }
+        contest
+    }
+
+    fn endeavor(&mut self, game: &Game, standing: &Standing, order: &Order) -> Verdict {
+        let Aim::Act { action, boost, conceal, .. } = order.aim else { return Verdict::Stood };
+        let blocks = standing.at(order.sphere, order.venue, Aim::Block(action), None);
+        let block = highest(blocks);
+        let succeeded = match order.state {
+            State::Succeeded => true,
+            State::Blocked => false,
+            _ => boost >= block,
+        };
+        let actor = (order.character, order.city);
+        for stopper in blocks.iter().filter(|stopper| !succeeded && stopper.effect > boost) {
+            self.meet(game, order, actor, (stopper.character, stopper.city), Meeting::BlockedYou(action));
+            self.meet(game, order, (stopper.character, stopper.city), actor, Meeting::YouBlocked(action));
+        }
+        let mut noticed = Vec::new();
+        for watch in standing.at(order.sphere, order.venue, Aim::Watch(action), None) {
+            if watch.character != order.character && conceal < watch.effect {
+                self.meet(game, order, (watch.character, watch.city), actor, Meeting::Seen { action, day: order.filed });
+                noticed.push(watch.character);
+            }
+        }
+        Verdict::Endeavor { block, succeeded, noticed }
+    }
+
+    fn attack(&mut self, game: &Game, standing: &Standing, order: &Order, contact: &Contact) -> Verdict {
+        let (victim, place) = (contact.other, contact.other_place());
+        let guards = standing.at(place.sphere, place.city, Aim::Guard(victim), None);
+        let (level, guard) = (game.level(victim, place), highest(guards));
+        let succeeded = level > 0 && order.effect > level + guard;
+        let attacker = (order.character, order.city);
+        if level > 0 {
+            self.meet(game, order, (victim, place.city), attacker, Meeting::AttackedYou);
+            for stopper in guards.iter().filter(|it| order.effect > level && order.effect <= level + it.effect) {
+                self.meet(game, order, attacker, (stopper.character, stopper.city), Meeting::GuardedAgainstYou);
+                self.meet(game, order, (stopper.character, stopper.city), attacker, Meeting::YouGuardedAgainst);
+            }
+        }
+        if succeeded {
+            self.victors.entry((victim, place)).or_default().insert(order.character);
+        }
+        Verdict::Attack { victim, level, guard, succeeded }
+    }
+
+    /// I13: a contact for `holder`, made where `event` took effect. Nobody gets one with themselves.
+    fn meet(
+        &mut self,
+        game: &Game,
+        event: &Order,
+        (holder, city): (CharacterId, CityId),
+        (other, other_city): (CharacterId, CityId),
+        meeting: Meeting,
+    ) {
+        if holder != other {
+            let (sphere, venue, month) = (event.sphere, event.venue, game.period().month);
+            let contact = Contact { holder, number: 0, sphere, city, venue, other, other_city, meeting, month, named: false };
+            self.contacts.push(contact);
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The Influence system: no dice; sealed orders resolve together when the month closes.
+
+pub mod close;
+mod contest;
+pub mod filing;
+mod growth;
+pub mod records;
+pub mod report;
+pub(super) mod sheet;
+pub mod view;

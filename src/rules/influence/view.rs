@@ -1,0 +1,157 @@
+//! An Influence player's own budgets, orders and contacts, as they know them. See `notice` for why these hold no ids.
+
+use itertools::Itertools;
+use jiff::civil::Date;
+
+use super::records::{Aim, Contact, Meeting, Order, State};
+use crate::rules::field::Measure;
+use crate::rules::game::Game;
+use crate::rules::ids::CharacterId;
+use crate::rules::name::Name;
+use crate::rules::records::Place;
+
+#[derive(Clone, Debug)]
+pub struct Budget {
+    pub place: Name,
+    pub level: u32,
+    pub left: u32,
+    pub aid_left: u32,
+    pub banked: u32,
+    /// I16: what the next level costs, where there is one.
+    pub next_costs: Option<u32>,
+}
+
+impl Budget {
+    /// I4.
+    pub fn actions(&self) -> u32 {
+        2 * self.level
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct OrderView {
+    pub number: u32,
+    pub place: Name,
+    pub deed: Deed,
+    /// Only where it is not the Influence's own city.
+    pub venue: Option<Name>,
+    pub effect: u32,
+    pub price: u32,
+    pub aid: u32,
+    pub state: State,
+}
+
+#[derive(Clone, Debug)]
+pub enum Deed {
+    Act { action: Name, boost: u32, conceal: u32, details: String },
+    Block(Name),
+    /// `None` is your own Influence.
+    Guard(Option<Name>),
+    Watch(Name),
+    Trace(u32),
+    Attack { contact: u32, name: Option<Name> },
+    Conceal,
+    Grow,
+    Gift(Name),
+    Assist(Name),
+}
+
+#[derive(Clone, Debug)]
+pub struct ContactView {
+    pub number: u32,
+    pub place: Name,
+    pub name: Option<Name>,
+    pub meeting: Meeting,
+    pub action: Option<Name>,
+    pub month: Date,
+    pub traceable: bool,
+    pub attackable: bool,
+}
+
+/// I16.
+pub fn growth_price(level: u32) -> Option<u32> {
+    (1..=9).contains(&level).then_some((level * level).max(6))
+}
+
+impl Game {
+    /// This month's orders that stand.
+    pub fn orders_of(&self, character: CharacterId) -> impl DoubleEndedIterator<Item = &Order> {
+        self.orders.of((character, self.period().number)).filter(|order| order.state != State::Withdrawn)
+    }
+
+    pub fn aid_given(&self, character: CharacterId, place: Place) -> u32 {
+        let here = (self.period().number, place.sphere, place.city);
+        self.aids.of(character).filter(|aid| (aid.period, aid.sphere, aid.city) == here).map(|aid| aid.actions).sum()
+    }
+
+    pub fn budget(&self, character: CharacterId, place: Place) -> Budget {
+        let orders = || self.orders_of(character).filter(|order| order.place() == place);
+        let level = self.level(character, place);
+        Budget {
+            place: self.place_name(place),
+            level,
+            left: (2 * level).saturating_sub(orders().map(Order::own).sum()),
+            aid_left: self.aid_given(character, place).saturating_sub(orders().map(|order| order.aid).sum()),
+            banked: self.held(character, place, Measure::Growth),
+            next_costs: growth_price(level),
+        }
+    }
+
+    /// Wherever the character has a level, a bank, aid or an order.
+    pub fn influences(&self, character: CharacterId) -> Vec<Place> {
+        let aids = self.aids.of(character).filter(|aid| aid.period == self.period().number);
+        let aided = aids.map(|aid| Place { sphere: aid.sphere, city: aid.city });
+        let ordered = self.orders_of(character).map(Order::place);
+        self.places_of(character).into_iter().chain(aided).chain(ordered).unique().collect()
+    }
+
+    pub fn budgets(&self, character: CharacterId) -> Vec<Budget> {
+        self.influences(character).into_iter().map(|place| self.budget(character, place)).collect()
+    }
+
+    pub fn order_view(&self, order: &Order) -> OrderView {
+        let action = |id| self.action(id).name.clone();
+        let deed = match order.aim.clone() {
+            Aim::Act { action: id, boost, conceal, details } => Deed::Act { action: action(id), boost, conceal, details },
+            Aim::Block(id) => Deed::Block(action(id)),
+            Aim::Guard(ward) => Deed::Guard((ward != order.character).then(|| self.name(ward))),
+            Aim::Watch(id) => Deed::Watch(action(id)),
+            Aim::Trace(contact) => Deed::Trace(contact),
+            Aim::Attack(contact) => {
+                let known = self.contacts.get(&(order.character, contact)).filter(|known| known.named);
+                Deed::Attack { contact, name: known.map(|known| self.name(known.other)) }
+            }
+            Aim::Conceal => Deed::Conceal,
+            Aim::Grow => Deed::Grow,
+            Aim::Gift(recipient) => Deed::Gift(self.name(recipient)),
+            Aim::Assist(sphere) => Deed::Assist(self.sphere_name(sphere)),
+        };
+        OrderView {
+            number: order.number,
+            place: self.place_name(order.place()),
+            deed,
+            venue: (order.venue != order.city).then(|| self.city_name(order.venue)),
+            effect: order.effect,
+            price: order.price,
+            aid: order.aid,
+            state: order.state,
+        }
+    }
+
+    pub fn contact_view(&self, contact: &Contact) -> ContactView {
+        let action = match contact.meeting {
+            Meeting::Seen { action, .. } | Meeting::BlockedYou(action) | Meeting::YouBlocked(action) => Some(action),
+            _ => None,
+        };
+        ContactView {
+            number: contact.number,
+            place: self.place_name(Place { sphere: contact.sphere, city: contact.venue }),
+            name: contact.named.then(|| self.name(contact.other)),
+            meeting: contact.meeting,
+            action: action.map(|id| self.action(id).name.clone()),
+            month: contact.month,
+            traceable: contact.can_be_traced(),
+            attackable: contact.can_be_attacked(),
+        }
+    }
+}

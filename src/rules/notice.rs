@@ -1,0 +1,114 @@
+//! What players are told. A notice holds only what its reader has earned, as names and numbers rather than ids,
+//! and is put into words without the game at hand: what is not in these types cannot reach a player.
+
+use jiff::civil::Date;
+
+use super::allies::records::Clue;
+use super::allies::result::{Acted, Defended};
+use super::calendar::Time;
+use super::ids::{CharacterId, PersonId, RequestId, SphereId};
+use super::influence::report::Report;
+use super::influence::view::{Budget, ContactView, OrderView};
+use super::name::Name;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    Character(CharacterId),
+    /// Someone who has no character, or no longer has this one.
+    Person(PersonId),
+}
+
+impl From<CharacterId> for Audience {
+    fn from(character: CharacterId) -> Self {
+        Self::Character(character)
+    }
+}
+
+impl From<PersonId> for Audience {
+    fn from(person: PersonId) -> Self {
+        Self::Person(person)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Delivery {
+    Reply,
+    ReplyAndMail,
+    Mail,
+}
+
+#[derive(Clone, Debug)]
+pub struct Telling {
+    pub to: Audience,
+    pub notice: Notice,
+    pub delivery: Delivery,
+}
+
+#[derive(Clone, Debug)]
+pub enum Notice {
+    Acted(Box<Acted>),
+    Lead { number: u32, clue: Clue },
+    UnderAttack { id: SphereId, sphere: Name, due: Time, braced: u32 },
+    AttackEnded { sphere: Name, target: Name, won: bool },
+    Defended(Box<Defended>),
+    Gifted { donor: Name, sphere: Name, action: Name, uses: u32, lapses: Option<Time> },
+    Braced { sphere: Name, uses: u32, left: u32 },
+
+    Filed { order: OrderView, added: bool, budget: Budget, locks: Option<Time> },
+    Withdrawn { order: OrderView, budget: Budget },
+    /// Several orders at once, and those of last month that could not be filed again.
+    FiledMany { orders: Vec<OrderView>, skipped: Vec<OrderView>, budgets: Vec<Budget> },
+    Aided { donor: Option<Name>, place: Name, aid: u32 },
+    Reminder { month: Date, locks: Time, budgets: Vec<Budget> },
+    Report(Box<Report>),
+    ResolvedEarly { order: OrderView, succeeded: bool },
+    Contact(ContactView),
+
+    Asked(Subject),
+    Approved(Subject),
+    Declined { subject: Subject, reason: String },
+    /// With no text, the storytellers closed it as routine.
+    Narrated { subject: Subject, details: String, text: Option<String> },
+    Offered { request: RequestId, id: SphereId, sphere: Name, action: Name, level: u32, details: String, dice: bool },
+    OfferDropped,
+
+    Welcome(Name),
+    Parted(Name),
+    Retired(Name),
+    Switched(Name),
+    Erased,
+    SheetChanged(Vec<Alteration>),
+    Overridden(Override),
+    /// Titles of messages that the reader was sent, and that no longer hold.
+    TakenBack(Vec<String>),
+}
+
+/// What a request is about.
+#[derive(Clone, Debug)]
+pub enum Subject {
+    Action { sphere: Name, action: Name },
+    Purchase { place: Name, level: u32 },
+    Assist { place: Name, from: Name, actions: u32 },
+    OffList { sphere: Name },
+    Claim(Name),
+    Creation(Name),
+    SheetChange,
+}
+
+#[derive(Clone, Debug)]
+pub struct Alteration {
+    pub heading: Name,
+    pub from: Option<String>,
+    pub to: Option<String>,
+}
+
+/// What a storyteller did to a character's own affairs.
+#[derive(Clone, Debug)]
+pub enum Override {
+    Placed { what: Name, until: Time },
+    Ordered(OrderView),
+    Struck(OrderView),
+    Ended { what: Name },
+    Lifted { sphere: Name },
+    Modifier { dice: i32, sphere: Option<Name> },
+}

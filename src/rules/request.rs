@@ -1,0 +1,166 @@
+//! What waits for a storyteller (G5, G7).
+
+use serde::{Deserialize, Serialize};
+
+use super::allies::dice::Roll;
+use super::calendar::Time;
+use super::game::Game;
+use super::ids::{ActionId, CharacterId, EntryId, PersonId, RequestId, SphereId};
+use super::ledger::Ledger;
+use super::limits;
+use super::name::Name;
+use super::notice::{Audience, Notice, Subject};
+use super::records::Place;
+use super::refusal::Refused;
+use super::sheet::Sheet;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    pub id: RequestId,
+    pub made: Time,
+    pub character: Option<CharacterId>,
+    /// Who asks, where they do not play the character yet.
+    pub person: Option<PersonId>,
+    pub matter: Matter,
+    pub verdict: Option<Verdict>,
+    pub decided_by: Option<PersonId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Matter {
+    /// A list action that succeeded, and needs its written outcome.
+    Outcome {
+        place: Place,
+        action: ActionId,
+        details: String,
+        deed: Option<EntryId>,
+        roll: Option<Roll>,
+        noticed: Vec<CharacterId>,
+    },
+    Purchase { place: Place, level: u32 },
+    /// I7. The order holds the actions while the storytellers decide.
+    Assist { place: Place, from: SphereId, actions: u32, order: u32 },
+    OffList { sphere: SphereId, details: String },
+    /// A storyteller's answer to an off-list request. It waits for the player, not in the queue.
+    Offer { sphere: SphereId, action: ActionId, details: String },
+    Claim,
+    Creation(Sheet),
+    SheetChange { sheet: Sheet, why: String },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Verdict {
+    Approved,
+    Declined,
+    Narrated,
+    Routine,
+    Offered,
+    /// Withdrawn, taken up, or overtaken by events.
+    Lapsed,
+}
+
+impl Matter {
+    pub fn sphere(&self) -> Option<SphereId> {
+        match self {
+            Self::Outcome { place, .. } | Self::Purchase { place, .. } | Self::Assist { place, .. } => {
+                Some(place.sphere)
+            }
+            Self::OffList { sphere, .. } | Self::Offer { sphere, .. } => Some(*sphere),
+            Self::Claim | Self::Creation(_) | Self::SheetChange { .. } => None,
+        }
+    }
+
+    pub fn action(&self) -> Option<ActionId> {
+        match self {
+            Self::Outcome { action, .. } | Self::Offer { action, .. } => Some(*action),
+            _ => None,
+        }
+    }
+}
+
+impl Request {
+    pub fn is_queued(&self) -> bool {
+        self.verdict.is_none() && !matches!(self.matter, Matter::Offer { .. })
+    }
+
+    /// Who is told the answer.
+    pub fn audience(&self) -> Audience {
+        self.person.map(Audience::Person).or(self.character.map(Audience::Character)).expect("someone asked")
+    }
+}
+
+impl Game {
+    /// The storytellers' queue, oldest first.
+    pub fn queue(&self) -> impl Iterator<Item = &Request> {
+        self.requests.all().filter(|request| request.is_queued())
+    }
+
+    /// Someone's own open requests. A claim is its claimant's, never the character's.
+    pub fn waiting(&self, whose: impl Into<Audience>) -> impl Iterator<Item = &Request> {
+        let whose = whose.into();
+        self.requests.all().filter(move |request| request.verdict.is_none() && request.audience() == whose)
+    }
+
+    pub fn room_to_ask(&self, whose: impl Into<Audience>) -> Refused {
+        limits::room(self.waiting(whose).count(), limits::OPEN_REQUESTS, "things waiting for a storyteller")
+    }
+
+    pub fn subject(&self, request: &Request) -> Subject {
+        match &request.matter {
+            Matter::Outcome { action, .. } | Matter::Offer { action, .. } => {
+                let action = self.action(*action);
+                Subject::Action { sphere: self.sphere_name(action.sphere), action: action.name.clone() }
+            }
+            Matter::Purchase { place, level } => Subject::Purchase { place: self.place_name(*place), level: *level },
+            Matter::Assist { place, from, actions, .. } => {
+                Subject::Assist { place: self.place_name(*place), from: self.sphere_name(*from), actions: *actions }
+            }
+            Matter::OffList { sphere, .. } => Subject::OffList { sphere: self.sphere_name(*sphere) },
+            Matter::Claim => Subject::Claim(self.name(request.character.expect("a claim names its character"))),
+            Matter::Creation(sheet) => Subject::Creation(Name::new(&sheet.name)),
+            Matter::SheetChange { .. } => Subject::SheetChange,
+        }
+    }
+}
+
+impl Ledger<'_> {
+    pub fn enqueue(&mut self, character: Option<CharacterId>, person: Option<PersonId>, matter: Matter) -> Request {
+        let id = RequestId(self.new_id());
+        let request = Request { id, made: self.now, character, person, matter, verdict: None, decided_by: None };
+        self.put(request.clone());
+        request
+    }
+
+    /// Queues a player's request, and tells them that it waits.
+    pub fn ask(&mut self, character: Option<CharacterId>, person: Option<PersonId>, matter: Matter) -> Refused {
+        self.kind = super::event::Kind::Request;
+        if let Some(sphere) = matter.sphere() {
+            self.within(sphere);
+        }
+        let request = self.enqueue(character, person, matter);
+        self.before.room_to_ask(request.audience())?;
+        self.acknowledge(request.audience(), Notice::Asked(self.subject(&request)));
+        Ok(())
+    }
+
+    pub fn settle(&mut self, request: &Request, verdict: Verdict) {
+        let decided_by = self.asker.person.filter(|_| verdict != Verdict::Lapsed);
+        self.put(Request { verdict: Some(verdict), decided_by, ..request.clone() });
+    }
+
+    pub fn lapse(&mut self, which: impl Fn(&Request) -> bool) {
+        let open = self.requests.all().filter(|request| request.verdict.is_none() && which(request));
+        for request in open.cloned().collect::<Vec<_>>() {
+            self.settle(&request, Verdict::Lapsed);
+        }
+    }
+
+    /// An offer is good for one attempt.
+    pub fn take_up_offer(&mut self, character: CharacterId, action: ActionId) {
+        let offer = |each: &&Request| matches!(each.matter, Matter::Offer { action: it, .. } if it == action);
+        let found = self.waiting(character).find(offer).cloned();
+        if let Some(request) = found {
+            self.settle(&request, Verdict::Lapsed);
+        }
+    }
+}
