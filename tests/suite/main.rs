@@ -1,0 +1,4 @@
+//! The one integration-test binary, because linking is slow.
+
+mod scenarios;
+mod support;

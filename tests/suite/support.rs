@@ -1,0 +1,65 @@
+//! Runs the built program's sandbox and reads what it showed.
+
+use std::ffi::OsStr;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde::Deserialize;
+use tempfile::TempDir;
+
+/// One line of `catspaw play --json`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+pub struct Shown {
+    pub line: usize,
+    pub to: String,
+    pub via: String,
+    pub public: bool,
+    pub title: String,
+    pub text: String,
+    pub buttons: Vec<String>,
+    pub files: Vec<PathBuf>,
+    pub ids: Vec<String>,
+    pub values: Vec<String>,
+}
+
+pub struct Run {
+    pub status: Option<i32>,
+    pub shown: Vec<Shown>,
+    pub stderr: String,
+    /// Holds the attachments for as long as the run is kept.
+    _files: TempDir,
+}
+
+/// Plays a script with seeded dice. `arguments` may add `--db`.
+pub fn play(script: &Path, arguments: &[&OsStr]) -> Run {
+    let files = TempDir::new().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_catspaw"));
+    command
+        .arg("play")
+        .arg(script)
+        .args(["--json", "--seed", "1", "--files"])
+        .arg(files.path())
+        .args(arguments);
+    let output = command.output().unwrap();
+    let parse = |line| {
+        serde_json::from_str(line).unwrap_or_else(|error| panic!("{error} in the output {line}"))
+    };
+    Run {
+        status: output.status.code(),
+        shown: str::from_utf8(&output.stdout).unwrap().lines().map(parse).collect(),
+        stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        _files: files,
+    }
+}
+
+impl fmt::Display for Shown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}: {}", self.to, self.via, self.text.replace('\n', " ⏎ "))?;
+        self.buttons.iter().try_for_each(|label| write!(f, " [{label}]"))?;
+        self.files
+            .iter()
+            .filter_map(|file| file.file_name())
+            .try_for_each(|name| write!(f, " <{}>", name.display()))
+    }
+}
