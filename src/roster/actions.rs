@@ -29,11 +29,7 @@ impl Part {
     }
 }
 
-pub fn read(
-    header: &Header,
-    vocabulary: &Vocabulary,
-    findings: &mut Findings,
-) -> Result<Vec<ListRow>, Problem> {
+pub fn read(header: &Header, vocabulary: &Vocabulary, findings: &mut Findings) -> Result<Vec<ListRow>, Problem> {
     let columns = header.columns(findings, |heading, findings| {
         let part = Part::read(heading);
         if part.is_none() {
@@ -43,26 +39,19 @@ pub fn read(
     });
     let place = |wanted: Part| {
         let found = columns.iter().find(|(_, part)| *part == wanted).map(|(at, _)| *at);
-        found.ok_or_else(|| {
-            Problem::row(header.row.number, format!("An action list needs a {wanted} column."))
-        })
+        found.ok_or_else(|| Problem::row(header.row.number, format!("An action list needs a {wanted} column.")))
     };
-    let (sphere_at, level_at, name_at) =
-        (place(Part::Sphere)?, place(Part::Level)?, place(Part::Name)?);
+    let (sphere_at, level_at, name_at) = (place(Part::Sphere)?, place(Part::Level)?, place(Part::Name)?);
 
     let mut first_rows = HashMap::new();
     let mut list = Vec::new();
     for row in header.rows(&columns) {
         let sphere = findings.check(header.cell(row, sphere_at, cell::name));
-        let level = findings
-            .check(header.cell(row, level_at, |text| cell::number(text, 1..=MAX_ACTION_LEVEL)));
+        let level = findings.check(header.cell(row, level_at, |text| cell::number(text, 1..=MAX_ACTION_LEVEL)));
         let name = findings.check(header.cell(row, name_at, cell::name));
         let (Some(typed), Some(level), Some(name)) = (sphere, level, name) else { continue };
         let Some(sphere) = vocabulary.sphere(&typed) else {
-            let why = format!(
-                "This chronicle has no {} \"{typed}\". The row was left out.",
-                sphere_word(vocabulary)
-            );
+            let why = format!("This chronicle has no {} \"{typed}\". The row was left out.", sphere_word(vocabulary));
             findings.warn(Problem::row(row.number, why));
             continue;
         };

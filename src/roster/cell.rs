@@ -47,12 +47,7 @@ pub fn value(cell: &str, field: Field, vocabulary: &Vocabulary) -> Result<Option
 pub fn number(cell: &str, range: RangeInclusive<u32>) -> Result<u32, String> {
     let read = digits(&fold(cell)).or_else(|| dots(cell)).or_else(|| is_dash(cell).then_some(0));
     read.filter(|number| range.contains(number)).ok_or_else(|| {
-        format!(
-            "\"{}\" is not a whole number from {} to {}.",
-            excerpt(cell),
-            range.start(),
-            range.end()
-        )
+        format!("\"{}\" is not a whole number from {} to {}.", excerpt(cell), range.start(), range.end())
     })
 }
 
@@ -64,11 +59,9 @@ fn digits(cell: &str) -> Option<u32> {
 
 fn dots(cell: &str) -> Option<u32> {
     // A phone's keyboard follows a dot with a variation selector.
-    let marks =
-        || cell.chars().filter(|c| !c.is_whitespace() && !matches!(c, '\u{fe0e}' | '\u{fe0f}'));
+    let marks = || cell.chars().filter(|c| !c.is_whitespace() && !matches!(c, '\u{fe0e}' | '\u{fe0f}'));
     let only_dots = marks().all(|c| FILLED_DOTS.contains(&c) || EMPTY_DOTS.contains(&c));
-    (only_dots && !cell.is_empty())
-        .then(|| marks().filter(|c| FILLED_DOTS.contains(c)).count() as u32)
+    (only_dots && !cell.is_empty()).then(|| marks().filter(|c| FILLED_DOTS.contains(c)).count() as u32)
 }
 
 fn is_dash(cell: &str) -> bool {

@@ -17,19 +17,14 @@ pub fn read(header: &Header, vocabulary: &Vocabulary, findings: &mut Findings) -
     let columns = header.columns(findings, |heading, findings| {
         let why = match vocabulary.column(heading) {
             Ok(column) => return Some(column),
-            Err(Unknown::Sphere(_)) => {
-                Some(format!("This chronicle has no such {}.", sphere_word(vocabulary)))
-            }
+            Err(Unknown::Sphere(_)) => Some(format!("This chronicle has no such {}.", sphere_word(vocabulary))),
             Err(Unknown::City(_)) => Some("This chronicle has no such city.".into()),
             Err(Unknown::Heading) => {
                 findings.ignore(heading);
                 near_miss(heading, vocabulary).map(|meant| format!("Did you mean \"{meant}\"?"))
             }
         }?;
-        findings.warn(
-            Problem::row(header.row.number, format!("{why} The column was left out."))
-                .under(heading),
-        );
+        findings.warn(Problem::row(header.row.number, format!("{why} The column was left out.")).under(heading));
         None
     });
 
@@ -41,10 +36,7 @@ pub fn read(header: &Header, vocabulary: &Vocabulary, findings: &mut Findings) -
         let sheet = sheet(header, row, &columns, vocabulary, findings);
         let first = *first_rows.entry(fold(&sheet.name)).or_insert(row.number);
         if first != row.number && !sheet.name.is_empty() {
-            findings.error(Problem::row(
-                row.number,
-                format!("\"{}\" is also in row {first}.", sheet.name),
-            ));
+            findings.error(Problem::row(row.number, format!("\"{}\" is also in row {first}.", sheet.name)));
         }
         sheets.push(sheet);
     }
@@ -90,9 +82,7 @@ fn sheet(
                 Column::Name => sheet.name = cell::name(text)?,
                 Column::Player => sheet.player = cell::player(text)?,
                 Column::Standing => sheet.standing = cell::standing(text)?,
-                Column::Number(field) => {
-                    sheet.values.push((field, cell::value(text, field, vocabulary)?))
-                }
+                Column::Number(field) => sheet.values.push((field, cell::value(text, field, vocabulary)?)),
             }
             Ok(())
         }));
@@ -105,7 +95,5 @@ fn near_miss(heading: &str, vocabulary: &Vocabulary) -> Option<String> {
     let heading = fold(heading);
     let traits = Trait::of(vocabulary.system).map(|each| each.to_string());
     let spheres = vocabulary.spheres.iter().map(|(_, name)| name.as_str().to_owned());
-    traits
-        .chain(spheres)
-        .find(|word| strsim::normalized_damerau_levenshtein(&heading, &fold(word)) >= LIKENESS)
+    traits.chain(spheres).find(|word| strsim::normalized_damerau_levenshtein(&heading, &fold(word)) >= LIKENESS)
 }

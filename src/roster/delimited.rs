@@ -32,11 +32,8 @@ fn separator(text: &str, vocabulary: &Vocabulary) -> u8 {
 }
 
 fn fill(table: &mut Table, text: &str, separator: u8) -> Result<(), Problem> {
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(separator)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let mut size = Size::default();
     let mut record = csv::StringRecord::new();
     let (mut number, mut start) = (0, 0);

@@ -35,30 +35,21 @@ pub fn recognises(file_name: &str, text: &str) -> bool {
         || ["<?xml", "<grapevine"].iter().any(|start| text.starts_with(start))
 }
 
-pub fn read(
-    text: &str,
-    vocabulary: &Vocabulary,
-    findings: &mut Findings,
-) -> Result<Vec<Sheet>, Problem> {
+pub fn read(text: &str, vocabulary: &Vocabulary, findings: &mut Findings) -> Result<Vec<Sheet>, Problem> {
     if text.matches('<').nth(MAX_CELLS).is_some() {
-        return Err(Problem::file(format!(
-            "The file has more than {MAX_CELLS} XML tags. Import it in parts."
-        )));
+        return Err(Problem::file(format!("The file has more than {MAX_CELLS} XML tags. Import it in parts.")));
     }
     let document = Document::parse(text.trim_start()).map_err(Problem::damaged)?;
     let root = document.root_element();
     if !root.has_tag_name("grapevine") {
-        return Err(Problem::file(
-            "This XML is not a Grapevine file. Save a spreadsheet as xlsx or CSV.",
-        ));
+        return Err(Problem::file("This XML is not a Grapevine file. Save a spreadsheet as xlsx or CSV."));
     }
     if vocabulary.system != System::Influence {
         return Err(Problem::file(
             "Grapevine files hold Influence, and this chronicle runs Allies. Import a spreadsheet.",
         ));
     }
-    let characters: Vec<Node> =
-        root.children().filter(|node| CREATURES.contains(&node.tag_name().name())).collect();
+    let characters: Vec<Node> = root.children().filter(|node| CREATURES.contains(&node.tag_name().name())).collect();
     if characters.is_empty() {
         return Err(Problem::file("This Grapevine file holds no characters."));
     }
@@ -90,20 +81,14 @@ impl<'a> Character<'a> {
     fn sheet(&self, findings: &mut Findings) -> Sheet {
         let status = attribute(self.node, "status");
         if !matches!(fold(status).as_str(), "" | "active") {
-            let why = format!(
-                "Grapevine has them as \"{}\". Retire them if they are out of play.",
-                excerpt(status)
-            );
+            let why = format!("Grapevine has them as \"{}\". Retire them if they are out of play.", excerpt(status));
             findings.warn(self.problem("status", why));
         }
-        let player =
-            cell::player(attribute(self.node, "player")).map_err(|why| self.problem("player", why));
+        let player = cell::player(attribute(self.node, "player")).map_err(|why| self.problem("player", why));
         let mut sheet = Sheet {
             name: self.name.to_owned(),
             player: findings.check(player).flatten(),
-            standing: attribute(self.node, "npc")
-                .eq_ignore_ascii_case("yes")
-                .then_some(Standing::Npc),
+            standing: attribute(self.node, "npc").eq_ignore_ascii_case("yes").then_some(Standing::Npc),
             values: Vec::new(),
         };
         for which in Trait::of(System::Influence) {
@@ -123,26 +108,21 @@ impl<'a> Character<'a> {
                 cell::number(val(each), range.clone()).map_err(|why| self.problem(&list, why))?;
         }
         match total {
-            Some(total) if !range.contains(&total) => Err(self.problem(
-                &list,
-                format!("The Traits add up to {total}, and the most is {}.", range.end()),
-            )),
+            Some(total) if !range.contains(&total) => {
+                Err(self.problem(&list, format!("The Traits add up to {total}, and the most is {}.", range.end())))
+            }
             _ => Ok(total),
         }
     }
 
     /// Grapevine keeps the whole sheet, so a category that it does not list is a blank one.
     fn influences(&self, findings: &mut Findings) -> BTreeMap<Field, Option<u32>> {
-        let field =
-            |sphere| Field::Held { sphere, city: self.vocabulary.home(), measure: Measure::Level };
-        let mut levels: BTreeMap<_, _> =
-            self.vocabulary.spheres.iter().map(|(id, _)| (field(*id), None)).collect();
+        let field = |sphere| Field::Held { sphere, city: self.vocabulary.home(), measure: Measure::Level };
+        let mut levels: BTreeMap<_, _> = self.vocabulary.spheres.iter().map(|(id, _)| (field(*id), None)).collect();
         for each in self.traits("Influences") {
             let category = attribute(each, "name");
             let Some(field) = self.vocabulary.sphere(category).map(field) else {
-                findings.warn(
-                    self.problem(category, "This chronicle has no such category. It was left out."),
-                );
+                findings.warn(self.problem(category, "This chronicle has no such category. It was left out."));
                 continue;
             };
             let level = cell::number(val(each), self.vocabulary.range(field));

@@ -45,9 +45,7 @@ impl<'a> Header<'a> {
         mut meaning: impl FnMut(&str, &mut Findings) -> Option<C>,
     ) -> Vec<(usize, C)> {
         let mut columns: Vec<(usize, C)> = Vec::new();
-        for (at, heading) in
-            self.row.cells.iter().enumerate().filter(|(_, heading)| !heading.is_empty())
-        {
+        for (at, heading) in self.row.cells.iter().enumerate().filter(|(_, heading)| !heading.is_empty()) {
             if !is_short(heading) {
                 findings.ignore(heading);
             } else if let Some(column) = meaning(heading, findings) {
@@ -62,12 +60,7 @@ impl<'a> Header<'a> {
     }
 
     /// Reads one cell, and places its problem by row and heading.
-    pub fn cell<T>(
-        &self,
-        row: &Row,
-        at: usize,
-        read: impl FnOnce(&str) -> Result<T, String>,
-    ) -> Result<T, Problem> {
+    pub fn cell<T>(&self, row: &Row, at: usize, read: impl FnOnce(&str) -> Result<T, String>) -> Result<T, Problem> {
         read(row.cell(at)).map_err(|why| Problem::row(row.number, why).under(self.row.cell(at)))
     }
 
@@ -93,13 +86,12 @@ impl<'a> Header<'a> {
         let mut unheaded = BTreeSet::new();
         for row in self.body {
             if row.separated > self.row.separated && row.cells.len() > self.row.cells.len() {
-                let why = "This row has more cells than the headings. Put quotation marks around any that holds a separator.";
+                let why =
+                    "This row has more cells than the headings. Put quotation marks around any that holds a separator.";
                 findings.error(Problem::row(row.number, why));
             }
-            unheaded.extend(
-                (0..row.cells.len())
-                    .filter(|&at| self.row.cell(at).is_empty() && !row.cell(at).is_empty()),
-            );
+            unheaded
+                .extend((0..row.cells.len()).filter(|&at| self.row.cell(at).is_empty() && !row.cell(at).is_empty()));
         }
         for at in unheaded {
             findings.ignore(&format!("column {} (no heading)", letters(at)));
@@ -110,8 +102,7 @@ impl<'a> Header<'a> {
 /// What a row would be the headings of, and how many of them are known.
 fn recognise(row: &Row, vocabulary: &Vocabulary) -> Option<(Kind, usize)> {
     let headings = || row.cells.iter().filter(|cell| !cell.is_empty() && is_short(cell));
-    let columns: Vec<Column> =
-        headings().filter_map(|heading| vocabulary.column(heading).ok()).collect();
+    let columns: Vec<Column> = headings().filter_map(|heading| vocabulary.column(heading).ok()).collect();
     let parts = headings().filter_map(|heading| Part::read(heading)).count();
     // "Type" and "Name" could head either; a roster has no use for these two.
     let listed = headings().any(|heading| matches!(fold(heading).as_str(), "level" | "sphere"));

@@ -41,14 +41,9 @@ pub enum Contents {
 }
 
 /// Reads a whole file, or says everything that is wrong with it.
-pub fn read(
-    file_name: &str,
-    bytes: &[u8],
-    vocabulary: &Vocabulary,
-) -> Result<Import, Vec<Problem>> {
+pub fn read(file_name: &str, bytes: &[u8], vocabulary: &Vocabulary) -> Result<Import, Vec<Problem>> {
     let mut findings = Findings::default();
-    let contents =
-        contents(file_name, bytes, vocabulary, &mut findings).map_err(|fatal| vec![fatal])?;
+    let contents = contents(file_name, bytes, vocabulary, &mut findings).map_err(|fatal| vec![fatal])?;
     findings.conclude(contents)
 }
 
@@ -59,18 +54,13 @@ fn contents(
     findings: &mut Findings,
 ) -> Result<Contents, Problem> {
     if bytes.len() > MAX_BYTES {
-        return Err(Problem::file(format!(
-            "The file is larger than {} MiB. Import it in parts.",
-            MAX_BYTES >> 20
-        )));
+        return Err(Problem::file(format!("The file is larger than {} MiB. Import it in parts.", MAX_BYTES >> 20)));
     }
     let tables = match bytes {
         [b'P', b'K', 3, 4, ..] => workbook::read(bytes)?,
         [4, 0, b'G', b'V', b'B', ..] => return Err(Problem::file(grapevine::BINARY)),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-            return Err(Problem::file(
-                "This is an old xls workbook, or has a password. Save it as plain xlsx or CSV.",
-            ));
+            return Err(Problem::file("This is an old xls workbook, or has a password. Save it as plain xlsx or CSV."));
         }
         _ => {
             let text = decode(bytes);
@@ -78,9 +68,7 @@ fn contents(
                 return grapevine::read(&text, vocabulary, findings).map(Contents::Roster);
             }
             if text.contains('\0') {
-                return Err(Problem::file(
-                    "This is not a spreadsheet that can be read. Save it as xlsx or UTF-8 CSV.",
-                ));
+                return Err(Problem::file("This is not a spreadsheet that can be read. Save it as xlsx or UTF-8 CSV."));
             }
             vec![delimited::read(&text, vocabulary)?]
         }
@@ -98,8 +86,7 @@ fn first_with_headings(
     vocabulary: &Vocabulary,
     findings: &mut Findings,
 ) -> Result<Contents, Problem> {
-    let mut headed =
-        tables.iter().filter_map(|table| Some((&table.tab, Header::find(table, vocabulary)?)));
+    let mut headed = tables.iter().filter_map(|table| Some((&table.tab, Header::find(table, vocabulary)?)));
     let (tab, header) = headed.next().ok_or_else(|| {
         Problem::file(
             "No row of headings was found. A roster needs a Name or Character column; \
@@ -107,9 +94,8 @@ fn first_with_headings(
         )
     })?;
     for (other, _) in headed {
-        findings.warn(Problem::file(format!(
-            "Only the tab \"{tab}\" was read. Import \"{other}\" as a file of its own."
-        )));
+        findings
+            .warn(Problem::file(format!("Only the tab \"{tab}\" was read. Import \"{other}\" as a file of its own.")));
     }
     if header.body.is_empty() {
         return Err(Problem::row(header.row.number, "There is nothing under the headings."));

@@ -33,12 +33,7 @@ impl Row {
 
 impl Table {
     /// Records a cell. Rows count from 1 and columns from 0.
-    pub fn set(
-        &mut self,
-        (number, column): (usize, usize),
-        text: &str,
-        size: &mut Size,
-    ) -> Result<(), Problem> {
+    pub fn set(&mut self, (number, column): (usize, usize), text: &str, size: &mut Size) -> Result<(), Problem> {
         let text = unguard(text.trim());
         if text.is_empty() {
             return Ok(());
@@ -69,9 +64,7 @@ impl Size {
         self.cells = self.cells.saturating_add(cells);
         self.bytes = self.bytes.saturating_add(bytes);
         if self.cells > MAX_CELLS {
-            return Err(Problem::file(format!(
-                "The file has more than {MAX_CELLS} cells. Import it in parts."
-            )));
+            return Err(Problem::file(format!("The file has more than {MAX_CELLS} cells. Import it in parts.")));
         }
         if self.bytes > MAX_UNPACKED {
             return Err(Problem::file(format!(

@@ -50,17 +50,34 @@ impl From<Task> for Command {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Play {
     Move(Move),
-    Brace { sphere: String, uses: u32 },
-    BuyAllies { sphere: String },
+    Brace {
+        sphere: String,
+        uses: u32,
+    },
+    BuyAllies {
+        sphere: String,
+    },
     Order(Filing),
-    Withdraw { order: u32 },
+    Withdraw {
+        order: u32,
+    },
     RepeatOrders,
     /// Puts whatever actions are left, in every Influence, into Grow.
     GrowTheRest,
-    BuyInfluence { sphere: String, city: Option<String> },
-    OffList { system: super::field::System, sphere: String, details: String },
+    BuyInfluence {
+        sphere: String,
+        city: Option<String>,
+    },
+    OffList {
+        system: super::field::System,
+        sphere: String,
+        details: String,
+    },
     DropOffer(RequestId),
-    ChangeSheet { sheet: Sheet, why: String },
+    ChangeSheet {
+        sheet: Sheet,
+        why: String,
+    },
 }
 
 impl Play {

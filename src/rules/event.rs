@@ -13,8 +13,8 @@ use super::ids::EntryId;
 use super::influence::close::Reckoning;
 use super::influence::records::Order;
 
-/// What the audit can be filtered by.
-#[derive(Clone, Copy, Debug, Display, EnumIter, EnumString, PartialEq, Eq, Serialize, Deserialize)]
+/// What the audit can be filtered by. Those before `Order` are a character's own moves.
+#[derive(Clone, Copy, Debug, Display, EnumIter, EnumString, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[strum(serialize_all = "title_case")]
 pub enum Kind {
     Action,
@@ -35,6 +35,7 @@ pub enum Kind {
     Decision,
     Override,
     Character,
+    Erasure,
     Import,
     Setting,
     Refresh,
@@ -47,13 +48,33 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 pub enum Event {
-    Acted { deed: Deed, draws: Vec<Draw>, blocks: Vec<Placement>, block: u32, roll: Option<Roll>, finding: Finding },
+    Acted {
+        deed: Deed,
+        draws: Vec<Draw>,
+        blocks: Vec<Placement>,
+        block: u32,
+        roll: Option<Roll>,
+        finding: Finding,
+    },
     /// An Attack's two rolls, or none where a storyteller ruled on it.
-    Clashed { deed: Deed, attack: Option<Roll>, defense: Option<Roll>, void: bool, won: bool },
+    Clashed {
+        deed: Deed,
+        attack: Option<Roll>,
+        defense: Option<Roll>,
+        void: bool,
+        won: bool,
+    },
     Closed(Box<Reckoning>),
     /// An endeavor resolved ahead of the close, against the highest Block filed so far.
-    ResolvedEarly { order: Order, block: u32 },
+    ResolvedEarly {
+        order: Order,
+        block: u32,
+    },
     Locked,
     Breach(Breach),
-    Undid { entry: EntryId, title: String, told: Vec<Told> },
+    Undid {
+        entry: EntryId,
+        title: String,
+        told: Vec<Told>,
+    },
 }

@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::allies::records::{Attack, Brace, Deed, Gift, Lead, Limit, Modifier, Placement, Purchase, Spend};
 use super::calendar::{Pause, Period};
+use super::field::{Measure, Trait};
 use super::house::HouseRules;
 use super::ids::{ActionId, CharacterId, CityId, EntryId, PersonId, RequestId, SphereId};
 use super::influence::records::{Aid, Contact, Order};
 use super::records::{Character, City, Favourite, Holding, ListAction, Score, Settings, Sphere};
 use super::request::Request;
-use super::field::{Measure, Trait};
 
 pub trait Record: Clone + Into<Row> {
     type Key: Ord + Serialize;

@@ -129,8 +129,8 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    pub fn changes(&self) -> &[Change] {
-        &self.changes
+    pub fn changes(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| change.before != change.after)
     }
 
     /// Says that the ruling turned on this record, so that whatever made it cannot be undone first.
@@ -177,7 +177,8 @@ impl<'a> Ledger<'a> {
 
     /// Whether a notice that this character has coming already says how their sheet changed.
     pub fn has_told_of_sheet(&self, character: CharacterId) -> bool {
-        let tells = |notice: &Notice| matches!(notice, Notice::Approved(Subject::Purchase { .. }) | Notice::Defended(_));
+        let tells =
+            |notice: &Notice| matches!(notice, Notice::Approved(Subject::Purchase { .. }) | Notice::Defended(_));
         self.tellings.iter().any(|telling| telling.to == character.into() && tells(&telling.notice))
     }
 

@@ -13,6 +13,7 @@ pub mod game;
 pub mod house;
 pub mod ids;
 pub mod influence;
+pub mod journal;
 pub mod ledger;
 pub mod limits;
 mod lookup;
@@ -31,9 +32,11 @@ mod values;
 use allies::dice::Dice;
 use calendar::Time;
 use command::{Asker, Command};
+pub use field::{Field, Measure, System, Trait, Vocabulary};
 use game::Game;
 use ledger::{Ledger, Ruling};
 use refusal::{Refusal, Refused, ensure};
+pub use sheet::{ListRow, Sheet, Standing};
 
 /// Rules on a command. `game` is left as it was; the ruling holds the game that follows.
 pub fn rule(game: &Game, asker: Asker, command: &Command, now: Time, dice: &mut dyn Dice) -> Refused<Ruling> {
@@ -53,4 +56,19 @@ pub fn rule(game: &Game, asker: Asker, command: &Command, now: Time, dice: &mut 
         Command::Personal(wish) => player::personal(&mut ledger, wish)?,
     }
     Ok(ledger.close())
+}
+
+/// Whether a command would be refused. That is all that is said, so the dice that it is tried with do not matter.
+pub fn would_accept(game: &Game, asker: Asker, command: &Command, now: Time) -> Refused {
+    struct Blanks;
+    impl Dice for Blanks {
+        fn d10(&mut self) -> u8 {
+            2
+        }
+
+        fn salt(&mut self) -> u32 {
+            0
+        }
+    }
+    rule(game, asker, command, now, &mut Blanks).map(drop)
 }

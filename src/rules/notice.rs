@@ -2,11 +2,14 @@
 //! and is put into words without the game at hand: what is not in these types cannot reach a player.
 
 use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
 
 use super::allies::records::Clue;
 use super::allies::result::{Acted, Defended};
 use super::calendar::Time;
-use super::ids::{CharacterId, PersonId, RequestId, SphereId};
+use super::field::System;
+use super::ids::{CharacterId, PersonId, RequestId};
 use super::influence::report::Report;
 use super::influence::view::{Budget, ContactView, OrderView};
 use super::name::Name;
@@ -37,6 +40,15 @@ pub enum Delivery {
     Mail,
 }
 
+/// How much a person wants by DM. The inbox has everything, whichever they choose.
+#[derive(Clone, Copy, Debug, Display, EnumString, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mail {
+    Full,
+    /// Only that there is mail.
+    Knock,
+    Off,
+}
+
 #[derive(Clone, Debug)]
 pub struct Telling {
     pub to: Audience,
@@ -47,29 +59,87 @@ pub struct Telling {
 #[derive(Clone, Debug)]
 pub enum Notice {
     Acted(Box<Acted>),
-    Lead { number: u32, clue: Clue },
-    UnderAttack { id: SphereId, sphere: Name, due: Time, braced: u32 },
-    AttackEnded { sphere: Name, target: Name, won: bool },
+    Lead {
+        number: u32,
+        clue: Clue,
+    },
+    UnderAttack {
+        sphere: Name,
+        due: Time,
+        braced: u32,
+    },
+    AttackEnded {
+        sphere: Name,
+        target: Name,
+        won: bool,
+    },
     Defended(Box<Defended>),
-    Gifted { donor: Name, sphere: Name, action: Name, uses: u32, lapses: Option<Time> },
-    Braced { sphere: Name, uses: u32, left: u32 },
+    Gifted {
+        donor: Name,
+        sphere: Name,
+        action: Name,
+        uses: u32,
+        lapses: Option<Time>,
+    },
+    Braced {
+        sphere: Name,
+        uses: u32,
+        left: u32,
+    },
 
-    Filed { order: OrderView, added: bool, budget: Budget, locks: Option<Time> },
-    Withdrawn { order: OrderView, budget: Budget },
+    Filed {
+        order: OrderView,
+        added: bool,
+        budget: Budget,
+        locks: Option<Time>,
+    },
+    Withdrawn {
+        order: OrderView,
+        budget: Budget,
+    },
     /// Several orders at once, and those of last month that could not be filed again.
-    FiledMany { orders: Vec<OrderView>, skipped: Vec<OrderView>, budgets: Vec<Budget> },
-    Aided { donor: Option<Name>, place: Name, aid: u32 },
-    Reminder { month: Date, locks: Time, budgets: Vec<Budget> },
+    FiledMany {
+        orders: Vec<OrderView>,
+        skipped: Vec<OrderView>,
+        budgets: Vec<Budget>,
+    },
+    Aided {
+        donor: Option<Name>,
+        place: Name,
+        aid: u32,
+    },
+    Reminder {
+        month: Date,
+        locks: Time,
+        budgets: Vec<Budget>,
+    },
     Report(Box<Report>),
-    ResolvedEarly { order: OrderView, succeeded: bool },
+    ResolvedEarly {
+        order: OrderView,
+        succeeded: bool,
+    },
     Contact(ContactView),
 
     Asked(Subject),
     Approved(Subject),
-    Declined { subject: Subject, reason: String },
+    Declined {
+        subject: Subject,
+        reason: String,
+    },
     /// With no text, the storytellers closed it as routine.
-    Narrated { subject: Subject, details: String, text: Option<String> },
-    Offered { request: RequestId, id: SphereId, sphere: Name, action: Name, level: u32, details: String, dice: bool },
+    Narrated {
+        subject: Subject,
+        details: String,
+        text: Option<String>,
+    },
+    Offered {
+        request: RequestId,
+        sphere: Name,
+        action: Name,
+        level: u32,
+        details: String,
+        system: System,
+    },
     OfferDropped,
 
     Welcome(Name),

@@ -95,6 +95,7 @@ pub fn personal(ledger: &mut Ledger, wish: &Personal) -> Refused {
             Ok(())
         }
         Personal::Erase => {
+            ledger.kind = Kind::Erasure;
             for character in ledger.before.played_by(Some(person)) {
                 ledger.concerns(character.id);
                 ledger.put(Character { player: None, hint: None, ..character.clone() });
@@ -114,7 +115,8 @@ fn create(ledger: &mut Ledger, person: PersonId, sheet: &Sheet) -> Refused {
     // A clash with a hidden name is left for the storyteller who approves.
     let clash = ledger.targets(ledger.asker).find(|each| each.name.folded() == name.folded());
     clash.map_or(Ok(()), |taken| Err(Refusal::NameTaken(taken.name.clone())))?;
-    let same = |matter: &Matter| matches!(matter, Matter::Creation(it) if Name::new(&it.name).folded() == name.folded());
+    let same =
+        |matter: &Matter| matches!(matter, Matter::Creation(it) if Name::new(&it.name).folded() == name.folded());
     ensure(!ledger.waiting(person).any(|request| same(&request.matter)), Refusal::AlreadyAsked)?;
     check_fields(ledger, sheet)?;
     check_beginner(ledger.system(), sheet)?;

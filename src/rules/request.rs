@@ -37,15 +37,33 @@ pub enum Matter {
         roll: Option<Roll>,
         noticed: Vec<CharacterId>,
     },
-    Purchase { place: Place, level: u32 },
+    Purchase {
+        place: Place,
+        level: u32,
+    },
     /// I7. The order holds the actions while the storytellers decide.
-    Assist { place: Place, from: SphereId, actions: u32, order: u32 },
-    OffList { sphere: SphereId, details: String },
+    Assist {
+        place: Place,
+        from: SphereId,
+        actions: u32,
+        order: u32,
+    },
+    OffList {
+        sphere: SphereId,
+        details: String,
+    },
     /// A storyteller's answer to an off-list request. It waits for the player, not in the queue.
-    Offer { sphere: SphereId, action: ActionId, details: String },
+    Offer {
+        sphere: SphereId,
+        action: ActionId,
+        details: String,
+    },
     Claim,
     Creation(Sheet),
-    SheetChange { sheet: Sheet, why: String },
+    SheetChange {
+        sheet: Sheet,
+        why: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

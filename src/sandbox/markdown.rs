@@ -36,9 +36,7 @@ impl Reader<'_> {
             } else if in_code {
                 lines.push(paint(CODE, line));
             } else {
-                let quoted = line
-                    .strip_prefix("> ")
-                    .or_else(|| line.strip_prefix(">>> ").inspect(|_| in_quote = true));
+                let quoted = line.strip_prefix("> ").or_else(|| line.strip_prefix(">>> ").inspect(|_| in_quote = true));
                 let margin = if in_quote || quoted.is_some() { quote.as_str() } else { "" };
                 let (line, style) = heading(quoted.unwrap_or(line), style);
                 lines.extend(wrap(&self.inline(line, style), width, margin, margin));
@@ -78,17 +76,10 @@ impl Reader<'_> {
         }
         MARKS.iter().find_map(|(mark, effects)| {
             let rest = text.strip_prefix(mark)?;
-            let only_a_character =
-                (*mark == "_" && in_word) || (*mark == "*" && rest.starts_with(' '));
-            let escaped =
-                |at: usize| rest[..at].chars().rev().take_while(|c| *c == '\\').count() % 2 == 1;
+            let only_a_character = (*mark == "_" && in_word) || (*mark == "*" && rest.starts_with(' '));
+            let escaped = |at: usize| rest[..at].chars().rev().take_while(|c| *c == '\\').count() % 2 == 1;
             let closes = |at: &usize| rest[*at..].starts_with(mark) && !escaped(*at);
-            let end = rest
-                .char_indices()
-                .skip(1)
-                .map(|(at, _)| at)
-                .find(closes)
-                .filter(|_| !only_a_character)?;
+            let end = rest.char_indices().skip(1).map(|(at, _)| at).find(closes).filter(|_| !only_a_character)?;
             Some((self.inline(&rest[..end], style | *effects), &rest[end + mark.len()..]))
         })
     }
@@ -129,13 +120,7 @@ fn heading(line: &str, style: Style) -> (&str, Style) {
 }
 
 fn relative(seconds: i64) -> String {
-    let units = [
-        (365 * 86_400, "year"),
-        (30 * 86_400, "month"),
-        (86_400, "day"),
-        (3600, "hour"),
-        (60, "minute"),
-    ];
+    let units = [(365 * 86_400, "year"), (30 * 86_400, "month"), (86_400, "day"), (3600, "hour"), (60, "minute")];
     let Some((size, unit)) = units.into_iter().find(|(size, _)| seconds.abs() >= *size) else {
         return "now".to_owned();
     };
@@ -147,9 +132,7 @@ fn relative(seconds: i64) -> String {
 /// Styles each word by itself, so that the text can be wrapped anywhere. Control characters are left
 /// out, so that a member's text cannot steer the terminal.
 pub fn paint(style: Style, text: &str) -> String {
-    let text = text
-        .replace(char::is_whitespace, " ")
-        .replace(|c: char| c.is_control() || c == '\u{200b}', "");
+    let text = text.replace(char::is_whitespace, " ").replace(|c: char| c.is_control() || c == '\u{200b}', "");
     let mut painted = String::new();
     for piece in text.split_inclusive(' ') {
         let word = piece.trim_end();
@@ -176,10 +159,7 @@ mod tests {
     use super::*;
 
     fn styled(text: &str) -> String {
-        let reader = Reader {
-            now: Timestamp::UNIX_EPOCH,
-            name_of: &|id| (id == 7).then(|| "kyle".to_owned()),
-        };
+        let reader = Reader { now: Timestamp::UNIX_EPOCH, name_of: &|id| (id == 7).then(|| "kyle".to_owned()) };
         reader.lines(text, Style::new(), 40).join("\n")
     }
 
@@ -195,27 +175,18 @@ mod tests {
 
     #[test]
     fn escaped_and_unpaired_marks_stay_text() {
-        assert_eq!(
-            plain(r"\*\*a\*\* **b\*** snake_case_name 2 * 3 <x>"),
-            "**a** b* snake_case_name 2 * 3 <x>"
-        );
+        assert_eq!(plain(r"\*\*a\*\* **b\*** snake_case_name 2 * 3 <x>"), "**a** b* snake_case_name 2 * 3 <x>");
     }
 
     #[test]
     fn times_and_mentions_are_readable() {
-        assert_eq!(
-            plain("<t:691200:R>, <t:-3600:R>, <t:0:D>"),
-            "in 8 days, 1 hour ago, 1 January 1970"
-        );
+        assert_eq!(plain("<t:691200:R>, <t:-3600:R>, <t:0:D>"), "in 8 days, 1 hour ago, 1 January 1970");
         assert_eq!(plain("<@7> <#8>"), "@kyle #unknown");
     }
 
     #[test]
     fn a_quote_keeps_its_margin_when_it_wraps() {
-        assert_eq!(
-            plain(&format!("> {} end", "x".repeat(37))),
-            format!("▎ {}\n▎ end", "x".repeat(37))
-        );
+        assert_eq!(plain(&format!("> {} end", "x".repeat(37))), format!("▎ {}\n▎ end", "x".repeat(37)));
     }
 
     #[test]

@@ -49,10 +49,7 @@ pub async fn play(options: PlayOptions) -> ExitCode {
         Some(path) => match std::fs::read_to_string(path) {
             Ok(script) => Some(script),
             Err(error) => {
-                return report(
-                    None,
-                    &Stop::Unsendable(format!("cannot read {}: {error}", path.display())),
-                );
+                return report(None, &Stop::Unsendable(format!("cannot read {}: {error}", path.display())));
             }
         },
     };
@@ -69,11 +66,10 @@ async fn run(script: Option<&str>, options: &PlayOptions, view: View) -> ExitCod
     let typing = script.is_none() && io::stdin().is_terminal();
     let output = Output::new(view, !typing, options.files.clone());
     let folder = options.script.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-    let mut session =
-        match Session::start(options.database.as_deref(), options.seed, folder, output).await {
-            Ok(session) => session,
-            Err(stop) => return report(None, &stop),
-        };
+    let mut session = match Session::start(options.database.as_deref(), options.seed, folder, output).await {
+        Ok(session) => session,
+        Err(stop) => return report(None, &stop),
+    };
     let status = match script {
         Some(script) => run_script(&mut session, script).await,
         None => prompt(&mut session, typing, view).await.unwrap_or_else(|stop| report(None, &stop)),
@@ -94,17 +90,14 @@ async fn run_script(session: &mut Session, script: &str) -> ExitCode {
 
 /// Goes on after a line that fails. A fault of the bot's still shows in the exit status.
 async fn prompt(session: &mut Session, typing: bool, view: View) -> Result<ExitCode, Stop> {
-    let unreadable =
-        |error: &dyn std::error::Error| Stop::Fault(format!("cannot read a line: {error}"));
+    let unreadable = |error: &dyn std::error::Error| Stop::Fault(format!("cannot read a line: {error}"));
     let mut editor = DefaultEditor::new().map_err(|error| unreadable(&error))?;
     if view != View::Json {
         output::print(GREETING)?;
     }
     let mut status = ExitCode::SUCCESS;
     for number in 1.. {
-        let reading = tokio::task::spawn_blocking(move || {
-            (editor.readline(if typing { "» " } else { "" }), editor)
-        });
+        let reading = tokio::task::spawn_blocking(move || (editor.readline(if typing { "» " } else { "" }), editor));
         let read;
         (read, editor) = reading.await.map_err(|error| unreadable(&error))?;
         let line = match read {

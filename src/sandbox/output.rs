@@ -62,18 +62,12 @@ impl Output {
             Directive::Dice(_) => self.view == View::Narrated,
             _ => false,
         };
-        if self.echo && self.draws() && !backstage {
-            print(&terminal::directive(line))
-        } else {
-            Ok(())
-        }
+        if self.echo && self.draws() && !backstage { print(&terminal::directive(line)) } else { Ok(()) }
     }
 
     pub fn show(&self, line: usize, shown: &Shown, reader: &Reader<'_>) -> Result<(), Stop> {
         let files = match &shown.content {
-            Content::Message(body) => {
-                body.files.iter().map(|file| self.keep(file)).collect::<Result<_, _>>()?
-            }
+            Content::Message(body) => body.files.iter().map(|file| self.keep(file)).collect::<Result<_, _>>()?,
             Content::Form(_) | Content::Suggestions(_) => Vec::new(),
         };
         match self.view {
@@ -92,11 +86,7 @@ impl Output {
         let Some(folder) = &self.files else { return Ok(file.name.clone()) };
         match save(folder, file) {
             Ok(path) => Ok(path.display().to_string()),
-            Err(error) => Err(Stop::Fault(format!(
-                "cannot save {} in {}: {error}",
-                file.name,
-                folder.display()
-            ))),
+            Err(error) => Err(Stop::Fault(format!("cannot save {} in {}: {error}", file.name, folder.display()))),
         }
     }
 }

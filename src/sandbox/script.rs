@@ -94,10 +94,7 @@ fn directive(line: &str) -> Result<Directive, Unsendable> {
         Unsendable(match DIRECTIVES.iter().find(|usage| word(usage).0 == name) {
             Some(usage) => format!("write it as: {usage}"),
             None => {
-                format!(
-                    "there is no directive {name}; there are {}",
-                    DIRECTIVES.map(|usage| word(usage).0).join(", ")
-                )
+                format!("there is no directive {name}; there are {}", DIRECTIVES.map(|usage| word(usage).0).join(", "))
             }
         })
     })
@@ -117,17 +114,11 @@ fn read_directive(name: &str, arguments: &[&str]) -> Option<Directive> {
         ("@drop", []) => return Some(Directive::Drop),
         ("@quiet", [on]) => return switch(on).map(Directive::Quiet),
         ("@dm", [name, on]) => Change::Dms { member: member(name), open: switch(on)? },
-        ("@role", [name, role, on]) => {
-            Change::Role { member: member(name), role: role.to_string(), held: switch(on)? }
-        }
+        ("@role", [name, role, on]) => Change::Role { member: member(name), role: role.to_string(), held: switch(on)? },
         ("@manage", [name, on]) => Change::Manage { member: member(name), allowed: switch(on)? },
         ("@delete", [role]) if role.starts_with('@') => Change::DeleteRole(role.to_string()),
-        ("@delete", [channel]) if channel.starts_with('#') => {
-            Change::DeleteChannel(channel.to_string())
-        }
-        ("@public", [channel, on]) => {
-            Change::Public { channel: channel.to_string(), public: switch(on)? }
-        }
+        ("@delete", [channel]) if channel.starts_with('#') => Change::DeleteChannel(channel.to_string()),
+        ("@public", [channel, on]) => Change::Public { channel: channel.to_string(), public: switch(on)? },
         ("@leave", [name]) => Change::Leave { member: member(name) },
         ("@kick", []) => Change::Kick,
         ("@invite", []) => Change::Invite,
@@ -146,14 +137,11 @@ fn switch(word: &str) -> Option<bool> {
 
 /// `8d`, or several units together, as in `1d12h`.
 fn duration(text: &str) -> Option<SignedDuration> {
-    let seconds =
-        text.to_lowercase().split_inclusive(char::is_alphabetic).try_fold(0_i64, |total, part| {
-            let units = [('s', 1), ('m', 60), ('h', 3600), ('d', 86_400)];
-            let (number, unit) = units
-                .iter()
-                .find_map(|(letter, unit)| Some((part.strip_suffix(*letter)?, unit)))?;
-            total.checked_add(i64::from(number.parse::<u32>().ok()?) * unit)
-        });
+    let seconds = text.to_lowercase().split_inclusive(char::is_alphabetic).try_fold(0_i64, |total, part| {
+        let units = [('s', 1), ('m', 60), ('h', 3600), ('d', 86_400)];
+        let (number, unit) = units.iter().find_map(|(letter, unit)| Some((part.strip_suffix(*letter)?, unit)))?;
+        total.checked_add(i64::from(number.parse::<u32>().ok()?) * unit)
+    });
     seconds.map(SignedDuration::from_secs)
 }
 
@@ -177,9 +165,7 @@ fn act(text: &str) -> Result<Act, Unsendable> {
             }
             Ok(Act::Fill(answers))
         }
-        _ => Err(Unsendable(
-            "a member can type a /command, suggest /command, press LABEL or fill \"…\"".into(),
-        )),
+        _ => Err(Unsendable("a member can type a /command, suggest /command, press LABEL or fill \"…\"".into())),
     }
 }
 
@@ -216,8 +202,7 @@ fn typed(mut rest: &str) -> Result<Typed, Unsendable> {
 
 /// The text up to the first space, and what follows the spaces.
 fn word(text: &str) -> (&str, &str) {
-    text.split_once(char::is_whitespace)
-        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
 /// A word or a quoted text, and what follows it.
@@ -257,51 +242,36 @@ mod tests {
     }
 
     fn command(name: &str, options: &[(&str, &str)], lookups: Vec<Lookup>) -> Typed {
-        let options =
-            options.iter().map(|(name, text)| (name.to_string(), text.to_string())).collect();
+        let options = options.iter().map(|(name, text)| (name.to_string(), text.to_string())).collect();
         Typed { invocation: Invocation { name: name.into(), options }, lookups }
     }
 
     #[test]
     fn a_command_has_a_name_and_options_that_may_be_quoted() {
-        let act = act_of(
-            r#"kyle>  /a  b plain:x:y>z spaced:"one: two" empty:"" escaped:"\"\\\n\*" log:#here"#,
-        );
-        let options = [
-            ("plain", "x:y>z"),
-            ("spaced", "one: two"),
-            ("empty", ""),
-            ("escaped", "\"\\\n\\*"),
-            ("log", "#here"),
-        ];
+        let act = act_of(r#"kyle>  /a  b plain:x:y>z spaced:"one: two" empty:"" escaped:"\"\\\n\*" log:#here"#);
+        let options =
+            [("plain", "x:y>z"), ("spaced", "one: two"), ("empty", ""), ("escaped", "\"\\\n\\*"), ("log", "#here")];
         assert_eq!(act, Act::Command(command("a b", &options, vec![])));
     }
 
     #[test]
     fn a_question_mark_asks_for_a_suggestion() {
         let act = act_of(r#"kyle> /a w:? x:?Me y:?"Kill major" z:"?Kill major" not:why?"#);
-        let options =
-            [("w", ""), ("x", "Me"), ("y", "Kill major"), ("z", "Kill major"), ("not", "why?")];
+        let options = [("w", ""), ("x", "Me"), ("y", "Kill major"), ("z", "Kill major"), ("not", "why?")];
         let lookups = (0..4).map(|option| Lookup { option, quoted: option == 3 }).collect();
         assert_eq!(act, Act::Command(command("a", &options, lookups)));
     }
 
     #[test]
     fn suggestions_can_be_asked_for_before_anything_is_typed() {
-        assert_eq!(
-            act_of("kyle> suggest /a type:"),
-            Act::Suggest(command("a", &[("type", "")], vec![]))
-        );
+        assert_eq!(act_of("kyle> suggest /a type:"), Act::Suggest(command("a", &[("type", "")], vec![])));
     }
 
     #[test]
     fn a_label_needs_no_quotes_and_a_form_takes_several_answers() {
         assert_eq!(act_of("st> press Next page"), Act::Press("Next page".into()));
         assert_eq!(act_of(r#"st> press "Next page""#), Act::Press("Next page".into()));
-        assert_eq!(
-            act_of(r#"st> fill "a b" "" c"#),
-            Act::Fill(vec!["a b".into(), String::new(), "c".into()])
-        );
+        assert_eq!(act_of(r#"st> fill "a b" "" c"#), Act::Fill(vec!["a b".into(), String::new(), "c".into()]));
     }
 
     #[test]
@@ -317,14 +287,8 @@ mod tests {
         let closed = Directive::Change(Change::Dms { member: "kyle".into(), open: false });
         assert_eq!(directive("@dm kyle off"), Ok(closed));
         assert_eq!(directive("@dice 8 10 1"), Ok(Directive::Dice(vec![8, 10, 1])));
-        assert_eq!(
-            directive("@at 1970-01-01T01:00:00+01:00"),
-            Ok(Directive::At(Timestamp::UNIX_EPOCH))
-        );
-        assert_eq!(
-            directive("@delete #archive"),
-            Ok(Directive::Change(Change::DeleteChannel("#archive".into())))
-        );
+        assert_eq!(directive("@at 1970-01-01T01:00:00+01:00"), Ok(Directive::At(Timestamp::UNIX_EPOCH)));
+        assert_eq!(directive("@delete #archive"), Ok(Directive::Change(Change::DeleteChannel("#archive".into()))));
     }
 
     #[test]

@@ -11,8 +11,7 @@ use super::markdown::Reader;
 use super::output::Output;
 use super::script::{self, Act, Directive, Line, Typed};
 use super::stand_in::{
-    self, Actor, Audience, Choice, Content, FIRST_SERVER, Interaction, Invocation, Shown, Silence,
-    StandIn, Unsendable,
+    self, Actor, Audience, Choice, Content, FIRST_SERVER, Interaction, Invocation, Shown, Silence, StandIn, Unsendable,
 };
 use crate::bot::{self, Bot, Clock, DiceCup, Rehearsal};
 
@@ -66,8 +65,7 @@ impl Session {
         folder: &Path,
         output: Output,
     ) -> Result<Self, Stop> {
-        let cannot =
-            |what: &'static str| move |error| Stop::Fault(format!("cannot {what}: {error}"));
+        let cannot = |what: &'static str| move |error| Stop::Fault(format!("cannot {what}: {error}"));
         let (database, scratch) = match database {
             Some(database) => (database.to_owned(), None),
             None => {
@@ -75,10 +73,9 @@ impl Session {
                 (scratch.path().join("sandbox.db"), Some(scratch))
             }
         };
-        let record = std::env::var_os("CATSPAW_RECORD")
-            .map(|path| File::options().create(true).append(true).open(path));
         let record =
-            record.transpose().map_err(cannot("open the file that CATSPAW_RECORD names"))?;
+            std::env::var_os("CATSPAW_RECORD").map(|path| File::options().create(true).append(true).open(path));
+        let record = record.transpose().map_err(cannot("open the file that CATSPAW_RECORD names"))?;
         let discord = StandIn::start(|router| match record {
             Some(file) => stand_in::record(router, file),
             None => router,
@@ -86,9 +83,7 @@ impl Session {
         let mut session = Self {
             discord: discord.await.map_err(cannot("listen on loopback"))?,
             bot: None,
-            clock: Clock::movable(
-                bot::last_entry_time(&database).await.map_or(START, |last| last.max(START)),
-            ),
+            clock: Clock::movable(bot::last_entry_time(&database).await.map_or(START, |last| last.max(START))),
             dice: DiceCup::loaded(seed),
             database,
             folder: folder.to_owned(),
@@ -132,19 +127,12 @@ impl Session {
         }
         match self.discord.take_violations().as_slice() {
             [] => played,
-            violations => Err(Stop::Fault(format!(
-                "the bot broke a limit of Discord's: {}",
-                violations.join("; ")
-            ))),
+            violations => Err(Stop::Fault(format!("the bot broke a limit of Discord's: {}", violations.join("; ")))),
         }
     }
 
     fn show(&self, number: usize, shown: &Shown) -> Result<(), Stop> {
-        self.output.show(
-            number,
-            shown,
-            &Reader { now: self.clock.now(), name_of: &|id| self.discord.name_of(id) },
-        )
+        self.output.show(number, shown, &Reader { now: self.clock.now(), name_of: &|id| self.discord.name_of(id) })
     }
 
     async fn direct(&mut self, directive: Directive) -> Result<(), Stop> {
@@ -152,9 +140,7 @@ impl Session {
             Directive::At(time) => self.clock.set(time),
             Directive::Wait(duration) => {
                 let time = self.clock.now().checked_add(duration);
-                self.clock.set(time.map_err(|_| {
-                    Stop::Unsendable("that is past the end of the calendar".into())
-                })?);
+                self.clock.set(time.map_err(|_| Stop::Unsendable("that is past the end of the calendar".into()))?);
             }
             Directive::Dice(faces) => self.dice.script(faces),
             Directive::Quiet(quiet) => self.output.quiet = quiet,
@@ -182,19 +168,14 @@ impl Session {
     async fn act(&self, number: usize, member: &str, act: Act) -> Result<(), Stop> {
         let actor = Actor { member, server: Some(&self.server) };
         let interaction: Interaction = match act {
-            Act::Command(typed) => {
-                self.discord.command(actor, &self.look_up(actor, typed).await?, &self.folder)?
-            }
+            Act::Command(typed) => self.discord.command(actor, &self.look_up(actor, typed).await?, &self.folder)?,
             Act::Press(label) => self.discord.press(actor, &label)?,
             Act::Fill(answers) => self.discord.fill(member, &answers)?,
             Act::Suggest(mut typed) => {
                 typed.lookups.retain(|lookup| lookup.option + 1 < typed.invocation.options.len());
                 let choices = self.suggestions(actor, &self.look_up(actor, typed).await?).await?;
                 let audience = Audience::Reply { member: member.to_owned(), public: false };
-                return self.show(
-                    number,
-                    &Shown { audience, content: Content::Suggestions(choices), edited: false },
-                );
+                return self.show(number, &Shown { audience, content: Content::Suggestions(choices), edited: false });
             }
         };
         self.discord.send(&interaction).await?;
@@ -202,40 +183,26 @@ impl Session {
     }
 
     /// Fills in each `option:?text`, from left to right, with the first suggestion.
-    async fn look_up(
-        &self,
-        actor: Actor<'_>,
-        Typed { mut invocation, lookups }: Typed,
-    ) -> Result<Invocation, Stop> {
+    async fn look_up(&self, actor: Actor<'_>, Typed { mut invocation, lookups }: Typed) -> Result<Invocation, Stop> {
         for (done, lookup) in lookups.iter().enumerate() {
             let (name, text) = invocation.options[lookup.option].clone();
-            let known =
-                |index: &usize| lookups[done..].iter().all(|waiting| waiting.option != *index);
+            let known = |index: &usize| lookups[done..].iter().all(|waiting| waiting.option != *index);
             let order = (0..invocation.options.len()).filter(known).chain([lookup.option]);
             let options = order.map(|index| invocation.options[index].clone()).collect();
-            let offered = self
-                .suggestions(actor, &Invocation { name: invocation.name.clone(), options })
-                .await;
-            invocation.options[lookup.option].1 =
-                match offered.map(|choices| choices.into_iter().next()) {
-                    Ok(Some(first)) => first.typed(),
-                    Ok(None) | Err(Stop::Unsendable(_)) if lookup.quoted => format!("?{text}"),
-                    Ok(None) => {
-                        return Err(Stop::Unsendable(format!(
-                            "nothing is suggested for {name}:?{text}"
-                        )));
-                    }
-                    Err(stop) => return Err(stop),
-                };
+            let offered = self.suggestions(actor, &Invocation { name: invocation.name.clone(), options }).await;
+            invocation.options[lookup.option].1 = match offered.map(|choices| choices.into_iter().next()) {
+                Ok(Some(first)) => first.typed(),
+                Ok(None) | Err(Stop::Unsendable(_)) if lookup.quoted => format!("?{text}"),
+                Ok(None) => {
+                    return Err(Stop::Unsendable(format!("nothing is suggested for {name}:?{text}")));
+                }
+                Err(stop) => return Err(stop),
+            };
         }
         Ok(invocation)
     }
 
-    async fn suggestions(
-        &self,
-        actor: Actor<'_>,
-        invocation: &Invocation,
-    ) -> Result<Vec<Choice>, Stop> {
+    async fn suggestions(&self, actor: Actor<'_>, invocation: &Invocation) -> Result<Vec<Choice>, Stop> {
         if let Some(choices) = self.discord.choices(invocation)? {
             return Ok(choices);
         }
@@ -252,8 +219,7 @@ impl Session {
             clock: self.clock.clone(),
             dice: self.dice.clone(),
         };
-        self.bot =
-            Some(bot::rehearse(rehearsal).await.map_err(|error| Stop::Fault(error.to_string()))?);
+        self.bot = Some(bot::rehearse(rehearsal).await.map_err(|error| Stop::Fault(error.to_string()))?);
         Ok(self.discord.catch_up().await?)
     }
 

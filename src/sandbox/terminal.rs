@@ -46,45 +46,24 @@ pub fn shown(shown: &Shown, files: &[String], reader: &Reader<'_>) -> String {
     let lines = match &shown.content {
         Content::Message(body) => message(body, files, reader),
         Content::Form(it) => barred(DIM, form(it)),
-        Content::Suggestions(choices) if choices.is_empty() => {
-            barred(DIM, vec![paint(DIM, "(none)")])
-        }
-        Content::Suggestions(choices) => {
-            barred(DIM, choices.iter().flat_map(|it| plain(PLAIN, &it.name)).collect())
-        }
+        Content::Suggestions(choices) if choices.is_empty() => barred(DIM, vec![paint(DIM, "(none)")]),
+        Content::Suggestions(choices) => barred(DIM, choices.iter().flat_map(|it| plain(PLAIN, &it.name)).collect()),
     };
-    std::iter::once(header(shown))
-        .chain(lines)
-        .map(|line| format!("  {line}").trim_end().to_owned() + "\n")
-        .collect()
+    std::iter::once(header(shown)).chain(lines).map(|line| format!("  {line}").trim_end().to_owned() + "\n").collect()
 }
 
 fn header(shown: &Shown) -> String {
     let header = match (&shown.audience, &shown.content) {
-        (Audience::Reply { member, .. }, Content::Form(_)) => {
-            paint(MEMBER, &format!("Form for {member}"))
-        }
+        (Audience::Reply { member, .. }, Content::Form(_)) => paint(MEMBER, &format!("Form for {member}")),
         (Audience::Reply { member, .. }, Content::Suggestions(_)) => {
             paint(MEMBER, &format!("Suggestions for {member}"))
         }
-        (Audience::Reply { member, public: true }, _) => {
-            paint(ALARM, &format!("Reply to {member}, seen by everyone"))
-        }
-        (Audience::Reply { member, .. }, _) => {
-            paint(MEMBER, &format!("Reply to {member}")) + &paint(DIM, " (private)")
-        }
+        (Audience::Reply { member, public: true }, _) => paint(ALARM, &format!("Reply to {member}, seen by everyone")),
+        (Audience::Reply { member, .. }, _) => paint(MEMBER, &format!("Reply to {member}")) + &paint(DIM, " (private)"),
         (Audience::Dm { member }, _) => paint(DM, &format!("DM to {member}")),
         (Audience::Channel { server, name, public }, _) => {
-            let place = if server == FIRST_SERVER {
-                format!("#{name}")
-            } else {
-                format!("#{name} in {server}")
-            };
-            if *public {
-                paint(ALARM, &format!("{place}, seen by everyone"))
-            } else {
-                paint(CHANNEL, &place)
-            }
+            let place = if server == FIRST_SERVER { format!("#{name}") } else { format!("#{name} in {server}") };
+            if *public { paint(ALARM, &format!("{place}, seen by everyone")) } else { paint(CHANNEL, &place) }
         }
     };
     if shown.edited { header + &paint(DIM, " (edited)") } else { header }
@@ -96,10 +75,7 @@ fn message(body: &Body, files: &[String], reader: &Reader<'_>) -> Vec<String> {
         lines.extend(barred(it.color.map_or(DIM, colour), embed(it, reader)));
     }
     let files = files.iter().flat_map(|file| plain(MENTION, &format!("File: {file}")));
-    lines.extend(barred(
-        DIM,
-        files.chain(body.rows.iter().flat_map(|row| controls(&row.components))).collect(),
-    ));
+    lines.extend(barred(DIM, files.chain(body.rows.iter().flat_map(|row| controls(&row.components))).collect()));
     lines
 }
 
@@ -111,12 +87,7 @@ fn embed(embed: &Embed, reader: &Reader<'_>) -> Vec<String> {
     lines.extend(embed.description.iter().flat_map(|description| marked(description, PLAIN)));
     for field in &embed.fields {
         lines.extend(marked(&field.name, BOLD));
-        lines.extend(
-            reader
-                .lines(&field.value, PLAIN, inner_width() - 2)
-                .iter()
-                .map(|line| format!("  {line}")),
-        );
+        lines.extend(reader.lines(&field.value, PLAIN, inner_width() - 2).iter().map(|line| format!("  {line}")));
     }
     lines.extend(embed.footer.iter().flat_map(|footer| plain(DIM, &footer.text)));
     lines
@@ -127,11 +98,7 @@ fn controls(row: &[Component]) -> Vec<String> {
         && menu.kind == Component::MENU
     {
         let entries = menu.options.iter().flat_map(|entry| {
-            let about = entry
-                .description
-                .as_ref()
-                .map(|about| paint(DIM, &format!("  {about}")))
-                .unwrap_or_default();
+            let about = entry.description.as_ref().map(|about| paint(DIM, &format!("  {about}"))).unwrap_or_default();
             wrap(&(paint(MENTION, &entry.label) + &about), inner_width(), "  ", "    ")
         });
         let prompt = format!("▾ {}", menu.placeholder.as_deref().unwrap_or("Make a selection"));

@@ -75,8 +75,7 @@ fn bands(board: &Board) -> Vec<Piece> {
     let room = ROOM / shown.len().div_ceil(columns) as f32 / scale;
 
     for row in shown.chunks(columns) {
-        let contents: Vec<Piece> =
-            row.iter().map(|sphere| panel::contents(sphere, width, room)).collect();
+        let contents: Vec<Piece> = row.iter().map(|sphere| panel::contents(sphere, width, room)).collect();
         let height = contents.iter().map(|piece| piece.height).fold(0.0, f32::max);
         let mut band = Piece::new(WIDTH, height * scale + MARGIN);
         for (column, piece) in contents.iter().enumerate() {

@@ -5,9 +5,7 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 
 use super::piece::Piece;
-use super::piece::palette::{
-    ASH, BLOOD, BONE, EDGE, GOLD, MOONLIGHT, PANEL, ROSE, SEAM, SLATE, WINE,
-};
+use super::piece::palette::{ASH, BLOOD, BONE, EDGE, GOLD, MOONLIGHT, PANEL, ROSE, SEAM, SLATE, WINE};
 use super::typeface::{Face, Style};
 use super::{Effect, EffectKind, Holder, Panel, Rung};
 
@@ -27,11 +25,7 @@ const NAMED: [usize; 12] = [100, 60, 40, 30, 20, 15, 10, 7, 5, 3, 2, 1];
 pub fn contents(sphere: &Panel, width: f32, room: f32) -> Piece {
     let longest = sphere.rungs.iter().map(|rung| rung.holders.len()).max().unwrap_or(0);
     let longest = longest.max(sphere.effects.len());
-    let mut attempts = NAMED
-        .iter()
-        .map(|&named| named.min(longest))
-        .dedup()
-        .map(|named| naming(sphere, width, named));
+    let mut attempts = NAMED.iter().map(|&named| named.min(longest)).dedup().map(|named| naming(sphere, width, named));
     attempts.find(|piece| piece.height <= room).unwrap_or_else(|| naming(sphere, width, 0))
 }
 
@@ -50,8 +44,7 @@ fn naming(sphere: &Panel, width: f32, named: usize) -> Piece {
     panel.append(&line(inner, BLOOD), PADDING, 6.0);
 
     // An empty level that seats any number has nothing to say.
-    let mut rungs =
-        sphere.rungs.iter().filter(|r| r.seats.is_some() || !r.holders.is_empty()).peekable();
+    let mut rungs = sphere.rungs.iter().filter(|r| r.seats.is_some() || !r.holders.is_empty()).peekable();
     if rungs.peek().is_none() {
         panel.append(&aside("Held by nobody", inner), PADDING, 12.0);
     }
@@ -123,14 +116,10 @@ fn seats_left(seats: usize, held: usize, width: f32) -> Piece {
 fn effect(effect: &Effect, width: f32) -> Piece {
     let (colour, icon) = match effect.kind {
         EffectKind::Block => (ROSE, r#"<circle r="12"/><path d="M-8 8 8-8"/>"#),
-        EffectKind::Watch => {
-            (MOONLIGHT, r#"<path d="M-15 0Q0-18 15 0 0 18-15 0z"/><circle r="2.5"/>"#)
-        }
+        EffectKind::Watch => (MOONLIGHT, r#"<path d="M-15 0Q0-18 15 0 0 18-15 0z"/><circle r="2.5"/>"#),
         EffectKind::Other => (ASH, r#"<path d="M0-10 10 0 0 10-10 0z"/>"#),
     };
-    let svg = format!(
-        r#"<g transform="translate(19 17)" {NO_PAINT} stroke="{colour}" stroke-width="3">{icon}</g>"#
-    );
+    let svg = format!(r#"<g transform="translate(19 17)" {NO_PAINT} stroke="{colour}" stroke-width="3">{icon}</g>"#);
     let mut piece = Piece { width: GUTTER, height: TEXT.size, svg };
     piece.place(&Style { colour, ..TEXT }.paragraph(&effect.text, width - GUTTER, 4), GUTTER, 0.0);
     piece

@@ -29,11 +29,7 @@ fn encode(bands: &[Piece]) -> Result<Vec<u8>, Box<dyn Error>> {
         for top in (0..height(band)).step_by(STRIP_HEIGHT as usize) {
             let rows = STRIP_HEIGHT.min(height(band) - top);
             let mut strip = Pixmap::new(width, rows).ok_or("an empty strip")?;
-            resvg::render(
-                &tree,
-                Transform::from_translate(0.0, -(top as f32)),
-                &mut strip.as_mut(),
-            );
+            resvg::render(&tree, Transform::from_translate(0.0, -(top as f32)), &mut strip.as_mut());
             // Every pixel is opaque, so premultiplied colours are the colours themselves.
             pixels.write_all(strip.data())?;
         }

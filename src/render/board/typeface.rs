@@ -128,8 +128,7 @@ impl Style {
 /// Drops what XML forbids, and the marks that would reorder a line.
 fn printable(text: &str) -> String {
     let hidden = |c: &char| {
-        c.is_control()
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+        c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
     };
     let spaced = text.chars().take(MAX_CHARS).map(|c| if c.is_whitespace() { ' ' } else { c });
     spaced.filter(|c| !hidden(c)).nfc().collect()

@@ -37,10 +37,7 @@ fn ods_row(repeats: usize, cells: &[(&str, usize)]) -> String {
             r#"<table:table-cell table:number-columns-repeated="{repeats}" office:value-type="string"><text:p>{text}</text:p></table:table-cell>"#
         ),
     });
-    format!(
-        r#"<table:table-row table:number-rows-repeated="{repeats}">{}</table:table-row>"#,
-        cells.join("")
-    )
+    format!(r#"<table:table-row table:number-rows-repeated="{repeats}">{}</table:table-row>"#, cells.join(""))
 }
 
 #[test]
@@ -99,8 +96,7 @@ fn ods_is_read_with_its_repeats_and_its_empty_expanse() {
     let file = |value| {
         let header = ods_row(1, &[("Name", 1), ("Resolve", 1), ("Media", 1), ("", 16_381)]);
         let empty = |rows| ods_row(rows, &[("", 16_384)]);
-        ods(&[empty(2), header, empty(3), ods_row(1, &[("Vane", 1), (value, 2)]), empty(1_048_569)]
-            .concat())
+        ods(&[empty(2), header, empty(3), ods_row(1, &[("Vane", 1), (value, 2)]), empty(1_048_569)].concat())
     };
     assert_eq!(roster(Allies, file("2")), ["Vane: Resolve 2, Allies (Media) 2"]);
     assert_refused(Allies, file("6"), "Row 7, Media");
@@ -109,11 +105,7 @@ fn ods_is_read_with_its_repeats_and_its_empty_expanse() {
 #[test]
 fn a_file_past_a_limit_is_refused() {
     assert_refused(Allies, vec![b'a'; MAX_BYTES + 1], "larger than 20 MiB");
-    assert_refused(
-        Allies,
-        format!("Name{}Vane", "\n".repeat(10_000)),
-        "Row 10001: Only 10000 rows",
-    );
+    assert_refused(Allies, format!("Name{}Vane", "\n".repeat(10_000)), "Row 10001: Only 10000 rows");
     assert_refused(Allies, format!("Name{}Media", ",".repeat(1000)), "Only 1000 columns");
     assert_refused(Allies, format!("Name{}", ",".repeat(4_000_001)), "1000000 cells");
 
@@ -126,11 +118,7 @@ fn a_file_past_a_limit_is_refused() {
 fn a_small_ods_that_stands_for_a_vast_one_is_refused() {
     assert_refused(Allies, ods(&ods_row(1_000_000, &[("x", 99)])), "Only 10000 rows");
     assert_refused(Allies, ods(&ods_row(9000, &[("x", 900)])), "more than 1000000 cells");
-    assert_refused(
-        Allies,
-        ods(&ods_row(1, &[("", 16_000), ("", 1)]).repeat(300)),
-        "more than 1000000 cells",
-    );
+    assert_refused(Allies, ods(&ods_row(1, &[("", 16_000), ("", 1)]).repeat(300)), "more than 1000000 cells");
     assert_refused(Allies, ods(&ods_row(900, &[(&"x".repeat(1000), 900)])), "more than 100 MiB");
 }
 

@@ -49,11 +49,7 @@ fn no_address_or_telephone_number_is_kept() {
 #[test]
 fn what_is_ambiguous_or_unreadable_names_the_character() {
     let with = |old, new| GAME.replace(old, new);
-    assert_refused(
-        Influence,
-        with("Tribal", "media"),
-        "Zoë Lefèvre, media: This Influence is listed twice",
-    );
+    assert_refused(Influence, with("Tribal", "media"), "Zoë Lefèvre, media: This Influence is listed twice");
     assert_refused(Influence, with(r#"val="4""#, r#"val="3-5""#), "Zoë Lefèvre, Politics: \"3-5\"");
     assert_refused(Influence, with(r#"val="3""#, r#"val="99""#), "add up to 100");
     assert_refused(Influence, with("The Coroner", "zoë lefèvre"), "Two characters have this name");
@@ -68,10 +64,6 @@ fn a_file_that_cannot_be_used_says_why() {
     assert_refused(Influence, &GAME[..100], "damaged");
     assert_refused(Influence, "<grapevine/>", "no characters");
     assert_refused(Influence, r#"<?xml version="1.0"?><Workbook/>"#, "not a Grapevine file");
-    assert_refused(
-        Influence,
-        r#"<?xml version="1.0"?><!DOCTYPE a [<!ENTITY b "c">]><grapevine/>"#,
-        "damaged",
-    );
+    assert_refused(Influence, r#"<?xml version="1.0"?><!DOCTYPE a [<!ENTITY b "c">]><grapevine/>"#, "damaged");
     assert_refused(Influence, format!("<grapevine>{}", "<a>".repeat(200_000)), "damaged");
 }

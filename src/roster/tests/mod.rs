@@ -35,11 +35,7 @@ fn roster(system: System, file: impl AsRef<[u8]>) -> Vec<String> {
     let words = vocabulary(system);
     let line = |sheet: &Sheet| {
         let mut values = sheet.values.iter().map(|(field, value)| {
-            format!(
-                "{} {}",
-                words.heading(*field),
-                value.map_or("blank".into(), |value| value.to_string())
-            )
+            format!("{} {}", words.heading(*field), value.map_or("blank".into(), |value| value.to_string()))
         });
         format!("{}: {}", sheet.name, values.join(", "))
     };
@@ -57,8 +53,5 @@ fn shown(problems: &[Problem]) -> Vec<String> {
 #[track_caller]
 fn assert_refused(system: System, file: impl AsRef<[u8]>, cause: &str) {
     let errors = errors(system, file);
-    assert!(
-        matches!(&errors[..], [only] if only.contains(cause)),
-        "expected {cause:?}, got {errors:?}"
-    );
+    assert!(matches!(&errors[..], [only] if only.contains(cause)), "expected {cause:?}, got {errors:?}");
 }

@@ -26,19 +26,14 @@ const AWKWARD: [&str; 14] = [
 ];
 
 fn sheet(name: &str, values: &[(Field, Option<u32>)]) -> Sheet {
-    Sheet {
-        name: name.into(),
-        values: values.iter().copied().sorted().collect(),
-        ..Sheet::default()
-    }
+    Sheet { name: name.into(), values: values.iter().copied().sorted().collect(), ..Sheet::default() }
 }
 
 #[test]
 fn awkward_names_survive_with_every_column() {
     for words in [Allies, Influence].map(vocabulary) {
         let character = |(row, name): (u32, &str)| {
-            let values =
-                (row..).zip(words.fields()).map(|(n, field)| (field, (n % 7 < 6).then_some(n % 7)));
+            let values = (row..).zip(words.fields()).map(|(n, field)| (field, (n % 7 < 6).then_some(n % 7)));
             let standing = (row % 2 == 0).then_some(Standing::Npc);
             Sheet { player: Some(name.into()), standing, ..sheet(name, &values.collect_vec()) }
         };
@@ -49,28 +44,20 @@ fn awkward_names_survive_with_every_column() {
 
 #[test]
 fn an_action_list_survives() {
-    let rows =
-        AWKWARD.map(|name| ListRow { sphere: SphereId(3), level: 2, name: name.into() }).to_vec();
-    assert_eq!(
-        import(Allies, list_csv(&rows, &vocabulary(Allies))).contents,
-        Contents::ActionList(rows)
-    );
+    let rows = AWKWARD.map(|name| ListRow { sphere: SphereId(3), level: 2, name: name.into() }).to_vec();
+    assert_eq!(import(Allies, list_csv(&rows, &vocabulary(Allies))).contents, Contents::ActionList(rows));
 }
 
 #[test]
 fn a_column_that_is_empty_for_everyone_is_left_out() {
-    let vane = sheet(
-        "Vane",
-        &[(Field::Trait(Trait::Resolve), Some(2)), (Field::Trait(Trait::Humanity), None)],
-    );
+    let vane = sheet("Vane", &[(Field::Trait(Trait::Resolve), Some(2)), (Field::Trait(Trait::Humanity), None)]);
     let file = String::from_utf8(roster_csv(&[vane], &vocabulary(Allies))).unwrap();
     assert_eq!(file, "\u{feff}\"Name\",\"Resolve\"\r\n\"Vane\",2\r\n");
 }
 
 #[test]
 fn no_cell_runs_as_a_formula() {
-    let file =
-        to_csv([["=A1", "+A1", "-A1", "@A1", "\t=A1", "-3", "a;=A1"].map(String::from).to_vec()]);
+    let file = to_csv([["=A1", "+A1", "-A1", "@A1", "\t=A1", "-3", "a;=A1"].map(String::from).to_vec()]);
     let expected = "\u{feff}\"'=A1\",\"'+A1\",\"'-A1\",\"'@A1\",\"'\t=A1\",-3,\"a;=A1\"\r\n";
     assert_eq!(String::from_utf8(file).unwrap(), expected);
 }

@@ -71,10 +71,7 @@ fn what_the_chronicle_lacks_is_a_warning() {
 fn a_last_row_that_may_not_be_a_character_is_pointed_out() {
     let summed = "Name,Media\nVane,4\nTobias,３\nTotal,7\n";
     assert_eq!(roster(Allies, summed), ["Vane: Allies (Media) 4", "Tobias: Allies (Media) 3"]);
-    assert_eq!(
-        shown(&import(Allies, summed).warnings),
-        ["Row 4: This row of totals was left out."]
-    );
+    assert_eq!(shown(&import(Allies, summed).warnings), ["Row 4: This row of totals was left out."]);
     let signed = import(Allies, "Name,Media\nVane,4\nUpdated in May,\n");
     assert!(shown(&signed.warnings)[0].contains("If it is a note"));
 }
@@ -86,26 +83,16 @@ fn a_file_that_cannot_be_a_roster_says_why() {
     assert_refused(Allies, "Name,Media\n", "nothing under the headings");
     assert_refused(Allies, format!("Name,Media\n{},1\n", "a".repeat(81)), "longer than 80");
     assert_refused(Allies, "Name,Notes\nVane,\"owes\nTobias,\n", "Row 2: A quotation mark");
-    assert_refused(
-        Allies,
-        "Name,Clan\nTobias,Daeva\nVane, Marguerite,Daeva\n",
-        "Row 3: This row has more cells",
-    );
+    assert_refused(Allies, "Name,Clan\nTobias,Daeva\nVane, Marguerite,Daeva\n", "Row 3: This row has more cells");
 }
 
 #[test]
 fn an_action_list_is_told_by_its_headings() {
-    let import = import(
-        Influence,
-        "Endeavor,Category,Level,Page\nBuy a vote,politics,●●,12\nDig in,Military,1,13\n",
-    );
+    let import = import(Influence, "Endeavor,Category,Level,Page\nBuy a vote,politics,●●,12\nDig in,Military,1,13\n");
     let row = ListRow { sphere: SphereId(4), level: 2, name: "Buy a vote".into() };
     assert_eq!(import.contents, Contents::ActionList(vec![row]));
     assert_eq!(import.ignored, ["Page"]);
-    assert_eq!(
-        shown(&import.warnings),
-        ["Row 3: This chronicle has no category \"Military\". The row was left out."]
-    );
+    assert_eq!(shown(&import.warnings), ["Row 3: This chronicle has no category \"Military\". The row was left out."]);
 }
 
 #[test]

@@ -135,7 +135,9 @@ impl Game {
     pub fn act_name(&self, act: Act) -> Name {
         match act {
             Act::Basic(Basic::List(id)) => self.action(id).name.clone(),
-            Act::Probe(_, basic) => Name::new(&format!("{}: {}", act.kind(), self.act_name(Act::Basic(basic)).as_str())),
+            Act::Probe(_, basic) => {
+                Name::new(&format!("{}: {}", act.kind(), self.act_name(Act::Basic(basic)).as_str()))
+            }
             _ => Name::new(&act.kind().to_string()),
         }
     }

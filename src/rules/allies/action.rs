@@ -69,7 +69,14 @@ pub fn take(ledger: &mut Ledger, actor: CharacterId, chosen: &Move) -> Refused {
     };
     ledger.put(deed.clone());
     let draws = plan.payment.draws.clone();
-    ledger.note(Event::Acted { deed: deed.clone(), draws, blocks, block, roll: roll.clone(), finding: finding.clone() });
+    ledger.note(Event::Acted {
+        deed: deed.clone(),
+        draws,
+        blocks,
+        block,
+        roll: roll.clone(),
+        finding: finding.clone(),
+    });
 
     if let Some(outcome) = attack::resolve_if_due(ledger, deed.entry) {
         (deed.outcome, finding) = (Some(outcome), Finding::Nothing);
@@ -92,10 +99,8 @@ fn charge(ledger: &mut Ledger, plan: &Plan) -> Cost {
     if let (Kind::Action, Some(action)) = (plan.act.kind(), plan.act.list_action()) {
         ledger.take_up_offer(plan.actor, action);
     }
-    let draws = &plan.payment.draws;
-    let total = |source| draws.iter().filter(|draw| draw.source == source).map(|draw| draw.uses).sum();
     Cost {
-        paid: draws.iter().map(|draw| draw.source).unique().map(|source| (source, total(source))).collect(),
+        paid: plan.payment.by_source(),
         purses: ledger.purses(plan.actor, plan.sphere),
         returns: ledger.period().ends,
     }

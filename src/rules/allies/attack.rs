@@ -25,7 +25,13 @@ impl Game {
     }
 
     /// A20. Only the attacker's own week can refuse them: anyone else's is a secret.
-    pub(super) fn may_attack(&self, attacker: CharacterId, target: CharacterId, sphere: SphereId, now: Time) -> Refused {
+    pub(super) fn may_attack(
+        &self,
+        attacker: CharacterId,
+        target: CharacterId,
+        sphere: SphereId,
+        now: Time,
+    ) -> Refused {
         let same = |it: &&Limit| it.sphere == sphere && matches!(it.bar, Bar::Week { target: on, .. } if on == target);
         self.limits_on(attacker, now).find(same).map_or(Ok(()), |week| {
             let until = self.real_time(week.ends, now);
@@ -53,7 +59,11 @@ pub fn brace(ledger: &mut Ledger, character: CharacterId, sphere: &str, uses: u3
     let name = ledger.sphere_name(sphere);
     ensure(uses == 0 || ledger.level(character, ledger.home(sphere)) > 0, Refusal::NothingToBrace(name.clone()))?;
     let brace = Brace { character, sphere, uses };
-    if uses == 0 { ledger.remove(brace) } else { ledger.put(brace) }
+    if uses == 0 {
+        ledger.remove(brace)
+    } else {
+        ledger.put(brace)
+    }
     ledger.kind = Kind::Defend;
     ledger.within(sphere);
     ledger.acknowledge(character, Notice::Braced { sphere: name, uses, left: ledger.standard_left(character, sphere) });
@@ -68,7 +78,13 @@ pub(super) fn declare(ledger: &mut Ledger, deed: &Deed) -> Finding {
     earlier.into_iter().for_each(|week| ledger.rely(week));
     let void = earlier.is_some();
     let id = ledger.new_id();
-    ledger.put(Limit { character: deed.actor, id, sphere, bar: Bar::Week { target, counted: !void }, ends: clock + WEEK });
+    ledger.put(Limit {
+        character: deed.actor,
+        id,
+        sphere,
+        bar: Bar::Week { target, counted: !void },
+        ends: clock + WEEK,
+    });
 
     let mut defend_dice = 0;
     for placement in game.running(sphere, clock).filter(|placement| placement.owner == target) {
@@ -83,7 +99,7 @@ pub(super) fn declare(ledger: &mut Ledger, deed: &Deed) -> Finding {
     let due = ledger.now + window;
     if told && window > 0 {
         let braced = game.braced(target, sphere);
-        ledger.tell(target, Notice::UnderAttack { id: sphere, sphere: game.sphere_name(sphere), due, braced });
+        ledger.tell(target, Notice::UnderAttack { sphere: game.sphere_name(sphere), due, braced });
     }
     Finding::Declared { due }
 }

@@ -23,7 +23,8 @@ pub fn apply(ledger: &mut Ledger, deed: &Deed, roll: Option<Roll>, noticed: Vec<
     let exceptional = deed.outcome == Some(Outcome::Exceptional);
     let place = ledger.home(deed.sphere);
     if let Act::Basic(Basic::List(action)) = deed.act {
-        let matter = Matter::Outcome { place, action, details: deed.details.clone(), deed: Some(deed.entry), roll, noticed };
+        let matter =
+            Matter::Outcome { place, action, details: deed.details.clone(), deed: Some(deed.entry), roll, noticed };
         ledger.enqueue(Some(deed.actor), None, matter);
         return Finding::Queued;
     }
@@ -120,16 +121,20 @@ impl Game {
 
     /// A running effect, as its owner knows it.
     pub fn effect_name(&self, sphere: SphereId, effect: Effect) -> Name {
-        let sphere = self.sphere_name(sphere);
+        Name::new(&format!("{} {}", self.sphere_name(sphere).as_str(), self.effect_words(effect)))
+    }
+
+    pub fn effect_words(&self, effect: Effect) -> String {
         let keen = |exceptional| if exceptional { " (exceptional)" } else { "" };
-        let what = match effect {
+        match effect {
             Effect::Block { act, strength } => format!("Block of {strength} on {}", self.act_name(act).as_str()),
             Effect::Defend { uses } => format!("Defend of +{} dice", 2 * uses),
-            Effect::Watch { act, exceptional } => format!("Watch{} on {}", keen(exceptional), self.act_name(act).as_str()),
+            Effect::Watch { act, exceptional } => {
+                format!("Watch{} on {}", keen(exceptional), self.act_name(act).as_str())
+            }
             Effect::Follow { target, exceptional } => {
                 format!("Follow{} on {}", keen(exceptional), self.name(target).as_str())
             }
-        };
-        Name::new(&format!("{} {what}", sphere.as_str()))
+        }
     }
 }

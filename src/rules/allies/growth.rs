@@ -19,7 +19,8 @@ impl Game {
 
     pub(super) fn may_grow(&self, character: CharacterId, sphere: SphereId, uses: u32) -> Refused {
         let name = self.sphere_name(sphere);
-        let needed = self.growth_needed(character, sphere).ok_or(Refusal::CannotGrow { place: name.clone(), most: 4 })?;
+        let needed =
+            self.growth_needed(character, sphere).ok_or(Refusal::CannotGrow { place: name.clone(), most: 4 })?;
         let room = needed.saturating_sub(self.held(character, self.home(sphere), Measure::Growth));
         ensure(uses <= room, Refusal::TooMuchGrowth { sphere: name, room })
     }

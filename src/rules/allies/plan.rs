@@ -98,7 +98,8 @@ impl Game {
     pub fn plan(&self, asker: Asker, actor: CharacterId, chosen: &Move, now: Time) -> Refused<Plan> {
         let (sphere, act, aim) = self.aim(asker, actor, chosen)?;
         let padding = if let Verb::Grow { padding } = chosen.verb { padding } else { 0 };
-        let mut plan = self.plan_act(actor, sphere, (act, aim), chosen.effort, padding)?;
+        let mut plan = self.plan_act(actor, sphere, (act, aim), chosen.effort, |uses| uses + padding)?;
+        plan.padding = padding;
         match (&chosen.verb, aim) {
             (Verb::Use { details, .. }, _) => {
                 self.room_to_ask(actor)?;
@@ -109,7 +110,8 @@ impl Game {
                 plan.details = limits::details(details)?;
             }
             (Verb::Block { .. }, Aim::Action(blocked)) => {
-                let (action, needed, held) = (self.act_name(blocked), self.act_level(blocked), plan.payment.acting_level);
+                let (action, needed, held) =
+                    (self.act_name(blocked), self.act_level(blocked), plan.payment.acting_level);
                 ensure(held >= needed, Refusal::LevelTooLow { action, needed, held })?;
             }
             (Verb::Grow { .. }, _) => self.may_grow(actor, sphere, plan.uses)?,
@@ -118,16 +120,23 @@ impl Game {
         Ok(plan)
     }
 
-    /// A plan for `/odds`, where the action has a name but no target.
-    pub fn plan_roll(&self, actor: CharacterId, sphere: SphereId, action: &str, effort: Effort) -> Refused<Plan> {
+    /// A plan for `/odds`: the action has a name but no target, and the uses need not be on hand.
+    pub fn plan_roll(
+        &self,
+        actor: CharacterId,
+        sphere: SphereId,
+        action: &str,
+        effort: Effort,
+        level: Option<u32>,
+    ) -> Refused<Plan> {
         let offered = self.find_attemptable(actor, sphere, action).map(|it| Act::Basic(Basic::List(it.id)));
         let act = offered.or_else(|_| self.find_act(sphere, action))?;
         ensure(act.is_rolled(), Refusal::NotRolled(self.act_name(act)))?;
         let aim = match act {
             Act::Probe(Probe::Watch, watched) => Aim::Action(Act::Basic(watched)),
-            _ => Aim::Nothing,
+            _ => level.map_or(Aim::Nothing, Aim::Level),
         };
-        self.plan_act(actor, sphere, (act, aim), effort, 0)
+        self.plan_act(actor, sphere, (act, aim), effort, |_| 0)
     }
 
     fn plan_act(
@@ -136,15 +145,15 @@ impl Game {
         sphere: SphereId,
         (act, aim): (Act, Aim),
         Effort { uses, secret, source }: Effort,
-        padding: u32,
+        payable: impl Fn(u32) -> u32,
     ) -> Refused<Plan> {
         let cost = self.act_level(act);
         let uses = uses.unwrap_or(cost);
         ensure(uses >= cost, Refusal::TooFewUses { cost })?;
-        let payment = self.payment(actor, sphere, act, source, uses + padding)?;
+        let payment = self.payment(actor, sphere, act, source, payable(uses))?;
         // A7.
         ensure(!secret || (act.is_rolled() && payment.source == Source::Standard), Refusal::CannotBeSecret)?;
-        Ok(Plan { actor, sphere, act, aim, details: String::new(), secret, cost, uses, padding, payment })
+        Ok(Plan { actor, sphere, act, aim, details: String::new(), secret, cost, uses, padding: 0, payment })
     }
 
     fn aim(&self, asker: Asker, actor: CharacterId, chosen: &Move) -> Refused<(SphereId, Act, Aim)> {

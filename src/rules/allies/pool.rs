@@ -72,7 +72,14 @@ impl Game {
         pools.min_by_key(|pool| -pool.total()).unwrap_or_default()
     }
 
-    fn pool_with(&self, who: CharacterId, sphere: SphereId, given: Circumstances, attribute: Trait, skill: Trait) -> Pool {
+    fn pool_with(
+        &self,
+        who: CharacterId,
+        sphere: SphereId,
+        given: Circumstances,
+        attribute: Trait,
+        skill: Trait,
+    ) -> Pool {
         let dots = |name| self.score(who, name).unwrap_or(0).cast_signed();
         let rule = self.house_rules().humanity;
         let social = matches!(skill, Trait::Persuasion | Trait::Socialize);

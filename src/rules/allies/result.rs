@@ -45,7 +45,10 @@ pub enum Shown {
     Nothing,
     Dice(Roll),
     /// The sum with no Block assumed and, for a Trace, without its penalty.
-    OwnSide { pool: Pool, why: Withheld },
+    OwnSide {
+        pool: Pool,
+        why: Withheld,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,17 +71,44 @@ pub enum Finding {
     Queued,
     /// The lead to a Block that was hit.
     Lead(u32),
-    Blocking { strength: u32, until: Time },
-    Defending { dice: u32, until: Time },
-    Watching { until: Time },
-    Following { until: Time },
-    Grown { banked: u32, needed: u32 },
-    Declared { due: Time },
-    Given { action: Name, uses: u32 },
-    Compared { theirs: Ordering, own: u32 },
+    Blocking {
+        strength: u32,
+        until: Time,
+    },
+    Defending {
+        dice: u32,
+        until: Time,
+    },
+    Watching {
+        until: Time,
+    },
+    Following {
+        until: Time,
+    },
+    Grown {
+        banked: u32,
+        needed: u32,
+    },
+    Declared {
+        due: Time,
+    },
+    Given {
+        action: Name,
+        uses: u32,
+    },
+    Compared {
+        theirs: Ordering,
+        own: u32,
+    },
     Level(u32),
-    Count { level: u32, count: usize },
-    Holders { level: u32, names: Vec<Name> },
+    Count {
+        level: u32,
+        count: usize,
+    },
+    Holders {
+        level: u32,
+        names: Vec<Name>,
+    },
     Strength(u32),
     Responsible(Vec<Name>),
 }

@@ -70,6 +70,11 @@ pub struct Payment {
 }
 
 impl Payment {
+    pub fn by_source(&self) -> Vec<(Source, u32)> {
+        let total = |source| self.draws.iter().filter(|draw| draw.source == source).map(|draw| draw.uses).sum();
+        self.draws.iter().map(|draw| draw.source).unique().map(|source| (source, total(source))).collect()
+    }
+
     pub fn donors(&self) -> Vec<CharacterId> {
         self.draws.iter().filter_map(|draw| Some(draw.gift.as_ref()?.donor)).unique().collect()
     }

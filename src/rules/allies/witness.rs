@@ -22,7 +22,9 @@ fn sight(effect: Effect, deed: &Deed) -> Option<(Sight, bool)> {
         Effect::Watch { act, exceptional } if act == deed.act => {
             Some((ordinary(exceptional, if deed.secret { Sight::ThatItHappened } else { Sight::Who }), false))
         }
-        Effect::Follow { target, exceptional } if target == deed.actor => Some((ordinary(exceptional, Sight::Who), true)),
+        Effect::Follow { target, exceptional } if target == deed.actor => {
+            Some((ordinary(exceptional, Sight::Who), true))
+        }
         _ => None,
     }
 }

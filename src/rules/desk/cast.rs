@@ -24,12 +24,23 @@ impl Game {
         })
     }
 
+    pub fn find_field(&self, typed: &str) -> Refused<Field> {
+        match self.find_column(typed)? {
+            Column::Number(field) => Ok(field),
+            _ => Err(Refusal::unknown(Noun::Field, typed, None)),
+        }
+    }
+
     /// A value as a person types it, for this field.
     pub fn read_value(&self, field: Field, typed: &str) -> Refused<Option<u32>> {
         let words = self.vocabulary();
         let range = words.range(field);
         let value = read_number(typed).filter(|value| value.is_none_or(|value| range.contains(&value)));
-        value.ok_or_else(|| Refusal::OutOfRange { field: Name::new(&words.heading(field)), least: 0, most: *range.end() })
+        value.ok_or_else(|| Refusal::OutOfRange {
+            field: Name::new(&words.heading(field)),
+            least: 0,
+            most: *range.end(),
+        })
     }
 
     fn free_name(&self, typed: &str, own: Option<CharacterId>) -> Refused<Name> {
@@ -140,7 +151,8 @@ pub fn import(ledger: &mut Ledger, sheets: &[Sheet]) -> Refused {
             ledger.put(Character { hint: Some(limits::name(hint)?), ..old.clone() });
         }
         // A file never takes a character away from their player.
-        let unseats = |standing: &Standing| old.player.is_some() && matches!(standing, Standing::Npc | Standing::Hidden);
+        let unseats =
+            |standing: &Standing| old.player.is_some() && matches!(standing, Standing::Npc | Standing::Hidden);
         if let Some(standing) = sheet.standing.filter(|standing| *standing != old.standing && !unseats(standing)) {
             stand(ledger, id, standing)?;
         }
@@ -151,7 +163,7 @@ pub fn import(ledger: &mut Ledger, sheets: &[Sheet]) -> Refused {
 
 /// Tells each player what a storyteller changed on their own sheet.
 pub fn tell_of_changes(ledger: &mut Ledger) {
-    let touched = ledger.changes().iter().filter_map(|change| match change.row() {
+    let touched = ledger.changes().filter_map(|change| match change.row() {
         Row::Character(it) => Some(it.id),
         Row::Score(it) => Some(it.character),
         Row::Holding(it) => Some(it.character),

@@ -42,7 +42,8 @@ pub(super) fn action_level(level: u32) -> Refused<u32> {
 fn merge(ledger: &mut Ledger, rows: &[ListRow]) -> Refused<HashSet<ActionId>> {
     let mut by_age: Vec<_> = ledger.actions.all().collect();
     by_age.sort_by_key(|action| action.listed);
-    let mut known: HashMap<_, _> = by_age.into_iter().map(|it| ((it.sphere, it.name.folded().to_owned()), it.id)).collect();
+    let mut known: HashMap<_, _> =
+        by_age.into_iter().map(|it| ((it.sphere, it.name.folded().to_owned()), it.id)).collect();
     let mut merged = HashSet::new();
     for row in rows {
         ensure(ledger.spheres.get(&row.sphere).is_some(), Refusal::RequestGone)?;

@@ -24,44 +24,119 @@ use undo::Undoing;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Task {
-    HouseRule { name: String, value: String },
-    City { name: String, continent: String },
-    AddSphere { name: String },
-    AddAction { sphere: String, level: u32, name: String },
-    Rename { sphere: String, action: Option<String>, name: String },
-    RemoveAction { sphere: String, action: String },
-    ImportList { rows: Vec<ListRow>, replace: bool },
+    HouseRule {
+        name: String,
+        value: String,
+    },
+    City {
+        name: String,
+        continent: String,
+    },
+    AddSphere {
+        name: String,
+    },
+    AddAction {
+        sphere: String,
+        level: u32,
+        name: String,
+    },
+    Rename {
+        sphere: String,
+        action: Option<String>,
+        name: String,
+    },
+    RemoveAction {
+        sphere: String,
+        action: String,
+    },
+    ImportList {
+        rows: Vec<ListRow>,
+        replace: bool,
+    },
 
-    Add { name: String, player: Option<PersonId> },
-    Set { character: String, field: String, value: String },
-    Assign { character: String, player: PersonId },
-    Stand { character: String, standing: Standing },
+    Add {
+        name: String,
+        player: Option<PersonId>,
+    },
+    Set {
+        character: String,
+        field: String,
+        value: String,
+    },
+    Assign {
+        character: String,
+        player: PersonId,
+    },
+    Stand {
+        character: String,
+        standing: Standing,
+    },
     ImportRoster(Vec<Sheet>),
 
     Pause,
     Resume,
     Refresh,
     Close,
-    Extend { days: u32 },
+    Extend {
+        days: u32,
+    },
     Skip,
 
-    Answer { request: RequestId, answer: Answer },
+    Answer {
+        request: RequestId,
+        answer: Answer,
+    },
     ApproveClaims,
 
     Place(Placing),
     /// In Allies, the entry that placed it; in Influence, the order's number.
-    End { character: String, effect: u32 },
-    Lift { character: String, sphere: String },
-    Modifier { character: String, dice: i32, sphere: Option<String> },
+    End {
+        character: String,
+        effect: u32,
+    },
+    Lift {
+        character: String,
+        sphere: String,
+    },
+    Modifier {
+        character: String,
+        dice: i32,
+        sphere: Option<String>,
+    },
     EndWindow(EntryId),
-    Result { entry: EntryId, outcome: Outcome },
-    Lead { character: String, entry: EntryId },
-    Aid { character: String, sphere: String, actions: u32, city: Option<String> },
-    Contact { character: String, other: String, sphere: String, city: Option<String>, attack: bool },
-    Resolve { character: String, order: u32, succeeds: Option<bool> },
+    Result {
+        entry: EntryId,
+        outcome: Outcome,
+    },
+    Lead {
+        character: String,
+        entry: EntryId,
+    },
+    Aid {
+        character: String,
+        sphere: String,
+        actions: u32,
+        city: Option<String>,
+    },
+    Contact {
+        character: String,
+        other: String,
+        sphere: String,
+        city: Option<String>,
+        attack: bool,
+    },
+    Resolve {
+        character: String,
+        order: u32,
+        succeeds: Option<bool>,
+    },
 
     /// The referee fills in what the journal says of the entry.
-    Undo { entry: EntryId, #[serde(skip)] undoing: Option<Box<Undoing>> },
+    Undo {
+        entry: EntryId,
+        #[serde(skip)]
+        undoing: Option<Box<Undoing>>,
+    },
 }
 
 impl Task {
@@ -77,8 +152,10 @@ impl Task {
 
     /// Whether it may change sheets in a way that no notice of its own tells of.
     fn edits_sheets(&self) -> bool {
-        matches!(self, Self::Set { .. } | Self::Stand { .. } | Self::ImportRoster(_) | Self::Result { .. } | Self::Undo { .. })
-            || matches!(self, Self::Answer { answer: Answer::Approve, .. })
+        matches!(
+            self,
+            Self::Set { .. } | Self::Stand { .. } | Self::ImportRoster(_) | Self::Result { .. } | Self::Undo { .. }
+        ) || matches!(self, Self::Answer { answer: Answer::Approve, .. })
     }
 }
 
@@ -128,9 +205,12 @@ fn dispatch(ledger: &mut Ledger, task: &Task) -> Refused {
         Task::EndWindow(entry) => overrides::end_window(ledger, *entry),
         Task::Result { entry, outcome } => overrides::change_result(ledger, *entry, *outcome),
         Task::Lead { character, entry } => overrides::lead(ledger, ledger.find_character(character)?, *entry),
-        Task::Aid { character, sphere, actions, city } => {
-            overrides::aid(ledger, ledger.find_character(character)?, ledger.find_place(sphere, city.as_deref())?, *actions)
-        }
+        Task::Aid { character, sphere, actions, city } => overrides::aid(
+            ledger,
+            ledger.find_character(character)?,
+            ledger.find_place(sphere, city.as_deref())?,
+            *actions,
+        ),
         Task::Contact { character, other, sphere, city, attack } => {
             let (holder, place) = (ledger.find_character(character)?, ledger.find_place(sphere, city.as_deref())?);
             overrides::contact(ledger, holder, ledger.find_other(ledger.asker, holder, other)?, place, *attack)

@@ -71,7 +71,9 @@ fn place_effect(ledger: &mut Ledger, actor: CharacterId, sphere: SphereId, placi
             ensure(act.can_be_blocked(), Refusal::Unblockable(ledger.act_name(act)))?;
             (Effect::Block { act, strength: placing.strength()? }, Act::Basic(Basic::Block), allies::Aim::Action(act))
         }
-        Placed::Defend => (Effect::Defend { uses: placing.strength()? }, Act::Basic(Basic::Defend), allies::Aim::Nothing),
+        Placed::Defend => {
+            (Effect::Defend { uses: placing.strength()? }, Act::Basic(Basic::Defend), allies::Aim::Nothing)
+        }
         Placed::Watch => {
             let act = ledger.find_act(sphere, placing.action()?)?;
             (Effect::Watch { act, exceptional }, Probe::Watch.of(act), allies::Aim::Action(act))
@@ -125,7 +127,8 @@ pub(super) fn end(ledger: &mut Ledger, owner: CharacterId, number: u32) -> Refus
         Override::Struck(ledger.order_view(&order))
     } else {
         let clock = ledger.clock();
-        let placement = ledger.before.placements.all().find(|it| (it.owner, it.deed.0) == (owner, number) && it.ends > clock);
+        let placement =
+            ledger.before.placements.all().find(|it| (it.owner, it.deed.0) == (owner, number) && it.ends > clock);
         let placement = placement.ok_or(Refusal::NoSuch { noun: "running effect", number })?;
         ledger.within(placement.sphere);
         ledger.put(Placement { ends: clock, ..placement.clone() });
@@ -144,7 +147,7 @@ pub(super) fn lift(ledger: &mut Ledger, character: CharacterId, sphere: &str) ->
     if let Some(purchase) = game.purchases.get(&(character, sphere)).filter(|it| it.period == game.period().number) {
         ledger.remove(purchase.clone());
     }
-    ensure(!ledger.changes().is_empty(), Refusal::NothingToLift)?;
+    ensure(ledger.changes().next().is_some(), Refusal::NothingToLift)?;
     ledger.within(sphere);
     ledger.tell(character, Notice::Overridden(Override::Lifted { sphere: game.sphere_name(sphere) }));
     Ok(())
@@ -204,7 +207,13 @@ pub(super) fn aid(ledger: &mut Ledger, character: CharacterId, place: Place, act
 }
 
 /// With `named`, it is as if Traced, and so can be Attacked.
-pub(super) fn contact(ledger: &mut Ledger, holder: CharacterId, other: CharacterId, place: Place, named: bool) -> Refused {
+pub(super) fn contact(
+    ledger: &mut Ledger,
+    holder: CharacterId,
+    other: CharacterId,
+    place: Place,
+    named: bool,
+) -> Refused {
     let (Place { sphere, city: venue }, month) = (place, ledger.period().month);
     // It is pursued from that city if the holder has Influence there, and otherwise from their strongest.
     let held = ledger.places_of(holder).into_iter().filter(|it| it.sphere == sphere && ledger.level(holder, *it) > 0);

@@ -8,7 +8,6 @@ use crate::rules::allies::records::Purchase;
 use crate::rules::event::Kind;
 use crate::rules::field::{Measure, System};
 use crate::rules::game::Game;
-use crate::rules::sheet::Standing;
 use crate::rules::ids::{ActionId, CharacterId, RequestId, SphereId};
 use crate::rules::influence::records::{Order, State};
 use crate::rules::influence::sheet::add_aid;
@@ -18,6 +17,7 @@ use crate::rules::notice::Notice;
 use crate::rules::records::{ListAction, Place};
 use crate::rules::refusal::{Refusal, Refused, ensure};
 use crate::rules::request::{Matter, Request, Verdict};
+use crate::rules::sheet::Standing;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Answer {
@@ -26,7 +26,10 @@ pub enum Answer {
     Narrate(String),
     Routine,
     /// For an off-list request: a list action by name or, with a level, a name of its own.
-    Offer { name: String, level: Option<u32> },
+    Offer {
+        name: String,
+        level: Option<u32>,
+    },
 }
 
 pub(super) fn answer(ledger: &mut Ledger, id: RequestId, answer: &Answer) -> Refused {
@@ -109,14 +112,17 @@ fn sell(ledger: &mut Ledger, buyer: CharacterId, place: Place, level: u32) -> Re
 
 fn offered_action(ledger: &mut Ledger, sphere: SphereId, name: &str, level: Option<u32>) -> Refused<ListAction> {
     let listed = ledger.find_listed(sphere, name).cloned();
-    let Some(level) = level else { return if name.trim().is_empty() { Err(Refusal::Missing("level")) } else { listed } };
+    let Some(level) = level else {
+        return if name.trim().is_empty() { Err(Refusal::Missing("level")) } else { listed };
+    };
     if let Ok(listed) = listed {
         ensure(listed.level == level, Refusal::NameTaken(listed.name.clone()))?;
         return Ok(listed);
     }
     let unnamed = format!("Level {level} favour");
     let name = list::action_name(ledger, if name.trim().is_empty() { &unnamed } else { name })?;
-    let action = ListAction { id: ActionId(ledger.new_id()), sphere, level: list::action_level(level)?, name, listed: false };
+    let action =
+        ListAction { id: ActionId(ledger.new_id()), sphere, level: list::action_level(level)?, name, listed: false };
     ledger.put(action.clone());
     Ok(action)
 }
@@ -125,12 +131,11 @@ fn offer(ledger: &mut Ledger, asked: &Request, action: &ListAction, details: &st
     let matter = Matter::Offer { sphere: action.sphere, action: action.id, details: details.to_owned() };
     let notice = Notice::Offered {
         request: ledger.enqueue(asked.character, None, matter).id,
-        id: action.sphere,
         sphere: ledger.sphere_name(action.sphere),
         action: action.name.clone(),
         level: action.level,
         details: details.to_owned(),
-        dice: ledger.system() == System::Allies,
+        system: ledger.system(),
     };
     ledger.tell(asked.audience(), notice);
 }

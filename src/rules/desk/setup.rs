@@ -10,11 +10,11 @@ use crate::rules::field::{System, Trait};
 use crate::rules::house::{HouseRule, HouseRules};
 use crate::rules::ids::{CityId, SphereId};
 use crate::rules::ledger::Ledger;
+use crate::rules::limits;
 use crate::rules::lookup::find;
 use crate::rules::name::{Name, fold, nearest};
 use crate::rules::records::{City, Settings, Sphere};
 use crate::rules::refusal::{Noun, Refusal, Refused, ensure};
-use crate::rules::limits;
 
 /// What is not given stays as it was, or takes its default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,7 +26,8 @@ pub struct Setup {
     pub city: Option<String>,
 }
 
-pub const CONTINENTS: [&str; 7] = ["North America", "South America", "Europe", "Africa", "Asia", "Oceania", "Antarctica"];
+pub const CONTINENTS: [&str; 7] =
+    ["North America", "South America", "Europe", "Africa", "Asia", "Oceania", "Antarctica"];
 
 /// A1.
 const TYPES: [(&str, &[Trait]); 12] = [

@@ -37,8 +37,12 @@ pub(super) fn undo(ledger: &mut Ledger, entry: EntryId, undoing: Option<&Undoing
     let undoing = undoing.ok_or(Refusal::NoSuch { noun: "entry", number: entry.0 })?;
     undoing.undone_by.map_or(Ok(()), |by| Err(Refusal::AlreadyUndone { by }))?;
     let founds = |it: &Change| it.before.is_none() && matches!(it.row(), Row::Sphere(_) | Row::Settings(_));
-    let is_setup = undoing.changes.iter().any(founds) && undoing.changes.iter().any(|it| matches!(it.row(), Row::Settings(_)));
-    ensure(!is_setup && undoing.kind != Kind::Redo && !undoing.changes.is_empty(), Refusal::CannotUndo(entry))?;
+    let is_setup =
+        undoing.changes.iter().any(founds) && undoing.changes.iter().any(|it| matches!(it.row(), Row::Settings(_)));
+    ensure(
+        !is_setup && undoing.kind != Kind::Erasure && undoing.kind != Kind::Redo && !undoing.changes.is_empty(),
+        Refusal::CannotUndo(entry),
+    )?;
     ensure(undoing.stood_on.is_empty(), Refusal::StoodOn(undoing.stood_on.clone()))?;
 
     ledger.kind = if undoing.kind == Kind::Undo { Kind::Redo } else { Kind::Undo };

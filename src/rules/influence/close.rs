@@ -42,9 +42,22 @@ pub struct Judged {
 pub enum Verdict {
     /// An order with no outcome of its own, such as a Block.
     Stood,
-    Endeavor { block: u32, succeeded: bool, noticed: Vec<CharacterId> },
-    Trace { other: CharacterId, conceal: u32, succeeded: bool },
-    Attack { victim: CharacterId, level: u32, guard: u32, succeeded: bool },
+    Endeavor {
+        block: u32,
+        succeeded: bool,
+        noticed: Vec<CharacterId>,
+    },
+    Trace {
+        other: CharacterId,
+        conceal: u32,
+        succeeded: bool,
+    },
+    Attack {
+        victim: CharacterId,
+        level: u32,
+        guard: u32,
+        succeeded: bool,
+    },
     Void(Flaw),
 }
 
@@ -93,7 +106,9 @@ pub fn close(ledger: &mut Ledger, today: Time) {
             (Verdict::Endeavor { succeeded: true, noticed, .. }, _) if order.state == State::Sealed => {
                 queue_outcome(ledger, order, noticed.clone());
             }
-            (Verdict::Trace { succeeded: true, .. }, Some(contact)) => ledger.put(Contact { named: true, ..contact.clone() }),
+            (Verdict::Trace { succeeded: true, .. }, Some(contact)) => {
+                ledger.put(Contact { named: true, ..contact.clone() })
+            }
             _ => {}
         }
     }
@@ -114,11 +129,13 @@ fn legal_orders(game: &Game) -> (Vec<&Order>, Vec<Judged>) {
     let (mut legal, mut void) = (Vec::new(), Vec::new());
     for character in game.characters.all().map(|character| character.id) {
         let mut purses = BTreeMap::new();
-        let cheapest_first = |it: &&Order| (it.state == State::Sealed, it.price, it.aid, it.venue, it.aim.clone(), it.filed);
+        let cheapest_first =
+            |it: &&Order| (it.state == State::Sealed, it.price, it.aid, it.venue, it.aim.clone(), it.filed);
         for order in game.orders_of(character).sorted_by_key(cheapest_first) {
             // What a retired character filed still runs its course.
             let level = game.held(character, order.place(), Measure::Level);
-            let (own, aid) = purses.entry(order.place()).or_insert_with(|| (2 * level, game.aid_given(character, order.place())));
+            let (own, aid) =
+                purses.entry(order.place()).or_insert_with(|| (2 * level, game.aid_given(character, order.place())));
             let flaw = match order.aim {
                 _ if order.state != State::Sealed => None,
                 Aim::Assist(_) => Some(Flaw::Unapproved),
@@ -176,7 +193,8 @@ pub(in crate::rules) fn resolve_early(ledger: &mut Ledger, order: &Order, verdic
     if succeeded {
         queue_outcome(ledger, order, Vec::new());
     } else if order.state == State::Succeeded {
-        let same = |it: &Matter| matches!(it, Matter::Outcome { action: a, details: d, .. } if (a, d) == (action, details));
+        let same =
+            |it: &Matter| matches!(it, Matter::Outcome { action: a, details: d, .. } if (a, d) == (action, details));
         let newest = ledger.waiting(order.character).filter(|request| same(&request.matter)).last().map(|it| it.id);
         ledger.lapse(|request| Some(request.id) == newest);
     }

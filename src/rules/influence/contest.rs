@@ -23,7 +23,9 @@ struct Standing<'a>(BTreeMap<(SphereId, CityId, Aim, Option<CharacterId>), Vec<&
 impl<'a> Standing<'a> {
     fn of(orders: &[&'a Order]) -> Self {
         let mut index = BTreeMap::<_, Vec<_>>::new();
-        for order in orders.iter().filter(|it| matches!(it.aim, Aim::Block(_) | Aim::Watch(_) | Aim::Guard(_) | Aim::Conceal)) {
+        for order in
+            orders.iter().filter(|it| matches!(it.aim, Aim::Block(_) | Aim::Watch(_) | Aim::Guard(_) | Aim::Conceal))
+        {
             let owner = (order.aim == Aim::Conceal).then_some(order.character);
             index.entry((order.sphere, order.venue, order.aim.clone(), owner)).or_default().push(*order);
         }
@@ -55,7 +57,8 @@ impl Contest {
             let verdict = match (&order.aim, contact) {
                 (Aim::Act { .. }, _) => contest.endeavor(game, &standing, order),
                 (Aim::Trace(_), Some(contact)) => {
-                    let conceal = highest(standing.at(order.sphere, contact.other_city, Aim::Conceal, Some(contact.other)));
+                    let conceal =
+                        highest(standing.at(order.sphere, contact.other_city, Aim::Conceal, Some(contact.other)));
                     Verdict::Trace { other: contact.other, conceal, succeeded: order.effect > conceal }
                 }
                 (Aim::Attack(_), Some(contact)) => contest.attack(game, &standing, order, contact),
@@ -83,7 +86,13 @@ impl Contest {
         let mut noticed = Vec::new();
         for watch in standing.at(order.sphere, order.venue, Aim::Watch(action), None) {
             if watch.character != order.character && conceal < watch.effect {
-                self.meet(game, order, (watch.character, watch.city), actor, Meeting::Seen { action, day: order.filed });
+                self.meet(
+                    game,
+                    order,
+                    (watch.character, watch.city),
+                    actor,
+                    Meeting::Seen { action, day: order.filed },
+                );
                 noticed.push(watch.character);
             }
         }
@@ -120,7 +129,8 @@ impl Contest {
     ) {
         if holder != other {
             let (sphere, venue, month) = (event.sphere, event.venue, game.period().month);
-            let contact = Contact { holder, number: 0, sphere, city, venue, other, other_city, meeting, month, named: false };
+            let contact =
+                Contact { holder, number: 0, sphere, city, venue, other, other_city, meeting, month, named: false };
             self.contacts.push(contact);
         }
     }

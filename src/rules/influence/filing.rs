@@ -68,7 +68,8 @@ impl Game {
     fn intention(&self, asker: Asker, character: CharacterId, filing: &Filing) -> Refused<Intention> {
         let (place, venue) = match filing.verb {
             Verb::Trace { contact: number } | Verb::Attack { contact: number } => {
-                let contact = self.contacts.get(&(character, number)).ok_or(Refusal::NoSuch { noun: "contact", number })?;
+                let contact =
+                    self.contacts.get(&(character, number)).ok_or(Refusal::NoSuch { noun: "contact", number })?;
                 (Place { sphere: contact.sphere, city: contact.city }, contact.venue)
             }
             _ => {
@@ -85,7 +86,9 @@ impl Game {
             },
             Verb::Block { endeavor } => Aim::Block(self.find_listed(place.sphere, endeavor)?.id),
             Verb::Watch { endeavor } => Aim::Watch(self.find_listed(place.sphere, endeavor)?.id),
-            Verb::Guard { target } => Aim::Guard(target.as_ref().map_or(Ok(character), |it| self.find_target(asker, it))?),
+            Verb::Guard { target } => {
+                Aim::Guard(target.as_ref().map_or(Ok(character), |it| self.find_target(asker, it))?)
+            }
             Verb::Trace { contact } => Aim::Trace(*contact),
             Verb::Attack { contact } => Aim::Attack(*contact),
             Verb::Conceal => Aim::Conceal,
@@ -112,7 +115,11 @@ impl Game {
         ensure(budget.level > 0, Refusal::NoInfluence(budget.place.clone()))?;
         let needs = aim.action().map_or(1, |action| self.action(action).level);
         if let Some(action) = aim.action().filter(|_| budget.level < needs) {
-            return Err(Refusal::LevelTooLow { action: self.action(action).name.clone(), needed: needs, held: budget.level });
+            return Err(Refusal::LevelTooLow {
+                action: self.action(action).name.clone(),
+                needed: needs,
+                held: budget.level,
+            });
         }
         let effect = if let Aim::Act { boost, conceal, .. } = aim { needs + boost + conceal } else { effect };
         ensure(effect > 0, Refusal::Missing("actions"))?;
@@ -121,10 +128,12 @@ impl Game {
         ensure(aid <= price, Refusal::AidAbovePrice { price })?;
 
         let adds = !matches!(aim, Aim::Act { .. } | Aim::Gift(_) | Aim::Assist(_));
-        let same = |it: &&Order| adds && it.state == State::Sealed && (it.place(), it.venue, &it.aim) == (place, venue, &aim);
+        let same =
+            |it: &&Order| adds && it.state == State::Sealed && (it.place(), it.venue, &it.aim) == (place, venue, &aim);
         let earlier = self.orders_of(character).find(same).cloned();
         let base = earlier.unwrap_or_else(|| self.blank_order(character, place, venue, aim, now));
-        let order = Order { needs, effect: base.effect + effect, price: base.price + price, aid: base.aid + aid, ..base };
+        let order =
+            Order { needs, effect: base.effect + effect, price: base.price + price, aid: base.aid + aid, ..base };
 
         self.check_aim(&order, budget.level)?;
         ensure(rate == 1 || order.effect <= most, Refusal::TooFar { most, effect: order.effect })?;
@@ -149,20 +158,37 @@ impl Game {
         let period = self.period().number;
         let number = self.orders.of((character, period)).next_back().map_or(1, |last| last.number + 1);
         let (filed, state) = (now.date(&self.zone()), State::Sealed);
-        Order { character, period, number, sphere, city, venue, aim, needs: 0, effect: 0, price: 0, aid: 0, filed, state }
+        Order {
+            character,
+            period,
+            number,
+            sphere,
+            city,
+            venue,
+            aim,
+            needs: 0,
+            effect: 0,
+            price: 0,
+            aid: 0,
+            filed,
+            state,
+        }
     }
 
     fn check_aim(&self, order: &Order, level: u32) -> Refused {
         let contact = order.aim.contact().and_then(|number| self.contacts.get(&(order.character, number)));
         match (&order.aim, contact) {
-            (Aim::Trace(_), Some(contact)) => ensure(contact.can_be_traced(), Refusal::CannotTrace { named: contact.named }),
+            (Aim::Trace(_), Some(contact)) => {
+                ensure(contact.can_be_traced(), Refusal::CannotTrace { named: contact.named })
+            }
             (Aim::Attack(_), Some(contact)) => {
                 ensure(contact.can_be_attacked(), Refusal::CannotAttack)?;
                 ensure(order.effect >= LEAST_ATTACK, Refusal::WeakAttack)
             }
-            (Aim::Grow, _) => {
-                ensure(growth_price(level).is_some(), Refusal::CannotGrow { place: self.place_name(order.place()), most: 9 })
-            }
+            (Aim::Grow, _) => ensure(
+                growth_price(level).is_some(),
+                Refusal::CannotGrow { place: self.place_name(order.place()), most: 9 },
+            ),
             (Aim::Gift(_), _) => ensure(order.effect.is_multiple_of(2), Refusal::OddGift),
             (Aim::Assist(sphere), _) => {
                 let helped = Place { sphere: *sphere, city: order.city };

@@ -27,10 +27,11 @@ pub fn settle(ledger: &mut Ledger, orders: &[&Order], victors: &Victors) -> Vec<
     let mut hopefuls = BTreeMap::<_, Vec<Movement>>::new();
     for ((place, from), holders) in ledger.before.ladder() {
         for character in holders {
-            let losses = victors.get(&(character, place)).map_or(0, |victors| match ledger.house_rules().attack_losses {
-                AttackLosses::Each => victors.len() as u32,
-                AttackLosses::One => 1,
-            });
+            let losses =
+                victors.get(&(character, place)).map_or(0, |victors| match ledger.house_rules().attack_losses {
+                    AttackLosses::Each => victors.len() as u32,
+                    AttackLosses::One => 1,
+                });
             let banked = ledger.held(character, place, Measure::Growth);
             let qualifies = growth_price(from).is_some_and(|price| banked >= price);
             let movement = Movement { character, place, from, to: from, losses, banked, fate: Fate::Lost };
@@ -63,11 +64,13 @@ fn move_to(ledger: &mut Ledger, movement: Movement, to: u32, fate: Fate) -> Move
 /// Step 4, for all who would reach one level of one place.
 fn rise(ledger: &mut Ledger, rivals: Vec<Movement>) -> Vec<Movement> {
     let (place, level) = (rivals[0].place, rivals[0].from + 1);
-    let has_room = |it: &Movement| ledger.level_cap(it.character).is_none_or(|cap| ledger.total_levels(it.character) < cap);
+    let has_room =
+        |it: &Movement| ledger.level_cap(it.character).is_none_or(|cap| ledger.total_levels(it.character) < cap);
     let (allowed, capped): (Vec<_>, Vec<_>) = rivals.into_iter().partition(has_room);
     let mut settled: Vec<_> = capped.into_iter().map(|it| Movement { fate: Fate::Capped, ..it }).collect();
 
-    let mut free = ledger.seats(level).map_or(usize::MAX, |it| (it as usize).saturating_sub(ledger.holders(place, level).count()));
+    let mut free =
+        ledger.seats(level).map_or(usize::MAX, |it| (it as usize).saturating_sub(ledger.holders(place, level).count()));
     let by_bank = allowed.into_iter().sorted_by_key(|it| Reverse(it.banked)).collect::<Vec<_>>();
     for equals in by_bank.chunk_by(|a, b| a.banked == b.banked) {
         if equals.len() <= free {

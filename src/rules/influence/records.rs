@@ -30,7 +30,12 @@ pub struct Order {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Aim {
-    Act { action: ActionId, boost: u32, conceal: u32, details: String },
+    Act {
+        action: ActionId,
+        boost: u32,
+        conceal: u32,
+        details: String,
+    },
     Block(ActionId),
     Guard(CharacterId),
     Watch(ActionId),

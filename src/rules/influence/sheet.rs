@@ -46,14 +46,21 @@ pub fn file(ledger: &mut Ledger, character: CharacterId, filing: &Filing) -> Ref
     ledger.put(order.clone());
     let budget = ledger.budget(character, order.place());
     let notice = Notice::Filed { order: ledger.order_view(&order), added, budget, locks: ledger.period().ends };
-    if order.state == State::Given { ledger.reply(character, notice) } else { ledger.acknowledge(character, notice) }
+    if order.state == State::Given {
+        ledger.reply(character, notice)
+    } else {
+        ledger.acknowledge(character, notice)
+    }
     Ok(())
 }
 
 /// Turns `actions` into half as much aid, and tells whoever gets it.
 pub fn give_aid(ledger: &mut Ledger, donor: Option<CharacterId>, character: CharacterId, place: Place, actions: u32) {
     let aid = add_aid(ledger, character, place, actions);
-    ledger.tell(character, Notice::Aided { donor: donor.map(|it| ledger.name(it)), place: ledger.place_name(place), aid });
+    ledger.tell(
+        character,
+        Notice::Aided { donor: donor.map(|it| ledger.name(it)), place: ledger.place_name(place), aid },
+    );
 }
 
 pub fn add_aid(ledger: &mut Ledger, character: CharacterId, Place { sphere, city }: Place, actions: u32) -> u32 {
@@ -137,7 +144,8 @@ pub fn grow_the_rest(ledger: &mut Ledger, character: CharacterId) -> Refused {
     }
     ensure(!orders.is_empty(), Refusal::NothingLeft)?;
     ledger.kind = Kind::Growth;
-    ledger.acknowledge(character, Notice::FiledMany { orders, skipped: Vec::new(), budgets: ledger.budgets(character) });
+    ledger
+        .acknowledge(character, Notice::FiledMany { orders, skipped: Vec::new(), budgets: ledger.budgets(character) });
     Ok(())
 }
 

@@ -43,13 +43,21 @@ pub struct OrderView {
 
 #[derive(Clone, Debug)]
 pub enum Deed {
-    Act { action: Name, boost: u32, conceal: u32, details: String },
+    Act {
+        action: Name,
+        boost: u32,
+        conceal: u32,
+        details: String,
+    },
     Block(Name),
     /// `None` is your own Influence.
     Guard(Option<Name>),
     Watch(Name),
     Trace(u32),
-    Attack { contact: u32, name: Option<Name> },
+    Attack {
+        contact: u32,
+        name: Option<Name>,
+    },
     Conceal,
     Grow,
     Gift(Name),
@@ -112,7 +120,9 @@ impl Game {
     pub fn order_view(&self, order: &Order) -> OrderView {
         let action = |id| self.action(id).name.clone();
         let deed = match order.aim.clone() {
-            Aim::Act { action: id, boost, conceal, details } => Deed::Act { action: action(id), boost, conceal, details },
+            Aim::Act { action: id, boost, conceal, details } => {
+                Deed::Act { action: action(id), boost, conceal, details }
+            }
             Aim::Block(id) => Deed::Block(action(id)),
             Aim::Guard(ward) => Deed::Guard((ward != order.character).then(|| self.name(ward))),
             Aim::Watch(id) => Deed::Watch(action(id)),

@@ -61,8 +61,7 @@ impl Gateway {
     pub fn dispatch(&mut self, event: &Event) {
         let Some(session) = &mut self.session else { return };
         session.sequence += 1;
-        let json =
-            json!({ "op": DISPATCH, "s": session.sequence, "t": event.name, "d": event.data });
+        let json = json!({ "op": DISPATCH, "s": session.sequence, "t": event.name, "d": event.data });
         let message = Message::text(json.to_string());
         session.backlog.push_back((session.sequence, message.clone()));
         self.send(message);
@@ -79,9 +78,7 @@ impl Gateway {
     }
 
     fn session_on(&mut self, link: &Link) -> Option<&mut Session> {
-        self.session
-            .as_mut()
-            .filter(|session| session.link.as_ref().is_some_and(|it| it.same_channel(link)))
+        self.session.as_mut().filter(|session| session.link.as_ref().is_some_and(|it| it.same_channel(link)))
     }
 
     fn heartbeat(&mut self, link: &Link, seen: u64) {
@@ -93,9 +90,7 @@ impl Gateway {
     }
 
     fn resume(&mut self, link: &Link, request: &Value) {
-        let Some(session) =
-            self.session.as_mut().filter(|session| request["session_id"] == session.id)
-        else {
+        let Some(session) = self.session.as_mut().filter(|session| request["session_id"] == session.id) else {
             return send(link, frame(INVALID_SESSION, &json!(false)));
         };
         session.link = Some(link.clone());
@@ -114,17 +109,12 @@ impl State {
             return send(link, close(4014));
         }
         let id = Id::fresh().to_string();
-        let servers = self
-            .world
-            .servers_with_bot()
-            .map(|it| json!({ "id": it.id, "unavailable": true }))
-            .collect_vec();
+        let servers = self.world.servers_with_bot().map(|it| json!({ "id": it.id, "unavailable": true })).collect_vec();
         let ready = json!({
             "v": 10, "user": bot_user(), "session_id": id, "resume_gateway_url": url, "shard": [0, 1],
             "application": { "id": Id::BOT, "flags": 0 }, "guilds": servers,
         });
-        self.gateway.session =
-            Some(Session { id, link: Some(link.clone()), sequence: 0, backlog: VecDeque::new() });
+        self.gateway.session = Some(Session { id, link: Some(link.clone()), sequence: 0, backlog: VecDeque::new() });
         self.gateway.dispatch(&Event::new("READY", ready));
         for server in self.world.servers_with_bot() {
             self.gateway.dispatch(&server.arrival());
@@ -141,9 +131,7 @@ impl Shared {
         let Ok(json) = serde_json::from_str::<Value>(text) else { return send(link, close(4002)) };
         let mut state = self.state();
         match json["op"].as_u64() {
-            Some(HEARTBEAT) => {
-                state.gateway.heartbeat(link, json["d"].as_u64().unwrap_or_default())
-            }
+            Some(HEARTBEAT) => state.gateway.heartbeat(link, json["d"].as_u64().unwrap_or_default()),
             Some(IDENTIFY) => state.identify(link, &json["d"], &self.gateway_url()),
             Some(RESUME) => state.gateway.resume(link, &json["d"]),
             _ => {}
@@ -192,21 +180,15 @@ impl StandIn {
 
     async fn heartbeat(&self) {
         loop {
-            self.shared
-                .until(|state| !state.commands.is_empty() && state.gateway.link().is_some())
-                .await;
+            self.shared.until(|state| !state.commands.is_empty() && state.gateway.link().is_some()).await;
             let (before, sent) = {
                 let gateway = &self.shared.state().gateway;
                 (gateway.heartbeats, gateway.session.as_ref().map_or(0, |session| session.sequence))
             };
             self.request_heartbeat();
-            let read = |session: &Session| {
-                session.backlog.front().is_none_or(|(sequence, _)| *sequence > sent)
-            };
-            let answered = |state: &State| {
-                state.gateway.heartbeats > before
-                    && state.gateway.session.as_ref().is_some_and(read)
-            };
+            let read = |session: &Session| session.backlog.front().is_none_or(|(sequence, _)| *sequence > sent);
+            let answered =
+                |state: &State| state.gateway.heartbeats > before && state.gateway.session.as_ref().is_some_and(read);
             // The request is lost if the connection was about to close.
             if timeout(Duration::from_millis(500), self.shared.until(answered)).await.is_ok() {
                 return;
@@ -223,11 +205,7 @@ impl StandIn {
     pub fn drop_gateway(&self, resumable: bool) {
         let gateway = &mut self.shared.state().gateway;
         gateway.send(close(4000));
-        gateway.session = gateway
-            .session
-            .take()
-            .filter(|_| resumable)
-            .map(|session| Session { link: None, ..session });
+        gateway.session = gateway.session.take().filter(|_| resumable).map(|session| Session { link: None, ..session });
     }
 }
 

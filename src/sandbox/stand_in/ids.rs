@@ -33,8 +33,7 @@ impl Id {
     /// An id from the real time. It never repeats between runs: the bot takes a repeat for a redelivery.
     pub fn fresh() -> Self {
         static LAST: AtomicU64 = AtomicU64::new(0);
-        let now =
-            jiff::Timestamp::now().as_millisecond().unsigned_abs().saturating_sub(DISCORD_EPOCH_MS);
+        let now = jiff::Timestamp::now().as_millisecond().unsigned_abs().saturating_sub(DISCORD_EPOCH_MS);
         LAST.fetch_max(now << 22, Ordering::Relaxed);
         Self(LAST.fetch_add(1, Ordering::Relaxed) + 1)
     }
@@ -82,16 +81,12 @@ fn spell(name: &str) -> Option<u64> {
     if name.len() > LONGEST_SPELT {
         return None;
     }
-    name.bytes().try_fold(0, |code, byte| {
-        Some(code * BASE + ALPHABET.iter().position(|b| *b == byte)? as u64 + 1)
-    })
+    name.bytes().try_fold(0, |code, byte| Some(code * BASE + ALPHABET.iter().position(|b| *b == byte)? as u64 + 1))
 }
 
 /// FNV-1a, because the standard hasher may change between Rust releases.
 fn hash(text: &str) -> u64 {
-    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    })
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
 impl fmt::Display for Id {

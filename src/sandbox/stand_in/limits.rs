@@ -14,9 +14,7 @@ pub type Checked = Result<(), Rejection>;
 
 pub fn count(what: &str, found: usize, allowed: RangeInclusive<usize>) -> Checked {
     let (least, most) = (allowed.start(), allowed.end());
-    require(allowed.contains(&found), || {
-        format!("{what}: {found}, where Discord allows {least} to {most}")
-    })
+    require(allowed.contains(&found), || format!("{what}: {found}, where Discord allows {least} to {most}"))
 }
 
 pub fn length(what: &str, text: &str, allowed: RangeInclusive<usize>) -> Checked {
@@ -25,10 +23,7 @@ pub fn length(what: &str, text: &str, allowed: RangeInclusive<usize>) -> Checked
 }
 
 pub fn unique<'a>(what: &str, names: impl Iterator<Item = &'a str>) -> Checked {
-    names
-        .duplicates()
-        .next()
-        .map_or(Ok(()), |name| Err(Rejection::invalid(format!("{what} \"{name}\" is used twice"))))
+    names.duplicates().next().map_or(Ok(()), |name| Err(Rejection::invalid(format!("{what} \"{name}\" is used twice"))))
 }
 
 pub fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Checked {
@@ -67,19 +62,13 @@ pub fn message(draft: &Draft, body: &Body) -> Checked {
 /// Only a message's content pings: a mention in an embed never does.
 fn pings(content: &str) -> bool {
     let is_mention = |rest: &str| {
-        rest.trim_start_matches(['!', '&'])
-            .split_once('>')
-            .is_some_and(|(id, _)| id.parse::<u64>().is_ok())
+        rest.trim_start_matches(['!', '&']).split_once('>').is_some_and(|(id, _)| id.parse::<u64>().is_ok())
     };
-    content.contains("@everyone")
-        || content.contains("@here")
-        || content.split("<@").skip(1).any(is_mention)
+    content.contains("@everyone") || content.contains("@here") || content.split("<@").skip(1).any(is_mention)
 }
 
 fn embed(embed: &Embed) -> Checked {
-    require(embed.image.is_some() || embed.texts().any(|text| !text.trim().is_empty()), || {
-        "an embed is empty".into()
-    })?;
+    require(embed.image.is_some() || embed.texts().any(|text| !text.trim().is_empty()), || "an embed is empty".into())?;
     length("an embed's title", text(&embed.title), 0..=256)?;
     length("an embed's description", text(&embed.description), 0..=4096)?;
     length("an embed's author", embed.author.as_ref().map_or("", |author| &author.name), 0..=256)?;
@@ -97,9 +86,7 @@ fn row(row: &Row) -> Checked {
         Component::BUTTON => button(component),
         Component::MENU if row.components.len() == 1 => menu(component),
         Component::MENU => Err(Rejection::invalid("a menu must have a row to itself")),
-        other => Err(Rejection::invalid(format!(
-            "the stand-in has no message component of type {other}"
-        ))),
+        other => Err(Rejection::invalid(format!("the stand-in has no message component of type {other}"))),
     })
 }
 
@@ -128,14 +115,10 @@ pub fn form(form: &Form) -> Checked {
     custom_id(&form.custom_id)?;
     length("a form's title", &form.title, 1..=45)?;
     count("inputs in a form", form.rows.len(), 1..=5)?;
-    form.rows
-        .iter()
-        .try_for_each(|row| count("inputs in a form's row", row.components.len(), 1..=1))?;
+    form.rows.iter().try_for_each(|row| count("inputs in a form's row", row.components.len(), 1..=1))?;
     unique("the custom id", form.inputs().filter_map(|input| input.custom_id.as_deref()))?;
     form.inputs().try_for_each(|input| {
-        require(input.kind == Component::TEXT_INPUT, || {
-            "the stand-in's forms hold only text inputs".into()
-        })?;
+        require(input.kind == Component::TEXT_INPUT, || "the stand-in's forms hold only text inputs".into())?;
         custom_id(text(&input.custom_id))?;
         length("an input's label", text(&input.label), 1..=45)?;
         length("an input's placeholder", text(&input.placeholder), 0..=100)?;
@@ -152,9 +135,7 @@ pub fn choices(choices: &[Choice], textual: bool) -> Checked {
         length("a choice's name", &choice.name, 1..=100)?;
         length("a choice's value", &choice.typed(), 0..=100)?;
         let fits = if textual { choice.value.is_string() } else { choice.value.is_number() };
-        require(fits, || {
-            format!("the value of the choice \"{}\" is not of its option's type", choice.name)
-        })
+        require(fits, || format!("the value of the choice \"{}\" is not of its option's type", choice.name))
     })
 }
 
@@ -195,37 +176,16 @@ mod tests {
             (256, "author", |n| json!({ "embeds": [{ "author": { "name": x(n) } }] })),
             (4096, "description", |n| json!({ "embeds": [{ "description": x(n) }] })),
             (2048, "footer", |n| json!({ "embeds": [{ "footer": { "text": x(n) } }] })),
-            (
-                25,
-                "fields",
-                |n| json!({ "embeds": [{ "fields": vec![json!({ "name": "a", "value": "b" }); n] }] }),
-            ),
-            (
-                256,
-                "name",
-                |n| json!({ "embeds": [{ "fields": [{ "name": x(n), "value": "b" }] }] }),
-            ),
-            (
-                1024,
-                "value",
-                |n| json!({ "embeds": [{ "fields": [{ "name": "a", "value": x(n) }] }] }),
-            ),
-            (
-                6000,
-                "all embeds",
-                |n| json!({ "embeds": [{ "description": x(4000) }, { "description": x(n - 4000) }] }),
-            ),
-            (
-                5,
-                "rows",
-                |n| json!({ "components": (0..n).map(|i| buttons(i..i + 1)).collect_vec() }),
-            ),
+            (25, "fields", |n| json!({ "embeds": [{ "fields": vec![json!({ "name": "a", "value": "b" }); n] }] })),
+            (256, "name", |n| json!({ "embeds": [{ "fields": [{ "name": x(n), "value": "b" }] }] })),
+            (1024, "value", |n| json!({ "embeds": [{ "fields": [{ "name": "a", "value": x(n) }] }] })),
+            (6000, "all embeds", |n| json!({ "embeds": [{ "description": x(4000) }, { "description": x(n - 4000) }] })),
+            (5, "rows", |n| json!({ "components": (0..n).map(|i| buttons(i..i + 1)).collect_vec() })),
             (5, "in a row", |n| json!({ "components": [buttons(0..n)] })),
             (80, "label", |n| alone(json!({ "type": 2, "label": x(n), "custom_id": "a" }))),
             (100, "custom id", |n| alone(json!({ "type": 2, "label": "a", "custom_id": x(n) }))),
             (25, "entries", |n| {
-                let entries =
-                    (0..n).map(|i| json!({ "label": "a", "value": i.to_string() })).collect_vec();
+                let entries = (0..n).map(|i| json!({ "label": "a", "value": i.to_string() })).collect_vec();
                 alone(json!({ "type": 3, "custom_id": "a", "options": entries }))
             }),
         ];
@@ -239,37 +199,23 @@ mod tests {
     fn a_message_holds_ten_files_of_ten_mebibytes() {
         let passes = |files: usize, size: usize| {
             let file = File { id: Id(1), name: "a".into(), bytes: vec![0; size].into() };
-            message(&Draft::default(), &Body { files: vec![file; files], ..Body::default() })
-                .is_ok()
+            message(&Draft::default(), &Body { files: vec![file; files], ..Body::default() }).is_ok()
         };
-        assert_eq!(
-            [passes(10, FILE_SIZE), passes(11, 1), passes(1, FILE_SIZE + 1)],
-            [true, false, false]
-        );
+        assert_eq!([passes(10, FILE_SIZE), passes(11, 1), passes(1, FILE_SIZE + 1)], [true, false, false]);
     }
 
     #[test]
     fn an_empty_message_and_a_repeated_custom_id_are_rejected() {
         assert!(check(json!({ "content": " " })).unwrap_err().contains("empty"));
-        assert!(
-            check(json!({ "components": [buttons(0..2), buttons(1..3)] }))
-                .unwrap_err()
-                .contains("twice")
-        );
+        assert!(check(json!({ "components": [buttons(0..2), buttons(1..3)] })).unwrap_err().contains("twice"));
     }
 
     #[test]
     fn a_mention_in_the_content_needs_allowed_mentions() {
         for content in ["hi @everyone", "@here", "<@12>", "<@&12>"] {
             assert!(check(json!({ "content": content })).unwrap_err().contains("ping"));
-            assert_eq!(
-                check(json!({ "content": content, "allowed_mentions": { "parse": [] } })),
-                Ok(())
-            );
-            assert_eq!(
-                check(json!({ "content": "<@nobody>", "embeds": [{ "description": content }] })),
-                Ok(())
-            );
+            assert_eq!(check(json!({ "content": content, "allowed_mentions": { "parse": [] } })), Ok(()));
+            assert_eq!(check(json!({ "content": "<@nobody>", "embeds": [{ "description": content }] })), Ok(()));
         }
     }
 
@@ -277,7 +223,8 @@ mod tests {
     fn a_form_has_five_inputs_and_45_characters_to_a_title_or_label() {
         let passes = |inputs: usize, title: usize, label: usize| {
             let row = |id| json!({ "type": 1, "components": [{ "type": 4, "custom_id": x(id), "label": x(label) }] });
-            let json = json!({ "custom_id": "a", "title": x(title), "components": (1..=inputs).map(row).collect_vec() });
+            let json =
+                json!({ "custom_id": "a", "title": x(title), "components": (1..=inputs).map(row).collect_vec() });
             form(&from_value(json).unwrap()).is_ok()
         };
         assert_eq!(

@@ -83,19 +83,13 @@ impl Messages {
 
     /// In the reverse of the order in which they were shown, which no race between requests can change.
     pub fn newest_first(&self) -> impl Iterator<Item = &Message> {
-        self.all
-            .values()
-            .sorted_by_key(|message| (message.batch, &message.audience, message.id))
-            .rev()
+        self.all.values().sorted_by_key(|message| (message.batch, &message.audience, message.id)).rev()
     }
 
     /// Makes a message with nothing in it yet.
     pub fn reserve(&mut self, channel: Id, audience: Audience, only_for: Option<Id>) -> Id {
         let id = Id::fresh();
-        self.all.insert(
-            id,
-            Message { id, channel, only_for, versions: Vec::new(), audience, batch: self.batch },
-        );
+        self.all.insert(id, Message { id, channel, only_for, versions: Vec::new(), audience, batch: self.batch });
         id
     }
 
@@ -106,8 +100,7 @@ impl Messages {
         limits::message(draft, &body)?;
         let edited = !message.versions.is_empty();
         message.versions.push(body.clone());
-        let shown =
-            Shown { audience: message.audience.clone(), content: Content::Message(body), edited };
+        let shown = Shown { audience: message.audience.clone(), content: Content::Message(body), edited };
         self.show(shown.clone());
         Ok(shown)
     }
@@ -130,8 +123,7 @@ impl State {
         }
         let nonce = draft.nonce.as_ref().map(plain);
         if draft.enforce_nonce == Some(true)
-            && let Some((first, sent)) =
-                nonce.as_ref().and_then(|nonce| self.messages.nonces.get(nonce))
+            && let Some((first, sent)) = nonce.as_ref().and_then(|nonce| self.messages.nonces.get(nonce))
             && sent.elapsed() < NONCE_LIFE
         {
             return Ok(self.messages.get(*first)?.json());
@@ -145,11 +137,7 @@ impl State {
     pub fn edit_message(&mut self, channel: Id, id: Id, draft: &Draft) -> Result<Value, Rejection> {
         let audience = self.world.audience(channel)?;
         // An ephemeral message is reached only through its interaction.
-        let message = self
-            .messages
-            .all
-            .get_mut(&id)
-            .filter(|it| it.channel == channel && it.only_for.is_none());
+        let message = self.messages.all.get_mut(&id).filter(|it| it.channel == channel && it.only_for.is_none());
         // The channel may have been made public since the message was sent.
         message.ok_or_else(Rejection::unknown_message)?.audience = audience;
         self.messages.write(id, draft)?;

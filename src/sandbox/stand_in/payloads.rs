@@ -39,9 +39,7 @@ impl Draft {
 
     /// The message that results from applying this draft to `old`.
     pub fn over(&self, old: &Body) -> Body {
-        let kept = |file: &&File| {
-            self.attachments.as_ref().is_none_or(|kept| kept.iter().any(|it| it.id == file.id))
-        };
+        let kept = |file: &&File| self.attachments.as_ref().is_none_or(|kept| kept.iter().any(|it| it.id == file.id));
         Body {
             content: self.content.as_ref().unwrap_or(&old.content).clone(),
             embeds: self.embeds.as_ref().unwrap_or(&old.embeds).clone(),
@@ -111,12 +109,8 @@ impl Embed {
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         let author = self.author.as_ref().map(|author| author.name.as_str());
         let head = [self.title.as_deref(), author, self.description.as_deref()];
-        let fields =
-            self.fields.iter().flat_map(|field| [field.name.as_str(), field.value.as_str()]);
-        head.into_iter()
-            .flatten()
-            .chain(fields)
-            .chain(self.footer.as_ref().map(|footer| footer.text.as_str()))
+        let fields = self.fields.iter().flat_map(|field| [field.name.as_str(), field.value.as_str()]);
+        head.into_iter().flatten().chain(fields).chain(self.footer.as_ref().map(|footer| footer.text.as_str()))
     }
 }
 

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use axum::body::Bytes;
-use axum::extract::{
-    DefaultBodyLimit, FromRequest, Multipart, Path, Request, State, WebSocketUpgrade,
-};
+use axum::extract::{DefaultBodyLimit, FromRequest, Multipart, Path, Request, State, WebSocketUpgrade};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::middleware::{self, Next};
@@ -37,10 +35,7 @@ pub fn router(shared: Arc<Shared>) -> Router {
         .route("/channels/{channel}/messages/{message}", patch(edit_message))
         .route("/interactions/{interaction}/{token}/callback", post(respond))
         .route("/webhooks/{application}/{token}", post(follow_up))
-        .route(
-            "/webhooks/{application}/{token}/messages/{message}",
-            get(read_reply).patch(edit_reply),
-        );
+        .route("/webhooks/{application}/{token}/messages/{message}", get(read_reply).patch(edit_reply));
     Router::new()
         .nest("/api/v10", api)
         .route("/socket", get(socket))
@@ -77,11 +72,7 @@ impl<S: Send + Sync> FromRequest<S> for Payload {
     type Rejection = Rejection;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Rejection> {
-        if !request
-            .headers()
-            .get(CONTENT_TYPE)
-            .is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/"))
-        {
+        if !request.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/")) {
             let Json(json) = Json::from_request(request, state).await.map_err(unreadable)?;
             return Ok(Self { json, files: Vec::new() });
         }
@@ -137,26 +128,15 @@ async fn register(State(shared): Discord, Payload { json, .. }: Payload) -> Answ
 
 async fn open_dm(State(shared): Discord, Payload { json, .. }: Payload) -> Answer {
     let member = Id::deserialize(&json["recipient_id"])?;
-    let channel =
-        member.member_name().and(member.dm_channel()).ok_or_else(Rejection::no_shared_server)?;
-    Ok(Json(
-        json!({ "id": channel, "type": 1, "recipients": [shared.state().world.user_json(member)] }),
-    ))
+    let channel = member.member_name().and(member.dm_channel()).ok_or_else(Rejection::no_shared_server)?;
+    Ok(Json(json!({ "id": channel, "type": 1, "recipients": [shared.state().world.user_json(member)] })))
 }
 
-async fn create_message(
-    State(shared): Discord,
-    Path(channel): Path<u64>,
-    payload: Payload,
-) -> Answer {
+async fn create_message(State(shared): Discord, Path(channel): Path<u64>, payload: Payload) -> Answer {
     shared.state().create_message(Id(channel), &payload.draft()?).map(Json)
 }
 
-async fn edit_message(
-    State(shared): Discord,
-    Path((channel, message)): Path<(u64, u64)>,
-    payload: Payload,
-) -> Answer {
+async fn edit_message(State(shared): Discord, Path((channel, message)): Path<(u64, u64)>, payload: Payload) -> Answer {
     shared.state().edit_message(Id(channel), Id(message), &payload.draft()?).map(Json)
 }
 
@@ -169,11 +149,7 @@ async fn respond(
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn follow_up(
-    State(shared): Discord,
-    Path((_, token)): Path<(u64, String)>,
-    payload: Payload,
-) -> Answer {
+async fn follow_up(State(shared): Discord, Path((_, token)): Path<(u64, String)>, payload: Payload) -> Answer {
     shared.state().follow_up(interaction(&token)?, &payload.draft()?).map(Json)
 }
 
@@ -184,33 +160,14 @@ async fn read_reply(State(shared): Discord, Path((_, token, message)): ReplyPath
     shared.state().read_reply(interaction(&token)?, message.parse().ok().map(Id)).map(Json)
 }
 
-async fn edit_reply(
-    State(shared): Discord,
-    Path((_, token, message)): ReplyPath,
-    payload: Payload,
-) -> Answer {
-    shared
-        .state()
-        .edit_reply(interaction(&token)?, message.parse().ok().map(Id), &payload.draft()?)
-        .map(Json)
+async fn edit_reply(State(shared): Discord, Path((_, token, message)): ReplyPath, payload: Payload) -> Answer {
+    shared.state().edit_reply(interaction(&token)?, message.parse().ok().map(Id), &payload.draft()?).map(Json)
 }
 
-async fn download(
-    State(shared): Discord,
-    Path(attachment): Path<u64>,
-) -> Result<Bytes, StatusCode> {
-    shared
-        .state()
-        .uploads
-        .get(&Id(attachment))
-        .map(|file| file.bytes.clone())
-        .ok_or(StatusCode::NOT_FOUND)
+async fn download(State(shared): Discord, Path(attachment): Path<u64>) -> Result<Bytes, StatusCode> {
+    shared.state().uploads.get(&Id(attachment)).map(|file| file.bytes.clone()).ok_or(StatusCode::NOT_FOUND)
 }
 
 fn interaction(token: &str) -> Result<Id, Rejection> {
-    token
-        .strip_prefix("token-")
-        .and_then(|id| id.parse().ok())
-        .map(Id)
-        .ok_or_else(Rejection::unknown_interaction)
+    token.strip_prefix("token-").and_then(|id| id.parse().ok()).map(Id).ok_or_else(Rejection::unknown_interaction)
 }

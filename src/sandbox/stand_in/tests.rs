@@ -5,9 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::ids::Id;
-use super::{
-    Actor, Audience, Change, FIRST_SERVER, Interaction, Invocation, Silence, StandIn, Unsendable,
-};
+use super::{Actor, Audience, Change, FIRST_SERVER, Interaction, Invocation, Silence, StandIn, Unsendable};
 
 const KYLE: Actor<'_> = Actor { member: "kyle", server: Some(FIRST_SERVER) };
 const ST: Actor<'_> = Actor { member: "st2", server: Some(FIRST_SERVER) };
@@ -31,25 +29,13 @@ fn go(discord: &StandIn, options: &[(&str, &str)]) -> Result<Interaction, Unsend
 
 /// Returns Discord's error code, if there is one.
 async fn post(discord: &StandIn, path: &str, body: Value) -> Option<u64> {
-    let request = reqwest::Client::builder()
-        .no_proxy()
-        .build()
-        .unwrap()
-        .post(format!("{}/api/v10{path}", discord.api()));
-    let response = request
-        .header("content-type", "application/json")
-        .body(body.to_string())
-        .send()
-        .await
-        .unwrap();
+    let request =
+        reqwest::Client::builder().no_proxy().build().unwrap().post(format!("{}/api/v10{path}", discord.api()));
+    let response = request.header("content-type", "application/json").body(body.to_string()).send().await.unwrap();
     serde_json::from_slice::<Value>(&response.bytes().await.unwrap()).ok()?["code"].as_u64()
 }
 
-async fn respond(
-    discord: &StandIn,
-    Interaction { id, .. }: &Interaction,
-    response: Value,
-) -> Option<u64> {
+async fn respond(discord: &StandIn, Interaction { id, .. }: &Interaction, response: Value) -> Option<u64> {
     post(discord, &format!("/interactions/{id}/token-{id}/callback"), response).await
 }
 
@@ -66,10 +52,7 @@ fn dm(member: &str) -> Id {
 }
 
 fn buttons(labels: &[&str]) -> Value {
-    let buttons: Vec<_> = labels
-        .iter()
-        .map(|label| json!({ "type": 2, "label": label, "custom_id": label }))
-        .collect();
+    let buttons: Vec<_> = labels.iter().map(|label| json!({ "type": 2, "label": label, "custom_id": label })).collect();
     json!({ "components": [{ "type": 1, "components": buttons }] })
 }
 
@@ -95,8 +78,7 @@ async fn a_command_is_checked_as_the_client_checks_it() {
 async fn a_second_answer_is_a_violation_unless_the_interaction_was_redelivered() {
     let discord = stand_in().await;
     let command = go(&discord, &[("uses", "1")]).unwrap();
-    let answer =
-        || respond(&discord, &command, json!({ "type": 4, "data": { "content": "Done" } }));
+    let answer = || respond(&discord, &command, json!({ "type": 4, "data": { "content": "Done" } }));
     let (shown, first) = tokio::join!(discord.send(&command), answer());
     assert!(shown.is_ok());
     assert_eq!((first, answer().await, discord.take_violations().len()), (None, Some(40060), 1));
@@ -119,21 +101,13 @@ async fn only_the_first_follow_up_keeps_the_defers_visibility() {
     let bot = async {
         respond(&discord, &command, json!({ "type": 5 })).await;
         for _ in 0..2 {
-            post(
-                &discord,
-                &format!("/webhooks/1/token-{}", command.id),
-                json!({ "content": "a", "flags": 64 }),
-            )
-            .await;
+            post(&discord, &format!("/webhooks/1/token-{}", command.id), json!({ "content": "a", "flags": 64 })).await;
         }
     };
     let (first, ()) = tokio::join!(discord.send(&command), bot);
     let reply = |public| Audience::Reply { member: "kyle".into(), public };
     assert_eq!(first.unwrap().audience, reply(true));
-    assert_eq!(
-        discord.take_shown().iter().filter(|shown| shown.audience == reply(false)).count(),
-        1
-    );
+    assert_eq!(discord.take_shown().iter().filter(|shown| shown.audience == reply(false)).count(), 1);
 }
 
 #[tokio::test]
@@ -141,12 +115,7 @@ async fn an_enforced_nonce_drops_a_repeat() {
     let discord = stand_in().await;
     for (enforced, shown) in [(true, 1), (true, 0), (false, 1)] {
         assert_eq!(
-            say(
-                &discord,
-                log(),
-                json!({ "content": "a", "nonce": "n", "enforce_nonce": enforced })
-            )
-            .await,
+            say(&discord, log(), json!({ "content": "a", "nonce": "n", "enforce_nonce": enforced })).await,
             None
         );
         assert_eq!(discord.take_shown().len(), shown);
@@ -174,14 +143,9 @@ async fn a_member_presses_only_what_they_can_see() {
     let discord = stand_in().await;
     say(&discord, log(), buttons(&["Approve", "Appeal"])).await;
     say(&discord, dm("kyle"), buttons(&["Stop"])).await;
-    let pressed = |actor, label| {
-        discord.press(actor, label).ok().map(|it| it.json["data"]["custom_id"].clone())
-    };
+    let pressed = |actor, label| discord.press(actor, label).ok().map(|it| it.json["data"]["custom_id"].clone());
     assert_eq!(pressed(ST, "appr"), Some(json!("Approve")));
-    assert_eq!(
-        [pressed(ST, "app"), pressed(ST, "Stop"), pressed(KYLE, "Approve")],
-        [None, None, None]
-    );
+    assert_eq!([pressed(ST, "app"), pressed(ST, "Stop"), pressed(KYLE, "Approve")], [None, None, None]);
     let in_dm = discord.press(KYLE, "Stop").unwrap().json;
     assert!(in_dm["guild_id"].is_null() && in_dm["member"].is_null());
 }

@@ -86,9 +86,7 @@ impl World {
     }
 
     pub fn channel(&self, id: Id) -> Option<(&Server, &Channel)> {
-        self.servers
-            .values()
-            .find_map(|server| Some((server, server.channels.iter().find(|it| it.id == id)?)))
+        self.servers.values().find_map(|server| Some((server, server.channels.iter().find(|it| it.id == id)?)))
     }
 
     /// The id of a member, who from now on goes by this spelling if they had none.
@@ -109,8 +107,7 @@ impl World {
     }
 
     pub fn name_of(&self, id: Id) -> Option<String> {
-        let role =
-            || self.servers.values().flat_map(|server| &server.roles).find(|role| role.id == id);
+        let role = || self.servers.values().flat_map(|server| &server.roles).find(|role| role.id == id);
         (self.people.get(&id).map(|person| person.name.clone()))
             .or_else(|| id.member_name())
             .or_else(|| Some(role()?.name.clone()))
@@ -126,11 +123,7 @@ impl World {
         if !server.has_bot {
             return Err(Rejection::missing_access());
         }
-        Ok(Audience::Channel {
-            server: server.name.clone(),
-            name: channel.name.clone(),
-            public: channel.public,
-        })
+        Ok(Audience::Channel { server: server.name.clone(), name: channel.name.clone(), public: channel.public })
     }
 
     pub fn accepts_dms(&self, member: Id) -> Result<(), Rejection> {
@@ -147,8 +140,7 @@ impl World {
     /// Whether a member who is looking at this server, or at their DMs, can read a channel.
     pub fn can_read(&self, member: Id, server: Option<&Server>, channel: Id) -> bool {
         let readable = |server: &Server| {
-            let storyteller =
-                || server.role(STORYTELLER).is_ok_and(|role| server.holds(member, role));
+            let storyteller = || server.role(STORYTELLER).is_ok_and(|role| server.holds(member, role));
             server.channels.iter().any(|it| it.id == channel && (it.public || storyteller()))
         };
         channel.dm_member() == Some(member) || server.is_some_and(readable)
@@ -172,36 +164,18 @@ impl World {
             }
             Change::Public { channel, public } => {
                 let id = server.ordinary_channel(channel)?;
-                server
-                    .channels
-                    .iter_mut()
-                    .filter(|it| it.id == id)
-                    .for_each(|it| it.public = *public);
-                events.push(Event::new(
-                    "CHANNEL_UPDATE",
-                    server.channel_json(server.channel(channel)?),
-                ));
+                server.channels.iter_mut().filter(|it| it.id == id).for_each(|it| it.public = *public);
+                events.push(Event::new("CHANNEL_UPDATE", server.channel_json(server.channel(channel)?)));
             }
             Change::DeleteRole(role) => {
                 let id = server.ordinary_role(role)?;
                 server.roles.retain(|role| role.id != id);
-                events.push(Event::new(
-                    "GUILD_ROLE_DELETE",
-                    json!({ "guild_id": server.id, "role_id": id }),
-                ));
-                events.extend(
-                    server
-                        .channels
-                        .iter()
-                        .map(|it| Event::new("CHANNEL_UPDATE", server.channel_json(it))),
-                );
+                events.push(Event::new("GUILD_ROLE_DELETE", json!({ "guild_id": server.id, "role_id": id })));
+                events.extend(server.channels.iter().map(|it| Event::new("CHANNEL_UPDATE", server.channel_json(it))));
             }
             Change::DeleteChannel(channel) => {
                 let id = server.ordinary_channel(channel)?;
-                events.push(Event::new(
-                    "CHANNEL_DELETE",
-                    server.channel_json(server.channel(channel)?),
-                ));
+                events.push(Event::new("CHANNEL_DELETE", server.channel_json(server.channel(channel)?)));
                 server.channels.retain(|channel| channel.id != id);
             }
             Change::Kick => {
@@ -222,8 +196,7 @@ impl World {
 impl Server {
     fn new(name: &str) -> Self {
         let id = Id::named(name);
-        let role =
-            |role: &str| Role { id: Id::named(&format!("{name}@{role}")), name: role.to_owned() };
+        let role = |role: &str| Role { id: Id::named(&format!("{name}@{role}")), name: role.to_owned() };
         let channel = |channel: &str| Channel {
             id: Id::named(&format!("{name}#{channel}")),
             name: channel.to_owned(),
@@ -233,11 +206,7 @@ impl Server {
             id,
             name: name.to_owned(),
             has_bot: true,
-            roles: vec![
-                Role { id, name: EVERYONE.to_owned() },
-                role(STORYTELLER),
-                role("Narrator"),
-            ],
+            roles: vec![Role { id, name: EVERYONE.to_owned() }, role(STORYTELLER), role("Narrator")],
             channels: [GENERAL, "storytellers", "archive"].map(channel).into(),
             held: HashMap::new(),
             managers: HashMap::new(),
@@ -259,28 +228,18 @@ impl Server {
 
     fn ordinary_channel(&self, typed: &str) -> Result<Id, Unsendable> {
         match self.channel(typed)? {
-            channel if channel.name == GENERAL => {
-                Err(Unsendable("#general cannot be changed".into()))
-            }
+            channel if channel.name == GENERAL => Err(Unsendable("#general cannot be changed".into())),
             channel => Ok(channel.id),
         }
     }
 
     fn holds(&self, member: Id, role: &Role) -> bool {
-        self.held
-            .get(&(member, role.id))
-            .copied()
-            .unwrap_or_else(|| role.name == STORYTELLER && is_staff(member))
+        self.held.get(&(member, role.id)).copied().unwrap_or_else(|| role.name == STORYTELLER && is_staff(member))
     }
 
     /// A member without their `user`, as it stands among an interaction's resolved data.
     pub fn member_json(&self, member: Id) -> Value {
-        let roles = self
-            .roles
-            .iter()
-            .filter(|role| self.holds(member, role))
-            .map(|role| role.id)
-            .collect_vec();
+        let roles = self.roles.iter().filter(|role| self.holds(member, role)).map(|role| role.id).collect_vec();
         let manages = self.managers.get(&member).copied().unwrap_or_else(|| is_staff(member));
         let permissions = if manages { ORDINARY | MANAGE_SERVER } else { ORDINARY };
         json!({
@@ -290,11 +249,8 @@ impl Server {
     }
 
     pub fn role_json(&self, role: &Role) -> Value {
-        let (name, permissions, position) = if role.id == self.id {
-            ("@everyone", ORDINARY, 0)
-        } else {
-            (role.name.as_str(), 0, 1)
-        };
+        let (name, permissions, position) =
+            if role.id == self.id { ("@everyone", ORDINARY, 0) } else { (role.name.as_str(), 0, 1) };
         json!({
             "id": role.id, "name": name, "permissions": permissions.to_string(), "position": position,
             "color": 0, "colors": { "primary_color": 0 }, "hoist": false, "managed": false,
@@ -308,12 +264,8 @@ impl Server {
         };
         let mut overwrites = Vec::new();
         if !channel.public {
-            overwrites.extend([
-                overwrite(self.id, 0, 0, VIEW_CHANNEL),
-                overwrite(Id::BOT, 1, VIEW_CHANNEL, 0),
-            ]);
-            overwrites
-                .extend(self.role(STORYTELLER).map(|role| overwrite(role.id, 0, VIEW_CHANNEL, 0)));
+            overwrites.extend([overwrite(self.id, 0, 0, VIEW_CHANNEL), overwrite(Id::BOT, 1, VIEW_CHANNEL, 0)]);
+            overwrites.extend(self.role(STORYTELLER).map(|role| overwrite(role.id, 0, VIEW_CHANNEL, 0)));
         }
         json!({
             "id": channel.id, "guild_id": self.id, "type": 0, "name": channel.name, "permission_overwrites": overwrites,
@@ -352,12 +304,7 @@ fn no_server(name: &str) -> Unsendable {
     Unsendable(format!("there is no server called {name}"))
 }
 
-fn find<'a, T>(
-    sigil: char,
-    typed: &str,
-    among: &'a [T],
-    name: fn(&T) -> &String,
-) -> Result<&'a T, Unsendable> {
+fn find<'a, T>(sigil: char, typed: &str, among: &'a [T], name: fn(&T) -> &String) -> Result<&'a T, Unsendable> {
     let wanted = typed.trim().trim_start_matches(sigil);
     among.iter().find(|it| name(it).eq_ignore_ascii_case(wanted)).ok_or_else(|| {
         let known = among.iter().map(|it| format!("{sigil}{}", name(it))).join(", ");

@@ -1,0 +1,80 @@
+//! Buttons carry only an id that the store resolves, so they work after a restart and give nothing away.
+
+use std::fmt::{self, Display};
+
+use serenity::all::CreateActionRow;
+
+use super::layout;
+use crate::referee::Referee;
+use crate::render::intent::{Intent, Press};
+use crate::render::message::{Button, Message};
+use crate::rules::calendar::{DAY, Time};
+use crate::rules::ids::{PersonId, RequestId};
+use crate::store::people::Panel;
+use crate::store::{ChronicleId, Stored};
+
+/// How long the buttons of a private reply work. Those of a DM never expire.
+const REPLY_LIFE: i64 = 90 * DAY;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ButtonId {
+    /// One of the presser's own.
+    Own(Panel, usize),
+    /// On a card in the log, which any storyteller may press.
+    Card(RequestId, Press),
+}
+
+impl Display for ButtonId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Own(panel, index) => write!(f, "p:{}:{}:{index}", panel.number, panel.made.0),
+            Self::Card(request, press) => write!(f, "q:{}:{press}", request.0),
+        }
+    }
+}
+
+impl ButtonId {
+    pub fn read(id: &str) -> Option<Self> {
+        match id.split(':').collect::<Vec<_>>()[..] {
+            ["p", number, made, index] => Some(Self::Own(
+                Panel { number: number.parse().ok()?, made: Time(made.parse().ok()?) },
+                index.parse().ok()?,
+            )),
+            ["q", request, press] => Some(Self::Card(RequestId(request.parse().ok()?), press.parse().ok()?)),
+            _ => None,
+        }
+    }
+}
+
+/// Who a message's buttons are for.
+#[derive(Clone, Copy)]
+pub struct Holder {
+    pub person: PersonId,
+    pub chronicle: Option<ChronicleId>,
+    pub in_dm: bool,
+}
+
+impl Holder {
+    pub async fn keep(self, referee: &Referee, intents: &[&Intent]) -> Stored<Panel> {
+        let now = referee.clock.time();
+        referee
+            .store
+            .add_panel(self.person, self.chronicle, &intents, now, (!self.in_dm).then_some(now + REPLY_LIFE))
+            .await
+    }
+
+    pub async fn rows(self, referee: &Referee, message: &Message) -> Stored<Vec<CreateActionRow>> {
+        let intents = message.intents();
+        if intents.is_empty() {
+            return Ok(Vec::new());
+        }
+        let panel = self.keep(referee, &intents).await?;
+        Ok(layout::rows(&message.buttons, message.menu.as_ref(), |index| ButtonId::Own(panel, index)))
+    }
+}
+
+pub fn card_rows(request: RequestId, buttons: &[Button]) -> Vec<CreateActionRow> {
+    let press =
+        |index: usize| if let Intent::Card { press, .. } = buttons[index].intent { press } else { Press::Decline };
+    layout::rows(buttons, None, |index| ButtonId::Card(request, press(index)))
+}

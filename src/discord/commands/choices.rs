@@ -1,0 +1,66 @@
+//! Options with a fixed set of values.
+
+use crate::render::card::Pile;
+use crate::render::intent::Desk;
+use crate::rules::allies::result::Outcome;
+use crate::rules::allies::uses::Source;
+use crate::rules::desk::overrides::Placed;
+use crate::rules::field::System;
+use crate::rules::journal::Filter;
+
+macro_rules! choices {
+    ($($choice:ident: $meaning:ty { $($variant:ident $name:literal => $value:expr),* $(,)? })*) => {$(
+        #[derive(Clone, Copy, poise::ChoiceParameter)]
+        pub enum $choice {
+            $(#[name = $name] $variant,)*
+        }
+
+        impl From<$choice> for $meaning {
+            fn from(choice: $choice) -> Self {
+                match choice {
+                    $($choice::$variant => $value,)*
+                }
+            }
+        }
+    )*};
+}
+
+choices! {
+    Paying: Source {
+        Standard "standard" => Source::Standard,
+        Ascendant "ascendant" => Source::Ascendant,
+        Domain "domain" => Source::Domain,
+        Retainer "retainer" => Source::Retainer,
+        Combine "combine" => Source::Combine,
+    }
+    Playing: System {
+        Allies "allies" => System::Allies,
+        Influence "influence" => System::Influence,
+    }
+    Exporting: Desk {
+        Roster "roster" => Desk::ExportRoster,
+        Actions "actions" => Desk::ExportList,
+        Audit "audit" => Desk::ExportAudit(Filter::default()),
+        Template "template" => Desk::ExportTemplate,
+    }
+    Sorting: Pile {
+        Outcomes "outcomes" => Pile::Outcomes,
+        Purchases "purchases" => Pile::Purchases,
+        Assists "assists" => Pile::Assists,
+        Requests "requests" => Pile::Requests,
+        Characters "characters" => Pile::Characters,
+    }
+    Placing: Placed {
+        Block "block" => Placed::Block,
+        Defend "defend" => Placed::Defend,
+        Guard "guard" => Placed::Defend,
+        Watch "watch" => Placed::Watch,
+        Follow "follow" => Placed::Follow,
+    }
+    Ruling: Outcome {
+        Success "success" => Outcome::Success,
+        Exceptional "exceptional" => Outcome::Exceptional,
+        Failure "failure" => Outcome::Failure,
+        Blocked "blocked" => Outcome::Blocked,
+    }
+}

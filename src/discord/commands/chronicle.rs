@@ -1,0 +1,143 @@
+//! `/chronicle`: setting a game up, and keeping it in order.
+
+use serenity::all::{Attachment, ChannelId, RoleId};
+
+use super::choices::{Exporting, Playing};
+use super::{answer, run};
+use crate::discord::errand::Errand;
+use crate::discord::{Context, Done};
+use crate::render::intent::Desk;
+use crate::rules::command::Command;
+use crate::rules::desk::Task;
+use crate::rules::desk::setup::Setup;
+
+/// Set up and look after the chronicle
+#[poise::command(
+    slash_command,
+    subcommands(
+        "setup", "import", "export", "check", "rule", "action", "rename", "remove", "category", "city", "pause",
+        "resume"
+    )
+)]
+pub async fn chronicle(_: Context<'_>) -> Done {
+    Ok(())
+}
+
+/// Start a chronicle, or change its role, log or time zone (needs Manage Server)
+///
+/// `/chronicle setup system:allies role:@Storyteller log:#storytellers timezone:America/New_York`
+#[poise::command(slash_command)]
+async fn setup(
+    ctx: Context<'_>,
+    #[description = "Allies has dice and rules at once; Influence has sealed monthly orders"] system: Playing,
+    #[description = "Whoever has this role sees every secret"] role: RoleId,
+    #[description = "A private channel for the storytellers' log"]
+    #[channel_types("Text")]
+    log: ChannelId,
+    timezone: Option<String>,
+    city: Option<String>,
+) -> Done {
+    let setup = Setup { system: system.into(), role: role.get(), log: log.get(), zone: timezone, city };
+    run(ctx, Errand::Setup(setup)).await
+}
+
+/// Bring in a roster or an action list, after a preview
+///
+/// `/chronicle import file:roster.csv`
+#[poise::command(slash_command)]
+async fn import(ctx: Context<'_>, #[description = "CSV, TSV, xlsx, ods, or Grapevine XML"] file: Attachment) -> Done {
+    run(ctx, Errand::Import(file)).await
+}
+
+/// Download the roster, the action list, the audit or a blank template
+///
+/// `/chronicle export what:actions`
+#[poise::command(slash_command)]
+async fn export(ctx: Context<'_>, #[description = "The roster by default"] what: Option<Exporting>) -> Done {
+    answer(ctx, what.map_or(Desk::ExportRoster, Desk::from)).await
+}
+
+/// Test the log, the role, deliveries, claims and limits
+///
+/// `/chronicle check`
+#[poise::command(slash_command)]
+async fn check(ctx: Context<'_>) -> Done {
+    answer(ctx, Desk::Checkup).await
+}
+
+/// Change a house rule
+///
+/// `/chronicle rule name:defense_window value:48`
+#[poise::command(slash_command)]
+async fn rule(ctx: Context<'_>, name: String, value: String) -> Done {
+    answer(ctx, Task::HouseRule { name, value }).await
+}
+
+/// Add to the action list, or change an action's level
+///
+/// `/chronicle action sphere:Media level:2 name:"Buy a horoscope column"`
+#[poise::command(slash_command)]
+async fn action(
+    ctx: Context<'_>,
+    sphere: String,
+    #[description = "Its level, which is also its cost"]
+    #[min = 1]
+    #[max = 10]
+    level: u32,
+    #[description = "What it is called"] name: String,
+) -> Done {
+    answer(ctx, Task::AddAction { sphere, level, name }).await
+}
+
+/// Rename a Type or category, or one of its actions
+///
+/// `/chronicle rename sphere:"Atlanta Society" name:"High Society"`
+#[poise::command(slash_command)]
+async fn rename(
+    ctx: Context<'_>,
+    sphere: String,
+    #[description = "The new name"] name: String,
+    action: Option<String>,
+) -> Done {
+    answer(ctx, Task::Rename { sphere, action, name }).await
+}
+
+/// Take an action off the list; what already names it runs on
+///
+/// `/chronicle remove sphere:Media action:"Kill major news reports"`
+#[poise::command(slash_command)]
+async fn remove(ctx: Context<'_>, sphere: String, action: String) -> Done {
+    answer(ctx, Task::RemoveAction { sphere, action }).await
+}
+
+/// Add a category of Influence
+///
+/// `/chronicle category name:Military`
+#[poise::command(slash_command, category = "Influence")]
+async fn category(ctx: Context<'_>, #[description = "What it is called"] name: String) -> Done {
+    answer(ctx, Task::AddSphere { name }).await
+}
+
+/// Add a city, or say which continent one is in
+///
+/// `/chronicle city name:London continent:Europe`
+#[poise::command(slash_command, category = "Influence")]
+async fn city(ctx: Context<'_>, name: String, continent: String) -> Done {
+    answer(ctx, Task::City { name, continent }).await
+}
+
+/// Stop every timer, and refuse players' actions
+///
+/// `/chronicle pause`
+#[poise::command(slash_command)]
+async fn pause(ctx: Context<'_>, reason: Option<String>) -> Done {
+    answer(ctx, Command::Desk { task: Task::Pause, reason }).await
+}
+
+/// Let play go on from where it was paused
+///
+/// `/chronicle resume`
+#[poise::command(slash_command)]
+async fn resume(ctx: Context<'_>, reason: Option<String>) -> Done {
+    answer(ctx, Command::Desk { task: Task::Resume, reason }).await
+}

@@ -1,0 +1,168 @@
+//! Sending one letter: a DM, or a post for the log.
+
+use serenity::all::{
+    ChannelId, CreateActionRow, CreateAllowedMentions, CreateMessage, EditMessage, GuildId, MessageId, Nonce, UserId,
+};
+
+use super::{Courier, Failure, Next};
+use crate::discord::buttons::{Holder, card_rows};
+use crate::discord::{layout, premises};
+use crate::referee::hold;
+use crate::render::message::{Message, Post};
+use crate::render::{checkup, inbox};
+use crate::rules::game::Game;
+use crate::rules::ids::PersonId;
+use crate::rules::notice::Mail;
+use crate::store::outbox::{Fate, Lane, Letter};
+use crate::store::people::Person;
+use crate::store::{ChronicleId, Stored};
+
+/// How far the letter at the head of a lane has got, so that a retry repeats as little as it can.
+#[derive(Default)]
+pub(super) struct Progress {
+    letter: i64,
+    rows: Option<Vec<CreateActionRow>>,
+    sent: Option<Fate>,
+}
+
+type Tried = Result<Fate, Failure>;
+
+fn compose(message: &Message, rows: Vec<CreateActionRow>, nonce: &str) -> CreateMessage {
+    let post = CreateMessage::new().embed(layout::embed(message)).components(rows).files(layout::files(message));
+    post.allowed_mentions(CreateAllowedMentions::new()).nonce(Nonce::String(nonce.into())).enforce_nonce(true)
+}
+
+impl Courier {
+    pub(super) async fn try_next(&self, lane: Lane, progress: &mut Progress) -> Stored<Next> {
+        let _hand = self.hands.acquire().await;
+        let Some(letter) = self.referee.store.next_letter::<Post>(lane).await? else { return Ok(Next::Rest) };
+        if progress.letter != letter.id {
+            *progress = Progress { letter: letter.id, ..Progress::default() };
+        }
+        let tried = match (progress.sent, lane) {
+            (Some(fate), _) => Ok(fate),
+            (_, Lane::Person(person)) => self.send_dm(person, &letter, progress).await?,
+            (_, Lane::Log(chronicle)) => match self.open_log(chronicle, letter.server).await? {
+                Some(game) => self.post(&game, &letter).await?,
+                None => Err(Failure::OutOfReach),
+            },
+        };
+        let fate = match tried {
+            Ok(fate) => fate,
+            Err(Failure::OutOfReach) => return Ok(Next::Rest),
+            Err(Failure::Passing(status)) => {
+                tracing::warn!(?status, "a message was not taken, and will be sent again");
+                return Ok(Next::Retry);
+            }
+            Err(failure) => {
+                tracing::warn!("a message was refused for good, and stays in the inbox or the audit: {failure:?}");
+                Fate::Dropped
+            }
+        };
+        progress.sent = Some(fate);
+        self.referee.store.finish_letter(&letter, fate).await?;
+        Ok(if letter.is_last { Next::Rest } else { Next::Letter })
+    }
+
+    async fn send_dm(&self, to: PersonId, letter: &Letter<Post>, progress: &mut Progress) -> Stored<Tried> {
+        let person = self.referee.store.people(&[to]).await?.pop().filter(|person| person.mail != Mail::Off);
+        let (Some(person), Post::Message(message)) = (person, &letter.post) else { return Ok(Ok(Fate::Dropped)) };
+        let (mut message, fate) = match person.mail {
+            Mail::Full => (message.clone(), Fate::Read),
+            _ => (inbox::knock(&message.about), Fate::Dropped),
+        };
+        message.about = if message.about.is_empty() {
+            letter.server_name.clone()
+        } else {
+            format!("{} · {}", message.about, letter.server_name)
+        };
+        if progress.rows.is_none() {
+            progress.rows = Some(
+                Holder { person: to, chronicle: Some(letter.chronicle), in_dm: true }
+                    .rows(&self.referee, &message)
+                    .await?,
+            );
+        }
+        let channel = self.dm_channel(&person).await;
+        let sent = match channel {
+            Ok(channel) => {
+                let dm = compose(&message, progress.rows.clone().unwrap_or_default(), &letter.nonce);
+                channel.send_message(&self.http, dm).await.map_err(|error| Failure::of(&error))
+            }
+            Err(failure) => Err(failure),
+        };
+        let channel = channel.ok().map(ChannelId::get);
+        let (channel, closed, tried) = match sent {
+            Ok(_) => (channel, false, Ok(fate)),
+            // The channel that we remembered may be stale; a fresh one that fails is as good as closed.
+            Err(Failure::OutOfReach) if person.dm_channel.is_some() => {
+                (None, person.dm_closed, Err(Failure::Passing(None)))
+            }
+            Err(Failure::ClosedDms | Failure::OutOfReach) => (channel, true, Ok(Fate::Dropped)),
+            Err(failure) => (channel, person.dm_closed, Err(failure)),
+        };
+        progress.sent = tried.ok();
+        self.referee.note_dm(&person, channel, closed).await?;
+        Ok(tried)
+    }
+
+    async fn dm_channel(&self, person: &Person) -> Result<ChannelId, Failure> {
+        if let Some(known) = person.dm_channel {
+            return Ok(ChannelId::new(known));
+        }
+        let pace = self.opening.lock().await;
+        let opened = UserId::new(person.account).create_dm_channel(&*self.http).await;
+        tokio::time::sleep(*pace).await;
+        opened.map(|channel| channel.id).map_err(|error| Failure::of(&error))
+    }
+
+    /// The game, if its log is known to be private and in reach. If it is not, its storytellers are told, once.
+    pub async fn open_log(&self, chronicle: ChronicleId, server: u64) -> Stored<Option<Game>> {
+        let game = self.referee.glance(Some(chronicle)).await?;
+        let premises =
+            game.settings.get(&()).and_then(|it| premises::survey(&self.cache, GuildId::new(server), it.role, it.log));
+        let Some(premises) = premises else { return Ok(None) };
+        let Some(fault) = premises.log else {
+            hold(&self.alarms).remove(&chronicle);
+            return Ok(Some(game));
+        };
+        if hold(&self.alarms).insert(chronicle, fault) != Some(fault) {
+            for storyteller in
+                self.referee.store.tell_storytellers(chronicle, &Post::Message(checkup::log_alarm(fault))).await?
+            {
+                self.referee.ring(Lane::Person(storyteller));
+            }
+        }
+        Ok(None)
+    }
+
+    async fn post(&self, game: &Game, letter: &Letter<Post>) -> Stored<Tried> {
+        let log = ChannelId::new(game.settings().log);
+        let (request, mut message) = match letter.post.clone() {
+            Post::Message(message) => (None, message),
+            Post::Card(request, message) => (Some(request), message),
+            Post::Stamp { request, mut line, buttons } => {
+                let Some((channel, card)) = self.referee.store.card(letter.chronicle, request).await? else {
+                    return Ok(Ok(Fate::Dropped));
+                };
+                self.referee.name_all(vec![&mut line]).await?;
+                let edit = EditMessage::new()
+                    .content(line)
+                    .components(card_rows(request, &buttons))
+                    .allowed_mentions(CreateAllowedMentions::new());
+                let edited = ChannelId::new(channel).edit_message(&self.http, MessageId::new(card), edit).await;
+                // A card that has gone, or is in an old log channel, needs no stamp.
+                let passing =
+                    edited.err().map(|error| Failure::of(&error)).filter(|it| matches!(it, Failure::Passing(_)));
+                return Ok(passing.map_or(Ok(Fate::Dropped), Err));
+            }
+        };
+        self.referee.name_all(vec![&mut message.title, &mut message.body]).await?;
+        let rows = request.map(|request| card_rows(request, &message.buttons)).unwrap_or_default();
+        let sent = log.send_message(&self.http, compose(&message.fitted(&game.zone()), rows, &letter.nonce)).await;
+        let fate = |sent: serenity::all::Message| {
+            request.map_or(Fate::Read, |request| Fate::Card { request, channel: log.get(), message: sent.id.get() })
+        };
+        Ok(sent.map(fate).map_err(|error| Failure::of(&error)))
+    }
+}

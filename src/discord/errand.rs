@@ -1,0 +1,217 @@
+//! Finding out who is asking and with what authority, and taking what they ask to the referee.
+
+use std::time::Instant;
+
+use serenity::all::{Attachment, RoleId, UserId};
+
+use super::buttons::{ButtonId, Holder};
+use super::exchange::{Answer, Exchange};
+use super::{layout, premises, throttle};
+use crate::referee::{Response, Trouble, Visit};
+use crate::render::checkup::Premises;
+use crate::render::intent::Intent;
+use crate::render::message::{Message, Tone};
+use crate::render::refusal::{self, not_done};
+use crate::roster::MAX_BYTES;
+use crate::rules::command::{Asker, Command};
+use crate::rules::desk::setup::Setup;
+use crate::rules::ids::PersonId;
+use crate::rules::refusal::{Refusal, ensure};
+use crate::store::outbox::Lane;
+use crate::store::{ChronicleId, Stored};
+
+pub enum Errand {
+    Intent(Intent),
+    /// A button or a menu entry or, with what was `typed`, a form.
+    Press {
+        id: String,
+        typed: Option<Vec<String>>,
+    },
+    Setup(Setup),
+    Import(Attachment),
+    /// A storyteller's command that names another member, who may be new to us.
+    About {
+        account: UserId,
+        name: Option<String>,
+        command: Box<dyn FnOnce(PersonId) -> Command + Send>,
+    },
+    /// A storyteller's command that could not be built.
+    Refused(Refusal),
+}
+
+impl Exchange<'_> {
+    pub async fn visit(&self) -> Stored<Visit> {
+        let chronicle = match self.server {
+            Some(server) => self.host.referee.chronicle_of(server.get()).await?,
+            None => None,
+        };
+        self.visit_to(chronicle).await
+    }
+
+    /// A press in a DM carries no roles, so it is never a storyteller's.
+    async fn visit_to(&self, chronicle: Option<ChronicleId>) -> Stored<Visit> {
+        let referee = &self.host.referee;
+        let person = referee.meet(self.user.id.get(), Some(&self.user.name)).await?;
+        let game = referee.glance(chronicle).await?;
+        let settings = game.settings.get(&());
+        let premises = self
+            .server
+            .zip(settings)
+            .and_then(|(server, it)| premises::survey(&self.discord.cache, server, it.role, it.log));
+        let premises = premises.unwrap_or_default();
+        let manager =
+            self.member.and_then(|it| it.permissions).is_some_and(|it| it.manage_guild() || it.administrator());
+        let has_role =
+            self.member.zip(settings).is_some_and(|(member, it)| member.roles.contains(&RoleId::new(it.role)));
+        let asker =
+            Asker { person: Some(person.id), storyteller: has_role || (manager && premises.role_gone), manager };
+        Ok(Visit { chronicle, person, asker, cause: format!("i:{}", self.id), premises })
+    }
+}
+
+pub async fn run(exchange: &Exchange<'_>, errand: Errand) -> Answer {
+    attempt(exchange, errand).await.unwrap_or_else(|fault| {
+        tracing::error!("a command failed: {fault}");
+        Answer::Message(refusal::fault(), Vec::new())
+    })
+}
+
+async fn attempt(exchange: &Exchange<'_>, errand: Errand) -> Stored<Answer> {
+    let referee = &exchange.host.referee;
+    let mut visit = exchange.visit().await?;
+    if !visit.asker.storyteller && !exchange.host.throttle.allows(visit.person.account, Instant::now()) {
+        let words =
+            format!("That is more than {} commands in a minute. Wait a moment, and try again.", throttle::PER_MINUTE);
+        return Ok(Answer::Message(not_done(words), Vec::new()));
+    }
+    let answered = match errand {
+        Errand::Intent(intent) => return attend(exchange, &visit, &intent, None, None).await,
+        Errand::Press { id, typed } => match resolve(exchange, &mut visit, &id).await? {
+            Some((button, intent)) => return attend(exchange, &visit, &intent, typed.as_deref(), Some(button)).await,
+            None => Ok(not_done("That button no longer works. Start again from `/me`.")),
+        },
+        Errand::Setup(setup) => set_up(exchange, &mut visit, setup).await,
+        Errand::Import(file) => import(exchange, &visit, &file).await,
+        Errand::Refused(why) => referee.storytelling(&visit).await.and(Err(why.into())),
+        Errand::About { account, name, command } => match referee.storytelling(&visit).await {
+            Ok(_) => {
+                let other = referee.meet(account.get(), name.as_deref()).await?;
+                return attend(exchange, &visit, &command(other.id).into(), None, None).await;
+            }
+            Err(trouble) => Err(trouble),
+        },
+    };
+    Ok(with_buttons(exchange, &visit, referee.finish(&visit, answered, true).await).await)
+}
+
+/// What a button means. One of a person's own is found only under their own name, and only in its own chronicle.
+async fn resolve(exchange: &Exchange<'_>, visit: &mut Visit, id: &str) -> Stored<Option<(ButtonId, Intent)>> {
+    let (button, panel, index) = match ButtonId::read(id) {
+        None => return Ok(None),
+        Some(card @ ButtonId::Card(request, press)) => {
+            return Ok(Some((card, Intent::Card { request, press, pile: None })));
+        }
+        Some(own @ ButtonId::Own(panel, index)) => (own, panel, index),
+    };
+    let Some((chronicle, intent)) = exchange.host.referee.store.intent(visit.person.id, panel, index).await? else {
+        return Ok(None);
+    };
+    match exchange.server {
+        None => *visit = exchange.visit_to(chronicle).await?,
+        Some(_) if chronicle.is_some() && chronicle != visit.chronicle => return Ok(None),
+        Some(_) => {}
+    }
+    // A request can be answered only once as it is, and a form may be sent back mended.
+    if matches!(intent, Intent::Do(_) | Intent::Confirm { .. }) {
+        visit.cause = format!("{}:{button}", visit.person.id.0);
+    }
+    Ok(Some((button, intent)))
+}
+
+fn holder(visit: &Visit) -> Holder {
+    Holder { person: visit.person.id, chronicle: visit.chronicle, in_dm: false }
+}
+
+async fn attend(
+    exchange: &Exchange<'_>,
+    visit: &Visit,
+    intent: &Intent,
+    typed: Option<&[String]>,
+    button: Option<ButtonId>,
+) -> Stored<Answer> {
+    let referee = &exchange.host.referee;
+    match referee.attend(visit, intent, typed).await {
+        Response::Message(message) => Ok(with_buttons(exchange, visit, message).await),
+        Response::Form(questions) => {
+            let id = match button {
+                Some(id) => id,
+                None => ButtonId::Own(holder(visit).keep(referee, &[intent]).await?, 0),
+            };
+            let opener = Message::new(Tone::Plain, questions.title).main_button("Open the form", intent.clone());
+            let rows = layout::rows(&opener.buttons, None, |_| id);
+            Ok(Answer::Form(layout::form(&questions, id), opener, rows))
+        }
+    }
+}
+
+/// What was done is said even if its buttons cannot be kept.
+async fn with_buttons(exchange: &Exchange<'_>, visit: &Visit, message: Message) -> Answer {
+    match holder(visit).rows(&exchange.host.referee, &message).await {
+        Ok(rows) => Answer::Message(message, rows),
+        Err(fault) => {
+            tracing::error!("buttons could not be kept: {fault}");
+            Answer::Message(
+                message.paragraph(["The buttons are missing this time. Try again in a minute."]),
+                Vec::new(),
+            )
+        }
+    }
+}
+
+async fn set_up(exchange: &Exchange<'_>, visit: &mut Visit, setup: Setup) -> Result<Message, Trouble> {
+    let (referee, cache) = (&exchange.host.referee, &exchange.discord.cache);
+    let server = exchange.server.filter(|_| visit.asker.manager).ok_or(Refusal::ManagersOnly)?;
+    if setup.role == server.get() {
+        return Ok(not_done("@everyone cannot be the storyteller role: every player would see every secret."));
+    }
+    match premises::survey(cache, server, setup.role, setup.log) {
+        None => {
+            return Ok(not_done(
+                "Catspaw cannot see this server's channels yet. Invite it with the link from its host, or try again in a minute.",
+            ));
+        }
+        Some(Premises { log: Some(fault), .. }) => {
+            visit.premises = Premises::default();
+            return Ok(not_done(fault.words()));
+        }
+        Some(premises) => visit.premises = premises,
+    }
+    let name = cache.guild(server).map(|guild| guild.name.clone()).unwrap_or_default();
+    let chronicle = referee.store.found(server.get(), &name).await?;
+    visit.chronicle = Some(chronicle);
+    let done = referee.submit(visit, &Command::Setup(setup), None).await;
+    referee.ring(Lane::Log(chronicle));
+    done
+}
+
+async fn import(exchange: &Exchange<'_>, visit: &Visit, file: &Attachment) -> Result<Message, Trouble> {
+    let referee = &exchange.host.referee;
+    referee.storytelling(visit).await?;
+    ensure(file.size as usize <= MAX_BYTES, Refusal::TooMany { of: "MiB in a file", most: MAX_BYTES >> 20 })?;
+    match download(&exchange.host.web, &file.url).await {
+        Ok(bytes) => referee.import(visit, &file.filename, &bytes).await,
+        Err(error) => {
+            tracing::warn!("an attachment could not be fetched: {}", error.without_url());
+            Ok(not_done("The file could not be fetched from Discord. Nothing was imported; send it again."))
+        }
+    }
+}
+
+/// Stops just past the limit, whatever size was promised.
+async fn download(web: &reqwest::Client, url: &str) -> reqwest::Result<Vec<u8>> {
+    let (mut response, mut bytes) = (web.get(url).send().await?.error_for_status()?, Vec::new());
+    while let Some(chunk) = response.chunk().await?.filter(|_| bytes.len() <= MAX_BYTES) {
+        bytes.extend(chunk);
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,116 @@
+//! Answering one interaction: always privately, in one round trip unless the work runs long.
+
+use std::panic::AssertUnwindSafe;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use serenity::all::{
+    ActionRowComponent, Builder, CommandInteraction, ComponentInteraction, ComponentInteractionDataKind, Context,
+    CreateActionRow, CreateAllowedMentions, CreateInteractionResponse, CreateInteractionResponseMessage, CreateModal,
+    EditAttachments, EditInteractionResponse, GuildId, InteractionId, Member, MessageFlags, ModalInteraction, User,
+};
+
+use super::courier::Failure;
+use super::errand::{self, Errand};
+use super::{Host, layout};
+use crate::render::message::{Message, Tone};
+use crate::render::refusal;
+
+/// Discord allows three seconds, and the deferral has to get there too.
+const PATIENCE: Duration = Duration::from_millis(1_800);
+
+/// Who asked, and where the answer goes.
+pub struct Exchange<'a> {
+    pub discord: &'a Context,
+    pub host: &'a Host,
+    pub id: InteractionId,
+    token: &'a str,
+    pub server: Option<GuildId>,
+    pub user: &'a User,
+    pub member: Option<&'a Member>,
+    /// It came from one of our private replies, which the answer can replace.
+    in_place: bool,
+}
+
+pub enum Answer {
+    Message(Message, Vec<CreateActionRow>),
+    /// With a message that opens it, since a form cannot follow a deferral.
+    Form(CreateModal, Message, Vec<CreateActionRow>),
+}
+
+fn is_private(message: &serenity::all::Message) -> bool {
+    message.flags.is_some_and(|flags| flags.contains(MessageFlags::EPHEMERAL))
+}
+
+impl<'a> Exchange<'a> {
+    pub fn of_command(discord: &'a Context, host: &'a Host, it: &'a CommandInteraction) -> Self {
+        let (id, token, server, user, member) = (it.id, &it.token, it.guild_id, &it.user, it.member.as_deref());
+        Self { discord, host, id, token, server, user, member, in_place: false }
+    }
+
+    pub async fn press(discord: &'a Context, host: &'a Host, it: &'a ComponentInteraction) {
+        let (id, token, server, user, member) = (it.id, &it.token, it.guild_id, &it.user, it.member.as_ref());
+        let pressed = match &it.data.kind {
+            ComponentInteractionDataKind::StringSelect { values } => values.first().cloned().unwrap_or_default(),
+            _ => it.data.custom_id.clone(),
+        };
+        let exchange = Self { discord, host, id, token, server, user, member, in_place: is_private(&it.message) };
+        exchange.run(Errand::Press { id: pressed, typed: None }).await;
+    }
+
+    pub async fn submit(discord: &'a Context, host: &'a Host, it: &'a ModalInteraction) {
+        let (id, token, server, user, member) = (it.id, &it.token, it.guild_id, &it.user, it.member.as_ref());
+        let typed = it.data.components.iter().flat_map(|row| &row.components).filter_map(|part| match part {
+            ActionRowComponent::InputText(input) => Some(input.value.clone().unwrap_or_default()),
+            _ => None,
+        });
+        let errand = Errand::Press { id: it.data.custom_id.clone(), typed: Some(typed.collect()) };
+        let in_place = it.message.as_deref().is_some_and(is_private);
+        Self { discord, host, id, token, server, user, member, in_place }.run(errand).await;
+    }
+
+    pub async fn run(&self, errand: Errand) {
+        let mut work = Box::pin(async {
+            let answer = AssertUnwindSafe(errand::run(self, errand)).catch_unwind().await;
+            answer.unwrap_or_else(|_| Answer::Message(refusal::mishap(), Vec::new()))
+        });
+        if let Ok(answer) = tokio::time::timeout(PATIENCE, &mut work).await {
+            return self.respond(answer).await;
+        }
+        let defer = CreateInteractionResponse::Defer(CreateInteractionResponseMessage::new().ephemeral(true));
+        let (answer, ()) =
+            tokio::join!(work, self.persist(|| defer.clone().execute(self.discord, (self.id, self.token))));
+        let (Answer::Message(message, rows) | Answer::Form(_, message, rows)) = answer;
+        let files = layout::files(&message).into_iter().fold(EditAttachments::new(), EditAttachments::add);
+        let edit = EditInteractionResponse::new().embed(layout::embed(&message)).components(rows).attachments(files);
+        let edit = edit.allowed_mentions(CreateAllowedMentions::new());
+        self.persist(|| edit.clone().execute(self.discord, self.token)).await;
+    }
+
+    pub async fn respond(&self, answer: Answer) {
+        let response = match answer {
+            Answer::Form(form, ..) => CreateInteractionResponse::Modal(form),
+            Answer::Message(message, rows) => {
+                let reply = CreateInteractionResponseMessage::new().embed(layout::embed(&message)).components(rows);
+                let reply = reply.files(layout::files(&message)).allowed_mentions(CreateAllowedMentions::new());
+                // A refusal or a file leaves the screen that it came from as it was.
+                match self.in_place && message.tone != Tone::Refused && message.files.is_empty() {
+                    true => CreateInteractionResponse::UpdateMessage(reply),
+                    false => CreateInteractionResponse::Message(reply.ephemeral(true)),
+                }
+            }
+        };
+        self.persist(|| response.clone().execute(self.discord, (self.id, self.token))).await;
+    }
+
+    /// serenity never retries a 5xx. A repeat is safe, as Discord takes only one answer.
+    async fn persist<T, Sending: Future<Output = serenity::Result<T>>>(&self, send: impl Fn() -> Sending) {
+        for pause in [100, 300, 900, 0] {
+            match send().await.map_err(|error| Failure::of(&error)) {
+                Ok(_) | Err(Failure::AlreadyAnswered) => return,
+                Err(Failure::Passing(_)) if pause > 0 => tokio::time::sleep(Duration::from_millis(pause)).await,
+                Err(failure) => return tracing::warn!("a reply could not be sent: {failure:?}"),
+            }
+        }
+    }
+}

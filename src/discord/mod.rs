@@ -1,0 +1,36 @@
+//! Discord's side: slash commands, buttons, forms, suggestions and the courier.
+//! A handler only says what was meant; the referee does the rest.
+
+mod activity;
+mod buttons;
+pub mod commands;
+pub mod courier;
+mod errand;
+mod exchange;
+pub mod gateway;
+mod layout;
+mod premises;
+mod throttle;
+
+use std::sync::Arc;
+
+pub use activity::Activity;
+use courier::Courier;
+pub use throttle::Throttle;
+
+use crate::referee::Referee;
+
+/// What every handler shares.
+pub struct Host {
+    pub referee: Arc<Referee>,
+    pub courier: Arc<Courier>,
+    pub throttle: Throttle,
+    pub handlers: Activity,
+    /// For attachments, which serenity would download whatever their size.
+    pub web: reqwest::Client,
+}
+
+/// A handler answers its own troubles, so it has no error for poise to show.
+type Done = Result<(), std::convert::Infallible>;
+type Context<'a> = poise::ApplicationContext<'a, Host, std::convert::Infallible>;
+type Command = poise::Command<Host, std::convert::Infallible>;

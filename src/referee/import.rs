@@ -1,0 +1,58 @@
+//! From a file to the preview of its import.
+
+use super::{Answered, Referee, Visit};
+use crate::render::import;
+use crate::render::intent::Intent;
+use crate::render::message::{Message, Weight};
+use crate::render::text::count;
+use crate::roster::{self, Contents};
+use crate::rules::command::Command;
+use crate::rules::desk::Task;
+use crate::rules::game::Row;
+use crate::rules::ledger::Ruling;
+
+impl Referee {
+    pub async fn import(&self, visit: &Visit, name: &str, bytes: &[u8]) -> Answered<Message> {
+        let (_, game) = self.storytelling(visit).await?;
+        let words = |problems: &[roster::Problem]| problems.iter().map(ToString::to_string).collect::<Vec<_>>();
+        let file = match tokio::task::block_in_place(|| roster::read(name, bytes, &game.vocabulary())) {
+            Ok(file) => file,
+            Err(problems) => return Ok(import::unreadable(&words(&problems))),
+        };
+        let (rows, noun, task, replacing) = match file.contents {
+            Contents::Roster(sheets) => (sheets.len(), "character", Task::ImportRoster(sheets), None),
+            Contents::ActionList(rows) => {
+                let replacing = Task::ImportList { rows: rows.clone(), replace: true };
+                (rows.len(), "action", Task::ImportList { rows, replace: false }, Some(replacing))
+            }
+        };
+        let command = Command::from(task);
+        let ruled = self.rehearse(visit, &command).await?;
+        let (preview, confirm) = Self::preview(&ruled, &command);
+        let (added, changed) = tally(&ruled.ruling);
+        let tally = format!(
+            "The file holds {}: {added} to add, {changed} to change, and {} as they are.",
+            count(rows, noun),
+            rows.saturating_sub(added + changed)
+        );
+        let preview = import::annotate(preview, &tally, &file.ignored, &words(&file.warnings)).weighted(
+            Weight::Main,
+            "Confirm",
+            confirm,
+        );
+        let preview = replacing
+            .into_iter()
+            .fold(preview, |it, task| it.button("Replace the whole list…", Intent::Preview(task.into())));
+        Ok(preview.button("Cancel", Intent::Cancel))
+    }
+}
+
+/// How many characters or actions are new, and how many others change.
+fn tally(ruling: &Ruling) -> (usize, usize) {
+    let rows = |new: bool, is: fn(&Row) -> bool| {
+        ruling.changes.iter().filter(|it| it.before.is_none() == new && is(it.row())).count()
+    };
+    let (characters, actions) =
+        (rows(true, |it| matches!(it, Row::Character(_))), |it: &Row| matches!(it, Row::ListAction(_)));
+    (characters + rows(true, actions), ruling.characters.len() - characters + rows(false, actions))
+}

@@ -1,0 +1,93 @@
+//! The only way that anything changes: load, rule, commit. It also decides who may see which screen.
+
+mod attend;
+mod chronicle;
+pub mod clock;
+mod desk;
+pub mod dice;
+mod import;
+mod own;
+mod people;
+mod ruling;
+mod suggest;
+mod upkeep;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tokio::sync::mpsc::UnboundedSender;
+
+pub use attend::Response;
+use chronicle::Chronicle;
+use clock::Clock;
+use dice::DiceCup;
+
+use crate::render::checkup::Premises;
+use crate::render::help::Page;
+use crate::rules::command::Asker;
+use crate::rules::refusal::Refusal;
+use crate::store::outbox::Lane;
+use crate::store::people::Person;
+use crate::store::{ChronicleId, Fault, Store};
+
+pub struct Referee {
+    pub store: Store,
+    pub clock: Clock,
+    dice: DiceCup,
+    manual: Vec<Page>,
+    /// Tells the courier where there is something to send.
+    bell: UnboundedSender<Lane>,
+    chronicles: Mutex<HashMap<ChronicleId, Arc<Chronicle>>>,
+    servers: Mutex<HashMap<u64, ChronicleId>>,
+    people: Mutex<HashMap<u64, Person>>,
+}
+
+/// Someone who has asked for something, and where.
+pub struct Visit {
+    /// `None` in a server that has none, and for a command typed in a DM.
+    pub chronicle: Option<ChronicleId>,
+    pub person: Person,
+    pub asker: Asker,
+    /// Makes a repeat harmless: no two entries have the same one.
+    pub cause: String,
+    pub premises: Premises,
+}
+
+/// Why there is no answer of the kind that was asked for.
+#[derive(Debug)]
+pub enum Trouble {
+    Refused(Refusal),
+    AlreadyDone,
+    Fault(Fault),
+}
+
+impl From<Refusal> for Trouble {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
+impl From<Fault> for Trouble {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+type Answered<T> = Result<T, Trouble>;
+
+impl Referee {
+    pub fn new(store: Store, clock: Clock, dice: DiceCup, manual: Vec<Page>, bell: UnboundedSender<Lane>) -> Self {
+        let (chronicles, servers, people) = Default::default();
+        Self { store, clock, dice, manual, bell, chronicles, servers, people }
+    }
+
+    pub fn ring(&self, lane: Lane) {
+        // With no courier listening the letter waits in the outbox, which is where the next start looks.
+        self.bell.send(lane).ok();
+    }
+}
+
+/// Every value behind these locks is whole between statements, so a panic elsewhere does not spoil it.
+pub fn hold<T>(lock: &Mutex<T>) -> MutexGuard<'_, T> {
+    lock.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,87 @@
+//! The screens of one character's affairs, for their player or for a storyteller.
+
+use super::{Answered, Referee, Visit};
+use crate::render::inbox::{self, Letter};
+use crate::render::intent::Own;
+use crate::render::message::Message;
+use crate::render::{View, help, home, lists, odds, tap};
+use crate::rules::command::Who;
+use crate::rules::field::System;
+use crate::rules::game::Game;
+use crate::rules::ids::CharacterId;
+use crate::rules::refusal::{Refusal, ensure};
+use crate::store::ChronicleId;
+use crate::store::inbox::Inbox;
+use crate::store::records::Recall;
+
+/// How far back a menu or a search of leads reaches. Any lead can be typed by its number, or paged to.
+pub(super) const LEADS_OFFERED: u32 = 500;
+
+/// A character's inbox and, if the visitor is their player or has none, the visitor's own.
+pub(super) fn inbox_of(chronicle: ChronicleId, game: &Game, visit: &Visit, character: Option<CharacterId>) -> Inbox {
+    let own = character.is_none_or(|it| game.character(it).player == visit.asker.person);
+    Inbox { chronicle, character, person: visit.asker.person.filter(|_| own) }
+}
+
+impl Referee {
+    pub(super) async fn own(&self, visit: &Visit, who: &Who, screen: &Own) -> Answered<Message> {
+        let (id, mut game) = self.playing(visit).await?;
+        ensure(visit.asker.storyteller || *screen != Own::Everything, Refusal::StorytellersOnly)?;
+        let character = match (game.whose(visit.asker, who), screen) {
+            (Err(Refusal::NoCharacter { .. }), Own::Inbox { skip }) => {
+                return self.inbox(inbox_of(id, &game, visit, None), who, *skip).await;
+            }
+            (Err(Refusal::NoCharacter { .. }), Own::Home { .. }) => return Ok(help::start(&game, visit.asker)),
+            (found, _) => found?,
+        };
+        let recall = match screen {
+            Own::Leads { page } => Some(Recall::NewestLeads(character, ((page + 1) * lists::TRAILS) as u32)),
+            Own::Tap(draft) => Some(
+                draft.number.map_or(Recall::NewestLeads(character, LEADS_OFFERED), |it| Recall::Lead(character, it)),
+            ),
+            _ => None,
+        };
+        if let Some(recall) = recall {
+            self.store.recall(id, &mut game, recall).await?;
+        }
+        let view = View { game: &game, asker: visit.asker, character, now: self.clock.time() };
+        let inbox = inbox_of(id, &game, visit, Some(character));
+        Ok(match screen {
+            Own::Home { page } => home::home(view, *page, self.store.unread(inbox).await?),
+            Own::Sheet { page } => lists::sheet(view, *page),
+            Own::Leads { page } => lists::trails(view, *page),
+            Own::Tap(draft) => tap::screen(view, draft)?,
+            Own::Inbox { skip } => {
+                let page = self.inbox(inbox, &Who::Id(character), *skip).await?;
+                page.about(&game.name(character)).button("Home", Own::HOME.of(character))
+            }
+            Own::Orders { page } => {
+                game.plays(System::Influence)?;
+                lists::orders(view, *page)
+            }
+            Own::Odds { sphere, action, effort, level } => {
+                game.plays(System::Allies)?;
+                odds::odds(view, &game.plan_roll(character, game.find_sphere(sphere)?, action, *effort, *level)?)
+            }
+            Own::Everything => {
+                // A storyteller looking in marks nothing as read, even for a character of their own.
+                let newest = self.inbox(Inbox { person: None, ..inbox }, &Who::Id(character), 0).await?;
+                home::home(view, 0, self.store.unread(inbox).await?).section("Newest in their inbox", [newest.body])
+            }
+        })
+    }
+
+    /// Only its own reader's look marks a message as read.
+    async fn inbox(&self, inbox: Inbox, who: &Who, skip: u32) -> Answered<Message> {
+        let filed = self.store.notices::<Message>(inbox, skip, inbox::SHOWN as u32 + 1).await?;
+        let letters: Vec<_> =
+            filed.iter().map(|it| Letter { at: it.at, unread: it.unread, message: &it.message }).collect();
+        let (page, shown) = inbox::page(who, &letters, skip);
+        let fresh: Vec<_> =
+            filed[..shown].iter().filter(|it| it.unread && inbox.person.is_some()).map(|it| it.row).collect();
+        if !fresh.is_empty() {
+            self.store.mark_read(&fresh).await?;
+        }
+        Ok(page)
+    }
+}

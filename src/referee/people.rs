@@ -1,0 +1,124 @@
+//! Who people are, their names in stored text, and their rights over their own data.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::{Answered, Referee, Visit, hold};
+use crate::render::intent::Privacy;
+use crate::render::message::Message;
+use crate::render::{notice, privacy, text};
+use crate::rules::command::{Command, Personal};
+use crate::rules::ids::{CharacterId, PersonId};
+use crate::rules::journal::Entry;
+use crate::rules::notice::Notice;
+use crate::store::inbox::Inbox;
+use crate::store::people::Person;
+use crate::store::{ChronicleId, Stored};
+
+impl Referee {
+    /// With no `name`, whatever is known stays.
+    pub async fn meet(&self, account: u64, name: Option<&str>) -> Stored<Person> {
+        if let Some(known) = hold(&self.people).get(&account).filter(|known| name.is_none_or(|name| name == known.name))
+        {
+            return Ok(known.clone());
+        }
+        let person = self.store.meet(account, name).await?;
+        hold(&self.people).insert(account, person.clone());
+        Ok(person)
+    }
+
+    pub async fn note_dm(&self, person: &Person, channel: Option<u64>, closed: bool) -> Stored {
+        if (channel, closed) != (person.dm_channel, person.dm_closed) {
+            self.store.set_dm(person.id, channel, closed).await?;
+            hold(&self.people).remove(&person.account);
+        }
+        Ok(())
+    }
+
+    /// Puts names to the people in some stored texts.
+    pub async fn name_all(&self, mut texts: Vec<&mut String>) -> Stored {
+        texts.retain(|text| text::people_in(text).next().is_some());
+        if !texts.is_empty() {
+            let people = self.store.people(&texts.iter().flat_map(|text| text::people_in(text)).collect_vec()).await?;
+            let names: HashMap<PersonId, String> = people.into_iter().map(|person| (person.id, person.name)).collect();
+            texts.into_iter().for_each(|text| *text = text::name_people(text, |id| names.get(&id).cloned()));
+        }
+        Ok(())
+    }
+
+    pub(super) async fn name_people(&self, mut message: Message) -> Message {
+        if let Err(fault) = self.name_all(vec![&mut message.title, &mut message.body]).await {
+            tracing::warn!("names could not be read: {fault}");
+        }
+        message
+    }
+
+    pub(super) async fn name_people_in(&self, mut entries: Vec<Entry>) -> Stored<Vec<Entry>> {
+        self.name_all(entries.iter_mut().flat_map(|entry| [&mut entry.title, &mut entry.story]).collect()).await?;
+        Ok(entries)
+    }
+
+    pub(super) async fn privacy(&self, visit: &Visit, wish: Privacy) -> Answered<Message> {
+        let person = &visit.person;
+        Ok(match wish {
+            Privacy::Explain => privacy::explain(person.mail),
+            Privacy::AskToErase => privacy::ask_to_erase(),
+            Privacy::Copy => privacy::copy(format!("{:#}\n", self.copy_of(person).await?).into_bytes()),
+            Privacy::Mail(mail) => {
+                self.store.set_mail(person.id, mail).await?;
+                hold(&self.people).remove(&person.account);
+                privacy::explain(mail)
+            }
+            Privacy::Erase => {
+                for (id, _) in self.store.chronicles_of(person.id).await? {
+                    let there =
+                        Visit { chronicle: Some(id), person: person.clone(), cause: visit.cause.clone(), ..*visit };
+                    match self.submit(&there, &Command::Personal(Personal::Erase), None).await {
+                        Ok(_) | Err(super::Trouble::AlreadyDone) => {}
+                        Err(trouble) => return Err(trouble),
+                    }
+                }
+                self.store.erase(person.id).await?;
+                hold(&self.people).remove(&person.account);
+                notice::notice(&Notice::Erased, person.id.into())
+            }
+        })
+    }
+
+    /// All that is theirs to know. The journal is not: it holds other people's secrets.
+    async fn copy_of(&self, person: &Person) -> Stored<Value> {
+        let mut chronicles = Vec::new();
+        for (id, server) in self.store.chronicles_of(person.id).await? {
+            let game = self.game(Some(id)).await?;
+            let (words, mut characters) = (game.vocabulary(), Vec::new());
+            for character in game.played_by(Some(person.id)) {
+                let values = game
+                    .sheet(character.id)
+                    .values
+                    .into_iter()
+                    .map(|(field, value)| (words.heading(field), json!(value)));
+                let orders =
+                    game.orders_of(character.id).map(|it| crate::render::lists::order_in_full(&game, it)).collect_vec();
+                let messages = self.letters(id, Some(character.id), None).await?;
+                characters.push(json!({ "name": character.name, "sheet": Value::Object(values.collect()), "orders": orders, "messages": messages }));
+            }
+            chronicles.push(json!({ "server": server, "characters": characters, "messages": self.letters(id, None, Some(person.id)).await? }));
+        }
+        Ok(
+            json!({ "discord_id": person.account.to_string(), "name": person.name, "dms": person.mail, "chronicles": chronicles }),
+        )
+    }
+
+    async fn letters(
+        &self,
+        chronicle: ChronicleId,
+        character: Option<CharacterId>,
+        person: Option<PersonId>,
+    ) -> Stored<Vec<Value>> {
+        let filed = self.store.notices::<Message>(Inbox { chronicle, character, person }, 0, u32::MAX).await?;
+        let plain = |markdown: &str| text::plain(markdown, &jiff::tz::TimeZone::UTC);
+        Ok(filed.iter().map(|it| json!({ "at": it.at.timestamp(), "title": plain(&it.message.title), "text": plain(&it.message.body) })).collect())
+    }
+}

@@ -1,0 +1,207 @@
+//! From a command to a committed ruling and its reply.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use itertools::Itertools;
+
+use super::chronicle::Turn;
+use super::{Answered, Referee, Trouble, Visit};
+use crate::render::intent::Intent;
+use crate::render::message::{Message, Post, Tone};
+use crate::render::{audit, card, notice, refusal, story};
+use crate::rules;
+use crate::rules::allies::plan::{Move, Verb};
+use crate::rules::calendar::Time;
+use crate::rules::command::{Command, Play};
+use crate::rules::desk::Task;
+use crate::rules::event::Kind;
+use crate::rules::game::{Game, Row};
+use crate::rules::ids::EntryId;
+use crate::rules::ledger::Ruling;
+use crate::rules::notice::{Audience, Delivery, Notice};
+use crate::rules::refusal::Refusal;
+use crate::rules::request::Request;
+use crate::store::commit::{Commit, Kept, Outgoing};
+use crate::store::outbox::Lane;
+use crate::store::records::Recall;
+use crate::store::{ChronicleId, Stored};
+
+/// A ruling, beside the game that it was made on.
+pub(super) struct Ruled {
+    pub before: Game,
+    pub ruling: Ruling,
+}
+
+fn digest(story: &Message) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (&story.title, &story.body).hash(&mut hasher);
+    // Small enough to pass through SQLite's JSON whole.
+    hasher.finish() >> 1
+}
+
+impl Referee {
+    /// Fetches whatever history the command names, and rules on it.
+    async fn rule(&self, id: ChronicleId, game: &Game, visit: &Visit, command: &Command, now: Time) -> Answered<Ruled> {
+        let (mut before, mut command) = (game.clone(), command.clone());
+        let recall = match &mut command {
+            Command::Play { who, play: Play::Move(Move { verb: Verb::Trace { lead }, .. }) } if game.is_set_up() => {
+                game.whose(visit.asker, who).ok().map(|holder| Recall::Lead(holder, *lead))
+            }
+            Command::Desk { task, .. } if visit.asker.storyteller => match task {
+                Task::Lead { entry, .. } | Task::Result { entry, .. } => Some(Recall::Deed(*entry)),
+                Task::Answer { request, .. } => Some(Recall::Request(*request)),
+                Task::Undo { entry, undoing } => {
+                    *undoing = self.store.undoing(id, *entry).await?.map(Box::new);
+                    None
+                }
+                _ => None,
+            },
+            _ => None,
+        };
+        if let Some(recall) = recall {
+            self.store.recall(id, &mut before, recall).await?;
+        }
+        let ruling = rules::rule(&before, visit.asker, &command, now, &mut self.dice.clone())?;
+        Ok(Ruled { before, ruling })
+    }
+
+    /// The real thing, not committed.
+    pub(super) async fn rehearse(&self, visit: &Visit, command: &Command) -> Answered<Ruled> {
+        let id = visit.chronicle.ok_or(Refusal::NoChronicle)?;
+        self.rule(id, &self.game(Some(id)).await?, visit, command, self.clock.time()).await
+    }
+
+    /// What a ruling would say, and the press that makes it so.
+    pub(super) fn preview(ruled: &Ruled, command: &Command) -> (Message, Intent) {
+        let story = story::story(&ruled.before, &ruled.ruling);
+        let confirm = Intent::Confirm { command: command.clone(), shown: digest(&story) };
+        let preview = Message { tone: Tone::Alert, title: format!("Preview: {}", story.title), ..story };
+        (preview.footer("Nothing has been changed or sent yet."), confirm)
+    }
+
+    /// With `shown`, the command is done only if its preview still reads the same.
+    pub async fn submit(&self, visit: &Visit, command: &Command, shown: Option<u64>) -> Answered<Message> {
+        let id = visit.chronicle.ok_or(Refusal::NoChronicle)?;
+        let (mut turn, now) = self.take_turn(id, None).await?;
+        let ruled = self.rule(id, &turn.game, visit, command, now).await;
+        let stale = ruled
+            .as_ref()
+            .is_ok_and(|it| shown.is_some_and(|shown| shown != digest(&story::story(&it.before, &it.ruling))));
+        if (ruled.is_err() || stale) && self.store.has_cause(id, &visit.cause).await? {
+            return Err(Trouble::AlreadyDone);
+        }
+        let Ruled { before, ruling } = ruled?;
+        if stale {
+            let changed = refusal::not_done("Things have changed since that preview, so nothing was done.");
+            return Ok(changed.button("Preview again", Intent::Preview(command.clone())));
+        }
+        let undoes =
+            if let Command::Desk { task: Task::Undo { entry, .. }, .. } = command { Some(*entry) } else { None };
+        let story = self.record(&mut turn, &before, &ruling, Some(visit), undoes).await?.ok_or(Trouble::AlreadyDone)?;
+
+        let answer = ruling.tellings.iter().find(|telling| telling.delivery != Delivery::Mail);
+        Ok(match (answer, command) {
+            (Some(telling), _) => addressed(&ruling.game, &telling.notice, telling.to),
+            (_, Command::Setup(_)) => story::next_steps(
+                Message { tone: Tone::Success, title: "The chronicle is set up".into(), ..story },
+                &ruling.game,
+            ),
+            (None, _) => Message { tone: Tone::Success, ..story },
+        })
+    }
+
+    /// Commits a ruling with all its messages, and returns its story; or `None` if its cause was a repeat.
+    pub(super) async fn record(
+        &self,
+        turn: &mut Turn,
+        before: &Game,
+        ruling: &Ruling,
+        visit: Option<&Visit>,
+        undoes: Option<EntryId>,
+    ) -> Stored<Option<Message>> {
+        let by = visit.filter(|_| ruling.kind != Kind::Erasure).map(|visit| visit.person.name.as_str());
+        let story = story::story(before, ruling);
+        let story =
+            story.when(by.is_some() || visit.is_none(), |it| it.footer(audit::signature(ruling.game.newest, by)));
+        let (notices, mut letters) = mail(ruling);
+        letters.extend(posts(ruling, &story).into_iter().map(|post| Outgoing { person: None, place: None, post }));
+        let commit = Commit {
+            ruling,
+            cause: visit.map(|visit| visit.cause.as_str()),
+            undoes,
+            title: &story.title,
+            story: &story.body,
+            backdrop: &story::backdrop(before, ruling),
+            notices: &notices,
+            letters: &letters,
+        };
+        if !self.store.commit(turn.id, commit).await.inspect_err(|_| turn.forget())? {
+            return Ok(None);
+        }
+        turn.keep(ruling.game.clone());
+        // A new period, or an old one come back, changes which records are live.
+        if undoes.is_some() || (before.is_set_up() && before.period().number != ruling.game.period().number) {
+            turn.forget();
+        }
+        for lane in letters.iter().map(|letter| letter.person.map_or(Lane::Log(turn.id), Lane::Person)).unique() {
+            self.ring(lane);
+        }
+        Ok(Some(story))
+    }
+}
+
+fn addressed(game: &Game, what: &Notice, to: Audience) -> Message {
+    let message = notice::notice(what, to);
+    match to {
+        Audience::Character(character) => message.about(&game.name(character)),
+        Audience::Person(_) => message,
+    }
+}
+
+/// What goes into inboxes, and the DMs that carry it.
+fn mail(ruling: &Ruling) -> (Vec<Kept<Message>>, Vec<Outgoing<Post>>) {
+    let (mut notices, mut letters) = (Vec::new(), Vec::new());
+    for telling in ruling.tellings.iter().filter(|telling| telling.delivery != Delivery::Reply) {
+        let (character, person, reader) = match telling.to {
+            Audience::Character(character) => (Some(character), None, ruling.game.character(character).player),
+            Audience::Person(person) => (None, Some(person), Some(person)),
+        };
+        let read =
+            telling.delivery == Delivery::ReplyAndMail && reader.is_none_or(|it| Some(it) == ruling.asker.person);
+        for message in addressed(&ruling.game, &telling.notice, telling.to).split() {
+            letters.extend(reader.map(|_| Outgoing {
+                person: reader,
+                place: Some(notices.len()),
+                post: Post::Message(message.clone()),
+            }));
+            notices.push(Kept { character, person, read, message });
+        }
+    }
+    (notices, letters)
+}
+
+/// The entry's own post, a card for each new request, and a stamp on each card that it answered or reopened.
+fn posts(ruling: &Ruling, story: &Message) -> Vec<Post> {
+    let requests = story::new_requests(ruling).collect_vec();
+    let with_buttons = |request: &Request, message| {
+        Post::Card(request.id, Message { buttons: card::buttons(request, None), ..message })
+    };
+    let mut posts = match requests[..] {
+        // One action is one post, with its buttons on it.
+        [only] if ruling.kind != Kind::Close && ruling.kind != Kind::Override => {
+            vec![with_buttons(only, story.clone())]
+        }
+        _ => {
+            let cards = requests.iter().map(|request| with_buttons(request, card::describe(&ruling.game, request)));
+            std::iter::once(Post::Message(story.clone())).chain(cards).collect()
+        }
+    };
+    posts.extend(ruling.changes.iter().filter_map(|change| match (&change.before, &change.after) {
+        (Some(Row::Request(was)), None) => Some(card::stamp(was.id, None)),
+        (before, Some(Row::Request(is))) if before.is_some() || ruling.kind == Kind::Redo => {
+            Some(card::stamp(is.id, Some(is)))
+        }
+        _ => None,
+    }));
+    posts
+}

@@ -1,0 +1,36 @@
+//! Suggestions, with whatever history they need.
+
+use super::own::LEADS_OFFERED;
+use super::{Referee, Visit};
+use crate::render::message::MENU;
+use crate::render::suggest::{self, Suggestion, Typing, Wanted};
+use crate::rules::ids::EntryId;
+use crate::rules::journal::Filter;
+use crate::store::Stored;
+use crate::store::records::Recall;
+
+/// How far back typed words are looked for in the journal. An older entry is found by its number.
+const ENTRIES_SEARCHED: u32 = 2_000;
+
+impl Referee {
+    pub async fn suggest(&self, visit: &Visit, typing: &Typing) -> Stored<Vec<Suggestion>> {
+        let mut game = self.glance(visit.chronicle).await?;
+        let (blank, number) = (typing.text.trim().is_empty(), typing.text.trim().parse::<u32>().ok());
+        match (typing.wanted, visit.chronicle.filter(|_| game.is_set_up())) {
+            (Wanted::Entry | Wanted::Deed, Some(id)) if visit.asker.storyteller => {
+                let filter = Filter { from: number.map(EntryId), ..Filter::default() };
+                let most = if blank || number.is_some() { 4 * MENU as u32 } else { ENTRIES_SEARCHED };
+                let entries = self.name_people_in(self.store.entries(id, &filter, most, 0).await?).await?;
+                return Ok(suggest::entries(&game, typing, &entries));
+            }
+            (Wanted::Lead, Some(id)) => {
+                if let Ok(holder) = game.whose(visit.asker, &typing.who()) {
+                    let newest = Recall::NewestLeads(holder, if blank { MENU as u32 } else { LEADS_OFFERED });
+                    self.store.recall(id, &mut game, number.map_or(newest, |it| Recall::Lead(holder, it))).await?;
+                }
+            }
+            _ => {}
+        }
+        Ok(suggest::suggest(&game, visit.asker, typing, &self.manual, self.clock.time()))
+    }
+}

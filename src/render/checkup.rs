@@ -1,0 +1,97 @@
+//! `/chronicle check`: what is wrong, and how to mend it.
+
+use super::message::{Message, Tone};
+use super::story;
+use super::text::{count, escape, handle, month, some_of};
+use crate::rules::calendar::Time;
+use crate::rules::game::Game;
+use crate::rules::sheet::Standing;
+
+/// Why the log cannot be posted to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LogFault {
+    Gone,
+    Public,
+    OutOfReach,
+}
+
+impl LogFault {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Gone => "The log channel has been deleted. Choose another with `/chronicle setup`.",
+            Self::Public => {
+                "Everyone can read the log channel, and it would hold every secret. Deny @everyone View Channel there, or choose a private channel."
+            }
+            Self::OutOfReach => {
+                "Catspaw cannot post in the log channel. Add the bot to it, with View Channel, Send Messages, Embed Links and Attach Files."
+            }
+        }
+    }
+
+    pub fn warning(self) -> String {
+        format!("⚠️ {} The log waits until then, and nothing is lost.", self.words())
+    }
+}
+
+/// What only Discord can say of a chronicle.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Premises {
+    pub log: Option<LogFault>,
+    pub role_gone: bool,
+}
+
+pub struct Mailroom {
+    pub unsent_dms: u32,
+    pub unsent_posts: u32,
+    pub closed_dms: Vec<String>,
+}
+
+pub fn log_alarm(fault: LogFault) -> Message {
+    Message::new(Tone::Alert, "The storytellers' log is waiting").line(fault.warning())
+}
+
+pub fn checkup(game: &Game, premises: Premises, mail: &Mailroom, now: Time) -> Message {
+    let unclaimed: Vec<_> =
+        game.characters.all().filter(|it| it.standing == Standing::Played && it.player.is_none()).collect();
+    let unsent = format!(
+        "Not yet delivered: {} and {}. They are retried until they go.",
+        count(mail.unsent_dms, "DM"),
+        count(mail.unsent_posts, "log post")
+    );
+    let closed = some_of(mail.closed_dms.iter().map(|name| escape(&handle(Some(name)))), 20);
+    let breaches = game.breaches();
+    let broken = breaches.iter().map(|it| story::breach(game, it)).collect::<Vec<_>>().join("\n⚠️ ");
+    let checks = [
+        (premises.log.map(|fault| fault.words().into()), "The log channel is private, and Catspaw can post there."),
+        (
+            premises.role_gone.then(|| "The storyteller role has been deleted. Whoever has Manage Server stands in, and can choose another with `/chronicle setup`.".into()),
+            "The storyteller role exists.",
+        ),
+        ((mail.unsent_dms + mail.unsent_posts > 0).then_some(unsent), "Every message has been delivered."),
+        (
+            (!closed.is_empty()).then(|| format!("DMs are closed for {closed}. They can read everything in `/inbox`, or allow DMs from this server.")),
+            "No player's DMs are known to be closed.",
+        ),
+        (
+            (!unclaimed.is_empty()).then(|| {
+                let names = some_of(unclaimed.iter().map(|it| &it.name), 20);
+                format!("Unclaimed: {names}. Have their players use `/character claim`, or use `/st assign` or `/st npc`.")
+            }),
+            "No character is unclaimed.",
+        ),
+        ((!breaches.is_empty()).then(|| format!("{broken}\nMend a limit with `/st set`, or leave it if you meant it.")), "No game limit is broken."),
+        (game.is_paused().then(|| "The chronicle is paused. `/chronicle resume` starts it again.".into()), ""),
+        (game.is_locked(now).then(|| format!("{} is locked. Close it with `/st close`.", month(game.period().month))), ""),
+    ];
+    let troubles = checks.iter().filter(|(trouble, _)| trouble.is_some()).count();
+    let (tone, title) = if troubles == 0 {
+        (Tone::Success, "All is well".into())
+    } else {
+        (Tone::Alert, format!("{} to look at", count(troubles, "thing")))
+    };
+    Message::new(tone, title).lines(checks.into_iter().map(|(trouble, fine): (Option<String>, &str)| match trouble {
+        Some(trouble) => format!("⚠️ {trouble}"),
+        None if fine.is_empty() => String::new(),
+        None => format!("✅ {fine}"),
+    }))
+}

@@ -1,0 +1,228 @@
+//! Making a move by tapping. A draft grows one answer at a time into the command that the slash form would build.
+
+mod options;
+mod screen;
+
+use serde::{Deserialize, Serialize};
+
+pub use screen::{places, screen};
+
+use super::intent::{Intent, Own};
+use crate::rules::allies::plan::{self, Effort, Move};
+use crate::rules::allies::uses::Source;
+use crate::rules::command::Play;
+use crate::rules::field::System;
+use crate::rules::ids::CharacterId;
+use crate::rules::influence::filing::{self, Filing};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Draft {
+    pub sphere: Option<String>,
+    pub city: Option<String>,
+    pub tap: Option<Tap>,
+    pub action: Option<String>,
+    /// A character or, for an assist, a category.
+    pub target: Option<String>,
+    /// A lead, a contact, or the level to check.
+    pub number: Option<u32>,
+    pub amount: Option<u32>,
+    pub details: Option<String>,
+    /// Padding, or Boost.
+    pub extra: u32,
+    pub conceal: u32,
+    pub aid: u32,
+    pub secret: bool,
+    pub source: Option<Source>,
+    pub venue: Option<String>,
+    /// Something that the player has asked to change.
+    pub asking: Option<Ask>,
+    pub page: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tap {
+    Use,
+    OffList,
+    Block,
+    Attack,
+    /// In Influence, Guard.
+    Defend,
+    Brace,
+    Grow,
+    Buy,
+    Combine,
+    CheckHold,
+    CheckType,
+    Follow,
+    Watch,
+    ReadBlock,
+    Trace,
+    Conceal,
+    Assist,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ask {
+    Place,
+    Move,
+    Action,
+    Target,
+    Number,
+    Amount,
+    Extra,
+    Conceal,
+    Aid,
+    Source,
+    Venue,
+}
+
+/// A move as it is offered: its name, what it does, and what must be asked before it can be confirmed.
+pub struct Offer {
+    tap: Tap,
+    label: &'static str,
+    blurb: &'static str,
+    asks: &'static [Ask],
+}
+
+const fn offer(tap: Tap, label: &'static str, blurb: &'static str, asks: &'static [Ask]) -> Offer {
+    Offer { tap, label, blurb, asks }
+}
+
+#[rustfmt::skip]
+const ALLIES: [Offer; 15] = {
+    use Ask::*;
+    [
+        offer(Tap::Use, "Use", "Have your Allies do something from the action list.", &[Action]),
+        offer(Tap::OffList, "Something else", "Describe what is not on the list, for a storyteller to give a level.", &[]),
+        offer(Tap::Watch, "Watch", "For a week, be told when anyone else tries one action.", &[Action]),
+        offer(Tap::Trace, "Trace", "Find out who was behind one of your leads.", &[Number]),
+        offer(Tap::Block, "Block", "For two weeks, make one action cost everyone more, you included.", &[Action, Amount]),
+        offer(Tap::Attack, "Attack", "Try to take a dot from another character.", &[Target]),
+        offer(Tap::Defend, "Defend", "For thirty days, +2 dice a use against every Attack.", &[Amount]),
+        offer(Tap::Brace, "Brace", "Set uses to spend, at a die each, only if you are attacked.", &[Amount]),
+        offer(Tap::Grow, "Grow", "Bank uses towards your next dot.", &[Amount]),
+        offer(Tap::Buy, "Buy", "Ask a storyteller for your next dot, paid for with experience.", &[]),
+        offer(Tap::Combine, "Combine", "Give uses to another character, for one action. It cannot be taken back.", &[Target, Action, Amount]),
+        offer(Tap::Follow, "Follow", "For a week, be told all that one character does here.", &[Target]),
+        offer(Tap::CheckHold, "Check Hold", "Learn how one character's dots compare with yours.", &[Target]),
+        offer(Tap::CheckType, "Check Type", "Learn how many characters hold one level.", &[Number]),
+        offer(Tap::ReadBlock, "Read Block", "Learn how strong the Block on one action is.", &[Action]),
+    ]
+};
+
+#[rustfmt::skip]
+const INFLUENCE: [Offer; 12] = {
+    use Ask::*;
+    [
+        offer(Tap::Use, "Act", "Attempt an endeavor. Boost beats Blocks; Conceal hides it from Watches.", &[Action]),
+        offer(Tap::OffList, "Something else", "Describe what is not on the list, for a storyteller to give a level.", &[]),
+        offer(Tap::Grow, "Grow", "Bank actions towards your next level.", &[Amount]),
+        offer(Tap::Watch, "Watch", "Notice others who try one endeavor with less Conceal than this.", &[Action, Amount]),
+        offer(Tap::Block, "Block", "Stop everyone who tries one endeavor with less Boost than this.", &[Action, Amount]),
+        offer(Tap::Trace, "Trace", "Put a name to a contact, if this beats their Conceal.", &[Number, Amount]),
+        offer(Tap::Attack, "Attack", "Take a level from a contact, if this beats their level plus Guard.", &[Number, Amount]),
+        offer(Tap::Defend, "Guard", "Make your Influence, or a friend's, harder to Attack this month.", &[Target, Amount]),
+        offer(Tap::Conceal, "Conceal", "Make this Influence harder to Trace this month.", &[Amount]),
+        offer(Tap::Combine, "Combine", "Give actions to another character, two for one. It cannot be taken back.", &[Target, Amount]),
+        offer(Tap::Assist, "Assist", "Ask to move actions to another of your categories, two for one.", &[Target, Amount]),
+        offer(Tap::Buy, "Buy", "Ask a storyteller for your next level, paid for with experience.", &[]),
+    ]
+};
+
+fn offers(system: System) -> &'static [Offer] {
+    if system == System::Allies { &ALLIES } else { &INFLUENCE }
+}
+
+impl Draft {
+    pub fn of(tap: Tap) -> Self {
+        Self { tap: Some(tap), ..Self::default() }
+    }
+
+    pub fn open(self, character: CharacterId) -> Intent {
+        Own::Tap(Box::new(self)).of(character)
+    }
+
+    fn offer(&self, system: System) -> Option<&'static Offer> {
+        offers(system).iter().find(|offer| Some(offer.tap) == self.tap)
+    }
+
+    /// What is still to be asked. A lead or a contact brings its own sphere.
+    fn missing(&self, system: System) -> Option<Ask> {
+        let Some(offer) = self.offer(system) else {
+            return Some(if self.sphere.is_none() { Ask::Place } else { Ask::Move });
+        };
+        offer.asks.iter().copied().find(|ask| match ask {
+            Ask::Action => self.action.is_none(),
+            Ask::Target => self.target.is_none(),
+            Ask::Number => self.number.is_none(),
+            _ => self.amount.is_none(),
+        })
+    }
+
+    fn needs_details(&self) -> bool {
+        matches!(self.tap, Some(Tap::Use | Tap::OffList))
+    }
+
+    pub fn play(&self, system: System) -> Play {
+        let sphere = self.sphere.clone().unwrap_or_default();
+        match (self.tap.unwrap_or(Tap::Use), system) {
+            (Tap::OffList, _) => Play::OffList { system, sphere, details: self.details.clone().unwrap_or_default() },
+            (Tap::Brace, _) => Play::Brace { sphere, uses: self.amount.unwrap_or(0) },
+            (Tap::Buy, System::Allies) => Play::BuyAllies { sphere },
+            (Tap::Buy, System::Influence) => Play::BuyInfluence { sphere, city: self.city.clone() },
+            (tap, System::Allies) => Play::Move(self.allies_move(tap, sphere)),
+            (tap, System::Influence) => Play::Order(self.filing(tap, sphere)),
+        }
+    }
+
+    fn words(&self) -> (String, String, String, u32) {
+        let text = |part: &Option<String>| part.clone().unwrap_or_default();
+        (text(&self.action), text(&self.target), text(&self.details), self.number.unwrap_or(0))
+    }
+
+    fn allies_move(&self, tap: Tap, sphere: String) -> Move {
+        use plan::Verb;
+        let (action, target, details, number) = self.words();
+        let verb = match tap {
+            Tap::Block => Verb::Block { action },
+            Tap::Attack => Verb::Attack { target, details },
+            Tap::Defend => Verb::Defend,
+            Tap::Grow => Verb::Grow { padding: self.extra },
+            Tap::Combine => Verb::Combine { to: target, action },
+            Tap::CheckHold => Verb::CheckHold { target },
+            Tap::CheckType => Verb::CheckType { level: number },
+            Tap::Follow => Verb::Follow { target },
+            Tap::Watch => Verb::Watch { action },
+            Tap::ReadBlock => Verb::ReadBlock { action },
+            Tap::Trace => Verb::Trace { lead: number },
+            _ => Verb::Use { action, details },
+        };
+        Move { sphere, verb, effort: Effort { uses: self.amount, secret: self.secret, source: self.source } }
+    }
+
+    fn filing(&self, tap: Tap, sphere: String) -> Filing {
+        use filing::Verb;
+        let (endeavor, to, details, contact) = self.words();
+        let verb = match tap {
+            Tap::Block => Verb::Block { endeavor },
+            Tap::Watch => Verb::Watch { endeavor },
+            Tap::Defend => Verb::Guard { target: self.target.clone() },
+            Tap::Trace => Verb::Trace { contact },
+            Tap::Attack => Verb::Attack { contact },
+            Tap::Conceal => Verb::Conceal,
+            Tap::Grow => Verb::Grow,
+            Tap::Combine => Verb::Combine { to },
+            Tap::Assist => Verb::Assist { to },
+            _ => Verb::Act { endeavor, details, boost: self.extra, conceal: self.conceal },
+        };
+        Filing {
+            sphere,
+            verb,
+            actions: self.amount.unwrap_or(0),
+            aid: self.aid,
+            city: self.city.clone(),
+            venue: self.venue.clone(),
+        }
+    }
+}

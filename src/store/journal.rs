@@ -1,0 +1,128 @@
+//! Reading the journal, for the audit and for undo.
+
+use sqlx::sqlite::SqliteRow;
+use sqlx::{QueryBuilder, Row};
+
+use super::{ChronicleId, Store, Stored, json};
+use crate::rules::calendar::Time;
+use crate::rules::desk::undo::{Told, Undoing};
+use crate::rules::event::Kind;
+use crate::rules::ids::{CharacterId, EntryId};
+use crate::rules::journal::{Entry, Filter};
+use crate::rules::ledger::Change;
+
+fn entry(row: SqliteRow) -> Entry {
+    Entry {
+        number: EntryId(row.get("number")),
+        at: Time(row.get("at")),
+        by: row.get::<Option<u32>, _>("person").map(|_| row.get("name")),
+        kind: row.get::<&str, _>("kind").parse().unwrap_or(Kind::Override),
+        undone_by: row.get::<Option<u32>, _>("undone_by").map(EntryId),
+        title: row.get("title"),
+        story: row.get("story"),
+        backdrop: row.get("backdrop"),
+    }
+}
+
+impl Store {
+    /// Up to `most` entries, newest first, with each story cut at `letters`.
+    pub async fn entries(&self, id: ChronicleId, filter: &Filter, most: u32, letters: u32) -> Stored<Vec<Entry>> {
+        let mut sql =
+            QueryBuilder::new("SELECT number, at, person, name, kind, undone_by, title, backdrop, substr(story, 1, ");
+        sql.push_bind(letters).push(") AS story FROM ");
+        // Each filter walks its own index backwards, so a page costs the same however long the journal is.
+        let order = match filter.character {
+            Some(character) => {
+                sql.push("entry_characters c CROSS JOIN entries e ON (e.chronicle, e.number) = (c.chronicle, c.entry)");
+                sql.push(" LEFT JOIN people p ON p.id = person WHERE c.chronicle = ").push_bind(id);
+                sql.push(" AND c.character = ").push_bind(character.0);
+                "c.entry"
+            }
+            None => {
+                sql.push("entries e LEFT JOIN people p ON p.id = person WHERE e.chronicle = ").push_bind(id);
+                "e.number"
+            }
+        };
+        if let Some(newest) = filter.from {
+            sql.push(format_args!(" AND {order} <= ")).push_bind(newest.0);
+        }
+        if let Some(sphere) = filter.sphere {
+            sql.push(" AND sphere = ").push_bind(sphere.0);
+        }
+        if let Some(kind) = filter.kind {
+            sql.push(" AND kind = ").push_bind(kind.to_string());
+        }
+        if let Some(since) = filter.since {
+            sql.push(" AND at >= ").push_bind(since.0);
+        }
+        sql.push(format_args!(" ORDER BY {order} DESC LIMIT ")).push_bind(most);
+        Ok(sql.build().map(entry).fetch_all(&self.readers).await?)
+    }
+
+    pub async fn entry(&self, id: ChronicleId, number: EntryId) -> Stored<Option<Entry>> {
+        let from = Filter { from: Some(number), ..Filter::default() };
+        Ok(self.entries(id, &from, 1, 1 << 30).await?.pop().filter(|entry| entry.number == number))
+    }
+
+    pub async fn has_cause(&self, id: ChronicleId, cause: &str) -> Stored<bool> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM entries WHERE chronicle = ?1 AND cause = ?2)";
+        Ok(sqlx::query_scalar(sql).bind(id).bind(cause).fetch_one(&self.readers).await?)
+    }
+
+    pub async fn undoing(&self, id: ChronicleId, number: EntryId) -> Stored<Option<Undoing>> {
+        let Some(Entry { kind, title, undone_by, .. }) = self.entry(id, number).await? else { return Ok(None) };
+        let sql = "SELECT changes, relied FROM entries WHERE chronicle = ?1 AND number = ?2";
+        let (changes, relied): (String, String) =
+            sqlx::query_as(sql).bind(id).bind(number.0).fetch_one(&self.readers).await?;
+        let changes: Vec<Change> = serde_json::from_str(&changes)?;
+
+        let sql = "SELECT character FROM entry_characters
+                   WHERE chronicle = ?1 AND entry = ?2 AND character IN (SELECT id FROM characters WHERE chronicle = ?1)";
+        let characters: Vec<u32> = sqlx::query_scalar(sql).bind(id).bind(number.0).fetch_all(&self.readers).await?;
+        let sql = "SELECT character, message ->> 'title', state = 'Read' FROM notices
+                   WHERE chronicle = ?1 AND entry = ?2 AND character IS NOT NULL ORDER BY place";
+        let told: Vec<(u32, String, bool)> =
+            sqlx::query_as(sql).bind(id).bind(number.0).fetch_all(&self.readers).await?;
+
+        Ok(Some(Undoing {
+            kind,
+            title,
+            characters: characters.into_iter().map(CharacterId).collect(),
+            stood_on: self.standing_on(id, number, &changes, (kind == Kind::Undo).then_some(&relied)).await?,
+            changes,
+            undone_by,
+            told: told.into_iter().map(|(it, title, seen)| Told { character: CharacterId(it), title, seen }).collect(),
+        }))
+    }
+
+    /// The newest few entries that would make no sense without these changes. An undo and its target cancel out,
+    /// except against a redo, which needs (`restoring`) whatever its records stand on to be there still.
+    async fn standing_on(
+        &self,
+        id: ChronicleId,
+        number: EntryId,
+        changes: &[Change],
+        restoring: Option<&String>,
+    ) -> Stored<Vec<(EntryId, String)>> {
+        let marks = |made_only: bool| {
+            let counted = changes.iter().filter(|change| !made_only || change.before.is_none());
+            json(&counted.map(|change| change.row().mark()).collect::<Vec<_>>())
+        };
+        let sql = "
+            WITH touched AS MATERIALIZED (SELECT value FROM json_each(?3)),
+                 made AS MATERIALIZED (SELECT value FROM json_each(?4)),
+                 needed AS MATERIALIZED (SELECT value FROM json_each(?5))
+            SELECT number, title FROM entries
+            WHERE chronicle = ?1 AND number > ?2 AND undone_by IS NULL AND CASE kind
+                WHEN 'Redo' THEN false
+                WHEN 'Undo' THEN ?5 IS NOT NULL AND undoes < ?2
+                    AND EXISTS (SELECT 1 FROM json_each(changed) WHERE value IN touched OR value IN needed)
+                ELSE EXISTS (SELECT 1 FROM json_each(changed) WHERE value IN touched)
+                    OR EXISTS (SELECT 1 FROM json_each(relied) WHERE value IN made)
+            END
+            ORDER BY number DESC LIMIT 5";
+        let query = sqlx::query_as(sql).bind(id).bind(number.0).bind(marks(false)?).bind(marks(true)?).bind(restoring);
+        let rows: Vec<(u32, String)> = query.fetch_all(&self.readers).await?;
+        Ok(rows.into_iter().map(|(number, title)| (EntryId(number), title)).collect())
+    }
+}
