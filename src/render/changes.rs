@@ -80,7 +80,7 @@ impl<'a> Describer<'a> {
             });
             Some(moved.format(", ").to_string())
                 .filter(|it| !it.is_empty())
-                .map(|it| format!("{}: {it}", self.game.name(character)))
+                .map(|it| format!("{} · {it}", self.game.name(character)))
         };
         fields.into_iter().filter_map(line).collect()
     }
@@ -94,7 +94,7 @@ impl<'a> Describer<'a> {
             }
             (Some(Row::Character(was)), Some(Row::Character(is))) => {
                 format!(
-                    "{}: {} (was {})",
+                    "{} · {} (was {})",
                     is.name,
                     standing(is),
                     if was.name == is.name { standing(was) } else { was.name.to_string() }
@@ -206,7 +206,7 @@ impl<'a> Describer<'a> {
             Row::Order(it) => {
                 let view = game.order_view(it);
                 let line = format!(
-                    "{}: {} · {}\n{}",
+                    "{} · {} · {}\n{}",
                     name(it.character),
                     influence::order(&view),
                     influence::price(&view),

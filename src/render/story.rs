@@ -17,7 +17,7 @@ use crate::rules::game::{Game, Row};
 use crate::rules::house::HouseRule;
 use crate::rules::ids::CharacterId;
 use crate::rules::ledger::Ruling;
-use crate::rules::notice::{Audience, Delivery};
+use crate::rules::notice::{Audience, Delivery, Notice};
 use crate::rules::request::Request;
 
 pub fn roll(roll: &Roll) -> String {
@@ -71,13 +71,16 @@ pub fn story(before: &Game, ruling: &Ruling) -> Message {
     } else if !spoken_for {
         let lines = describer.lines(&ruling.changes);
         let first = lines.first().and_then(|line| line.lines().next()).unwrap_or("nothing changed");
-        story = Message::new(Tone::Plain, title(game, ruling, first)).lines(&lines);
+        let title = title(game, ruling, first);
+        // What the title says in full is not said twice. An undo's title is replaced, so its lines all stay.
+        let repeated = title.ends_with(first) && !matches!(ruling.kind, Kind::Undo | Kind::Redo);
+        story = Message::new(Tone::Plain, title).lines(lines.join("\n").lines().skip(usize::from(repeated)));
         story = story.line(if lines.is_empty() { "Everything was already so." } else { "" });
     }
     story = ruling.events.iter().fold(story, |story, each| event(story, game, each));
     let told =
         ruling.tellings.iter().filter(|telling| telling.delivery == Delivery::Mail).map(|telling| match telling.to {
-            Audience::Character(character) => game.name(character).to_string(),
+            Audience::Character(character) => format!("{}{}", game.name(character), seen(&telling.notice)),
             Audience::Person(person) => text::person(person),
         });
     let told = some_of(told.unique(), 15);
@@ -88,6 +91,16 @@ pub fn story(before: &Game, ruling: &Ruling) -> Message {
             .iter()
             .map(|why| format!("{}\n{}", if narrated { "In these words:" } else { "Reason:" }, quote(why))),
     )
+}
+
+/// How much a report gave away.
+fn seen(notice: &Notice) -> &'static str {
+    match notice {
+        Notice::Lead { clue, .. } if clue.details.is_some() || clue.target.is_some() => " (everything)",
+        Notice::Lead { clue, .. } if clue.actor.is_some() => " (who it was)",
+        Notice::Lead { .. } => " (not who it was)",
+        _ => "",
+    }
 }
 
 fn title(game: &Game, ruling: &Ruling, first_line: &str) -> String {
@@ -109,10 +122,10 @@ fn title(game: &Game, ruling: &Ruling, first_line: &str) -> String {
         }
         (Kind::Refresh, _) => "Refresh: spent uses return".into(),
         (Kind::Reminder, _) => format!("Reminder: {} locks soon", month(game.period().month)),
-        // A title shows neither a timestamp nor a price well.
+        (kind, _) if kind <= Kind::Order => first_line.into(),
+        // A title cannot show a timestamp.
         (kind, _) => {
-            let gist =
-                [", until <t:", ", ended <t:", " until <t:", " · "].iter().find_map(|tail| first_line.split_once(tail));
+            let gist = [", until <t:", ", ended <t:", " until <t:"].iter().find_map(|tail| first_line.split_once(tail));
             format!("{kind}: {}", gist.map_or(first_line, |(gist, _)| gist))
         }
     }

@@ -1,1 +1,1 @@
-
+//! Properties of the rules, over random games.

@@ -13,7 +13,7 @@ pub(super) async fn copy(source: &mut SqliteConnection, to: &Path) -> Result<(),
     let part = beside(to, ".part");
     let file = private_file(&part).map_err(at(to))?;
     file.set_len(0).map_err(at(to))?;
-    if let Err(cause) = sqlx::query("VACUUM INTO ?1").bind(part.to_string_lossy()).execute(source).await {
+    if let Err(cause) = sqlx::query("VACUUM INTO $1").bind(part.to_string_lossy()).execute(source).await {
         fs::remove_file(&part).map_err(at(to))?;
         return Err(at(to)(cause));
     }

@@ -72,14 +72,14 @@ impl Store {
             take_back(&mut writing, id, undone, number).await?;
         }
         sqlx::query(
-            "UPDATE chronicles SET newest = ?2, serial = ?3, due = ?4 WHERE id = ?1;
-             INSERT INTO entry_characters SELECT ?1, value, ?2 FROM json_each(?5);
+            "UPDATE chronicles SET newest = $2, serial = $3, due = $4 WHERE id = $1;
+             INSERT INTO entry_characters SELECT $1, value, $2 FROM json_each($5);
              INSERT INTO notices (chronicle, entry, place, character, person, at, state, message)
-                SELECT ?1, ?2, key, value ->> 'character', value ->> 'person', ?6,
+                SELECT $1, $2, key, value ->> 'character', value ->> 'person', $6,
                     iif(value ->> 'read', 'Read', 'Unread'), value -> 'message'
-                FROM json_each(?7);
+                FROM json_each($7);
              INSERT INTO outbox (chronicle, entry, person, place, post)
-                SELECT ?1, ?2, value ->> 'person', value ->> 'place', value -> 'post' FROM json_each(?8)",
+                SELECT $1, $2, value ->> 'person', value ->> 'place', value -> 'post' FROM json_each($8)",
         )
         .bind(id)
         .bind(number)
@@ -100,13 +100,13 @@ impl Store {
 /// and what was withdrawn of that returns to the inbox.
 async fn take_back(database: &mut SqliteConnection, id: ChronicleId, undone: EntryId, by: u32) -> Stored {
     let sql = "
-        UPDATE entries SET undone_by = ?3 WHERE chronicle = ?1 AND number = ?2;
-        UPDATE notices SET state = 'Withdrawn' WHERE chronicle = ?1 AND entry = ?2 AND state = 'Unread';
-        DELETE FROM outbox WHERE chronicle = ?1 AND entry = ?2 AND person IS NOT NULL;
+        UPDATE entries SET undone_by = $3 WHERE chronicle = $1 AND number = $2;
+        UPDATE notices SET state = 'Withdrawn' WHERE chronicle = $1 AND entry = $2 AND state = 'Unread';
+        DELETE FROM outbox WHERE chronicle = $1 AND entry = $2 AND person IS NOT NULL;
         UPDATE entries SET undone_by = NULL
-            WHERE chronicle = ?1 AND number = (SELECT undoes FROM entries WHERE chronicle = ?1 AND number = ?2);
-        UPDATE notices SET state = 'Unread' WHERE chronicle = ?1 AND state = 'Withdrawn'
-            AND entry = (SELECT undoes FROM entries WHERE chronicle = ?1 AND number = ?2)";
+            WHERE chronicle = $1 AND number = (SELECT undoes FROM entries WHERE chronicle = $1 AND number = $2);
+        UPDATE notices SET state = 'Unread' WHERE chronicle = $1 AND state = 'Withdrawn'
+            AND entry = (SELECT undoes FROM entries WHERE chronicle = $1 AND number = $2)";
     sqlx::query(sql).bind(id).bind(undone.0).bind(by).execute(database).await?;
     Ok(())
 }

@@ -65,22 +65,22 @@ impl Store {
     }
 
     pub async fn has_cause(&self, id: ChronicleId, cause: &str) -> Stored<bool> {
-        let sql = "SELECT EXISTS (SELECT 1 FROM entries WHERE chronicle = ?1 AND cause = ?2)";
+        let sql = "SELECT EXISTS (SELECT 1 FROM entries WHERE chronicle = $1 AND cause = $2)";
         Ok(sqlx::query_scalar(sql).bind(id).bind(cause).fetch_one(&self.readers).await?)
     }
 
     pub async fn undoing(&self, id: ChronicleId, number: EntryId) -> Stored<Option<Undoing>> {
         let Some(Entry { kind, title, undone_by, .. }) = self.entry(id, number).await? else { return Ok(None) };
-        let sql = "SELECT changes, relied FROM entries WHERE chronicle = ?1 AND number = ?2";
+        let sql = "SELECT changes, relied FROM entries WHERE chronicle = $1 AND number = $2";
         let (changes, relied): (String, String) =
             sqlx::query_as(sql).bind(id).bind(number.0).fetch_one(&self.readers).await?;
         let changes: Vec<Change> = serde_json::from_str(&changes)?;
 
         let sql = "SELECT character FROM entry_characters
-                   WHERE chronicle = ?1 AND entry = ?2 AND character IN (SELECT id FROM characters WHERE chronicle = ?1)";
+                   WHERE chronicle = $1 AND entry = $2 AND character IN (SELECT id FROM characters WHERE chronicle = $1)";
         let characters: Vec<u32> = sqlx::query_scalar(sql).bind(id).bind(number.0).fetch_all(&self.readers).await?;
         let sql = "SELECT character, message ->> 'title', state = 'Read' FROM notices
-                   WHERE chronicle = ?1 AND entry = ?2 AND character IS NOT NULL ORDER BY place";
+                   WHERE chronicle = $1 AND entry = $2 AND character IS NOT NULL ORDER BY place";
         let told: Vec<(u32, String, bool)> =
             sqlx::query_as(sql).bind(id).bind(number.0).fetch_all(&self.readers).await?;
 
@@ -109,13 +109,13 @@ impl Store {
             json(&counted.map(|change| change.row().mark()).collect::<Vec<_>>())
         };
         let sql = "
-            WITH touched AS MATERIALIZED (SELECT value FROM json_each(?3)),
-                 made AS MATERIALIZED (SELECT value FROM json_each(?4)),
-                 needed AS MATERIALIZED (SELECT value FROM json_each(?5))
+            WITH touched AS MATERIALIZED (SELECT value FROM json_each($3)),
+                 made AS MATERIALIZED (SELECT value FROM json_each($4)),
+                 needed AS MATERIALIZED (SELECT value FROM json_each($5))
             SELECT number, title FROM entries
-            WHERE chronicle = ?1 AND number > ?2 AND undone_by IS NULL AND CASE kind
+            WHERE chronicle = $1 AND number > $2 AND undone_by IS NULL AND CASE kind
                 WHEN 'Redo' THEN false
-                WHEN 'Undo' THEN ?5 IS NOT NULL AND undoes < ?2
+                WHEN 'Undo' THEN $5 IS NOT NULL AND undoes < $2
                     AND EXISTS (SELECT 1 FROM json_each(changed) WHERE value IN touched OR value IN needed)
                 ELSE EXISTS (SELECT 1 FROM json_each(changed) WHERE value IN touched)
                     OR EXISTS (SELECT 1 FROM json_each(relied) WHERE value IN made)

@@ -1,6 +1,7 @@
 //! SQLite: records, journal, inbox, outbox and backups. All SQL lives here.
 //!
 //! There is one writer, and readers beside it. No transaction spans a network call.
+//! Parameters are `$1`, never `?1`: sqlx leaves some unbound where a statement skips a number.
 
 pub mod backup;
 pub mod chronicles;

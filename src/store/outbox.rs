@@ -46,7 +46,7 @@ impl Store {
             Lane::Log(chronicle) => (None, chronicle),
         };
         let sql = "SELECT o.id, chronicle, server, name, nonce, post FROM outbox o CROSS JOIN chronicles c ON c.id = chronicle
-                   WHERE person IS ?1 AND iif(person IS NULL, chronicle, 0) = ?2 ORDER BY o.id LIMIT 2";
+                   WHERE person IS $1 AND iif(person IS NULL, chronicle, 0) = $2 ORDER BY o.id LIMIT 2";
         let rows = sqlx::query_as(sql).bind(person).bind(log).fetch_all(&self.readers).await?;
         let is_last = rows.len() == 1;
         rows.into_iter()
@@ -63,10 +63,10 @@ impl Store {
             _ => (None, 0, 0),
         };
         let sql = "
-            UPDATE notices SET state = 'Read' WHERE ?2 AND state = 'Unread'
-                AND (chronicle, entry, place) = (SELECT chronicle, entry, place FROM outbox WHERE id = ?1);
-            INSERT OR REPLACE INTO cards SELECT chronicle, ?3, ?4, ?5 FROM outbox WHERE id = ?1 AND ?3 IS NOT NULL;
-            DELETE FROM outbox WHERE id = ?1";
+            UPDATE notices SET state = 'Read' WHERE $2 AND state = 'Unread'
+                AND (chronicle, entry, place) = (SELECT chronicle, entry, place FROM outbox WHERE id = $1);
+            INSERT OR REPLACE INTO cards SELECT chronicle, $3, $4, $5 FROM outbox WHERE id = $1 AND $3 IS NOT NULL;
+            DELETE FROM outbox WHERE id = $1";
         let query = sqlx::query(sql).bind(letter.id).bind(matches!(fate, Fate::Read)).bind(request);
         let mut writing = self.begin().await?;
         query.bind(channel.cast_signed()).bind(message.cast_signed()).execute(&mut *writing).await?;
@@ -77,8 +77,8 @@ impl Store {
     pub async fn tell_storytellers(&self, id: ChronicleId, post: &impl serde::Serialize) -> Stored<Vec<PersonId>> {
         let sql = "
             INSERT INTO outbox (chronicle, entry, person, post)
-            SELECT DISTINCT ?1, 0, person, ?2 FROM (
-                SELECT person FROM entries WHERE chronicle = ?1 AND person IS NOT NULL
+            SELECT DISTINCT $1, 0, person, $2 FROM (
+                SELECT person FROM entries WHERE chronicle = $1 AND person IS NOT NULL
                     AND kind IN ('Setting', 'Decision', 'Override', 'Import', 'Close') ORDER BY number DESC LIMIT 200)
             RETURNING person";
         let told: Vec<u32> = sqlx::query_scalar(sql).bind(id).bind(super::json(post)?).fetch_all(&self.writer).await?;
@@ -87,13 +87,13 @@ impl Store {
 
     /// The channel and the message of a request's card.
     pub async fn card(&self, id: ChronicleId, request: RequestId) -> Stored<Option<(u64, u64)>> {
-        let sql = "SELECT channel, message FROM cards WHERE chronicle = ?1 AND request = ?2";
+        let sql = "SELECT channel, message FROM cards WHERE chronicle = $1 AND request = $2";
         Ok(sqlx::query_as(sql).bind(id).bind(request.0).fetch_optional(&self.readers).await?)
     }
 
     /// How many DMs and how many posts for the log are waiting.
     pub async fn backlog(&self, id: ChronicleId) -> Stored<(u32, u32)> {
-        let sql = "SELECT count(person), count(*) - count(person) FROM outbox WHERE chronicle = ?1";
+        let sql = "SELECT count(person), count(*) - count(person) FROM outbox WHERE chronicle = $1";
         Ok(sqlx::query_as(sql).bind(id).fetch_one(&self.readers).await?)
     }
 }

@@ -15,7 +15,7 @@ use crate::rules::ids::{CharacterId, EntryId, RequestId};
 use crate::rules::ledger::Change;
 
 struct Shape {
-    /// Ends in `WHERE chronicle = ?1`, and gives each row as a `Row` in JSON.
+    /// Ends in `WHERE chronicle = $1`, and gives each row as a `Row` in JSON.
     select: String,
     /// These two take a chronicle and a JSON array of rows.
     upsert: Arc<str>,
@@ -29,7 +29,7 @@ impl Shapes {
         let mut shapes = HashMap::new();
         for (table, record) in Row::TABLES {
             let columns =
-                sqlx::query_as("SELECT name, type, pk > 0 FROM pragma_table_info(?1) WHERE name <> 'chronicle'");
+                sqlx::query_as("SELECT name, type, pk > 0 FROM pragma_table_info($1) WHERE name <> 'chronicle'");
             shapes.insert(*table, Shape::of(table, record, &columns.bind(table).fetch_all(database).await?));
         }
         Ok(Self(shapes))
@@ -66,36 +66,36 @@ impl Shape {
         let key_values: String = keys.iter().map(|key| format!(", {}", sent(key))).collect();
         Self {
             select: format!(
-                "SELECT json_object('table', '{record}', 'row', json_object({})) FROM {table} WHERE chronicle = ?1",
+                "SELECT json_object('table', '{record}', 'row', json_object({})) FROM {table} WHERE chronicle = $1",
                 read.format(", ")
             ),
             upsert: format!(
-                "INSERT INTO {table} (chronicle, {names}) SELECT ?1, {values} FROM json_each(?2) sent WHERE true
+                "INSERT INTO {table} (chronicle, {names}) SELECT $1, {values} FROM json_each($2) sent WHERE true
                  ON CONFLICT DO UPDATE SET {updates}"
             )
             .into(),
             delete: format!(
-                "DELETE FROM {table} WHERE (chronicle{key_names}) IN (SELECT ?1{key_values} FROM json_each(?2) sent)"
+                "DELETE FROM {table} WHERE (chronicle{key_names}) IN (SELECT $1{key_values} FROM json_each($2) sent)"
             )
             .into(),
         }
     }
 }
 
-/// Which of a table's rows a command can touch without asking, given the period (`?2`) and the game's clock (`?3`).
+/// Which of a table's rows a command can touch without asking, given the period (`$2`) and the game's clock (`$3`).
 fn live(table: &str) -> &'static str {
     match table {
-        "periods" => "number >= ?2 - 1",
-        "orders" => "period >= ?2 - 1",
-        "spends" | "gifts" | "aids" => "period = ?2",
-        "placements" | "limits" => "ends > ?3",
+        "periods" => "number >= $2 - 1",
+        "orders" => "period >= $2 - 1",
+        "spends" | "gifts" | "aids" => "period = $2",
+        "placements" | "limits" => "ends > $3",
         "requests" => "verdict IS NULL",
         "deeds" => "false",
         // Enough to number the next lead, and to show the newest in `/me`.
         "leads" => {
             "(holder, number) IN (
-                SELECT c.id, (SELECT max(number) FROM leads WHERE chronicle = ?1 AND holder = c.id) - back.value
-                FROM characters c, json_each('[0, 1, 2]') back WHERE c.chronicle = ?1)"
+                SELECT c.id, (SELECT max(number) FROM leads WHERE chronicle = $1 AND holder = c.id) - back.value
+                FROM characters c, json_each('[0, 1, 2]') back WHERE c.chronicle = $1)"
         }
         _ => "true",
     }
@@ -131,8 +131,8 @@ impl Store {
     /// A chronicle's live records. Their number follows the size of the cast, not the length of the history.
     pub async fn load(&self, id: ChronicleId, now: Time) -> Stored<Game> {
         let mut reading = self.readers.begin().await?;
-        let sql = "SELECT newest, serial, (SELECT coalesce(max(number), 0) FROM periods WHERE chronicle = ?1)
-                   FROM chronicles WHERE id = ?1";
+        let sql = "SELECT newest, serial, (SELECT coalesce(max(number), 0) FROM periods WHERE chronicle = $1)
+                   FROM chronicles WHERE id = $1";
         let (newest, serial, period) =
             sqlx::query_as(sql).bind(id).fetch_optional(&mut *reading).await?.unwrap_or_default();
         let mut game = Game { newest: EntryId(newest), serial, ..Game::default() };
@@ -146,18 +146,18 @@ impl Store {
     pub async fn recall(&self, id: ChronicleId, game: &mut Game, wanted: Recall) -> Stored {
         let mut reading = self.readers.acquire().await?;
         let (rows, first, second) = match wanted {
-            Recall::Lead(holder, number) => (("leads", "holder = ?2 AND number = ?3"), holder.0, number),
+            Recall::Lead(holder, number) => (("leads", "holder = $2 AND number = $3"), holder.0, number),
             Recall::NewestLeads(holder, most) => {
-                (("leads", "holder = ?2 ORDER BY number DESC LIMIT ?3"), holder.0, most)
+                (("leads", "holder = $2 ORDER BY number DESC LIMIT $3"), holder.0, most)
             }
-            Recall::Deed(entry) => (("deeds", "entry = ?2"), entry.0, 0),
-            Recall::Request(request) => (("requests", "id = ?2"), request.0, 0),
+            Recall::Deed(entry) => (("deeds", "entry = $2"), entry.0, 0),
+            Recall::Request(request) => (("requests", "id = $2"), request.0, 0),
         };
         self.read_into(&mut reading, game, rows, (id, first, second.into())).await?;
         if let Recall::Lead(holder, number) = wanted
             && let Some(deed) = game.leads.get(&(holder, number)).map(|lead| lead.deed)
         {
-            self.read_into(&mut reading, game, ("deeds", "entry = ?2"), (id, deed.0, 0)).await?;
+            self.read_into(&mut reading, game, ("deeds", "entry = $2"), (id, deed.0, 0)).await?;
         }
         Ok(())
     }

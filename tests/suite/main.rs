@@ -1,4 +1,6 @@
 //! The one integration-test binary, because linking is slow.
 
+mod process;
 mod scenarios;
+mod secrecy;
 mod support;

@@ -72,7 +72,6 @@ pub struct ContactView {
     pub meeting: Meeting,
     pub action: Option<Name>,
     pub month: Date,
-    pub traceable: bool,
     pub attackable: bool,
 }
 
@@ -160,7 +159,6 @@ impl Game {
             meeting: contact.meeting,
             action: action.map(|id| self.action(id).name.clone()),
             month: contact.month,
-            traceable: contact.can_be_traced(),
             attackable: contact.can_be_attacked(),
         }
     }

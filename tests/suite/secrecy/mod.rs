@@ -1,0 +1,1 @@
+//! Nothing that a player is shown varies with what they have not earned.
