@@ -10,6 +10,8 @@ mod own;
 mod people;
 mod ruling;
 mod suggest;
+#[cfg(test)]
+mod tests;
 mod upkeep;
 
 use std::collections::HashMap;

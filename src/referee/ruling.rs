@@ -106,7 +106,9 @@ impl Referee {
                 Message { tone: Tone::Success, title: "The chronicle is set up".into(), ..story },
                 &ruling.game,
             ),
-            (None, _) => Message { tone: Tone::Success, ..story },
+            (None, Command::Desk { .. }) => Message { tone: Tone::Success, ..story },
+            // A story is never a player's to read.
+            (None, _) => Message::new(Tone::Success, "Done"),
         })
     }
 

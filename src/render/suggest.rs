@@ -141,9 +141,7 @@ pub fn entries(game: &Game, typing: &Typing, entries: &[Entry]) -> Vec<Suggestio
 
 pub fn suggest(game: &Game, asker: Asker, typing: &Typing, manual: &[Page], now: Time) -> Vec<Suggestion> {
     let all: Vec<Suggestion> = match typing.wanted {
-        Wanted::Zone => {
-            zones().iter().map(|zone| name(zone)).sorted_by_key(|it| !it.label.starts_with("America/")).collect()
-        }
+        Wanted::Zone => zones().iter().map(name).sorted_by_key(|it| !it.label.starts_with("America/")).collect(),
         Wanted::Command => manual.iter().filter(|it| it.applies(game)).map(|it| text(&it.name, "")).collect(),
         _ if !game.is_set_up() => Vec::new(),
         Wanted::Own if asker.storyteller => return characters(typing, game.characters.all().map(|it| &it.name)),

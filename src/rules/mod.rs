@@ -24,12 +24,10 @@ pub mod records;
 pub mod refusal;
 pub mod request;
 pub mod sheet;
-#[cfg(test)]
-mod tests;
 pub mod timer;
 mod values;
 
-use allies::dice::Dice;
+use allies::dice::{Blanks, Dice};
 use calendar::Time;
 use command::{Asker, Command};
 pub use field::{Field, Measure, System, Trait, Vocabulary};
@@ -60,15 +58,5 @@ pub fn rule(game: &Game, asker: Asker, command: &Command, now: Time, dice: &mut 
 
 /// Whether a command would be refused. That is all that is said, so the dice that it is tried with do not matter.
 pub fn would_accept(game: &Game, asker: Asker, command: &Command, now: Time) -> Refused {
-    struct Blanks;
-    impl Dice for Blanks {
-        fn d10(&mut self) -> u8 {
-            2
-        }
-
-        fn salt(&mut self) -> u32 {
-            0
-        }
-    }
     rule(game, asker, command, now, &mut Blanks).map(drop)
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::markdown::Reader;
 use super::script::Directive;
 use super::session::Stop;
-use super::stand_in::{Content, File, Shown};
+use super::stand_in::{Audience, Body, Content, File, Shown};
 use super::{json, terminal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,11 +27,13 @@ pub struct Output {
     files: Option<PathBuf>,
     /// Comments that will be printed as one paragraph.
     narration: Vec<String>,
+    /// The reply that was last drawn, so that a DM which repeats it takes one line.
+    reply: Option<Shown>,
 }
 
 impl Output {
     pub fn new(view: View, echo: bool, files: Option<PathBuf>) -> Self {
-        Self { quiet: false, view, echo, files, narration: Vec::new() }
+        Self { quiet: false, view, echo, files, narration: Vec::new(), reply: None }
     }
 
     /// Adds a comment to the paragraph, which an empty one ends. A scenario's `#>` is not narration.
@@ -65,7 +67,7 @@ impl Output {
         if self.echo && self.draws() && !backstage { print(&terminal::directive(line)) } else { Ok(()) }
     }
 
-    pub fn show(&self, line: usize, shown: &Shown, reader: &Reader<'_>) -> Result<(), Stop> {
+    pub fn show(&mut self, line: usize, shown: &Shown, reader: &Reader<'_>) -> Result<(), Stop> {
         let files = match &shown.content {
             Content::Message(body) => body.files.iter().map(|file| self.keep(file)).collect::<Result<_, _>>()?,
             Content::Form(_) | Content::Suggestions(_) => Vec::new(),
@@ -73,7 +75,13 @@ impl Output {
         match self.view {
             View::Json => write_line(io::stdout(), &json::line(line, shown, &files)),
             _ if self.quiet => Ok(()),
-            View::Terminal | View::Narrated => print(&terminal::shown(shown, &files, reader)),
+            _ if self.reply.as_ref().is_some_and(|reply| repeats(shown, reply)) => print(&terminal::copy(shown)),
+            View::Terminal | View::Narrated => {
+                if matches!(shown.audience, Audience::Reply { .. }) {
+                    self.reply = Some(shown.clone());
+                }
+                print(&terminal::shown(shown, &files, reader))
+            }
         }
     }
 
@@ -88,6 +96,17 @@ impl Output {
             Ok(path) => Ok(path.display().to_string()),
             Err(error) => Err(Stop::Fault(format!("cannot save {} in {}: {error}", file.name, folder.display()))),
         }
+    }
+}
+
+fn repeats(dm: &Shown, reply: &Shown) -> bool {
+    let words = |body: &Body| body.embeds.first().map(|embed| (embed.title.clone(), embed.description.clone()));
+    match ((&dm.audience, &dm.content), (&reply.audience, &reply.content)) {
+        (
+            (Audience::Dm { member: to }, Content::Message(dm)),
+            (Audience::Reply { member, .. }, Content::Message(reply)),
+        ) => to == member && words(dm) == words(reply),
+        _ => false,
     }
 }
 

@@ -131,7 +131,7 @@ impl Session {
         }
     }
 
-    fn show(&self, number: usize, shown: &Shown) -> Result<(), Stop> {
+    fn show(&mut self, number: usize, shown: &Shown) -> Result<(), Stop> {
         self.output.show(number, shown, &Reader { now: self.clock.now(), name_of: &|id| self.discord.name_of(id) })
     }
 
@@ -165,7 +165,7 @@ impl Session {
         Ok(())
     }
 
-    async fn act(&self, number: usize, member: &str, act: Act) -> Result<(), Stop> {
+    async fn act(&mut self, number: usize, member: &str, act: Act) -> Result<(), Stop> {
         let actor = Actor { member, server: Some(&self.server) };
         let interaction: Interaction = match act {
             Act::Command(typed) => self.discord.command(actor, &self.look_up(actor, typed).await?, &self.folder)?,

@@ -52,6 +52,10 @@ pub fn shown(shown: &Shown, files: &[String], reader: &Reader<'_>) -> String {
     std::iter::once(header(shown)).chain(lines).map(|line| format!("  {line}").trim_end().to_owned() + "\n").collect()
 }
 
+pub fn copy(shown: &Shown) -> String {
+    format!("  {}{}\n", header(shown), paint(DIM, ": a copy of the reply"))
+}
+
 fn header(shown: &Shown) -> String {
     let header = match (&shown.audience, &shown.content) {
         (Audience::Reply { member, .. }, Content::Form(_)) => paint(MEMBER, &format!("Form for {member}")),

@@ -17,6 +17,19 @@ pub trait Dice {
     fn salt(&mut self) -> u32;
 }
 
+/// Dice that always miss, for a ruling that will be thrown away.
+pub struct Blanks;
+
+impl Dice for Blanks {
+    fn d10(&mut self) -> u8 {
+        2
+    }
+
+    fn salt(&mut self) -> u32 {
+        0
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Roll {
     pub pool: Pool,

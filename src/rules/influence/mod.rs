@@ -7,4 +7,6 @@ mod growth;
 pub mod records;
 pub mod report;
 pub(super) mod sheet;
+#[cfg(test)]
+mod tests;
 pub mod view;

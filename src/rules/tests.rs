@@ -1,1 +1,0 @@
-//! Properties of the rules, over random games.
