@@ -199,7 +199,7 @@ async fn import(exchange: &Exchange<'_>, visit: &Visit, file: &Attachment) -> Re
     referee.storytelling(visit).await?;
     ensure(file.size as usize <= MAX_BYTES, Refusal::TooMany { of: "MiB in a file", most: MAX_BYTES >> 20 })?;
     match download(&exchange.host.web, &file.url).await {
-        Ok(bytes) => referee.import(visit, &file.filename, &bytes).await,
+        Ok(bytes) => referee.import(visit, file.filename.clone(), bytes).await,
         Err(error) => {
             tracing::warn!("an attachment could not be fetched: {}", error.without_url());
             Ok(not_done("The file could not be fetched from Discord. Nothing was imported; send it again."))

@@ -67,7 +67,7 @@ impl Referee {
         let now = until.unwrap_or_else(|| self.clock.time());
         while let Some(ruling) = timer::ring(&turn.game, now, &mut self.dice.clone()) {
             let before = turn.game.clone();
-            self.record(&mut turn, &before, &ruling, None, None).await?;
+            self.record(&mut turn, &before, &ruling, None).await?;
         }
         Ok((turn, now))
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use strum::IntoEnumIterator;
 
-use super::{Answered, Referee, Visit};
+use super::{Answered, Referee, Visit, aside};
 use crate::render::checkup::{self, Mailroom};
 use crate::render::intent::{Desk, Search};
 use crate::render::message::{Message, Tone};
@@ -32,9 +32,9 @@ impl Referee {
         let (id, game) = self.storytelling(visit).await?;
         let now = self.clock.time();
         Ok(match screen {
-            Desk::Queue { pile, after } => {
-                card::queue(&game, *pile, *after).unwrap_or_else(|| card::empty_queue(&game))
-            }
+            Desk::Queue { pile, after } => card::queue(&game, *pile, *after)
+                .unwrap_or_else(|| card::empty_queue(&game))
+                .section("Also waiting for you", checkup::stalled(&game, now)),
             Desk::Search(search) => self.audit(id, &game, self.filter(&game, search)?, &[]).await?,
             Desk::Audit { filter, trail } => self.audit(id, &game, *filter, trail).await?,
             Desk::Entry { number, page } => {
@@ -60,7 +60,7 @@ impl Referee {
             Desk::Board { sphere } => {
                 let board =
                     city::board(&game, sphere.as_deref().map(|typed| game.find_sphere(typed)).transpose()?, now);
-                city::in_words(&board).file("board.png", tokio::task::block_in_place(|| board::picture(&board)))
+                city::in_words(&board).file("board.png", aside(move || board::picture(&board)).await)
             }
             Desk::Checkup => {
                 let (unsent_dms, unsent_posts) = self.store.backlog(id).await?;

@@ -1,6 +1,6 @@
 //! From a file to the preview of its import.
 
-use super::{Answered, Referee, Visit};
+use super::{Answered, Referee, Visit, aside};
 use crate::render::import;
 use crate::render::intent::Intent;
 use crate::render::message::{Message, Weight};
@@ -12,10 +12,10 @@ use crate::rules::game::Row;
 use crate::rules::ledger::Ruling;
 
 impl Referee {
-    pub async fn import(&self, visit: &Visit, name: &str, bytes: &[u8]) -> Answered<Message> {
+    pub async fn import(&self, visit: &Visit, name: String, bytes: Vec<u8>) -> Answered<Message> {
         let (_, game) = self.storytelling(visit).await?;
         let words = |problems: &[roster::Problem]| problems.iter().map(ToString::to_string).collect::<Vec<_>>();
-        let file = match tokio::task::block_in_place(|| roster::read(name, bytes, &game.vocabulary())) {
+        let file = match aside(move || roster::read(&name, &bytes, &game.vocabulary())).await {
             Ok(file) => file,
             Err(problems) => return Ok(import::unreadable(&words(&problems))),
         };
@@ -35,15 +35,15 @@ impl Referee {
             count(rows, noun),
             rows.saturating_sub(added + changed)
         );
-        let preview = import::annotate(preview, &tally, &file.ignored, &words(&file.warnings)).weighted(
-            Weight::Main,
-            "Confirm",
-            confirm,
-        );
+        let preview = import::annotate(preview, &tally, &file.ignored, &words(&file.warnings));
+        let preview = match ruled.ruling.changes.is_empty() {
+            true => Message { title: "Nothing to import".into(), footer: String::new(), ..preview },
+            false => preview.weighted(Weight::Main, "Confirm", confirm),
+        };
         let preview = replacing
             .into_iter()
             .fold(preview, |it, task| it.button("Replace the whole list…", Intent::Preview(task.into())));
-        Ok(preview.button("Cancel", Intent::Cancel))
+        Ok(preview.when(!ruled.ruling.changes.is_empty(), |it| it.button("Cancel", Intent::Cancel)))
     }
 }
 

@@ -16,7 +16,7 @@ use crate::rules::command::{Command, Play};
 use crate::rules::desk::Task;
 use crate::rules::event::Kind;
 use crate::rules::game::{Game, Row};
-use crate::rules::ids::EntryId;
+
 use crate::rules::ledger::Ruling;
 use crate::rules::notice::{Audience, Delivery, Notice};
 use crate::rules::refusal::Refusal;
@@ -48,7 +48,10 @@ impl Referee {
                 game.whose(visit.asker, who).ok().map(|holder| Recall::Lead(holder, *lead))
             }
             Command::Desk { task, .. } if visit.asker.storyteller => match task {
-                Task::Lead { entry, .. } | Task::Result { entry, .. } => Some(Recall::Deed(*entry)),
+                Task::Lead { entry, .. } | Task::Result { entry, .. } => {
+                    *entry = self.store.declaration(id, *entry).await?;
+                    Some(Recall::Deed(*entry))
+                }
                 Task::Answer { request, .. } => Some(Recall::Request(*request)),
                 Task::Undo { entry, undoing } => {
                     *undoing = self.store.undoing(id, *entry).await?.map(Box::new);
@@ -73,10 +76,9 @@ impl Referee {
 
     /// What a ruling would say, and the press that makes it so.
     pub(super) fn preview(ruled: &Ruled, command: &Command) -> (Message, Intent) {
-        let story = story::story(&ruled.before, &ruled.ruling);
+        let story = story::story(&ruled.before, &ruled.ruling, Some(command));
         let confirm = Intent::Confirm { command: command.clone(), shown: digest(&story) };
-        let preview = Message { tone: Tone::Alert, title: format!("Preview: {}", story.title), ..story };
-        (preview.footer("Nothing has been changed or sent yet."), confirm)
+        (story::preview(story), confirm)
     }
 
     /// With `shown`, the command is done only if its preview still reads the same.
@@ -84,9 +86,9 @@ impl Referee {
         let id = visit.chronicle.ok_or(Refusal::NoChronicle)?;
         let (mut turn, now) = self.take_turn(id, None).await?;
         let ruled = self.rule(id, &turn.game, visit, command, now).await;
-        let stale = ruled
-            .as_ref()
-            .is_ok_and(|it| shown.is_some_and(|shown| shown != digest(&story::story(&it.before, &it.ruling))));
+        let stale = ruled.as_ref().is_ok_and(|it| {
+            shown.is_some_and(|shown| shown != digest(&story::story(&it.before, &it.ruling, Some(command))))
+        });
         if (ruled.is_err() || stale) && self.store.has_cause(id, &visit.cause).await? {
             return Err(Trouble::AlreadyDone);
         }
@@ -95,9 +97,8 @@ impl Referee {
             let changed = refusal::not_done("Things have changed since that preview, so nothing was done.");
             return Ok(changed.button("Preview again", Intent::Preview(command.clone())));
         }
-        let undoes =
-            if let Command::Desk { task: Task::Undo { entry, .. }, .. } = command { Some(*entry) } else { None };
-        let story = self.record(&mut turn, &before, &ruling, Some(visit), undoes).await?.ok_or(Trouble::AlreadyDone)?;
+        let story =
+            self.record(&mut turn, &before, &ruling, Some((visit, command))).await?.ok_or(Trouble::AlreadyDone)?;
 
         let answer = ruling.tellings.iter().find(|telling| telling.delivery != Delivery::Mail);
         Ok(match (answer, command) {
@@ -118,11 +119,13 @@ impl Referee {
         turn: &mut Turn,
         before: &Game,
         ruling: &Ruling,
-        visit: Option<&Visit>,
-        undoes: Option<EntryId>,
+        asked: Option<(&Visit, &Command)>,
     ) -> Stored<Option<Message>> {
+        let (visit, command) = asked.unzip();
+        let undoes =
+            if let Some(Command::Desk { task: Task::Undo { entry, .. }, .. }) = command { Some(*entry) } else { None };
         let by = visit.filter(|_| ruling.kind != Kind::Erasure).map(|visit| visit.person.name.as_str());
-        let story = story::story(before, ruling);
+        let story = story::story(before, ruling, command);
         let story =
             story.when(by.is_some() || visit.is_none(), |it| it.footer(audit::signature(ruling.game.newest, by)));
         let (notices, mut letters) = mail(ruling);

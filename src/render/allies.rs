@@ -14,8 +14,11 @@ use crate::rules::allies::result::{Acted, Cost, Defended, Finding, Outcome, Show
 use crate::rules::allies::uses::{Purse, Source};
 use crate::rules::calendar::Time;
 use crate::rules::command::Play;
+use crate::rules::event::Kind;
 use crate::rules::ids::CharacterId;
 use crate::rules::name::Name;
+
+pub const OVERRULED: &str = "A storyteller has changed this result.";
 
 pub fn outcome(outcome: Outcome) -> (Tone, &'static str) {
     match outcome {
@@ -26,14 +29,14 @@ pub fn outcome(outcome: Outcome) -> (Tone, &'static str) {
     }
 }
 
-/// `Manipulation 3 + Persuasion 2 + Allies 4 − secrecy 2`.
+/// `Manipulation 3 + Persuasion 2 + Allies 4 − 2 (secrecy)`.
 pub fn sum(pool: &Pool) -> String {
-    let terms = pool.0.iter().enumerate().map(|(at, (term, dice))| {
+    let terms = pool.0.iter().filter(|(_, dice)| *dice != 0).enumerate().map(|(at, (term, dice))| {
         let label = match term {
             Term::Trait(name) => name.to_string(),
             Term::Level => "Allies".into(),
             Term::Status => "Status".into(),
-            Term::Cap(humanity) => format!("over Humanity {humanity} by"),
+            Term::Cap(humanity) => format!("Humanity {humanity} caps it"),
             Term::Bought => "extra uses".into(),
             Term::Defend => "Defend".into(),
             Term::Secret => "secrecy".into(),
@@ -42,14 +45,11 @@ pub fn sum(pool: &Pool) -> String {
             Term::Unskilled(skill) => format!("no {skill}"),
             Term::Modifier => "storyteller".into(),
         };
-        let sign = if *dice < 0 {
-            "− "
-        } else if at > 0 {
-            "+ "
+        if *dice < 0 {
+            format!("− {} ({label})", -dice)
         } else {
-            ""
-        };
-        format!("{sign}{label} {}", dice.abs())
+            format!("{}{label} {dice}", if at > 0 { "+ " } else { "" })
+        }
     });
     terms.format(" ").to_string()
 }
@@ -77,13 +77,23 @@ fn shown(shown: &Shown) -> String {
         Shown::Dice(roll) => own_roll(roll),
         Shown::OwnSide { pool, why } => {
             let why = match why {
-                Withheld::ExtraUses => "With extra uses the dice always stay hidden, as they could give a Block away.",
-                Withheld::Trace => "The trail's own difficulty comes off that, so a Trace's dice stay hidden.",
+                Withheld::ExtraUses => {
+                    "A roll with extra uses always stays hidden, so that it cannot tell you whether there was a Block."
+                }
+                Withheld::Trace => {
+                    "You lose a die for each use behind what you traced. That number is secret, so the roll stays hidden."
+                }
                 Withheld::Attack => "An Attack's dice stay hidden.",
             };
             format!("Your side: {} = {}. {why}", sum(pool), pool.total())
         }
     }
+}
+
+/// `+2 dice on your next Media roll`.
+pub fn modifier(dice: i32, whose: &str, sphere: Option<&Name>) -> String {
+    let sphere = sphere.map_or_else(String::new, |sphere| format!("{sphere} "));
+    format!("{}{} on {whose} next {sphere}roll", if dice < 0 { '−' } else { '+' }, count(dice.abs(), "die"))
 }
 
 pub fn source_word(source: Source) -> String {
@@ -130,7 +140,7 @@ pub fn finding(finding: &Finding, sphere: &Name, target: Option<&Name>) -> Strin
         Finding::Nothing => String::new(),
         Finding::Queued => "It worked. A storyteller will write what comes of it.".into(),
         Finding::Lead(lead) => {
-            format!("A Block is in the way, and what you spent is lost. Tracing lead {lead} may show whose it is.")
+            format!("Someone has Blocked this, and what you spent is lost. Tracing lead {lead} may show who.")
         }
         Finding::Blocking { strength, until } => {
             format!("A Block of {strength} stands on “{target}” until {}. It binds everyone, you too.", moment(*until))
@@ -158,7 +168,7 @@ pub fn finding(finding: &Finding, sphere: &Name, target: Option<&Name>) -> Strin
                 Ordering::Equal => "equal to",
                 Ordering::Greater => "greater than",
             };
-            format!("{target}'s hold on {sphere} is **{word}** yours ({own}).")
+            format!("{target}'s {sphere} level is **{word}** yours ({own}).")
         }
         Finding::Level(level) => format!("{target} holds **{sphere} {level}** {}.", dots(*level)),
         Finding::Count { level, count: 1 } => format!("**1** character holds {sphere} at level {level}."),
@@ -167,7 +177,9 @@ pub fn finding(finding: &Finding, sphere: &Name, target: Option<&Name>) -> Strin
         Finding::Holders { level, names } => format!("{sphere} at level {level} is held by **{}**.", and(names)),
         Finding::Strength(0) => "The Block on it has strength **0**: nothing is in the way.".into(),
         Finding::Strength(strength) => {
-            format!("The Block on it has strength **{strength}**. Add that many uses to get through.")
+            format!(
+                "The Block on it has strength **{strength}**. That many extra uses get through (for Growth, as `padding`)."
+            )
         }
         Finding::Responsible(names) => format!("The trail leads to **{}**.", and(names)),
     }
@@ -184,12 +196,23 @@ pub fn acted(acted: &Acted, to: CharacterId) -> Message {
         (Finding::Nothing, Some(result), Shown::OwnSide { why: Withheld::Attack, .. }, Some(target)) => {
             attack_result(sphere, target, result.succeeded())
         }
-        (Finding::Nothing, ..) => "Nothing came of it.".into(),
+        (Finding::Nothing, ..) => match acted.kind {
+            Kind::Watch | Kind::Follow => format!("No {} is in place. You can try again.", acted.kind),
+            Kind::Trace => "The trail went cold. You can try this lead again; each extra use adds a die.".into(),
+            _ => "Nothing came of it.".into(),
+        },
+        (blocked @ Finding::Lead(_), ..) => {
+            let extra = if acted.kind == Kind::Growth { "`padding`" } else { "extra uses" };
+            format!(
+                "{}\nTo get through, add {extra} equal to the Block. Read Block measures it.",
+                finding(blocked, sphere, None)
+            )
+        }
         (found, ..) => finding(found, sphere, target.as_ref()),
     };
     let aimed = target.as_ref().map_or_else(String::new, |target| format!(" ({target})"));
     let message = Message::new(tone, format!("{word}: {action}{aimed}"))
-        .line(if acted.cost.is_none() { "A storyteller has changed this result." } else { "" })
+        .line(if acted.cost.is_none() { OVERRULED } else { "" })
         .line(learned)
         .line(quote(&acted.details))
         .paragraph([shown(&acted.shown)])
@@ -225,7 +248,10 @@ pub fn lead(number: u32, found: &Clue, to: CharacterId) -> Message {
     let message = Message::new(Tone::Alert, format!("{heading}: {}", found.action))
         .line(format!("{}.", clue(found)))
         .line(quote(found.details.as_deref().unwrap_or_default()))
-        .line(format!("This is lead {number}. A Trace may show who was behind it."));
+        .line(match found.actor {
+            Some(_) => format!("This is lead {number}. A Trace would show only whether anyone lent them uses."),
+            None => format!("This is lead {number}. A Trace may show who was behind it."),
+        });
     trace_button(message, to, number)
 }
 
@@ -268,6 +294,7 @@ pub fn defended(defended: &Defended, to: CharacterId) -> Message {
     let growth = if defended.growth_lost > 0 { " and your Growth" } else { "" };
     let result = match defended.lost {
         true => format!("The Attack got through. You lose a dot{growth}: {sphere} is now {level} {}.", dots(*level)),
+        false if *level == 0 => "The Attack found nothing left to take.".into(),
         false => format!("The Attack failed. {sphere} stays at {level} {}.", dots(*level)),
     };
     let who = match &defended.attackers[..] {

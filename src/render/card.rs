@@ -154,7 +154,9 @@ pub fn queue(game: &Game, pile: Pile, after: Option<RequestId>) -> Option<Messag
             waiting.len(),
             if pile == Pile::Everything { String::new() } else { format!(" in {pile}") }
         ))
-        .when(claims > 1, |it| it.button(format!("Approve all {claims} claims"), Task::ApproveClaims))
+        .when(claims > 1, |it| {
+            it.button(format!("Approve all {claims} claims"), Intent::Preview(Task::ApproveClaims.into()))
+        })
         .when(waiting.len() > 1, |it| it.button("Skip", Desk::Queue { pile, after: Some(request.id) }));
     Some(card.when(piles.len() > 2, |it| it.menu("Show only…", choices)))
 }
@@ -173,8 +175,7 @@ pub fn empty_queue(game: &Game) -> Message {
 /// The next card, under a word on what became of the last.
 pub fn after(done: &Message, next: Message) -> Message {
     let warnings = done.body.lines().filter(|line| line.starts_with('⚠'));
-    Message { body: String::new(), ..next.clone() }
-        .line(format!("✅ {}", done.title))
+    Message { title: done.title.clone(), body: String::new(), ..next.clone() }
         .lines(warnings)
-        .section("Next", [next.body])
+        .paragraph([format!("**Next card** · {}", next.title), next.body])
 }

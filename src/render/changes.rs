@@ -15,6 +15,7 @@ use crate::rules::ids::CharacterId;
 use crate::rules::ledger::Change;
 use crate::rules::name::Name;
 use crate::rules::records::{Character, Place};
+use crate::rules::request::{Matter, Verdict};
 use crate::rules::sheet::Standing;
 
 pub struct Describer<'a> {
@@ -45,11 +46,23 @@ impl<'a> Describer<'a> {
         let told = changes
             .iter()
             .filter(|it| !(founding && it.before.is_none()) || matches!(it.row(), Row::Settings(_) | Row::Period(_)));
-        told.filter_map(|change| self.line(change)).chain(self.sheets(changes)).collect()
+        // What became of a request is the least of an entry's news.
+        let told = told.sorted_by_key(|change| matches!(change.row(), Row::Request(_)));
+        let mut sheets = self.sheets(changes);
+        let mut lines: Vec<_> = told
+            .filter_map(|change| {
+                let numbers = if let Row::Character(it) = change.row() { sheets.remove(&it.id) } else { None };
+                Some(self.line(change)? + &numbers.map_or_else(String::new, |numbers| format!(" · {numbers}")))
+            })
+            .collect();
+        lines.extend(
+            sheets.into_iter().map(|(character, numbers)| format!("{} · {numbers}", self.game.name(character))),
+        );
+        lines
     }
 
-    /// One line for each character whose numbers changed.
-    fn sheets(&self, changes: &[Change]) -> Vec<String> {
+    /// The numbers that changed, for each character.
+    fn sheets(&self, changes: &[Change]) -> BTreeMap<CharacterId, String> {
         let home = self.game.settings().home;
         let mut fields = BTreeMap::<CharacterId, Vec<Field>>::new();
         for change in changes {
@@ -78,9 +91,7 @@ impl<'a> Describer<'a> {
                 let was = if new { String::new() } else { format!("{} → ", shown(self.before, field)) };
                 (was != format!("{is} → ")).then(|| format!("{heading} {was}{is}"))
             });
-            Some(moved.format(", ").to_string())
-                .filter(|it| !it.is_empty())
-                .map(|it| format!("{} · {it}", self.game.name(character)))
+            Some(moved.format(", ").to_string()).filter(|it| !it.is_empty()).map(|numbers| (character, numbers))
         };
         fields.into_iter().filter_map(line).collect()
     }
@@ -93,12 +104,11 @@ impl<'a> Describer<'a> {
                 changed.map(|rule| format!("House rule `{rule}`: {} → {}", was.value(rule), is.value(rule))).join("\n")
             }
             (Some(Row::Character(was)), Some(Row::Character(is))) => {
-                format!(
-                    "{} · {} (was {})",
-                    is.name,
-                    standing(is),
-                    if was.name == is.name { standing(was) } else { was.name.to_string() }
-                )
+                match (was.name == is.name, was.player == is.player && was.hint == is.hint) {
+                    (false, _) => format!("{} is now called {}", was.name, is.name),
+                    (_, true) if is.is_retired() => format!("{} is out of play", is.name),
+                    _ => format!("{} · {} (was {})", is.name, standing(is), standing(was)),
+                }
             }
             (Some(Row::Sphere(was)), Some(Row::Sphere(is))) => format!("{} is now called {}", was.name, is.name),
             (Some(Row::ListAction(was)), Some(Row::ListAction(is))) if was.listed && is.listed => {
@@ -126,6 +136,21 @@ impl<'a> Describer<'a> {
                 format!("Back in the queue: {}", card::headline(game, is))
             }
             (Some(Row::Pause(_)), None) => "Play goes on".into(),
+            (Some(Row::Period(_)), None) if game.system() == System::Allies => {
+                format!("What was spent in period {} counts again", game.period().number)
+            }
+            (Some(Row::Period(_)), None) => {
+                format!("{} is the month again, with its orders", month(game.period().month))
+            }
+            // Bookkeeping, which the entry's other lines already account for.
+            (_, Some(Row::Purchase(_))) => return None,
+            (_, Some(Row::Request(is))) if is.matter == Matter::Claim && is.verdict == Some(Verdict::Approved) => {
+                return None;
+            }
+            (_, Some(Row::Request(is))) if matches!(is.matter, Matter::Offer { .. }) => match is.verdict {
+                None => format!("Offered to {}", card::headline(game, is)),
+                Some(_) => format!("Offer closed: {}", card::headline(game, is)),
+            },
             (_, Some(row)) => self.record(row)?,
             (Some(row), None) => format!("Removed: {}", self.record(row)?),
             (None, None) => return None,
@@ -195,12 +220,7 @@ impl<'a> Describer<'a> {
                 format!("{}'s {bar} in {}, {}", name(it.character), sphere(it.sphere), self.until(it.ends))
             }
             Row::Modifier(it) => {
-                format!(
-                    "{:+} dice on {}'s next {}roll",
-                    it.dice,
-                    name(it.character),
-                    it.sphere.map_or_else(String::new, |it| format!("{} ", sphere(it)))
-                )
+                allies::modifier(it.dice, &format!("{}'s", name(it.character)), it.sphere.map(sphere).as_ref())
             }
             Row::Purchase(it) => format!("{}'s one {} purchase of the period", name(it.character), sphere(it.sphere)),
             Row::Order(it) => {

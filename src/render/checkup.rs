@@ -3,7 +3,8 @@
 use super::message::{Message, Tone};
 use super::story;
 use super::text::{count, escape, handle, month, some_of};
-use crate::rules::calendar::Time;
+use crate::rules::calendar::{Stage, Time};
+use crate::rules::field::System;
 use crate::rules::game::Game;
 use crate::rules::sheet::Standing;
 
@@ -50,6 +51,23 @@ pub fn log_alarm(fault: LogFault) -> Message {
     Message::new(Tone::Alert, "The storytellers' log is waiting").line(fault.warning())
 }
 
+/// What no timer will move, and so waits for a storyteller.
+pub fn stalled(game: &Game, now: Time) -> Vec<String> {
+    let period = match game.system() {
+        System::Influence if game.is_locked(now) => {
+            Some(format!("{} is locked. Close it with `/st close`.", month(game.period().month)))
+        }
+        System::Allies if game.period().stage == Stage::Waiting => {
+            Some("The refresh was undone, so uses return only with `/st refresh`.".into())
+        }
+        _ => None,
+    };
+    let attacks = game.attacks.all().filter(|attack| attack.due.is_none()).map(|it| {
+        format!("{}'s Attack (entry {}) waits for `/st window` or `/st result`.", game.name(it.deed.actor), it.entry.0)
+    });
+    period.into_iter().chain(attacks).collect()
+}
+
 pub fn checkup(game: &Game, premises: Premises, mail: &Mailroom, now: Time) -> Message {
     let unclaimed: Vec<_> =
         game.characters.all().filter(|it| it.standing == Standing::Played && it.player.is_none()).collect();
@@ -81,8 +99,8 @@ pub fn checkup(game: &Game, premises: Premises, mail: &Mailroom, now: Time) -> M
         ),
         ((!breaches.is_empty()).then(|| format!("{broken}\nMend a limit with `/st set`, or leave it if you meant it.")), "No game limit is broken."),
         (game.is_paused().then(|| "The chronicle is paused. `/chronicle resume` starts it again.".into()), ""),
-        (game.is_locked(now).then(|| format!("{} is locked. Close it with `/st close`.", month(game.period().month))), ""),
-    ];
+        ];
+    let checks: Vec<_> = checks.into_iter().chain(stalled(game, now).into_iter().map(|it| (Some(it), ""))).collect();
     let troubles = checks.iter().filter(|(trouble, _)| trouble.is_some()).count();
     let (tone, title) = if troubles == 0 {
         (Tone::Success, "All is well".into())

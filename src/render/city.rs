@@ -113,5 +113,5 @@ pub fn in_words(board: &Board) -> Message {
     });
     message
         .section("Nobody holds", [empty.iter().map(|it| escape(&it.name)).join(", ")])
-        .footer("A level that is not listed has every seat free.")
+        .footer("Nobody holds a level that is not listed.")
 }

@@ -6,6 +6,7 @@ use super::intent::{Intent, Press};
 use super::message::Message;
 use super::refusal;
 use super::tap::Draft;
+use super::text::{clip, quote};
 use crate::rules::command::{Command, Personal, Play, Who};
 use crate::rules::desk::queue::Answer;
 use crate::rules::field::{Field, Measure, System};
@@ -133,10 +134,13 @@ impl Form {
 
 /// Reads `Manipulation 3, Media: ●●`. Among `holdings` a bare `Occult` is the Type, and a missing number is 1.
 fn read_values(game: &Game, typed: &str, holdings: bool) -> Refused<Vec<(Field, Option<u32>)>> {
-    let mut depth = 0;
-    let parts = typed.split(|c| {
+    let (mut depth, mut after_number) = (0, false);
+    // On a phone the commas get left out, so a space after a number parts two values too.
+    let parts = typed.split(|c: char| {
         depth += i32::from(c == '(') - i32::from(c == ')');
-        c == '\n' || (matches!(c, ',' | ';') && depth == 0)
+        let parts = c == '\n' || (depth == 0 && (matches!(c, ',' | ';') || (c == ' ' && after_number)));
+        after_number = c.is_ascii_digit();
+        parts
     });
     let read = |part: &str| {
         let heading = part.trim_end_matches(|c: char| c.is_ascii_digit() || "●•○ ".contains(c));
@@ -146,7 +150,10 @@ fn read_values(game: &Game, typed: &str, holdings: bool) -> Refused<Vec<(Field, 
         let as_sphere = game.find_sphere(heading).ok().filter(|_| holdings).map(|sphere| game.home(sphere));
         let field = match as_sphere {
             Some(place) => Field::Held { sphere: place.sphere, city: place.city, measure: Measure::Level },
-            None => game.find_field(heading)?,
+            None => game.find_field(heading).map_err(|unknown| {
+                let nearest = if let Refusal::Unknown { nearest, .. } = unknown { nearest } else { None };
+                Refusal::Unreadable { typed: Name::new(&clip(part, MAX_NAME)), nearest }
+            })?,
         };
         Ok((field, game.read_value(field, number)?))
     };
@@ -165,7 +172,10 @@ pub fn card_questions(press: Press) -> Option<Questions> {
             let level = input("Level, or the list action that it amounts to", "3", true, MAX_NAME);
             (
                 "Set a level",
-                vec![level, input("A short name for it, if it is new", "Bribe the harbour master", false, MAX_NAME)],
+                vec![
+                    level,
+                    input("A name, if it is new (Follows will see it)", "Bribe the harbour master", false, MAX_NAME),
+                ],
             )
         }
     };
@@ -191,5 +201,5 @@ pub fn card_answer(press: Press, typed: &[String]) -> Refused<Answer> {
 
 /// Gives back what was typed, which may be a long narration.
 pub fn card_refused(why: &Refusal, typed: &[String]) -> Message {
-    refusal::not_done(refusal::words(why)).section("You wrote", typed.iter().map(|text| super::text::quote(text)))
+    refusal::not_done(refusal::words(why)).section("You wrote", typed.iter().map(|text| quote(text)))
 }

@@ -51,7 +51,7 @@ pub fn start(game: &Game, asker: Asker) -> Message {
     }
     let how = match game.system() {
         System::Allies => {
-            "Your Allies give you **uses** each period. Spend them to act, or to Watch, Block, Trace and Attack others. Results come at once."
+            "Your Allies give you **uses**, which come back with time. Spend them to act, or to Watch, Block, Trace and Attack others. Results come at once."
         }
         System::Influence => {
             "Your Influence gives you **actions** each month. Spend them on sealed orders, which all resolve when the month closes."
@@ -90,19 +90,31 @@ pub fn start(game: &Game, asker: Asker) -> Message {
     .button("Rules", Guide::Rules(None))
 }
 
-pub fn commands(manual: &[Page], game: &Game, storytellers: bool, page: usize) -> Message {
-    let listed = manual.iter().filter(|it| it.storytellers == storytellers && it.applies(game)).collect_vec();
-    let shown = || listed.iter().skip(page * MENU).take(MENU);
+fn listing<'a>(title: String, pages: impl Iterator<Item = &'a Page> + Clone) -> Message {
     let open =
-        |it: &&Page| Choice::new(format!("/{}", it.name), &it.summary, Guide::Help { command: Some(it.name.clone()) });
-    Message::new(Tone::Plain, if storytellers { "Storytellers' commands" } else { "Commands" })
-        .lines(shown().map(|it| format!("`/{}` {}", it.name, it.summary)))
-        .menu("Read about a command…", shown().map(open))
-        .turning(page, listed.len().div_ceil(MENU), |page| Guide::Commands { storytellers, page })
+        |it: &Page| Choice::new(format!("/{}", it.name), &it.summary, Guide::Help { command: Some(it.name.clone()) });
+    Message::new(Tone::Plain, title)
+        .lines(pages.clone().map(|it| format!("`/{}` {}", it.name, it.summary)))
+        .menu("Read about a command…", pages.map(open))
+}
+
+pub fn commands(manual: &[Page], game: &Game, storytellers: bool, page: usize) -> Message {
+    let listed = manual.iter().filter(|it| it.storytellers == storytellers && it.applies(game));
+    let listed = listed.sorted_by_key(|it| (it.name != "me", it.system.is_none() != storytellers)).collect_vec();
+    let title = if storytellers { "Storytellers' commands" } else { "Commands" };
+    listing(title.into(), listed.iter().copied().skip(page * MENU).take(MENU)).turning(
+        page,
+        listed.len().div_ceil(MENU),
+        |page| Guide::Commands { storytellers, page },
+    )
 }
 
 pub fn command(manual: &[Page], typed: &str) -> Refused<Message> {
     let wanted = fold(typed.trim().trim_start_matches('/'));
+    let family = manual.iter().filter(|page| page.name.split_once(' ').is_some_and(|(root, _)| root == wanted));
+    if family.clone().next().is_some() {
+        return Ok(listing(format!("/{wanted}"), family));
+    }
     let Some(page) = manual.iter().find(|page| page.name == wanted) else {
         let names = manual.iter().map(|page| Name::new(&page.name)).collect_vec();
         return Err(Refusal::unknown(Noun::Topic, typed, nearest(&wanted, &names)));

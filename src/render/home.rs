@@ -10,7 +10,7 @@ use crate::rules::allies::records::Bar;
 use crate::rules::allies::uses::Source;
 use crate::rules::field::{Measure, System};
 use crate::rules::records::Place;
-use crate::rules::request::Matter;
+use crate::rules::request::{Matter, Request};
 
 /// How many of a long list are shown here. The rest are a button away.
 const FEW: usize = 3;
@@ -33,7 +33,11 @@ pub fn home(view: View, page: usize, unread: u32) -> Message {
     let waiting = game.waiting(character).collect_vec();
     let (offers, asked): (Vec<_>, Vec<_>) =
         waiting.into_iter().partition(|it| matches!(it.matter, Matter::Offer { .. }));
-    let subject = |request| notice::subject(&game.subject(request));
+    let subject = |request: &Request| match request.matter {
+        Matter::Outcome { .. } => format!("{}: it worked, story to come", notice::subject(&game.subject(request))),
+        Matter::Offer { .. } => notice::subject(&game.subject(request)),
+        _ => format!("Your request: {}", notice::subject(&game.subject(request))),
+    };
     let more = (asked.len() > 10).then(|| format!("and {} more", asked.len() - 10));
     message
         .section("Waiting for you to confirm, in your inbox", offers.into_iter().map(subject))
@@ -47,7 +51,7 @@ pub fn home(view: View, page: usize, unread: u32) -> Message {
         .button("Rules", Guide::Rules(None))
 }
 
-fn holding(view: View, place: Place) -> String {
+pub(super) fn holding(view: View, place: Place) -> String {
     let View { game, character, .. } = view;
     let purses = game.purses(character, place.sphere);
     let others =
@@ -62,7 +66,7 @@ fn holding(view: View, place: Place) -> String {
         others.format(""),
         allies::purses(&purses),
         growth.map_or_else(String::new, |needed| format!(" · Growth {banked} of {needed}")),
-        braced.map_or_else(String::new, |uses| format!(" · braced with {uses}")),
+        braced.map_or_else(String::new, |uses| format!(" · braced with up to {uses}")),
     )
 }
 
@@ -74,13 +78,14 @@ fn allies_home(view: View, message: Message) -> Message {
     let closing = if held.is_empty() {
         "You hold no Allies yet. Pick a Type below to ask for a first dot.".into()
     } else {
-        allies::returning(game.period().ends)
+        allies::returning(game.period().returns())
     };
 
     let own = game.placements.all().filter(|it| it.owner == character && it.ends > clock).sorted_by_key(|it| it.ends);
     let running = own.map(|it| format!("{}, ends {}", game.effect_name(it.sphere, it.effect), until(it.ends)));
     let attacks = game.attacks.all().filter_map(|it| {
-        let (sphere, due) = (|| game.sphere_name(it.deed.sphere), || it.due.map_or("soon".into(), until));
+        let (sphere, due) =
+            (|| game.sphere_name(it.deed.sphere), || it.due.map_or("when a storyteller says".into(), until));
         match (it.deed.actor == character, it.told && it.target() == character) {
             (true, _) => Some(format!("Your Attack on {}'s {}, decided {}", game.name(it.target()), sphere(), due())),
             (_, true) => Some(format!("⚔️ Your {} is under attack, decided {}", sphere(), due())),
@@ -93,13 +98,10 @@ fn allies_home(view: View, message: Message) -> Message {
             format!("You can Attack {}'s {} again {}", game.name(target), game.sphere_name(it.sphere), until(it.ends))
         }
     });
-    let modifiers = game.modifiers.of(character).map(|it| {
-        format!(
-            "{:+} dice on your next {}roll",
-            it.dice,
-            it.sphere.map_or_else(String::new, |it| format!("{} ", game.sphere_name(it)))
-        )
-    });
+    let modifiers = game
+        .modifiers
+        .of(character)
+        .map(|it| allies::modifier(it.dice, "your", it.sphere.map(|sphere| game.sphere_name(sphere)).as_ref()));
     let gifts = game.gifts_left(character).map(|(gift, left)| {
         let uses = count(left, &format!("{} use", game.sphere_name(gift.sphere)));
         format!("{uses} from {}, for “{}”", game.name(gift.donor), game.act_name(gift.act))

@@ -142,6 +142,9 @@ fn outcome((it, finding): &(OrderView, Finding)) -> String {
         Finding::Seen(days) => {
             format!("{what} noticed {}, on {}.", count(days.len(), "attempt"), and(days.iter().copied().map(day)))
         }
+        Finding::Void if matches!(it.deed, Deed::Assist(_)) => {
+            format!("Void: {what}. No storyteller approved it in time.")
+        }
         Finding::Void => format!("Void: {what}. It was no longer allowed when the month closed."),
     }
 }

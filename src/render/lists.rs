@@ -37,12 +37,13 @@ pub fn sheet(view: View, page: usize) -> Message {
         let counted = counted || (matches!(field, Field::Trait(_)) && game.system() == System::Influence);
         if counted { format!("{heading} {value}") } else { format!("{heading} {value} {}", dots(value)) }
     };
+    let is_spent = |field| matches!(field, Field::Held { measure, .. } if measure >= Measure::LevelSpent);
     let total = game.total_levels(character);
     let unit = if game.system() == System::Allies { "Standard dot" } else { "level" };
     let cap = game.level_cap(character).map_or_else(String::new, |cap| format!(", of the {cap} that you may hold"));
     view.message("Character sheet")
-        .lines(traits.into_iter().map(line))
-        .paragraph(held.into_iter().map(line))
+        .lines(traits.into_iter().filter(|(_, value)| *value != Some(0)).map(line))
+        .paragraph(held.into_iter().filter(|it| !is_spent(it.0)).map(line))
         .paragraph([format!("{} in all{cap}.", count(total, unit))])
         .paged(page, |page| Own::Sheet { page }.of(character))
         .button("Ask for a change", Form::Change { who: Who::Id(character), typed: Vec::new() })

@@ -3,7 +3,7 @@
 use super::intent::Own;
 use super::message::{Message, Tone};
 use super::tap::{Draft, Tap};
-use super::text::{count, dots, escape, moment, month, quote, relative};
+use super::text::{count, dots, escape, moment, month, quote, relative, some_of};
 use super::{allies, influence};
 use crate::rules::command::Play;
 use crate::rules::field::System;
@@ -25,6 +25,7 @@ pub fn subject(subject: &Subject) -> String {
     }
 }
 
+const WHERE_YOU_STAND: &str = "`/me` shows where you stand now.";
 const DMS_WILL_COME: &str =
     "Results and secret reports will come by DM, and are kept in `/inbox`. `/privacy` turns DMs down or off.";
 
@@ -36,12 +37,14 @@ pub fn notice(notice: &Notice, to: Audience) -> Message {
         Notice::Acted(acted) => allies::acted(acted, character),
         Notice::Lead { number, clue } => allies::lead(*number, clue, character),
         Notice::UnderAttack { sphere, due, braced } => allies::under_attack(sphere, *due, *braced, character),
-        Notice::AttackEnded { sphere, target, won } => allies::attack_ended(sphere, target, *won),
+        Notice::AttackEnded { sphere, target, won, overruled } => {
+ allies::attack_ended(sphere, target, *won).line(if *overruled { allies::OVERRULED } else { "" }) }
         Notice::Defended(defended) => allies::defended(defended, character),
         Notice::Gifted { donor, sphere, action, uses, lapses } => alert(format!("A gift from {donor}"))
             .line(format!("{donor} gives you {} for “{action}”.", count(*uses, &format!("{sphere} use"))))
-            .line("Spend the gift by choosing `source:combine` on that action, or from `/me`.")
-            .line(format!("It lapses {}.", lapses.map_or("when uses next return".into(), relative))),
+            .line("To spend it, make that move from `/me`, or add `source:combine` to its command.")
+            .line(format!("It lapses {}.", lapses.map_or("when uses next return".into(), relative)))
+            .main_button("Make a move", Draft { sphere: Some(sphere.as_str().into()), ..Draft::default() }.open(character)),
         Notice::Braced { sphere, uses: 0, .. } => plain(format!("No longer braced in {sphere}")).line("Your Defenses there spend nothing."),
         Notice::Braced { sphere, uses, left } => plain(format!("Braced in {sphere}")).line(format!(
             "Each Defense will spend up to {}, for a die each, until you change this. Nothing is spent yet; you have {left} left.",
@@ -85,7 +88,7 @@ pub fn notice(notice: &Notice, to: Audience) -> Message {
         }
 
         Notice::Asked(asked) => plain("Sent to the storytellers".into())
-            .line(format!("You have asked about {}. You will be told their answer.", subject(asked)))
+            .line(format!("Your request is waiting: {}. You will be told their answer.", subject(asked)))
             .line(if matches!(asked, Subject::Claim(_) | Subject::Creation(_)) { DMS_WILL_COME } else { "" }),
         Notice::Approved(asked) => Message::new(Tone::Success, format!("Approved: {}", subject(asked))).line(match asked {
             Subject::Purchase { place, level } => format!("{place} is now {level} {}.", dots(*level)),
@@ -122,11 +125,22 @@ pub fn notice(notice: &Notice, to: Audience) -> Message {
         Notice::Switched(name) => plain(format!("Now playing {name}")).line("Your commands are theirs, unless you name another `character`."),
         Notice::Erased => plain("You have been erased".into())
             .line("Catspaw no longer knows your Discord account. Your characters stay with their chronicles, with no player."),
-        Notice::SheetChanged(alterations) => alert("A storyteller changed your sheet".into()).lines(alterations.iter().map(alteration)),
-        Notice::Overridden(what) => alert("A storyteller has stepped in".into()).line(overridden(what)),
+        Notice::SheetChanged(alterations) => {
+            let what = some_of(alterations.iter().map(|it| &it.heading), 2);
+            alert(format!("A storyteller changed your sheet: {what}")).lines(alterations.iter().map(alteration))
+        }
+        Notice::Overridden(what) => {
+            let (title, line) = overridden(what);
+            alert(title).line(line)
+        }
         Notice::TakenBack(titles) => alert("A storyteller has undone something".into())
-            .line("This no longer holds, and whatever it cost you is given back:")
-            .lines(titles.iter().map(|title| format!("- {title}"))),
+            .line("This no longer holds:")
+            .lines(titles.iter().map(|title| format!("- {title}")))
+            .line(WHERE_YOU_STAND),
+        Notice::PutBack => alert("What was undone holds again".into()).line(WHERE_YOU_STAND),
+        Notice::Reordered(orders) => alert("A storyteller changed your orders".into())
+            .line(if orders.is_empty() { "You now have none for this month." } else { "They now stand as:" })
+            .lines(orders.iter().map(influence::numbered)),
     }
 }
 
@@ -135,22 +149,24 @@ fn alteration(Alteration { heading, from, to }: &Alteration) -> String {
     format!("{heading}: {} → **{}**", shown(from), shown(to))
 }
 
-fn overridden(what: &Override) -> String {
+fn overridden(what: &Override) -> (String, String) {
     match what {
         Override::Placed { what, until } => {
-            format!("You now have a {what}, until {}. It cost you nothing.", moment(*until))
+            (format!("Granted: {what}"), format!("A storyteller placed it for you, free. It ends {}.", moment(*until)))
         }
-        Override::Ended { what } => format!("Your {what} has ended."),
-        Override::Ordered(order) => format!("Added to your orders, at no cost: {}.", influence::order(order)),
-        Override::Struck(order) => {
-            format!("Struck from your orders, and its actions given back: {}.", influence::order(order))
+        Override::Ended { what } => (format!("Ended: {what}"), "A storyteller has ended it.".into()),
+        Override::Ordered(order) => {
+            (format!("Granted: {}", influence::order(order)), "A storyteller added it to your orders, free.".into())
         }
-        Override::Lifted { sphere } => format!("Your waits in {sphere} are over: you can Attack or buy there again."),
+        Override::Struck(order) => (
+            format!("Struck: {}", influence::order(order)),
+            "A storyteller took it off your orders, and its actions are yours again.".into(),
+        ),
+        Override::Lifted { sphere } => {
+            (format!("Your waits in {sphere} are over"), "A storyteller lets you Attack or buy there again.".into())
+        }
         Override::Modifier { dice, sphere } => {
-            format!(
-                "Your next {}roll gets {dice:+} dice.",
-                sphere.as_ref().map_or_else(String::new, |it| format!("{it} "))
-            )
+            (allies::modifier(*dice, "your", sphere.as_ref()), "From a storyteller, for one roll.".into())
         }
     }
 }

@@ -24,6 +24,7 @@ pub fn explain(mail: Mail) -> Message {
 pub fn ask_to_erase() -> Message {
     Message::new(Tone::Alert, "Erase you from Catspaw?")
         .line("Your Discord id and name are removed, in every server, and this cannot be undone. Your characters and what they did stay with their chronicles, with no player.")
+.line("A name that a storyteller typed or imported stays, and so do messages already sent in Discord. The host's backups keep you a while longer.")
         .weighted(Weight::Danger, "Confirm", Privacy::Erase)
         .button("Cancel", Intent::Cancel)
 }

@@ -75,7 +75,7 @@ pub fn verdict_word(verdict: Verdict) -> &'static str {
 pub fn words(refusal: &Refusal) -> String {
     use Refusal::*;
     match refusal {
-        NoChronicle => "There is no chronicle here yet. Someone with Manage Server can start one in a server with `/chronicle setup`.".into(),
+        NoChronicle => "There is no chronicle here yet. Someone with Manage Server starts one with `/chronicle setup`.".into(),
         OtherSystem(System::Allies) => "This chronicle plays Allies, and that belongs to Influence. Use `/allies`, or start from `/me`.".into(),
         OtherSystem(System::Influence) => "This chronicle plays Influence, and that belongs to Allies. Use `/influence`, or start from `/me`.".into(),
         StorytellersOnly => "That is for storytellers. `/help` shows what you can do.".into(),
@@ -86,6 +86,8 @@ pub fn words(refusal: &Refusal) -> String {
         Retired(name) => format!("{name} is retired, and takes no more actions."),
         Paused => "The chronicle is paused. Nothing moves until a storyteller uses `/chronicle resume`.".into(),
         Unknown { noun, typed, nearest } => unknown(noun, typed, nearest.as_ref()),
+        NoSuch { noun: "lead", number } => format!("You have no lead {number}. Leads come from Watch and Follow reports, Blocks that you hit and Attacks on you; `/me` lists yours."),
+        NoSuch { noun: "contact", number } => format!("You have no contact {number}. Contacts come with the monthly report, from Watches, Blocks and Attacks; `/me` lists yours."),
         NoSuch { noun, number } => format!("There is no {noun} {number}. Pick one of the suggestions as you type."),
         Missing(option) => format!("That also needs `{option}`."),
         Blank => "That needs a few words, and they were left blank.".into(),
@@ -104,6 +106,8 @@ pub fn words(refusal: &Refusal) -> String {
         CreationLimit(_) => "A new character starts with no Influence above level 5.".into(),
         NotYoursToSet(field) => format!("{field} comes from play, so it cannot be asked for."),
         SaidTwice(field) => format!("{field} is there twice. Give it once."),
+        Unreadable { typed, nearest: Some(nearest) } => format!("I could not read “{typed}”. Did you mean **{nearest}**?"),
+        Unreadable { typed, .. } => format!("I could not read “{typed}”. Write a name and then its number, with commas between: Media 1, Street 1."),
         NothingToChange => "That would change nothing.".into(),
 
         NoSource { sphere, gifts: true, .. } => format!("You cannot pay that from {sphere} Allies of your own, but you were given uses for it. Add `source:combine`."),
@@ -113,23 +117,29 @@ pub fn words(refusal: &Refusal) -> String {
         NotEnoughUses { sphere, source, needed, left, returns, could_combine } => {
             let from = match source { Source::Standard => String::new(), Source::Combine => " in all".into(), other => format!(" from {other}") };
             let returns = returns.map_or("when a storyteller refreshes them".into(), relative);
-            let combine = if *could_combine { " With `source:combine` you would have enough." } else { "" };
+            let combine = if *could_combine { " Your other sources and gifts would cover it: add `source:combine`." } else { "" };
             format!("That takes {} and you have {left}{from}. They return {returns}.{combine}", count(*needed, &format!("{sphere} use")))
         }
-        CannotBeSecret => "Only a roll paid from your Standard Allies alone can be secret. Drop `secret`, or pay with `source:standard`.".into(),
+        CannotBeSecret => "Secrecy works only on a roll paid from your own Standard dots, not from other sources or gifts. Leave out `secret`, or pay with `source:standard`.".into(),
         TooVague(probe) => format!("“{probe}” is too vague. Say of what, such as “{probe}: Growth”."),
         Unblockable(action) => format!("{action} cannot be Blocked. Attack, Block, Combine and Defend never can."),
-        LevelTooLow { action, needed, held } => format!("That needs level {needed}, the level of “{action}”, and you have {held}. Help from others never adds level."),
-        GiftOfGifts => "A gift comes from one of your own sources, and is for an action other than Combine.".into(),
+        LevelTooLow { action, needed, held, instead } => {
+            let instead = instead.map_or_else(String::new, |it| format!(" With `source:{}` you would have it.", it.to_string().to_lowercase()));
+            format!("“{action}” is level {needed}, so that needs level {needed} of your own, and you have {held}.{instead}")
+        }
+        GiftOfGifts => "A gift must come from one source of your own, so not from `source:combine`.".into(),
+        GiftForCombine => "Uses cannot be given for Combine itself. Name the action that they will pay for.".into(),
+        OwnCommand(kind) => format!("{kind} is not on the action list: it has a command of its own. Make the move from `/me`, or see `/help`."),
         AttackedThisWeek { target, sphere, until } => format!("You have already attacked {target}'s {sphere} this week. You can again {}.", relative(*until)),
-        CannotGrow { place, most } => format!("{place} can grow only while your own level in it is from 1 to {most}."),
+        CannotGrow { place, level: 0 } => format!("You need a first dot of {place} before it can grow. Ask for one with `/allies buy`."),
+        CannotGrow { place, .. } => format!("{place} is already at the highest level, and cannot grow."),
         TooMuchGrowth { sphere, room: 0 } => format!("Your {sphere} Growth is complete. Ask for the dot with `/allies buy`."),
-        TooMuchGrowth { sphere, room } => format!("{sphere} needs only {} of Growth. Anything spent to get past a Block goes in `padding`.", count(*room, "more use")),
-        NeedsGrowth { sphere, banked, needed } => format!("{sphere} {needed} needs {needed} Growth, and you have {banked}. Bank more with `/allies grow`."),
+        TooMuchGrowth { sphere, room } => format!("{sphere} needs only {} of Growth. Lower `uses`; if you fear a Block, put the extra in `padding`.", count(*room, "more use")),
+        NeedsGrowth { sphere, banked, needed } => format!("{sphere} {needed} needs {needed} Growth first, and you have {banked}. Put uses into it with `/allies grow`."),
         LockedOut { sphere, until } => format!("You were driven out of {sphere}, and can buy back in {}.", relative(*until)),
-        BoughtThisPeriod { sphere } => format!("A {sphere} dot was already bought this period. The next can be bought after uses return."),
-        NothingToBrace(sphere) => format!("You have no Standard {sphere} dots, so there is nothing there to attack."),
-        NotRolled(action) => format!("{action} is not rolled."),
+        BoughtThisPeriod { sphere, until } => format!("A {sphere} dot was already bought this period. The next can be bought when uses return{}.", until.map_or_else(String::new, |at| format!(", {}", relative(at)))),
+        NothingToBrace(sphere) => format!("You have no Standard {sphere} dots, so nobody can Attack you there, and you need not brace."),
+        NotRolled(action) => format!("{action} is not rolled, so it has no odds and no result to change."),
 
         MonthLocked(locked) => format!("{} has ended and is locked. Orders open again when a storyteller closes it.", month(*locked)),
         NoInfluence(place) => format!("You have no {place} Influence. `/me` shows what you hold."),
@@ -157,6 +167,7 @@ pub fn words(refusal: &Refusal) -> String {
         ReservedName(name) => format!("“{name}” names one of the system's own moves. Choose another name."),
         AlreadyPaused(paused) => format!("The chronicle is {}.", if *paused { "already paused" } else { "not paused" }),
         LevelFull { place, level, holders } => format!("{place} {level} is full: {}. The request stays in the queue.", and(holders)),
+        CannotSell(buyer, why) => format!("{buyer} can no longer buy this. Decline it, or leave it in the queue. Asking now, they would read:\n> {}", words(why)),
         AlreadyPlayed(name) => format!("{name} already has a player. Decline the claim, or hand them over with `/st assign`."),
         AlreadyDecided { verdict, by } => format!("That is already dealt with. {}{}.", verdict_word(*verdict), by.map_or_else(String::new, |by| format!(" by {}", text::person(by)))),
         RequestGone => "That is no longer there.".into(),
@@ -173,9 +184,11 @@ pub fn words(refusal: &Refusal) -> String {
         BadDate => "That is not a day that I can read. Try `2027-03-15`, `15 March` or `7d`.".into(),
         AmbiguousDate(one, other) => format!("That could be {} or {}. Write the month as a word.", text::day(*one), text::day(*other)),
         AlreadyUndone { by } => format!("That was already undone, by entry {0}. Undo entry {0} to put it back.", by.0),
-        CannotUndo(entry) => format!("Entry {} cannot be undone: it founded the chronicle, erased a person, changed nothing, or put another entry back (undo that one instead).", entry.0),
+        CannotUndo => "Neither the founding of a chronicle nor the erasure of a person can be undone.".into(),
+        UndoTheOriginal(title) => format!("That entry only put an earlier one back ({title}). Undo the earlier one instead."),
         StoodOn(later) => {
-            let later = later.iter().map(|(entry, title)| format!("- Entry {}: {title}", entry.0)).join("\n");
+            let more = (later.len() > 5).then(|| format!("and {} more.", later.len() - 5));
+            let later = later.iter().take(5).map(|(entry, title)| format!("- Entry {}: {title}", entry.0)).chain(more).join("\n");
             format!("Later play stands on that entry. Undo this first, newest first, or mend things with `/st set`:\n{later}")
         }
     }

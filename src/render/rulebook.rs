@@ -31,21 +31,58 @@ pub enum Topic {
     HouseRules,
 }
 
-pub fn topics(game: &Game) -> impl Iterator<Item = Topic> {
+/// The other words that messages use, and the page that explains each.
+const INDEX: [(Topic, &[&str]); 9] = [
+    (Topic::Defend, &["Brace", "Guard", "Defense"]),
+    (Topic::Trace, &["Leads", "Contacts"]),
+    (Topic::Watch, &["Follow"]),
+    (Topic::Investigation, &["Check Hold", "Check Type", "Read Block"]),
+    (Topic::Growth, &["Buy", "Grow", "Padding", "Seats"]),
+    (Topic::Combine, &["Gifts", "Aid", "Assist"]),
+    (Topic::Block, &["Boost"]),
+    (Topic::Secrecy, &["Conceal", "Secret"]),
+    (Topic::Rolls, &["Dice", "Odds"]),
+];
+
+fn topics(game: &Game) -> impl Iterator<Item = Topic> {
     Topic::iter().filter(|topic| explain(game, *topic).is_some())
 }
 
+fn heading(game: &Game, topic: Topic) -> String {
+    if (topic, game.system()) == (Topic::Defend, System::Influence) { "Guard".into() } else { topic.to_string() }
+}
+
+/// Each word that finds a page.
+pub fn index(game: &Game) -> Vec<(Name, Topic)> {
+    let others = INDEX.iter().filter(|(topic, _)| explain(game, *topic).is_some());
+    let others = others.flat_map(|(topic, words)| words.iter().map(|word| (Name::new(word), *topic)));
+    topics(game).map(|topic| (Name::new(&topic.to_string()), topic)).chain(others).collect()
+}
+
 pub fn find_topic(game: &Game, typed: &str) -> Refused<Topic> {
-    let names = topics(game).map(|topic| Name::new(&topic.to_string())).collect_vec();
-    let found = topics(game).find(|topic| fold(&topic.to_string()) == fold(typed));
-    found.ok_or_else(|| Refusal::unknown(Noun::Topic, typed, nearest(typed, &names)))
+    let (index, wanted) = (index(game), fold(typed));
+    let found = index.iter().find(|(word, _)| word.folded().trim_end_matches('s') == wanted.trim_end_matches('s'));
+    found
+        .map(|(_, topic)| *topic)
+        .ok_or_else(|| Refusal::unknown(Noun::Topic, typed, nearest(typed, index.iter().map(|it| &it.0))))
+}
+
+fn house_rule(game: &Game, rule: HouseRule) -> String {
+    let decides = match rule {
+        HouseRule::Refresh => "When uses return",
+        HouseRule::Humanity => "What Humanity caps (see Rolls)",
+        HouseRule::AttackLimit => "Whose week an Attack uses up",
+        HouseRule::DefenseWindow => "Hours to brace before an Attack is rolled",
+        HouseRule::Blocks => "How several Blocks count",
+        HouseRule::Close => "Who closes the month",
+        HouseRule::AttackLosses => "Levels lost to several attackers",
+    };
+    format!("{decides}, `{rule}`: **{}**", game.house_rules().value(rule))
 }
 
 fn explain(game: &Game, topic: Topic) -> Option<String> {
     match (topic, game.system()) {
-        (Topic::HouseRules, system) => {
-            Some(HouseRule::of(system).map(|rule| format!("`{rule}`: {}", game.house_rules().value(rule))).join("\n"))
-        }
+        (Topic::HouseRules, system) => Some(HouseRule::of(system).map(|rule| house_rule(game, rule)).join("\n")),
         (_, System::Allies) => allies(game, topic),
         (_, System::Influence) => influence(game, topic),
     }
@@ -56,7 +93,7 @@ fn allies(game: &Game, topic: Topic) -> Option<String> {
     let house = game.house_rules();
     Some(match topic {
         Topic::Uses => format!(
-            "Each dot of Standard or Ascendant Allies gives 2 uses in its Type; each dot of Domain or Retainer gives 1.\nAn action costs its level in uses, win or lose. One source pays, and its dots are your level for that action.\nSpent uses return {}. Nothing carries over.",
+            "Allies come in Types, such as Media. Your **Standard** dots are the ones bought with experience; Ascendant, Domain and Retainer are other sources of the same help.\nEach dot of Standard or Ascendant Allies gives 2 uses in its Type; each dot of Domain or Retainer gives 1.\nAn action costs its level in uses, win or lose. One source pays, and its dots are your level for that action.\nSpent uses return {}. Nothing carries over.",
             match house.refresh { Refresh::Monthly => "on the 1st of each month", Refresh::Weekly => "each Monday", Refresh::Fortnightly => "every other Monday", Refresh::Manual => "when a storyteller says so" }
         ),
         Topic::Rolls => format!(
@@ -113,11 +150,11 @@ fn influence(game: &Game, topic: Topic) -> Option<String> {
 pub fn rules(game: &Game, topic: Option<Topic>) -> Message {
     let first = topics(game).next().unwrap_or(Topic::HouseRules);
     let topic = topic.unwrap_or(first);
-    Message::new(Tone::Plain, format!("{} rules: {topic}", game.system()))
+    Message::new(Tone::Plain, format!("{} rules: {}", game.system(), heading(game, topic)))
         .lines(explain(game, topic))
         .menu(
             "Read about…",
-            topics(game).map(|topic| Choice::new(topic.to_string(), "", Guide::Rules(Some(topic.to_string())))),
+            topics(game).map(|topic| Choice::new(heading(game, topic), "", Guide::Rules(Some(topic.to_string())))),
         )
         .button("Action list", Guide::List { sphere: None, page: 0 })
 }

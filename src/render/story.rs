@@ -10,15 +10,21 @@ use crate::rules::allies::dice::Roll;
 use crate::rules::allies::records::Deed;
 use crate::rules::allies::result::{Finding, Outcome};
 use crate::rules::breach::Breach;
+use crate::rules::command::Command;
+use crate::rules::desk::Task;
 use crate::rules::desk::undo::Told;
 use crate::rules::event::{Event, Kind};
 use crate::rules::field::System;
 use crate::rules::game::{Game, Row};
 use crate::rules::house::HouseRule;
 use crate::rules::ids::CharacterId;
+use crate::rules::influence::records::State;
 use crate::rules::ledger::Ruling;
 use crate::rules::notice::{Audience, Delivery, Notice};
 use crate::rules::request::Request;
+use crate::rules::sheet::Standing;
+
+const TOLD: &str = "Told: ";
 
 pub fn roll(roll: &Roll) -> String {
     let dramatic = if roll.is_dramatic_failure() { ". **Dramatic failure!**" } else { "" };
@@ -41,6 +47,11 @@ pub fn breach(game: &Game, breach: &Breach) -> String {
         Breach::OverCap { character, total, cap } => {
             format!("{} holds {total} levels, over their Trait total of {cap}.", game.name(*character))
         }
+        Breach::Overspent { character, place } => {
+            let (name, place) = (game.name(*character), game.place_name(*place));
+            let then = if game.system() == System::Influence { " What does not fit is void at the close." } else { "" };
+            format!("{name} has now spent more in {place} than their level allows.{then}")
+        }
         Breach::OverGrown { character, place, banked, most } => {
             format!(
                 "{} has {banked} Growth in {}, over the limit of {most}.",
@@ -60,7 +71,7 @@ pub fn new_requests(ruling: &Ruling) -> impl Iterator<Item = &Request> {
 }
 
 /// Its title and body are what the journal keeps.
-pub fn story(before: &Game, ruling: &Ruling) -> Message {
+pub fn story(before: &Game, ruling: &Ruling, command: Option<&Command>) -> Message {
     let describer = Describer::new(before, &ruling.game, &ruling.changes, ruling.at);
     let game = describer.game();
     let spoken_for =
@@ -68,13 +79,16 @@ pub fn story(before: &Game, ruling: &Ruling) -> Message {
     let mut story = Message::default();
     if let Some(request) = new_requests(ruling).next().filter(|_| ruling.kind == Kind::Request) {
         story = card::describe(game, request);
+    } else if ruling.kind == Kind::Erasure {
+        let left = ruling.characters.iter().map(|it| format!("{} is now unclaimed.", game.name(*it)));
+        story = Message::new(Tone::Plain, "A player has erased themselves").lines(left);
     } else if !spoken_for {
         let lines = describer.lines(&ruling.changes);
         let first = lines.first().and_then(|line| line.lines().next()).unwrap_or("nothing changed");
-        let title = title(game, ruling, first);
+        let title = title(game, ruling, command, first);
         // What the title says in full is not said twice. An undo's title is replaced, so its lines all stay.
-        let repeated = title.ends_with(first) && !matches!(ruling.kind, Kind::Undo | Kind::Redo);
-        story = Message::new(Tone::Plain, title).lines(lines.join("\n").lines().skip(usize::from(repeated)));
+        let is_news = |line: &&str| !title.ends_with(line) || matches!(ruling.kind, Kind::Undo | Kind::Redo);
+        story = Message::new(Tone::Plain, &title).lines(lines.iter().flat_map(|it| it.lines()).filter(is_news));
         story = story.line(if lines.is_empty() { "Everything was already so." } else { "" });
     }
     story = ruling.events.iter().fold(story, |story, each| event(story, game, each));
@@ -85,7 +99,7 @@ pub fn story(before: &Game, ruling: &Ruling) -> Message {
         });
     let told = some_of(told.unique(), 15);
     let narrated = ruling.kind == Kind::Decision;
-    story.when(!told.is_empty(), |it| it.line(format!("Told: {told}"))).lines(
+    story.when(!told.is_empty(), |it| it.line(format!("{TOLD}{told}"))).lines(
         ruling
             .reason
             .iter()
@@ -103,7 +117,23 @@ fn seen(notice: &Notice) -> &'static str {
     }
 }
 
-fn title(game: &Game, ruling: &Ruling, first_line: &str) -> String {
+fn verb(task: &Task) -> Option<&'static str> {
+    Some(match task {
+        Task::Add { .. } => "Added",
+        Task::Assign { .. } => "Assigned",
+        Task::Stand { standing: Standing::Retired, .. } => "Retired",
+        Task::Place(_) => "Placed",
+        Task::End { .. } => "Ended",
+        Task::Lift { .. } => "Lifted",
+        Task::Extend { .. } => "Extended",
+        Task::Skip => "Skipped",
+        Task::Result { .. } => "Result changed",
+        Task::Lead { .. } | Task::Aid { .. } | Task::Contact { .. } | Task::Modifier { .. } => "Granted",
+        _ => return None,
+    })
+}
+
+fn title(game: &Game, ruling: &Ruling, command: Option<&Command>, first_line: &str) -> String {
     let counted = |is: fn(&Row) -> bool| ruling.changes.iter().filter(|change| is(change.row())).count();
     let decided = ruling.changes.iter().find_map(|change| match &change.after {
         Some(Row::Request(request)) => Some((request, request.verdict?)),
@@ -112,7 +142,7 @@ fn title(game: &Game, ruling: &Ruling, first_line: &str) -> String {
     match (ruling.kind, decided) {
         (Kind::Import, _) => match counted(|row| matches!(row, Row::ListAction(_))) {
             0 => format!("Import: {}", count(ruling.characters.len(), "character")),
-            actions => format!("Import: {}", count(actions, "list action")),
+            actions => format!("Import: {} to the action list", count(actions, "change")),
         },
         (Kind::Decision, _) if counted(|row| matches!(row, Row::Character(_))) > 1 => {
             format!("Approved: {}", count(ruling.characters.len(), "claim"))
@@ -120,13 +150,17 @@ fn title(game: &Game, ruling: &Ruling, first_line: &str) -> String {
         (Kind::Decision, Some((request, verdict))) => {
             format!("{}: {}", super::refusal::verdict_word(verdict), card::headline(game, request))
         }
+
         (Kind::Refresh, _) => "Refresh: spent uses return".into(),
         (Kind::Reminder, _) => format!("Reminder: {} locks soon", month(game.period().month)),
         (kind, _) if kind <= Kind::Order => first_line.into(),
         // A title cannot show a timestamp.
         (kind, _) => {
-            let gist = [", until <t:", ", ended <t:", " until <t:"].iter().find_map(|tail| first_line.split_once(tail));
-            format!("{kind}: {}", gist.map_or(first_line, |(gist, _)| gist))
+            let gist = [", until <t:", ", ended <t:", " runs until <t:", " takes orders until <t:"]
+                .iter()
+                .find_map(|tail| first_line.split_once(tail));
+            let verb = if let Some(Command::Desk { task, .. }) = command { verb(task) } else { None };
+            format!("{}: {}", verb.map_or(kind.to_string(), String::from), gist.map_or(first_line, |(gist, _)| gist))
         }
     }
 }
@@ -172,6 +206,7 @@ fn event(story: Message, game: &Game, event: &Event) -> Message {
                     deed.acting_level,
                     if deed.secret { ", **secretly**" } else { "" }
                 ))
+                .line(if deed.act.is_rolled() { "Takes an hour of downtime" } else { "" })
                 .when(*block > 0, |it| it.line(format!("Met a Block of {block}, by {}", some_of(met, 8))))
                 .lines(rolled.iter().map(roll))
                 .line(learned)
@@ -193,7 +228,8 @@ fn event(story: Message, game: &Game, event: &Event) -> Message {
         Event::Closed(closed) => reckoning::reckoning(game, closed),
         Event::ResolvedEarly { order, block } => {
             let title = format!(
-                "Resolved early: {} · {}",
+                "{}, resolved early: {} · {}",
+                if order.state == State::Blocked { "Blocked" } else { "Success" },
                 game.name(order.character),
                 influence::order(&game.order_view(order))
             );
@@ -249,4 +285,16 @@ pub fn next_steps(message: Message, game: &Game) -> Message {
             "3. Run `/chronicle check`, and look over the house rules and the starter action list in `/rules`.".into(),
         ],
     )
+}
+
+/// A story of what has not happened yet.
+pub fn preview(story: Message) -> Message {
+    let body = story.body.lines().map(|it| it.strip_prefix(TOLD).map_or(it.into(), |who| format!("To be told: {who}")));
+    Message {
+        tone: Tone::Alert,
+        title: format!("Preview: {}", story.title),
+        body: body.format("\n").to_string(),
+        ..story
+    }
+    .footer("Nothing has been changed or sent yet.")
 }

@@ -132,10 +132,11 @@ fn best(typed: &str, all: impl IntoIterator<Item = Suggestion>) -> Vec<Suggestio
 }
 
 pub fn entries(game: &Game, typing: &Typing, entries: &[Entry]) -> Vec<Suggestion> {
+    let undoable = |it: &Entry| it.number.0 > 1 && !matches!(it.kind, Kind::Redo | Kind::Erasure);
     let of_a_character = |kind| kind < Kind::Order;
-    let wanted = entries
-        .iter()
-        .filter(|it| it.undone_by.is_none() && (typing.wanted == Wanted::Entry || of_a_character(it.kind)));
+    let wanted = entries.iter().filter(|it| {
+        it.undone_by.is_none() && if typing.wanted == Wanted::Entry { undoable(it) } else { of_a_character(it.kind) }
+    });
     best(&typing.text, wanted.map(|it| number(game, it.number.0, &it.title)))
 }
 
@@ -155,7 +156,7 @@ pub fn suggest(game: &Game, asker: Asker, typing: &Typing, manual: &[Page], now:
             actions(game, typing, game.whose(asker, &typing.who()).ok())
         }
         Wanted::City => game.vocabulary().cities.iter().map(|(_, city)| name(city)).collect(),
-        Wanted::Topic => rulebook::topics(game).map(|it| text(it.to_string(), "")).collect(),
+        Wanted::Topic => rulebook::index(game).iter().map(|(word, _)| name(word)).collect(),
         Wanted::Continent => CONTINENTS.map(|it| text(it, "")).into(),
         Wanted::Kind => Kind::iter().map(|it| text(it.to_string(), "")).collect(),
         Wanted::Field => {

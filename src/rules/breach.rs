@@ -2,9 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use super::field::{Measure, System};
 use super::game::Game;
 use super::ids::CharacterId;
+use super::influence::records::Order;
 use super::records::Place;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,6 +16,8 @@ pub enum Breach {
     Overfilled { place: Place, level: u32, seats: u32, holders: Vec<CharacterId> },
     /// A15, I2.
     OverCap { character: CharacterId, total: u32, cap: u32 },
+    /// More is spent or ordered in a place than its level now allows.
+    Overspent { character: CharacterId, place: Place },
     /// A16.
     OverGrown { character: CharacterId, place: Place, banked: u32, most: u32 },
 }
@@ -41,6 +46,13 @@ impl Game {
             let total = self.total_levels(character);
             if let Some(cap) = self.level_cap(character).filter(|cap| total > *cap) {
                 breaches.push(Breach::OverCap { character, total, cap });
+            }
+            for place in self.orders_of(character).map(Order::place).unique() {
+                let orders = || self.orders_of(character).filter(|order| order.place() == place);
+                let level = self.level(character, place);
+                if orders().map(Order::own).sum::<u32>() > 2 * level || orders().any(|order| order.needs > level) {
+                    breaches.push(Breach::Overspent { character, place });
+                }
             }
             let banks = self.holdings_of(character).filter(|each| each.measure == Measure::Growth);
             for bank in banks.filter(|_| self.system() == System::Allies) {

@@ -70,6 +70,13 @@ pub struct Period {
     pub stage: Stage,
 }
 
+impl Period {
+    /// When spent uses return by themselves, if they will.
+    pub fn returns(&self) -> Option<Time> {
+        self.ends.filter(|_| self.stage != Stage::Waiting)
+    }
+}
+
 /// How far the timer has taken a period.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stage {

@@ -72,6 +72,7 @@ pub enum Notice {
         sphere: Name,
         target: Name,
         won: bool,
+        overruled: bool,
     },
     Defended(Box<Defended>),
     Gifted {
@@ -151,6 +152,9 @@ pub enum Notice {
     Overridden(Override),
     /// Titles of messages that the reader was sent, and that no longer hold.
     TakenBack(Vec<String>),
+    PutBack,
+    /// The order sheet as an undo has left it.
+    Reordered(Vec<OrderView>),
 }
 
 /// What a request is about.

@@ -4,6 +4,7 @@ use jiff::civil::Date;
 
 use super::allies::uses::Source;
 use super::calendar::Time;
+use super::event::Kind;
 use super::field::System;
 use super::house::HouseRule;
 use super::ids::{EntryId, PersonId};
@@ -85,6 +86,11 @@ pub enum Refusal {
     CreationLimit(System),
     NotYoursToSet(Name),
     SaidTwice(Name),
+    /// Part of a form.
+    Unreadable {
+        typed: Name,
+        nearest: Option<Name>,
+    },
     NothingToChange,
 
     NoSource {
@@ -106,12 +112,16 @@ pub enum Refusal {
     CannotBeSecret,
     TooVague(Name),
     Unblockable(Name),
+    /// With a source of the character's own that is high enough, if there is one.
     LevelTooLow {
         action: Name,
         needed: u32,
         held: u32,
+        instead: Option<Source>,
     },
     GiftOfGifts,
+    GiftForCombine,
+    OwnCommand(Kind),
     AttackedThisWeek {
         target: Name,
         sphere: Name,
@@ -119,7 +129,7 @@ pub enum Refusal {
     },
     CannotGrow {
         place: Name,
-        most: u32,
+        level: u32,
     },
     TooMuchGrowth {
         sphere: Name,
@@ -136,6 +146,7 @@ pub enum Refusal {
     },
     BoughtThisPeriod {
         sphere: Name,
+        until: Option<Time>,
     },
     NothingToBrace(Name),
     NotRolled(Name),
@@ -182,6 +193,7 @@ pub enum Refusal {
         level: u32,
         holders: Vec<Name>,
     },
+    CannotSell(Name, Box<Refusal>),
     AlreadyPlayed(Name),
     AlreadyDecided {
         verdict: Verdict,
@@ -205,7 +217,8 @@ pub enum Refusal {
     AlreadyUndone {
         by: EntryId,
     },
-    CannotUndo(EntryId),
+    CannotUndo,
+    UndoTheOriginal(String),
     StoodOn(Vec<(EntryId, String)>),
 }
 

@@ -98,6 +98,11 @@ impl Ledger<'_> {
         if value == 0 { self.remove(holding) } else { self.put(holding) }
     }
 
+    /// What is paid from a level stands on whatever entry gave it.
+    pub fn rely_on_level(&mut self, character: CharacterId, Place { sphere, city }: Place, measure: Measure) {
+        self.rely(&Holding { character, sphere, city, measure, value: 0 });
+    }
+
     /// `None` blanks the field.
     pub fn set_value(&mut self, character: CharacterId, field: Field, value: Option<u32>) {
         match field {

@@ -7,6 +7,7 @@ use super::{ChronicleId, Store, Stored, json};
 use crate::rules::calendar::Time;
 use crate::rules::desk::undo::{Told, Undoing};
 use crate::rules::event::Kind;
+use crate::rules::game;
 use crate::rules::ids::{CharacterId, EntryId};
 use crate::rules::journal::{Entry, Filter};
 use crate::rules::ledger::Change;
@@ -64,6 +65,14 @@ impl Store {
         Ok(self.entries(id, &from, 1, 1 << 30).await?.pop().filter(|entry| entry.number == number))
     }
 
+    /// The entry that declared whatever action this one is about: an Attack's roll is an entry of its own.
+    pub async fn declaration(&self, id: ChronicleId, number: EntryId) -> Stored<EntryId> {
+        let sql = "SELECT value ->> '$.after.row.entry' FROM entries, json_each(changes)
+                   WHERE chronicle = $1 AND number = $2 AND value ->> '$.after.table' = 'Deed'";
+        let found = sqlx::query_scalar(sql).bind(id).bind(number.0).fetch_optional(&self.readers).await?;
+        Ok(found.map_or(number, EntryId))
+    }
+
     pub async fn has_cause(&self, id: ChronicleId, cause: &str) -> Stored<bool> {
         let sql = "SELECT EXISTS (SELECT 1 FROM entries WHERE chronicle = $1 AND cause = $2)";
         Ok(sqlx::query_scalar(sql).bind(id).bind(cause).fetch_one(&self.readers).await?)
@@ -95,7 +104,7 @@ impl Store {
         }))
     }
 
-    /// The newest few entries that would make no sense without these changes. An undo and its target cancel out,
+    /// The entries, newest first, that would make no sense without these changes. An undo and its target cancel out,
     /// except against a redo, which needs (`restoring`) whatever its records stand on to be there still.
     async fn standing_on(
         &self,
@@ -105,7 +114,9 @@ impl Store {
         restoring: Option<&String>,
     ) -> Stored<Vec<(EntryId, String)>> {
         let marks = |made_only: bool| {
-            let counted = changes.iter().filter(|change| !made_only || change.before.is_none());
+            // A level is made anew each time that it changes: what was paid from it stands on that.
+            let makes = |change: &Change| change.before.is_none() || matches!(change.row(), game::Row::Holding(_));
+            let counted = changes.iter().filter(|change| !made_only || makes(change));
             json(&counted.map(|change| change.row().mark()).collect::<Vec<_>>())
         };
         let sql = "
@@ -120,7 +131,7 @@ impl Store {
                 ELSE EXISTS (SELECT 1 FROM json_each(changed) WHERE value IN touched)
                     OR EXISTS (SELECT 1 FROM json_each(relied) WHERE value IN made)
             END
-            ORDER BY number DESC LIMIT 5";
+            ORDER BY number DESC LIMIT 10000";
         let query = sqlx::query_as(sql).bind(id).bind(number.0).bind(marks(false)?).bind(marks(true)?).bind(restoring);
         let rows: Vec<(u32, String)> = query.fetch_all(&self.readers).await?;
         Ok(rows.into_iter().map(|(number, title)| (EntryId(number), title)).collect())

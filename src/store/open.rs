@@ -107,7 +107,11 @@ impl Store {
         }
         sqlx::Connection::close(first).await.map_err(at(path))?;
 
-        let durable = options(path).journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
+        // So that what is erased does not linger in free pages.
+        let durable = options(path)
+            .pragma("secure_delete", "FAST")
+            .journal_mode(SqliteJournalMode::Wal)
+            .synchronous(SqliteSynchronous::Full);
         let pool = |size| {
             let pool = SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
             pool.acquire_timeout(3 * PATIENCE).idle_timeout(None).max_lifetime(None)

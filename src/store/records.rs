@@ -9,6 +9,7 @@ use itertools::Itertools;
 use sqlx::{AssertSqlSafe, SqliteConnection, SqlitePool};
 
 use super::{ChronicleId, Store, Stored, json};
+use crate::rules::allies::records::Deed;
 use crate::rules::calendar::Time;
 use crate::rules::game::{Game, Row};
 use crate::rules::ids::{CharacterId, EntryId, RequestId};
@@ -107,6 +108,7 @@ pub enum Recall {
     /// With its deed.
     Lead(CharacterId, u32),
     NewestLeads(CharacterId, u32),
+    /// With the one that it traced.
     Deed(EntryId),
     Request(RequestId),
 }
@@ -154,9 +156,12 @@ impl Store {
             Recall::Request(request) => (("requests", "id = $2"), request.0, 0),
         };
         self.read_into(&mut reading, game, rows, (id, first, second.into())).await?;
-        if let Recall::Lead(holder, number) = wanted
-            && let Some(deed) = game.leads.get(&(holder, number)).map(|lead| lead.deed)
-        {
+        let leads_to = match wanted {
+            Recall::Lead(holder, number) => game.leads.get(&(holder, number)).map(|lead| lead.deed),
+            Recall::Deed(entry) => game.deeds.get(&entry).and_then(Deed::traces),
+            _ => None,
+        };
+        if let Some(deed) = leads_to {
             self.read_into(&mut reading, game, ("deeds", "entry = $2"), (id, deed.0, 0)).await?;
         }
         Ok(())

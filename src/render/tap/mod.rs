@@ -99,8 +99,8 @@ const ALLIES: [Offer; 15] = {
         offer(Tap::Trace, "Trace", "Find out who was behind one of your leads.", &[Number]),
         offer(Tap::Block, "Block", "For two weeks, make one action cost everyone more, you included.", &[Action, Amount]),
         offer(Tap::Attack, "Attack", "Try to take a dot from another character.", &[Target]),
-        offer(Tap::Defend, "Defend", "For thirty days, +2 dice a use against every Attack.", &[Amount]),
-        offer(Tap::Brace, "Brace", "Set uses to spend, at a die each, only if you are attacked.", &[Amount]),
+        offer(Tap::Defend, "Defend", "For thirty days, each use gives you 2 more dice whenever you are attacked here.", &[Amount]),
+        offer(Tap::Brace, "Brace", "If you are attacked, spend some uses for a die each. Free until then.", &[Amount]),
         offer(Tap::Grow, "Grow", "Bank uses towards your next dot.", &[Amount]),
         offer(Tap::Buy, "Buy", "Ask a storyteller for your next dot, paid for with experience.", &[]),
         offer(Tap::Combine, "Combine", "Give uses to another character, for one action. It cannot be taken back.", &[Target, Action, Amount]),
@@ -158,6 +158,23 @@ impl Draft {
             Ask::Number => self.number.is_none(),
             _ => self.amount.is_none(),
         })
+    }
+
+    /// The draft without its latest answer.
+    fn back(&self, system: System) -> Option<Self> {
+        let mut draft = Self { asking: None, page: 0, ..self.clone() };
+        let asks = self.offer(system).map_or(&[][..], |offer| offer.asks);
+        let answered = asks.iter().take_while(|ask| Some(**ask) != self.missing(system)).last();
+        match (self.asking, answered, self.tap) {
+            (Some(_), ..) => {}
+            (_, Some(Ask::Action), _) => draft = Self { action: None, amount: None, source: None, ..draft },
+            (_, Some(Ask::Target), _) => draft.target = None,
+            (_, Some(Ask::Number), _) => draft.number = None,
+            (_, Some(_), _) => draft.amount = None,
+            (_, None, Some(_)) => draft = Self { sphere: draft.sphere, city: draft.city, ..Self::default() },
+            (_, None, None) => return None,
+        }
+        Some(draft)
     }
 
     fn needs_details(&self) -> bool {

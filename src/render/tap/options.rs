@@ -159,8 +159,8 @@ impl View<'_> {
             (Ask::Conceal, _) => numbers(0, MOST_ACTIONS, unit, |it, conceal| it.conceal = conceal),
             (Ask::Aid, _) => numbers(0, MOST_ACTIONS, unit, |it, aid| it.aid = aid),
             (Ask::Source, _) => Box::new(Source::iter().map(move |source| {
-                let note = if source == Source::Combine { "All your sources and gifts together" } else { "" };
-                answer(&draft, &source.to_string(), note.into(), |it| it.source = Some(source))
+                let label = if source == Source::Combine { "All together".into() } else { source.to_string() };
+                answer(&draft, &label, String::new(), |it| it.source = Some(source))
             })),
             (Ask::Venue, Some(place)) => {
                 let cities = game

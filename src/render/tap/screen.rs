@@ -5,7 +5,7 @@ use crate::render::forms::Form;
 use crate::render::intent::Own;
 use crate::render::message::{Choice, MENU, Message};
 use crate::render::text::{count, escape, quote};
-use crate::render::{View, allies, influence, odds};
+use crate::render::{View, allies, home, influence, odds};
 use crate::rules::allies::plan::Plan;
 use crate::rules::allies::uses::{Purse, Source};
 use crate::rules::command::{Play, Who};
@@ -43,6 +43,7 @@ pub fn screen(view: View, draft: &Draft) -> Refused<Message> {
         Some(ask) => question(view, message, draft, ask)?,
         None => summary(view, message, draft)?,
     };
+    let message = draft.back(system).into_iter().fold(message, |it, back| it.button("Back", back.open(view.character)));
     Ok(message.button("Home", Own::HOME.of(view.character)))
 }
 
@@ -55,10 +56,14 @@ fn question(view: View, message: Message, draft: &Draft, ask: Ask) -> Refused<Me
         Ask::Action => "Which action?",
         Ask::Target if draft.tap == Some(Tap::Assist) => "To which category?",
         Ask::Target => "Who?",
-        Ask::Number => "Which one?",
+        Ask::Number if draft.tap == Some(Tap::CheckType) => "Which level?",
+        Ask::Number if is_allies => "Which lead?",
+        Ask::Number => "Which contact?",
         Ask::Amount if is_allies => "How many uses?",
         Ask::Amount => "How strong?",
-        Ask::Extra if is_allies => "How much padding? It is lost either way, and gets you past a Block of that size.",
+        Ask::Extra if is_allies => {
+            "Spend extra uses in case Growth is Blocked? They get you past a Block of that size, and are spent even if there is none."
+        }
         Ask::Extra => "How much Boost? It gets you past a Block of that size.",
         Ask::Conceal => "How much Conceal? It hides this from a Watch of that size.",
         Ask::Aid => "How much of the price should aid pay?",
@@ -70,10 +75,18 @@ fn question(view: View, message: Message, draft: &Draft, ask: Ask) -> Refused<Me
         // The least that could be asked for gives the reason.
         view.settle(&Draft { amount: Some(if is_allies { 1 } else { 4 }), ..draft.clone() })?;
     }
+    if choices.is_empty() && ask == Ask::Move {
+        view.settle(&Draft { tap: Some(Tap::Buy), ..draft.clone() })?;
+    }
+    let means = view.place(draft).filter(|_| ask == Ask::Move).map(|place| match is_allies {
+        true => format!("{}\n{}", home::holding(view, place), allies::returning(view.game.period().returns())),
+        false => influence::budget(&view.game.budget(view.character, place)),
+    });
     let chosen = [&draft.action, &draft.target].into_iter().flatten().map(|name| format!("**{}**", escape(name)));
     let pages = choices.len().div_ceil(MENU);
     let page = draft.page.min(pages.saturating_sub(1));
     Ok(message
+        .lines(means)
         .lines(chosen)
         .paragraph([if choices.is_empty() { "There is nothing that you can do here for now." } else { prompt }])
         .menu("Choose…", choices.into_iter().skip(page * MENU))
@@ -105,6 +118,12 @@ fn summary(view: View, message: Message, draft: &Draft) -> Refused<Message> {
         }
         Play::Brace { uses, .. } => {
             (message.paragraph([format!("Up to {} on each Defense. Nothing is spent now.", count(uses, "use"))]), &[])
+        }
+        Play::BuyAllies { .. } | Play::BuyInfluence { .. } => {
+            let level = view.place(draft).map_or(0, |place| game.level(character, place));
+            let words =
+                format!("Level {level} → {}. Your storyteller takes the experience when they approve.", level + 1);
+            (message.paragraph([words]), &[])
         }
         _ => (message.paragraph(["This costs nothing now."]), &[]),
     };

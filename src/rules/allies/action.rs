@@ -102,7 +102,7 @@ fn charge(ledger: &mut Ledger, plan: &Plan) -> Cost {
     Cost {
         paid: plan.payment.by_source(),
         purses: ledger.purses(plan.actor, plan.sphere),
-        returns: ledger.period().ends,
+        returns: ledger.period().returns(),
     }
 }
 
@@ -133,17 +133,22 @@ fn roll(ledger: &mut Ledger, plan: &Plan, bought: u32) -> Roll {
     ledger.roll(plan.actor, plan.sphere, plan.circumstances(ledger, bought, traced))
 }
 
+/// A33: an ordinary success in Tracing a secret action reads exactly as a failure.
+pub fn as_read(game: &Game, deed: &Deed) -> Option<Outcome> {
+    let secret = deed.traces().is_some_and(|entry| effect::traced(game, entry).secret);
+    deed.outcome.map(|outcome| if secret && outcome == Outcome::Success { Outcome::Failure } else { outcome })
+}
+
 /// The actor's own account of a deed.
 pub fn acted(game: &Game, deed: &Deed, finding: Finding, shown: Shown, cost: Option<Cost>) -> Notice {
-    // A33: an ordinary success on a secret action reads exactly as a failure.
-    let cold = deed.act.kind() == Kind::Trace && deed.outcome == Some(Outcome::Success) && finding == Finding::Nothing;
     Notice::Acted(Box::new(Acted {
         sphere: game.sphere_name(deed.sphere),
         action: game.act_name(deed.act),
         target: game.aim_name(deed.act, deed.aim),
         details: deed.details.clone(),
         secret: deed.secret,
-        outcome: if cold { Some(Outcome::Failure) } else { deed.outcome },
+        kind: deed.act.kind(),
+        outcome: as_read(game, deed),
         finding,
         shown,
         cost,

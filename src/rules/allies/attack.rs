@@ -115,16 +115,16 @@ pub fn resolve(ledger: &mut Ledger, attack: &Attack, verdict: Option<bool>) {
     ledger.kind = Kind::Attack;
     ledger.concerns_in(attack.deed.actor, attack.deed.sphere);
     let won = fight(ledger, attack, verdict);
-    tell_attacker(ledger, &attack.deed, won);
+    tell_attacker(ledger, &attack.deed, won, false);
 }
 
 fn outcome(won: bool) -> Outcome {
     if won { Outcome::Success } else { Outcome::Failure }
 }
 
-fn tell_attacker(ledger: &mut Ledger, deed: &Deed, won: bool) {
+fn tell_attacker(ledger: &mut Ledger, deed: &Deed, won: bool, overruled: bool) {
     let (sphere, target) = (ledger.sphere_name(deed.sphere), ledger.name(target_of(deed)));
-    ledger.tell(deed.actor, Notice::AttackEnded { sphere, target, won });
+    ledger.tell(deed.actor, Notice::AttackEnded { sphere, target, won, overruled });
 }
 
 fn fight(ledger: &mut Ledger, attack: &Attack, verdict: Option<bool>) -> bool {
@@ -208,6 +208,6 @@ pub fn reverse(ledger: &mut Ledger, deed: &Deed, won: bool) -> Refused {
         }
     }
     ledger.put(Deed { outcome: Some(outcome(won)), growth_lost, ..deed.clone() });
-    tell_attacker(ledger, deed, won);
+    tell_attacker(ledger, deed, won, true);
     Ok(())
 }

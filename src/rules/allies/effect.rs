@@ -95,7 +95,7 @@ fn give(ledger: &mut Ledger, deed: &Deed, recipient: CharacterId, act: Act) -> F
     let (id, period, uses, action) = (ledger.new_id(), ledger.period(), deed.uses, ledger.act_name(act));
     ledger.put(Gift { recipient, id, period: period.number, donor: deed.actor, sphere: deed.sphere, act, uses });
     let (donor, sphere) = (ledger.name(deed.actor), ledger.sphere_name(deed.sphere));
-    ledger.tell(recipient, Notice::Gifted { donor, sphere, action: action.clone(), uses, lapses: period.ends });
+    ledger.tell(recipient, Notice::Gifted { donor, sphere, action: action.clone(), uses, lapses: period.returns() });
     Finding::Given { action, uses }
 }
 

@@ -19,8 +19,9 @@ impl Game {
 
     pub(super) fn may_grow(&self, character: CharacterId, sphere: SphereId, uses: u32) -> Refused {
         let name = self.sphere_name(sphere);
-        let needed =
-            self.growth_needed(character, sphere).ok_or(Refusal::CannotGrow { place: name.clone(), most: 4 })?;
+        let needed = self
+            .growth_needed(character, sphere)
+            .ok_or(Refusal::CannotGrow { place: name.clone(), level: self.level(character, self.home(sphere)) })?;
         let room = needed.saturating_sub(self.held(character, self.home(sphere), Measure::Growth));
         ensure(uses <= room, Refusal::TooMuchGrowth { sphere: name, room })
     }
@@ -40,7 +41,7 @@ impl Game {
             return Err(Refusal::LockedOut { sphere, until: self.real_time(limit.ends, now) });
         }
         let bought = self.purchases.get(&(buyer, place.sphere)).is_some_and(|it| it.period == self.period().number);
-        ensure(!bought, Refusal::BoughtThisPeriod { sphere: sphere.clone() })?;
+        ensure(!bought, Refusal::BoughtThisPeriod { sphere: sphere.clone(), until: self.period().returns() })?;
         let banked = self.held(buyer, place, Measure::Growth);
         ensure(level == 1 || banked >= level, Refusal::NeedsGrowth { sphere, banked, needed: level })?;
         Ok(level)

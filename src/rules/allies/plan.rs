@@ -13,7 +13,7 @@ use crate::rules::event::Kind;
 use crate::rules::game::Game;
 use crate::rules::ids::{CharacterId, SphereId};
 use crate::rules::limits;
-use crate::rules::name::Name;
+use crate::rules::name::{Name, fold};
 use crate::rules::refusal::{Refusal, Refused, ensure};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -112,7 +112,11 @@ impl Game {
             (Verb::Block { .. }, Aim::Action(blocked)) => {
                 let (action, needed, held) =
                     (self.act_name(blocked), self.act_level(blocked), plan.payment.acting_level);
-                ensure(held >= needed, Refusal::LevelTooLow { action, needed, held })?;
+                let instead = self.purses(actor, sphere).into_iter().find(|it| it.level >= needed && it.left > 0);
+                ensure(
+                    held >= needed,
+                    Refusal::LevelTooLow { action, needed, held, instead: instead.map(|it| it.source) },
+                )?;
             }
             (Verb::Grow { .. }, _) => self.may_grow(actor, sphere, plan.uses)?,
             _ => {}
@@ -130,7 +134,10 @@ impl Game {
         level: Option<u32>,
     ) -> Refused<Plan> {
         let offered = self.find_attemptable(actor, sphere, action).map(|it| Act::Basic(Basic::List(it.id)));
-        let act = offered.or_else(|_| self.find_act(sphere, action))?;
+        // What a Trace or a Read Block is aimed at does not change its dice.
+        let unaimed = [Probe::Trace, Probe::ReadBlock].map(Act::Nameless);
+        let unaimed = unaimed.into_iter().find(|act| self.act_name(*act).folded() == fold(action));
+        let act = offered.or_else(|_| unaimed.map_or_else(|| self.find_act(sphere, action), Ok))?;
         ensure(act.is_rolled(), Refusal::NotRolled(self.act_name(act)))?;
         let aim = match act {
             Act::Probe(Probe::Watch, watched) => Aim::Action(Act::Basic(watched)),
@@ -166,7 +173,10 @@ impl Game {
         let probing = |probe: Probe, action| self.find_act(sphere, action).map(|act| (probe.of(act), Aim::Action(act)));
         let (act, aim) = match &chosen.verb {
             Verb::Use { action, .. } => {
-                (Act::Basic(Basic::List(self.find_attemptable(actor, sphere, action)?.id)), Aim::Nothing)
+                let listed = self.find_attemptable(actor, sphere, action).map_err(|unknown| {
+                    self.find_act(sphere, action).map_or(unknown, |own| Refusal::OwnCommand(own.kind()))
+                });
+                (Act::Basic(Basic::List(listed?.id)), Aim::Nothing)
             }
             Verb::Block { action } => {
                 let blocked = self.find_act(sphere, action)?;
@@ -175,8 +185,8 @@ impl Game {
             }
             Verb::Combine { to, action } => {
                 let (to, given_for) = (self.find_recipient(asker, actor, to)?, self.find_act(sphere, action)?);
-                let passed_on = chosen.effort.source == Some(Source::Combine) || given_for.kind() == Kind::Combine;
-                ensure(!passed_on, Refusal::GiftOfGifts)?;
+                ensure(chosen.effort.source != Some(Source::Combine), Refusal::GiftOfGifts)?;
+                ensure(given_for.kind() != Kind::Combine, Refusal::GiftForCombine)?;
                 (Act::Basic(Basic::Combine), Aim::Gift(to, given_for))
             }
             Verb::CheckType { level } => {

@@ -82,6 +82,10 @@ impl Deed {
         }
     }
 
+    pub fn traces(&self) -> Option<EntryId> {
+        if let Aim::Deed(traced) = self.aim { Some(traced) } else { None }
+    }
+
     pub fn list_action(&self) -> Option<ActionId> {
         match self.aim {
             Aim::Action(act) | Aim::Gift(_, act) => act.list_action(),

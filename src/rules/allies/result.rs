@@ -8,6 +8,7 @@ use super::dice::Roll;
 use super::pool::Pool;
 use super::uses::{Purse, Source};
 use crate::rules::calendar::Time;
+use crate::rules::event::Kind;
 use crate::rules::name::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -26,6 +27,7 @@ impl Outcome {
 
 #[derive(Clone, Debug)]
 pub struct Acted {
+    pub kind: Kind,
     pub sphere: Name,
     pub action: Name,
     pub target: Option<Name>,

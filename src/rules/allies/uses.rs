@@ -152,7 +152,7 @@ impl Game {
         };
         let left = on_hand.iter().map(|draw| draw.uses).sum();
         if left < uses {
-            let (sphere, returns, could_combine) = (self.sphere_name(sphere), self.period().ends, in_all >= uses);
+            let (sphere, returns, could_combine) = (self.sphere_name(sphere), self.period().returns(), in_all >= uses);
             return Err(Refusal::NotEnoughUses { sphere, source, needed: uses, left, returns, could_combine });
         }
         let mut owed = uses;
@@ -172,6 +172,9 @@ impl Ledger<'_> {
     }
 
     pub(super) fn spend(&mut self, character: CharacterId, sphere: SphereId, draw: &Draw) {
+        if let Some((measure, ..)) = draw.source.terms() {
+            self.rely_on_level(character, self.home(sphere), measure);
+        }
         self.add_spend(character, sphere, draw.source, draw.uses.cast_signed(), draw.gift.as_ref().map(|gift| gift.id));
     }
 

@@ -33,7 +33,7 @@ fn sight(effect: Effect, deed: &Deed) -> Option<(Sight, bool)> {
 pub(super) fn report(ledger: &mut Ledger, deed: &Deed) -> Vec<CharacterId> {
     let mut best = BTreeMap::new();
     for placement in ledger.before.running(deed.sphere, ledger.clock()).filter(|each| each.owner != deed.actor) {
-        if let Some(seen) = sight(placement.effect, deed) {
+        if let Some(seen) = sight(placement.effect, deed).filter(|_| !ledger.character(placement.owner).is_retired()) {
             ledger.rely(placement);
             let so_far = best.entry(placement.owner).or_insert(seen);
             *so_far = seen.max(*so_far);

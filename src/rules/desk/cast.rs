@@ -71,13 +71,17 @@ pub fn assign(ledger: &mut Ledger, id: CharacterId, player: Option<PersonId>) ->
     ledger.kind = Kind::Character;
     ledger.concerns(id);
     ledger.put(Character { player, standing, ..old.clone() });
+    tell_of_handover(ledger, &old, player);
+    Ok(())
+}
+
+pub(super) fn tell_of_handover(ledger: &mut Ledger, old: &Character, player: Option<PersonId>) {
     if let Some(former) = old.player.filter(|_| old.player != player) {
         ledger.tell(former, Notice::Parted(old.name.clone()));
     }
-    if player.is_some() && old.player != player {
-        ledger.tell(id, Notice::Welcome(old.name));
+    if player.is_some() && (old.player != player || old.is_retired()) {
+        ledger.tell(old.id, Notice::Welcome(ledger.name(old.id)));
     }
-    Ok(())
 }
 
 /// What the character placed runs out by itself, and their deeds stay traceable.

@@ -186,7 +186,10 @@ pub(super) fn change_result(ledger: &mut Ledger, entry: EntryId, outcome: Outcom
     ledger.put(deed.clone());
     effect::retract(ledger, old);
     let finding = effect::apply(ledger, &deed, None, Vec::new());
-    ledger.tell(deed.actor, action::acted(ledger, &deed, finding, Shown::Nothing, None));
+    // A Trace that read as a failure and still does would, by being told again, say that its quarry was secret.
+    if action::as_read(game, old) != action::as_read(game, &deed) {
+        ledger.tell(deed.actor, action::acted(ledger, &deed, finding, Shown::Nothing, None));
+    }
     Ok(())
 }
 

@@ -97,7 +97,9 @@ fn approve(ledger: &mut Ledger, request: &Request) -> Refused {
 fn sell(ledger: &mut Ledger, buyer: CharacterId, place: Place, level: u32) -> Refused {
     let held = ledger.level(buyer, place);
     ensure(held + 1 == level, Refusal::LevelChanged { held })?;
-    ledger.purchasable(buyer, place, ledger.now)?;
+    ledger
+        .purchasable(buyer, place, ledger.now)
+        .map_err(|why| Refusal::CannotSell(ledger.name(buyer), Box::new(why)))?;
     if let Some(seats) = ledger.seats(level) {
         let holders: Vec<_> = ledger.holders(place, level).map(|each| ledger.name(each)).collect();
         ensure(holders.len() < seats as usize, Refusal::LevelFull { place: ledger.place_name(place), level, holders })?;

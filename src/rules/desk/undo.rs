@@ -2,13 +2,16 @@
 
 use itertools::Itertools;
 
-use crate::rules::allies::records::Attack;
+use super::cast;
+use crate::rules::allies::records::{Attack, Spend};
+use crate::rules::breach::Breach;
 use crate::rules::calendar::{Period, Stage};
 use crate::rules::event::{Event, Kind};
 use crate::rules::field::System;
-use crate::rules::game::Row;
+use crate::rules::game::{Game, Row};
 use crate::rules::ids::{CharacterId, EntryId};
 use crate::rules::ledger::{Change, Ledger};
+use crate::rules::name::Name;
 use crate::rules::notice::Notice;
 use crate::rules::refusal::{Refusal, Refused, ensure};
 
@@ -39,10 +42,9 @@ pub(super) fn undo(ledger: &mut Ledger, entry: EntryId, undoing: Option<&Undoing
     let founds = |it: &Change| it.before.is_none() && matches!(it.row(), Row::Sphere(_) | Row::Settings(_));
     let is_setup =
         undoing.changes.iter().any(founds) && undoing.changes.iter().any(|it| matches!(it.row(), Row::Settings(_)));
-    ensure(
-        !is_setup && undoing.kind != Kind::Erasure && undoing.kind != Kind::Redo && !undoing.changes.is_empty(),
-        Refusal::CannotUndo(entry),
-    )?;
+    ensure(!is_setup && undoing.kind != Kind::Erasure, Refusal::CannotUndo)?;
+    ensure(undoing.kind != Kind::Redo, Refusal::UndoTheOriginal(undoing.title.clone()))?;
+    ensure(!undoing.changes.is_empty(), Refusal::NothingToChange)?;
     ensure(undoing.stood_on.is_empty(), Refusal::StoodOn(undoing.stood_on.clone()))?;
 
     ledger.kind = if undoing.kind == Kind::Undo { Kind::Redo } else { Kind::Undo };
@@ -53,17 +55,61 @@ pub(super) fn undo(ledger: &mut Ledger, entry: EntryId, undoing: Option<&Undoing
     }
     let switched = ledger.system() != ledger.before.system();
     ensure(!switched || ledger.characters.count() == 0, Refusal::SystemInUse(ledger.before.system()))?;
+    undoing.changes.iter().filter_map(|change| change.before.as_ref()).try_for_each(|row| is_unique(ledger, row))?;
     hold_what_is_overdue(ledger);
 
     undoing.characters.iter().for_each(|character| ledger.concerns(*character));
-    let seen = undoing.told.iter().filter(|told| told.seen).into_group_map_by(|told| told.character);
-    for (character, told) in seen.into_iter().sorted_by_key(|(character, _)| *character) {
-        if ledger.characters.get(&character).is_some() && ledger.kind == Kind::Undo {
-            ledger.tell(character, Notice::TakenBack(told.iter().map(|told| told.title.clone()).unique().collect()));
+    tell_players(ledger, undoing);
+    ledger.note(Event::Undid { entry, title: undoing.title.clone(), told: undoing.told.clone() });
+    for change in &undoing.changes {
+        if let Some(Row::Spend(Spend { character, sphere, source, .. })) = change.before {
+            let purse = ledger.purses(character, sphere).into_iter().find(|purse| purse.source == source);
+            if purse.is_some_and(|purse| ledger.spent(character, sphere, source) > purse.allowance) {
+                ledger.note(Event::Breach(Breach::Overspent { character, place: ledger.home(sphere) }));
+            }
         }
     }
-    ledger.note(Event::Undid { entry, title: undoing.title.clone(), told: undoing.told.clone() });
     Ok(())
+}
+
+/// A name that comes back may have been given to something else since.
+fn is_unique(game: &Game, restored: &Row) -> Refused {
+    let (name, among): (_, Vec<&Name>) = match restored {
+        Row::Character(it) => (&it.name, game.characters.all().map(|each| &each.name).collect()),
+        Row::City(it) => (&it.name, game.cities.all().map(|each| &each.name).collect()),
+        Row::Sphere(it) => (&it.name, game.spheres_in_play().into_iter().map(|each| &each.name).collect()),
+        Row::ListAction(it) => (&it.name, game.list(it.sphere).into_iter().map(|each| &each.name).collect()),
+        _ => return Ok(()),
+    };
+    ensure(among.iter().filter(|each| each.folded() == name.folded()).count() <= 1, Refusal::NameTaken(name.clone()))
+}
+
+/// Whoever read of the entry hears that it no longer holds, and whoever filed an order, that it is gone.
+fn tell_players(ledger: &mut Ledger, undoing: &Undoing) {
+    let mut seen = undoing.told.iter().filter(|told| told.seen).into_group_map_by(|told| told.character);
+    for change in &undoing.changes {
+        let Some(Row::Character(was)) = &change.after else { continue };
+        let player = ledger.characters.get(&was.id).and_then(|is| is.player);
+        if player != was.player {
+            seen.remove(&was.id);
+            cast::tell_of_handover(ledger, was, player);
+        }
+    }
+    for (character, told) in seen.iter().sorted_by_key(|(character, _)| *character) {
+        let titles = told.iter().map(|told| told.title.clone()).unique().collect();
+        if ledger.characters.get(character).is_some() {
+            ledger
+                .tell(*character, if ledger.kind == Kind::Undo { Notice::TakenBack(titles) } else { Notice::PutBack });
+        }
+    }
+    let reordered = undoing.changes.iter().filter_map(|change| match change.row() {
+        Row::Order(order) if !seen.contains_key(&order.character) => Some(order.character),
+        _ => None,
+    });
+    for character in reordered.unique() {
+        let orders = ledger.orders_of(character).map(|order| ledger.order_view(order)).collect();
+        ledger.tell(character, Notice::Reordered(orders));
+    }
 }
 
 /// What the timer did, it would do again at once. That now waits for a storyteller.

@@ -119,6 +119,7 @@ impl Game {
                 action: self.action(action).name.clone(),
                 needed: needs,
                 held: budget.level,
+                instead: None,
             });
         }
         let effect = if let Aim::Act { boost, conceal, .. } = aim { needs + boost + conceal } else { effect };
@@ -187,7 +188,7 @@ impl Game {
             }
             (Aim::Grow, _) => ensure(
                 growth_price(level).is_some(),
-                Refusal::CannotGrow { place: self.place_name(order.place()), most: 9 },
+                Refusal::CannotGrow { place: self.place_name(order.place()), level },
             ),
             (Aim::Gift(_), _) => ensure(order.effect.is_multiple_of(2), Refusal::OddGift),
             (Aim::Assist(sphere), _) => {

@@ -4,6 +4,7 @@ use super::filing::{Filing, Intention, MOST_ACTIONS};
 use super::records::{Aid, Aim, Order, State};
 use crate::rules::calendar::{Period, Stage};
 use crate::rules::event::Kind;
+use crate::rules::field::Measure;
 use crate::rules::game::Game;
 use crate::rules::ids::CharacterId;
 use crate::rules::ledger::Ledger;
@@ -16,6 +17,7 @@ pub fn file(ledger: &mut Ledger, character: CharacterId, filing: &Filing) -> Ref
     let mut order = ledger.draft_order(ledger.asker, character, filing, ledger.now)?;
     let added = ledger.orders_of(character).any(|earlier| earlier.number == order.number);
     ledger.within(order.sphere);
+    ledger.rely_on_level(character, order.place(), Measure::Level);
     ledger.kind = match order.aim {
         Aim::Act { .. } => Kind::Action,
         Aim::Block(_) => Kind::Block,
