@@ -78,10 +78,10 @@ fn shown(shown: &Shown) -> String {
         Shown::OwnSide { pool, why } => {
             let why = match why {
                 Withheld::ExtraUses => {
-                    "A roll with extra uses always stays hidden, so that it cannot tell you whether there was a Block."
+                    "A roll with extra uses always stays hidden, as its dice could give away other people's moves."
                 }
                 Withheld::Trace => {
-                    "You lose a die for each use behind what you traced. That number is secret, so the roll stays hidden."
+                    "You lose a die for each use behind what you traced. You cannot know how many, so the roll stays hidden."
                 }
                 Withheld::Attack => "An Attack's dice stay hidden.",
             };
@@ -249,7 +249,7 @@ pub fn lead(number: u32, found: &Clue, to: CharacterId) -> Message {
         .line(format!("{}.", clue(found)))
         .line(quote(found.details.as_deref().unwrap_or_default()))
         .line(match found.actor {
-            Some(_) => format!("This is lead {number}. A Trace would show only whether anyone lent them uses."),
+            Some(_) => format!("This is lead {number}. A Trace would show only whether anyone helped them."),
             None => format!("This is lead {number}. A Trace may show who was behind it."),
         });
     trace_button(message, to, number)

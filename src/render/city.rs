@@ -66,7 +66,7 @@ fn effects(game: &Game, in_detail: bool, now: Time) -> BTreeMap<Place, Vec<Effec
             allies::Effect::Watch { .. } => EffectKind::Watch,
             _ => EffectKind::Other,
         };
-        let ends = game.real_time(it.ends, now).date(&zone).strftime("%-d %b").to_string();
+        let ends = game.real_time(it.ends, now).date(&zone).strftime("%-d\u{a0}%b").to_string();
         let text = format!("{}: {}, to {ends}", game.name(it.owner).as_str(), game.effect_words(it.effect));
         (game.home(it.sphere), Effect { kind, text })
     });
@@ -80,8 +80,17 @@ fn effects(game: &Game, in_detail: bool, now: Time) -> BTreeMap<Place, Vec<Effec
             format!("{}: {}", game.name(it.character).as_str(), plain(&influence::deed(&game.order_view(it)), &zone));
         (Place { sphere: it.sphere, city: it.venue }, Effect { kind, text })
     });
+    // Someone with no Standard dots has no rung, and would not be seen at all.
+    let unranked = game.holdings.all().map(|it| (it.character, Place { sphere: it.sphere, city: it.city })).dedup();
+    let unranked = unranked.filter(|(who, place)| game.level(*who, *place) == 0 && !game.character(*who).is_retired());
+    let unranked =
+        unranked.map(|(who, place)| (place, holder(game, who, place, true))).filter(|(_, it)| !it.note.is_empty());
+    let unranked = unranked
+        .map(|(place, it)| (place, Effect { kind: EffectKind::Other, text: format!("{}: {}", it.name, it.note) }));
     let mut effects = BTreeMap::<_, Vec<_>>::new();
-    for (place, effect) in running.chain(orders).filter(|(_, it)| in_detail || !matches!(it.kind, EffectKind::Other)) {
+    for (place, effect) in
+        running.chain(orders).chain(unranked).filter(|(_, it)| in_detail || !matches!(it.kind, EffectKind::Other))
+    {
         effects.entry(place).or_default().push(effect);
     }
     effects

@@ -138,9 +138,9 @@ pub fn notice(notice: &Notice, to: Audience) -> Message {
             .lines(titles.iter().map(|title| format!("- {title}")))
             .line(WHERE_YOU_STAND),
         Notice::PutBack => alert("What was undone holds again".into()).line(WHERE_YOU_STAND),
-        Notice::Reordered(orders) => alert("A storyteller changed your orders".into())
-            .line(if orders.is_empty() { "You now have none for this month." } else { "They now stand as:" })
-            .lines(orders.iter().map(influence::numbered)),
+        Notice::Reordered { gone, back } => alert("A storyteller changed your orders".into())
+            .section("Taken off your sheet", gone.iter().map(influence::order))
+            .section("Now on your sheet", back.iter().map(influence::numbered)),
     }
 }
 

@@ -191,6 +191,7 @@ fn event(story: Message, game: &Game, event: &Event) -> Message {
             let sphere = game.sphere_name(deed.sphere);
             let learned = match finding {
                 Finding::Nothing | Finding::Queued | Finding::Lead(_) => String::new(),
+                Finding::Declared { due } => format!("The defense window ends {}", text::relative(*due)),
                 _ => format!(
                     "They read: {}",
                     allies::finding(finding, &sphere, game.aim_name(deed.act, deed.aim).as_ref())

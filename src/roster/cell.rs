@@ -3,12 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::problem::excerpt;
-use crate::rules::name::{Name, fold};
-use crate::rules::sheet::MAX_NAME;
+use crate::rules::name::Name;
+use crate::rules::sheet::{MAX_NAME, read_number};
 use crate::rules::{Field, Standing, Vocabulary};
-
-const FILLED_DOTS: [char; 4] = ['●', '•', '⚫', '⬤'];
-const EMPTY_DOTS: [char; 4] = ['○', '◦', '⚪', '◯'];
 
 pub fn name(cell: &str) -> Result<String, String> {
     if cell.chars().nth(2 * MAX_NAME).is_none() {
@@ -45,25 +42,12 @@ pub fn value(cell: &str, field: Field, vocabulary: &Vocabulary) -> Result<Option
 }
 
 pub fn number(cell: &str, range: RangeInclusive<u32>) -> Result<u32, String> {
-    let read = digits(&fold(cell)).or_else(|| dots(cell)).or_else(|| is_dash(cell).then_some(0));
+    let read = read_number(cell).filter(|_| !cell.is_empty()).map(Option::unwrap_or_default);
     read.filter(|number| range.contains(number)).ok_or_else(|| {
         format!("\"{}\" is not a whole number from {} to {}.", excerpt(cell), range.start(), range.end())
     })
 }
 
-/// "3.0" and "3,00" are 3, but "3.000" may be three thousand.
-fn digits(cell: &str) -> Option<u32> {
-    let (whole, fraction) = cell.split_once(['.', ',']).unwrap_or((cell, "0"));
-    whole.parse().ok().filter(|_| matches!(fraction, "0" | "00"))
-}
-
-fn dots(cell: &str) -> Option<u32> {
-    // A phone's keyboard follows a dot with a variation selector.
-    let marks = || cell.chars().filter(|c| !c.is_whitespace() && !matches!(c, '\u{fe0e}' | '\u{fe0f}'));
-    let only_dots = marks().all(|c| FILLED_DOTS.contains(&c) || EMPTY_DOTS.contains(&c));
-    (only_dots && !cell.is_empty()).then(|| marks().filter(|c| FILLED_DOTS.contains(c)).count() as u32)
-}
-
 fn is_dash(cell: &str) -> bool {
-    matches!(fold(cell).as_str(), "-" | "--" | "−")
+    !cell.is_empty() && read_number(cell) == Some(None)
 }

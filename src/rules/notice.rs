@@ -153,8 +153,11 @@ pub enum Notice {
     /// Titles of messages that the reader was sent, and that no longer hold.
     TakenBack(Vec<String>),
     PutBack,
-    /// The order sheet as an undo has left it.
-    Reordered(Vec<OrderView>),
+    /// Orders that an undo took off the sheet, and those that it put back as they were.
+    Reordered {
+        gone: Vec<OrderView>,
+        back: Vec<OrderView>,
+    },
 }
 
 /// What a request is about.

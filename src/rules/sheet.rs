@@ -54,15 +54,22 @@ pub struct ListRow {
     pub name: String,
 }
 
+const FILLED_DOTS: [char; 4] = ['●', '•', '⚫', '⬤'];
+const EMPTY_DOTS: [char; 4] = ['○', '◦', '⚪', '◯'];
+
 /// A number as people write one on a sheet: `3`, `3.0`, `●●●○○`. A dash, `none` or nothing is `Some(None)`.
 pub fn read_number(typed: &str) -> Option<Option<u32>> {
-    let typed = fold(typed).replace(' ', "");
-    if matches!(typed.as_str(), "" | "-" | "none") {
+    let typed = fold(typed);
+    if matches!(typed.as_str(), "" | "-" | "--" | "−" | "none") {
         return Some(None);
     }
-    if typed.chars().all(|c| matches!(c, '●' | '•' | '○' | '◦')) {
-        return u32::try_from(typed.matches(['●', '•']).count()).ok().map(Some);
+    // A phone's keyboard follows a dot with a variation selector.
+    let marks = || typed.chars().filter(|c| !matches!(c, ' ' | '\u{fe0e}' | '\u{fe0f}'));
+    if marks().all(|c| FILLED_DOTS.contains(&c) || EMPTY_DOTS.contains(&c)) {
+        return u32::try_from(marks().filter(|c| FILLED_DOTS.contains(c)).count()).ok().map(Some);
     }
-    let whole = typed.split_once(['.', ',']).filter(|(_, rest)| matches!(*rest, "0" | "00")).map_or(&*typed, |it| it.0);
-    whole.parse().ok().map(Some)
+    // "3,00" and a spreadsheet's "3E+00" are 3, but "3.000" may be three thousand.
+    let digits = typed.strip_suffix("e+00").unwrap_or(&typed);
+    let (whole, fraction) = digits.split_once(['.', ',']).unwrap_or((digits, "0"));
+    whole.parse().ok().filter(|_| matches!(fraction, "0" | "00")).map(Some)
 }

@@ -103,12 +103,15 @@ fn tell_players(ledger: &mut Ledger, undoing: &Undoing) {
         }
     }
     let reordered = undoing.changes.iter().filter_map(|change| match change.row() {
-        Row::Order(order) if !seen.contains_key(&order.character) => Some(order.character),
+        Row::Order(order) if !seen.contains_key(&order.character) => Some((order.character, order.number)),
         _ => None,
     });
-    for character in reordered.unique() {
-        let orders = ledger.orders_of(character).map(|order| ledger.order_view(order)).collect();
-        ledger.tell(character, Notice::Reordered(orders));
+    for (character, numbers) in reordered.into_group_map().into_iter().sorted() {
+        let view = |game: &Game, number: &u32| game.find_order(character, *number).ok().map(|it| game.order_view(&it));
+        let (back, gone): (Vec<&u32>, Vec<&u32>) = numbers.iter().partition(|number| view(ledger, number).is_some());
+        let gone = gone.into_iter().filter_map(|number| view(ledger.before, number)).collect();
+        let back = back.into_iter().filter_map(|number| view(ledger, number)).collect();
+        ledger.tell(character, Notice::Reordered { gone, back });
     }
 }
 
