@@ -17,6 +17,9 @@ static MIGRATIONS: Migrator = sqlx::migrate!();
 /// How long a write waits for another program's lock before its player is told that nothing was done.
 const PATIENCE: Duration = Duration::from_secs(10);
 
+const SQLITE_CORRUPT: &str = "11";
+const SQLITE_NOTADB: &str = "26";
+
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
     #[error("Another Catspaw is already using {0}; stop it first.")]
@@ -39,7 +42,15 @@ pub enum OpenError {
 
 /// Names the file in whatever goes wrong with it.
 pub(super) fn at<E: Into<Fault>>(path: &Path) -> impl FnOnce(E) -> OpenError {
-    move |cause| OpenError::Unusable(path.to_owned(), cause.into())
+    move |cause| match cause.into() {
+        Fault::Database(sqlx::Error::Database(it)) if it.code().as_deref() == Some(SQLITE_NOTADB) => {
+            OpenError::Foreign(path.to_owned())
+        }
+        Fault::Database(sqlx::Error::Database(it)) if it.code().as_deref() == Some(SQLITE_CORRUPT) => {
+            OpenError::Damaged(path.to_owned())
+        }
+        cause => OpenError::Unusable(path.to_owned(), cause),
+    }
 }
 
 pub(super) fn beside(path: &Path, suffix: &str) -> PathBuf {
@@ -109,7 +120,7 @@ impl Store {
 
         // So that what is erased does not linger in free pages.
         let durable = options(path)
-            .pragma("secure_delete", "FAST")
+            .pragma("secure_delete", "ON")
             .journal_mode(SqliteJournalMode::Wal)
             .synchronous(SqliteSynchronous::Full);
         let pool = |size| {
