@@ -99,8 +99,8 @@ pub async fn run(config: Config, stop: impl Future<Output = ()>) -> Result<(), S
         let courier = courier.clone();
         async move { courier.sweep().await }
     });
-    let (referee, config) = (bot.host.referee.clone(), Arc::new(config));
-    bot.every(Duration::from_secs(3_600), move || housekeeping(referee.clone(), config.clone()));
+    let (referee, config, ready) = (bot.host.referee.clone(), Arc::new(config), bot.ready.clone());
+    bot.every(Duration::from_secs(3_600), move || housekeeping(referee.clone(), config.clone(), ready.clone()));
 
     let ended = tokio::select! {
         () = stop => Ok(()),
@@ -111,7 +111,7 @@ pub async fn run(config: Config, stop: impl Future<Output = ()>) -> Result<(), S
     ended
 }
 
-async fn housekeeping(referee: Arc<Referee>, config: Arc<Config>) -> Stored {
+async fn housekeeping(referee: Arc<Referee>, config: Arc<Config>, mut ready: watch::Receiver<bool>) -> Stored {
     if config.daily_backups > 0 {
         let today = referee.clock.time().date(&jiff::tz::TimeZone::UTC);
         if let Err(error) =
@@ -119,6 +119,10 @@ async fn housekeeping(referee: Arc<Referee>, config: Arc<Config>) -> Stored {
         {
             tracing::error!("the daily backup failed: {error}");
         }
+    }
+    // Nothing is erased until Discord has listed the servers: one may have taken the bot back while it was down.
+    if ready.wait_for(|ready| *ready).await.is_err() {
+        return Ok(());
     }
     referee.tidy().await
 }

@@ -27,6 +27,8 @@ pub struct Gateway {
     options: poise::FrameworkOptions<Host, Infallible>,
     shards: OnceLock<std::sync::Weak<ShardManager>>,
     seen: Mutex<VecDeque<InteractionId>>,
+    /// The shards that have listed their servers, and whether that is all of them.
+    listed: Mutex<HashSet<u32>>,
     ready: watch::Sender<bool>,
 }
 
@@ -39,7 +41,8 @@ impl Gateway {
             ..Default::default()
         };
         let host = Installed::default();
-        (Self { host: host.clone(), options, shards: OnceLock::new(), seen: Mutex::default(), ready }, host)
+        let (shards, seen, listed) = Default::default();
+        (Self { host: host.clone(), options, shards, seen, listed, ready }, host)
     }
 
     fn host(&self) -> &Host {
@@ -78,6 +81,7 @@ impl Gateway {
     async fn on_ready(&self, ready: &Ready) -> Stored {
         let referee = &self.host().referee;
         let listed: HashSet<u64> = ready.guilds.iter().map(|guild| guild.id.get()).collect();
+        referee.store.servers_listed(listed.iter().copied()).await?;
         let ours = |server: &u64| {
             ready.shard.is_none_or(|shard| serenity::utils::shard_id(GuildId::new(*server), shard.total) == shard.id.0)
         };
@@ -95,7 +99,10 @@ impl Gateway {
         let server = match event {
             FullEvent::Ready { data_about_bot } => {
                 let noted = self.on_ready(data_about_bot).await;
-                self.ready.send_replace(true);
+                let (shard, shards) = data_about_bot.shard.map_or((0, 1), |it| (it.id.0, it.total));
+                let mut listed = hold(&self.listed);
+                listed.insert(shard);
+                self.ready.send_replace(listed.len() >= shards as usize);
                 return noted;
             }
             FullEvent::GuildDelete { incomplete, .. } if !incomplete.unavailable => {

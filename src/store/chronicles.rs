@@ -33,6 +33,15 @@ impl Store {
         Ok(())
     }
 
+    /// These servers have the bot, whatever they did before.
+    pub async fn servers_listed(&self, servers: impl Iterator<Item = u64>) -> Stored {
+        let servers = super::json(&servers.map(u64::cast_signed).collect::<Vec<_>>())?;
+        let sql =
+            "UPDATE chronicles SET abandoned = NULL WHERE abandoned AND server IN (SELECT value FROM json_each($1))";
+        sqlx::query(sql).bind(servers).execute(&self.writer).await?;
+        Ok(())
+    }
+
     pub async fn server_gone(&self, server: u64, now: Time) -> Stored {
         let sql = "UPDATE chronicles SET abandoned = $2 WHERE server = $1 AND abandoned IS NULL";
         sqlx::query(sql).bind(server.cast_signed()).bind(now.0).execute(&self.writer).await?;
