@@ -87,6 +87,17 @@ impl<'a> Exchange<'a> {
         self.persist(|| edit.clone().execute(self.discord, self.token)).await;
     }
 
+    /// Suggestions cannot be deferred, and meeting a newcomer is a write. If that has to wait, they are offered none.
+    pub async fn can_suggest(&self) -> bool {
+        let meeting = self.host.referee.meet(self.user.id.get(), Some(&self.user.name));
+        let in_time = tokio::time::timeout(PATIENCE, meeting).await.is_ok();
+        if !in_time {
+            let none = CreateInteractionResponse::Autocomplete(Default::default());
+            self.persist(|| none.clone().execute(self.discord, (self.id, self.token))).await;
+        }
+        in_time
+    }
+
     pub async fn respond(&self, answer: Answer) {
         let response = match answer {
             Answer::Form(form, ..) => CreateInteractionResponse::Modal(form),

@@ -58,6 +58,11 @@ impl Gateway {
     }
 
     async fn interaction(&self, discord: &Context, mut interaction: Interaction) {
+        if let Interaction::Autocomplete(typing) = &interaction
+            && !Exchange::of_command(discord, self.host(), typing).can_suggest().await
+        {
+            return;
+        }
         match &mut interaction {
             Interaction::Component(press) => return Exchange::press(discord, self.host(), press).await,
             Interaction::Modal(form) => return Exchange::submit(discord, self.host(), form).await,
