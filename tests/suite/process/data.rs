@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use super::games::{ALLIES, GROW};
-use super::harness::{Bot, PROGRAM, Venue, until};
+use super::harness::{Bot, PROGRAM, Venue};
 use super::hosting::complaint;
 
 async fn run(venue: &Venue, arguments: &[&str]) -> String {
@@ -48,11 +48,7 @@ async fn a_daily_backup_is_made_unasked_and_can_stand_in_for_a_lost_database() {
     let venue = Venue::new().await;
     venue.rehearse(&format!("@at 2025-03-03T12:00:00Z{ALLIES}"));
     let bot = venue.start().await;
-    let backup = until("the daily backup", async || {
-        let mut files = fs::read_dir(venue.folder.path().join("game.backups")).ok()?.map(|it| it.unwrap().path());
-        files.find(|file| file.extension().is_some_and(|it| it == "db"))
-    })
-    .await;
+    let backup = venue.daily_backup().await;
     bot.stop("TERM").await;
 
     fs::remove_file(&venue.database).unwrap();

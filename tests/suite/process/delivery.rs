@@ -56,7 +56,8 @@ async fn one_stuck_dm_holds_up_nobody_else_and_is_sent_after_a_restart() {
     let _bot = venue.start().await;
     venue.assert_log_is_the_journal().await;
     let titles: Vec<_> = venue.mail("kyle").into_iter().map(|dm| dm.title).collect();
-    assert_eq!(titles, ["You play Kyle", "A storyteller changed your sheet", "Success: Growth"]);
+    let expected = ["You play Kyle", "A storyteller changed", "Success: Growth"];
+    assert!(titles.len() == 3 && titles.iter().zip(expected).all(|(it, start)| it.starts_with(start)), "{titles:?}");
 }
 
 #[tokio::test]

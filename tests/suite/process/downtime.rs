@@ -1,8 +1,9 @@
 //! The bot comes back long after the sandbox left a game, and its real clock has to catch up.
 
 use super::games::{ALLIES, GROW, INFLUENCE};
-use super::harness::{LOG, Venue, until};
+use super::harness::{Bot, LOG, PROGRAM, Venue, until};
 use super::stand_in::{Change, FIRST_SERVER};
+use super::weather::{Fault, Weather};
 
 const LONG_AGO: &str = "@at 2025-03-03T12:00:00Z";
 
@@ -72,9 +73,17 @@ async fn a_month_that_waits_for_its_storyteller_is_locked_once_and_keeps_its_ord
 
 #[tokio::test]
 async fn a_server_that_took_the_bot_back_while_it_was_down_keeps_its_chronicle() {
-    let venue = Venue::new().await;
+    let (venue, weather) = Weather::venue().await;
     venue.rehearse(&format!("{LONG_AGO}{ALLIES}@kick"));
+    // The first bot does its chores, and never hears which servers it is in.
+    weather.forecast("/gateway/bot", [Fault::Hang]);
+    let bot = Bot::spawn(&mut venue.command(PROGRAM));
+    weather.passed().await;
+    venue.daily_backup().await;
+    bot.stop("TERM").await;
+
     let _bot = venue.start().await;
+    assert_eq!(venue.count("chronicles").await, 1);
     venue.wait_for(LOG, "Refresh").await;
     assert_eq!(venue.uses_left("kyle").await, 8);
 }

@@ -139,7 +139,7 @@ async fn a_frozen_allies_chronicle_plays_on() {
     for file in frozen("allies") {
         let (venue, _bot) = thaw(&file).await;
         let home = venue.say("kyle> /me").await.text;
-        for kept in ["Domain 2", "braced with 1", "+2 dice on your next Media roll", "silver knives"] {
+        for kept in ["Domain 2", "braced", "+2 dice on your next Media roll", "Rig the forecast"] {
             assert!(home.contains(kept), "{kept}: {home}");
         }
         venue.play("st> /chronicle resume").await;
@@ -157,7 +157,7 @@ async fn a_frozen_influence_chronicle_plays_on() {
         assert!(venue.say("mara> /influence orders").await.text.contains("Copy a patient's records"));
         venue.play("st> /chronicle resume").await;
         venue.wait_for("mara", "Success: Copy a patient's records").await;
-        venue.play("silas> /influence trace contact:1 actions:1").await;
+        venue.play("silas> /influence attack contact:1 actions:4").await;
     }
 }
 

@@ -1,11 +1,11 @@
 //! Chronicles to start from, and ways to look into their databases.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqliteConnection};
 
-use super::harness::{Venue, until};
+use super::harness::{LOG, Venue, until};
 use crate::support;
 
 /// Kyle and Watts have 8 Media uses each.
@@ -71,6 +71,14 @@ impl Venue {
         assert_eq!(self.discord.take_violations(), [""; 0]);
     }
 
+    pub async fn daily_backup(&self) -> PathBuf {
+        until("the daily backup", async || {
+            let files = std::fs::read_dir(self.folder.path().join("game.backups")).ok()?;
+            files.map(|file| file.unwrap().path()).find(|file| file.extension().is_some_and(|it| it == "db"))
+        })
+        .await
+    }
+
     pub async fn assert_whole(&self) {
         assert_eq!(self.sql::<String>("PRAGMA integrity_check").await, ["ok"]);
         assert_eq!(self.sql::<String>("PRAGMA foreign_key_check").await, [""; 0]);
@@ -92,7 +100,7 @@ impl Venue {
     pub async fn assert_log_is_the_journal(&self) {
         self.drain().await;
         let number = |text: &str| text.rsplit_once("\nEntry ")?.1.split_once(" · by ")?.0.parse::<i64>().ok();
-        let posts = self.mail(super::harness::LOG).into_iter().filter(|post| !post.edited);
+        let posts = self.mail(LOG).into_iter().filter(|post| !post.edited);
         let logged: Vec<_> = posts.filter_map(|post| number(&post.text)).collect();
         assert_eq!(logged, self.sql::<i64>("SELECT number FROM entries ORDER BY number").await);
     }
