@@ -64,7 +64,10 @@ async fn read_history(venue: &Venue) {
         }
         assert!(page.is_done(), "{command}: {page:?}");
     }
-    venue.play("st> /privacy").await;
+    // A copy of one's data holds the messages that came before one had a character.
+    for member in venue.sql::<String>("SELECT name FROM people WHERE account").await {
+        venue.play(&format!("{member}> /privacy\n{member}> press Copy of my data")).await;
+    }
     for request in venue.sql::<i64>("SELECT id FROM requests").await {
         assert_read(&press(venue, "st", &format!("q:{request}:Decline")).await, &format!("request {request}"));
     }
@@ -101,7 +104,6 @@ async fn press_buttons(venue: &Venue, newest: i64) {
         // A storyteller meets no rate limit.
         let role = Change::Role { member: member.clone(), role: "Storyteller".into(), held: true };
         venue.discord.change(FIRST_SERVER, &role).unwrap();
-        venue.play(&format!("{member}> /privacy")).await;
     }
     for (shape, (member, id)) in buttons {
         assert_read(&press(venue, &member, &id).await, &shape);
