@@ -91,7 +91,7 @@ async fn attempt(exchange: &Exchange<'_>, errand: Errand) -> Stored<Answer> {
             None => Ok(not_done("That button no longer works. Start again from `/me`.")),
         },
         Errand::Setup(setup) => set_up(exchange, &mut visit, setup).await,
-        Errand::Import(file) => import(exchange, &visit, &file).await,
+        Errand::Import(file) => at_length(import(exchange, &visit, &file)),
         Errand::Refused(why) => referee.storytelling(&visit).await.and(Err(why.into())),
         Errand::About { account, name, command } => match referee.storytelling(&visit).await {
             Ok(_) => {
@@ -128,6 +128,11 @@ async fn resolve(exchange: &Exchange<'_>, visit: &mut Visit, id: &str) -> Stored
     Ok(Some((button, intent)))
 }
 
+/// Gives this thread over to work on a whole chronicle, so that other commands, and its own deferral, go on without it.
+fn at_length<T>(work: impl Future<Output = T>) -> T {
+    tokio::task::block_in_place(|| tokio::runtime::Handle::current().block_on(work))
+}
+
 fn holder(visit: &Visit) -> Holder {
     Holder { person: visit.person.id, chronicle: visit.chronicle, in_dm: false }
 }
@@ -140,7 +145,8 @@ async fn attend(
     button: Option<ButtonId>,
 ) -> Stored<Answer> {
     let referee = &exchange.host.referee;
-    match referee.attend(visit, intent, typed).await {
+    let attending = referee.attend(visit, intent, typed);
+    match if visit.asker.storyteller && intent.may_take_long() { at_length(attending) } else { attending.await } {
         Response::Message(message) => Ok(with_buttons(exchange, visit, message).await),
         Response::Form(questions) => {
             let id = match button {
@@ -199,7 +205,7 @@ async fn import(exchange: &Exchange<'_>, visit: &Visit, file: &Attachment) -> Re
     referee.storytelling(visit).await?;
     ensure(file.size as usize <= MAX_BYTES, Refusal::TooMany { of: "MiB in a file", most: MAX_BYTES >> 20 })?;
     match download(&exchange.host.web, &file.url).await {
-        Ok(bytes) => referee.import(visit, file.filename.clone(), bytes).await,
+        Ok(bytes) => referee.import(visit, &file.filename, &bytes).await,
         Err(error) => {
             tracing::warn!("an attachment could not be fetched: {}", error.without_url());
             Ok(not_done("The file could not be fetched from Discord. Nothing was imported; send it again."))

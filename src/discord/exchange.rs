@@ -1,14 +1,17 @@
 //! Answering one interaction: always privately, in one round trip unless the work runs long.
 
 use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
 use serenity::all::{
     ActionRowComponent, Builder, CommandInteraction, ComponentInteraction, ComponentInteractionDataKind, Context,
     CreateActionRow, CreateAllowedMentions, CreateInteractionResponse, CreateInteractionResponseMessage, CreateModal,
-    EditAttachments, EditInteractionResponse, GuildId, InteractionId, Member, MessageFlags, ModalInteraction, User,
+    EditAttachments, EditInteractionResponse, GuildId, Http, InteractionId, Member, MessageFlags, ModalInteraction,
+    User,
 };
+use tokio::sync::oneshot;
 
 use super::courier::Failure;
 use super::errand::{self, Errand};
@@ -70,21 +73,19 @@ impl<'a> Exchange<'a> {
     }
 
     pub async fn run(&self, errand: Errand) {
-        let mut work = Box::pin(async {
-            let answer = AssertUnwindSafe(errand::run(self, errand)).catch_unwind().await;
-            answer.unwrap_or_else(|_| Answer::Message(refusal::mishap(), Vec::new()))
-        });
-        if let Ok(answer) = tokio::time::timeout(PATIENCE, &mut work).await {
+        let (finished, waiting) = oneshot::channel::<()>();
+        let deferral = tokio::spawn(defer_unless(waiting, self.discord.http.clone(), self.id, self.token.to_owned()));
+        let answer = AssertUnwindSafe(errand::run(self, errand)).catch_unwind().await;
+        let answer = answer.unwrap_or_else(|_| Answer::Message(refusal::mishap(), Vec::new()));
+        drop(finished);
+        if !deferral.await.unwrap_or(false) {
             return self.respond(answer).await;
         }
-        let defer = CreateInteractionResponse::Defer(CreateInteractionResponseMessage::new().ephemeral(true));
-        let (answer, ()) =
-            tokio::join!(work, self.persist(|| defer.clone().execute(self.discord, (self.id, self.token))));
         let (Answer::Message(message, rows) | Answer::Form(_, message, rows)) = answer;
         let files = layout::files(&message).into_iter().fold(EditAttachments::new(), EditAttachments::add);
         let edit = EditInteractionResponse::new().embed(layout::embed(&message)).components(rows).attachments(files);
         let edit = edit.allowed_mentions(CreateAllowedMentions::new());
-        self.persist(|| edit.clone().execute(self.discord, self.token)).await;
+        persist(|| edit.clone().execute(self.discord, self.token)).await;
     }
 
     /// Suggestions cannot be deferred, and meeting a newcomer is a write. If that has to wait, they are offered none.
@@ -93,7 +94,7 @@ impl<'a> Exchange<'a> {
         let in_time = tokio::time::timeout(PATIENCE, meeting).await.is_ok();
         if !in_time {
             let none = CreateInteractionResponse::Autocomplete(Default::default());
-            self.persist(|| none.clone().execute(self.discord, (self.id, self.token))).await;
+            persist(|| none.clone().execute(self.discord, (self.id, self.token))).await;
         }
         in_time
     }
@@ -111,17 +112,27 @@ impl<'a> Exchange<'a> {
                 }
             }
         };
-        self.persist(|| response.clone().execute(self.discord, (self.id, self.token))).await;
+        persist(|| response.clone().execute(self.discord, (self.id, self.token))).await;
     }
+}
 
-    /// serenity never retries a 5xx. A repeat is safe, as Discord takes only one answer.
-    async fn persist<T, Sending: Future<Output = serenity::Result<T>>>(&self, send: impl Fn() -> Sending) {
-        for pause in [100, 300, 900, 0] {
-            match send().await.map_err(|error| Failure::of(&error)) {
-                Ok(_) | Err(Failure::AlreadyAnswered) => return,
-                Err(Failure::Passing(_)) if pause > 0 => tokio::time::sleep(Duration::from_millis(pause)).await,
-                Err(failure) => return tracing::warn!("a reply could not be sent: {failure:?}"),
-            }
+/// Says whether it deferred. It is a task of its own, so that work which never yields cannot hold it up.
+async fn defer_unless(finished: oneshot::Receiver<()>, http: Arc<Http>, id: InteractionId, token: String) -> bool {
+    let is_late = tokio::time::timeout(PATIENCE, finished).await.is_err();
+    if is_late {
+        let defer = CreateInteractionResponse::Defer(CreateInteractionResponseMessage::new().ephemeral(true));
+        persist(|| defer.clone().execute(&http, (id, &token))).await;
+    }
+    is_late
+}
+
+/// serenity never retries a 5xx. A repeat is safe, as Discord takes only one answer.
+async fn persist<T, Sending: Future<Output = serenity::Result<T>>>(send: impl Fn() -> Sending) {
+    for pause in [100, 300, 900, 0] {
+        match send().await.map_err(|error| Failure::of(&error)) {
+            Ok(_) | Err(Failure::AlreadyAnswered) => return,
+            Err(Failure::Passing(_)) if pause > 0 => tokio::time::sleep(Duration::from_millis(pause)).await,
+            Err(failure) => return tracing::warn!("a reply could not be sent: {failure:?}"),
         }
     }
 }

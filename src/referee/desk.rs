@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use strum::IntoEnumIterator;
 
-use super::{Answered, Referee, Visit, aside};
+use super::{Answered, Referee, Visit};
 use crate::render::checkup::{self, Mailroom};
 use crate::render::intent::{Desk, Search};
 use crate::render::message::{Message, Tone};
@@ -60,7 +60,7 @@ impl Referee {
             Desk::Board { sphere } => {
                 let board =
                     city::board(&game, sphere.as_deref().map(|typed| game.find_sphere(typed)).transpose()?, now);
-                city::in_words(&board).file("board.png", aside(move || board::picture(&board)).await)
+                city::in_words(&board).file("board.png", board::picture(&board))
             }
             Desk::Checkup => {
                 let (unsent_dms, unsent_posts) = self.store.backlog(id).await?;

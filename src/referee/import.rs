@@ -1,6 +1,6 @@
 //! From a file to the preview of its import.
 
-use super::{Answered, Referee, Visit, aside};
+use super::{Answered, Referee, Visit};
 use crate::render::import;
 use crate::render::intent::Intent;
 use crate::render::message::{Message, Weight};
@@ -12,10 +12,10 @@ use crate::rules::game::Row;
 use crate::rules::ledger::Ruling;
 
 impl Referee {
-    pub async fn import(&self, visit: &Visit, name: String, bytes: Vec<u8>) -> Answered<Message> {
+    pub async fn import(&self, visit: &Visit, name: &str, bytes: &[u8]) -> Answered<Message> {
         let (_, game) = self.storytelling(visit).await?;
         let words = |problems: &[roster::Problem]| problems.iter().map(ToString::to_string).collect::<Vec<_>>();
-        let file = match aside(move || roster::read(&name, &bytes, &game.vocabulary())).await {
+        let file = match roster::read(name, bytes, &game.vocabulary()) {
             Ok(file) => file,
             Err(problems) => return Ok(import::unreadable(&words(&problems))),
         };

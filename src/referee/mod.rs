@@ -89,11 +89,6 @@ impl Referee {
     }
 }
 
-/// Does slow work on another thread, so that its interaction can still be deferred in time.
-async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    tokio::task::spawn_blocking(work).await.unwrap_or_else(|failed| std::panic::resume_unwind(failed.into_panic()))
-}
-
 /// Every value behind these locks is whole between statements, so a panic elsewhere does not spoil it.
 pub fn hold<T>(lock: &Mutex<T>) -> MutexGuard<'_, T> {
     lock.lock().unwrap_or_else(PoisonError::into_inner)

@@ -47,8 +47,11 @@ pub struct Mailroom {
     pub closed_dms: Vec<String>,
 }
 
-pub fn log_alarm(fault: LogFault) -> Message {
-    Message::new(Tone::Alert, "The storytellers' log is waiting").line(fault.warning())
+/// It does not say why: its reader may no longer be a storyteller, and the cause may be that the log can be read.
+pub fn log_alarm() -> Message {
+    Message::new(Tone::Alert, "The storytellers' log is waiting").line(
+        "The log channel needs a storyteller's attention now. Run `/chronicle check` in the server. Nothing is lost.",
+    )
 }
 
 /// What no timer will move, and so waits for a storyteller.

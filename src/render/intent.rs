@@ -130,6 +130,19 @@ pub enum Press {
     Offer,
 }
 
+impl Intent {
+    /// Whether its work can grow with the whole cast or the whole journal.
+    pub fn may_take_long(&self) -> bool {
+        use Desk::{Board, Checkup, ExportAudit, ExportRoster};
+        matches!(
+            self,
+            Self::Preview(_)
+                | Self::Confirm { .. }
+                | Self::Desk(Board { .. } | Checkup | ExportAudit(_) | ExportRoster)
+        )
+    }
+}
+
 impl Own {
     pub const HOME: Self = Self::Home { page: 0 };
 

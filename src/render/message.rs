@@ -26,7 +26,6 @@ pub enum Tone {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Message {
     pub tone: Tone,
     /// Whose affairs it is about.

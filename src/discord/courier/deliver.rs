@@ -128,7 +128,7 @@ impl Courier {
         };
         if hold(&self.alarms).insert(chronicle, fault) != Some(fault) {
             for storyteller in
-                self.referee.store.tell_storytellers(chronicle, &Post::Message(checkup::log_alarm(fault))).await?
+                self.referee.store.tell_storytellers(chronicle, &Post::Message(checkup::log_alarm())).await?
             {
                 self.referee.ring(Lane::Person(storyteller));
             }
