@@ -36,6 +36,7 @@ pub enum Line {
 pub enum Directive {
     At(Timestamp),
     Wait(SignedDuration),
+    /// With no faces, it drops the scripted rolls that were never made.
     Dice(Vec<u8>),
     Restart,
     Server(String),
@@ -105,6 +106,7 @@ fn read_directive(name: &str, arguments: &[&str]) -> Option<Directive> {
     let change = match (name, arguments) {
         ("@at", [time]) => return time.parse().ok().map(Directive::At),
         ("@wait", [span]) => return duration(span).map(Directive::Wait),
+        ("@dice", ["none"]) => return Some(Directive::Dice(Vec::new())),
         ("@dice", [_, ..]) => {
             let face = |face: &&str| face.parse().ok().filter(|face| (1..=10).contains(face));
             return arguments.iter().map(face).collect::<Option<_>>().map(Directive::Dice);
@@ -286,6 +288,7 @@ mod tests {
     fn directives_are_read() {
         let closed = Directive::Change(Change::Dms { member: "kyle".into(), open: false });
         assert_eq!(directive("@dm kyle off"), Ok(closed));
+        assert_eq!(directive("@dice none"), Ok(Directive::Dice(Vec::new())));
         assert_eq!(directive("@dice 8 10 1"), Ok(Directive::Dice(vec![8, 10, 1])));
         assert_eq!(directive("@at 1970-01-01T01:00:00+01:00"), Ok(Directive::At(Timestamp::UNIX_EPOCH)));
         assert_eq!(directive("@delete #archive"), Ok(Directive::Change(Change::DeleteChannel("#archive".into()))));

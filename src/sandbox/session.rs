@@ -14,6 +14,7 @@ use super::stand_in::{
     self, Actor, Audience, Choice, Content, FIRST_SERVER, Interaction, Invocation, Shown, Silence, StandIn, Unsendable,
 };
 use crate::bot::{self, Bot, Clock, DiceCup, Rehearsal};
+use crate::rules::allies::dice::Dice;
 
 /// 2027-03-01T12:00:00Z.
 const START: Timestamp = Timestamp::constant(1_803_902_400, 0);
@@ -49,6 +50,8 @@ pub struct Session {
     bot: Option<Bot>,
     clock: Clock,
     dice: DiceCup,
+    /// No more than this many scripted rolls are still waiting.
+    rolls_scripted: usize,
     database: PathBuf,
     /// Where the paths of attachments start.
     folder: PathBuf,
@@ -85,6 +88,7 @@ impl Session {
             bot: None,
             clock: Clock::movable(bot::last_entry_time(&database).await.map_or(START, |last| last.max(START))),
             dice: DiceCup::loaded(seed),
+            rolls_scripted: 0,
             database,
             folder: folder.to_owned(),
             server: FIRST_SERVER.to_owned(),
@@ -142,7 +146,13 @@ impl Session {
                 let time = self.clock.now().checked_add(duration);
                 self.clock.set(time.map_err(|_| Stop::Unsendable("that is past the end of the calendar".into()))?);
             }
-            Directive::Dice(faces) => self.dice.script(faces),
+            Directive::Dice(faces) if faces.is_empty() => {
+                (0..std::mem::take(&mut self.rolls_scripted)).for_each(|_| self.dice.pick_up());
+            }
+            Directive::Dice(faces) => {
+                self.rolls_scripted += 1;
+                self.dice.script(faces);
+            }
             Directive::Quiet(quiet) => self.output.quiet = quiet,
             Directive::Restart => {
                 self.stop_bot().await;

@@ -1,1 +1,11 @@
-//! Nothing that a player is shown varies with what they have not earned.
+//! Secrecy and authority, as docs/secrecy.md describes them.
+
+mod allies;
+mod browsing;
+mod buttons;
+mod cast;
+mod commands;
+mod influence;
+mod table;
+mod tree;
+mod twins;
