@@ -63,8 +63,8 @@ fn an_allies_player_cannot_tell_apart_games_that_differ_in_what_she_has_not_earn
             "Failure: Trace",
             "Failure: Attack",
             "Defense of Media",
-            "hold on Street is",
-            "Health at level",
+            "Success: Check Hold",
+            "Success: Check Type",
             "What came of it",
             "catspaw-data",
         ]);

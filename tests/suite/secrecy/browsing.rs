@@ -6,8 +6,8 @@ use super::twins::Twins;
 const SCREENS: [&str; 7] = ["/me", "/inbox", "/character sheet", "/influence orders", "/rules", "/help", "/privacy"];
 
 /// Moves that teach Pia nothing, whatever she chooses. She confirms no other, as she might earn a difference.
-const HARMLESS: [&str; 6] = ["· Defend", "· Brace", "· Buy", "· Combine", "· Guard", "· Conceal"];
-const UNPLANNED: [&str; 3] = ["Confirm", "Repeat last month", "Grow with the rest"];
+const HARMLESS: [&str; 5] = ["· Defend", "· Brace", "· Buy", "Street · Combine", "Police · Conceal"];
+const UNPLANNED: [&str; 4] = ["Confirm", "Repeat last month", "Grow with the rest", "Withdraw order"];
 
 /// Opens a screen, and taps on at random.
 pub fn wander(twins: &mut Twins) {
@@ -23,7 +23,9 @@ fn tap_on(twins: &mut Twins, start: &str, steps: usize) {
         let labels = screen.buttons.iter().map(String::as_str);
         // Most spheres hold nothing of hers, and Home leads nowhere new.
         let dull = |label: &str| label == "Home" || (screen.title == "Pia" && !is_hers(label));
-        let labels: Vec<_> = labels.filter(|it| !dull(it) && (harmless || !UNPLANNED.contains(it))).collect();
+        let labels: Vec<_> = labels
+            .filter(|it| !dull(it) && (harmless || !UNPLANNED.iter().any(|start| it.starts_with(start))))
+            .collect();
         let next = match labels.is_empty() {
             true if is_form(screen) => "fill \"Resolve 4\"".into(),
             true => return,

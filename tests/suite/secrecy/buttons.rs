@@ -22,7 +22,7 @@ fn busy(system: &str) -> Table {
          ada> press Confirm
          sam> /character claim name:Ada
          kyle> /{system} request {option}:Media details:Something
-         kyle> /{system} buy {option}:Street"
+         watts> /{system} buy {option}:Street"
     ));
     table.must(match system {
         "allies" => "@dice 10\nkyle> /allies use type:Media action:? details:Something",

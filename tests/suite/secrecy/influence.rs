@@ -86,7 +86,7 @@ fn intrigue(luck: &mut Luck) -> String {
         5 => contact(rival, "Pia", "Police", false) + &format!("{me} /influence trace contact:? actions:{actions}"),
         // I15: she holds no Street, so she is told nothing.
         6 => contact(rival, "Pia", "Street", true) + &format!("{me} /influence attack contact:? actions:4"),
-        7 => contact(rival, other, "Police", true) + &format!("{me} /influence attack contact:? actions:8"),
+        7 => contact(rival, other, "Street", true) + &format!("{me} /influence attack contact:? actions:6"),
         8 => place(luck, "watch", PASSED, actions),
         9 => place(luck, "block", PASSED, 9) + " city:London",
         _ => place(luck, "block", WATCHED, actions),
