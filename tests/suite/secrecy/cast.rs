@@ -78,5 +78,7 @@ pub fn pry(twins: &mut Twins, command: &str, option: &str) {
     });
     twins.play(&format!("/{command} request {option}:Media details:\"A favour\""));
     twins.both("st> press Set level\nst> fill \"2\" \"Call in a favour\"");
+    // She may have turned her DMs off.
+    twins.look("/inbox");
     twins.play("press Drop it");
 }
