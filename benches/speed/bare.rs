@@ -1,0 +1,48 @@
+//! The yardstick: a poise bot whose one command commits one row, with Catspaw's SQLite settings, and replies.
+
+use poise::CreateReply;
+use serenity::all::{ClientBuilder, GatewayIntents, HttpBuilder};
+use sqlx::SqlitePool;
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+
+/// Makes the benchmark's own program run as this bot.
+pub const FLAG: &str = "--bare-bot";
+
+type Error = Box<dyn std::error::Error + Send + Sync>;
+
+/// Commit one row
+#[poise::command(slash_command)]
+async fn row(
+    ctx: poise::Context<'_, SqlitePool, Error>,
+    #[description = "Its text"] text: String,
+) -> Result<(), Error> {
+    sqlx::query("INSERT INTO rows (text) VALUES ($1)").bind(text).execute(ctx.data()).await?;
+    ctx.send(CreateReply::default().content("Stored.").ephemeral(true)).await?;
+    Ok(())
+}
+
+#[tokio::main]
+pub async fn run(api: &str, database: &str) {
+    let options = SqliteConnectOptions::new().filename(database).create_if_missing(true);
+    let durable = options.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
+    let pool = SqlitePoolOptions::new().max_connections(1).test_before_acquire(false);
+    let pool = pool.connect_with(durable).await.unwrap();
+    sqlx::query("CREATE TABLE rows (id INTEGER PRIMARY KEY, text TEXT NOT NULL) STRICT").execute(&pool).await.unwrap();
+
+    let web = reqwest::Client::builder().no_proxy().build().unwrap();
+    let http = HttpBuilder::new("bench").client(web).proxy(api).ratelimiter_disabled(true).build();
+    let gateway = http.get_gateway().await.unwrap().url;
+    let framework = poise::Framework::builder()
+        .options(poise::FrameworkOptions { commands: vec![row()], ..Default::default() })
+        .setup(|discord, _, framework| {
+            Box::pin(async move {
+                poise::builtins::register_globally(discord, &framework.options().commands).await?;
+                Ok(pool)
+            })
+        });
+    let client = ClientBuilder::new_with_http(http, GatewayIntents::GUILDS).framework(framework.build());
+    let mut client = client.await.unwrap();
+    // serenity falls back to Discord's own gateway if its second asking fails.
+    *client.ws_url.lock().await = gateway;
+    client.start().await.unwrap();
+}

@@ -1,0 +1,52 @@
+//! `cargo bench`: the built bot as its own process, against the stand-in for Discord. `docs/speed.md` has the method.
+//!
+//! `cargo bench -- burst` runs only the parts whose names are given.
+
+mod bare;
+mod burst;
+mod close;
+mod games;
+mod live;
+mod memory;
+mod replies;
+mod report;
+#[allow(unused, reason = "the sandbox uses the rest")]
+#[path = "../../src/sandbox/script.rs"]
+mod script;
+#[allow(unused, reason = "the sandbox uses the rest")]
+#[path = "../../src/sandbox/stand_in/mod.rs"]
+mod stand_in;
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if let [flag, api, database] = &arguments[..]
+        && flag == bare::FLAG
+    {
+        return bare::run(api, database);
+    }
+    // `cargo test --all-targets` runs this too, without the flag, on a build that says nothing of speed.
+    if !arguments.iter().any(|argument| argument == "--bench") {
+        return;
+    }
+    let named: Vec<_> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
+    let wanted = |part: &str| named.is_empty() || named.iter().any(|name| *name == part);
+    // One thread, so that the stand-in never takes more than one core from the bot.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    runtime.block_on(async {
+        if wanted("ruling") {
+            replies::against_a_bare_command().await;
+        }
+        if wanted("burst") {
+            burst::measure().await;
+        }
+        if wanted("memory") {
+            memory::measure().await;
+        }
+        if wanted("close") {
+            close::measure().await;
+        }
+        if wanted("history") {
+            replies::against_a_long_history().await;
+        }
+    });
+}

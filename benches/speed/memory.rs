@@ -1,0 +1,45 @@
+//! The peak resident memory of a live bot that takes a sixty-character game from its import to its export.
+
+use itertools::Itertools;
+
+use crate::games::{self, Game, WATCHERS};
+use crate::live::Live;
+use crate::report;
+
+const CAST: usize = 60;
+const MOST_MIB: f64 = 25.0;
+
+pub async fn measure() {
+    report::heading("Peak resident memory of a sixty-character game");
+    let (game, cast) = (Game::blank(), (0..CAST).collect_vec());
+    let lines = itertools::chain!(
+        game.found_allies(&cast),
+        cast.iter().map(|&who| games::watch(who, who < WATCHERS)),
+        cast.iter().cycle().take(5 * CAST).map(|&who| games::action(who)),
+        ["st> /st refresh".into()],
+    );
+    let lines = lines.collect();
+    play("Allies", game, lines).await;
+
+    let game = Game::blank();
+    let mut lines = game.influence_month(CAST, 1);
+    lines.extend(["st> /st close", "st> press Confirm"].map(String::from));
+    play("Influence", game, lines).await;
+}
+
+async fn play(system: &str, game: Game, lines: Vec<String>) {
+    let bot = Live::catspaw(game).await;
+    let homes = (0..CAST).map(|who| format!("p{who}> /me"));
+    let desk = ["/st queue", "/st audit", "/chronicle export", "/chronicle export what:audit"];
+    for line in lines.into_iter().chain(homes).chain(desk.map(|command| format!("st> {command}"))) {
+        bot.send(&line).await;
+    }
+    bot.settle().await;
+    let Some((peak, mapped)) = bot.memory("VmHWM").zip(bot.memory("RssFile")) else {
+        return report::note(system, "not measured: it needs Linux's /proc");
+    };
+    let figures = format!("{peak:.1} MiB, {mapped:.1} of it program");
+    report::judge(system, &figures, &format!("under {MOST_MIB} MiB"), peak < MOST_MIB);
+    bot.send("st> /st board").await;
+    report::note("  with a board drawn", &format!("{:.1} MiB", bot.memory("VmHWM").unwrap()));
+}

@@ -1,0 +1,102 @@
+//! Median times to reply. Two bots take turns, each idle when it is asked, so that whatever else the machine is doing
+//! falls on both alike.
+
+use std::time::Duration;
+
+use crate::games::{self, Game, WATCHERS};
+use crate::live::Live;
+use crate::report::{self, median};
+use crate::stand_in::Audience;
+
+const CAST: usize = 60;
+/// Each of the 48 who do not Watch spends 7 of their 8 uses, well inside a player's rate limit.
+const ROUNDS: usize = 7 * (CAST - WATCHERS);
+/// Left out of each median, as they load the game and prepare statements.
+const WARM_UP: usize = 12;
+const ENTRIES: u32 = 500_000;
+
+/// What is sent in each round.
+type Line = fn(usize) -> String;
+
+async fn medians(
+    first: impl AsyncFn(usize) -> Option<Duration>,
+    second: impl AsyncFn(usize) -> Option<Duration>,
+) -> (f64, f64) {
+    let mut times = Vec::new();
+    for round in 0..ROUNDS {
+        times.push((first(round).await, second(round).await));
+    }
+    let (first, second) = times.into_iter().skip(WARM_UP).filter_map(|(first, second)| first.zip(second)).unzip();
+    (median(first), median(second))
+}
+
+fn actor(round: usize) -> usize {
+    WATCHERS + round % (CAST - WATCHERS)
+}
+
+/// A live bot's dice are real, so the one roll in 150 that fails is not counted.
+async fn ruling(bot: &Live, round: usize) -> Option<Duration> {
+    let (words, took) = bot.send(&games::action(actor(round))).await;
+    let watcher = Audience::Dm { member: format!("p{}", actor(round) % WATCHERS) };
+    assert!(bot.settle().await.iter().any(|shown| shown.audience == watcher), "no Watch was tripped: {words}");
+    (words.starts_with("Success") || words.starts_with("Exceptional success")).then_some(took)
+}
+
+async fn plain(bot: &Live, line: &str) -> Option<Duration> {
+    let (_, took) = bot.send(line).await;
+    tokio::time::sleep(Duration::from_millis(2)).await;
+    Some(took)
+}
+
+pub async fn against_a_bare_command() {
+    report::heading("Median time to reply: Catspaw / a bare command that commits one row");
+    let (catspaw, bare) = (Live::catspaw(Game::allies(CAST)).await, Live::bare().await);
+    let row = async |round| plain(&bare, &format!("p{}> /row text:\"The warehouse fire\"", actor(round))).await;
+    report::compare(
+        "A ruling that trips a Watch",
+        medians(async |round| ruling(&catspaw, round).await, row).await,
+        2.0,
+    );
+}
+
+pub async fn against_a_long_history() {
+    report::heading("Median time to reply: 600 characters and 500,000 entries / 60 characters, newly set up");
+    let (old, new) = (Game::allies(10 * CAST), Game::allies(CAST));
+    let database = old.connect();
+    sqlx::query(include_str!("history.sql")).bind(ENTRIES).execute(&database).await.unwrap();
+    assert_eq!(
+        sqlx::query_scalar::<_, u32>("SELECT count(*) FROM entries").fetch_one(&database).await.unwrap(),
+        ENTRIES
+    );
+    database.close().await;
+    let size = std::fs::metadata(old.database()).unwrap().len();
+    report::note("The long game's database", &format!("{} MiB", size >> 20));
+
+    let (old, new) = (Live::catspaw(old).await, Live::catspaw(new).await);
+    let rulings = medians(async |round| ruling(&old, round).await, async |round| ruling(&new, round).await).await;
+    report::compare("A ruling that trips a Watch", rulings, 1.5);
+
+    // By now each watcher of the new game has enough leads, and each actor enough entries, to fill a page.
+    let screens: [(&str, Line); 8] = [
+        ("Suggestions of actions", |round| {
+            format!("p{}> suggest /allies use type:\"{}\" action:e", actor(round), games::main_type(actor(round)))
+        }),
+        ("Suggestions of characters", |round| format!("p{}> suggest /allies attack target:ma", actor(round))),
+        ("Suggestions of leads", |round| format!("p{}> suggest /trace lead:\"\"", round % WATCHERS)),
+        ("Suggestions of leads, by a word", |round| format!("p{}> suggest /trace lead:vane", round % WATCHERS)),
+        ("/me", |round| format!("p{}> /me", round % CAST)),
+        ("A page of audit", |_| "st> /st audit".into()),
+        ("A page of one character's audit", |round| {
+            format!("st> /st audit character:\"{}\"", games::name(actor(round)))
+        }),
+        ("An audit that finds nothing", |_| "st> /st audit since:2100-01-01".into()),
+    ];
+    for (what, line) in screens {
+        let on = async |bot, round| plain(bot, &line(round)).await;
+        report::compare(
+            what,
+            medians(async |round| on(&old, round).await, async |round| on(&new, round).await).await,
+            1.5,
+        );
+    }
+}
