@@ -22,7 +22,8 @@ async fn row(
 }
 
 #[tokio::main]
-pub async fn run(api: &str, database: &str) {
+pub async fn run() {
+    let [api, database] = ["CATSPAW_DISCORD_API", "CATSPAW_DATABASE"].map(|name| std::env::var(name).unwrap());
     let options = SqliteConnectOptions::new().filename(database).create_if_missing(true);
     let durable = options.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
     let pool = SqlitePoolOptions::new().max_connections(1).test_before_acquire(false);

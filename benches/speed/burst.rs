@@ -6,7 +6,8 @@ use futures_util::future::join_all;
 use itertools::Itertools;
 
 use crate::games::{self, Game, WATCHERS};
-use crate::live::{Live, is_refusal, words};
+use crate::harness::Seen;
+use crate::live::Live;
 use crate::report;
 
 const SERVERS: usize = 50;
@@ -30,13 +31,14 @@ pub async fn measure() {
     bot.settle().await;
 
     let commands = (1..=PLAYERS).cartesian_product(servers.iter().enumerate());
-    let commands = commands.map(|(seat, (server, name))| bot.interaction(name, &games::action(cast(server)[seat])));
+    let commands =
+        commands.map(|(seat, (server, name))| bot.venue.prepare_in(name, &games::action(cast(server)[seat])));
     let commands = commands.collect_vec();
     let began = Instant::now();
-    let answers = join_all(commands.iter().map(|command| bot.discord.send(command))).await;
+    let answers = join_all(commands.iter().map(|command| bot.venue.discord.send(command))).await;
     let took = began.elapsed();
 
-    let ruled = answers.iter().flatten().filter(|shown| !is_refusal(&words(shown))).count();
+    let ruled = answers.into_iter().flatten().map(Seen::from).filter(Seen::is_done).count();
     let figures = format!("{ruled} in {:.2} s, {} deferred", took.as_secs_f64(), bot.deferred());
     report::judge("Answered", &figures, "all within 3 s", ruled == commands.len() && took < Duration::from_secs(3));
     if ruled == commands.len() {

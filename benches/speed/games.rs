@@ -8,7 +8,7 @@ use sqlx::SqlitePool;
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions};
 use tempfile::TempDir;
 
-use crate::live::is_refusal;
+use crate::harness::{PROGRAM, Seen};
 
 /// Each Type has one character who Watches the action that the Type's other holders take.
 pub const WATCHERS: usize = 12;
@@ -26,7 +26,7 @@ impl Game {
         Self { folder: TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap(), servers: Vec::new() }
     }
 
-    pub fn folder(&self) -> &Path {
+    fn folder(&self) -> &Path {
         self.folder.path()
     }
 
@@ -50,27 +50,28 @@ impl Game {
         let script = self.folder().join("game.play");
         std::fs::write(&script, format!("@at {:.0}\n{}", jiff::Timestamp::now(), lines.into_iter().join("\n")))
             .unwrap();
-        let mut sandbox = Command::new(env!("CARGO_BIN_EXE_catspaw"));
+        let mut sandbox = Command::new(PROGRAM);
         sandbox.args(["play", "--json", "--seed", "1", "--db"]).arg(self.database()).arg(script);
         let played = sandbox.output().unwrap();
         assert!(played.status.success(), "{}", String::from_utf8_lossy(&played.stderr));
         for message in serde_json::Deserializer::from_slice(&played.stdout).into_iter::<serde_json::Value>() {
             let message = message.unwrap();
-            assert!(!message["title"].as_str().is_some_and(is_refusal), "{message}");
+            let title = message["title"].as_str().unwrap_or_default().to_owned();
+            assert!(Seen { title, ..Seen::default() }.is_done(), "{message}");
         }
         self
     }
 
     /// Writes the roster, and returns the lines that found a chronicle with it and give each character a player.
     fn founding(&self, system: &str, cities: &[String], roster: &[Vec<String>], cast: &[usize]) -> Vec<String> {
-        let file = format!("roster-{}.csv", cast[0]);
-        let mut csv = csv::Writer::from_path(self.folder().join(&file)).unwrap();
+        let file = self.folder().join(format!("roster-{}.csv", cast[0]));
+        let mut csv = csv::Writer::from_path(&file).unwrap();
         roster.iter().for_each(|row| csv.write_record(row).unwrap());
         csv.flush().unwrap();
         itertools::chain!(
             [format!("st> /chronicle setup system:{system} role:@Storyteller log:#storytellers city:Town0")],
             cities.iter().skip(1).map(|city| format!("st> /chronicle city name:{city} continent:Europe")),
-            [format!("st> /chronicle import file:{file}"), "st> press Confirm".into()],
+            [format!("st> /chronicle import file:\"{}\"", file.display()), "st> press Confirm".into()],
             cast.iter().map(|&who| format!("st> /st assign character:\"{}\" player:@p{who}", name(who))),
         )
         .collect()

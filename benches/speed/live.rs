@@ -1,6 +1,5 @@
-//! A bot in a process of its own, and the stand-in that it talks to.
+//! A bot in a process of its own, and timed exchanges with it.
 
-use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -11,34 +10,33 @@ use sqlx::SqlitePool;
 
 use crate::bare;
 use crate::games::Game;
-use crate::script::{self, Act, Line};
-use crate::stand_in::{Actor, Content, FIRST_SERVER, Interaction, Shown, StandIn};
+use crate::harness::{Bot, Seen, Venue, invocation};
+use crate::stand_in::{Actor, FIRST_SERVER, Interaction, Shown};
 
 pub struct Live {
-    pub discord: StandIn,
+    bot: Bot,
+    pub venue: Venue,
     pub database: SqlitePool,
-    process: Child,
     deferred: Arc<AtomicUsize>,
-    game: Game,
+    _game: Game,
 }
 
 impl Live {
     pub async fn catspaw(game: Game) -> Self {
-        // A daily backup would be copying the database while the first commands are timed.
-        std::fs::write(game.folder().join("config.toml"), "daily_backups = 0").unwrap();
-        let mut bot = Command::new(env!("CARGO_BIN_EXE_catspaw"));
-        bot.current_dir(game.folder());
-        bot.env("DISCORD_TOKEN", "bench").env("CATSPAW_DATABASE", game.database()).env("RUST_LOG", "off,catspaw=warn");
-        Self::start(game, |api| bot.env("CATSPAW_DISCORD_API", api).stdin(Stdio::null()).spawn()).await
+        Self::start(game, async |venue| {
+            // A daily backup would be copying the database while the first commands are timed.
+            std::fs::write(venue.folder.path().join("config.toml"), "daily_backups = 0").unwrap();
+            venue.start().await
+        })
+        .await
     }
 
     pub async fn bare() -> Self {
-        let (game, mut bot) = (Game::blank(), Command::new(std::env::current_exe().unwrap()));
-        let database = game.database();
-        Self::start(game, |api| bot.args([bare::FLAG, api]).arg(database).spawn()).await
+        let program = std::env::current_exe().unwrap().display().to_string();
+        Self::start(Game::blank(), async |venue| venue.start_with(venue.command(&program).arg(bare::FLAG)).await).await
     }
 
-    async fn start(game: Game, spawn: impl FnOnce(&str) -> std::io::Result<Child>) -> Self {
+    async fn start(game: Game, spawn: impl AsyncFnOnce(&Venue) -> Bot) -> Self {
         let deferred = Arc::<AtomicUsize>::default();
         let counter = deferred.clone();
         // The bot edits a reply only to fill in one that it deferred.
@@ -46,50 +44,37 @@ impl Live {
             counter.fetch_add(request.uri().path().ends_with("original").into(), Ordering::Relaxed);
             std::future::ready(request)
         });
-        let discord = StandIn::start(|routes| routes.layer(count)).await.unwrap();
-        game.servers.iter().for_each(|server| discord.open_server(server));
-        let process = spawn(&discord.api()).unwrap();
-        let live = Self { discord, database: game.connect(), process, deferred, game };
-        live.discord.catch_up().await.unwrap();
-        live
+        let mut venue = Venue::wrapped(|routes| routes.layer(count)).await;
+        venue.database = game.database();
+        game.servers.iter().for_each(|server| venue.discord.open_server(server));
+        Self { bot: spawn(&venue).await, venue, database: game.connect(), deferred, _game: game }
     }
 
-    /// The interaction for a line of the sandbox's script language.
-    pub fn interaction(&self, server: &str, line: &str) -> Interaction {
-        let Line::Act { member, act } = script::parse(line).unwrap() else { panic!("no member does this: {line}") };
-        let actor = Actor { member: &member, server: Some(server) };
-        let interaction = match act {
-            Act::Command(typed) => self.discord.command(actor, &typed.invocation, self.game.folder()),
-            Act::Suggest(typed) => self.discord.autocomplete(actor, &typed.invocation),
-            Act::Press(label) => self.discord.press(actor, &label),
-            Act::Fill(answers) => self.discord.fill(&member, &answers),
-        };
-        interaction.unwrap_or_else(|why| panic!("{line}: {why}"))
+    fn prepare(&self, line: &str) -> Interaction {
+        let Some((member, typed)) = line.split_once("> suggest ") else { return self.venue.prepare(line) };
+        self.venue.discord.autocomplete(Actor { member, server: Some(FIRST_SERVER) }, &invocation(typed)).unwrap()
     }
 
-    /// The words of the answer, and the time from the gateway's event to the answer's arrival.
-    pub async fn send(&self, line: &str) -> (String, Duration) {
-        let interaction = self.interaction(FIRST_SERVER, line);
-        let sent = Instant::now();
-        let shown = self.discord.send(&interaction).await.unwrap_or_else(|why| panic!("{line}: {why}"));
-        let (took, words) = (sent.elapsed(), words(&shown));
-        assert!(!words.is_empty() && !is_refusal(&words), "{line}: {words}");
-        (words, took)
+    /// The answer to a line of script, and the time from the gateway's event to that answer's arrival.
+    pub async fn send(&self, line: &str) -> (Seen, Duration) {
+        let (interaction, sent) = (self.prepare(line), Instant::now());
+        let shown = self.venue.discord.send(&interaction).await.unwrap_or_else(|why| panic!("{line}: {why}"));
+        let (took, seen) = (sent.elapsed(), Seen::from(shown));
+        // A refusal is quick, so timing one by mistake would flatter the bot.
+        assert!(seen.is_done() && !seen.text.is_empty(), "{line}: {}", seen.text);
+        (seen, took)
     }
 
     /// Waits until the outbox is empty, and returns all that was shown since the last call.
     pub async fn settle(&self) -> Vec<Shown> {
         let waiting = || sqlx::query_scalar::<_, u8>("SELECT EXISTS (SELECT 1 FROM outbox)").fetch_one(&self.database);
         let began = Instant::now();
-        loop {
-            tokio::time::sleep(Duration::from_millis(2)).await;
-            if waiting().await.unwrap() == 0 {
-                break;
-            }
+        while waiting().await.unwrap() > 0 {
             assert!(began.elapsed() < Duration::from_secs(120), "the outbox is stuck");
+            tokio::time::sleep(Duration::from_millis(2)).await;
         }
-        assert_eq!(self.discord.take_violations(), [""; 0]);
-        self.discord.take_shown()
+        assert_eq!(self.venue.discord.take_violations(), [""; 0]);
+        self.venue.discord.take_shown()
     }
 
     pub fn deferred(&self) -> usize {
@@ -98,29 +83,8 @@ impl Live {
 
     /// A figure from Linux's account of the process, in MiB.
     pub fn memory(&self, name: &str) -> Option<f64> {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).ok()?;
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.bot.process.id())).ok()?;
         let figure = status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':')?.strip_suffix("kB"))?;
         Some(figure.trim().parse::<f64>().ok()? / 1024.0)
     }
-}
-
-impl Drop for Live {
-    fn drop(&mut self) {
-        self.process.kill().and_then(|()| self.process.wait()).ok();
-    }
-}
-
-/// A message's begin with its title.
-pub fn words(shown: &Shown) -> String {
-    let lines: Vec<&str> = match &shown.content {
-        Content::Message(body) => body.embeds.iter().flat_map(|it| it.texts()).chain([&*body.content]).collect(),
-        Content::Suggestions(choices) => choices.iter().map(|choice| &*choice.name).collect(),
-        Content::Form(form) => vec![&form.title],
-    };
-    lines.join("\n")
-}
-
-/// A refusal is quick, so timing one by mistake would flatter the bot.
-pub fn is_refusal(words: &str) -> bool {
-    ["Not done", "Already done", "Something went wrong"].iter().any(|title| words.starts_with(title))
 }

@@ -6,23 +6,21 @@ mod bare;
 mod burst;
 mod close;
 mod games;
+#[allow(unused, reason = "the tests use the rest")]
+#[path = "../../tests/suite/process/harness.rs"]
+mod harness;
 mod live;
 mod memory;
 mod replies;
 mod report;
-#[allow(unused, reason = "the sandbox uses the rest")]
-#[path = "../../src/sandbox/script.rs"]
-mod script;
 #[allow(unused, reason = "the sandbox uses the rest")]
 #[path = "../../src/sandbox/stand_in/mod.rs"]
 mod stand_in;
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    if let [flag, api, database] = &arguments[..]
-        && flag == bare::FLAG
-    {
-        return bare::run(api, database);
+    if arguments == [bare::FLAG] {
+        return bare::run();
     }
     // `cargo test --all-targets` runs this too, without the flag, on a build that says nothing of speed.
     if !arguments.iter().any(|argument| argument == "--bench") {

@@ -4,6 +4,7 @@
 use std::time::Duration;
 
 use crate::games::{self, Game, WATCHERS};
+use crate::harness::Seen;
 use crate::live::Live;
 use crate::report::{self, median};
 use crate::stand_in::Audience;
@@ -13,6 +14,7 @@ const CAST: usize = 60;
 const ROUNDS: usize = 7 * (CAST - WATCHERS);
 /// Left out of each median, as they load the game and prepare statements.
 const WARM_UP: usize = 12;
+const REST: Duration = Duration::from_millis(2);
 const ENTRIES: u32 = 500_000;
 
 /// What is sent in each round.
@@ -24,7 +26,10 @@ async fn medians(
 ) -> (f64, f64) {
     let mut times = Vec::new();
     for round in 0..ROUNDS {
-        times.push((first(round).await, second(round).await));
+        let one = first(round).await;
+        tokio::time::sleep(REST).await;
+        times.push((one, second(round).await));
+        tokio::time::sleep(REST).await;
     }
     let (first, second) = times.into_iter().skip(WARM_UP).filter_map(|(first, second)| first.zip(second)).unzip();
     (median(first), median(second))
@@ -36,16 +41,14 @@ fn actor(round: usize) -> usize {
 
 /// A live bot's dice are real, so the one roll in 150 that fails is not counted.
 async fn ruling(bot: &Live, round: usize) -> Option<Duration> {
-    let (words, took) = bot.send(&games::action(actor(round))).await;
+    let (Seen { title, .. }, took) = bot.send(&games::action(actor(round))).await;
     let watcher = Audience::Dm { member: format!("p{}", actor(round) % WATCHERS) };
-    assert!(bot.settle().await.iter().any(|shown| shown.audience == watcher), "no Watch was tripped: {words}");
-    (words.starts_with("Success") || words.starts_with("Exceptional success")).then_some(took)
+    assert!(bot.settle().await.iter().any(|shown| shown.audience == watcher), "no Watch was tripped: {title}");
+    (title.starts_with("Success") || title.starts_with("Exceptional success")).then_some(took)
 }
 
 async fn plain(bot: &Live, line: &str) -> Option<Duration> {
-    let (_, took) = bot.send(line).await;
-    tokio::time::sleep(Duration::from_millis(2)).await;
-    Some(took)
+    Some(bot.send(line).await.1)
 }
 
 pub async fn against_a_bare_command() {
