@@ -54,10 +54,12 @@ impl Store {
             sql.push(" AND kind = ").push_bind(kind.to_string());
         }
         if let Some(since) = filter.since {
-            sql.push(" AND at >= ").push_bind(since.0);
+            // People's entries are in order of time, so the first that is too old ends the walk. The timer's are not.
+            sql.push(" AND (person IS NOT NULL OR at >= ").push_bind(since.0).push(")");
         }
         sql.push(format_args!(" ORDER BY {order} DESC LIMIT ")).push_bind(most);
-        Ok(sql.build().map(entry).fetch_all(&self.readers).await?)
+        let entries = sql.build().map(entry).fetch_all(&self.readers).await?;
+        Ok(entries.into_iter().take_while(|it| filter.since.is_none_or(|since| it.at >= since)).collect())
     }
 
     pub async fn entry(&self, id: ChronicleId, number: EntryId) -> Stored<Option<Entry>> {
