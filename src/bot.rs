@@ -21,6 +21,8 @@ use crate::store::{self, OpenError, Store, Stored};
 const HTTP_TIMEOUT: Duration = Duration::from_secs(20);
 /// How long a stop waits for each kind of work in hand.
 const GRACE: Duration = Duration::from_secs(5);
+/// How long new mail waits for the replies in hand, so that it does not slow them.
+const HEAD_START: Duration = Duration::from_millis(20);
 const DM_PACE: Duration = Duration::from_millis(250);
 
 #[derive(Debug, thiserror::Error)]
@@ -182,9 +184,12 @@ impl Bot {
         });
         install.get_or_init(|| host.clone());
         let mut chores = JoinSet::new();
+        let answering = host.clone();
         chores.spawn(async move {
-            while let Some(lane) = rung.recv().await {
-                courier.wake(lane);
+            let mut lanes = Vec::new();
+            while rung.recv_many(&mut lanes, usize::MAX).await > 0 {
+                tokio::time::timeout(HEAD_START, answering.handlers.idle()).await.ok();
+                lanes.drain(..).for_each(|lane| courier.wake(lane));
             }
         });
         let (shards, cache) = (client.shard_manager.clone(), client.cache.clone());
