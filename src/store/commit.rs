@@ -77,9 +77,9 @@ impl Store {
              INSERT INTO notices (chronicle, entry, place, character, person, at, state, message)
                 SELECT $1, $2, key, value ->> 'character', value ->> 'person', $6,
                     iif(value ->> 'read', 'Read', 'Unread'), value -> 'message'
-                FROM json_each($7);
+                FROM jsonb_each($7);
              INSERT INTO outbox (chronicle, entry, person, place, post)
-                SELECT $1, $2, value ->> 'person', value ->> 'place', value -> 'post' FROM json_each($8)",
+                SELECT $1, $2, value ->> 'person', value ->> 'place', value -> 'post' FROM jsonb_each($8)",
         )
         .bind(id)
         .bind(number)

@@ -71,12 +71,12 @@ impl Shape {
                 read.format(", ")
             ),
             upsert: format!(
-                "INSERT INTO {table} (chronicle, {names}) SELECT $1, {values} FROM json_each($2) sent WHERE true
+                "INSERT INTO {table} (chronicle, {names}) SELECT $1, {values} FROM jsonb_each($2) sent WHERE true
                  ON CONFLICT DO UPDATE SET {updates}"
             )
             .into(),
             delete: format!(
-                "DELETE FROM {table} WHERE (chronicle{key_names}) IN (SELECT $1{key_values} FROM json_each($2) sent)"
+                "DELETE FROM {table} WHERE (chronicle{key_names}) IN (SELECT $1{key_values} FROM jsonb_each($2) sent)"
             )
             .into(),
         }
