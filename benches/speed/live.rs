@@ -1,0 +1,90 @@
+//! A bot in a process of its own, and timed exchanges with it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use axum::extract::Request;
+use axum::middleware::map_request;
+use sqlx::SqlitePool;
+
+use crate::bare;
+use crate::games::Game;
+use crate::harness::{Bot, Seen, Venue, invocation};
+use crate::stand_in::{Actor, FIRST_SERVER, Interaction, Shown};
+
+pub struct Live {
+    bot: Bot,
+    pub venue: Venue,
+    pub database: SqlitePool,
+    deferred: Arc<AtomicUsize>,
+    _game: Game,
+}
+
+impl Live {
+    pub async fn catspaw(game: Game) -> Self {
+        Self::start(game, async |venue| {
+            // A daily backup would be copying the database while the first commands are timed.
+            std::fs::write(venue.folder.path().join("config.toml"), "daily_backups = 0").unwrap();
+            venue.start().await
+        })
+        .await
+    }
+
+    pub async fn bare() -> Self {
+        let program = std::env::current_exe().unwrap().display().to_string();
+        Self::start(Game::blank(), async |venue| venue.start_with(venue.command(&program).arg(bare::FLAG)).await).await
+    }
+
+    async fn start(game: Game, spawn: impl AsyncFnOnce(&Venue) -> Bot) -> Self {
+        let deferred = Arc::<AtomicUsize>::default();
+        let counter = deferred.clone();
+        // The bot edits a reply only to fill in one that it deferred.
+        let count = map_request(move |request: Request| {
+            counter.fetch_add(request.uri().path().ends_with("original").into(), Ordering::Relaxed);
+            std::future::ready(request)
+        });
+        let mut venue = Venue::wrapped(|routes| routes.layer(count)).await;
+        venue.database = game.database();
+        game.servers.iter().for_each(|server| venue.discord.open_server(server));
+        Self { bot: spawn(&venue).await, venue, database: game.connect(), deferred, _game: game }
+    }
+
+    fn prepare(&self, line: &str) -> Interaction {
+        let Some((member, typed)) = line.split_once("> suggest ") else { return self.venue.prepare(line) };
+        self.venue.discord.autocomplete(Actor { member, server: Some(FIRST_SERVER) }, &invocation(typed)).unwrap()
+    }
+
+    /// The answer to a line of script, and the time from the gateway's event to that answer's arrival.
+    pub async fn send(&self, line: &str) -> (Seen, Duration) {
+        let (interaction, sent) = (self.prepare(line), Instant::now());
+        let shown = self.venue.discord.send(&interaction).await.unwrap_or_else(|why| panic!("{line}: {why}"));
+        let (took, seen) = (sent.elapsed(), Seen::from(shown));
+        // A refusal is quick, so timing one by mistake would flatter the bot.
+        assert!(seen.is_done() && !seen.text.is_empty(), "{line}: {}", seen.text);
+        (seen, took)
+    }
+
+    /// Waits until the outbox is empty, and returns all that was shown since the last call.
+    pub async fn settle(&self) -> Vec<Shown> {
+        let waiting = || sqlx::query_scalar::<_, u8>("SELECT EXISTS (SELECT 1 FROM outbox)").fetch_one(&self.database);
+        let began = Instant::now();
+        while waiting().await.unwrap() > 0 {
+            assert!(began.elapsed() < Duration::from_secs(120), "the outbox is stuck");
+            tokio::time::sleep(Duration::from_millis(2)).await;
+        }
+        assert_eq!(self.venue.discord.take_violations(), [""; 0]);
+        self.venue.discord.take_shown()
+    }
+
+    pub fn deferred(&self) -> usize {
+        self.deferred.load(Ordering::Relaxed)
+    }
+
+    /// A figure from Linux's account of the process, in MiB.
+    pub fn memory(&self, name: &str) -> Option<f64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.bot.process.id())).ok()?;
+        let figure = status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':')?.strip_suffix("kB"))?;
+        Some(figure.trim().parse::<f64>().ok()? / 1024.0)
+    }
+}
