@@ -6,7 +6,7 @@ use serenity::all::CreateActionRow;
 
 use super::layout;
 use crate::referee::Referee;
-use crate::render::intent::{Intent, Press};
+use crate::render::intent::{CardPress, Intent};
 use crate::render::message::{Button, Message};
 use crate::rules::calendar::{DAY, Time};
 use crate::rules::ids::{PersonId, RequestId};
@@ -21,14 +21,14 @@ pub enum ButtonId {
     /// One of the presser's own.
     Own(Panel, usize),
     /// On a card in the log, which any storyteller may press.
-    Card(RequestId, Press),
+    Card(CardPress),
 }
 
 impl Display for ButtonId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Own(panel, index) => write!(f, "p:{}:{}:{index}", panel.number, panel.made.0),
-            Self::Card(request, press) => write!(f, "q:{}:{press}", request.0),
+            Self::Card(CardPress { request, made, press }) => write!(f, "q:{}:{}:{press}", request.0, made.0),
         }
     }
 }
@@ -40,7 +40,11 @@ impl ButtonId {
                 Panel { number: number.parse().ok()?, made: Time(made.parse().ok()?) },
                 index.parse().ok()?,
             )),
-            ["q", request, press] => Some(Self::Card(RequestId(request.parse().ok()?), press.parse().ok()?)),
+            ["q", request, made, press] => Some(Self::Card(CardPress {
+                request: RequestId(request.parse().ok()?),
+                made: Time(made.parse().ok()?),
+                press: press.parse().ok()?,
+            })),
             _ => None,
         }
     }
@@ -73,8 +77,9 @@ impl Holder {
     }
 }
 
-pub fn card_rows(request: RequestId, buttons: &[Button]) -> Vec<CreateActionRow> {
-    let press =
-        |index: usize| if let Intent::Card { press, .. } = buttons[index].intent { press } else { Press::Decline };
-    layout::rows(buttons, None, |index| ButtonId::Card(request, press(index)))
+pub fn card_rows(buttons: &[Button]) -> Vec<CreateActionRow> {
+    layout::rows(buttons, None, |index| match buttons[index].intent {
+        Intent::Card(press, _) => ButtonId::Card(press),
+        _ => unreachable!("only cards have buttons in the log"),
+    })
 }

@@ -1,10 +1,11 @@
 //! Finding out who is asking and with what authority, and taking what they ask to the referee.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use serenity::all::{Attachment, RoleId, UserId};
+use serenity::all::{Attachment, GuildId, RoleId, UserId};
 
 use super::buttons::{ButtonId, Holder};
+use super::courier::Failure;
 use super::exchange::{Answer, Exchange};
 use super::{layout, premises, throttle};
 use crate::referee::{Response, Trouble, Visit};
@@ -19,6 +20,9 @@ use crate::rules::ids::PersonId;
 use crate::rules::refusal::{Refusal, ensure};
 use crate::store::outbox::Lane;
 use crate::store::{ChronicleId, Stored};
+
+/// Leaves time to answer without deferring.
+const MEMBER_WAIT: Duration = Duration::from_secs(1);
 
 pub enum Errand {
     Intent(Intent),
@@ -87,6 +91,9 @@ async fn attempt(exchange: &Exchange<'_>, errand: Errand) -> Stored<Answer> {
     let answered = match errand {
         Errand::Intent(intent) => return attend(exchange, &visit, &intent, None, None).await,
         Errand::Press { id, typed } => match resolve(exchange, &mut visit, &id).await? {
+            Some((_, intent)) if !matches!(intent, Intent::Privacy(_)) && has_left(exchange, &visit).await? => {
+                return Ok(Answer::Message(not_done("You are no longer in that chronicle's server."), Vec::new()));
+            }
             Some((button, intent)) => return attend(exchange, &visit, &intent, typed.as_deref(), Some(button)).await,
             None => Ok(not_done("That button no longer works. Start again from `/me`.")),
         },
@@ -108,9 +115,7 @@ async fn attempt(exchange: &Exchange<'_>, errand: Errand) -> Stored<Answer> {
 async fn resolve(exchange: &Exchange<'_>, visit: &mut Visit, id: &str) -> Stored<Option<(ButtonId, Intent)>> {
     let (button, panel, index) = match ButtonId::read(id) {
         None => return Ok(None),
-        Some(card @ ButtonId::Card(request, press)) => {
-            return Ok(Some((card, Intent::Card { request, press, pile: None })));
-        }
+        Some(card @ ButtonId::Card(press)) => return Ok(Some((card, Intent::Card(press, None)))),
         Some(own @ ButtonId::Own(panel, index)) => (own, panel, index),
     };
     let Some((chronicle, intent)) = exchange.host.referee.store.intent(visit.person.id, panel, index).await? else {
@@ -126,6 +131,14 @@ async fn resolve(exchange: &Exchange<'_>, visit: &mut Visit, id: &str) -> Stored
         visit.cause = format!("{}:{button}", visit.person.id.0);
     }
     Ok(Some((button, intent)))
+}
+
+/// A DM's buttons outlast a ban, and Discord tells a bot with no privileged intent of neither. Doubt stops no play.
+async fn has_left(exchange: &Exchange<'_>, visit: &Visit) -> Stored<bool> {
+    let Some(chronicle) = visit.chronicle.filter(|_| exchange.server.is_none()) else { return Ok(false) };
+    let server = GuildId::new(exchange.host.referee.store.server_of(chronicle).await?);
+    let asked = tokio::time::timeout(MEMBER_WAIT, exchange.discord.http.get_member(server, exchange.user.id)).await;
+    Ok(matches!(asked, Ok(Err(error)) if Failure::of(&error) == Failure::NotAMember))
 }
 
 /// Gives this thread over to work on a whole chronicle, so that other commands, and its own deferral, go on without it.

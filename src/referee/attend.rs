@@ -3,13 +3,13 @@
 use super::{Answered, Referee, Trouble, Visit};
 use crate::render::card::Pile;
 use crate::render::forms::{self, Form, Questions};
-use crate::render::intent::{Guide, Intent, Own, Press};
+use crate::render::intent::{CardPress, Guide, Intent, Own};
 use crate::render::message::{Message, Tone, Weight};
 use crate::render::{card, help, inbox, refusal, rulebook};
 use crate::rules::command::Who;
 use crate::rules::desk::Task;
 use crate::rules::game::Game;
-use crate::rules::ids::RequestId;
+
 use crate::rules::notice::Mail;
 use crate::rules::refusal::{Refusal, ensure};
 use crate::store::records::Recall;
@@ -26,7 +26,7 @@ impl Referee {
         let answered = match (intent, typed) {
             (Intent::Form(form), None) => self.open_form(visit, form).await.map(Response::Form),
             (Intent::Form(form), Some(typed)) => self.take_form(visit, form, typed).await.map(Response::Message),
-            (&Intent::Card { request, press, pile }, _) => self.press_card(visit, (request, press, pile), typed).await,
+            (&Intent::Card(press, pile), _) => self.press_card(visit, press, pile, typed).await,
             _ => self.answer(visit, intent).await.map(Response::Message),
         };
         let reminds = !matches!(intent, Intent::Own(_, Own::Inbox { .. } | Own::Home { .. }) | Intent::Privacy(_));
@@ -91,7 +91,7 @@ impl Referee {
             Intent::Desk(screen) => self.desk(visit, screen).await,
             Intent::Guide(guide) => self.guide(visit, guide).await,
             Intent::Privacy(wish) => self.privacy(visit, *wish).await,
-            Intent::Cancel | Intent::Form(_) | Intent::Card { .. } => {
+            Intent::Cancel | Intent::Form(_) | Intent::Card(..) => {
                 Ok(Message::new(Tone::Plain, "Cancelled").line("Nothing was changed."))
             }
         }
@@ -135,10 +135,12 @@ impl Referee {
     async fn press_card(
         &self,
         visit: &Visit,
-        (request, press, pile): (RequestId, Press, Option<Pile>),
+        CardPress { request, made, press }: CardPress,
+        pile: Option<Pile>,
         typed: Option<&[String]>,
     ) -> Answered<Response> {
         let (id, mut game) = self.storytelling(visit).await?;
+        ensure(game.requests.get(&request).is_none_or(|it| it.made == made), Refusal::RequestGone)?;
         if let (Some(questions), None) = (forms::card_questions(press), typed) {
             self.store.recall(id, &mut game, Recall::Request(request)).await?;
             game.open_request(request)?;

@@ -4,6 +4,7 @@ use super::own::LEADS_OFFERED;
 use super::{Referee, Visit};
 use crate::render::message::MENU;
 use crate::render::suggest::{self, Suggestion, Typing, Wanted};
+use crate::rules::game::Game;
 use crate::rules::ids::EntryId;
 use crate::rules::journal::Filter;
 use crate::store::Stored;
@@ -16,6 +17,7 @@ impl Referee {
     pub async fn suggest(&self, visit: &Visit, typing: &Typing) -> Stored<Vec<Suggestion>> {
         let mut game = self.glance(visit.chronicle).await?;
         let (blank, number) = (typing.text.trim().is_empty(), typing.text.trim().parse::<u32>().ok());
+        let suggest = |game: &Game| suggest::suggest(game, visit.asker, typing, &self.manual, self.clock.time());
         match (typing.wanted, visit.chronicle.filter(|_| game.is_set_up())) {
             (Wanted::Entry | Wanted::Deed, Some(id)) if visit.asker.storyteller => {
                 let filter = Filter { from: number.map(EntryId), ..Filter::default() };
@@ -25,12 +27,18 @@ impl Referee {
             }
             (Wanted::Lead, Some(id)) => {
                 if let Ok(holder) = game.whose(visit.asker, &typing.who()) {
-                    let newest = Recall::NewestLeads(holder, if blank { MENU as u32 } else { LEADS_OFFERED });
-                    self.store.recall(id, &mut game, number.map_or(newest, |it| Recall::Lead(holder, it))).await?;
+                    let newest = |most| number.map_or(Recall::NewestLeads(holder, most), |it| Recall::Lead(holder, it));
+                    self.store.recall(id, &mut game, newest(MENU as u32)).await?;
+                    // They are offered newest first, so older ones matter only if these do not fill the menu.
+                    let found = suggest(&game);
+                    if found.len() == MENU || game.leads.of(holder).count() < MENU {
+                        return Ok(found);
+                    }
+                    self.store.recall(id, &mut game, newest(LEADS_OFFERED)).await?;
                 }
             }
             _ => {}
         }
-        Ok(suggest::suggest(&game, visit.asker, typing, &self.manual, self.clock.time()))
+        Ok(suggest(&game))
     }
 }

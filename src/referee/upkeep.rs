@@ -1,5 +1,9 @@
 //! What the referee does with nobody asking.
 
+use std::panic::AssertUnwindSafe;
+
+use futures_util::FutureExt;
+
 use super::Referee;
 use crate::rules::calendar::{DAY, Time};
 use crate::store::Stored;
@@ -11,7 +15,8 @@ impl Referee {
     /// Brings every chronicle up to the clock. One that fails does not hold up the rest.
     pub async fn keep_time(&self) -> Stored {
         for (id, _) in self.store.due(self.clock.time()).await? {
-            if let Err(fault) = self.take_turn(id, None).await {
+            // A panic has written its own line in the log.
+            if let Ok(Err(fault)) = AssertUnwindSafe(self.take_turn(id, None)).catch_unwind().await {
                 tracing::error!("a timer failed, and will be tried again: {fault}");
             }
         }

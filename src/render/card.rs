@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, IntoEnumIterator};
 
-use super::intent::{Desk, Intent, Press};
+use super::intent::{CardPress, Desk, Intent, Press};
 use super::message::{Button, Choice, Message, Post, Tone, Weight};
 use super::text::{self, and, count, quote, relative, some_of};
 use super::{lists, notice, refusal, story};
@@ -117,7 +117,7 @@ pub fn buttons(request: &Request, pile: Option<Pile>) -> Vec<Button> {
     let button = |(&(label, press), weight): (&(&str, Press), Weight)| Button {
         label: label.into(),
         weight,
-        intent: Intent::Card { request: request.id, press, pile },
+        intent: Intent::Card(CardPress { request: request.id, made: request.made, press }, pile),
     };
     presses.iter().zip([Weight::Main, Weight::Plain]).map(button).collect()
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::text::{self, and, count, moment, month, quote};
 use super::{allies, card, influence, refusal};
 use crate::rules::allies::records::Bar;
-use crate::rules::calendar::{GameTime, Pause, Period, Stage, Time};
+use crate::rules::calendar::{GameTime, HOUR, Pause, Period, Stage, Time};
 use crate::rules::field::{Field, System};
 use crate::rules::game::{Game, Row};
 use crate::rules::house::HouseRule;
@@ -158,8 +158,16 @@ impl<'a> Describer<'a> {
     }
 
     fn until(&self, ends: GameTime) -> String {
-        let verb = if ends > self.game.game_time(self.now) { "until" } else { "ended" };
-        format!("{verb} {}", moment(self.game.real_time(ends, self.now)))
+        let left = ends.0 - self.game.game_time(self.now).0;
+        match (self.game.is_paused(), left > 0) {
+            // A date would move with the clock, and no preview that held one could be confirmed.
+            (true, true) => {
+                format!("for {} after play resumes", count(left.unsigned_abs().div_ceil(HOUR as u64), "hour"))
+            }
+            (true, false) => "ended".into(),
+            (false, true) => format!("until {}", moment(self.game.real_time(ends, self.now))),
+            (false, false) => format!("ended {}", moment(self.game.real_time(ends, self.now))),
+        }
     }
 
     /// A record as it stands. Numbers on a sheet are left to `sheets`.

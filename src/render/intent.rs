@@ -7,6 +7,7 @@ use super::card::Pile;
 use super::forms::Form;
 use super::tap::Draft;
 use crate::rules::allies::plan::Effort;
+use crate::rules::calendar::Time;
 use crate::rules::command::{Command, Who};
 use crate::rules::desk::Task;
 use crate::rules::ids::{CharacterId, EntryId, RequestId};
@@ -29,11 +30,7 @@ pub enum Intent {
     Guide(Guide),
     Form(Form),
     /// A button of a request's card. In `/st queue`, the next card of that pile follows.
-    Card {
-        request: RequestId,
-        press: Press,
-        pile: Option<Pile>,
-    },
+    Card(CardPress, Option<Pile>),
     Privacy(Privacy),
 }
 
@@ -119,6 +116,14 @@ pub enum Privacy {
     Copy,
     AskToErase,
     Erase,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CardPress {
+    pub request: RequestId,
+    /// Tells the request from another that had its number before a restore.
+    pub made: Time,
+    pub press: Press,
 }
 
 #[derive(Clone, Copy, Debug, Display, EnumString, PartialEq, Eq, Serialize, Deserialize)]

@@ -178,7 +178,10 @@ pub fn people_in(text: &str) -> impl Iterator<Item = PersonId> {
 
 pub fn name_people(text: &str, name_of: impl Fn(PersonId) -> Option<String>) -> String {
     let named = |id: &str| handle(id.parse().ok().and_then(|id| name_of(PersonId(id))).as_deref());
+    // Text that was cut short may end in half a number, which would be someone else's.
+    let whole = text.matches(PERSON).count() / 2 * 2 + 1;
     text.split(PERSON)
+        .take(whole)
         .enumerate()
         .map(|(at, part)| if at % 2 == 0 { part.into() } else { escape(&named(part)) })
         .collect()
@@ -201,6 +204,13 @@ mod tests {
             assert_eq!(plain(&escape(typed), &TimeZone::UTC), typed);
         }
         assert_eq!(escape("#1 <@123> [x](https://a.b)"), "#1 \\<@123> \\[x\\](https\\://a.b)");
+    }
+
+    #[test]
+    fn a_person_cut_in_half_is_nobody() {
+        let story = format!("{} and {}", person(PersonId(7)), person(PersonId(12)));
+        let named = |text| name_people(text, |id| Some(format!("p{}", id.0)));
+        assert_eq!((named(&story), named(&story[..story.len() - 2])), ("@p7 and @p12".into(), "@p7 and ".into()));
     }
 
     #[test]

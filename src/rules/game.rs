@@ -63,6 +63,29 @@ impl<Owner: Copy, R: Record<Key = (Owner, u32)>> Table<R> {
     }
 }
 
+/// One key, perhaps one, or several.
+trait Keys<Key> {
+    fn keys(self) -> impl Iterator<Item = Key>;
+}
+
+impl<Key> Keys<Key> for Key {
+    fn keys(self) -> impl Iterator<Item = Key> {
+        std::iter::once(self)
+    }
+}
+
+impl<Key> Keys<Key> for Option<Key> {
+    fn keys(self) -> impl Iterator<Item = Key> {
+        self.into_iter()
+    }
+}
+
+impl<Key> Keys<Key> for Vec<Key> {
+    fn keys(self) -> impl Iterator<Item = Key> {
+        self.into_iter()
+    }
+}
+
 /// Declares each table: its record, its key, and the records that it cannot exist without.
 macro_rules! tables {
     ($($table:ident: $record:ident, |$it:ident| -> $key:ty { $get:expr } $(, $parent:ident($id:expr))*;)*) => {
@@ -112,13 +135,14 @@ macro_rules! tables {
             }
 
             pub fn stands_on(&self) -> Vec<String> {
-                let marks: Vec<Option<String>> = match self {
+                let mut marks = Vec::new();
+                match self {
                     $(Self::$record($it) => {
                         let _ = $it;
-                        vec![$(Option::<<$parent as Record>::Key>::from($id).map(|id| mark::<$parent>(&id))),*]
+                        $(marks.extend(Keys::<<$parent as Record>::Key>::keys($id).map(|id| mark::<$parent>(&id)));)*
                     })*
-                };
-                marks.into_iter().flatten().collect()
+                }
+                marks
             }
         }
 
@@ -160,7 +184,7 @@ tables! {
         Character(it.character), Sphere(it.sphere), City(it.city);
     favourites: Favourite, |it| -> PersonId { it.person }, Character(it.character);
     requests: Request, |it| -> RequestId { it.id },
-        Character(it.character), Sphere(it.matter.sphere()), ListAction(it.matter.action());
+        Character(it.character), Sphere(it.matter.spheres()), City(it.matter.cities()), ListAction(it.matter.action());
 
     spends: Spend, |it| -> (CharacterId, u32) { (it.character, it.id) },
         Character(it.character), Period(it.period), Gift(it.gift.map(|gift| (it.character, gift)));

@@ -96,18 +96,23 @@ pub fn personal(ledger: &mut Ledger, wish: &Personal) -> Refused {
         }
         Personal::Erase => {
             ledger.kind = Kind::Erasure;
-            for character in ledger.before.played_by(Some(person)) {
-                ledger.concerns(character.id);
-                ledger.put(Character { player: None, hint: None, ..character.clone() });
-            }
-            if let Some(favourite) = ledger.before.favourites.get(&person) {
-                ledger.remove(favourite.clone());
-            }
-            ledger.lapse(|request| request.person == Some(person));
+            unlink(ledger, person);
             ledger.acknowledge(person, Notice::Erased);
             Ok(())
         }
     }
+}
+
+/// Leaves nothing in play that belongs to an erased person.
+pub(super) fn unlink(ledger: &mut Ledger, person: PersonId) {
+    for character in ledger.played_by(Some(person)).cloned().collect_vec() {
+        ledger.concerns(character.id);
+        ledger.put(Character { player: None, hint: None, ..character });
+    }
+    if let Some(favourite) = ledger.favourites.get(&person).cloned() {
+        ledger.remove(favourite);
+    }
+    ledger.lapse(|request| request.person == Some(person));
 }
 
 fn create(ledger: &mut Ledger, person: PersonId, sheet: &Sheet) -> Refused {

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::allies::dice::Roll;
 use super::calendar::Time;
+use super::field::Field;
 use super::game::Game;
-use super::ids::{ActionId, CharacterId, EntryId, PersonId, RequestId, SphereId};
+use super::ids::{ActionId, CharacterId, CityId, EntryId, PersonId, RequestId, SphereId};
 use super::ledger::Ledger;
 use super::limits;
 use super::name::Name;
@@ -86,6 +87,30 @@ impl Matter {
             Self::OffList { sphere, .. } | Self::Offer { sphere, .. } => Some(*sphere),
             Self::Claim | Self::Creation(_) | Self::SheetChange { .. } => None,
         }
+    }
+
+    fn places(&self) -> Vec<Place> {
+        match self {
+            Self::Outcome { place, .. } | Self::Purchase { place, .. } => vec![*place],
+            Self::Assist { place, from, .. } => vec![*place, Place { sphere: *from, ..*place }],
+            Self::Creation(sheet) | Self::SheetChange { sheet, .. } => {
+                let place = |(field, _): &(Field, _)| match *field {
+                    Field::Held { sphere, city, .. } => Some(Place { sphere, city }),
+                    Field::Trait(_) => None,
+                };
+                sheet.values.iter().filter_map(place).collect()
+            }
+            Self::OffList { .. } | Self::Offer { .. } | Self::Claim => Vec::new(),
+        }
+    }
+
+    /// Every sphere that it names.
+    pub(super) fn spheres(&self) -> Vec<SphereId> {
+        self.places().iter().map(|place| place.sphere).chain(self.sphere()).collect()
+    }
+
+    pub(super) fn cities(&self) -> Vec<CityId> {
+        self.places().iter().map(|place| place.city).collect()
     }
 
     pub fn action(&self) -> Option<ActionId> {

@@ -15,6 +15,10 @@ impl Store {
         Ok(query.fetch_optional(&self.readers).await?)
     }
 
+    pub async fn server_of(&self, id: ChronicleId) -> Stored<u64> {
+        Ok(sqlx::query_scalar("SELECT server FROM chronicles WHERE id = $1").bind(id).fetch_one(&self.readers).await?)
+    }
+
     /// The server's chronicle, made empty if it has none.
     pub async fn found(&self, server: u64, name: &str) -> Stored<ChronicleId> {
         let sql = "INSERT INTO chronicles (server, name) VALUES ($1, $2) ON CONFLICT (server) DO NOTHING";

@@ -1,5 +1,6 @@
 //! Reading the journal, for the audit and for undo.
 
+use itertools::Itertools;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{QueryBuilder, Row};
 
@@ -95,6 +96,15 @@ impl Store {
         let told: Vec<(u32, String, bool)> =
             sqlx::query_as(sql).bind(id).bind(number.0).fetch_all(&self.readers).await?;
 
+        let people = changes.iter().filter_map(|change| match change.before.as_ref()? {
+            game::Row::Character(character) => character.player,
+            game::Row::Request(request) => request.person,
+            _ => None,
+        });
+        let mut erased = people.unique().collect_vec();
+        let living = self.people(&erased).await?;
+        erased.retain(|id| living.iter().all(|person| person.id != *id));
+
         Ok(Some(Undoing {
             kind,
             title,
@@ -103,6 +113,7 @@ impl Store {
             changes,
             undone_by,
             told: told.into_iter().map(|(it, title, seen)| Told { character: CharacterId(it), title, seen }).collect(),
+            erased,
         }))
     }
 

@@ -47,14 +47,19 @@ impl Store {
         };
         let sql = "SELECT o.id, chronicle, server, name, nonce, post FROM outbox o CROSS JOIN chronicles c ON c.id = chronicle
                    WHERE person IS $1 AND iif(person IS NULL, chronicle, 0) = $2 ORDER BY o.id LIMIT 2";
-        let rows = sqlx::query_as(sql).bind(person).bind(log).fetch_all(&self.readers).await?;
-        let is_last = rows.len() == 1;
-        rows.into_iter()
-            .next()
-            .map(|(id, chronicle, server, server_name, nonce, post): (_, _, _, _, _, String)| {
-                Ok(Letter { id, chronicle, server, server_name, nonce, post: serde_json::from_str(&post)?, is_last })
-            })
-            .transpose()
+        loop {
+            let rows: Vec<(_, _, _, _, _, String)> =
+                sqlx::query_as(sql).bind(person).bind(log).fetch_all(&self.readers).await?;
+            let is_last = rows.len() == 1;
+            let Some((id, chronicle, server, server_name, nonce, post)) = rows.into_iter().next() else {
+                return Ok(None);
+            };
+            if let Ok(post) = serde_json::from_str(&post) {
+                return Ok(Some(Letter { id, chronicle, server, server_name, nonce, post, is_last }));
+            }
+            tracing::error!("a damaged message was dropped from the outbox, as it would hold up all behind it");
+            sqlx::query("DELETE FROM outbox WHERE id = $1").bind(id).execute(&self.writer).await?;
+        }
     }
 
     pub async fn finish_letter<P>(&self, letter: &Letter<P>, fate: Fate) -> Stored {

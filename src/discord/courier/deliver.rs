@@ -148,7 +148,7 @@ impl Courier {
                 self.referee.name_all(vec![&mut line]).await?;
                 let edit = EditMessage::new()
                     .content(line)
-                    .components(card_rows(request, &buttons))
+                    .components(card_rows(&buttons))
                     .allowed_mentions(CreateAllowedMentions::new());
                 let edited = ChannelId::new(channel).edit_message(&self.http, MessageId::new(card), edit).await;
                 // A card that has gone, or is in an old log channel, needs no stamp.
@@ -158,7 +158,7 @@ impl Courier {
             }
         };
         self.referee.name_all(vec![&mut message.title, &mut message.body]).await?;
-        let rows = request.map(|request| card_rows(request, &message.buttons)).unwrap_or_default();
+        let rows = if request.is_some() { card_rows(&message.buttons) } else { Vec::new() };
         let sent = log.send_message(&self.http, compose(&message.fitted(&game.zone()), rows, &letter.nonce)).await;
         let fate = |sent: serenity::all::Message| {
             request.map_or(Fate::Read, |request| Fate::Card { request, channel: log.get(), message: sent.id.get() })

@@ -10,6 +10,7 @@ pub enum Failure {
     ClosedDms,
     /// The channel is gone, or we may not post there.
     OutOfReach,
+    NotAMember,
     AlreadyAnswered,
     /// Discord will never take it; with its code.
     Rejected(isize),
@@ -22,6 +23,7 @@ impl Failure {
                 match (response.error.code, response.status_code.as_u16()) {
                     (50_007 | 50_278 | 10_013, _) => Self::ClosedDms,
                     (10_003 | 50_001 | 50_013, _) => Self::OutOfReach,
+                    (10_007, _) => Self::NotAMember,
                     (40_060, _) => Self::AlreadyAnswered,
                     // Opening DMs too fast; and an answer with no code is a proxy's, not Discord's.
                     (40_003 | -1, status) | (_, status @ (401 | 408 | 429 | 500..)) => Self::Passing(Some(status)),

@@ -9,10 +9,11 @@ use crate::rules::calendar::{Period, Stage};
 use crate::rules::event::{Event, Kind};
 use crate::rules::field::System;
 use crate::rules::game::{Game, Row};
-use crate::rules::ids::{CharacterId, EntryId};
+use crate::rules::ids::{CharacterId, EntryId, PersonId};
 use crate::rules::ledger::{Change, Ledger};
 use crate::rules::name::Name;
 use crate::rules::notice::Notice;
+use crate::rules::player;
 use crate::rules::refusal::{Refusal, Refused, ensure};
 
 /// What the journal says of an entry.
@@ -26,6 +27,8 @@ pub struct Undoing {
     /// Later entries that changed what it changed or relied on what it made, newest first.
     pub stood_on: Vec<(EntryId, String)>,
     pub told: Vec<Told>,
+    /// Those in its changes who have since been erased.
+    pub erased: Vec<PersonId>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +60,7 @@ pub(super) fn undo(ledger: &mut Ledger, entry: EntryId, undoing: Option<&Undoing
     ensure(!switched || ledger.characters.count() == 0, Refusal::SystemInUse(ledger.before.system()))?;
     undoing.changes.iter().filter_map(|change| change.before.as_ref()).try_for_each(|row| is_unique(ledger, row))?;
     hold_what_is_overdue(ledger);
+    undoing.erased.iter().for_each(|person| player::unlink(ledger, *person));
 
     undoing.characters.iter().for_each(|character| ledger.concerns(*character));
     tell_players(ledger, undoing);
@@ -117,10 +121,8 @@ fn tell_players(ledger: &mut Ledger, undoing: &Undoing) {
 
 /// What the timer did, it would do again at once. That now waits for a storyteller.
 fn hold_what_is_overdue(ledger: &mut Ledger) {
-    let (period, now, clock) = (ledger.period(), ledger.now, ledger.clock());
-    if ledger.is_paused() {
-        return;
-    }
+    // In a pause, only what was due before it began can have been the timer's doing.
+    let (period, now, clock) = (ledger.period(), ledger.pause().since.unwrap_or(ledger.now), ledger.clock());
     if period != ledger.before.period() && period.ends.is_some_and(|ends| ends <= now) {
         ledger.put(Period { stage: Stage::Waiting, ..period });
     } else if ledger.system() == System::Influence && ledger.next_due().is_some_and(|due| due <= now) {

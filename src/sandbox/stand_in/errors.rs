@@ -64,6 +64,14 @@ impl Rejection {
         Self::mishap(StatusCode::NOT_FOUND, 10003, "Unknown Channel")
     }
 
+    pub fn unknown_server() -> Self {
+        Self::mishap(StatusCode::NOT_FOUND, 10004, "Unknown Guild")
+    }
+
+    pub fn unknown_member() -> Self {
+        Self::mishap(StatusCode::NOT_FOUND, 10007, "Unknown Member")
+    }
+
     pub fn unknown_message() -> Self {
         Self::mishap(StatusCode::NOT_FOUND, 10008, "Unknown Message")
     }

@@ -83,7 +83,7 @@ impl StandIn {
     /// Presses a button, or picks a menu entry, on the newest message that has it and that the member can see.
     pub fn press(&self, actor: Actor<'_>, label: &str) -> Result<Interaction, Unsendable> {
         let mut state = self.shared.state();
-        let member = state.world.enter(actor.member);
+        let member = state.world.meet(actor.member);
         let server = actor.server.map(|name| state.world.server(name)).transpose()?;
         let visible = |message: &&Message| {
             message.only_for.is_none_or(|owner| owner == member)
@@ -105,7 +105,7 @@ impl StandIn {
     /// Submits the member's open form. An input that is given no answer keeps what it held.
     pub fn fill(&self, member: &str, answers: &[String]) -> Result<Interaction, Unsendable> {
         let mut state = self.shared.state();
-        let id = state.world.enter(member);
+        let id = state.world.meet(member);
         let OpenForm { form, origin } =
             state.forms.get(&id).ok_or_else(|| Unsendable(format!("{member} has no form open")))?;
         let inputs = form.inputs().count();

@@ -31,6 +31,7 @@ pub fn router(shared: Arc<Shared>) -> Router {
         .route("/applications/{application}/commands", put(register))
         .route("/users/@me", get(async || Json(bot_user())))
         .route("/users/@me/channels", post(open_dm))
+        .route("/guilds/{server}/members/{member}", get(member))
         .route("/channels/{channel}/messages", post(create_message))
         .route("/channels/{channel}/messages/{message}", patch(edit_message))
         .route("/interactions/{interaction}/{token}/callback", post(respond))
@@ -130,6 +131,10 @@ async fn open_dm(State(shared): Discord, Payload { json, .. }: Payload) -> Answe
     let member = Id::deserialize(&json["recipient_id"])?;
     let channel = member.member_name().and(member.dm_channel()).ok_or_else(Rejection::no_shared_server)?;
     Ok(Json(json!({ "id": channel, "type": 1, "recipients": [shared.state().world.user_json(member)] })))
+}
+
+async fn member(State(shared): Discord, Path((server, member)): Path<(u64, u64)>) -> Answer {
+    shared.state().world.member(Id(server), Id(member)).map(Json)
 }
 
 async fn create_message(State(shared): Discord, Path(channel): Path<u64>, payload: Payload) -> Answer {

@@ -95,7 +95,7 @@ impl World {
         Id::member(name)
     }
 
-    /// The id of a member who is doing something, and so is back if they had left.
+    /// The id of a member who is typing a command, and so is back if they had left.
     pub fn enter(&mut self, name: &str) -> Id {
         self.person(name).left = false;
         Id::member(name)
@@ -135,6 +135,14 @@ impl World {
         } else {
             Ok(())
         }
+    }
+
+    pub fn member(&self, server: Id, member: Id) -> Result<Value, Rejection> {
+        let server = self.servers_with_bot().find(|it| it.id == server).ok_or_else(Rejection::unknown_server)?;
+        self.people.get(&member).filter(|person| !person.left).ok_or_else(Rejection::unknown_member)?;
+        let mut json = server.member_json(member);
+        json["user"] = self.user_json(member);
+        Ok(json)
     }
 
     /// Whether a member who is looking at this server, or at their DMs, can read a channel.

@@ -44,6 +44,20 @@ async fn a_backup_of_a_running_bot_is_restored_and_played_on() {
 }
 
 #[tokio::test]
+async fn a_card_from_after_a_backup_does_not_answer_the_request_that_takes_its_number() {
+    let venue = Venue::new().await;
+    let _bot = venue.start().await;
+    venue.play(&format!("{ALLIES}kyle> /allies buy type:Street")).await;
+    venue.drain().await;
+    let approve = venue.prepare("st> press Approve");
+    let mut lost = venue.prepare("st> press Approve");
+    let request = venue.sql::<i64>("SELECT id FROM requests").await[0];
+    lost.json["data"]["custom_id"] = format!("q:{request}:1:Approve").into();
+    assert!(venue.send(&lost).await.text.contains("no longer there"));
+    assert!(venue.send(&approve).await.is_done());
+}
+
+#[tokio::test]
 async fn a_daily_backup_is_made_unasked_and_can_stand_in_for_a_lost_database() {
     let venue = Venue::new().await;
     venue.rehearse(&format!("@at 2025-03-03T12:00:00Z{ALLIES}"));

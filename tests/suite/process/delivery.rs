@@ -93,3 +93,14 @@ async fn play_goes_on_after_the_gateway_has_forgotten_the_session() {
     venue.play(GROW).await;
     venue.assert_log_is_the_journal().await;
 }
+
+#[tokio::test]
+async fn a_damaged_letter_does_not_hold_up_those_behind_it() {
+    let venue = Venue::new().await;
+    venue.rehearse(ALLIES);
+    venue.alter("INSERT INTO outbox (chronicle, entry, person, post) SELECT 1, 0, id, '{' FROM people").await;
+    let _bot = venue.start().await;
+    venue.play(GROW).await;
+    venue.drain().await;
+    assert_eq!(growth_told(&venue), [1]);
+}

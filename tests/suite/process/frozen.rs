@@ -68,7 +68,7 @@ async fn read_history(venue: &Venue) {
     for member in venue.sql::<String>("SELECT name FROM people WHERE account").await {
         venue.play(&format!("{member}> /privacy\n{member}> press Copy of my data")).await;
     }
-    for request in venue.sql::<i64>("SELECT id FROM requests").await {
+    for request in venue.sql::<String>("SELECT id || ':' || made FROM requests").await {
         assert_read(&press(venue, "st", &format!("q:{request}:Decline")).await, &format!("request {request}"));
     }
 }
