@@ -28,12 +28,13 @@ const DM_PACE: Duration = Duration::from_millis(250);
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
     #[error(
-        "There is no token: make a bot at https://discord.com/developers/applications and set DISCORD_TOKEN to its token, \
-         or try `catspaw demo`, which needs none."
+        "There is no token: make a bot at https://discord.com/developers/applications and set DISCORD_TOKEN to its \
+         token, or try `catspaw demo`, which needs none."
     )]
     NoToken,
     #[error(
-        "Discord rejected the token: reset it under Bot at https://discord.com/developers/applications, and set DISCORD_TOKEN to the new one."
+        "Discord rejected the token: reset it under Bot at https://discord.com/developers/applications, and set \
+         DISCORD_TOKEN to the new one."
     )]
     Rejected,
     #[error("Discord could not be reached, or refused the bot: {0}.")]
@@ -149,10 +150,8 @@ impl Bot {
         http.set_application_id(application);
         serenity::all::Command::set_global_commands(&http, commands::definitions()).await?;
         let gateway_url = http.get_gateway().await?.url;
-        tracing::info!(
-            "invite the bot with https://discord.com/oauth2/authorize?client_id={application}&scope=bot+applications.commands&permissions={}",
-            PERMISSIONS.bits()
-        );
+        let wanted = format!("scope=bot+applications.commands&permissions={}", PERMISSIONS.bits());
+        tracing::info!("invite the bot with https://discord.com/oauth2/authorize?client_id={application}&{wanted}");
 
         let is_live = staged.is_none();
         let (clock, dice) = staged.unwrap_or_default();

@@ -196,7 +196,8 @@ async fn set_up(exchange: &Exchange<'_>, visit: &mut Visit, setup: Setup) -> Res
     match premises::survey(cache, server, setup.role, setup.log) {
         None => {
             return Ok(not_done(
-                "Catspaw cannot see this server's channels yet. Invite it with the link from its host, or try again in a minute.",
+                "Catspaw cannot see this server's channels yet. Invite it with the link from its host, or try again \
+                 in a minute.",
             ));
         }
         Some(Premises { log: Some(fault), .. }) => {

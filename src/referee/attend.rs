@@ -1,4 +1,4 @@
-//! Answering an intent. Every slash command, button and form comes through here, and is authorised here or in the rules.
+//! Answering an intent. Every command, button and form comes through here, and is authorised here or in the rules.
 
 use super::{Answered, Referee, Trouble, Visit};
 use crate::render::card::Pile;

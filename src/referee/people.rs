@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 use super::{Answered, Referee, Visit, hold};
 use crate::render::intent::Privacy;
 use crate::render::message::Message;
-use crate::render::{notice, privacy, text};
+use crate::render::{lists, notice, privacy, text};
 use crate::rules::command::{Command, Personal};
 use crate::rules::ids::{CharacterId, PersonId};
 use crate::rules::journal::Entry;
 use crate::rules::notice::Notice;
-use crate::store::inbox::Inbox;
+use crate::store::inbox::{Filed, Inbox};
 use crate::store::people::Person;
 use crate::store::{ChronicleId, Stored};
 
@@ -99,16 +99,16 @@ impl Referee {
                     .values
                     .into_iter()
                     .map(|(field, value)| (words.heading(field), json!(value)));
-                let orders =
-                    game.orders_of(character.id).map(|it| crate::render::lists::order_in_full(&game, it)).collect_vec();
+                let orders = game.orders_of(character.id).map(|it| lists::order_in_full(&game, it)).collect_vec();
                 let messages = self.letters(id, Some(character.id), None).await?;
-                characters.push(json!({ "name": character.name, "sheet": Value::Object(values.collect()), "orders": orders, "messages": messages }));
+                let (name, sheet) = (&character.name, Value::Object(values.collect()));
+                characters.push(json!({ "name": name, "sheet": sheet, "orders": orders, "messages": messages }));
             }
-            chronicles.push(json!({ "server": server, "characters": characters, "messages": self.letters(id, None, Some(person.id)).await? }));
+            let messages = self.letters(id, None, Some(person.id)).await?;
+            chronicles.push(json!({ "server": server, "characters": characters, "messages": messages }));
         }
-        Ok(
-            json!({ "discord_id": person.account.to_string(), "name": person.name, "dms": person.mail, "chronicles": chronicles }),
-        )
+        let account = person.account.to_string();
+        Ok(json!({ "discord_id": account, "name": person.name, "dms": person.mail, "chronicles": chronicles }))
     }
 
     async fn letters(
@@ -119,6 +119,10 @@ impl Referee {
     ) -> Stored<Vec<Value>> {
         let filed = self.store.notices::<Message>(Inbox { chronicle, character, person }, 0, u32::MAX).await?;
         let plain = |markdown: &str| text::plain(markdown, &jiff::tz::TimeZone::UTC);
-        Ok(filed.iter().map(|it| json!({ "at": it.at.timestamp(), "title": plain(&it.message.title), "text": plain(&it.message.body) })).collect())
+        let letter = |Filed { at, message, .. }: Filed<Message>| {
+            let (title, text) = (plain(&message.title), plain(&message.body));
+            json!({ "at": at.timestamp(), "title": title, "text": text })
+        };
+        Ok(filed.into_iter().map(letter).collect())
     }
 }

@@ -81,7 +81,8 @@ fn shown(shown: &Shown) -> String {
                     "A roll with extra uses always stays hidden, as its dice could give away other people's moves."
                 }
                 Withheld::Trace => {
-                    "You lose a die for each use behind what you traced. You cannot know how many, so the roll stays hidden."
+                    "You lose a die for each use behind what you traced. You cannot know how many, so the roll stays \
+                     hidden."
                 }
                 Withheld::Attack => "An Attack's dice stay hidden.",
             };
@@ -178,7 +179,8 @@ pub fn finding(finding: &Finding, sphere: &Name, target: Option<&Name>) -> Strin
         Finding::Strength(0) => "The Block on it has strength **0**: nothing is in the way.".into(),
         Finding::Strength(strength) => {
             format!(
-                "The Block on it has strength **{strength}**. That many extra uses get through (for Growth, as `padding`)."
+                "The Block on it has strength **{strength}**. That many extra uses get through (for Growth, as \
+                 `padding`)."
             )
         }
         Finding::Responsible(names) => format!("The trail leads to **{}**.", and(names)),

@@ -21,10 +21,12 @@ impl LogFault {
         match self {
             Self::Gone => "The log channel has been deleted. Choose another with `/chronicle setup`.",
             Self::Public => {
-                "Everyone can read the log channel, and it would hold every secret. Deny @everyone View Channel there, or choose a private channel."
+                "Everyone can read the log channel, and it would hold every secret. Deny @everyone View Channel there, \
+                 or choose a private channel."
             }
             Self::OutOfReach => {
-                "Catspaw cannot post in the log channel. Add the bot to it, with View Channel, Send Messages, Embed Links and Attach Files."
+                "Catspaw cannot post in the log channel. Add the bot to it, with View Channel, Send Messages, Embed \
+                 Links and Attach Files."
             }
         }
     }
@@ -85,24 +87,38 @@ pub fn checkup(game: &Game, premises: Premises, mail: &Mailroom, now: Time) -> M
     let checks = [
         (premises.log.map(|fault| fault.words().into()), "The log channel is private, and Catspaw can post there."),
         (
-            premises.role_gone.then(|| "The storyteller role has been deleted. Whoever has Manage Server stands in, and can choose another with `/chronicle setup`.".into()),
+            premises.role_gone.then(|| {
+                "The storyteller role has been deleted. Whoever has Manage Server stands in, and can choose another \
+                 with `/chronicle setup`."
+                    .into()
+            }),
             "The storyteller role exists.",
         ),
         ((mail.unsent_dms + mail.unsent_posts > 0).then_some(unsent), "Every message has been delivered."),
         (
-            (!closed.is_empty()).then(|| format!("DMs are closed for {closed}. They can read everything in `/inbox`, or allow DMs from this server.")),
+            (!closed.is_empty()).then(|| {
+                format!(
+                    "DMs are closed for {closed}. They can read everything in `/inbox`, or allow DMs from this server."
+                )
+            }),
             "No player's DMs are known to be closed.",
         ),
         (
             (!unclaimed.is_empty()).then(|| {
                 let names = some_of(unclaimed.iter().map(|it| &it.name), 20);
-                format!("Unclaimed: {names}. Have their players use `/character claim`, or use `/st assign` or `/st npc`.")
+                format!(
+                    "Unclaimed: {names}. Have their players use `/character claim`, or use `/st assign` or `/st npc`."
+                )
             }),
             "No character is unclaimed.",
         ),
-        ((!breaches.is_empty()).then(|| format!("{broken}\nMend a limit with `/st set`, or leave it if you meant it.")), "No game limit is broken."),
+        (
+            (!breaches.is_empty())
+                .then(|| format!("{broken}\nMend a limit with `/st set`, or leave it if you meant it.")),
+            "No game limit is broken.",
+        ),
         (game.is_paused().then(|| "The chronicle is paused. `/chronicle resume` starts it again.".into()), ""),
-        ];
+    ];
     let checks: Vec<_> = checks.into_iter().chain(stalled(game, now).into_iter().map(|it| (Some(it), ""))).collect();
     let troubles = checks.iter().filter(|(trouble, _)| trouble.is_some()).count();
     let (tone, title) = if troubles == 0 {

@@ -43,29 +43,48 @@ pub fn start(game: &Game, asker: Asker) -> Message {
     if !game.is_set_up() {
         return Message::new(Tone::Plain, "Catspaw")
             .line("I referee the secret downtime politics of Vampire chronicles. There is no chronicle here yet.")
-            .section("To start one, with Manage Server", [
-                "1. Make a role for storytellers, and a private channel that only they and I can see.",
-                "2. Run `/chronicle setup`, choosing **allies** (dice, ruled at once) or **influence** (sealed orders, ruled monthly).",
-            ])
+            .section(
+                "To start one, with Manage Server",
+                [
+                    "1. Make a role for storytellers, and a private channel that only they and I can see.",
+                    "2. Run `/chronicle setup`, choosing **allies** (dice, ruled at once) or **influence** (sealed \
+                     orders, ruled monthly).",
+                ],
+            )
             .button("Storytellers' commands", Guide::Commands { storytellers: true, page: 0 });
     }
     let how = match game.system() {
         System::Allies => {
-            "Your Allies give you **uses**, which come back with time. Spend them to act, or to Watch, Block, Trace and Attack others. Results come at once."
+            "Your Allies give you **uses**, which come back with time. Spend them to act, or to Watch, Block, Trace \
+             and Attack others. Results come at once."
         }
         System::Influence => {
-            "Your Influence gives you **actions** each month. Spend them on sealed orders, which all resolve when the month closes."
+            "Your Influence gives you **actions** each month. Spend them on sealed orders, which all resolve when the \
+             month closes."
         }
     };
     let waiting = asker.person.is_some_and(|person| game.waiting(person).next().is_some());
     let help = match game.whose(asker, &Who::Active) {
         Ok(character) => help
-            .section(&format!("You play {}", game.name(character)), [how, "`/me` shows what you have, and every move can be made from it by tapping."])
+            .section(
+                &format!("You play {}", game.name(character)),
+                [how, "`/me` shows what you have, and every move can be made from it by tapping."],
+            )
             .main_button("Home", Own::HOME.of(character)),
         Err(_) if asker.storyteller => help,
-        Err(_) if waiting => help.section("Your character is waiting for a storyteller", [how, "You will be told when they answer. Then start with `/me`."]),
+        Err(_) if waiting => help.section(
+            "Your character is waiting for a storyteller",
+            [how, "You will be told when they answer. Then start with `/me`."],
+        ),
         Err(_) => help
-            .section("You have no character yet", ["If the storytellers have your sheet, ask for it with `/character claim`. If not, write one with `/character create`.", how])
+            .section(
+                "You have no character yet",
+                [
+                    "If the storytellers have your sheet, ask for it with `/character claim`. If not, write one with \
+                     `/character create`.",
+                    how,
+                ],
+            )
             .main_button("Create a character", Form::Create { typed: Vec::new() }),
     };
     let period = if game.system() == System::Allies {

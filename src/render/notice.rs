@@ -38,22 +38,35 @@ pub fn notice(notice: &Notice, to: Audience) -> Message {
         Notice::Lead { number, clue } => allies::lead(*number, clue, character),
         Notice::UnderAttack { sphere, due, braced } => allies::under_attack(sphere, *due, *braced, character),
         Notice::AttackEnded { sphere, target, won, overruled } => {
- allies::attack_ended(sphere, target, *won).line(if *overruled { allies::OVERRULED } else { "" }) }
+            allies::attack_ended(sphere, target, *won).line(if *overruled { allies::OVERRULED } else { "" })
+        }
         Notice::Defended(defended) => allies::defended(defended, character),
         Notice::Gifted { donor, sphere, action, uses, lapses } => alert(format!("A gift from {donor}"))
             .line(format!("{donor} gives you {} for “{action}”.", count(*uses, &format!("{sphere} use"))))
             .line("To spend it, make that move from `/me`, or add `source:combine` to its command.")
             .line(format!("It lapses {}.", lapses.map_or("when uses next return".into(), relative)))
-            .main_button("Make a move", Draft { sphere: Some(sphere.as_str().into()), ..Draft::default() }.open(character)),
-        Notice::Braced { sphere, uses: 0, .. } => plain(format!("No longer braced in {sphere}")).line("Your Defenses there spend nothing."),
+            .main_button(
+                "Make a move",
+                Draft { sphere: Some(sphere.as_str().into()), ..Draft::default() }.open(character),
+            ),
+        Notice::Braced { sphere, uses: 0, .. } => {
+            plain(format!("No longer braced in {sphere}")).line("Your Defenses there spend nothing.")
+        }
         Notice::Braced { sphere, uses, left } => plain(format!("Braced in {sphere}")).line(format!(
-            "Each Defense will spend up to {}, for a die each, until you change this. Nothing is spent yet; you have {left} left.",
+            "Each Defense will spend up to {}, for a die each, until you change this. Nothing is spent yet; you have \
+             {left} left.",
             count(*uses, "Standard use")
         )),
 
         Notice::Filed { order, added, budget, locks } => {
             let given = order.state == State::Given;
-            let title = if given { "Given" } else if *added { "Added to your order" } else { "Order sealed" };
+            let title = if given {
+                "Given"
+            } else if *added {
+                "Added to your order"
+            } else {
+                "Order sealed"
+            };
             let after = match given {
                 true => "They have been told. A gift cannot be taken back.".into(),
                 false => format!("{} Until then `/influence withdraw` takes it back.", influence::locks(*locks)),
@@ -70,7 +83,11 @@ pub fn notice(notice: &Notice, to: Audience) -> Message {
             .section("Not repeated, as they no longer fit", skipped.iter().map(influence::order))
             .paragraph(budgets.iter().map(influence::budget)),
         Notice::Aided { donor, place, aid } => alert(format!("Aid in {place}"))
-            .line(format!("{} you {} of aid in {place}.", donor.as_ref().map_or("Your connections lend".into(), |it| format!("{it} gives")), count(*aid, "action")))
+            .line(format!(
+                "{} you {} of aid in {place}.",
+                donor.as_ref().map_or("Your connections lend".into(), |it| format!("{it} gives")),
+                count(*aid, "action")
+            ))
             .line("Spend it this month with the `aid` option of an order. It pays for actions, and never adds level."),
         Notice::Reminder { month: closing, locks, budgets } => alert(format!("{} locks soon", month(*closing)))
             .line(format!("Orders lock {}, and actions that you have not spent are lost.", relative(*locks)))
@@ -79,8 +96,10 @@ pub fn notice(notice: &Notice, to: Audience) -> Message {
         Notice::Report(report) => influence::report(report, character),
         Notice::ResolvedEarly { order, succeeded } => {
             let (tone, word) = if *succeeded { (Tone::Success, "Success") } else { (Tone::Blocked, "Blocked") };
-            Message::new(tone, format!("{word}: {}", influence::order(order)))
-                .lines(["A storyteller resolved this ahead of the month's close.".into(), quote(influence::details(order))])
+            Message::new(tone, format!("{word}: {}", influence::order(order))).lines([
+                "A storyteller resolved this ahead of the month's close.".into(),
+                quote(influence::details(order)),
+            ])
         }
         Notice::Contact(contact) => {
             let message = alert("A new contact".into()).line(influence::contact_line(contact));
@@ -90,13 +109,19 @@ pub fn notice(notice: &Notice, to: Audience) -> Message {
         Notice::Asked(asked) => plain("Sent to the storytellers".into())
             .line(format!("Your request is waiting: {}. You will be told their answer.", subject(asked)))
             .line(if matches!(asked, Subject::Claim(_) | Subject::Creation(_)) { DMS_WILL_COME } else { "" }),
-        Notice::Approved(asked) => Message::new(Tone::Success, format!("Approved: {}", subject(asked))).line(match asked {
-            Subject::Purchase { place, level } => format!("{place} is now {level} {}.", dots(*level)),
-            Subject::Assist { place, actions, .. } => format!("You have {} of aid in {place}. Spend it with the `aid` option.", actions / 2),
-            _ => "`/character sheet` shows it.".into(),
-        }),
-        Notice::Declined { subject: asked, reason } => Message::new(Tone::Failure, format!("Declined: {}", subject(asked)))
-            .lines(["A storyteller has said no.".into(), quote(reason)]),
+        Notice::Approved(asked) => {
+            Message::new(Tone::Success, format!("Approved: {}", subject(asked))).line(match asked {
+                Subject::Purchase { place, level } => format!("{place} is now {level} {}.", dots(*level)),
+                Subject::Assist { place, actions, .. } => {
+                    format!("You have {} of aid in {place}. Spend it with the `aid` option.", actions / 2)
+                }
+                _ => "`/character sheet` shows it.".into(),
+            })
+        }
+        Notice::Declined { subject: asked, reason } => {
+            Message::new(Tone::Failure, format!("Declined: {}", subject(asked)))
+                .lines(["A storyteller has said no.".into(), quote(reason)])
+        }
         Notice::Narrated { subject: action, details, text } => plain(format!("What came of it: {}", subject(action)))
             .line(text.as_deref().map_or("It went as you intended, with nothing more to tell.".into(), escape))
             .section("You had asked", [quote(details)]),
@@ -107,11 +132,18 @@ pub fn notice(notice: &Notice, to: Audience) -> Message {
                 details: Some(details.clone()),
                 ..Draft::of(Tap::Use)
             };
-            let (unit, adjust) = if *system == System::Allies { ("use", "spend more, or act secretly") } else { ("action", "add Boost or Conceal") };
+            let (unit, adjust) = if *system == System::Allies {
+                ("use", "spend more, or act secretly")
+            } else {
+                ("action", "add Boost or Conceal")
+            };
             alert(format!("Your {sphere} request has a level"))
                 .line(format!("A storyteller counts it as **{action}**, at level {level}."))
                 .line(quote(details))
-                .line(format!("**Confirm** to try it for {}, or **Adjust** to {adjust}. Nothing is spent yet.", count(*level, unit)))
+                .line(format!(
+                    "**Confirm** to try it for {}, or **Adjust** to {adjust}. Nothing is spent yet.",
+                    count(*level, unit)
+                ))
                 .main_button("Confirm", draft.play(*system).by(character))
                 .button("Adjust", draft.open(character))
                 .button("Drop it", Play::DropOffer(*request).by(character))
@@ -120,11 +152,18 @@ pub fn notice(notice: &Notice, to: Audience) -> Message {
 
         Notice::Welcome(name) => Message::new(Tone::Success, format!("You play {name}"))
             .lines(["Start with `/me` in the server: it shows what you hold and what you can do.", DMS_WILL_COME]),
-        Notice::Parted(name) => alert(format!("You no longer play {name}")).line("A storyteller has taken the character back."),
-        Notice::Retired(name) => alert(format!("{name} is retired")).line("They take no more actions. Their inbox is still yours to read."),
-        Notice::Switched(name) => plain(format!("Now playing {name}")).line("Your commands are theirs, unless you name another `character`."),
-        Notice::Erased => plain("You have been erased".into())
-            .line("Catspaw no longer knows your Discord account. Your characters stay with their chronicles, with no player."),
+        Notice::Parted(name) => {
+            alert(format!("You no longer play {name}")).line("A storyteller has taken the character back.")
+        }
+        Notice::Retired(name) => {
+            alert(format!("{name} is retired")).line("They take no more actions. Their inbox is still yours to read.")
+        }
+        Notice::Switched(name) => {
+            plain(format!("Now playing {name}")).line("Your commands are theirs, unless you name another `character`.")
+        }
+        Notice::Erased => plain("You have been erased".into()).line(
+            "Catspaw no longer knows your Discord account. Your characters stay with their chronicles, with no player.",
+        ),
         Notice::SheetChanged(alterations) => {
             let what = some_of(alterations.iter().map(|it| &it.heading), 2);
             alert(format!("A storyteller changed your sheet: {what}")).lines(alterations.iter().map(alteration))

@@ -11,8 +11,16 @@ pub fn explain(mail: Mail) -> Message {
         (Mail::Off, "No DMs", "You are sent no DMs. Everything is in `/inbox`."),
     ];
     let message = Message::new(Tone::Plain, "Your privacy")
-        .section("What is stored", ["Your Discord id and username, your characters' sheets, the moves that you make with the words that you write for them, and the messages that you are sent. Catspaw cannot read the server's conversations."])
-        .section("Who can read it", ["You, that chronicle's storytellers, and whoever hosts this bot. Other players learn only what the game's rules give them."])
+        .section(
+            "What is stored",
+            ["Your Discord id and username, your characters' sheets, the moves that you make with the words that you \
+              write for them, and the messages that you are sent. Catspaw cannot read the server's conversations."],
+        )
+        .section(
+            "Who can read it",
+            ["You, that chronicle's storytellers, and whoever hosts this bot. Other players learn only what the \
+              game's rules give them."],
+        )
         .section("Your DMs", settings.iter().filter(|it| it.0 == mail).map(|it| it.2));
     let others = settings.iter().filter(|it| it.0 != mail);
     others
@@ -23,8 +31,14 @@ pub fn explain(mail: Mail) -> Message {
 
 pub fn ask_to_erase() -> Message {
     Message::new(Tone::Alert, "Erase you from Catspaw?")
-        .line("Your Discord id and name are removed, in every server, and this cannot be undone. Your characters and what they did stay with their chronicles, with no player.")
-.line("A name that a storyteller typed or imported stays, and so do messages already sent in Discord. The host's backups keep you a while longer.")
+        .line(
+            "Your Discord id and name are removed, in every server, and this cannot be undone. Your characters and \
+             what they did stay with their chronicles, with no player.",
+        )
+        .line(
+            "A name that a storyteller typed or imported stays, and so do messages already sent in Discord. The \
+             host's backups keep you a while longer.",
+        )
         .weighted(Weight::Danger, "Confirm", Privacy::Erase)
         .button("Cancel", Intent::Cancel)
 }

@@ -281,8 +281,13 @@ pub fn next_steps(message: Message, game: &Game) -> Message {
     message.section(
         "Next",
         [
-            "1. Bring in your characters: `/chronicle import` a spreadsheet (`/chronicle export` gives a template), or `/st add` them one by one.".into(),
-            format!("2. Have players `/character claim` theirs, and approve them in `/st queue`. They then play from `/me` or {commands}."),
+            "1. Bring in your characters: `/chronicle import` a spreadsheet (`/chronicle export` gives a template), \
+             or `/st add` them one by one."
+                .into(),
+            format!(
+                "2. Have players `/character claim` theirs, and approve them in `/st queue`. They then play from \
+                 `/me` or {commands}."
+            ),
             "3. Run `/chronicle check`, and look over the house rules and the starter action list in `/rules`.".into(),
         ],
     )

@@ -102,7 +102,7 @@ fn number(game: &Game, number: u32, markdown: &str) -> Suggestion {
     Suggestion { label: format!("{number}: {}", plain(markdown, &game.zone())), value: Value::Number(number) }
 }
 
-/// The best 25: the very thing typed, then what starts with it, then what has a word that does, then the rest that hold it.
+/// The best 25: the very thing typed, then what starts with it, then what has a word that does, then the rest.
 fn best(typed: &str, all: impl IntoIterator<Item = Suggestion>) -> Vec<Suggestion> {
     let typed = fold(typed);
     if typed.is_empty() {

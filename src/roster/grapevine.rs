@@ -12,7 +12,8 @@ use super::table::{MAX_CELLS, MAX_ROWS};
 use crate::rules::name::fold;
 use crate::rules::{Field, Measure, Sheet, Standing, System, Trait, Vocabulary};
 
-pub const BINARY: &str = "This is Grapevine's binary form. Open it in Grapevine, save or export it again with XML as the file type, and import that.";
+pub const BINARY: &str = "This is Grapevine's binary form. Open it in Grapevine, save or export it again with XML as \
+                          the file type, and import that.";
 
 const CREATURES: [&str; 12] = [
     "vampire",

@@ -89,8 +89,8 @@ fn first_with_headings(
     let mut headed = tables.iter().filter_map(|table| Some((&table.tab, Header::find(table, vocabulary)?)));
     let (tab, header) = headed.next().ok_or_else(|| {
         Problem::file(
-            "No row of headings was found. A roster needs a Name or Character column; \
-             an action list needs Sphere, Level and Name.",
+            "No row of headings was found. A roster needs a Name or Character column; an action list needs Sphere, \
+             Level and Name.",
         )
     })?;
     for (other, _) in headed {

@@ -180,7 +180,8 @@ tables! {
     actions: ListAction, |it| -> ActionId { it.id }, Sphere(it.sphere);
     characters: Character, |it| -> CharacterId { it.id };
     scores: Score, |it| -> (CharacterId, Trait) { (it.character, it.name) }, Character(it.character);
-    holdings: Holding, |it| -> (CharacterId, SphereId, CityId, Measure) { (it.character, it.sphere, it.city, it.measure) },
+    holdings: Holding, |it| -> (CharacterId, SphereId, CityId, Measure)
+        { (it.character, it.sphere, it.city, it.measure) },
         Character(it.character), Sphere(it.sphere), City(it.city);
     favourites: Favourite, |it| -> PersonId { it.person }, Character(it.character);
     requests: Request, |it| -> RequestId { it.id },

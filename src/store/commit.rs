@@ -43,8 +43,8 @@ impl Store {
         let (ruling, number) = (commit.ruling, commit.ruling.game.newest.0);
         let changed: Vec<String> = ruling.changes.iter().map(|change| change.row().mark()).collect();
         let entry = sqlx::query(
-            "INSERT INTO entries
-                (chronicle, number, at, person, kind, sphere, cause, undoes, title, story, backdrop, changed, relied, changes)
+            "INSERT INTO entries (chronicle, number, at, person, kind, sphere, cause, undoes,
+                title, story, backdrop, changed, relied, changes)
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
              ON CONFLICT (chronicle, cause) WHERE cause IS NOT NULL DO NOTHING",
         )

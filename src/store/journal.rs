@@ -89,7 +89,8 @@ impl Store {
         let changes: Vec<Change> = serde_json::from_str(&changes)?;
 
         let sql = "SELECT character FROM entry_characters
-                   WHERE chronicle = $1 AND entry = $2 AND character IN (SELECT id FROM characters WHERE chronicle = $1)";
+                   WHERE chronicle = $1 AND entry = $2
+                       AND character IN (SELECT id FROM characters WHERE chronicle = $1)";
         let characters: Vec<u32> = sqlx::query_scalar(sql).bind(id).bind(number.0).fetch_all(&self.readers).await?;
         let sql = "SELECT character, message ->> 'title', state = 'Read' FROM notices
                    WHERE chronicle = $1 AND entry = $2 AND character IS NOT NULL ORDER BY place";

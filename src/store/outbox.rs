@@ -45,7 +45,8 @@ impl Store {
             Lane::Person(person) => (Some(person.0), ChronicleId(0)),
             Lane::Log(chronicle) => (None, chronicle),
         };
-        let sql = "SELECT o.id, chronicle, server, name, nonce, post FROM outbox o CROSS JOIN chronicles c ON c.id = chronicle
+        let sql = "SELECT o.id, chronicle, server, name, nonce, post
+                   FROM outbox o CROSS JOIN chronicles c ON c.id = chronicle
                    WHERE person IS $1 AND iif(person IS NULL, chronicle, 0) = $2 ORDER BY o.id LIMIT 2";
         loop {
             let rows: Vec<(_, _, _, _, _, String)> =

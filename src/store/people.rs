@@ -84,7 +84,8 @@ impl Store {
     /// What still points at the row afterwards points at nobody.
     pub async fn erase(&self, id: PersonId) -> Stored {
         let sql = "
-            UPDATE people SET account = NULL, name = NULL, dm_channel = NULL, dm_closed = 0, mail = 'Off' WHERE id = $1;
+            UPDATE people SET account = NULL, name = NULL, dm_channel = NULL, dm_closed = 0, mail = 'Off'
+                WHERE id = $1;
             DELETE FROM panels WHERE person = $1;
             DELETE FROM outbox WHERE person = $1;
             DELETE FROM notices WHERE person = $1";

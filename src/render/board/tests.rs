@@ -46,8 +46,7 @@ fn a_sphere_shows_its_holders_seats_and_effects() {
     media.effects.push(Effect { kind: EffectKind::Block, text: "Block 3: Growth".into() });
     assert_eq!(
         words(&board(vec![media])).join("|"),
-        "Media|5|Ana|Bo|overfilled by 1|4|Cy|NPC|Growth 2|1 seat free|3|Di|full|2|4 seats free|\
-         Block 3: Growth"
+        "Media|5|Ana|Bo|overfilled by 1|4|Cy|NPC|Growth 2|1 seat free|3|Di|full|2|4 seats free|Block 3: Growth"
     );
 }
 

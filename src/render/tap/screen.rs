@@ -62,7 +62,8 @@ fn question(view: View, message: Message, draft: &Draft, ask: Ask) -> Refused<Me
         Ask::Amount if is_allies => "How many uses?",
         Ask::Amount => "How strong?",
         Ask::Extra if is_allies => {
-            "Spend extra uses in case Growth is Blocked? They get you past a Block of that size, and are spent even if there is none."
+            "Spend extra uses in case Growth is Blocked? They get you past a Block of that size, and are spent even if \
+             there is none."
         }
         Ask::Extra => "How much Boost? It gets you past a Block of that size.",
         Ask::Conceal => "How much Conceal? It hides this from a Watch of that size.",

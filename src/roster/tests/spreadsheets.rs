@@ -6,11 +6,9 @@ use crate::rules::System::{Allies, Influence};
 
 #[test]
 fn a_roster_is_read_as_a_storyteller_keeps_it() {
-    let file = "Winter court,,,,,\nName,The long night,,,,\n\n\
-        CHARACTER,Clan,occult,Occult Allies,law and enforcement,Humanity\n\
-        \" Marguerite  Vane \",Daeva,3.0,●●○○○,-,7\n,,,,,\n\
-        CHARACTER,Clan,occult,Occult Allies,law and enforcement,Humanity\n\
-        Tobias,,,• • •,○○○,–\n";
+    let file = "Winter court,,,,,\nName,The long night,,,,\n\nCHARACTER,Clan,occult,Occult Allies,law and \
+                enforcement,Humanity\n\" Marguerite  Vane \",Daeva,3.0,●●○○○,-,7\n,,,,,\nCHARACTER,Clan,occult,Occult \
+                Allies,law and enforcement,Humanity\nTobias,,,• • •,○○○,–\n";
     assert_eq!(
         roster(Allies, file),
         [
@@ -30,7 +28,8 @@ fn players_and_standings_are_read() {
 
 #[test]
 fn every_error_is_reported_at_once_by_row_and_column() {
-    let file = "Name,Media,Allies (Media),Standing\r\n\r\n\"Shea\nO'Neil\",6,,\r\nshea o’neil,2.5,,torpid\r\n\r\n,1,,\r\nVane,1.000,,\r\n";
+    let file = "Name,Media,Allies (Media),Standing\r\n\r\n\"Shea\nO'Neil\",6,,\r\nshea \
+                o’neil,2.5,,torpid\r\n\r\n,1,,\r\nVane,1.000,,\r\n";
     assert_eq!(
         errors(Allies, file),
         [

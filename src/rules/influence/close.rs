@@ -183,7 +183,7 @@ fn queue_outcome(ledger: &mut Ledger, order: &Order, noticed: Vec<CharacterId>) 
     }
 }
 
-/// Resolves one endeavor now, against the Blocks filed so far or by a storyteller's `verdict`. Watches wait for the close.
+/// Resolves one endeavor now, against the Blocks filed so far or by a `verdict`. Watches wait for the close.
 pub(in crate::rules) fn resolve_early(ledger: &mut Ledger, order: &Order, verdict: Option<bool>) -> Refused {
     let Aim::Act { action, boost, details, .. } = &order.aim else { return Err(Refusal::NotAnEndeavor) };
     let block = block_met(&legal_orders(ledger.before).0, order);
