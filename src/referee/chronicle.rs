@@ -3,6 +3,7 @@
 
 use std::sync::{Arc, Mutex};
 
+use super::ruling::Ruled;
 use super::{Referee, hold};
 use crate::rules::calendar::Time;
 use crate::rules::game::Game;
@@ -66,8 +67,8 @@ impl Referee {
         let mut turn = self.wait_for_turn(id).await?;
         let now = until.unwrap_or_else(|| self.clock.time());
         while let Some(ruling) = timer::ring(&turn.game, now, &mut self.dice.clone()) {
-            let before = turn.game.clone();
-            self.record(&mut turn, &before, &ruling, None).await?;
+            let ruled = Ruled::new(turn.game.clone(), ruling, None);
+            self.record(&mut turn, &ruled, None).await?;
         }
         Ok((turn, now))
     }

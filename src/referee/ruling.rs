@@ -26,10 +26,17 @@ use crate::store::outbox::Lane;
 use crate::store::records::Recall;
 use crate::store::{ChronicleId, Stored};
 
-/// A ruling, beside the game that it was made on.
+/// A ruling, beside the game that it was made on and the storytellers' account of it.
 pub(super) struct Ruled {
     pub before: Game,
     pub ruling: Ruling,
+    story: Message,
+}
+
+impl Ruled {
+    pub fn new(before: Game, ruling: Ruling, command: Option<&Command>) -> Self {
+        Self { story: story::story(&before, &ruling, command), before, ruling }
+    }
 }
 
 fn digest(story: &Message) -> u64 {
@@ -65,7 +72,7 @@ impl Referee {
             self.store.recall(id, &mut before, recall).await?;
         }
         let ruling = rules::rule(&before, visit.asker, &command, now, &mut self.dice.clone())?;
-        Ok(Ruled { before, ruling })
+        Ok(Ruled::new(before, ruling, Some(&command)))
     }
 
     /// The real thing, not committed.
@@ -76,9 +83,8 @@ impl Referee {
 
     /// What a ruling would say, and the press that makes it so.
     pub(super) fn preview(ruled: &Ruled, command: &Command) -> (Message, Intent) {
-        let story = story::story(&ruled.before, &ruled.ruling, Some(command));
-        let confirm = Intent::Confirm { command: command.clone(), shown: digest(&story) };
-        (story::preview(story), confirm)
+        let confirm = Intent::Confirm { command: command.clone(), shown: digest(&ruled.story) };
+        (story::preview(ruled.story.clone()), confirm)
     }
 
     /// With `shown`, the command is done only if its preview still reads the same.
@@ -86,19 +92,17 @@ impl Referee {
         let id = visit.chronicle.ok_or(Refusal::NoChronicle)?;
         let (mut turn, now) = self.take_turn(id, None).await?;
         let ruled = self.rule(id, &turn.game, visit, command, now).await;
-        let stale = ruled.as_ref().is_ok_and(|it| {
-            shown.is_some_and(|shown| shown != digest(&story::story(&it.before, &it.ruling, Some(command))))
-        });
+        let stale = ruled.as_ref().is_ok_and(|it| shown.is_some_and(|shown| shown != digest(&it.story)));
         if (ruled.is_err() || stale) && self.store.has_cause(id, &visit.cause).await? {
             return Err(Trouble::AlreadyDone);
         }
-        let Ruled { before, ruling } = ruled?;
+        let ruled = ruled?;
         if stale {
             let changed = refusal::not_done("Things have changed since that preview, so nothing was done.");
             return Ok(changed.button("Preview again", Intent::Preview(command.clone())));
         }
-        let story =
-            self.record(&mut turn, &before, &ruling, Some((visit, command))).await?.ok_or(Trouble::AlreadyDone)?;
+        let story = self.record(&mut turn, &ruled, Some((visit, command))).await?.ok_or(Trouble::AlreadyDone)?;
+        let ruling = ruled.ruling;
 
         let answer = ruling.tellings.iter().find(|telling| telling.delivery != Delivery::Mail);
         Ok(match (answer, command) {
@@ -117,17 +121,16 @@ impl Referee {
     pub(super) async fn record(
         &self,
         turn: &mut Turn,
-        before: &Game,
-        ruling: &Ruling,
+        Ruled { before, ruling, story }: &Ruled,
         asked: Option<(&Visit, &Command)>,
     ) -> Stored<Option<Message>> {
         let (visit, command) = asked.unzip();
         let undoes =
             if let Some(Command::Desk { task: Task::Undo { entry, .. }, .. }) = command { Some(*entry) } else { None };
         let by = visit.filter(|_| ruling.kind != Kind::Erasure).map(|visit| visit.person.name.as_str());
-        let story = story::story(before, ruling, command);
-        let story =
-            story.when(by.is_some() || visit.is_none(), |it| it.footer(audit::signature(ruling.game.newest, by)));
+        let story = story
+            .clone()
+            .when(by.is_some() || visit.is_none(), |it| it.footer(audit::signature(ruling.game.newest, by)));
         let (notices, mut letters) = mail(ruling);
         letters.extend(posts(ruling, &story).into_iter().map(|post| Outgoing { person: None, place: None, post }));
         let commit = Commit {

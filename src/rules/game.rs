@@ -22,7 +22,7 @@ pub trait Record: Clone + Into<Row> {
 
 /// What the journal calls a record, such as `characters:7`.
 pub fn mark<R: Record>(key: &R::Key) -> String {
-    format!("{}:{}", R::TABLE, serde_json::json!(key))
+    format!("{}:{}", R::TABLE, serde_json::to_string(key).expect("a key is numbers and words"))
 }
 
 #[derive(Clone)]
