@@ -7,18 +7,16 @@ use serenity::all::{Attachment, GuildId, RoleId, UserId};
 use super::buttons::{ButtonId, Holder};
 use super::courier::Failure;
 use super::exchange::{Answer, Exchange};
-use super::{layout, premises, throttle};
-use crate::referee::{Response, Trouble, Visit};
-use crate::render::checkup::Premises;
+use super::{layout, premises, setup, throttle, upload};
+use crate::referee::{Response, Visit};
 use crate::render::intent::Intent;
 use crate::render::message::{Message, Tone};
 use crate::render::refusal::{self, not_done};
-use crate::roster::MAX_BYTES;
+
 use crate::rules::command::{Asker, Command};
 use crate::rules::desk::setup::Setup;
 use crate::rules::ids::PersonId;
-use crate::rules::refusal::{Refusal, ensure};
-use crate::store::outbox::Lane;
+use crate::rules::refusal::Refusal;
 use crate::store::{ChronicleId, Stored};
 
 /// Leaves time to answer without deferring.
@@ -97,8 +95,8 @@ async fn attempt(exchange: &Exchange<'_>, errand: Errand) -> Stored<Answer> {
             Some((button, intent)) => return attend(exchange, &visit, &intent, typed.as_deref(), Some(button)).await,
             None => Ok(not_done("That button no longer works. Start again from `/me`.")),
         },
-        Errand::Setup(setup) => set_up(exchange, &mut visit, setup).await,
-        Errand::Import(file) => at_length(import(exchange, &visit, &file)),
+        Errand::Setup(wanted) => setup::set_up(exchange, &mut visit, wanted).await,
+        Errand::Import(file) => at_length(upload::import(exchange, &visit, &file)),
         Errand::Refused(why) => referee.storytelling(&visit).await.and(Err(why.into())),
         Errand::About { account, name, command } => match referee.storytelling(&visit).await {
             Ok(_) => {
@@ -118,7 +116,8 @@ async fn resolve(exchange: &Exchange<'_>, visit: &mut Visit, id: &str) -> Stored
         Some(card @ ButtonId::Card(press)) => return Ok(Some((card, Intent::Card(press, None)))),
         Some(own @ ButtonId::Own(panel, index)) => (own, panel, index),
     };
-    let Some((chronicle, intent)) = exchange.host.referee.store.intent(visit.person.id, panel, index).await? else {
+    let Some((chronicle, intent)) = exchange.host.referee.store.intent::<Intent>(visit.person.id, panel, index).await?
+    else {
         return Ok(None);
     };
     match exchange.server {
@@ -126,8 +125,7 @@ async fn resolve(exchange: &Exchange<'_>, visit: &mut Visit, id: &str) -> Stored
         Some(_) if chronicle.is_some() && chronicle != visit.chronicle => return Ok(None),
         Some(_) => {}
     }
-    // A request can be answered only once as it is, and a form may be sent back mended.
-    if matches!(intent, Intent::Do(_) | Intent::Confirm { .. }) {
+    if intent.works_once() {
         visit.cause = format!("{}:{button}", visit.person.id.0);
     }
     Ok(Some((button, intent)))
@@ -185,53 +183,4 @@ async fn with_buttons(exchange: &Exchange<'_>, visit: &Visit, message: Message) 
             )
         }
     }
-}
-
-async fn set_up(exchange: &Exchange<'_>, visit: &mut Visit, setup: Setup) -> Result<Message, Trouble> {
-    let (referee, cache) = (&exchange.host.referee, &exchange.discord.cache);
-    let server = exchange.server.filter(|_| visit.asker.manager).ok_or(Refusal::ManagersOnly)?;
-    if setup.role == server.get() {
-        return Ok(not_done("@everyone cannot be the storyteller role: every player would see every secret."));
-    }
-    match premises::survey(cache, server, setup.role, setup.log) {
-        None => {
-            return Ok(not_done(
-                "Catspaw cannot see this server's channels yet. Invite it with the link from its host, or try again \
-                 in a minute.",
-            ));
-        }
-        Some(Premises { log: Some(fault), .. }) => {
-            visit.premises = Premises::default();
-            return Ok(not_done(fault.words()));
-        }
-        Some(premises) => visit.premises = premises,
-    }
-    let name = cache.guild(server).map(|guild| guild.name.clone()).unwrap_or_default();
-    let chronicle = referee.store.found(server.get(), &name).await?;
-    visit.chronicle = Some(chronicle);
-    let done = referee.submit(visit, &Command::Setup(setup), None).await;
-    referee.ring(Lane::Log(chronicle));
-    done
-}
-
-async fn import(exchange: &Exchange<'_>, visit: &Visit, file: &Attachment) -> Result<Message, Trouble> {
-    let referee = &exchange.host.referee;
-    referee.storytelling(visit).await?;
-    ensure(file.size as usize <= MAX_BYTES, Refusal::TooMany { of: "MiB in a file", most: MAX_BYTES >> 20 })?;
-    match download(&exchange.host.web, &file.url).await {
-        Ok(bytes) => referee.import(visit, &file.filename, &bytes).await,
-        Err(error) => {
-            tracing::warn!("an attachment could not be fetched: {}", error.without_url());
-            Ok(not_done("The file could not be fetched from Discord. Nothing was imported; send it again."))
-        }
-    }
-}
-
-/// Stops just past the limit, whatever size was promised.
-async fn download(web: &reqwest::Client, url: &str) -> reqwest::Result<Vec<u8>> {
-    let (mut response, mut bytes) = (web.get(url).send().await?.error_for_status()?, Vec::new());
-    while let Some(chunk) = response.chunk().await?.filter(|_| bytes.len() <= MAX_BYTES) {
-        bytes.extend(chunk);
-    }
-    Ok(bytes)
 }

@@ -22,6 +22,9 @@ use crate::render::refusal;
 /// Discord allows three seconds, and the deferral has to get there too.
 const PATIENCE: Duration = Duration::from_millis(1_800);
 
+/// Files of more bytes than this follow a deferral, as a home connection may need seconds to send them.
+const HEAVY: usize = 128 << 10;
+
 /// Who asked, and where the answer goes.
 pub struct Exchange<'a> {
     pub discord: &'a Context,
@@ -39,6 +42,12 @@ pub enum Answer {
     Message(Message, Vec<CreateActionRow>),
     /// With a message that opens it, since a form cannot follow a deferral.
     Form(CreateModal, Message, Vec<CreateActionRow>),
+}
+
+impl Answer {
+    fn is_heavy(&self) -> bool {
+        matches!(self, Self::Message(it, _) if it.files.iter().map(|file| file.bytes.len()).sum::<usize>() > HEAVY)
+    }
 }
 
 fn is_private(message: &serenity::all::Message) -> bool {
@@ -79,7 +88,10 @@ impl<'a> Exchange<'a> {
         let answer = answer.unwrap_or_else(|_| Answer::Message(refusal::mishap(), Vec::new()));
         drop(finished);
         if !deferral.await.unwrap_or(false) {
-            return self.respond(answer).await;
+            if !answer.is_heavy() {
+                return self.respond(answer).await;
+            }
+            defer(&self.discord.http, self.id, self.token).await;
         }
         let (Answer::Message(message, rows) | Answer::Form(_, message, rows)) = answer;
         let files = layout::files(&message).into_iter().fold(EditAttachments::new(), EditAttachments::add);
@@ -120,10 +132,14 @@ impl<'a> Exchange<'a> {
 async fn defer_unless(finished: oneshot::Receiver<()>, http: Arc<Http>, id: InteractionId, token: String) -> bool {
     let is_late = tokio::time::timeout(PATIENCE, finished).await.is_err();
     if is_late {
-        let defer = CreateInteractionResponse::Defer(CreateInteractionResponseMessage::new().ephemeral(true));
-        persist(|| defer.clone().execute(&http, (id, &token))).await;
+        defer(&http, id, &token).await;
     }
     is_late
+}
+
+async fn defer(http: &Http, id: InteractionId, token: &str) {
+    let defer = CreateInteractionResponse::Defer(CreateInteractionResponseMessage::new().ephemeral(true));
+    persist(|| defer.clone().execute(http, (id, token))).await;
 }
 
 /// serenity never retries a 5xx. A repeat is safe, as Discord takes only one answer.

@@ -9,7 +9,7 @@ use tokio::sync::watch;
 
 use super::exchange::{Answer, Exchange};
 use super::{Host, commands};
-use crate::referee::hold;
+use crate::referee::lock;
 use crate::render::refusal;
 use crate::store::Stored;
 use crate::store::outbox::Lane;
@@ -50,7 +50,7 @@ impl Gateway {
     }
 
     fn is_repeat(&self, id: InteractionId) -> bool {
-        let mut seen = hold(&self.seen);
+        let mut seen = lock(&self.seen);
         let repeat = seen.contains(&id);
         seen.push_front(id);
         seen.truncate(REMEMBERED);
@@ -105,7 +105,7 @@ impl Gateway {
             FullEvent::Ready { data_about_bot } => {
                 let noted = self.on_ready(data_about_bot).await;
                 let (shard, shards) = data_about_bot.shard.map_or((0, 1), |it| (it.id.0, it.total));
-                let mut listed = hold(&self.listed);
+                let mut listed = lock(&self.listed);
                 listed.insert(shard);
                 self.ready.send_replace(listed.len() >= shards as usize);
                 return noted;

@@ -10,7 +10,9 @@ mod exchange;
 pub mod gateway;
 mod layout;
 mod premises;
+mod setup;
 mod throttle;
+mod upload;
 
 use std::sync::Arc;
 

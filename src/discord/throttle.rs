@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use crate::referee::hold;
+use crate::referee::lock;
 
 pub const PER_MINUTE: u32 = 90;
 
@@ -18,7 +18,7 @@ impl Throttle {
 
     pub fn allows(&self, account: u64, now: Instant) -> bool {
         let Some(minute) = &self.0 else { return true };
-        let (began, sent) = &mut *hold(minute);
+        let (began, sent) = &mut *lock(minute);
         if now.duration_since(*began) >= Duration::from_secs(60) {
             (*began, *sent) = (now, HashMap::new());
         }

@@ -6,12 +6,12 @@ use crate::render::forms::{self, Form, Questions};
 use crate::render::intent::{CardPress, Guide, Intent, Own};
 use crate::render::message::{Message, Tone, Weight};
 use crate::render::{card, help, inbox, refusal, rulebook};
-use crate::rules::command::Who;
+use crate::rules::command::{Command, Who};
 use crate::rules::desk::Task;
 use crate::rules::game::Game;
-
 use crate::rules::notice::Mail;
 use crate::rules::refusal::{Refusal, ensure};
+use crate::store::inbox::Inbox;
 use crate::store::records::Recall;
 use crate::store::{ChronicleId, Stored};
 
@@ -49,20 +49,25 @@ impl Referee {
             }
         };
         let game = self.glance(visit.chronicle).await.unwrap_or_default();
-        let unread = if reminds { self.unread_in_all(visit, &game).await.unwrap_or(0) } else { 0 };
+        let unread = if reminds { self.reminders(visit, &game).await.unwrap_or_default() } else { Vec::new() };
         let warning = visit.premises.log.filter(|_| visit.asker.storyteller && reminds).map(|fault| fault.warning());
         let message = self.name_people(message).await;
         let message = if game.is_set_up() { message.fitted(&game.zone()) } else { message };
-        message.paragraph(warning.into_iter().chain((unread > 0).then(|| inbox::reminder(unread))))
+        message.paragraph(warning.into_iter().chain(unread))
     }
 
-    /// Counted only for those whom DMs do not reach.
-    async fn unread_in_all(&self, visit: &Visit, game: &Game) -> Stored<u32> {
+    /// Of unread mail, for those whom DMs do not reach.
+    async fn reminders(&self, visit: &Visit, game: &Game) -> Stored<Vec<String>> {
         let unreached = visit.person.dm_closed || visit.person.mail == Mail::Off;
-        let Some(chronicle) = visit.chronicle.filter(|_| unreached) else { return Ok(0) };
-        self.store
-            .unread(super::own::inbox_of(chronicle, game, visit, game.whose(visit.asker, &Who::Active).ok()))
-            .await
+        let Some(chronicle) = visit.chronicle.filter(|_| unreached) else { return Ok(Vec::new()) };
+        let active = game.whose(visit.asker, &Who::Active).ok();
+        let own = self.store.unread(super::own::inbox_of(chronicle, game, visit, active)).await?;
+        let mut others = Vec::new();
+        for other in game.played_by(visit.asker.person).filter(|it| Some(it.id) != active) {
+            let unread = self.store.unread(Inbox { chronicle, character: Some(other.id), person: None }).await?;
+            others.extend((unread > 0).then_some(&other.name));
+        }
+        Ok(inbox::reminders(own, &others))
     }
 
     /// The chronicle, if there is one.
@@ -80,6 +85,10 @@ impl Referee {
 
     async fn answer(&self, visit: &Visit, intent: &Intent) -> Answered<Message> {
         match intent {
+            // A press replaces the screen that it came from, so its reply leads back.
+            Intent::Do(command @ Command::Play { who: Who::Id(character), .. }) => {
+                Ok(self.submit(visit, command, None).await?.button("Home", Own::HOME.of(*character)))
+            }
             Intent::Do(command) => self.submit(visit, command, None).await,
             Intent::Confirm { command, shown } => self.submit(visit, command, Some(*shown)).await,
             Intent::Preview(command) => {
@@ -91,9 +100,8 @@ impl Referee {
             Intent::Desk(screen) => self.desk(visit, screen).await,
             Intent::Guide(guide) => self.guide(visit, guide).await,
             Intent::Privacy(wish) => self.privacy(visit, *wish).await,
-            Intent::Cancel | Intent::Form(_) | Intent::Card(..) => {
-                Ok(Message::new(Tone::Plain, "Cancelled").line("Nothing was changed."))
-            }
+            Intent::Cancel => Ok(Message::new(Tone::Plain, "Cancelled").line("Nothing was changed.")),
+            Intent::Form(_) | Intent::Card(..) => unreachable!("`attend` takes these, and no form leads to one"),
         }
     }
 
@@ -108,6 +116,7 @@ impl Referee {
                 let game = self.playing(visit).await?.1;
                 rulebook::rules(&game, topic.as_deref().map(|typed| rulebook::find_topic(&game, typed)).transpose()?)
             }
+            Guide::Claim { page } => help::claim(&self.playing(visit).await?.1, visit.asker, *page),
             Guide::List { sphere, page } => rulebook::list(&self.playing(visit).await?.1, sphere.as_deref(), *page)?,
         })
     }

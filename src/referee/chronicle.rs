@@ -4,7 +4,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::ruling::Ruled;
-use super::{Referee, hold};
+use super::{Referee, lock};
 use crate::rules::calendar::Time;
 use crate::rules::game::Game;
 use crate::rules::timer;
@@ -27,33 +27,33 @@ pub(super) struct Turn {
 
 impl Turn {
     pub fn keep(&mut self, game: Game) {
-        *hold(&self.chronicle.game) = Some(game.clone());
+        *lock(&self.chronicle.game) = Some(game.clone());
         self.game = game;
     }
 
     pub fn forget(&self) {
-        *hold(&self.chronicle.game) = None;
+        *lock(&self.chronicle.game) = None;
     }
 }
 
 impl Referee {
     pub async fn chronicle_of(&self, server: u64) -> Stored<Option<ChronicleId>> {
-        if let Some(known) = hold(&self.servers).get(&server) {
+        if let Some(known) = lock(&self.servers).get(&server) {
             return Ok(Some(*known));
         }
         let found = self.store.chronicle_of(server).await?;
-        hold(&self.servers).extend(found.map(|id| (server, id)));
+        lock(&self.servers).extend(found.map(|id| (server, id)));
         Ok(found)
     }
 
     fn chronicle(&self, id: ChronicleId) -> Arc<Chronicle> {
-        hold(&self.chronicles).entry(id).or_default().clone()
+        lock(&self.chronicles).entry(id).or_default().clone()
     }
 
     async fn wait_for_turn(&self, id: ChronicleId) -> Stored<Turn> {
         let chronicle = self.chronicle(id);
         let held = chronicle.turn.clone().lock_owned().await;
-        let known = hold(&chronicle.game).clone();
+        let known = lock(&chronicle.game).clone();
         let mut turn = Turn { id, game: Game::default(), chronicle, _held: held };
         match known {
             Some(game) => turn.game = game,
@@ -76,7 +76,7 @@ impl Referee {
     /// The game as it was last committed, without waiting for a timer: enough for suggestions and for roles.
     pub async fn glance(&self, id: Option<ChronicleId>) -> Stored<Game> {
         let Some(id) = id else { return Ok(Game::default()) };
-        let known = hold(&self.chronicle(id).game).clone();
+        let known = lock(&self.chronicle(id).game).clone();
         match known {
             Some(game) => Ok(game),
             None => Ok(self.wait_for_turn(id).await?.game),
@@ -94,12 +94,12 @@ impl Referee {
 
     /// Lets go of what has expired or been read since loading, and of chronicles that nobody is playing.
     pub(super) async fn forget_all(&self) {
-        let chronicles: Vec<_> = hold(&self.chronicles).values().cloned().collect();
+        let chronicles: Vec<_> = lock(&self.chronicles).values().cloned().collect();
         for chronicle in chronicles {
             let _turn = chronicle.turn.lock().await;
-            *hold(&chronicle.game) = None;
+            *lock(&chronicle.game) = None;
         }
-        hold(&self.servers).clear();
-        hold(&self.people).clear();
+        lock(&self.servers).clear();
+        lock(&self.people).clear();
     }
 }

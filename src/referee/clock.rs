@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use jiff::Timestamp;
 
-use super::hold;
+use super::lock;
 use crate::rules::calendar::Time;
 
 /// The system's clock by default. Only the sandbox makes a movable one.
@@ -17,7 +17,7 @@ impl Clock {
     }
 
     pub fn now(&self) -> Timestamp {
-        self.0.as_deref().map_or_else(Timestamp::now, |stopped| *hold(stopped))
+        self.0.as_deref().map_or_else(Timestamp::now, |stopped| *lock(stopped))
     }
 
     pub fn time(&self) -> Time {
@@ -26,7 +26,7 @@ impl Clock {
 
     pub fn set(&self, to: Timestamp) {
         if let Some(stopped) = &self.0 {
-            *hold(stopped) = to;
+            *lock(stopped) = to;
         }
     }
 }

@@ -6,7 +6,7 @@ use strum::IntoEnumIterator;
 use super::{Answered, Referee, Visit};
 use crate::render::checkup::{self, Mailroom};
 use crate::render::intent::{Desk, Search};
-use crate::render::message::{Message, Tone};
+use crate::render::message::{FILE, Message, Tone};
 use crate::render::text::count;
 use crate::render::{audit, board, card, city};
 use crate::roster;
@@ -19,9 +19,6 @@ use crate::rules::refusal::{Noun, Refusal, Refused};
 use crate::rules::sheet::ListRow;
 use crate::store::people::Person;
 use crate::store::{ChronicleId, Stored};
-
-/// An export of the audit stops near this many bytes, under Discord's 10 MiB, and offers the rest as another file.
-const EXPORT_BYTES: usize = 7 << 20;
 
 fn exported(title: &str, words: String, name: &str, bytes: Vec<u8>) -> Message {
     Message::new(Tone::Plain, title).line(words).file(name, bytes)
@@ -72,7 +69,7 @@ impl Referee {
                     .map(|it| it.name)
                     .sorted()
                     .collect();
-                checkup::checkup(&game, visit.premises, &Mailroom { unsent_dms, unsent_posts, closed_dms }, now)
+                checkup::checkup(&game, &visit.premises, &Mailroom { unsent_dms, unsent_posts, closed_dms }, now)
             }
         })
     }
@@ -111,7 +108,7 @@ impl Referee {
             for entry in entries {
                 let row = audit::row(&entry, &zone);
                 bytes += row.iter().map(|cell| cell.len() + 4).sum::<usize>();
-                if bytes > EXPORT_BYTES && !rows.is_empty() {
+                if bytes > FILE && !rows.is_empty() {
                     break 'reading true;
                 }
                 rows.push(row);

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-use super::hold;
+use super::lock;
 use crate::rules::allies::dice::Dice;
 
 /// Fair by default. Only the sandbox seeds or scripts one.
@@ -37,23 +37,23 @@ impl DiceCup {
 
     /// Queues the faces of one coming roll.
     pub fn script(&self, faces: Vec<u8>) {
-        hold(&self.0).scripted.push_back(faces);
+        lock(&self.0).scripted.push_back(faces);
     }
 }
 
 impl Dice for DiceCup {
     fn pick_up(&mut self) {
-        let mut cup = hold(&self.0);
+        let mut cup = lock(&self.0);
         cup.in_hand = cup.scripted.pop_front().map(Vec::into_iter);
     }
 
     fn d10(&mut self) -> u8 {
-        let cup = &mut *hold(&self.0);
+        let cup = &mut *lock(&self.0);
         cup.in_hand.as_mut().map_or_else(|| cup.chance.random_range(1..=10), |faces| faces.next().unwrap_or(UNSCRIPTED))
     }
 
     fn salt(&mut self) -> u32 {
-        hold(&self.0).chance.random()
+        lock(&self.0).chance.random()
     }
 }
 

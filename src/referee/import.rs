@@ -1,5 +1,6 @@
 //! From a file to the preview of its import.
 
+use super::ruling::Ruled;
 use super::{Answered, Referee, Visit};
 use crate::render::import;
 use crate::render::intent::Intent;
@@ -35,7 +36,9 @@ impl Referee {
             count(rows, noun),
             rows.saturating_sub(added + changed)
         );
-        let preview = import::annotate(preview, &tally, &file.ignored, &words(&file.warnings));
+        let mut warnings = words(&file.warnings);
+        warnings.extend(spends_again(&ruled).then(|| import::SPENDS_AGAIN.into()));
+        let preview = import::annotate(preview, &tally, &file.ignored, &warnings);
         let preview = match ruled.ruling.changes.is_empty() {
             true => Message { title: "Nothing to import".into(), footer: String::new(), ..preview },
             false => preview.weighted(Weight::Main, "Confirm", confirm),
@@ -45,6 +48,11 @@ impl Referee {
             .fold(preview, |it, task| it.button("Replace the whole list…", Intent::Preview(task.into())));
         Ok(preview.when(!ruled.ruling.changes.is_empty(), |it| it.button("Cancel", Intent::Cancel)))
     }
+}
+
+fn spends_again(ruled: &Ruled) -> bool {
+    let is_old = |character| ruled.before.characters.get(character).is_some();
+    ruled.ruling.changes.iter().any(|change| matches!(change.row(), Row::Spend(spend) if is_old(&spend.character)))
 }
 
 /// How many characters or actions are new, and how many others change.

@@ -45,6 +45,7 @@ pub struct Referee {
 }
 
 /// Someone who has asked for something, and where.
+#[derive(Clone)]
 pub struct Visit {
     /// `None` in a server that has none, and for a command typed in a DM.
     pub chronicle: Option<ChronicleId>,
@@ -83,13 +84,13 @@ impl Referee {
         Self { store, clock, dice, manual, bell, chronicles, servers, people }
     }
 
-    pub fn ring(&self, lane: Lane) {
+    pub fn wake(&self, lane: Lane) {
         // With no courier listening the letter waits in the outbox, which is where the next start looks.
         self.bell.send(lane).ok();
     }
 }
 
 /// Every value behind these locks is whole between statements, so a panic elsewhere does not spoil it.
-pub fn hold<T>(lock: &Mutex<T>) -> MutexGuard<'_, T> {
-    lock.lock().unwrap_or_else(PoisonError::into_inner)
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -74,8 +74,10 @@ impl Referee {
     /// Only its own reader's look marks a message as read.
     async fn inbox(&self, inbox: Inbox, who: &Who, skip: u32) -> Answered<Message> {
         let filed = self.store.notices::<Message>(inbox, skip, inbox::SHOWN as u32 + 1).await?;
-        let letters: Vec<_> =
-            filed.iter().map(|it| Letter { at: it.at, unread: it.unread, message: &it.message }).collect();
+        let letters: Vec<_> = filed
+            .iter()
+            .map(|it| Letter { at: it.at, unread: it.unread, undone: it.undone, message: &it.message })
+            .collect();
         let (page, shown) = inbox::page(who, &letters, skip);
         let fresh: Vec<_> =
             filed[..shown].iter().filter(|it| it.unread && inbox.person.is_some()).map(|it| it.row).collect();

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{Answered, Referee, Visit, hold};
+use super::{Answered, Referee, Visit, lock};
 use crate::render::intent::Privacy;
 use crate::render::message::Message;
 use crate::render::{lists, notice, privacy, text};
@@ -15,24 +15,24 @@ use crate::rules::journal::Entry;
 use crate::rules::notice::Notice;
 use crate::store::inbox::{Filed, Inbox};
 use crate::store::people::Person;
-use crate::store::{ChronicleId, Stored};
+use crate::store::{ChronicleId, Fault, Stored};
 
 impl Referee {
     /// With no `name`, whatever is known stays.
     pub async fn meet(&self, account: u64, name: Option<&str>) -> Stored<Person> {
-        if let Some(known) = hold(&self.people).get(&account).filter(|known| name.is_none_or(|name| name == known.name))
+        if let Some(known) = lock(&self.people).get(&account).filter(|known| name.is_none_or(|name| name == known.name))
         {
             return Ok(known.clone());
         }
         let person = self.store.meet(account, name).await?;
-        hold(&self.people).insert(account, person.clone());
+        lock(&self.people).insert(account, person.clone());
         Ok(person)
     }
 
     pub async fn note_dm(&self, person: &Person, channel: Option<u64>, closed: bool) -> Stored {
         if (channel, closed) != (person.dm_channel, person.dm_closed) {
             self.store.set_dm(person.id, channel, closed).await?;
-            hold(&self.people).remove(&person.account);
+            lock(&self.people).remove(&person.account);
         }
         Ok(())
     }
@@ -65,23 +65,24 @@ impl Referee {
         Ok(match wish {
             Privacy::Explain => privacy::explain(person.mail),
             Privacy::AskToErase => privacy::ask_to_erase(),
-            Privacy::Copy => privacy::copy(format!("{:#}\n", self.copy_of(person).await?).into_bytes()),
+            Privacy::Copy => {
+                privacy::copy(format!("{:#}\n", self.copy_of(person).await?).into_bytes()).map_err(Fault::from)?
+            }
             Privacy::Mail(mail) => {
                 self.store.set_mail(person.id, mail).await?;
-                hold(&self.people).remove(&person.account);
+                lock(&self.people).remove(&person.account);
                 privacy::explain(mail)
             }
             Privacy::Erase => {
                 for (id, _) in self.store.chronicles_of(person.id).await? {
-                    let there =
-                        Visit { chronicle: Some(id), person: person.clone(), cause: visit.cause.clone(), ..*visit };
+                    let there = Visit { chronicle: Some(id), ..visit.clone() };
                     match self.submit(&there, &Command::Personal(Personal::Erase), None).await {
                         Ok(_) | Err(super::Trouble::AlreadyDone) => {}
                         Err(trouble) => return Err(trouble),
                     }
                 }
                 self.store.erase(person.id).await?;
-                hold(&self.people).remove(&person.account);
+                lock(&self.people).remove(&person.account);
                 notice::notice(&Notice::Erased, person.id.into())
             }
         })

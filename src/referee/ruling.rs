@@ -108,7 +108,8 @@ impl Referee {
         Ok(match (answer, command) {
             (Some(telling), _) => addressed(&ruling.game, &telling.notice, telling.to),
             (_, Command::Setup(_)) => story::next_steps(
-                Message { tone: Tone::Success, title: "The chronicle is set up".into(), ..story },
+                Message { tone: Tone::Success, title: "The chronicle is set up".into(), ..story }
+                    .lines(visit.premises.guest_warning().map(|warning| format!("⚠️ {warning}"))),
                 &ruling.game,
             ),
             (None, Command::Desk { .. }) => Message { tone: Tone::Success, ..story },
@@ -152,7 +153,7 @@ impl Referee {
             turn.forget();
         }
         for lane in letters.iter().map(|letter| letter.person.map_or(Lane::Log(turn.id), Lane::Person)).unique() {
-            self.ring(lane);
+            self.wake(lane);
         }
         Ok(Some(story))
     }

@@ -139,6 +139,7 @@ pub fn finding(finding: &Finding, sphere: &Name, target: Option<&Name>) -> Strin
     let target = target.map_or_else(String::new, Name::to_string);
     match finding {
         Finding::Nothing => String::new(),
+        Finding::Stands => "It worked, as before.".into(),
         Finding::Queued => "It worked. A storyteller will write what comes of it.".into(),
         Finding::Lead(lead) => {
             format!("Someone has Blocked this, and what you spent is lost. Tracing lead {lead} may show who.")

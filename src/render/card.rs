@@ -53,11 +53,14 @@ pub fn describe(game: &Game, request: &Request) -> Message {
     let card = Message::new(Tone::Alert, format!("{heading}: {}", headline(game, request)));
     match (&request.matter, request.character) {
         (Matter::Outcome { place, details, roll, noticed, .. }, _) => {
-            let noticed = some_of(noticed.iter().map(|it| game.name(*it)), 15);
+            let noticed = noticed.as_deref().map(|watchers| match watchers {
+                [] => "Nobody noticed.".into(),
+                _ => format!("Noticed by {}.", some_of(watchers.iter().map(|it| game.name(*it)), 15)),
+            });
             card.line(quote(details))
                 .when(place.city != game.settings().home, |it| it.line(format!("In {}", game.city_name(place.city))))
                 .lines(roll.iter().map(story::roll))
-                .line(if noticed.is_empty() { "Nobody noticed.".into() } else { format!("Noticed by {noticed}.") })
+                .lines(noticed)
         }
         (Matter::Purchase { place, level }, Some(buyer)) => {
             let seats = game.seats(*level).map(|seats| {

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::text::{self, and, count, moment, month, quote};
+use super::text::{self, count, moment, month, quote};
 use super::{allies, card, influence, refusal};
 use crate::rules::allies::records::Bar;
 use crate::rules::calendar::{GameTime, HOUR, Pause, Period, Stage, Time};
 use crate::rules::field::{Field, System};
 use crate::rules::game::{Game, Row};
-use crate::rules::house::HouseRule;
+use crate::rules::house::{Close, HouseRule};
 use crate::rules::ids::CharacterId;
 use crate::rules::ledger::Change;
 use crate::rules::name::Name;
@@ -183,7 +183,20 @@ impl<'a> Describer<'a> {
                 )
             }
             Row::Pause(Pause { since: Some(_), .. }) => {
-                "Paused: no timer runs, and players' actions are refused".into()
+                let then = "If the period's end passes meanwhile, it ends on resuming, unless you `/st extend` first.";
+                format!("Paused: no timer runs, and players' actions are refused\n{then}")
+            }
+            Row::Pause(_) if game.period().returns().is_some_and(|ends| ends <= self.now) => {
+                let (period, house) = (game.period(), game.house_rules());
+                let then = match (game.system(), house.close) {
+                    (System::Allies, _) => "The period ended during the pause, so uses return now.".into(),
+                    (_, Close::Automatic) => format!("{} ended during the pause, and closes now.", month(period.month)),
+                    _ => format!(
+                        "{} ended during the pause, and locks now. `/st extend` reopens it.",
+                        month(period.month)
+                    ),
+                };
+                format!("Resumed: timers run on from where they stopped\n⚠️ {then}")
             }
             Row::Pause(_) => "Resumed: timers run on from where they stopped".into(),
             Row::Period(period) => self.period(period),
@@ -289,5 +302,5 @@ fn standing(character: &Character) -> String {
         Standing::Hidden => Some("a hidden NPC"),
         Standing::Retired => Some("retired"),
     };
-    and(standing.map(String::from).into_iter().chain(player))
+    standing.map(String::from).into_iter().chain(player).join(", ")
 }

@@ -37,10 +37,20 @@ impl LogFault {
 }
 
 /// What only Discord can say of a chronicle.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Premises {
     pub log: Option<LogFault>,
+    /// Who else has been let into the log, as mentions.
+    pub guests: Vec<String>,
     pub role_gone: bool,
+}
+
+impl Premises {
+    pub fn guest_warning(&self) -> Option<String> {
+        let guests = some_of(&self.guests, 15);
+        let mend = "Take out of the channel anyone who is not a storyteller.";
+        (!guests.is_empty()).then(|| format!("{guests} can read the log too, and so every secret. {mend}"))
+    }
 }
 
 pub struct Mailroom {
@@ -73,7 +83,7 @@ pub fn stalled(game: &Game, now: Time) -> Vec<String> {
     period.into_iter().chain(attacks).collect()
 }
 
-pub fn checkup(game: &Game, premises: Premises, mail: &Mailroom, now: Time) -> Message {
+pub fn checkup(game: &Game, premises: &Premises, mail: &Mailroom, now: Time) -> Message {
     let unclaimed: Vec<_> =
         game.characters.all().filter(|it| it.standing == Standing::Played && it.player.is_none()).collect();
     let unsent = format!(
@@ -86,6 +96,7 @@ pub fn checkup(game: &Game, premises: Premises, mail: &Mailroom, now: Time) -> M
     let broken = breaches.iter().map(|it| story::breach(game, it)).collect::<Vec<_>>().join("\n⚠️ ");
     let checks = [
         (premises.log.map(|fault| fault.words().into()), "The log channel is private, and Catspaw can post there."),
+        (premises.guest_warning().filter(|_| premises.log != Some(LogFault::Public)), ""),
         (
             premises.role_gone.then(|| {
                 "The storyteller role has been deleted. Whoever has Manage Server stands in, and can choose another \

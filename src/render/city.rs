@@ -77,7 +77,7 @@ fn effects(game: &Game, in_detail: bool, now: Time) -> BTreeMap<Place, Vec<Effec
             _ => EffectKind::Other,
         };
         let text =
-            format!("{}: {}", game.name(it.character).as_str(), plain(&influence::deed(&game.order_view(it)), &zone));
+            format!("{}: {}", game.name(it.character).as_str(), plain(&influence::aim(&game.order_view(it)), &zone));
         (Place { sphere: it.sphere, city: it.venue }, Effect { kind, text })
     });
     // Someone with no Standard dots has no rung, and would not be seen at all.

@@ -174,7 +174,7 @@ pub fn card_questions(press: Press) -> Option<Questions> {
                 "Set a level",
                 vec![
                     level,
-                    input("A name, if it is new (Follows will see it)", "Bribe the harbour master", false, MAX_NAME),
+                    input("A name, if it is new (spies may learn it)", "Bribe the harbour master", false, MAX_NAME),
                 ],
             )
         }

@@ -6,7 +6,7 @@ use super::card::Pile;
 use super::forms::Form;
 use super::intent::{Desk, Guide, Intent, Own};
 use super::message::{Choice, MENU, Message, Tone};
-use crate::rules::command::{Asker, Who};
+use crate::rules::command::{Asker, Command, Personal, Who};
 use crate::rules::field::System;
 use crate::rules::game::Game;
 use crate::rules::name::{Name, fold, nearest};
@@ -85,7 +85,8 @@ pub fn start(game: &Game, asker: Asker) -> Message {
                     how,
                 ],
             )
-            .main_button("Create a character", Form::Create { typed: Vec::new() }),
+            .main_button("Claim a character", Guide::Claim { page: 0 })
+            .button("Create a character", Form::Create { typed: Vec::new() }),
     };
     let period = if game.system() == System::Allies {
         "`/st board` shows the city."
@@ -107,6 +108,18 @@ pub fn start(game: &Game, asker: Asker) -> Message {
     })
     .button("Commands", Guide::Commands { storytellers: false, page: 0 })
     .button("Rules", Guide::Rules(None))
+}
+
+/// Every name that could be typed, as whether a character is played is not a newcomer's to know.
+pub fn claim(game: &Game, asker: Asker, page: usize) -> Message {
+    let names = game.targets(asker).map(|it| &it.name).sorted().collect_vec();
+    let choice =
+        |name: &&Name| Choice::new(name.as_str(), "", Command::Personal(Personal::Claim(name.as_str().into())));
+    Message::new(Tone::Plain, "Claim a character")
+        .line("Pick yours, and a storyteller will confirm it. If they are not here, write a new sheet.")
+        .menu("Choose…", names.iter().skip(page * MENU).map(choice))
+        .turning(page, names.len().div_ceil(MENU), |page| Guide::Claim { page })
+        .button("Create a character", Form::Create { typed: Vec::new() })
 }
 
 fn listing<'a>(title: String, pages: impl Iterator<Item = &'a Page> + Clone) -> Message {

@@ -27,6 +27,7 @@ pub fn home(view: View, page: usize, unread: u32) -> Message {
         .line(state)
         .when(unread > 0, |it| it.line(format!("📬 {} in your inbox.", count(unread, "unread message"))));
     let (message, trails) = match game.system() {
+        _ if game.character(character).is_retired() => (message, None),
         System::Allies => (allies_home(view, message), game.leads.of(character).next().map(|_| "Leads")),
         System::Influence => (influence_home(view, message), game.contacts.of(character).next().map(|_| "Contacts")),
     };
@@ -119,7 +120,7 @@ fn influence_home(view: View, message: Message) -> Message {
     let none =
         budgets.is_empty().then(|| "You hold no Influence yet. Pick a category below to ask for a first level.".into());
     let orders = game.orders_of(character).map(|it| influence::numbered(&game.order_view(it)));
-    let locks = if game.is_locked(now) { String::new() } else { influence::locks(period.ends) };
+    let locks = if game.is_locked(now) || game.is_paused() { String::new() } else { influence::locks(period.ends) };
     let contacts =
         game.contacts.of(character).rev().take(FEW).map(|it| influence::contact_line(&game.contact_view(it)));
     message

@@ -4,6 +4,9 @@ use super::message::Message;
 use super::refusal::not_done;
 use super::text::{count, escape, some_of};
 
+pub const SPENDS_AGAIN: &str = "The file marks uses as spent that are not spent now. If it is from before the last \
+    refresh, delete its Spent columns.";
+
 /// Each problem is plain text, and may quote the file.
 pub fn unreadable(problems: &[String]) -> Message {
     not_done(format!("Nothing was imported. Mend {} in the file, and send it again:", count(problems.len(), "problem")))

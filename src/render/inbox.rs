@@ -2,9 +2,10 @@
 
 use super::intent::{Intent, Own};
 use super::message::{Choice, Message, PAGE, Tone};
-use super::text::{count, length, moment, plain};
+use super::text::{count, length, moment, plain, some_of};
 use crate::rules::calendar::Time;
 use crate::rules::command::Who;
+use crate::rules::name::Name;
 
 /// The most messages on a page.
 pub const SHOWN: usize = 5;
@@ -12,6 +13,7 @@ pub const SHOWN: usize = 5;
 pub struct Letter<'a> {
     pub at: Time,
     pub unread: bool,
+    pub undone: bool,
     pub message: &'a Message,
 }
 
@@ -19,12 +21,13 @@ pub struct Letter<'a> {
 pub fn page(who: &Who, letters: &[Letter], skip: u32) -> (Message, usize) {
     let mut page = Message::new(Tone::Plain, "Inbox");
     let mut shown = 0;
-    for Letter { at, unread, message } in letters.iter().take(SHOWN) {
+    for Letter { at, unread, undone, message } in letters.iter().take(SHOWN) {
         let letter = format!(
-            "{}**{}** · {}\n{}",
+            "{}**{}** · {}{}\n{}",
             if *unread { "🆕 " } else { "" },
             message.title,
             moment(*at),
+            if *undone { " · **since undone**" } else { "" },
             message.body.replace("\n\n", "\n")
         );
         if shown > 0 && length(&page.body) + length(&letter) > PAGE {
@@ -34,7 +37,7 @@ pub fn page(who: &Who, letters: &[Letter], skip: u32) -> (Message, usize) {
         shown += 1;
     }
     // A notice's own buttons come along, so that closed DMs lose nothing.
-    let choices = letters[..shown].iter().flat_map(|Letter { message, .. }| {
+    let choices = letters[..shown].iter().filter(|it| !it.undone).flat_map(|Letter { message, .. }| {
         let title = plain(&message.title, &jiff::tz::TimeZone::UTC);
         let buttons = message.buttons.iter().map(move |it| Choice::new(&it.label, &title, it.intent.clone()));
         buttons.chain(message.menu.iter().flat_map(|menu| menu.choices.clone()))
@@ -57,6 +60,9 @@ pub fn knock(about: &str) -> Message {
         .line("Read it with `/inbox` in the server.")
 }
 
-pub fn reminder(unread: u32) -> String {
-    format!("📬 You have {} in `/inbox`.", count(unread, "unread message"))
+/// `others` are the reader's other characters who have mail.
+pub fn reminders(unread: u32, others: &[&Name]) -> Vec<String> {
+    let own = format!("📬 You have {} in `/inbox`.", count(unread, "unread message"));
+    let theirs = format!("📬 There is mail for {}: give `/inbox` a `character`.", some_of(others, 1));
+    (unread > 0).then_some(own).into_iter().chain((!others.is_empty()).then_some(theirs)).collect()
 }

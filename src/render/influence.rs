@@ -8,7 +8,7 @@ use crate::rules::calendar::Time;
 use crate::rules::ids::CharacterId;
 use crate::rules::influence::records::{Meeting, State};
 use crate::rules::influence::report::{Finding, LevelChange, Report, Rise};
-use crate::rules::influence::view::{Budget, ContactView, Deed, OrderView};
+use crate::rules::influence::view::{AimView, Budget, ContactView, OrderView};
 
 pub fn budget(budget: &Budget) -> String {
     let Budget { place, level, left, .. } = budget;
@@ -21,39 +21,40 @@ pub fn budget(budget: &Budget) -> String {
     format!("**{place} {level}** {} · {left} of {} left{aid}{growth}", dots(*level), count(budget.actions(), "action"))
 }
 
-pub fn deed(order: &OrderView) -> String {
+pub fn aim(order: &OrderView) -> String {
     let effect = order.effect;
-    match &order.deed {
-        Deed::Act { action, boost, conceal, .. } => {
+    match &order.aim {
+        AimView::Act { action, boost, conceal, .. } => {
             let extras = [("Boost", boost), ("Conceal", conceal)].into_iter().filter(|(_, amount)| **amount > 0);
             let extras = and(extras.map(|(word, amount)| format!("{word} {amount}")));
             if extras.is_empty() { action.to_string() } else { format!("{action}, with {extras}") }
         }
-        Deed::Block(action) => format!("Block {effect} on “{action}”"),
-        Deed::Watch(action) => format!("Watch {effect} on “{action}”"),
-        Deed::Guard(None) => format!("Guard {effect}"),
-        Deed::Guard(Some(ward)) => format!("Guard {effect} over {ward}"),
-        Deed::Trace(contact) => format!("Trace {effect} on contact {contact}"),
-        Deed::Attack { contact, name: None } => format!("Attack {effect} on contact {contact}"),
-        Deed::Attack { contact, name: Some(name) } => format!("Attack {effect} on {name}, contact {contact}"),
-        Deed::Conceal => format!("Conceal {effect}"),
-        Deed::Grow => format!("Grow {effect}"),
-        Deed::Gift(to) => format!("Gift of {effect} to {to}, as {} of aid", effect / 2),
-        Deed::Assist(to) => format!("{effect} moved to {to}, as {} of aid", effect / 2),
+        AimView::Block(action) => format!("Block {effect} on “{action}”"),
+        AimView::Watch(action) => format!("Watch {effect} on “{action}”"),
+        AimView::Guard(None) => format!("Guard {effect}"),
+        AimView::Guard(Some(ward)) => format!("Guard {effect} over {ward}"),
+        AimView::Trace(contact) => format!("Trace {effect} on contact {contact}"),
+        AimView::Attack { contact, name: None } => format!("Attack {effect} on contact {contact}"),
+        AimView::Attack { contact, name: Some(name) } => format!("Attack {effect} on {name}, contact {contact}"),
+        AimView::Conceal => format!("Conceal {effect}"),
+        AimView::Grow => format!("Grow {effect}"),
+        AimView::Gift(to) => format!("Gift of {effect} to {to}, as {} of aid", effect / 2),
+        AimView::Assist(to) => format!("{effect} moved to {to}, as {} of aid", effect / 2),
     }
 }
 
 /// What an order is and where, without what it costs.
 pub fn order(order: &OrderView) -> String {
     let venue = order.venue.as_ref().map_or_else(String::new, |city| format!(", in {city}"));
-    format!("{} ({}{venue})", deed(order), order.place)
+    let city = order.city.as_ref().map_or_else(String::new, |city| format!(", {city}"));
+    format!("{} ({}{city}{venue})", aim(order), order.sphere)
 }
 
 pub fn price(order: &OrderView) -> String {
     let aid = if order.aid > 0 { format!(", {} of them aid", order.aid) } else { String::new() };
-    let state = match (order.state, &order.deed) {
+    let state = match (order.state, &order.aim) {
         (State::Granted, _) => return "granted by a storyteller".into(),
-        (State::Sealed, Deed::Assist(_)) => ", awaiting approval",
+        (State::Sealed, AimView::Assist(_)) => ", awaiting approval",
         (State::Sealed, _) => "",
         (State::Withdrawn, _) => ", withdrawn",
         (State::Given, _) => ", given",
@@ -68,7 +69,7 @@ pub fn numbered(it: &OrderView) -> String {
 }
 
 pub fn details(order: &OrderView) -> &str {
-    if let Deed::Act { details, .. } = &order.deed { details } else { "" }
+    if let AimView::Act { details, .. } = &order.aim { details } else { "" }
 }
 
 pub fn locks(locks: Option<Time>) -> String {
@@ -93,12 +94,14 @@ pub fn contact(contact: &ContactView) -> String {
 }
 
 pub fn contact_line(it: &ContactView) -> String {
-    let next = if it.attackable {
-        "You can Attack it now."
-    } else {
-        "Trace it now, and you can Attack it from the month after."
+    let next = match (it.rate, it.attackable) {
+        (None, _) => "You hold no Influence to pursue it with.",
+        (_, true) => "You can Attack it now.",
+        (_, false) => "Trace it now, and you can Attack it from the month after.",
     };
-    format!("Contact {}: {}. {next}", it.number, contact(it))
+    let far =
+        it.rate.filter(|rate| *rate > 1).map(|rate| format!(" So far from home, each point costs {rate} actions."));
+    format!("Contact {}: {}. {next}{}", it.number, contact(it), far.unwrap_or_default())
 }
 
 /// Trace or Attack, whichever each contact allows: one button for one contact, a menu for more.
@@ -115,7 +118,8 @@ pub fn pursue(message: Message, contacts: &[ContactView], to: CharacterId) -> Me
             ),
         )
     };
-    match contacts {
+    let contacts: Vec<_> = contacts.iter().filter(|it| it.rate.is_some()).collect();
+    match contacts[..] {
         [only] => {
             let (word, choice) = choice(only);
             message.main_button(word, choice.intent)
@@ -132,8 +136,8 @@ fn outcome((it, finding): &(OrderView, Finding)) -> String {
     };
     let what = order(it);
     match finding {
-        Finding::Stood => what,
-        Finding::Success if matches!(it.deed, Deed::Attack { .. }) => format!("Success: {what}. They lose a level."),
+        Finding::Stood => format!("Done: {what}"),
+        Finding::Success if matches!(it.aim, AimView::Attack { .. }) => format!("Success: {what}. They lose a level."),
         Finding::Success => format!("Success: {what}{gist}"),
         Finding::Blocked => format!("Blocked: {what}{gist}"),
         Finding::Failure => format!("Failure: {what}"),
@@ -142,7 +146,7 @@ fn outcome((it, finding): &(OrderView, Finding)) -> String {
         Finding::Seen(days) => {
             format!("{what} noticed {}, on {}.", count(days.len(), "attempt"), and(days.iter().copied().map(day)))
         }
-        Finding::Void if matches!(it.deed, Deed::Assist(_)) => {
+        Finding::Void if matches!(it.aim, AimView::Assist(_)) => {
             format!("Void: {what}. No storyteller approved it in time.")
         }
         Finding::Void => format!("Void: {what}. It was no longer allowed when the month closed."),
@@ -153,6 +157,7 @@ fn level_change(change: &LevelChange) -> String {
     let LevelChange { place, from, to, .. } = change;
     match (change.rise, change.attacked) {
         (Rise::Grew, false) => format!("{place} rises from {from} to **{to}**."),
+        (Rise::Grew, true) if from == to => format!("{place} grew, but was also Attacked, and stays at **{to}**."),
         (Rise::Grew, true) => format!("{place} grew, but was also Attacked: from {from} to **{to}**."),
         (Rise::None, _) => format!("{place} was Attacked, and falls from {from} to **{to}**."),
         (Rise::Capped, _) => {
@@ -167,9 +172,9 @@ fn level_change(change: &LevelChange) -> String {
 pub fn report(report: &Report, to: CharacterId) -> Message {
     let quiet = report.orders.is_empty() && report.contacts.is_empty() && report.levels.is_empty();
     let succeeded =
-        |(it, finding): &(OrderView, Finding)| matches!((&it.deed, finding), (Deed::Act { .. }, Finding::Success));
-    let named = report.orders.iter().filter_map(|(it, finding)| match (&it.deed, finding) {
-        (Deed::Trace(contact), Finding::Named(name)) => Some((*contact, name)),
+        |(it, finding): &(OrderView, Finding)| matches!((&it.aim, finding), (AimView::Act { .. }, Finding::Success));
+    let named = report.orders.iter().filter_map(|(it, finding)| match (&it.aim, finding) {
+        (AimView::Trace(contact), Finding::Named(name)) => Some((*contact, name)),
         _ => None,
     });
     let message = Message::new(Tone::Plain, format!("Your report for {}", month(report.month)))

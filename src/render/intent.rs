@@ -8,7 +8,7 @@ use super::forms::Form;
 use super::tap::Draft;
 use crate::rules::allies::plan::Effort;
 use crate::rules::calendar::Time;
-use crate::rules::command::{Command, Who};
+use crate::rules::command::{Command, Play, Proviso, Who};
 use crate::rules::desk::Task;
 use crate::rules::ids::{CharacterId, EntryId, RequestId};
 use crate::rules::journal::Filter;
@@ -105,6 +105,7 @@ pub struct Search {
 pub enum Guide {
     Help { command: Option<String> },
     Commands { storytellers: bool, page: usize },
+    Claim { page: usize },
     Rules(Option<String>),
     List { sphere: Option<String>, page: usize },
 }
@@ -136,6 +137,15 @@ pub enum Press {
 }
 
 impl Intent {
+    /// Whether its button is spent by a press. A card or an offer closes by itself, and an undo may open it again;
+    /// a form may be sent back mended.
+    pub fn works_once(&self) -> bool {
+        match self {
+            Self::Do(Command::Play { play: Play::While(Proviso::Offered(_), _) | Play::DropOffer(_), .. }) => false,
+            other => matches!(other, Self::Do(_) | Self::Confirm { .. }),
+        }
+    }
+
     /// Whether its work can grow with the whole cast or the whole journal.
     pub fn may_take_long(&self) -> bool {
         use Desk::{Board, Checkup, ExportAudit, ExportRoster};

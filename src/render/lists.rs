@@ -9,8 +9,8 @@ use super::tap::{Draft, Tap};
 use super::text::{count, dots, month, plain, quote, relative};
 use super::{View, allies, influence};
 use crate::rules::allies::records::Lead;
-use crate::rules::command::{Play, Who};
-use crate::rules::field::{Field, Measure, System};
+use crate::rules::command::{Play, Proviso, Who};
+use crate::rules::field::{Field, System};
 use crate::rules::game::Game;
 use crate::rules::influence::records::{Order, State};
 use crate::rules::name::Name;
@@ -33,11 +33,11 @@ pub fn sheet(view: View, page: usize) -> Message {
         game.sheet(character).values.into_iter().partition(|it| matches!(it.0, Field::Trait(_)));
     let line = |(field, value): (Field, Option<u32>)| {
         let (heading, value) = (Name::new(&words.heading(field)), value.unwrap_or(0));
-        let counted = matches!(field, Field::Held { measure, .. } if measure >= Measure::Growth);
+        let counted = matches!(field, Field::Held { measure, .. } if measure.comes_from_play());
         let counted = counted || (matches!(field, Field::Trait(_)) && game.system() == System::Influence);
         if counted { format!("{heading} {value}") } else { format!("{heading} {value} {}", dots(value)) }
     };
-    let is_spent = |field| matches!(field, Field::Held { measure, .. } if measure >= Measure::LevelSpent);
+    let is_spent = |field| matches!(field, Field::Held { measure, .. } if measure.is_spent());
     let total = game.total_levels(character);
     let unit = if game.system() == System::Allies { "Standard dot" } else { "level" };
     let cap = game.level_cap(character).map_or_else(String::new, |cap| format!(", of the {cap} that you may hold"));
@@ -54,10 +54,10 @@ pub fn orders(view: View, page: usize) -> Message {
     let View { game, character, now, .. } = view;
     let (period, zone) = (game.period(), game.zone());
     let open = !game.is_locked(now) && !game.is_paused();
-    let locks = if game.is_locked(now) {
-        "The month is locked until a storyteller closes it.".into()
-    } else {
-        influence::locks(period.ends)
+    let locks = match (open, game.is_paused()) {
+        (true, _) => influence::locks(period.ends),
+        (_, true) => "The chronicle is paused, so no order can be filed or withdrawn.".into(),
+        _ => "The month is locked until a storyteller closes it.".into(),
     };
     let message = view.message(format!("Orders for {}", month(period.month))).line(locks);
     let message = game.influences(character).into_iter().fold(message, |message, place| {
@@ -67,9 +67,10 @@ pub fn orders(view: View, page: usize) -> Message {
         message.paragraph([influence::budget(&game.budget(character, place))].into_iter().chain(lines))
     });
 
+    let this_month = |play: Play| play.only_while(Proviso::Month(period.number)).by(character);
     let sealed = game.orders_of(character).rev().filter(|it| open && it.state == State::Sealed).map(|it| {
         let note = plain(&influence::order(&game.order_view(it)), &zone);
-        Choice::new(format!("Withdraw order {}", it.number), note, Play::Withdraw { order: it.number }.by(character))
+        Choice::new(format!("Withdraw order {}", it.number), note, this_month(Play::Withdraw { order: it.number }))
     });
     let allowed = |play: &Play| crate::rules::would_accept(game, view.asker, &play.clone().by(character), now).is_ok();
     let shortcuts = [("Repeat last month", Play::RepeatOrders), ("Grow with the rest", Play::GrowTheRest)];
@@ -84,7 +85,7 @@ pub fn orders(view: View, page: usize) -> Message {
         .when(open, |it| it.main_button("New order", Draft::default().open(character)));
     let shortcuts = shortcuts.into_iter().filter(|(_, play)| allowed(play));
     shortcuts
-        .fold(message, |it, (label, play)| it.button(label, play.by(character)))
+        .fold(message, |it, (label, play)| it.button(label, this_month(play)))
         .button("Home", Own::HOME.of(character))
 }
 

@@ -11,6 +11,8 @@ use crate::rules::name::Name;
 /// Under Discord's 4,096, leaving room for a line to be added.
 pub const PAGE: usize = 3_700;
 pub const MENU: usize = 25;
+/// The bytes of an attachment, well under Discord's 10 MiB.
+pub const FILE: usize = 7 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tone {

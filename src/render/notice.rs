@@ -5,7 +5,7 @@ use super::message::{Message, Tone};
 use super::tap::{Draft, Tap};
 use super::text::{count, dots, escape, moment, month, quote, relative, some_of};
 use super::{allies, influence};
-use crate::rules::command::Play;
+use crate::rules::command::{Play, Proviso};
 use crate::rules::field::System;
 use crate::rules::ids::CharacterId;
 use crate::rules::influence::records::State;
@@ -31,6 +31,7 @@ const DMS_WILL_COME: &str =
 
 pub fn notice(notice: &Notice, to: Audience) -> Message {
     let character = if let Audience::Character(character) = to { character } else { CharacterId::default() };
+    let order_sheet = Own::Orders { page: 0 }.of(character);
     let plain = |title: String| Message::new(Tone::Plain, title);
     let alert = |title: String| Message::new(Tone::Alert, title);
     match notice {
@@ -74,25 +75,33 @@ pub fn notice(notice: &Notice, to: Audience) -> Message {
             plain(title.into())
                 .lines([influence::numbered(order), quote(influence::details(order))])
                 .paragraph([influence::budget(budget), after])
+                .main_button("Orders", order_sheet)
         }
-        Notice::Withdrawn { order, budget } => {
-            plain("Order withdrawn".into()).line(influence::numbered(order)).paragraph([influence::budget(budget)])
-        }
+        Notice::Withdrawn { order, budget } => plain("Order withdrawn".into())
+            .line(influence::numbered(order))
+            .paragraph([influence::budget(budget)])
+            .main_button("Orders", order_sheet),
         Notice::FiledMany { orders, skipped, budgets } => plain(format!("{} sealed", count(orders.len(), "order")))
             .lines(orders.iter().map(influence::numbered))
-            .section("Not repeated, as they no longer fit", skipped.iter().map(influence::order))
-            .paragraph(budgets.iter().map(influence::budget)),
-        Notice::Aided { donor, place, aid } => alert(format!("Aid in {place}"))
+            .section("Not repeated, as they no longer fit or are off the list", skipped.iter().map(influence::order))
+            .paragraph(budgets.iter().map(influence::budget))
+            .main_button("Orders", order_sheet),
+        Notice::Aided { donor, place, aid, usable } => alert(format!("Aid in {place}"))
             .line(format!(
                 "{} you {} of aid in {place}.",
                 donor.as_ref().map_or("Your connections lend".into(), |it| format!("{it} gives")),
                 count(*aid, "action")
             ))
-            .line("Spend it this month with the `aid` option of an order. It pays for actions, and never adds level."),
+            .line(match usable {
+                true => {
+                    "Spend it this month with the `aid` option of an order. It pays for actions, and never adds level."
+                }
+                false => "You hold no Influence there, so you can spend it only if you gain a level this month.",
+            }),
         Notice::Reminder { month: closing, locks, budgets } => alert(format!("{} locks soon", month(*closing)))
             .line(format!("Orders lock {}, and actions that you have not spent are lost.", relative(*locks)))
             .paragraph(budgets.iter().map(influence::budget))
-            .main_button("Orders", Own::Orders { page: 0 }.of(character)),
+            .main_button("Orders", order_sheet),
         Notice::Report(report) => influence::report(report, character),
         Notice::ResolvedEarly { order, succeeded } => {
             let (tone, word) = if *succeeded { (Tone::Success, "Success") } else { (Tone::Blocked, "Blocked") };
@@ -125,26 +134,26 @@ pub fn notice(notice: &Notice, to: Audience) -> Message {
         Notice::Narrated { subject: action, details, text } => plain(format!("What came of it: {}", subject(action)))
             .line(text.as_deref().map_or("It went as you intended, with nothing more to tell.".into(), escape))
             .section("You had asked", [quote(details)]),
-        Notice::Offered { request, sphere, action, level, details, system } => {
+        Notice::Offered { request, sphere, action, level, listed, details, system } => {
             let draft = Draft {
                 sphere: Some(sphere.as_str().into()),
                 action: Some(action.as_str().into()),
                 details: Some(details.clone()),
                 ..Draft::of(Tap::Use)
             };
-            let (unit, adjust) = if *system == System::Allies {
-                ("use", "spend more, or act secretly")
-            } else {
-                ("action", "add Boost or Conceal")
+            let (unit, adjust) = match (system, listed) {
+                (System::Allies, _) => ("use", "spend more, or act secretly"),
+                (_, true) => ("action", "add Boost or Conceal"),
+                (_, false) => ("action", "pay with aid, or aim it at another city"),
             };
-            alert(format!("Your {sphere} request has a level"))
+            alert(format!("Your {sphere} request has a level: {action}"))
                 .line(format!("A storyteller counts it as **{action}**, at level {level}."))
                 .line(quote(details))
                 .line(format!(
                     "**Confirm** to try it for {}, or **Adjust** to {adjust}. Nothing is spent yet.",
                     count(*level, unit)
                 ))
-                .main_button("Confirm", draft.play(*system).by(character))
+                .main_button("Confirm", draft.play(*system).only_while(Proviso::Offered(*request)).by(character))
                 .button("Adjust", draft.open(character))
                 .button("Drop it", Play::DropOffer(*request).by(character))
         }
@@ -164,9 +173,19 @@ pub fn notice(notice: &Notice, to: Audience) -> Message {
         Notice::Erased => plain("You have been erased".into()).line(
             "Catspaw no longer knows your Discord account. Your characters stay with their chronicles, with no player.",
         ),
-        Notice::SheetChanged(alterations) => {
+        Notice::Rescheduled { system: System::Allies, ends, .. } => alert("Uses return later".into())
+            .line(format!("A storyteller has moved the end of this period to {}.", moment(*ends))),
+        Notice::Rescheduled { month: open, ends, .. } => alert("More time for orders".into())
+            .line(format!(
+                "Orders for {} now lock on {}. Those that you have filed stand.",
+                month(*open),
+                moment(*ends)
+            ))
+            .main_button("Orders", order_sheet),
+        Notice::SheetChanged { alterations, by_undo } => {
             let what = some_of(alterations.iter().map(|it| &it.heading), 2);
-            alert(format!("A storyteller changed your sheet: {what}")).lines(alterations.iter().map(alteration))
+            let how = if *by_undo { "Your sheet is back as it was" } else { "A storyteller changed your sheet" };
+            alert(format!("{how}: {what}")).lines(alterations.iter().map(alteration))
         }
         Notice::Overridden(what) => {
             let (title, line) = overridden(what);

@@ -1,7 +1,12 @@
 //! `/privacy`.
 
+use std::io::{Cursor, Write};
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
 use super::intent::{Intent, Privacy};
-use super::message::{Message, Tone, Weight};
+use super::message::{FILE, Message, Tone, Weight};
 use crate::rules::notice::Mail;
 
 pub fn explain(mail: Mail) -> Message {
@@ -43,10 +48,30 @@ pub fn ask_to_erase() -> Message {
         .button("Cancel", Intent::Cancel)
 }
 
-pub fn copy(json: Vec<u8>) -> Message {
-    Message::new(Tone::Plain, "Your data")
-        .line(
-            "Your account's details and, for each of your characters, the sheet and every message that they were sent.",
-        )
-        .file("catspaw-data.json", json)
+pub fn copy(json: Vec<u8>) -> std::io::Result<Message> {
+    const NAME: &str = "catspaw-data.json";
+    let message = Message::new(Tone::Plain, "Your data").line(
+        "Your account's details and, for each of your characters, the sheet and every message that they were sent.",
+    );
+    if json.len() <= FILE {
+        return Ok(message.file(NAME, json));
+    }
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    archive.start_file(NAME, SimpleFileOptions::default())?;
+    archive.write_all(&json)?;
+    Ok(message.file("catspaw-data.zip", archive.finish()?.into_inner()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_too_large_for_discord_is_sent_whole_in_an_archive() {
+        let json = " ".repeat(FILE + 1);
+        let file = copy(json.clone().into_bytes()).unwrap().files.remove(0);
+        assert!(file.bytes.len() < FILE);
+        let mut archive = zip::ZipArchive::new(Cursor::new(file.bytes)).unwrap();
+        assert!(std::io::read_to_string(archive.by_name("catspaw-data.json").unwrap()).unwrap() == json);
+    }
 }

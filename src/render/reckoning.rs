@@ -6,11 +6,11 @@ use super::message::{Message, Tone};
 use super::text::{and, count, month};
 use super::{influence, story};
 use crate::rules::game::Game;
-use crate::rules::influence::close::{Fate, Flaw, Judged, Movement, Reckoning, Verdict};
+use crate::rules::influence::close::{Fate, Flaw, Judged, Judgement, Movement, Reckoning};
 
 pub fn reckoning(game: &Game, closed: &Reckoning) -> Message {
     let (void, stood): (Vec<&Judged>, Vec<&Judged>) =
-        closed.judged.iter().partition(|it| matches!(it.verdict, Verdict::Void(_)));
+        closed.judged.iter().partition(|it| matches!(it.verdict, Judgement::Void(_)));
     let (stuck, moved): (Vec<&Movement>, Vec<&Movement>) =
         closed.movements.iter().partition(|it| !matches!(it.fate, Fate::Lost | Fate::Grew));
     let exceptions = stuck.into_iter().sorted_by_key(|it| it.fate != Fate::Tied).map(|it| movement(game, it));
@@ -49,8 +49,8 @@ pub fn reckoning(game: &Game, closed: &Reckoning) -> Message {
 fn judged(game: &Game, Judged { order, verdict }: &Judged) -> String {
     let word = |succeeded: &bool, otherwise| if *succeeded { "Success" } else { otherwise };
     let why = match verdict {
-        Verdict::Stood => String::new(),
-        Verdict::Endeavor { block, succeeded, noticed } => {
+        Judgement::Stood => String::new(),
+        Judgement::Endeavor { block, succeeded, noticed } => {
             let block = if *block > 0 { format!(", against a Block of {block}") } else { String::new() };
             let seen = and(noticed.iter().map(|it| game.name(*it)));
             format!(
@@ -59,19 +59,19 @@ fn judged(game: &Game, Judged { order, verdict }: &Judged) -> String {
                 if seen.is_empty() { seen } else { format!("; noticed by {seen}") }
             )
         }
-        Verdict::Trace { other, conceal, succeeded } => {
+        Judgement::Trace { other, conceal, succeeded } => {
             format!(" → {}, against {}'s Conceal of {conceal}", word(succeeded, "Failure"), game.name(*other))
         }
-        Verdict::Attack { victim, level, guard, succeeded } => {
+        Judgement::Attack { victim, level, guard, succeeded } => {
             format!(
                 " → {}, against {}'s level {level} and Guard of {guard}",
                 word(succeeded, "Failure"),
                 game.name(*victim)
             )
         }
-        Verdict::Void(Flaw::Level) => " → void: illegal at the level now held".into(),
-        Verdict::Void(Flaw::Budget) => " → void: illegal, as the budget no longer covers it".into(),
-        Verdict::Void(Flaw::Unapproved) => " → void: the assist was never approved".into(),
+        Judgement::Void(Flaw::Level) => " → void: illegal at the level now held".into(),
+        Judgement::Void(Flaw::Budget) => " → void: illegal, as the budget no longer covers it".into(),
+        Judgement::Void(Flaw::Unapproved) => " → void: the assist was never approved".into(),
     };
     format!("{}: {}{why}", game.name(order.character), influence::order(&game.order_view(order)))
 }

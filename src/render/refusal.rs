@@ -34,13 +34,9 @@ pub fn already_done() -> Message {
     not_done("That went through the first time, so nothing more was spent or changed.")
 }
 
-pub fn sphere_word(system: System) -> &'static str {
-    if system == System::Allies { "Type" } else { "category" }
-}
-
 fn unknown(noun: &Noun, typed: &Name, nearest: Option<&Name>) -> String {
     let what = match noun {
-        Noun::Sphere(system) => format!("There is no {} called", sphere_word(*system)),
+        Noun::Sphere(system) => format!("There is no {} called", system.sphere_word()),
         Noun::Action(sphere) => format!("{sphere} has no action called"),
         Noun::Character => "There is no character called".into(),
         Noun::OwnCharacter => "You have no character called".into(),
@@ -83,8 +79,20 @@ pub fn words(refusal: &Refusal) -> String {
         OtherSystem(System::Influence) => {
             "This chronicle plays Influence, and that belongs to Allies. Use `/influence`, or start from `/me`.".into()
         }
+        OtherDesk(System::Allies) => {
+            "This chronicle plays Allies, and that belongs to Influence. `/st refresh` ends a \
+period here; `/help` lists the rest."
+                .into()
+        }
+        OtherDesk(System::Influence) => {
+            "This chronicle plays Influence, and that belongs to Allies. `/st close` ends a \
+month here; `/help` lists the rest."
+                .into()
+        }
         StorytellersOnly => "That is for storytellers. `/help` shows what you can do.".into(),
-        ManagersOnly => "Setting up a chronicle takes the Manage Server permission.".into(),
+        ManagersOnly => {
+            "Setting up a chronicle, or changing its role or log, takes the Manage Server permission.".into()
+        }
         NoCharacter { storyteller: true } => {
             "You have no character of your own. Name one with the `character` option.".into()
         }
@@ -113,6 +121,7 @@ pub fn words(refusal: &Refusal) -> String {
         Yourself => "That needs another character: you cannot aim it at yourself.".into(),
         SamePlayer => "One player's characters cannot lend to each other.".into(),
         AlreadyAsked => "You have already asked for that, and it is waiting for a storyteller.".into(),
+        OfferClosed => "You have already tried that, or dropped it. Nothing more was spent.".into(),
         AlreadyYours(name) => format!("{name} is already yours."),
         OverCap { system: System::Allies, cap } => {
             format!("That would pass {cap} Standard dots in all, which is the limit (Resolve × 5).")
@@ -211,6 +220,7 @@ pub fn words(refusal: &Refusal) -> String {
         MonthLocked(locked) => {
             format!("{} has ended and is locked. Orders open again when a storyteller closes it.", month(*locked))
         }
+        OtherMonth(now) => format!("That order sheet was another month's. `/influence orders` shows {}.", month(*now)),
         NoInfluence(place) => format!("You have no {place} Influence. `/me` shows what you hold."),
         NotEnoughActions { place, needed, left, aid } => {
             let aid = if *aid > 0 { format!(" You also have {aid} of aid: use it with `aid`.") } else { String::new() };
@@ -270,6 +280,12 @@ pub fn words(refusal: &Refusal) -> String {
         ),
         RequestGone => "That is no longer there.".into(),
         WrongAnswer => "That request cannot be answered in that way.".into(),
+        AssistTooLate => "The month is locked, so its aid could not be spent. Decline it, or reopen the month with \
+`/st extend`."
+            .into(),
+        OfferTooHigh { character, sphere, held } => format!(
+            "{character} holds {sphere} {held}, and can attempt nothing higher. Give a lower level, or decline."
+        ),
         LevelChanged { held } => {
             format!("The character's level has changed to {held} since they asked. Decline, and have them ask again.")
         }
@@ -277,6 +293,9 @@ pub fn words(refusal: &Refusal) -> String {
         NotAnAction(entry) => format!("Entry {} is not an action that a character took.", entry.0),
         NoOpenAttack(entry) => format!("Entry {} is not an Attack whose window is open.", entry.0),
         NotAnEndeavor => "Only an endeavor from the action list can be resolved early.".into(),
+        WouldBeVoid => "Their level or budget no longer covers that order, so the close would void it. Give `outcome` \
+to decide it anyway."
+            .into(),
         NothingToLift => "That character has no lock-out or limit running in that Type.".into(),
         ManualRefresh => "Under `refresh: manual` the period has no end to move. `/st refresh` ends it.".into(),
         BotPlayer => "A bot cannot play a character.".into(),
@@ -301,8 +320,8 @@ pub fn words(refusal: &Refusal) -> String {
                 .chain(more)
                 .join("\n");
             format!(
-                "Later play stands on that entry. Undo this first, newest first, or mend things with `/st \
-                 set`:\n{later}"
+                "Later play stands on that entry. Undo what is below first, from the top, or mend things with `/st \
+set`:\n{later}"
             )
         }
     }

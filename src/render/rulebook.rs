@@ -269,7 +269,7 @@ pub fn list(game: &Game, sphere: Option<&str>, page: usize) -> Refused<Message> 
         .map(|it| Choice::new(it.name.as_str(), "", Guide::List { sphere: Some(it.name.clone().into()), page: 0 }));
     let turn = |page| Guide::List { sphere: sphere.map(String::from), page };
     let Some(typed) = sphere else {
-        let prompt = format!("Choose a {} to see what it can do.", super::refusal::sphere_word(game.system()));
+        let prompt = format!("Choose a {} to see what it can do.", game.system().sphere_word());
         let message = Message::new(Tone::Plain, "Action list").line(prompt).menu("Choose…", choices.skip(page * MENU));
         return Ok(message.turning(page, spheres.len().div_ceil(MENU), turn));
     };

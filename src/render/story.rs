@@ -85,18 +85,27 @@ pub fn story(before: &Game, ruling: &Ruling, command: Option<&Command>) -> Messa
     } else if !spoken_for {
         let lines = describer.lines(&ruling.changes);
         let first = lines.first().and_then(|line| line.lines().next()).unwrap_or("nothing changed");
-        let title = title(game, ruling, command, first);
+        let title = match command {
+            Some(Command::Desk { task: Task::Skip, .. }) if game.system() == System::Influence => {
+                format!("Skipped: the close of {}", month(before.period().month))
+            }
+            _ => title(game, ruling, command, first),
+        };
         // What the title says in full is not said twice. An undo's title is replaced, so its lines all stay.
         let is_news = |line: &&str| !title.ends_with(line) || matches!(ruling.kind, Kind::Undo | Kind::Redo);
         story = Message::new(Tone::Plain, &title).lines(lines.iter().flat_map(|it| it.lines()).filter(is_news));
         story = story.line(if lines.is_empty() { "Everything was already so." } else { "" });
     }
     story = ruling.events.iter().fold(story, |story, each| event(story, game, each));
-    let told =
-        ruling.tellings.iter().filter(|telling| telling.delivery == Delivery::Mail).map(|telling| match telling.to {
+    // Every character gets a report, but only a player reads one.
+    let unread =
+        |to| ruling.kind == Kind::Close && matches!(to, Audience::Character(it) if game.character(it).player.is_none());
+    let told = ruling.tellings.iter().filter(|telling| telling.delivery == Delivery::Mail && !unread(telling.to)).map(
+        |telling| match telling.to {
             Audience::Character(character) => format!("{}{}", game.name(character), seen(&telling.notice)),
             Audience::Person(person) => text::person(person),
-        });
+        },
+    );
     let told = some_of(told.unique(), 15);
     let narrated = ruling.kind == Kind::Decision;
     story.when(!told.is_empty(), |it| it.line(format!("{TOLD}{told}"))).lines(
@@ -153,7 +162,7 @@ fn title(game: &Game, ruling: &Ruling, command: Option<&Command>, first_line: &s
 
         (Kind::Refresh, _) => "Refresh: spent uses return".into(),
         (Kind::Reminder, _) => format!("Reminder: {} locks soon", month(game.period().month)),
-        (kind, _) if kind <= Kind::Order => first_line.into(),
+        (kind, _) if kind.is_move() || kind == Kind::Order => first_line.into(),
         // A title cannot show a timestamp.
         (kind, _) => {
             let gist = [", until <t:", ", ended <t:", " runs until <t:", " takes orders until <t:"]

@@ -133,9 +133,9 @@ fn best(typed: &str, all: impl IntoIterator<Item = Suggestion>) -> Vec<Suggestio
 
 pub fn entries(game: &Game, typing: &Typing, entries: &[Entry]) -> Vec<Suggestion> {
     let undoable = |it: &Entry| it.number.0 > 1 && !matches!(it.kind, Kind::Redo | Kind::Erasure);
-    let of_a_character = |kind| kind < Kind::Order;
+
     let wanted = entries.iter().filter(|it| {
-        it.undone_by.is_none() && if typing.wanted == Wanted::Entry { undoable(it) } else { of_a_character(it.kind) }
+        it.undone_by.is_none() && if typing.wanted == Wanted::Entry { undoable(it) } else { it.kind.is_move() }
     });
     best(&typing.text, wanted.map(|it| number(game, it.number.0, &it.title)))
 }

@@ -21,7 +21,7 @@ impl Display for Name {
 pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     let mut line_start = true;
-    for (at, c) in text.char_indices() {
+    for (at, c) in text.char_indices().filter(|(_, c)| *c != PERSON) {
         let rest = &text[at + c.len_utf8()..];
         let marks_line = line_start && (c == '>' || (matches!(c, '#' | '-') && rest.starts_with([' ', '#'])));
         if marks_line || "\\*_~`|[]<".contains(c) || (c == ':' && rest.starts_with("//")) {
@@ -164,7 +164,7 @@ pub fn some_of(items: impl IntoIterator<Item = impl Display>, most: usize) -> St
     and(items)
 }
 
-/// Parts a stored story into text and people. No user's text holds a control character, so none can forge one.
+/// Parts a stored story into text and people. `escape` drops it, so no user's text can forge one.
 const PERSON: char = '\u{1}';
 
 /// Stands for a person until the message is sent, so that the journal never holds a name that must be erased.
@@ -203,6 +203,7 @@ mod tests {
         {
             assert_eq!(plain(&escape(typed), &TimeZone::UTC), typed);
         }
+        assert_eq!(people_in(&escape(&person(PersonId(7)))).count(), 0);
         assert_eq!(escape("#1 <@123> [x](https://a.b)"), "#1 \\<@123> \\[x\\](https\\://a.b)");
     }
 

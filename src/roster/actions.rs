@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::cell;
-use super::characters::sphere_word;
+
 use super::header::Header;
 use super::problem::{Findings, Problem};
 use crate::rules::name::fold;
@@ -51,7 +51,8 @@ pub fn read(header: &Header, vocabulary: &Vocabulary, findings: &mut Findings) -
         let name = findings.check(header.cell(row, name_at, cell::name));
         let (Some(typed), Some(level), Some(name)) = (sphere, level, name) else { continue };
         let Some(sphere) = vocabulary.sphere(&typed) else {
-            let why = format!("This chronicle has no {} \"{typed}\". The row was left out.", sphere_word(vocabulary));
+            let why =
+                format!("This chronicle has no {} \"{typed}\". The row was left out.", vocabulary.system.sphere_word());
             findings.warn(Problem::row(row.number, why));
             continue;
         };

@@ -8,7 +8,7 @@ use super::problem::{Findings, Problem};
 use super::table::Row;
 use crate::rules::field::{Column, Unknown};
 use crate::rules::name::fold;
-use crate::rules::{Sheet, System, Trait, Vocabulary};
+use crate::rules::{Sheet, Trait, Vocabulary};
 
 /// "Bureaucracy" is this like "Bureaucratic"; "Stealth" is less like "Health".
 const LIKENESS: f64 = 0.75;
@@ -17,7 +17,7 @@ pub fn read(header: &Header, vocabulary: &Vocabulary, findings: &mut Findings) -
     let columns = header.columns(findings, |heading, findings| {
         let why = match vocabulary.column(heading) {
             Ok(column) => return Some(column),
-            Err(Unknown::Sphere(_)) => Some(format!("This chronicle has no such {}.", sphere_word(vocabulary))),
+            Err(Unknown::Sphere(_)) => Some(format!("This chronicle has no such {}.", vocabulary.system.sphere_word())),
             Err(Unknown::City(_)) => Some("This chronicle has no such city.".into()),
             Err(Unknown::Heading) => {
                 findings.ignore(heading);
@@ -58,13 +58,6 @@ fn mind_the_footer(rows: &mut Vec<&Row>, columns: &[(usize, Column)], findings: 
     } else if filled(last) == 1 && above.iter().all(|row| filled(row) > 1) {
         let why = "This is read as a character with a blank sheet. If it is a note, remove it.";
         findings.warn(Problem::row(last.number, why));
-    }
-}
-
-pub fn sphere_word(vocabulary: &Vocabulary) -> &'static str {
-    match vocabulary.system {
-        System::Allies => "Type",
-        System::Influence => "category",
     }
 }
 

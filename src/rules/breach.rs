@@ -8,6 +8,7 @@ use super::field::{Measure, System};
 use super::game::Game;
 use super::ids::CharacterId;
 use super::influence::records::Order;
+use super::influence::view::actions_of;
 use super::records::Place;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,7 +51,9 @@ impl Game {
             for place in self.orders_of(character).map(Order::place).unique() {
                 let orders = || self.orders_of(character).filter(|order| order.place() == place);
                 let level = self.level(character, place);
-                if orders().map(Order::own).sum::<u32>() > 2 * level || orders().any(|order| order.needs > level) {
+                if orders().map(Order::own).sum::<u32>() > actions_of(level)
+                    || orders().any(|order| order.needs > level)
+                {
                     breaches.push(Breach::Overspent { character, place });
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::ops::Add;
 
-use jiff::civil::Date;
+use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 use serde::{Deserialize, Serialize};
@@ -47,7 +47,11 @@ impl Time {
     }
 
     pub fn start_of(date: Date, zone: &TimeZone) -> Self {
-        Self(zone.to_timestamp(date.at(0, 0, 0, 0)).unwrap_or(Timestamp::MAX).as_second())
+        Self::local(date.at(0, 0, 0, 0), zone)
+    }
+
+    pub fn local(reading: DateTime, zone: &TimeZone) -> Self {
+        Self(zone.to_timestamp(reading).unwrap_or(Timestamp::MAX).as_second())
     }
 }
 

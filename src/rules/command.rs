@@ -78,9 +78,23 @@ pub enum Play {
         sheet: Sheet,
         why: String,
     },
+    /// For a button that would mean something else later.
+    While(Proviso, Box<Play>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Proviso {
+    /// The month of this number is still the one in play.
+    Month(u32),
+    /// This offer is still open.
+    Offered(RequestId),
 }
 
 impl Play {
+    pub fn only_while(self, proviso: Proviso) -> Self {
+        Self::While(proviso, Box::new(self))
+    }
+
     pub fn by(self, character: CharacterId) -> Command {
         Command::Play { who: Who::Id(character), play: self }
     }

@@ -13,7 +13,7 @@ use super::ids::EntryId;
 use super::influence::close::Reckoning;
 use super::influence::records::Order;
 
-/// What the audit can be filtered by. Those before `Order` are a character's own moves.
+/// What the audit can be filtered by.
 #[derive(Clone, Copy, Debug, Display, EnumIter, EnumString, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[strum(serialize_all = "title_case")]
 pub enum Kind {
@@ -40,10 +40,18 @@ pub enum Kind {
     Setting,
     Refresh,
     Reminder,
+    Lock,
     Close,
     Undo,
     /// The undoing of an undo.
     Redo,
+}
+
+impl Kind {
+    /// Whether it is one of a character's own moves.
+    pub fn is_move(self) -> bool {
+        self < Self::Order
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -14,6 +14,13 @@ pub enum System {
     Influence,
 }
 
+impl System {
+    /// What its rules call a sphere.
+    pub fn sphere_word(self) -> &'static str {
+        if self == Self::Allies { "Type" } else { "category" }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Display, EnumIter, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Trait {
     Manipulation,
@@ -68,6 +75,15 @@ pub enum Measure {
 impl Measure {
     pub fn of(system: System) -> impl Iterator<Item = Self> {
         Self::iter().filter(move |each| system == System::Allies || matches!(each, Self::Level | Self::Growth))
+    }
+
+    pub fn is_spent(self) -> bool {
+        matches!(self, Self::LevelSpent | Self::AscendantSpent | Self::DomainSpent | Self::RetainerSpent)
+    }
+
+    /// A count, where the rest are dots.
+    pub fn comes_from_play(self) -> bool {
+        self == Self::Growth || self.is_spent()
     }
 
     pub fn word(self, system: System) -> &'static str {
@@ -220,7 +236,7 @@ impl Vocabulary {
             (Field::Trait(_), System::Influence) => 99,
             (Field::Held { measure: Measure::Growth, .. }, System::Influence) => 9999,
             (Field::Held { .. }, System::Influence) => 10,
-            (Field::Held { measure, .. }, System::Allies) if measure >= Measure::LevelSpent => 99,
+            (Field::Held { measure, .. }, System::Allies) if measure.is_spent() => 99,
             (Field::Held { .. }, System::Allies) => 5,
         };
         0..=most

@@ -108,6 +108,7 @@ pub enum Notice {
         donor: Option<Name>,
         place: Name,
         aid: u32,
+        usable: bool,
     },
     Reminder {
         month: Date,
@@ -138,6 +139,8 @@ pub enum Notice {
         sphere: Name,
         action: Name,
         level: u32,
+        /// If not, nobody can Block or Watch it.
+        listed: bool,
         details: String,
         system: System,
     },
@@ -148,7 +151,16 @@ pub enum Notice {
     Retired(Name),
     Switched(Name),
     Erased,
-    SheetChanged(Vec<Alteration>),
+    SheetChanged {
+        alterations: Vec<Alteration>,
+        by_undo: bool,
+    },
+    /// The period's end has been moved.
+    Rescheduled {
+        system: System,
+        month: Date,
+        ends: Time,
+    },
     Overridden(Override),
     /// Titles of messages that the reader was sent, and that no longer hold.
     TakenBack(Vec<String>),

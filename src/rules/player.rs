@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::command::{Personal, Play, Who};
+use super::command::{Personal, Play, Proviso, Who};
 use super::event::Kind;
 use super::field::{Field, Measure, System};
 use super::game::Game;
@@ -21,6 +21,7 @@ impl Play {
         match self {
             Self::Move(_) | Self::Brace { .. } | Self::BuyAllies { .. } => Some(System::Allies),
             Self::OffList { system, .. } => Some(*system),
+            Self::While(_, play) => play.system(),
             Self::DropOffer(_) | Self::ChangeSheet { .. } => None,
             _ => Some(System::Influence),
         }
@@ -48,9 +49,16 @@ pub fn play(ledger: &mut Ledger, who: &Who, play: &Play) -> Refused {
             let (sphere, details) = (ledger.find_sphere(sphere)?, limits::required(details, limits::DETAILS)?);
             ledger.ask(Some(actor), None, Matter::OffList { sphere, details })
         }
+        Play::While(Proviso::Month(number), play) => {
+            ensure(*number == ledger.period().number, Refusal::OtherMonth(ledger.period().month))?;
+            self::play(ledger, who, play)
+        }
+        Play::While(Proviso::Offered(id), play) => {
+            ledger.open_offer(actor, *id)?;
+            self::play(ledger, who, play)
+        }
         Play::DropOffer(id) => {
-            let offer = ledger.waiting(actor).find(|request| request.id == *id).cloned();
-            ledger.settle(&offer.ok_or(Refusal::RequestGone)?, Verdict::Lapsed);
+            ledger.settle(ledger.before.open_offer(actor, *id)?, Verdict::Lapsed);
             ledger.kind = Kind::Request;
             ledger.acknowledge(actor, Notice::OfferDropped);
             Ok(())
@@ -136,7 +144,7 @@ fn check_fields(game: &Game, sheet: &Sheet) -> Refused {
     if let Some(field) = fields.clone().duplicates().next() {
         return Err(Refusal::SaidTwice(heading(field)));
     }
-    let earned = fields.find(|field| matches!(field, Field::Held { measure, .. } if *measure >= Measure::Growth));
+    let earned = fields.find(|field| matches!(field, Field::Held { measure, .. } if measure.comes_from_play()));
     earned.map_or(Ok(()), |field| Err(Refusal::NotYoursToSet(heading(field))))
 }
 

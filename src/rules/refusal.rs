@@ -38,6 +38,8 @@ pub enum Noun {
 pub enum Refusal {
     NoChronicle,
     OtherSystem(System),
+    /// The same, to a storyteller.
+    OtherDesk(System),
     StorytellersOnly,
     ManagersOnly,
     NoCharacter {
@@ -74,6 +76,7 @@ pub enum Refusal {
     Yourself,
     SamePlayer,
     AlreadyAsked,
+    OfferClosed,
     AlreadyYours(Name),
     OverCap {
         system: System,
@@ -152,6 +155,8 @@ pub enum Refusal {
     NotRolled(Name),
 
     MonthLocked(Date),
+    /// With the month that is in play.
+    OtherMonth(Date),
     NoInfluence(Name),
     NotEnoughActions {
         place: Name,
@@ -201,6 +206,12 @@ pub enum Refusal {
     },
     RequestGone,
     WrongAnswer,
+    AssistTooLate,
+    OfferTooHigh {
+        character: Name,
+        sphere: Name,
+        held: u32,
+    },
     LevelChanged {
         held: u32,
     },
@@ -208,6 +219,7 @@ pub enum Refusal {
     NotAnAction(EntryId),
     NoOpenAttack(EntryId),
     NotAnEndeavor,
+    WouldBeVoid,
     NothingToLift,
     ManualRefresh,
     BotPlayer,

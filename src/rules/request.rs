@@ -11,8 +11,8 @@ use super::ledger::Ledger;
 use super::limits;
 use super::name::Name;
 use super::notice::{Audience, Notice, Subject};
-use super::records::Place;
-use super::refusal::Refused;
+use super::records::{ListAction, Place};
+use super::refusal::{Refusal, Refused};
 use super::sheet::Sheet;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,7 +36,8 @@ pub enum Matter {
         details: String,
         deed: Option<EntryId>,
         roll: Option<Roll>,
-        noticed: Vec<CharacterId>,
+        /// `None` where a storyteller decided it, apart from the Watches.
+        noticed: Option<Vec<CharacterId>>,
     },
     Purchase {
         place: Place,
@@ -144,6 +145,10 @@ impl Game {
         self.requests.all().filter(move |request| request.verdict.is_none() && request.audience() == whose)
     }
 
+    pub fn open_offer(&self, character: CharacterId, id: RequestId) -> Refused<&Request> {
+        self.waiting(character).find(|request| request.id == id).ok_or(Refusal::OfferClosed)
+    }
+
     pub fn room_to_ask(&self, whose: impl Into<Audience>) -> Refused {
         limits::room(self.waiting(whose).count(), limits::OPEN_REQUESTS, "things waiting for a storyteller")
     }
@@ -198,12 +203,28 @@ impl Ledger<'_> {
         }
     }
 
-    /// An offer is good for one attempt.
-    pub fn take_up_offer(&mut self, character: CharacterId, action: ActionId) {
-        let offer = |each: &&Request| matches!(each.matter, Matter::Offer { action: it, .. } if it == action);
-        let found = self.waiting(character).find(offer).cloned();
-        if let Some(request) = found {
-            self.settle(&request, Verdict::Lapsed);
+    pub fn offer(&mut self, character: CharacterId, action: &ListAction, details: &str) {
+        let matter = Matter::Offer { sphere: action.sphere, action: action.id, details: details.to_owned() };
+        let notice = Notice::Offered {
+            request: self.enqueue(Some(character), None, matter).id,
+            sphere: self.sphere_name(action.sphere),
+            action: action.name.clone(),
+            level: action.level,
+            listed: action.listed,
+            details: details.to_owned(),
+            system: self.system(),
+        };
+        self.tell(character, notice);
+    }
+
+    /// An offer is good for one attempt. Of several for one action, it takes the one that it reads like.
+    pub fn take_up_offer(&mut self, character: CharacterId, attempted: ActionId, written: &str) {
+        let offers = self.before.waiting(character).filter_map(|request| match &request.matter {
+            Matter::Offer { action, details, .. } if *action == attempted => Some((details != written, request)),
+            _ => None,
+        });
+        if let Some((_, request)) = offers.min_by_key(|(differs, _)| *differs) {
+            self.settle(request, Verdict::Lapsed);
         }
     }
 }

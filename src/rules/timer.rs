@@ -55,7 +55,7 @@ pub fn ring(game: &Game, now: Time, dice: &mut dyn Dice) -> Option<Ruling> {
         (Alarm::Reminder, _) if !game.is_locked(now) => influence::sheet::remind(&mut ledger),
         _ if game.house_rules().close == Close::Automatic => influence::close::close(&mut ledger, now),
         _ => {
-            ledger.kind = Kind::Reminder;
+            ledger.kind = Kind::Lock;
             ledger.put(Period { stage: Stage::Waiting, ..game.period() });
             ledger.note(Event::Locked);
         }

@@ -18,6 +18,7 @@ pub struct Filed<M> {
     pub row: i64,
     pub at: Time,
     pub unread: bool,
+    pub undone: bool,
     pub message: M,
 }
 
@@ -25,15 +26,17 @@ impl Store {
     /// Newest first, with the parts of one long message in their own order.
     pub async fn notices<M: DeserializeOwned>(&self, inbox: Inbox, skip: u32, most: u32) -> Stored<Vec<Filed<M>>> {
         let sql = "
-            SELECT row, at, state = 'Unread', message FROM (
+            SELECT row, at, state = 'Unread', message,
+                   (SELECT undone_by FROM entries WHERE chronicle = $1 AND number = entry) IS NOT NULL
+            FROM (
                 SELECT rowid AS row, * FROM notices WHERE chronicle = $1 AND character = $2
                 UNION ALL SELECT rowid, * FROM notices WHERE chronicle = $1 AND person = $3)
             WHERE state <> 'Withdrawn' ORDER BY entry DESC, place LIMIT $4 OFFSET $5";
         let query = sqlx::query_as(sql).bind(inbox.chronicle).bind(inbox.character.map(|it| it.0));
         let query = query.bind(inbox.person.map(|it| it.0)).bind(most).bind(skip);
-        let rows: Vec<(i64, i64, bool, String)> = query.fetch_all(&self.readers).await?;
-        let filed = |(row, at, unread, json): (_, _, _, String)| {
-            Ok(Filed { row, at: Time(at), unread, message: serde_json::from_str(&json)? })
+        let rows: Vec<(i64, i64, bool, String, bool)> = query.fetch_all(&self.readers).await?;
+        let filed = |(row, at, unread, json, undone): (_, _, _, String, _)| {
+            Ok(Filed { row, at: Time(at), unread, undone, message: serde_json::from_str(&json)? })
         };
         rows.into_iter().map(filed).collect()
     }

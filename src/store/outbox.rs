@@ -63,6 +63,13 @@ impl Store {
         }
     }
 
+    /// Whether its reader has already seen what it says, in a reply or in their inbox.
+    pub async fn is_read<P>(&self, letter: &Letter<P>) -> Stored<bool> {
+        let sql = "SELECT EXISTS (
+            SELECT 1 FROM outbox o JOIN notices USING (chronicle, entry, place) WHERE o.id = $1 AND state = 'Read')";
+        Ok(sqlx::query_scalar(sql).bind(letter.id).fetch_one(&self.readers).await?)
+    }
+
     pub async fn finish_letter<P>(&self, letter: &Letter<P>, fate: Fate) -> Stored {
         let (request, channel, message) = match fate {
             Fate::Card { request, channel, message } => (Some(request.0), channel, message),

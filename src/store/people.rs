@@ -31,7 +31,7 @@ pub struct Panel {
 fn person(row: SqliteRow) -> Person {
     Person {
         id: PersonId(row.get("id")),
-        account: row.get("account"),
+        account: row.get::<i64, _>("account").cast_unsigned(),
         name: row.get("name"),
         dm_channel: row.get("dm_channel"),
         dm_closed: row.get("dm_closed"),

@@ -7,7 +7,7 @@ use serenity::all::{
 use super::{Courier, Failure, Next};
 use crate::discord::buttons::{Holder, card_rows};
 use crate::discord::{layout, premises};
-use crate::referee::hold;
+use crate::referee::lock;
 use crate::render::message::{Message, Post};
 use crate::render::{checkup, inbox};
 use crate::rules::game::Game;
@@ -69,6 +69,7 @@ impl Courier {
         let (Some(person), Post::Message(message)) = (person, &letter.post) else { return Ok(Ok(Fate::Dropped)) };
         let (mut message, fate) = match person.mail {
             Mail::Full => (message.clone(), Fate::Read),
+            _ if self.referee.store.is_read(letter).await? => return Ok(Ok(Fate::Dropped)),
             _ => (inbox::knock(&message.about), Fate::Dropped),
         };
         message.about = if message.about.is_empty() {
@@ -123,14 +124,14 @@ impl Courier {
             game.settings.get(&()).and_then(|it| premises::survey(&self.cache, GuildId::new(server), it.role, it.log));
         let Some(premises) = premises else { return Ok(None) };
         let Some(fault) = premises.log else {
-            hold(&self.alarms).remove(&chronicle);
+            lock(&self.alarms).remove(&chronicle);
             return Ok(Some(game));
         };
-        if hold(&self.alarms).insert(chronicle, fault) != Some(fault) {
+        if lock(&self.alarms).insert(chronicle, fault) != Some(fault) {
             for storyteller in
                 self.referee.store.tell_storytellers(chronicle, &Post::Message(checkup::log_alarm())).await?
             {
-                self.referee.ring(Lane::Person(storyteller));
+                self.referee.wake(Lane::Person(storyteller));
             }
         }
         Ok(None)

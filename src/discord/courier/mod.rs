@@ -12,7 +12,7 @@ use serenity::all::{Cache, Http};
 use tokio::sync::{Semaphore, watch};
 
 use super::Activity;
-use crate::referee::{Referee, hold};
+use crate::referee::{Referee, lock};
 use crate::render::checkup::LogFault;
 use crate::store::outbox::Lane;
 use crate::store::{ChronicleId, Stored};
@@ -61,7 +61,7 @@ impl Courier {
     }
 
     pub fn wake(self: &Arc<Self>, lane: Lane) {
-        if *self.stopping.borrow() || hold(&self.lanes).insert(lane, true).is_some() {
+        if *self.stopping.borrow() || lock(&self.lanes).insert(lane, true).is_some() {
             return;
         }
         let (courier, working) = (self.clone(), self.busy.begin());
@@ -69,7 +69,7 @@ impl Courier {
             // In a task of its own, so that even a panic frees the lane for the next sweep.
             let sending = courier.clone();
             if tokio::spawn(async move { sending.drain(lane).await }).await.is_err() {
-                hold(&courier.lanes).remove(&lane);
+                lock(&courier.lanes).remove(&lane);
             }
             drop(working);
         });
@@ -90,7 +90,7 @@ impl Courier {
     async fn drain(&self, lane: Lane) {
         let (mut wait, mut progress) = (FIRST_WAIT, deliver::Progress::default());
         while !*self.stopping.borrow() {
-            hold(&self.lanes).insert(lane, false);
+            lock(&self.lanes).insert(lane, false);
             match self
                 .try_next(lane, &mut progress)
                 .await
@@ -98,7 +98,7 @@ impl Courier {
             {
                 Ok(Next::Letter) => wait = FIRST_WAIT,
                 Ok(Next::Rest) => {
-                    let mut lanes = hold(&self.lanes);
+                    let mut lanes = lock(&self.lanes);
                     if lanes.get(&lane) == Some(&false) {
                         lanes.remove(&lane);
                         return;

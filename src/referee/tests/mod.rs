@@ -50,14 +50,11 @@ impl Table {
         for (account, name) in (10..).zip(CAST) {
             let player = Some(table.referee.meet(account, Some(name)).await.unwrap().id);
             assert!(table.submit(Task::Add { name: name.into(), player }).await);
-            for field in [SPHERES[0], SPHERES[1], "Domain (Media)", "Persuasion", "Resolve"] {
-                table
-                    .submit(Task::Set {
-                        character: name.into(),
-                        field: field.into(),
-                        value: (2 + account % 3).to_string(),
-                    })
-                    .await;
+            let others = ["Domain (Media)", "Persuasion", "Resolve"].into_iter().filter(|_| system == System::Allies);
+            for field in [SPHERES[0], SPHERES[1]].into_iter().chain(others) {
+                let set =
+                    Task::Set { character: name.into(), field: field.into(), value: (2 + account % 3).to_string() };
+                assert!(table.submit(set).await, "{field}");
             }
         }
         table

@@ -53,14 +53,16 @@ fn question(view: View, message: Message, draft: &Draft, ask: Ask) -> Refused<Me
         Ask::Place if is_allies => "Which Type?",
         Ask::Place => "Which Influence?",
         Ask::Move => "What will you do?",
-        Ask::Action => "Which action?",
+        Ask::Action if is_allies => "Which action?",
+        Ask::Action => "Which endeavor?",
         Ask::Target if draft.tap == Some(Tap::Assist) => "To which category?",
         Ask::Target => "Who?",
         Ask::Number if draft.tap == Some(Tap::CheckType) => "Which level?",
         Ask::Number if is_allies => "Which lead?",
         Ask::Number => "Which contact?",
         Ask::Amount if is_allies => "How many uses?",
-        Ask::Amount => "How strong?",
+        Ask::Amount if matches!(draft.tap, Some(Tap::Grow | Tap::Combine | Tap::Assist)) => "How many actions?",
+        Ask::Amount => "How strong? At home, each point costs an action.",
         Ask::Extra if is_allies => {
             "Spend extra uses in case Growth is Blocked? They get you past a Block of that size, and are spent even if \
              there is none."
@@ -88,10 +90,21 @@ fn question(view: View, message: Message, draft: &Draft, ask: Ask) -> Refused<Me
     let page = draft.page.min(pages.saturating_sub(1));
     Ok(message
         .lines(means)
+        .lines(subject(view, draft))
         .lines(chosen)
         .paragraph([if choices.is_empty() { "There is nothing that you can do here for now." } else { prompt }])
         .menu("Choose…", choices.into_iter().skip(page * MENU))
         .turning(page, pages, |page| Draft { page, ..draft.clone() }.open(view.character)))
+}
+
+/// The contact that an Influence order is aimed at, or what its Grow is for.
+fn subject(view: View, draft: &Draft) -> Option<String> {
+    let game = Some(view.game).filter(|game| game.system() == System::Influence)?;
+    if draft.tap == Some(Tap::Grow) {
+        let Budget { level, banked, next_costs, .. } = game.budget(view.character, view.place(draft)?);
+        return Some(format!("Level {} takes {}, and you have banked {banked}.", level + 1, next_costs?));
+    }
+    game.contacts.get(&(view.character, draft.number?)).map(|it| influence::contact_line(&game.contact_view(it)))
 }
 
 fn summary(view: View, message: Message, draft: &Draft) -> Refused<Message> {
@@ -100,8 +113,11 @@ fn summary(view: View, message: Message, draft: &Draft) -> Refused<Message> {
     let (message, changeable): (_, &[_]) = match settled.with_some_details().play(game.system()) {
         Play::Move(chosen) => {
             let message = move_summary(view, message, draft, &game.plan(asker, character, &chosen, now)?);
-            let padding = if draft.tap == Some(Tap::Grow) { 3 } else { 2 };
-            (message, &[("Change uses", Ask::Amount), ("Pay from", Ask::Source), ("Padding", Ask::Extra)][..padding])
+            let changeable: &[_] = match draft.tap {
+                Some(Tap::Grow) => &[("Change uses", Ask::Amount), ("Pay from", Ask::Source), ("Padding", Ask::Extra)],
+                _ => &[("Change uses", Ask::Amount), ("Pay from", Ask::Source)],
+            };
+            (message, changeable)
         }
         Play::Order(filing) => {
             let message = order_summary(view, message, &game.draft_order(asker, character, &filing, now)?);

@@ -64,7 +64,7 @@ pub fn take(ledger: &mut Ledger, actor: CharacterId, chosen: &Move) -> Refused {
         Some(bought) => {
             let roll = plan.act.is_rolled().then(|| roll(ledger, &plan, bought));
             deed.outcome = Some(roll.as_ref().map_or(Outcome::Success, Roll::outcome));
-            (roll.clone(), effect::apply(ledger, &deed, roll, noticed))
+            (roll.clone(), effect::apply(ledger, &deed, roll, Some(noticed)))
         }
     };
     ledger.put(deed.clone());
@@ -97,7 +97,7 @@ fn charge(ledger: &mut Ledger, plan: &Plan) -> Cost {
         ledger.spend(plan.actor, plan.sphere, draw);
     }
     if let (Kind::Action, Some(action)) = (plan.act.kind(), plan.act.list_action()) {
-        ledger.take_up_offer(plan.actor, action);
+        ledger.take_up_offer(plan.actor, action, &plan.details);
     }
     Cost {
         paid: plan.payment.by_source(),

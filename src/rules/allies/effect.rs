@@ -16,7 +16,7 @@ use crate::rules::name::Name;
 use crate::rules::notice::Notice;
 use crate::rules::request::Matter;
 
-pub fn apply(ledger: &mut Ledger, deed: &Deed, roll: Option<Roll>, noticed: Vec<CharacterId>) -> Finding {
+pub fn apply(ledger: &mut Ledger, deed: &Deed, roll: Option<Roll>, noticed: Option<Vec<CharacterId>>) -> Finding {
     if !deed.outcome.is_some_and(Outcome::succeeded) {
         return Finding::Nothing;
     }
@@ -63,6 +63,23 @@ pub fn apply(ledger: &mut Ledger, deed: &Deed, roll: Option<Roll>, noticed: Vec<
             traced => Finding::Responsible(responsible(ledger, traced)),
         },
         _ => Finding::Nothing,
+    }
+}
+
+/// Turns one grade of success into the other. Nothing is done a second time.
+pub fn regrade(ledger: &mut Ledger, deed: &Deed) -> Finding {
+    let (exceptional, clock) = (deed.outcome == Some(Outcome::Exceptional), ledger.clock());
+    if let Some(placement) = ledger.before.running(deed.sphere, clock).find(|it| it.deed == deed.entry) {
+        let effect = match placement.effect {
+            Effect::Watch { act, .. } => Effect::Watch { act, exceptional },
+            Effect::Follow { target, .. } => Effect::Follow { target, exceptional },
+            other => other,
+        };
+        ledger.put(Placement { effect, ..placement.clone() });
+    }
+    match deed.act.kind() {
+        Kind::CheckHold | Kind::CheckType | Kind::Trace => apply(ledger, deed, None, None),
+        _ => Finding::Stands,
     }
 }
 

@@ -71,6 +71,8 @@ pub struct Cost {
 pub enum Finding {
     Nothing,
     Queued,
+    /// Only the grade of a success was changed.
+    Stands,
     /// The lead to a Block that was hit.
     Lead(u32),
     Blocking {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use crate::rules::allies::uses::Source;
 use crate::rules::event::Kind;
-use crate::rules::field::{Column, Field};
+use crate::rules::field::{Column, Field, Unknown};
 use crate::rules::game::{Game, Row};
 use crate::rules::ids::{CharacterId, PersonId};
 use crate::rules::ledger::Ledger;
@@ -18,7 +18,10 @@ use crate::rules::sheet::{Sheet, Standing, read_number};
 impl Game {
     pub fn find_column(&self, typed: &str) -> Refused<Column> {
         let words = self.vocabulary();
-        words.column(typed).map_err(|_| {
+        words.column(typed).map_err(|unknown| {
+            if let Unknown::City(city) = unknown {
+                return Refusal::unknown(Noun::City, &city, nearest(&city, words.cities.iter().map(|it| &it.1)));
+            }
             let headings: Vec<Name> = words.fields().into_iter().map(|it| Name::new(&words.heading(it))).collect();
             Refusal::unknown(Noun::Field, typed, nearest(typed, &headings))
         })
@@ -178,7 +181,7 @@ pub fn tell_of_changes(ledger: &mut Ledger) {
         let alterations = alterations(ledger.before, ledger, id);
         ledger.concerns(id);
         if !alterations.is_empty() && !ledger.has_told_of_sheet(id) {
-            ledger.tell(id, Notice::SheetChanged(alterations));
+            ledger.tell(id, Notice::SheetChanged { alterations, by_undo: ledger.kind == Kind::Undo });
         }
     }
 }

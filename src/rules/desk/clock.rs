@@ -6,6 +6,7 @@ use crate::rules::calendar::{Pause, Period, REMINDER, Stage, Time, month_after};
 use crate::rules::event::Kind;
 use crate::rules::field::System;
 use crate::rules::ledger::Ledger;
+use crate::rules::notice::Notice;
 use crate::rules::refusal::{Refusal, Refused, ensure};
 use crate::rules::{influence, timer};
 
@@ -41,7 +42,10 @@ pub fn extend(ledger: &mut Ledger, days: u32) -> Refused {
     let ends = from.timestamp().to_zoned_datetime(ledger.zone()).saturating_add(i64::from(days).days());
     let ends = Time(ends.timestamp().as_second());
     let unreminded = period.stage == Stage::Open && ledger.now + REMINDER < ends;
-    ledger.put(Period { ends: Some(ends), stage: if unreminded { Stage::Open } else { Stage::Reminded }, ..period });
+    reschedule(
+        ledger,
+        Period { ends: Some(ends), stage: if unreminded { Stage::Open } else { Stage::Reminded }, ..period },
+    );
     Ok(())
 }
 
@@ -50,6 +54,14 @@ pub fn skip(ledger: &mut Ledger) -> Refused {
     let period = ledger.period();
     let ends = period.ends.ok_or(Refusal::ManualRefresh)?;
     let from = if ledger.system() == System::Allies { ends.max(ledger.now) } else { ledger.now };
-    ledger.put(ledger.period_from(period.number, month_after(period.month), from));
+    reschedule(ledger, ledger.period_from(period.number, month_after(period.month), from));
     Ok(())
+}
+
+fn reschedule(ledger: &mut Ledger, period: Period) {
+    ledger.put(period);
+    let playing = ledger.before.characters.all().filter(|it| it.player.is_some() && !it.is_retired());
+    for (character, ends) in playing.filter_map(|it| Some((it.id, period.ends?))) {
+        ledger.tell(character, Notice::Rescheduled { system: ledger.system(), month: period.month, ends });
+    }
 }

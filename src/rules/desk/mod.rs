@@ -16,7 +16,7 @@ use super::field::System;
 use super::ids::{EntryId, PersonId, RequestId};
 use super::influence;
 use super::ledger::Ledger;
-use super::refusal::Refused;
+use super::refusal::{Refusal, Refused, ensure};
 use super::sheet::{ListRow, Sheet, Standing};
 use overrides::Placing;
 use queue::Answer;
@@ -160,7 +160,7 @@ impl Task {
 }
 
 pub(super) fn carry_out(ledger: &mut Ledger, task: &Task) -> Refused {
-    task.system().map_or(Ok(()), |system| ledger.plays(system))?;
+    ensure(task.system().is_none_or(|system| system == ledger.system()), Refusal::OtherDesk(ledger.system()))?;
     dispatch(ledger, task)?;
     if task.edits_sheets() {
         cast::tell_of_changes(ledger);

@@ -111,7 +111,7 @@ fn place_order(ledger: &mut Ledger, owner: CharacterId, place: Place, placing: &
         Placed::Block => Aim::Block(listed()?),
         Placed::Watch => Aim::Watch(listed()?),
         Placed::Defend => Aim::Guard(placing.target.as_deref().map_or(Ok(owner), |it| ledger.find_character(it))?),
-        Placed::Follow => return Err(Refusal::OtherSystem(System::Influence)),
+        Placed::Follow => return Err(Refusal::OtherDesk(System::Influence)),
     };
     let blank = ledger.blank_order(owner, place, place.city, aim, ledger.now);
     let order = Order { effect: placing.strength()?, state: State::Granted, ..blank };
@@ -184,8 +184,12 @@ pub(super) fn change_result(ledger: &mut Ledger, entry: EntryId, outcome: Outcom
     ensure(old.outcome != Some(outcome), Refusal::NothingToChange)?;
     let deed = Deed { outcome: Some(outcome), ..old.clone() };
     ledger.put(deed.clone());
-    effect::retract(ledger, old);
-    let finding = effect::apply(ledger, &deed, None, Vec::new());
+    let finding = if outcome.succeeded() && old.outcome.is_some_and(Outcome::succeeded) {
+        effect::regrade(ledger, &deed)
+    } else {
+        effect::retract(ledger, old);
+        effect::apply(ledger, &deed, None, None)
+    };
     // A Trace that read as a failure and still does would, by being told again, say that its quarry was secret.
     if action::as_read(game, old) != action::as_read(game, &deed) {
         ledger.tell(deed.actor, action::acted(ledger, &deed, finding, Shown::Nothing, None));

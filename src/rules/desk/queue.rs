@@ -60,7 +60,9 @@ pub(super) fn answer(ledger: &mut Ledger, id: RequestId, answer: &Answer) -> Ref
         }
         (Answer::Offer { name, level }, Matter::OffList { sphere, details }) => {
             let action = offered_action(ledger, *sphere, name, *level)?;
-            offer(ledger, request, &action, details);
+            let character = request.character.ok_or(Refusal::WrongAnswer)?;
+            within_reach(ledger, character, &action)?;
+            ledger.offer(character, &action, details);
             Verdict::Offered
         }
         _ => return Err(Refusal::WrongAnswer),
@@ -84,6 +86,7 @@ fn approve(ledger: &mut Ledger, request: &Request) -> Refused {
         (Matter::SheetChange { sheet, .. }, Some(id)) => cast::fill(ledger, id, sheet)?,
         (Matter::Purchase { place, level }, Some(id)) => sell(ledger, id, *place, *level)?,
         (Matter::Assist { place, actions, order, .. }, Some(id)) => {
+            ensure(!ledger.is_locked(ledger.now), Refusal::AssistTooLate)?;
             ledger.put(Order { state: State::Given, ..ledger.find_order(id, *order)? });
             add_aid(ledger, id, *place, *actions);
         }
@@ -129,17 +132,13 @@ fn offered_action(ledger: &mut Ledger, sphere: SphereId, name: &str, level: Opti
     Ok(action)
 }
 
-fn offer(ledger: &mut Ledger, asked: &Request, action: &ListAction, details: &str) {
-    let matter = Matter::Offer { sphere: action.sphere, action: action.id, details: details.to_owned() };
-    let notice = Notice::Offered {
-        request: ledger.enqueue(asked.character, None, matter).id,
-        sphere: ledger.sphere_name(action.sphere),
-        action: action.name.clone(),
-        level: action.level,
-        details: details.to_owned(),
-        system: ledger.system(),
-    };
-    ledger.tell(asked.audience(), notice);
+/// An Influence cannot attempt what is above its level, so such an offer could never be taken up.
+fn within_reach(game: &Game, character: CharacterId, action: &ListAction) -> Refused {
+    let places = game.places_of(character).into_iter().filter(|place| place.sphere == action.sphere);
+    let held = places.map(|place| game.level(character, place)).max().unwrap_or(0);
+    let refusal =
+        Refusal::OfferTooHigh { character: game.name(character), sphere: game.sphere_name(action.sphere), held };
+    ensure(game.system() == System::Allies || action.level <= held, refusal)
 }
 
 impl Game {

@@ -4,7 +4,7 @@ use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
 use super::list;
-use crate::rules::calendar::{Period, Stage};
+use crate::rules::calendar::{Period, Stage, Time};
 use crate::rules::event::Kind;
 use crate::rules::field::{System, Trait};
 use crate::rules::house::{HouseRule, HouseRules};
@@ -87,7 +87,7 @@ pub(in crate::rules) fn set_up(ledger: &mut Ledger, setup: &Setup) -> Refused {
         }
     };
     let zone = setup.zone.as_deref().map_or(Ok(settings.zone.clone()), find_zone)?;
-    let new_calendar = old.is_none_or(|old| (old.system, &old.zone) != (system, &zone));
+
     ledger.put(Settings { zone, ..settings });
     if let Some(typed) = &setup.city {
         rename_home(ledger, limits::name(typed)?)?;
@@ -96,12 +96,23 @@ pub(in crate::rules) fn set_up(ledger: &mut Ledger, setup: &Setup) -> Refused {
         add_spheres(ledger, system);
         list::add_starter_list(ledger)?;
     }
-    if new_calendar && !(old.is_some_and(|old| old.system == system) && ledger.is_locked(ledger.now)) {
+    if old.is_some_and(|old| old.system == system) {
+        keep_local_end(ledger);
+    } else {
         let current = ledger.periods.last().map(|period| (period.number, period.month));
         let (number, month) = current.unwrap_or((1, jiff::civil::Date::MIN));
         ledger.put(ledger.period_from(number, month, ledger.now));
     }
     Ok(())
+}
+
+/// In a new time zone the period ends at the same day and hour, so that no close is skipped and no extension lost.
+fn keep_local_end(ledger: &mut Ledger) {
+    let period = ledger.period();
+    if let Some(ends) = period.ends.filter(|ends| *ends > ledger.now && ledger.zone() != ledger.before.zone()) {
+        let moved = Time::local(ledger.before.zone().to_datetime(ends.timestamp()), &ledger.zone());
+        ledger.put(Period { ends: Some(moved.max(ledger.now)), ..period });
+    }
 }
 
 fn rename_home(ledger: &mut Ledger, name: Name) -> Refused {
@@ -128,7 +139,7 @@ fn add_spheres(ledger: &mut Ledger, system: System) {
 pub(super) fn house_rule(ledger: &mut Ledger, name: &str, value: &str) -> Refused {
     let names: Vec<Name> = HouseRule::of(ledger.system()).map(|rule| Name::new(&rule.to_string())).collect();
     let rule = HouseRule::named(name).ok_or_else(|| Refusal::unknown(Noun::HouseRule, name, nearest(name, &names)))?;
-    ledger.plays(rule.system())?;
+    ensure(rule.system() == ledger.system(), Refusal::OtherDesk(ledger.system()))?;
     let (old, period) = (ledger.house_rules(), ledger.period());
     let new = old.with(rule, value)?;
     ledger.kind = Kind::Setting;

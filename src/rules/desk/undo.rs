@@ -14,6 +14,7 @@ use crate::rules::ledger::{Change, Ledger};
 use crate::rules::name::Name;
 use crate::rules::notice::Notice;
 use crate::rules::player;
+use crate::rules::records::Character;
 use crate::rules::refusal::{Refusal, Refused, ensure};
 
 /// What the journal says of an entry.
@@ -56,6 +57,8 @@ pub(super) fn undo(ledger: &mut Ledger, entry: EntryId, undoing: Option<&Undoing
         let current = after.as_ref().map(|row| ledger.current(row).unwrap_or_else(|| row.clone()));
         ledger.apply(Change { before: current, after: before.clone() });
     }
+    let keys = |game: &Game| (game.settings().role, game.settings().log);
+    ensure(ledger.asker.manager || keys(ledger) == keys(ledger.before), Refusal::ManagersOnly)?;
     let switched = ledger.system() != ledger.before.system();
     ensure(!switched || ledger.characters.count() == 0, Refusal::SystemInUse(ledger.before.system()))?;
     undoing.changes.iter().filter_map(|change| change.before.as_ref()).try_for_each(|row| is_unique(ledger, row))?;
@@ -92,7 +95,9 @@ fn is_unique(game: &Game, restored: &Row) -> Refused {
 fn tell_players(ledger: &mut Ledger, undoing: &Undoing) {
     let mut seen = undoing.told.iter().filter(|told| told.seen).into_group_map_by(|told| told.character);
     for change in &undoing.changes {
-        let Some(Row::Character(was)) = &change.after else { continue };
+        let Row::Character(it) = change.row() else { continue };
+        // One whom a redo brings back was nobody's in between.
+        let was = &Character { player: it.player.filter(|_| change.after.is_some()), ..it.clone() };
         let player = ledger.characters.get(&was.id).and_then(|is| is.player);
         if player != was.player {
             seen.remove(&was.id);

@@ -8,6 +8,7 @@ use jiff::civil::Date;
 
 use super::contest::{Contest, block_met};
 use super::records::{Aim, Contact, Order, State};
+use super::view::actions_of;
 use super::{growth, report};
 use crate::rules::breach::Breach;
 use crate::rules::calendar::{Time, month_after};
@@ -35,11 +36,11 @@ pub struct Reckoning {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Judged {
     pub order: Order,
-    pub verdict: Verdict,
+    pub verdict: Judgement,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Verdict {
+pub enum Judgement {
     /// An order with no outcome of its own, such as a Block.
     Stood,
     Endeavor {
@@ -103,10 +104,10 @@ pub fn close(ledger: &mut Ledger, today: Time) {
     let Contest { mut judged, contacts, victors } = Contest::run(game, &orders);
     for Judged { order, verdict } in &judged {
         match (verdict, order.aim.contact().and_then(|number| game.contacts.get(&(order.character, number)))) {
-            (Verdict::Endeavor { succeeded: true, noticed, .. }, _) if order.state == State::Sealed => {
-                queue_outcome(ledger, order, noticed.clone());
+            (Judgement::Endeavor { succeeded: true, noticed, .. }, _) if order.state == State::Sealed => {
+                queue_outcome(ledger, order, Some(noticed.clone()));
             }
-            (Verdict::Trace { succeeded: true, .. }, Some(contact)) => {
+            (Judgement::Trace { succeeded: true, .. }, Some(contact)) => {
                 ledger.put(Contact { named: true, ..contact.clone() })
             }
             _ => {}
@@ -134,8 +135,9 @@ fn legal_orders(game: &Game) -> (Vec<&Order>, Vec<Judged>) {
         for order in game.orders_of(character).sorted_by_key(cheapest_first) {
             // What a retired character filed still runs its course.
             let level = game.held(character, order.place(), Measure::Level);
-            let (own, aid) =
-                purses.entry(order.place()).or_insert_with(|| (2 * level, game.aid_given(character, order.place())));
+            let (own, aid) = purses
+                .entry(order.place())
+                .or_insert_with(|| (actions_of(level), game.aid_given(character, order.place())));
             let flaw = match order.aim {
                 _ if order.state != State::Sealed => None,
                 Aim::Assist(_) => Some(Flaw::Unapproved),
@@ -143,7 +145,7 @@ fn legal_orders(game: &Game) -> (Vec<&Order>, Vec<Judged>) {
                 _ => (order.own() > *own || order.aid > *aid).then_some(Flaw::Budget),
             };
             match flaw {
-                Some(flaw) => void.push(Judged { order: order.clone(), verdict: Verdict::Void(flaw) }),
+                Some(flaw) => void.push(Judged { order: order.clone(), verdict: Judgement::Void(flaw) }),
                 None => {
                     (*own, *aid) = (own.saturating_sub(order.own()), aid.saturating_sub(order.aid));
                     legal.push(order);
@@ -175,7 +177,7 @@ pub(in crate::rules) fn add_contact(ledger: &mut Ledger, contact: Contact) -> Co
 }
 
 /// G5.
-fn queue_outcome(ledger: &mut Ledger, order: &Order, noticed: Vec<CharacterId>) {
+fn queue_outcome(ledger: &mut Ledger, order: &Order, noticed: Option<Vec<CharacterId>>) {
     if let Aim::Act { action, details, .. } = order.aim.clone() {
         let place = Place { sphere: order.sphere, city: order.venue };
         let matter = Matter::Outcome { place, action, details, deed: None, roll: None, noticed };
@@ -186,12 +188,14 @@ fn queue_outcome(ledger: &mut Ledger, order: &Order, noticed: Vec<CharacterId>) 
 /// Resolves one endeavor now, against the Blocks filed so far or by a `verdict`. Watches wait for the close.
 pub(in crate::rules) fn resolve_early(ledger: &mut Ledger, order: &Order, verdict: Option<bool>) -> Refused {
     let Aim::Act { action, boost, details, .. } = &order.aim else { return Err(Refusal::NotAnEndeavor) };
-    let block = block_met(&legal_orders(ledger.before).0, order);
+    let (legal, _) = legal_orders(ledger.before);
+    ensure(verdict.is_some() || legal.contains(&order), Refusal::WouldBeVoid)?;
+    let block = block_met(&legal, order);
     let succeeded = verdict.unwrap_or(*boost >= block);
     let state = if succeeded { State::Succeeded } else { State::Blocked };
     ensure(order.state == State::Sealed || (verdict.is_some() && state != order.state), Refusal::NothingToChange)?;
     if succeeded {
-        queue_outcome(ledger, order, Vec::new());
+        queue_outcome(ledger, order, None);
     } else if order.state == State::Succeeded {
         let same =
             |it: &Matter| matches!(it, Matter::Outcome { action: a, details: d, .. } if (a, d) == (action, details));

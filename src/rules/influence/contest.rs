@@ -1,26 +1,30 @@
-//! I17, step 1: endeavors against Blocks, Watches against Conceal, Traces and Attacks, at the levels held before.
+//! I17, step 2: endeavors against Blocks, Watches against Conceal, Traces and Attacks, at the levels held before.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::close::{Judged, Verdict};
+use itertools::Itertools;
+
+use super::close::{Judged, Judgement};
 use super::records::{Aim, Contact, Meeting, Order, State};
 use crate::rules::game::Game;
 use crate::rules::ids::{CharacterId, CityId, SphereId};
 use crate::rules::records::Place;
+
+/// Who took a level from each victim.
+pub type Victors = BTreeMap<(CharacterId, Place), BTreeSet<CharacterId>>;
 
 #[derive(Default)]
 pub struct Contest {
     pub judged: Vec<Judged>,
     /// Not yet numbered.
     pub contacts: Vec<Contact>,
-    /// Who took a level from each victim.
-    pub victors: BTreeMap<(CharacterId, Place), BTreeSet<CharacterId>>,
+    pub victors: Victors,
 }
 
 /// The month's orders by what they are aimed at, so that no order is compared with every other.
-struct Standing<'a>(BTreeMap<(SphereId, CityId, Aim, Option<CharacterId>), Vec<&'a Order>>);
+struct OrderIndex<'a>(BTreeMap<(SphereId, CityId, Aim, Option<CharacterId>), Vec<&'a Order>>);
 
-impl<'a> Standing<'a> {
+impl<'a> OrderIndex<'a> {
     fn of(orders: &[&'a Order]) -> Self {
         let mut index = BTreeMap::<_, Vec<_>>::new();
         for order in
@@ -44,34 +48,34 @@ fn highest(orders: &[&Order]) -> u32 {
 
 /// The highest Block that an endeavor meets among these orders.
 pub fn block_met(orders: &[&Order], endeavor: &Order) -> u32 {
-    let blocks = Standing::of(orders);
+    let blocks = OrderIndex::of(orders);
     endeavor.aim.action().map_or(0, |it| highest(blocks.at(endeavor.sphere, endeavor.venue, Aim::Block(it), None)))
 }
 
 impl Contest {
     pub fn run(game: &Game, orders: &[&Order]) -> Self {
-        let standing = Standing::of(orders);
+        let index = OrderIndex::of(orders);
         let mut contest = Self::default();
         for order in orders {
             let contact = order.aim.contact().and_then(|number| game.contacts.get(&(order.character, number)));
             let verdict = match (&order.aim, contact) {
-                (Aim::Act { .. }, _) => contest.endeavor(game, &standing, order),
+                (Aim::Act { .. }, _) => contest.endeavor(game, &index, order),
                 (Aim::Trace(_), Some(contact)) => {
                     let conceal =
-                        highest(standing.at(order.sphere, contact.other_city, Aim::Conceal, Some(contact.other)));
-                    Verdict::Trace { other: contact.other, conceal, succeeded: order.effect > conceal }
+                        highest(index.at(order.sphere, contact.other_city, Aim::Conceal, Some(contact.other)));
+                    Judgement::Trace { other: contact.other, conceal, succeeded: order.effect > conceal }
                 }
-                (Aim::Attack(_), Some(contact)) => contest.attack(game, &standing, order, contact),
-                _ => Verdict::Stood,
+                (Aim::Attack(_), Some(contact)) => contest.attack(game, &index, order, contact),
+                _ => Judgement::Stood,
             };
             contest.judged.push(Judged { order: (*order).clone(), verdict });
         }
         contest
     }
 
-    fn endeavor(&mut self, game: &Game, standing: &Standing, order: &Order) -> Verdict {
-        let Aim::Act { action, boost, conceal, .. } = order.aim else { return Verdict::Stood };
-        let blocks = standing.at(order.sphere, order.venue, Aim::Block(action), None);
+    fn endeavor(&mut self, game: &Game, index: &OrderIndex, order: &Order) -> Judgement {
+        let Aim::Act { action, boost, conceal, .. } = order.aim else { return Judgement::Stood };
+        let blocks = index.at(order.sphere, order.venue, Aim::Block(action), None);
         let block = highest(blocks);
         let succeeded = match order.state {
             State::Succeeded => true,
@@ -84,24 +88,19 @@ impl Contest {
             self.meet(game, order, (stopper.character, stopper.city), actor, Meeting::YouBlocked(action));
         }
         let mut noticed = Vec::new();
-        for watch in standing.at(order.sphere, order.venue, Aim::Watch(action), None) {
-            if watch.character != order.character && conceal < watch.effect {
-                self.meet(
-                    game,
-                    order,
-                    (watch.character, watch.city),
-                    actor,
-                    Meeting::Seen { action, day: order.filed },
-                );
-                noticed.push(watch.character);
-            }
+        let watches = index.at(order.sphere, order.venue, Aim::Watch(action), None).iter();
+        let seeing = watches.filter(|watch| watch.character != order.character && conceal < watch.effect);
+        // An Influence may have a granted Watch beside its own, and sees each attempt once.
+        for watcher in seeing.map(|watch| (watch.character, watch.city)).unique() {
+            self.meet(game, order, watcher, actor, Meeting::Seen { action, day: order.filed });
+            noticed.push(watcher.0);
         }
-        Verdict::Endeavor { block, succeeded, noticed }
+        Judgement::Endeavor { block, succeeded, noticed }
     }
 
-    fn attack(&mut self, game: &Game, standing: &Standing, order: &Order, contact: &Contact) -> Verdict {
+    fn attack(&mut self, game: &Game, index: &OrderIndex, order: &Order, contact: &Contact) -> Judgement {
         let (victim, place) = (contact.other, contact.other_place());
-        let guards = standing.at(place.sphere, place.city, Aim::Guard(victim), None);
+        let guards = index.at(place.sphere, place.city, Aim::Guard(victim), None);
         let (level, guard) = (game.level(victim, place), highest(guards));
         let succeeded = level > 0 && order.effect > level + guard;
         let attacker = (order.character, order.city);
@@ -115,7 +114,7 @@ impl Contest {
         if succeeded {
             self.victors.entry((victim, place)).or_default().insert(order.character);
         }
-        Verdict::Attack { victim, level, guard, succeeded }
+        Judgement::Attack { victim, level, guard, succeeded }
     }
 
     /// I13: a contact for `holder`, made where `event` took effect. Nobody gets one with themselves.

@@ -1,20 +1,18 @@
-//! I17, steps 2 to 4: banking Grow, losses, and who rises.
+//! I17, steps 3 to 5: banking Grow, losses, and who rises.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
 use super::close::{Fate, Movement};
+use super::contest::Victors;
 use super::records::{Aim, Order};
 use super::view::growth_price;
 use crate::rules::field::Measure;
 use crate::rules::house::AttackLosses;
-use crate::rules::ids::CharacterId;
-use crate::rules::ledger::Ledger;
-use crate::rules::records::Place;
 
-type Victors = BTreeMap<(CharacterId, Place), BTreeSet<CharacterId>>;
+use crate::rules::ledger::Ledger;
 
 /// Returns every Influence that lost a level or qualified for one.
 pub fn settle(ledger: &mut Ledger, orders: &[&Order], victors: &Victors) -> Vec<Movement> {
@@ -61,7 +59,7 @@ fn move_to(ledger: &mut Ledger, movement: Movement, to: u32, fate: Fate) -> Move
     Movement { to, fate, ..movement }
 }
 
-/// Step 4, for all who would reach one level of one place.
+/// Step 5, for all who would reach one level of one place.
 fn rise(ledger: &mut Ledger, rivals: Vec<Movement>) -> Vec<Movement> {
     let (place, level) = (rivals[0].place, rivals[0].from + 1);
     let has_room =

@@ -1,9 +1,9 @@
-//! I17, step 5: each character's report. It says what worked, and never by how much.
+//! I17, step 6: each character's report. It says what worked, and never by how much.
 
 use itertools::Itertools;
 use jiff::civil::Date;
 
-use super::close::{Fate, Judged, Movement, Reckoning, Verdict};
+use super::close::{Fate, Judged, Judgement, Movement, Reckoning};
 use super::records::{Aim, Contact, Meeting};
 use super::view::{Budget, ContactView, OrderView};
 use crate::rules::calendar::Time;
@@ -77,12 +77,14 @@ pub(super) fn send_all(ledger: &mut Ledger, reckoning: &Reckoning) {
 
 fn finding(game: &Game, Judged { order, verdict }: &Judged, contacts: &[&Contact]) -> Finding {
     match (verdict, &order.aim) {
-        (Verdict::Void(_), _) => Finding::Void,
-        (Verdict::Endeavor { succeeded: true, .. } | Verdict::Attack { succeeded: true, .. }, _) => Finding::Success,
-        (Verdict::Trace { succeeded: true, other, .. }, _) => Finding::Named(game.name(*other)),
-        (Verdict::Endeavor { .. }, _) => Finding::Blocked,
-        (Verdict::Trace { .. } | Verdict::Attack { .. }, _) => Finding::Failure,
-        (Verdict::Stood, Aim::Watch(watched)) => {
+        (Judgement::Void(_), _) => Finding::Void,
+        (Judgement::Endeavor { succeeded: true, .. } | Judgement::Attack { succeeded: true, .. }, _) => {
+            Finding::Success
+        }
+        (Judgement::Trace { succeeded: true, other, .. }, _) => Finding::Named(game.name(*other)),
+        (Judgement::Endeavor { .. }, _) => Finding::Blocked,
+        (Judgement::Trace { .. } | Judgement::Attack { .. }, _) => Finding::Failure,
+        (Judgement::Stood, Aim::Watch(watched)) => {
             let here = contacts.iter().filter(|contact| (contact.city, contact.venue) == (order.city, order.venue));
             let days = here.filter_map(|contact| match contact.meeting {
                 Meeting::Seen { action, day } if action == *watched => Some(day),
@@ -90,7 +92,7 @@ fn finding(game: &Game, Judged { order, verdict }: &Judged, contacts: &[&Contact
             });
             Finding::Seen(days.collect())
         }
-        (Verdict::Stood, _) => Finding::Stood,
+        (Judgement::Stood, _) => Finding::Stood,
     }
 }
 

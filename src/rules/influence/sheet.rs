@@ -30,7 +30,7 @@ pub fn file(ledger: &mut Ledger, character: CharacterId, filing: &Filing) -> Ref
         Aim::Conceal => Kind::Order,
     };
     match order.aim {
-        Aim::Act { action, .. } => ledger.take_up_offer(character, action),
+        Aim::Act { action, ref details, .. } => ledger.take_up_offer(character, action, details),
         Aim::Gift(recipient) => {
             order.state = State::Given;
             give_aid(ledger, Some(character), recipient, order.place(), order.effect);
@@ -61,7 +61,12 @@ pub fn give_aid(ledger: &mut Ledger, donor: Option<CharacterId>, character: Char
     let aid = add_aid(ledger, character, place, actions);
     ledger.tell(
         character,
-        Notice::Aided { donor: donor.map(|it| ledger.name(it)), place: ledger.place_name(place), aid },
+        Notice::Aided {
+            donor: donor.map(|it| ledger.name(it)),
+            place: ledger.place_name(place),
+            aid,
+            usable: ledger.level(character, place) > 0,
+        },
     );
 }
 
@@ -86,6 +91,12 @@ pub fn withdraw(ledger: &mut Ledger, character: CharacterId, number: u32) -> Ref
     strike(ledger, &order);
     let budget = ledger.budget(character, order.place());
     ledger.acknowledge(character, Notice::Withdrawn { order: ledger.order_view(&order), budget });
+    // What is off the list could not otherwise be filed again.
+    if let Aim::Act { action, details, .. } = &order.aim
+        && !ledger.action(*action).listed
+    {
+        ledger.offer(character, ledger.before.action(*action), details);
+    }
     Ok(())
 }
 

@@ -22,17 +22,23 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// I4.
     pub fn actions(&self) -> u32 {
-        2 * self.level
+        actions_of(self.level)
     }
+}
+
+/// I4.
+pub fn actions_of(level: u32) -> u32 {
+    2 * level
 }
 
 #[derive(Clone, Debug)]
 pub struct OrderView {
     pub number: u32,
-    pub place: Name,
-    pub deed: Deed,
+    pub sphere: Name,
+    /// Only where it is not the home city.
+    pub city: Option<Name>,
+    pub aim: AimView,
     /// Only where it is not the Influence's own city.
     pub venue: Option<Name>,
     pub effect: u32,
@@ -42,7 +48,7 @@ pub struct OrderView {
 }
 
 #[derive(Clone, Debug)]
-pub enum Deed {
+pub enum AimView {
     Act {
         action: Name,
         boost: u32,
@@ -73,6 +79,8 @@ pub struct ContactView {
     pub action: Option<Name>,
     pub month: Date,
     pub attackable: bool,
+    /// I6: what each point of an order on it costs; `None` if the Influence that met it has no level now.
+    pub rate: Option<u32>,
 }
 
 /// I16.
@@ -97,7 +105,7 @@ impl Game {
         Budget {
             place: self.place_name(place),
             level,
-            left: (2 * level).saturating_sub(orders().map(Order::own).sum()),
+            left: actions_of(level).saturating_sub(orders().map(Order::own).sum()),
             aid_left: self.aid_given(character, place).saturating_sub(orders().map(|order| order.aid).sum()),
             banked: self.held(character, place, Measure::Growth),
             next_costs: growth_price(level),
@@ -118,27 +126,28 @@ impl Game {
 
     pub fn order_view(&self, order: &Order) -> OrderView {
         let action = |id| self.action(id).name.clone();
-        let deed = match order.aim.clone() {
+        let aim = match order.aim.clone() {
             Aim::Act { action: id, boost, conceal, details } => {
-                Deed::Act { action: action(id), boost, conceal, details }
+                AimView::Act { action: action(id), boost, conceal, details }
             }
-            Aim::Block(id) => Deed::Block(action(id)),
-            Aim::Guard(ward) => Deed::Guard((ward != order.character).then(|| self.name(ward))),
-            Aim::Watch(id) => Deed::Watch(action(id)),
-            Aim::Trace(contact) => Deed::Trace(contact),
+            Aim::Block(id) => AimView::Block(action(id)),
+            Aim::Guard(ward) => AimView::Guard((ward != order.character).then(|| self.name(ward))),
+            Aim::Watch(id) => AimView::Watch(action(id)),
+            Aim::Trace(contact) => AimView::Trace(contact),
             Aim::Attack(contact) => {
                 let known = self.contacts.get(&(order.character, contact)).filter(|known| known.named);
-                Deed::Attack { contact, name: known.map(|known| self.name(known.other)) }
+                AimView::Attack { contact, name: known.map(|known| self.name(known.other)) }
             }
-            Aim::Conceal => Deed::Conceal,
-            Aim::Grow => Deed::Grow,
-            Aim::Gift(recipient) => Deed::Gift(self.name(recipient)),
-            Aim::Assist(sphere) => Deed::Assist(self.sphere_name(sphere)),
+            Aim::Conceal => AimView::Conceal,
+            Aim::Grow => AimView::Grow,
+            Aim::Gift(recipient) => AimView::Gift(self.name(recipient)),
+            Aim::Assist(sphere) => AimView::Assist(self.sphere_name(sphere)),
         };
         OrderView {
             number: order.number,
-            place: self.place_name(order.place()),
-            deed,
+            sphere: self.sphere_name(order.sphere),
+            city: (order.city != self.settings().home).then(|| self.city_name(order.city)),
+            aim,
             venue: (order.venue != order.city).then(|| self.city_name(order.venue)),
             effect: order.effect,
             price: order.price,
@@ -152,6 +161,7 @@ impl Game {
             Meeting::Seen { action, .. } | Meeting::BlockedYou(action) | Meeting::YouBlocked(action) => Some(action),
             _ => None,
         };
+        let held = self.level(contact.holder, Place { sphere: contact.sphere, city: contact.city }) > 0;
         ContactView {
             number: contact.number,
             place: self.place_name(Place { sphere: contact.sphere, city: contact.venue }),
@@ -160,6 +170,7 @@ impl Game {
             action: action.map(|id| self.action(id).name.clone()),
             month: contact.month,
             attackable: contact.can_be_attacked(),
+            rate: held.then(|| self.distance(contact.city, contact.venue).0),
         }
     }
 }

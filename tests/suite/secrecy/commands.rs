@@ -7,7 +7,8 @@ use super::tree::{self, Node};
 use crate::support::Shown;
 
 pub const NOT_FOR_YOU: &str = "Not done\nThat is for storytellers. `/help` shows what you can do.";
-const NOT_A_MANAGER: &str = "Not done\nSetting up a chronicle takes the Manage Server permission.";
+const NOT_A_MANAGER: &str =
+    "Not done\nSetting up a chronicle, or changing its role or log, takes the Manage Server permission.";
 
 /// A game with secrets in it, all of which mention Lucita. st2 is a storyteller only in the server `away`.
 pub fn chronicle(system: &str) -> Table {
@@ -73,7 +74,7 @@ fn every_storytellers_command_refuses_everyone_else_and_changes_nothing() {
         assert_eq!(audit(&mut table), before);
         for command in commands.iter().filter(|command| command.name != "chronicle setup") {
             let line = format!("st> {}", command.typed("Kyle", false));
-            assert_ne!(reply(&table.say(&line)).text, NOT_FOR_YOU, "{line}");
+            assert!(!reply(&table.say(&line)).text.contains(NOT_FOR_YOU), "{line}");
         }
     }
 }

@@ -1,0 +1,32 @@
+//! Fetching the file of an import.
+
+use serenity::all::Attachment;
+
+use super::exchange::Exchange;
+use crate::referee::{Trouble, Visit};
+use crate::render::message::Message;
+use crate::render::refusal::not_done;
+use crate::roster::MAX_BYTES;
+use crate::rules::refusal::{Refusal, ensure};
+
+pub async fn import(exchange: &Exchange<'_>, visit: &Visit, file: &Attachment) -> Result<Message, Trouble> {
+    let referee = &exchange.host.referee;
+    referee.storytelling(visit).await?;
+    ensure(file.size as usize <= MAX_BYTES, Refusal::TooMany { of: "MiB in a file", most: MAX_BYTES >> 20 })?;
+    match download(&exchange.host.web, &file.url).await {
+        Ok(bytes) => referee.import(visit, &file.filename, &bytes).await,
+        Err(error) => {
+            tracing::warn!("an attachment could not be fetched: {}", error.without_url());
+            Ok(not_done("The file could not be fetched from Discord. Nothing was imported; send it again."))
+        }
+    }
+}
+
+/// Stops just past the limit, whatever size was promised.
+async fn download(web: &reqwest::Client, url: &str) -> reqwest::Result<Vec<u8>> {
+    let (mut response, mut bytes) = (web.get(url).send().await?.error_for_status()?, Vec::new());
+    while let Some(chunk) = response.chunk().await?.filter(|_| bytes.len() <= MAX_BYTES) {
+        bytes.extend(chunk);
+    }
+    Ok(bytes)
+}
