@@ -260,10 +260,11 @@ CREATE TABLE outbox (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     chronicle INTEGER NOT NULL REFERENCES chronicles, entry INTEGER NOT NULL,
     person INTEGER REFERENCES people,
+    -- Which of the entry's notices it carries, unless it has a post of its own.
     place INTEGER,
     -- Random, since its reader can see it: an id would count other people's messages.
     nonce TEXT NOT NULL DEFAULT (lower(hex(randomblob(12)))),
-    post TEXT NOT NULL
+    post TEXT
 ) STRICT;
 CREATE INDEX outbox_by_lane ON outbox (person, iif(person IS NULL, chronicle, 0), id);
 

@@ -17,7 +17,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
 use config::Config;
-use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 /// A Discord bot that referees the secret downtime politics of Vampire chronicles.
 #[derive(Parser)]
@@ -79,9 +80,11 @@ async fn work(Arguments { config, job }: Arguments) -> Result<ExitCode, Box<dyn 
     let job = job.unwrap_or(Job::Run);
     // Only our own lines by default: serenity's spans hold whole events, with their secrets and tokens.
     let level = if matches!(job, Job::Run) { "off,catspaw=info" } else { "off,catspaw=warn" };
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| level.into());
-    let log = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).log_internal_errors(false);
-    log.with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal()).init();
+    let wanted = std::env::var("RUST_LOG").ok().filter(|it| !it.is_empty()).and_then(|wanted| wanted.parse().ok());
+    let filter: Targets = wanted.map_or_else(|| level.parse(), Ok)?;
+    let log = tracing_subscriber::fmt::layer().with_target(false).log_internal_errors(false);
+    let log = log.with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal());
+    tracing_subscriber::registry().with(log).with(filter).init();
 
     let config = || Config::load(config.as_deref(), |name| std::env::var(name).ok());
     match job {

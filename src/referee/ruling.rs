@@ -21,7 +21,7 @@ use crate::rules::ledger::Ruling;
 use crate::rules::notice::{Audience, Delivery, Notice};
 use crate::rules::refusal::Refusal;
 use crate::rules::request::Request;
-use crate::store::commit::{Commit, Kept, Outgoing};
+use crate::store::commit::{Commit, Kept};
 use crate::store::outbox::Lane;
 use crate::store::records::Recall;
 use crate::store::{ChronicleId, Stored};
@@ -132,8 +132,7 @@ impl Referee {
         let story = story
             .clone()
             .when(by.is_some() || visit.is_none(), |it| it.footer(audit::signature(ruling.game.newest, by)));
-        let (notices, mut letters) = mail(ruling);
-        letters.extend(posts(ruling, &story).into_iter().map(|post| Outgoing { person: None, place: None, post }));
+        let notices = mail(ruling);
         let commit = Commit {
             ruling,
             cause: visit.map(|visit| visit.cause.as_str()),
@@ -142,17 +141,17 @@ impl Referee {
             story: &story.body,
             backdrop: &story::backdrop(before, ruling),
             notices: &notices,
-            letters: &letters,
+            posts: &posts(ruling, &story),
         };
         if !self.store.commit(turn.id, commit).await.inspect_err(|_| turn.forget())? {
             return Ok(None);
         }
         turn.keep(ruling.game.clone());
-        // A new period, or an old one come back, changes which records are live.
-        if undoes.is_some() || (before.is_set_up() && before.period().number != ruling.game.period().number) {
+        // It may have brought back a period whose records are not in memory.
+        if undoes.is_some() {
             turn.forget();
         }
-        for lane in letters.iter().map(|letter| letter.person.map_or(Lane::Log(turn.id), Lane::Person)).unique() {
+        for lane in notices.iter().filter_map(|it| it.reader).unique().map(Lane::Person).chain([Lane::Log(turn.id)]) {
             self.wake(lane);
         }
         Ok(Some(story))
@@ -167,9 +166,9 @@ fn addressed(game: &Game, what: &Notice, to: Audience) -> Message {
     }
 }
 
-/// What goes into inboxes, and the DMs that carry it.
-fn mail(ruling: &Ruling) -> (Vec<Kept<Message>>, Vec<Outgoing<Post>>) {
-    let (mut notices, mut letters) = (Vec::new(), Vec::new());
+/// What goes into inboxes, and out by DM.
+fn mail(ruling: &Ruling) -> Vec<Kept<Message>> {
+    let mut notices = Vec::new();
     for telling in ruling.tellings.iter().filter(|telling| telling.delivery != Delivery::Reply) {
         let (character, person, reader) = match telling.to {
             Audience::Character(character) => (Some(character), None, ruling.game.character(character).player),
@@ -178,15 +177,10 @@ fn mail(ruling: &Ruling) -> (Vec<Kept<Message>>, Vec<Outgoing<Post>>) {
         let read =
             telling.delivery == Delivery::ReplyAndMail && reader.is_none_or(|it| Some(it) == ruling.asker.person);
         for message in addressed(&ruling.game, &telling.notice, telling.to).split() {
-            letters.extend(reader.map(|_| Outgoing {
-                person: reader,
-                place: Some(notices.len()),
-                post: Post::Message(message.clone()),
-            }));
-            notices.push(Kept { character, person, read, message });
+            notices.push(Kept { character, person, read, reader, message });
         }
     }
-    (notices, letters)
+    notices
 }
 
 /// The entry's own post, a card for each new request, and a stamp on each card that it answered or reopened.

@@ -93,6 +93,12 @@ pub enum Post {
     },
 }
 
+impl From<Message> for Post {
+    fn from(message: Message) -> Self {
+        Self::Message(message)
+    }
+}
+
 impl Message {
     pub fn new(tone: Tone, title: impl Into<String>) -> Self {
         Self { tone, title: title.into(), ..Self::default() }

@@ -1,7 +1,9 @@
 //! Records, journal, inbox and outbox are written together, or not at all.
 
+use itertools::Itertools;
 use serde::Serialize;
-use sqlx::SqliteConnection;
+use sqlx::query::Query;
+use sqlx::{AssertSqlSafe, SqliteConnection};
 
 use super::{ChronicleId, Store, Stored, json};
 use crate::rules::ids::{CharacterId, EntryId, PersonId};
@@ -16,7 +18,8 @@ pub struct Commit<'a, M, P> {
     pub story: &'a str,
     pub backdrop: &'a str,
     pub notices: &'a [Kept<M>],
-    pub letters: &'a [Outgoing<P>],
+    /// For the log.
+    pub posts: &'a [P],
 }
 
 /// A message for an inbox.
@@ -25,72 +28,70 @@ pub struct Kept<M> {
     pub character: Option<CharacterId>,
     pub person: Option<PersonId>,
     pub read: bool,
+    /// Who is sent it by DM.
+    #[serde(skip)]
+    pub reader: Option<PersonId>,
     pub message: M,
 }
 
-/// A DM or, with no person, a post for the log.
-#[derive(Serialize)]
-pub struct Outgoing<P> {
-    pub person: Option<PersonId>,
-    /// Which of the entry's notices it carries.
-    pub place: Option<usize>,
-    pub post: P,
-}
+const ENTRY: &str = "
+    INSERT INTO entries (chronicle, number, at, person, kind, sphere, cause, undoes,
+                         title, story, backdrop, changed, relied, changes)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);
+    UPDATE chronicles SET newest = $2, serial = $15, due = $16 WHERE id = $1;
+    INSERT INTO entry_characters SELECT $1, value, $2 FROM json_each($17);
+    INSERT INTO notices (chronicle, entry, place, character, person, at, state, message)
+    SELECT $1, $2, key, value ->> 'character', value ->> 'person', $3,
+           iif(value ->> 'read', 'Read', 'Unread'), value -> 'message' FROM jsonb_each($18);
+    INSERT INTO outbox (chronicle, entry, person, place)
+    SELECT $1, $2, value, key FROM json_each($19) WHERE value IS NOT NULL;
+    INSERT INTO outbox (chronicle, entry, post) SELECT $1, $2, value FROM json_each($20)";
+const ENTRY_PARAMETERS: usize = 20;
 
 impl Store {
     /// Returns `false`, having written nothing, if an entry already has this cause.
     pub async fn commit(&self, id: ChronicleId, commit: Commit<'_, impl Serialize, impl Serialize>) -> Stored<bool> {
         let (ruling, number) = (commit.ruling, commit.ruling.game.newest.0);
         let changed: Vec<String> = ruling.changes.iter().map(|change| change.row().mark()).collect();
-        let entry = sqlx::query(
-            "INSERT INTO entries (chronicle, number, at, person, kind, sphere, cause, undoes,
-                title, story, backdrop, changed, relied, changes)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-             ON CONFLICT (chronicle, cause) WHERE cause IS NOT NULL DO NOTHING",
-        )
-        .bind(id)
-        .bind(number)
-        .bind(ruling.at.0)
-        .bind(ruling.asker.person.map(|person| person.0))
-        .bind(ruling.kind.to_string())
-        .bind(ruling.sphere.map(|sphere| sphere.0))
-        .bind(commit.cause)
-        .bind(commit.undoes.map(|entry| entry.0))
-        .bind(commit.title)
-        .bind(commit.story)
-        .bind(commit.backdrop)
-        .bind(json(&changed)?)
-        .bind(json(&ruling.relied)?)
-        .bind(json(&ruling.changes)?);
+        let readers: Vec<_> = commit.notices.iter().map(|notice| notice.reader).collect();
+        // One query for all, as each is a round trip to the writer's thread.
+        let (statements, rows): (Vec<_>, Vec<_>) = self.shapes.writes(&ruling.changes)?.into_iter().unzip();
+        let numbered =
+            statements.iter().zip(ENTRY_PARAMETERS + 1..).map(|(sql, at)| sql.replace("$2", &format!("${at}")));
+        let query = sqlx::query(AssertSqlSafe(numbered.chain([ENTRY.to_owned()]).join(";")))
+            .bind(id)
+            .bind(number)
+            .bind(ruling.at.0)
+            .bind(ruling.asker.person.map(|person| person.0))
+            .bind(ruling.kind.to_string())
+            .bind(ruling.sphere.map(|sphere| sphere.0))
+            .bind(commit.cause)
+            .bind(commit.undoes.map(|entry| entry.0))
+            .bind(commit.title)
+            .bind(commit.story)
+            .bind(commit.backdrop)
+            .bind(json(&changed)?)
+            .bind(json(&ruling.relied)?)
+            .bind(json(&ruling.changes)?)
+            .bind(ruling.game.serial)
+            .bind(ruling.game.next_due().map(|due| due.0))
+            .bind(json(&ruling.characters)?)
+            .bind(json(&commit.notices)?)
+            .bind(json(&readers)?)
+            .bind(json(&commit.posts)?);
 
         let mut writing = self.begin().await?;
-        if entry.execute(&mut *writing).await?.rows_affected() == 0 {
-            return Ok(false);
+        if let Err(error) = rows.into_iter().fold(query, Query::bind).execute(&mut *writing).await {
+            drop(writing);
+            let is_repeat = match commit.cause {
+                Some(cause) => self.has_cause(id, cause).await?,
+                None => false,
+            };
+            return if is_repeat { Ok(false) } else { Err(error.into()) };
         }
-        self.shapes.write(&mut writing, id, &ruling.changes).await?;
         if let Some(undone) = commit.undoes {
             take_back(&mut writing, id, undone, number).await?;
         }
-        sqlx::query(
-            "UPDATE chronicles SET newest = $2, serial = $3, due = $4 WHERE id = $1;
-             INSERT INTO entry_characters SELECT $1, value, $2 FROM json_each($5);
-             INSERT INTO notices (chronicle, entry, place, character, person, at, state, message)
-                SELECT $1, $2, key, value ->> 'character', value ->> 'person', $6,
-                    iif(value ->> 'read', 'Read', 'Unread'), value -> 'message'
-                FROM jsonb_each($7);
-             INSERT INTO outbox (chronicle, entry, person, place, post)
-                SELECT $1, $2, value ->> 'person', value ->> 'place', value -> 'post' FROM jsonb_each($8)",
-        )
-        .bind(id)
-        .bind(number)
-        .bind(ruling.game.serial)
-        .bind(ruling.game.next_due().map(|due| due.0))
-        .bind(json(&ruling.characters)?)
-        .bind(ruling.at.0)
-        .bind(json(&commit.notices)?)
-        .bind(json(&commit.letters)?)
-        .execute(&mut *writing)
-        .await?;
         writing.commit().await?;
         Ok(true)
     }

@@ -79,7 +79,9 @@ pub(super) fn lock(database: &Path) -> Result<File, OpenError> {
 
 fn options(path: &Path) -> SqliteConnectOptions {
     // Statements can hold secrets, so none is logged.
-    SqliteConnectOptions::new().filename(path).busy_timeout(PATIENCE).disable_statement_logging()
+    let options = SqliteConnectOptions::new().filename(path).busy_timeout(PATIENCE).disable_statement_logging();
+    // The system caches the file anyway, so each connection keeps only 256 KiB of it.
+    options.pragma("cache_size", "-256")
 }
 
 /// Connects without changing anything, and says which format the file is in. An empty database has none.
@@ -129,8 +131,8 @@ impl Store {
         };
         let writer = pool(1).connect_with(durable).await.map_err(at(path))?;
         migrations.run(&writer).await.map_err(|cause| OpenError::Migration(path.to_owned(), cause))?;
-        let reading = options(path).pragma("query_only", "ON").pragma("cache_size", "-512");
-        let readers = pool(3).connect_with(reading).await.map_err(at(path))?;
+        let reading = options(path).pragma("query_only", "ON");
+        let readers = pool(2).connect_with(reading).await.map_err(at(path))?;
         let shapes = Shapes::read(&readers).await.map_err(at(path))?;
         Ok(Self { writer, readers, shapes, lock })
     }

@@ -40,22 +40,32 @@ impl Store {
         Ok(rows.into_iter().map(|(person, log)| person.map(PersonId).map_or(Lane::Log(log), Lane::Person)).collect())
     }
 
-    pub async fn next_letter<P: DeserializeOwned>(&self, lane: Lane) -> Stored<Option<Letter<P>>> {
+    /// It is a post (`P`) of its own, or carries a notice's message (`M`).
+    pub async fn next_letter<M, P>(&self, lane: Lane) -> Stored<Option<Letter<P>>>
+    where
+        M: DeserializeOwned,
+        P: DeserializeOwned + From<M>,
+    {
         let (person, log) = match lane {
             Lane::Person(person) => (Some(person.0), ChronicleId(0)),
             Lane::Log(chronicle) => (None, chronicle),
         };
-        let sql = "SELECT o.id, chronicle, server, name, nonce, post
-                   FROM outbox o CROSS JOIN chronicles c ON c.id = chronicle
-                   WHERE person IS $1 AND iif(person IS NULL, chronicle, 0) = $2 ORDER BY o.id LIMIT 2";
+        let sql = "
+            SELECT o.id, chronicle, server, name, nonce, post, message
+            FROM outbox o LEFT JOIN notices USING (chronicle, entry, place) CROSS JOIN chronicles c ON c.id = chronicle
+            WHERE o.person IS $1 AND iif(o.person IS NULL, o.chronicle, 0) = $2 ORDER BY o.id LIMIT 2";
         loop {
-            let rows: Vec<(_, _, _, _, _, String)> =
+            let rows: Vec<(_, _, _, _, _, Option<String>, Option<String>)> =
                 sqlx::query_as(sql).bind(person).bind(log).fetch_all(&self.readers).await?;
             let is_last = rows.len() == 1;
-            let Some((id, chronicle, server, server_name, nonce, post)) = rows.into_iter().next() else {
+            let Some((id, chronicle, server, server_name, nonce, post, notice)) = rows.into_iter().next() else {
                 return Ok(None);
             };
-            if let Ok(post) = serde_json::from_str(&post) {
+            let post = match post {
+                Some(post) => serde_json::from_str(&post),
+                None => serde_json::from_str::<M>(&notice.unwrap_or_default()).map(P::from),
+            };
+            if let Ok(post) = post {
                 return Ok(Some(Letter { id, chronicle, server, server_name, nonce, post, is_last }));
             }
             tracing::error!("a damaged message was dropped from the outbox, as it would hold up all behind it");

@@ -2,7 +2,6 @@
 //! apart unnoticed: a field with no column fails to load.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
 
 use futures_util::TryStreamExt;
 use itertools::Itertools;
@@ -18,9 +17,9 @@ use crate::rules::ledger::Change;
 struct Shape {
     /// Ends in `WHERE chronicle = $1`, and gives each row as a `Row` in JSON.
     select: String,
-    /// These two take a chronicle and a JSON array of rows.
-    upsert: Arc<str>,
-    delete: Arc<str>,
+    /// These two take a chronicle (`$1`) and a JSON array of rows (`$2`).
+    upsert: String,
+    delete: String,
 }
 
 pub(super) struct Shapes(HashMap<&'static str, Shape>);
@@ -36,16 +35,14 @@ impl Shapes {
         Ok(Self(shapes))
     }
 
-    pub(super) async fn write(&self, database: &mut SqliteConnection, id: ChronicleId, changes: &[Change]) -> Stored {
+    /// Each statement that these changes need, with its rows.
+    pub(super) fn writes(&self, changes: &[Change]) -> Stored<Vec<(&str, String)>> {
         let mut batches = BTreeMap::<_, Vec<&Row>>::new();
         for change in changes {
             batches.entry((change.after.is_some(), change.row().table())).or_default().push(change.row());
         }
-        for ((kept, table), rows) in batches {
-            let sql = if kept { &self.0[table].upsert } else { &self.0[table].delete };
-            sqlx::query(AssertSqlSafe(sql.clone())).bind(id).bind(json(&rows)?).execute(&mut *database).await?;
-        }
-        Ok(())
+        let sql = |kept, table| if kept { self.0[table].upsert.as_str() } else { self.0[table].delete.as_str() };
+        batches.into_iter().map(|((kept, table), rows)| Ok((sql(kept, table), json(&rows)?))).collect()
     }
 }
 
@@ -73,12 +70,10 @@ impl Shape {
             upsert: format!(
                 "INSERT INTO {table} (chronicle, {names}) SELECT $1, {values} FROM jsonb_each($2) sent WHERE true
                  ON CONFLICT DO UPDATE SET {updates}"
-            )
-            .into(),
+            ),
             delete: format!(
                 "DELETE FROM {table} WHERE (chronicle{key_names}) IN (SELECT $1{key_values} FROM jsonb_each($2) sent)"
-            )
-            .into(),
+            ),
         }
     }
 }

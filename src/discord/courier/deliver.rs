@@ -35,7 +35,7 @@ fn compose(message: &Message, rows: Vec<CreateActionRow>, nonce: &str) -> Create
 impl Courier {
     pub(super) async fn try_next(&self, lane: Lane, progress: &mut Progress) -> Stored<Next> {
         let _hand = self.hands.acquire().await;
-        let Some(letter) = self.referee.store.next_letter::<Post>(lane).await? else { return Ok(Next::Rest) };
+        let Some(letter) = self.referee.store.next_letter::<Message, Post>(lane).await? else { return Ok(Next::Rest) };
         if progress.letter != letter.id {
             *progress = Progress { letter: letter.id, ..Progress::default() };
         }
