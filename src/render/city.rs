@@ -99,8 +99,11 @@ fn effects(game: &Game, in_detail: bool, now: Time) -> BTreeMap<Place, Vec<Effec
 pub fn in_words(board: &Board) -> Message {
     let rung = |rung: &Rung| {
         let holders = rung.holders.iter().map(|it| {
-            let notes =
-                [if it.npc { "NPC" } else { "" }, &it.note].into_iter().filter(|note| !note.is_empty()).join(", ");
+            // Rosters often write it into the name.
+            let notes = [if it.npc && !it.name.ends_with("(NPC)") { "NPC" } else { "" }, &it.note]
+                .into_iter()
+                .filter(|note| !note.is_empty())
+                .join(", ");
             if notes.is_empty() { escape(&it.name) } else { format!("{} ({notes})", escape(&it.name)) }
         });
         let seats =
