@@ -7,6 +7,8 @@ RUN cargo build --release --locked
 FROM debian:bookworm-slim
 RUN useradd --system --create-home --home-dir /data catspaw
 COPY --from=build /source/target/release/catspaw /usr/local/bin/catspaw
+# Keeps glibc from holding spare memory for each thread.
+ENV MALLOC_ARENA_MAX=2
 USER catspaw
 WORKDIR /data
 VOLUME /data

@@ -208,7 +208,7 @@ impl Message {
             return self;
         }
         let whole = text::plain(&format!("{}\n\n{}\n", self.title, self.body), zone);
-        let body = text::pages(self.body.lines(), PAGE).swap_remove(0);
+        let body = text::pages(self.body.lines().take(PAGE), PAGE).swap_remove(0);
         Self { body, ..self }.line("… The whole of it is in the attached file.").file("in-full.txt", whole.into_bytes())
     }
 }

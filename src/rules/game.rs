@@ -22,7 +22,7 @@ pub trait Record: Clone + Into<Row> {
 
 /// What the journal calls a record, such as `characters:7`.
 pub fn mark<R: Record>(key: &R::Key) -> String {
-    format!("{}:{}", R::TABLE, serde_json::to_string(key).expect("a key is numbers and words"))
+    [R::TABLE, ":", &serde_json::to_string(key).expect("a key is numbers and words")].concat()
 }
 
 #[derive(Clone)]
@@ -100,7 +100,6 @@ macro_rules! tables {
 
         /// A record of any table, as the journal keeps it.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-        #[serde(tag = "table", content = "row")]
         pub enum Row {
             $($record($record),)*
         }

@@ -52,7 +52,7 @@ impl Store {
     /// Returns `false`, having written nothing, if an entry already has this cause.
     pub async fn commit(&self, id: ChronicleId, commit: Commit<'_, impl Serialize, impl Serialize>) -> Stored<bool> {
         let (ruling, number) = (commit.ruling, commit.ruling.game.newest.0);
-        let changed: Vec<String> = ruling.changes.iter().map(|change| change.row().mark()).collect();
+        let changed = json(&ruling.changes.iter().map(|change| change.row().mark()).collect_vec())?;
         let readers: Vec<_> = commit.notices.iter().map(|notice| notice.reader).collect();
         // One query for all, as each is a round trip to the writer's thread.
         let (statements, rows): (Vec<_>, Vec<_>) = self.shapes.writes(&ruling.changes)?.into_iter().unzip();
@@ -70,7 +70,7 @@ impl Store {
             .bind(commit.title)
             .bind(commit.story)
             .bind(commit.backdrop)
-            .bind(json(&changed)?)
+            .bind(changed)
             .bind(json(&ruling.relied)?)
             .bind(json(&ruling.changes)?)
             .bind(ruling.game.serial)

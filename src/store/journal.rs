@@ -70,8 +70,8 @@ impl Store {
 
     /// The entry that declared whatever action this one is about: an Attack's roll is an entry of its own.
     pub async fn declaration(&self, id: ChronicleId, number: EntryId) -> Stored<EntryId> {
-        let sql = "SELECT value ->> '$.after.row.entry' FROM entries, json_each(changes)
-                   WHERE chronicle = $1 AND number = $2 AND value ->> '$.after.table' = 'Deed'";
+        let sql = "SELECT value ->> '$.after.Deed.entry' FROM entries, json_each(changes)
+                   WHERE chronicle = $1 AND number = $2 AND value -> '$.after.Deed' IS NOT NULL";
         let found = sqlx::query_scalar(sql).bind(id).bind(number.0).fetch_optional(&self.readers).await?;
         Ok(found.map_or(number, EntryId))
     }

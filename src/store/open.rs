@@ -80,8 +80,8 @@ pub(super) fn lock(database: &Path) -> Result<File, OpenError> {
 fn options(path: &Path) -> SqliteConnectOptions {
     // Statements can hold secrets, so none is logged.
     let options = SqliteConnectOptions::new().filename(path).busy_timeout(PATIENCE).disable_statement_logging();
-    // The system caches the file anyway, so each connection keeps only 256 KiB of it.
-    options.pragma("cache_size", "-256")
+    // Small caches keep the bot small. The system caches the file anyway.
+    options.pragma("cache_size", "-256").statement_cache_capacity(20)
 }
 
 /// Connects without changing anything, and says which format the file is in. An empty database has none.

@@ -54,7 +54,7 @@ impl Shape {
             _ => format!("'{name}', \"{name}\""),
         });
         let sent = |(name, kind, _): &(String, String, bool)| {
-            format!("sent.value {} '$.row.{name}'", if kind == "ANY" { "->" } else { "->>" })
+            format!("sent.value {} '$.{record}.{name}'", if kind == "ANY" { "->" } else { "->>" })
         };
         let quoted = |(name, ..): &(String, String, bool)| format!("\"{name}\"");
         let (keys, rest): (Vec<_>, Vec<_>) = columns.iter().partition(|(.., is_key)| *is_key);
@@ -64,7 +64,7 @@ impl Shape {
         let key_values: String = keys.iter().map(|key| format!(", {}", sent(key))).collect();
         Self {
             select: format!(
-                "SELECT json_object('table', '{record}', 'row', json_object({})) FROM {table} WHERE chronicle = $1",
+                "SELECT json_object('{record}', json_object({})) FROM {table} WHERE chronicle = $1",
                 read.format(", ")
             ),
             upsert: format!(

@@ -18,26 +18,47 @@ use crate::rules::influence::filing::{self, Filing};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Draft {
+    #[serde(skip_serializing_if = "is_blank")]
     pub sphere: Option<String>,
+    #[serde(skip_serializing_if = "is_blank")]
     pub city: Option<String>,
+    #[serde(skip_serializing_if = "is_blank")]
     pub tap: Option<Tap>,
+    #[serde(skip_serializing_if = "is_blank")]
     pub action: Option<String>,
     /// A character or, for an assist, a category.
+    #[serde(skip_serializing_if = "is_blank")]
     pub target: Option<String>,
     /// A lead, a contact, or the level to check.
+    #[serde(skip_serializing_if = "is_blank")]
     pub number: Option<u32>,
+    #[serde(skip_serializing_if = "is_blank")]
     pub amount: Option<u32>,
+    #[serde(skip_serializing_if = "is_blank")]
     pub details: Option<String>,
     /// Padding, or Boost.
+    #[serde(skip_serializing_if = "is_blank")]
     pub extra: u32,
+    #[serde(skip_serializing_if = "is_blank")]
     pub conceal: u32,
+    #[serde(skip_serializing_if = "is_blank")]
     pub aid: u32,
+    #[serde(skip_serializing_if = "is_blank")]
     pub secret: bool,
+    #[serde(skip_serializing_if = "is_blank")]
     pub source: Option<Source>,
+    #[serde(skip_serializing_if = "is_blank")]
     pub venue: Option<String>,
     /// Something that the player has asked to change.
+    #[serde(skip_serializing_if = "is_blank")]
     pub asking: Option<Ask>,
+    #[serde(skip_serializing_if = "is_blank")]
     pub page: usize,
+}
+
+/// Every menu entry stores a draft, and most of a draft is blank.
+fn is_blank<T: Default + PartialEq>(part: &T) -> bool {
+    *part == T::default()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
