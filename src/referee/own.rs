@@ -29,9 +29,12 @@ impl Referee {
         ensure(visit.asker.storyteller || *screen != Own::Everything, Refusal::StorytellersOnly)?;
         let character = match (game.whose(visit.asker, who), screen) {
             (Err(Refusal::NoCharacter { .. }), Own::Inbox { skip }) => {
-                return self.inbox(inbox_of(id, &game, visit, None), who, *skip).await;
+                return self.inbox(&game, inbox_of(id, &game, visit, None), who, *skip).await;
             }
-            (Err(Refusal::NoCharacter { .. }), Own::Home { .. }) => return Ok(help::start(&game, visit.asker)),
+            (Err(Refusal::NoCharacter { .. }), Own::Home { .. }) => {
+                let unread = self.store.unread(inbox_of(id, &game, visit, None)).await?;
+                return Ok(help::start(&game, visit.asker).paragraph(inbox::reminders(unread, &[])));
+            }
             (found, _) => found?,
         };
         let recall = match screen {
@@ -52,7 +55,7 @@ impl Referee {
             Own::Leads { page } => lists::trails(view, *page),
             Own::Tap(draft) => tap::screen(view, draft)?,
             Own::Inbox { skip } => {
-                let page = self.inbox(inbox, &Who::Id(character), *skip).await?;
+                let page = self.inbox(&game, inbox, &Who::Id(character), *skip).await?;
                 page.about(&game.name(character)).button("Home", Own::HOME.of(character))
             }
             Own::Orders { page } => {
@@ -65,20 +68,20 @@ impl Referee {
             }
             Own::Everything => {
                 // A storyteller looking in marks nothing as read, even for a character of their own.
-                let newest = self.inbox(Inbox { person: None, ..inbox }, &Who::Id(character), 0).await?;
+                let newest = self.inbox(&game, Inbox { person: None, ..inbox }, &Who::Id(character), 0).await?;
                 home::home(view, 0, self.store.unread(inbox).await?).section("Newest in their inbox", [newest.body])
             }
         })
     }
 
     /// Only its own reader's look marks a message as read.
-    async fn inbox(&self, inbox: Inbox, who: &Who, skip: u32) -> Answered<Message> {
+    async fn inbox(&self, game: &Game, inbox: Inbox, who: &Who, skip: u32) -> Answered<Message> {
         let filed = self.store.notices::<Message>(inbox, skip, inbox::SHOWN as u32 + 1).await?;
         let letters: Vec<_> = filed
             .iter()
             .map(|it| Letter { at: it.at, unread: it.unread, undone: it.undone, message: &it.message })
             .collect();
-        let (page, shown) = inbox::page(who, &letters, skip);
+        let (page, shown) = inbox::page(game, who, &letters, skip);
         let fresh: Vec<_> =
             filed[..shown].iter().filter(|it| it.unread && inbox.person.is_some()).map(|it| it.row).collect();
         if !fresh.is_empty() {

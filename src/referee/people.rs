@@ -63,7 +63,7 @@ impl Referee {
     pub(super) async fn privacy(&self, visit: &Visit, wish: Privacy) -> Answered<Message> {
         let person = &visit.person;
         Ok(match wish {
-            Privacy::Explain => privacy::explain(person.mail),
+            Privacy::Explain => privacy::explain(person.mail, person.dm_closed),
             Privacy::AskToErase => privacy::ask_to_erase(),
             Privacy::Copy => {
                 privacy::copy(format!("{:#}\n", self.copy_of(person).await?).into_bytes()).map_err(Fault::from)?
@@ -71,7 +71,7 @@ impl Referee {
             Privacy::Mail(mail) => {
                 self.store.set_mail(person.id, mail).await?;
                 lock(&self.people).remove(&person.account);
-                privacy::explain(mail)
+                privacy::explain(mail, person.dm_closed)
             }
             Privacy::Erase => {
                 for (id, _) in self.store.chronicles_of(person.id).await? {

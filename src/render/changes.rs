@@ -46,8 +46,8 @@ impl<'a> Describer<'a> {
         let told = changes
             .iter()
             .filter(|it| !(founding && it.before.is_none()) || matches!(it.row(), Row::Settings(_) | Row::Period(_)));
-        // What became of a request is the least of an entry's news.
-        let told = told.sorted_by_key(|change| matches!(change.row(), Row::Request(_)));
+        // A changed result is the most of an entry's news, and what became of a request the least.
+        let told = told.sorted_by_key(|it| (matches!(it.row(), Row::Request(_)), !matches!(it.row(), Row::Deed(_))));
         let mut sheets = self.sheets(changes);
         let mut lines: Vec<_> = told
             .filter_map(|change| {
@@ -133,7 +133,11 @@ impl<'a> Describer<'a> {
                 )
             }
             (Some(Row::Request(was)), Some(Row::Request(is))) if was.verdict.is_some() && is.verdict.is_none() => {
-                format!("Back in the queue: {}", card::headline(game, is))
+                format!(
+                    "{}: {}",
+                    if is.is_queued() { "Back in the queue" } else { "Offered again" },
+                    card::headline(game, is)
+                )
             }
             (Some(Row::Pause(_)), None) => "Play goes on".into(),
             (Some(Row::Period(_)), None) if game.system() == System::Allies => {
@@ -152,6 +156,9 @@ impl<'a> Describer<'a> {
                 Some(_) => format!("Offer closed: {}", card::headline(game, is)),
             },
             (_, Some(row)) => self.record(row)?,
+            (Some(Row::Request(was)), None) if was.is_queued() => {
+                format!("Off the queue: {}", card::headline(game, was))
+            }
             (Some(row), None) => format!("Removed: {}", self.record(row)?),
             (None, None) => return None,
         })

@@ -4,7 +4,8 @@ use super::intent::{Intent, Own};
 use super::message::{Choice, Message, PAGE, Tone};
 use super::text::{count, length, moment, plain, some_of};
 use crate::rules::calendar::Time;
-use crate::rules::command::Who;
+use crate::rules::command::{Command, Play, Who};
+use crate::rules::game::Game;
 use crate::rules::name::Name;
 
 /// The most messages on a page.
@@ -18,7 +19,7 @@ pub struct Letter<'a> {
 }
 
 /// As many of the letters as fit, and how many that was. There is an older page if any is left over.
-pub fn page(who: &Who, letters: &[Letter], skip: u32) -> (Message, usize) {
+pub fn page(game: &Game, who: &Who, letters: &[Letter], skip: u32) -> (Message, usize) {
     let mut page = Message::new(Tone::Plain, "Inbox");
     let mut shown = 0;
     for Letter { at, unread, undone, message } in letters.iter().take(SHOWN) {
@@ -37,11 +38,13 @@ pub fn page(who: &Who, letters: &[Letter], skip: u32) -> (Message, usize) {
         shown += 1;
     }
     // A notice's own buttons come along, so that closed DMs lose nothing.
-    let choices = letters[..shown].iter().filter(|it| !it.undone).flat_map(|Letter { message, .. }| {
-        let title = plain(&message.title, &jiff::tz::TimeZone::UTC);
-        let buttons = message.buttons.iter().map(move |it| Choice::new(&it.label, &title, it.intent.clone()));
-        buttons.chain(message.menu.iter().flat_map(|menu| menu.choices.clone()))
-    });
+    let choices = letters[..shown].iter().filter(|it| !it.undone && !is_closed_offer(game, it.message)).flat_map(
+        |Letter { message, .. }| {
+            let title = plain(&message.title, &jiff::tz::TimeZone::UTC);
+            let buttons = message.buttons.iter().map(move |it| Choice::new(&it.label, &title, it.intent.clone()));
+            buttons.chain(message.menu.iter().flat_map(|menu| menu.choices.clone()))
+        },
+    );
     let turn = |skip| Intent::Own(who.clone(), Own::Inbox { skip });
     let page = page
         .line(if letters.is_empty() {
@@ -53,6 +56,15 @@ pub fn page(who: &Who, letters: &[Letter], skip: u32) -> (Message, usize) {
         .when(skip > 0, |it| it.button("Newest", turn(0)))
         .when(letters.len() > shown, |it| it.button("Older", turn(skip + shown as u32)));
     (page, shown)
+}
+
+fn is_closed_offer(game: &Game, message: &Message) -> bool {
+    message.buttons.iter().any(|button| match button.intent {
+        Intent::Do(Command::Play { who: Who::Id(character), play: Play::DropOffer(offer) }) => {
+            game.open_offer(character, offer).is_err()
+        }
+        _ => false,
+    })
 }
 
 pub fn knock(about: &str) -> Message {

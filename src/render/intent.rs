@@ -141,7 +141,7 @@ impl Intent {
     /// a form may be sent back mended.
     pub fn works_once(&self) -> bool {
         match self {
-            Self::Do(Command::Play { play: Play::While(Proviso::Offered(_), _) | Play::DropOffer(_), .. }) => false,
+            Self::Do(Command::Play { play: Play::While(Proviso::Offered { .. }, _) | Play::DropOffer(_), .. }) => false,
             other => matches!(other, Self::Do(_) | Self::Confirm { .. }),
         }
     }

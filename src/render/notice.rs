@@ -139,8 +139,10 @@ pub fn notice(notice: &Notice, to: Audience) -> Message {
                 sphere: Some(sphere.as_str().into()),
                 action: Some(action.as_str().into()),
                 details: Some(details.clone()),
+                offer: Some(*request),
                 ..Draft::of(Tap::Use)
             };
+            let as_quoted = Proviso::Offered { offer: *request, quoted: Some(*level) };
             let (unit, adjust) = match (system, listed) {
                 (System::Allies, _) => ("use", "spend more, or act secretly"),
                 (_, true) => ("action", "add Boost or Conceal"),
@@ -153,7 +155,7 @@ pub fn notice(notice: &Notice, to: Audience) -> Message {
                     "**Confirm** to try it for {}, or **Adjust** to {adjust}. Nothing is spent yet.",
                     count(*level, unit)
                 ))
-                .main_button("Confirm", draft.play(*system).only_while(Proviso::Offered(*request)).by(character))
+                .main_button("Confirm", draft.play(*system).only_while(as_quoted).by(character))
                 .button("Adjust", draft.open(character))
                 .button("Drop it", Play::DropOffer(*request).by(character))
         }
@@ -220,6 +222,15 @@ fn overridden(what: &Override) -> (String, String) {
             format!("Struck: {}", influence::order(order)),
             "A storyteller took it off your orders, and its actions are yours again.".into(),
         ),
+        Override::Reversed { sphere, lost, locked_until } => {
+            let result = if *lost { "got through, and you lose a dot" } else { "failed, and you have your dot back" };
+            let wait =
+                locked_until.map_or_else(String::new, |until| format!(" You can buy back in {}.", relative(until)));
+            (
+                format!("Changed: Defense of {sphere}"),
+                format!("A storyteller has ruled that the Attack {result}.{wait}"),
+            )
+        }
         Override::Lifted { sphere } => {
             (format!("Your waits in {sphere} are over"), "A storyteller lets you Attack or buy there again.".into())
         }

@@ -9,7 +9,7 @@ use super::intent::{Intent, Privacy};
 use super::message::{FILE, Message, Tone, Weight};
 use crate::rules::notice::Mail;
 
-pub fn explain(mail: Mail) -> Message {
+pub fn explain(mail: Mail, dms_closed: bool) -> Message {
     let settings = [
         (Mail::Full, "Full DMs", "Results and reports come to you by DM, in full."),
         (Mail::Knock, "Only “you have mail”", "A DM says only that you have mail, to read in `/inbox`."),
@@ -26,7 +26,10 @@ pub fn explain(mail: Mail) -> Message {
             ["You, that chronicle's storytellers, and whoever hosts this bot. Other players learn only what the \
               game's rules give them."],
         )
-        .section("Your DMs", settings.iter().filter(|it| it.0 == mail).map(|it| it.2));
+        .section("Your DMs", settings.iter().filter(|it| it.0 == mail).map(|it| it.2))
+        .when(dms_closed && mail != Mail::Off, |it| {
+            it.line("Discord refused the last one. Allow DMs from the server, or read `/inbox`.")
+        });
     let others = settings.iter().filter(|it| it.0 != mail);
     others
         .fold(message, |message, (setting, label, _)| message.button(*label, Privacy::Mail(*setting)))

@@ -121,7 +121,10 @@ month here; `/help` lists the rest."
         Yourself => "That needs another character: you cannot aim it at yourself.".into(),
         SamePlayer => "One player's characters cannot lend to each other.".into(),
         AlreadyAsked => "You have already asked for that, and it is waiting for a storyteller.".into(),
-        OfferClosed => "You have already tried that, or dropped it. Nothing more was spent.".into(),
+        OfferClosed => "That offer has been used, dropped or undone. Nothing more was spent.".into(),
+        Repriced { level } => {
+            format!("That action has since become level {level}. **Adjust** shows what it costs now.")
+        }
         AlreadyYours(name) => format!("{name} is already yours."),
         OverCap { system: System::Allies, cap } => {
             format!("That would pass {cap} Standard dots in all, which is the limit (Resolve × 5).")
@@ -296,6 +299,7 @@ month here; `/help` lists the rest."
         WouldBeVoid => "Their level or budget no longer covers that order, so the close would void it. Give `outcome` \
 to decide it anyway."
             .into(),
+        GrowthGone => "That Growth has since been spent or lost. Undo that first, or use `/st set`.".into(),
         NothingToLift => "That character has no lock-out or limit running in that Type.".into(),
         ManualRefresh => "Under `refresh: manual` the period has no end to move. `/st refresh` ends it.".into(),
         BotPlayer => "A bot cannot play a character.".into(),

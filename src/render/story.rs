@@ -284,8 +284,11 @@ pub fn backdrop(before: &Game, ruling: &Ruling) -> String {
     sheets.chain([format!("House rules: {}", and(rules))]).join("\n")
 }
 
-/// What follows a set-up.
+/// What follows a set-up, until play has begun.
 pub fn next_steps(message: Message, game: &Game) -> Message {
+    if game.characters.count() > 0 {
+        return message;
+    }
     let commands = if game.system() == System::Allies { "`/allies`" } else { "`/influence`" };
     message.section(
         "Next",

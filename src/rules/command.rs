@@ -86,8 +86,8 @@ pub enum Play {
 pub enum Proviso {
     /// The month of this number is still the one in play.
     Month(u32),
-    /// This offer is still open.
-    Offered(RequestId),
+    /// This offer is still open and, if the button quoted a level, still of that level. The play takes it up.
+    Offered { offer: RequestId, quoted: Option<u32> },
 }
 
 impl Play {

@@ -194,10 +194,26 @@ pub struct Alteration {
 /// What a storyteller did to a character's own affairs.
 #[derive(Clone, Debug)]
 pub enum Override {
-    Placed { what: Name, until: Time },
+    Placed {
+        what: Name,
+        until: Time,
+    },
     Ordered(OrderView),
     Struck(OrderView),
-    Ended { what: Name },
-    Lifted { sphere: Name },
-    Modifier { dice: i32, sphere: Option<Name> },
+    Ended {
+        what: Name,
+    },
+    Lifted {
+        sphere: Name,
+    },
+    /// The result of an Attack on them.
+    Reversed {
+        sphere: Name,
+        lost: bool,
+        locked_until: Option<Time>,
+    },
+    Modifier {
+        dice: i32,
+        sphere: Option<Name>,
+    },
 }

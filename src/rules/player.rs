@@ -53,9 +53,17 @@ pub fn play(ledger: &mut Ledger, who: &Who, play: &Play) -> Refused {
             ensure(*number == ledger.period().number, Refusal::OtherMonth(ledger.period().month))?;
             self::play(ledger, who, play)
         }
-        Play::While(Proviso::Offered(id), play) => {
-            ledger.open_offer(actor, *id)?;
-            self::play(ledger, who, play)
+        Play::While(Proviso::Offered { offer, quoted }, play) => {
+            let offer = ledger.before.open_offer(actor, *offer)?;
+            let repriced = offer
+                .matter
+                .action()
+                .map(|it| ledger.action(it).level)
+                .filter(|it| quoted.is_some_and(|quoted| quoted != *it));
+            repriced.map_or(Ok(()), |level| Err(Refusal::Repriced { level }))?;
+            self::play(ledger, who, play)?;
+            ledger.settle(offer, Verdict::Lapsed);
+            Ok(())
         }
         Play::DropOffer(id) => {
             ledger.settle(ledger.before.open_offer(actor, *id)?, Verdict::Lapsed);

@@ -77,6 +77,9 @@ pub enum Refusal {
     SamePlayer,
     AlreadyAsked,
     OfferClosed,
+    Repriced {
+        level: u32,
+    },
     AlreadyYours(Name),
     OverCap {
         system: System,
@@ -220,6 +223,7 @@ pub enum Refusal {
     NoOpenAttack(EntryId),
     NotAnEndeavor,
     WouldBeVoid,
+    GrowthGone,
     NothingToLift,
     ManualRefresh,
     BotPlayer,

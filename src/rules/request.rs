@@ -217,13 +217,11 @@ impl Ledger<'_> {
         self.tell(character, notice);
     }
 
-    /// An offer is good for one attempt. Of several for one action, it takes the one that it reads like.
-    pub fn take_up_offer(&mut self, character: CharacterId, attempted: ActionId, written: &str) {
-        let offers = self.before.waiting(character).filter_map(|request| match &request.matter {
-            Matter::Offer { action, details, .. } if *action == attempted => Some((details != written, request)),
-            _ => None,
-        });
-        if let Some((_, request)) = offers.min_by_key(|(differs, _)| *differs) {
+    /// What is off the list is offered for one attempt, even if it is typed and not pressed.
+    pub fn take_up_offer(&mut self, character: CharacterId, attempted: ActionId) {
+        let game = self.before;
+        let offers = |it: &&Request| matches!(it.matter, Matter::Offer { action, .. } if action == attempted);
+        if let Some(request) = game.waiting(character).find(offers).filter(|_| !game.action(attempted).listed) {
             self.settle(request, Verdict::Lapsed);
         }
     }

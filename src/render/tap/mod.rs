@@ -10,9 +10,9 @@ pub use screen::{places, screen};
 use super::intent::{Intent, Own};
 use crate::rules::allies::plan::{self, Effort, Move};
 use crate::rules::allies::uses::Source;
-use crate::rules::command::Play;
+use crate::rules::command::{Play, Proviso};
 use crate::rules::field::System;
-use crate::rules::ids::CharacterId;
+use crate::rules::ids::{CharacterId, RequestId};
 use crate::rules::influence::filing::{self, Filing};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -49,6 +49,9 @@ pub struct Draft {
     pub source: Option<Source>,
     #[serde(skip_serializing_if = "is_blank")]
     pub venue: Option<String>,
+    /// The offer that it takes up.
+    #[serde(skip_serializing_if = "is_blank")]
+    pub offer: Option<RequestId>,
     /// Something that the player has asked to change.
     #[serde(skip_serializing_if = "is_blank")]
     pub asking: Option<Ask>,
@@ -99,59 +102,59 @@ pub enum Ask {
 }
 
 /// A move as it is offered: its name, what it does, and what must be asked before it can be confirmed.
-pub struct Offer {
+pub struct Listing {
     tap: Tap,
     label: &'static str,
     blurb: &'static str,
     asks: &'static [Ask],
 }
 
-const fn offer(tap: Tap, label: &'static str, blurb: &'static str, asks: &'static [Ask]) -> Offer {
-    Offer { tap, label, blurb, asks }
+const fn listing(tap: Tap, label: &'static str, blurb: &'static str, asks: &'static [Ask]) -> Listing {
+    Listing { tap, label, blurb, asks }
 }
 
 #[rustfmt::skip]
-const ALLIES: [Offer; 15] = {
+const ALLIES: [Listing; 15] = {
     use Ask::*;
     [
-        offer(Tap::Use, "Use", "Have your Allies do something from the action list.", &[Action]),
-        offer(Tap::OffList, "Something else", "Describe what is not on the list, for a storyteller to give a level.", &[]),
-        offer(Tap::Watch, "Watch", "For a week, be told when anyone else tries one action.", &[Action]),
-        offer(Tap::Trace, "Trace", "Find out who was behind one of your leads.", &[Number]),
-        offer(Tap::Block, "Block", "For two weeks, make one action cost everyone more, you included.", &[Action, Amount]),
-        offer(Tap::Attack, "Attack", "Try to take a dot from another character.", &[Target]),
-        offer(Tap::Defend, "Defend", "For thirty days, each use gives you 2 more dice whenever you are attacked here.", &[Amount]),
-        offer(Tap::Brace, "Brace", "If you are attacked, spend some uses for a die each. Free until then.", &[Amount]),
-        offer(Tap::Grow, "Grow", "Bank uses towards your next dot.", &[Amount]),
-        offer(Tap::Buy, "Buy", "Ask a storyteller for your next dot, paid for with experience.", &[]),
-        offer(Tap::Combine, "Combine", "Give uses to another character, for one action. It cannot be taken back.", &[Target, Action, Amount]),
-        offer(Tap::Follow, "Follow", "For a week, be told all that one character does here.", &[Target]),
-        offer(Tap::CheckHold, "Check Hold", "Learn how one character's dots compare with yours.", &[Target]),
-        offer(Tap::CheckType, "Check Type", "Learn how many characters hold one level.", &[Number]),
-        offer(Tap::ReadBlock, "Read Block", "Learn how strong the Block on one action is.", &[Action]),
+        listing(Tap::Use, "Use", "Have your Allies do something from the action list.", &[Action]),
+        listing(Tap::OffList, "Something else", "Describe what is not on the list, for a storyteller to give a level.", &[]),
+        listing(Tap::Watch, "Watch", "For a week, be told when anyone else tries one action.", &[Action]),
+        listing(Tap::Trace, "Trace", "Find out who was behind one of your leads.", &[Number]),
+        listing(Tap::Block, "Block", "For two weeks, make one action cost everyone more, you included.", &[Action, Amount]),
+        listing(Tap::Attack, "Attack", "Try to take a dot from another character.", &[Target]),
+        listing(Tap::Defend, "Defend", "For thirty days, each use gives you 2 more dice whenever you are attacked here.", &[Amount]),
+        listing(Tap::Brace, "Brace", "If you are attacked, spend some uses for a die each. Free until then.", &[Amount]),
+        listing(Tap::Grow, "Grow", "Bank uses towards your next dot.", &[Amount]),
+        listing(Tap::Buy, "Buy", "Ask a storyteller for your next dot, paid for with experience.", &[]),
+        listing(Tap::Combine, "Combine", "Give uses to another character, for one action. It cannot be taken back.", &[Target, Action, Amount]),
+        listing(Tap::Follow, "Follow", "For a week, be told all that one character does here.", &[Target]),
+        listing(Tap::CheckHold, "Check Hold", "Learn how one character's dots compare with yours.", &[Target]),
+        listing(Tap::CheckType, "Check Type", "Learn how many characters hold one level.", &[Number]),
+        listing(Tap::ReadBlock, "Read Block", "Learn how strong the Block on one action is.", &[Action]),
     ]
 };
 
 #[rustfmt::skip]
-const INFLUENCE: [Offer; 12] = {
+const INFLUENCE: [Listing; 12] = {
     use Ask::*;
     [
-        offer(Tap::Use, "Act", "Attempt an endeavor. Boost beats Blocks; Conceal hides it from Watches.", &[Action]),
-        offer(Tap::OffList, "Something else", "Describe what is not on the list, for a storyteller to give a level.", &[]),
-        offer(Tap::Grow, "Grow", "Bank actions towards your next level.", &[Amount]),
-        offer(Tap::Watch, "Watch", "Notice others who try one endeavor with less Conceal than this.", &[Action, Amount]),
-        offer(Tap::Block, "Block", "Stop everyone who tries one endeavor with less Boost than this.", &[Action, Amount]),
-        offer(Tap::Trace, "Trace", "Put a name to a contact, if this beats their Conceal.", &[Number, Amount]),
-        offer(Tap::Attack, "Attack", "Take a level from a contact, if this beats their level plus Guard.", &[Number, Amount]),
-        offer(Tap::Defend, "Guard", "Make your Influence, or a friend's, harder to Attack this month.", &[Target, Amount]),
-        offer(Tap::Conceal, "Conceal", "Make this Influence harder to Trace this month.", &[Amount]),
-        offer(Tap::Combine, "Combine", "Give actions to another character, two for one. It cannot be taken back.", &[Target, Amount]),
-        offer(Tap::Assist, "Assist", "Ask to move actions to another of your categories, two for one.", &[Target, Amount]),
-        offer(Tap::Buy, "Buy", "Ask a storyteller for your next level, paid for with experience.", &[]),
+        listing(Tap::Use, "Act", "Attempt an endeavor. Boost beats Blocks; Conceal hides it from Watches.", &[Action]),
+        listing(Tap::OffList, "Something else", "Describe what is not on the list, for a storyteller to give a level.", &[]),
+        listing(Tap::Grow, "Grow", "Bank actions towards your next level.", &[Amount]),
+        listing(Tap::Watch, "Watch", "Notice others who try one endeavor with less Conceal than this.", &[Action, Amount]),
+        listing(Tap::Block, "Block", "Stop everyone who tries one endeavor with less Boost than this.", &[Action, Amount]),
+        listing(Tap::Trace, "Trace", "Put a name to a contact, if this beats their Conceal.", &[Number, Amount]),
+        listing(Tap::Attack, "Attack", "Take a level from a contact, if this beats their level plus Guard.", &[Number, Amount]),
+        listing(Tap::Defend, "Guard", "Make your Influence, or a friend's, harder to Attack this month.", &[Target, Amount]),
+        listing(Tap::Conceal, "Conceal", "Make this Influence harder to Trace this month.", &[Amount]),
+        listing(Tap::Combine, "Combine", "Give actions to another character, two for one. It cannot be taken back.", &[Target, Amount]),
+        listing(Tap::Assist, "Assist", "Ask to move actions to another of your categories, two for one.", &[Target, Amount]),
+        listing(Tap::Buy, "Buy", "Ask a storyteller for your next level, paid for with experience.", &[]),
     ]
 };
 
-fn offers(system: System) -> &'static [Offer] {
+fn listings(system: System) -> &'static [Listing] {
     if system == System::Allies { &ALLIES } else { &INFLUENCE }
 }
 
@@ -164,16 +167,16 @@ impl Draft {
         Own::Tap(Box::new(self)).of(character)
     }
 
-    fn offer(&self, system: System) -> Option<&'static Offer> {
-        offers(system).iter().find(|offer| Some(offer.tap) == self.tap)
+    fn listing(&self, system: System) -> Option<&'static Listing> {
+        listings(system).iter().find(|listing| Some(listing.tap) == self.tap)
     }
 
     /// What is still to be asked. A lead or a contact brings its own sphere.
     fn missing(&self, system: System) -> Option<Ask> {
-        let Some(offer) = self.offer(system) else {
+        let Some(listing) = self.listing(system) else {
             return Some(if self.sphere.is_none() { Ask::Place } else { Ask::Move });
         };
-        offer.asks.iter().copied().find(|ask| match ask {
+        listing.asks.iter().copied().find(|ask| match ask {
             Ask::Action => self.action.is_none(),
             Ask::Target => self.target.is_none(),
             Ask::Number => self.number.is_none(),
@@ -184,11 +187,13 @@ impl Draft {
     /// The draft without its latest answer.
     fn back(&self, system: System) -> Option<Self> {
         let mut draft = Self { asking: None, page: 0, ..self.clone() };
-        let asks = self.offer(system).map_or(&[][..], |offer| offer.asks);
+        let asks = self.listing(system).map_or(&[][..], |listing| listing.asks);
         let answered = asks.iter().take_while(|ask| Some(**ask) != self.missing(system)).last();
         match (self.asking, answered, self.tap) {
             (Some(_), ..) => {}
-            (_, Some(Ask::Action), _) => draft = Self { action: None, amount: None, source: None, ..draft },
+            (_, Some(Ask::Action), _) => {
+                draft = Self { action: None, offer: None, amount: None, source: None, ..draft }
+            }
             (_, Some(Ask::Target), _) => draft.target = None,
             (_, Some(Ask::Number), _) => draft.number = None,
             (_, Some(_), _) => draft.amount = None,
@@ -200,6 +205,11 @@ impl Draft {
 
     fn needs_details(&self) -> bool {
         matches!(self.tap, Some(Tap::Use | Tap::OffList))
+    }
+
+    fn confirmed(&self, system: System) -> Play {
+        let proviso = self.offer.map(|offer| Proviso::Offered { offer, quoted: None });
+        proviso.into_iter().fold(self.play(system), Play::only_while)
     }
 
     pub fn play(&self, system: System) -> Play {

@@ -4,7 +4,7 @@
 use itertools::Itertools;
 use strum::IntoEnumIterator;
 
-use super::{Ask, Draft, Tap, offers};
+use super::{Ask, Draft, Tap, listings};
 use crate::render::text::{count, dots, plain};
 use crate::render::{View, allies, influence};
 use crate::rules::allies::uses::Source;
@@ -107,12 +107,10 @@ impl View<'_> {
                 let (holds, has_left) = self.means(place);
                 let open =
                     move |tap| tap == Tap::Buy || has_left || (holds && matches!(tap, Tap::Brace | Tap::OffList));
-                let moves = offers(game.system()).iter().filter(move |offer| open(offer.tap));
-                Box::new(
-                    moves.map(move |offer| {
-                        answer(&draft, offer.label, offer.blurb.into(), |it| it.tap = Some(offer.tap))
-                    }),
-                )
+                let moves = listings(game.system()).iter().filter(move |listing| open(listing.tap));
+                Box::new(moves.map(move |listing| {
+                    answer(&draft, listing.label, listing.blurb.into(), |it| it.tap = Some(listing.tap))
+                }))
             }
             (Ask::Action, Some(place)) => {
                 let actions: Vec<(Name, u32)> = match tap {

@@ -30,15 +30,16 @@ fn choices(view: View, draft: &Draft, ask: Ask) -> Vec<Choice> {
 pub fn screen(view: View, draft: &Draft) -> Refused<Message> {
     view.game.actor(view.asker, &Who::Id(view.character))?;
     view.game.month_is_open(view.now)?;
+    draft.offer.map(|offer| view.game.open_offer(view.character, offer)).transpose()?;
     if let Some(sphere) = &draft.sphere {
         view.game.find_place(sphere, draft.city.as_deref())?;
     }
     let system = view.game.system();
-    let offer = draft.offer(system);
+    let listing = draft.listing(system);
     let place = view.place(draft).map(|place| view.game.place_name(place).to_string());
-    let title: Vec<String> = place.into_iter().chain(offer.map(|offer| offer.label.into())).collect();
+    let title: Vec<String> = place.into_iter().chain(listing.map(|listing| listing.label.into())).collect();
     let message = view.message(if title.is_empty() { "Make a move".into() } else { title.join(" · ") });
-    let message = message.lines(offer.map(|offer| offer.blurb));
+    let message = message.lines(listing.map(|listing| listing.blurb));
     let message = match draft.asking.or(draft.missing(system)) {
         Some(ask) => question(view, message, draft, ask)?,
         None => summary(view, message, draft)?,
@@ -154,7 +155,7 @@ fn summary(view: View, message: Message, draft: &Draft) -> Refused<Message> {
             .main_button("Write details", writing),
         false => message
             .paragraph([quote(draft.details.as_deref().unwrap_or_default())])
-            .main_button("Confirm", settled.play(game.system()).by(character))
+            .main_button("Confirm", settled.confirmed(game.system()).by(character))
             .when(takes_details, |it| it.button("Edit details", writing)),
     };
     let toggled = Draft { secret: !draft.secret, ..draft.clone() };

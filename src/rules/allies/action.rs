@@ -97,7 +97,7 @@ fn charge(ledger: &mut Ledger, plan: &Plan) -> Cost {
         ledger.spend(plan.actor, plan.sphere, draw);
     }
     if let (Kind::Action, Some(action)) = (plan.act.kind(), plan.act.list_action()) {
-        ledger.take_up_offer(plan.actor, action, &plan.details);
+        ledger.take_up_offer(plan.actor, action);
     }
     Cost {
         paid: plan.payment.by_source(),

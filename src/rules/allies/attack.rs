@@ -13,7 +13,7 @@ use crate::rules::game::Game;
 use crate::rules::house::AttackLimit;
 use crate::rules::ids::{CharacterId, EntryId, SphereId};
 use crate::rules::ledger::{Change, Ledger};
-use crate::rules::notice::Notice;
+use crate::rules::notice::{Notice, Override};
 use crate::rules::refusal::{Refusal, Refused, ensure};
 
 const LOCK_OUT: i64 = 2 * WEEK;
@@ -209,5 +209,10 @@ pub fn reverse(ledger: &mut Ledger, deed: &Deed, won: bool) -> Refused {
     }
     ledger.put(Deed { outcome: Some(outcome(won)), growth_lost, ..deed.clone() });
     tell_attacker(ledger, deed, won, true);
+    let locked_until = (won && level == 1).then_some(ledger.now + LOCK_OUT);
+    ledger.tell(
+        target,
+        Notice::Overridden(Override::Reversed { sphere: ledger.sphere_name(sphere), lost: won, locked_until }),
+    );
     Ok(())
 }

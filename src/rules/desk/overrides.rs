@@ -8,7 +8,7 @@ use crate::rules::allies::result::{Outcome, Shown};
 use crate::rules::allies::{action, attack, effect, witness};
 use crate::rules::calendar::DAY;
 use crate::rules::event::Kind;
-use crate::rules::field::System;
+use crate::rules::field::{Measure, System};
 use crate::rules::ids::{CharacterId, EntryId, SphereId};
 use crate::rules::influence::records::{Aim, Contact, Meeting, Order, State};
 use crate::rules::influence::{close, sheet};
@@ -182,6 +182,8 @@ pub(super) fn change_result(ledger: &mut Ledger, entry: EntryId, outcome: Outcom
     }
     ensure(old.act.can_be_blocked(), Refusal::NotRolled(game.act_name(old.act)))?;
     ensure(old.outcome != Some(outcome), Refusal::NothingToChange)?;
+    let unbanks = old.act.kind() == Kind::Growth && old.outcome.is_some_and(Outcome::succeeded) && !outcome.succeeded();
+    ensure(!unbanks || game.held(old.actor, game.home(old.sphere), Measure::Growth) >= old.uses, Refusal::GrowthGone)?;
     let deed = Deed { outcome: Some(outcome), ..old.clone() };
     ledger.put(deed.clone());
     let finding = if outcome.succeeded() && old.outcome.is_some_and(Outcome::succeeded) {

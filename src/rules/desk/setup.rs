@@ -4,7 +4,7 @@ use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
 use super::list;
-use crate::rules::calendar::{Period, Stage, Time};
+use crate::rules::calendar::{Period, REMINDER, Stage, Time};
 use crate::rules::event::Kind;
 use crate::rules::field::{System, Trait};
 use crate::rules::house::{HouseRule, HouseRules};
@@ -111,7 +111,9 @@ fn keep_local_end(ledger: &mut Ledger) {
     let period = ledger.period();
     if let Some(ends) = period.ends.filter(|ends| *ends > ledger.now && ledger.zone() != ledger.before.zone()) {
         let moved = Time::local(ledger.before.zone().to_datetime(ends.timestamp()), &ledger.zone());
-        ledger.put(Period { ends: Some(moved.max(ledger.now)), ..period });
+        // In its last days, players are counting on the time that they were given.
+        let ends = if moved < ledger.now + REMINDER { moved.max(ends) } else { moved };
+        ledger.put(Period { ends: Some(ends), ..period });
     }
 }
 

@@ -30,7 +30,7 @@ pub fn file(ledger: &mut Ledger, character: CharacterId, filing: &Filing) -> Ref
         Aim::Conceal => Kind::Order,
     };
     match order.aim {
-        Aim::Act { action, ref details, .. } => ledger.take_up_offer(character, action, details),
+        Aim::Act { action, .. } => ledger.take_up_offer(character, action),
         Aim::Gift(recipient) => {
             order.state = State::Given;
             give_aid(ledger, Some(character), recipient, order.place(), order.effect);
