@@ -12,7 +12,6 @@ use crate::referee::{Response, Visit};
 use crate::render::intent::Intent;
 use crate::render::message::{Message, Tone};
 use crate::render::refusal::{self, not_done};
-
 use crate::rules::command::{Asker, Command};
 use crate::rules::desk::setup::Setup;
 use crate::rules::ids::PersonId;

@@ -9,7 +9,6 @@ use crate::render::refusal::not_done;
 use crate::rules::command::Command;
 use crate::rules::desk::setup::Setup;
 use crate::rules::refusal::Refusal;
-use crate::store::outbox::Lane;
 
 pub async fn set_up(exchange: &Exchange<'_>, visit: &mut Visit, setup: Setup) -> Result<Message, Trouble> {
     let (referee, cache) = (&exchange.host.referee, &exchange.discord.cache);
@@ -31,9 +30,6 @@ pub async fn set_up(exchange: &Exchange<'_>, visit: &mut Visit, setup: Setup) ->
         Some(premises) => visit.premises = premises,
     }
     let name = cache.guild(server).map(|guild| guild.name.clone()).unwrap_or_default();
-    let chronicle = referee.store.found(server.get(), &name).await?;
-    visit.chronicle = Some(chronicle);
-    let done = referee.submit(visit, &Command::Setup(setup), None).await;
-    referee.wake(Lane::Log(chronicle));
-    done
+    visit.chronicle = Some(referee.store.found(server.get(), &name).await?);
+    referee.submit(visit, &Command::Setup(setup), None).await
 }

@@ -16,7 +16,6 @@ use crate::rules::command::{Command, Play};
 use crate::rules::desk::Task;
 use crate::rules::event::Kind;
 use crate::rules::game::{Game, Row};
-
 use crate::rules::ledger::Ruling;
 use crate::rules::notice::{Audience, Delivery, Notice};
 use crate::rules::refusal::Refusal;

@@ -81,12 +81,12 @@ pub fn words(refusal: &Refusal) -> String {
         }
         OtherDesk(System::Allies) => {
             "This chronicle plays Allies, and that belongs to Influence. `/st refresh` ends a \
-period here; `/help` lists the rest."
+             period here; `/help` lists the rest."
                 .into()
         }
         OtherDesk(System::Influence) => {
             "This chronicle plays Influence, and that belongs to Allies. `/st close` ends a \
-month here; `/help` lists the rest."
+             month here; `/help` lists the rest."
                 .into()
         }
         StorytellersOnly => "That is for storytellers. `/help` shows what you can do.".into(),
@@ -284,7 +284,7 @@ month here; `/help` lists the rest."
         RequestGone => "That is no longer there.".into(),
         WrongAnswer => "That request cannot be answered in that way.".into(),
         AssistTooLate => "The month is locked, so its aid could not be spent. Decline it, or reopen the month with \
-`/st extend`."
+            `/st extend`."
             .into(),
         OfferTooHigh { character, sphere, held } => format!(
             "{character} holds {sphere} {held}, and can attempt nothing higher. Give a lower level, or decline."
@@ -297,7 +297,7 @@ month here; `/help` lists the rest."
         NoOpenAttack(entry) => format!("Entry {} is not an Attack whose window is open.", entry.0),
         NotAnEndeavor => "Only an endeavor from the action list can be resolved early.".into(),
         WouldBeVoid => "Their level or budget no longer covers that order, so the close would void it. Give `outcome` \
-to decide it anyway."
+            to decide it anyway."
             .into(),
         GrowthGone => "That Growth has since been spent or lost. Undo that first, or use `/st set`.".into(),
         NothingToLift => "That character has no lock-out or limit running in that Type.".into(),
@@ -325,7 +325,7 @@ to decide it anyway."
                 .join("\n");
             format!(
                 "Later play stands on that entry. Undo what is below first, from the top, or mend things with `/st \
-set`:\n{later}"
+                 set`:\n{later}"
             )
         }
     }

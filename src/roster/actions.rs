@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use super::cell;
-
 use super::header::Header;
 use super::problem::{Findings, Problem};
 use crate::rules::name::fold;

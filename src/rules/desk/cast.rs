@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::rules::allies::uses::Source;
 use crate::rules::event::Kind;
 use crate::rules::field::{Column, Field, Unknown};
 use crate::rules::game::{Game, Row};
@@ -132,7 +131,7 @@ pub(super) fn fill(ledger: &mut Ledger, id: CharacterId, sheet: &Sheet) -> Refus
             let exists = ledger.spheres.get(&sphere).is_some() && ledger.cities.get(&city).is_some();
             ensure(exists, Refusal::RequestGone)?;
             // An old spreadsheet never gives spent uses back.
-            if Source::spent_as(measure).is_some() && value <= ledger.value(id, field) {
+            if measure.is_spent() && value <= ledger.value(id, field) {
                 continue;
             }
         }

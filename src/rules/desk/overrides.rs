@@ -182,11 +182,12 @@ pub(super) fn change_result(ledger: &mut Ledger, entry: EntryId, outcome: Outcom
     }
     ensure(old.act.can_be_blocked(), Refusal::NotRolled(game.act_name(old.act)))?;
     ensure(old.outcome != Some(outcome), Refusal::NothingToChange)?;
-    let unbanks = old.act.kind() == Kind::Growth && old.outcome.is_some_and(Outcome::succeeded) && !outcome.succeeded();
+    let had_worked = old.outcome.is_some_and(Outcome::succeeded);
+    let unbanks = old.act.kind() == Kind::Growth && had_worked && !outcome.succeeded();
     ensure(!unbanks || game.held(old.actor, game.home(old.sphere), Measure::Growth) >= old.uses, Refusal::GrowthGone)?;
     let deed = Deed { outcome: Some(outcome), ..old.clone() };
     ledger.put(deed.clone());
-    let finding = if outcome.succeeded() && old.outcome.is_some_and(Outcome::succeeded) {
+    let finding = if had_worked && outcome.succeeded() {
         effect::regrade(ledger, &deed)
     } else {
         effect::retract(ledger, old);

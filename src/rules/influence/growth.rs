@@ -11,7 +11,6 @@ use super::records::{Aim, Order};
 use super::view::growth_price;
 use crate::rules::field::Measure;
 use crate::rules::house::AttackLosses;
-
 use crate::rules::ledger::Ledger;
 
 /// Returns every Influence that lost a level or qualified for one.

@@ -15,9 +15,7 @@ async fn run(venue: &Venue, arguments: &[&str]) -> String {
 
 #[tokio::test]
 async fn a_backup_of_a_running_bot_is_restored_and_played_on() {
-    let venue = Venue::new().await;
-    let bot = venue.start().await;
-    venue.play(ALLIES).await;
+    let (venue, bot) = Venue::playing(ALLIES).await;
     venue.play(&format!("{GROW}\nkyle> /allies buy type:Street")).await;
     venue.drain().await;
     run(&venue, &["backup", "copy.db"]).await;

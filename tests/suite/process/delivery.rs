@@ -74,9 +74,7 @@ async fn a_reply_outlasts_a_429_or_a_5xx_and_is_charged_once() {
 
 #[tokio::test]
 async fn a_command_sent_while_the_gateway_is_down_is_answered_when_it_resumes() {
-    let venue = Venue::new().await;
-    let _bot = venue.start().await;
-    venue.play(ALLIES).await;
+    let (venue, _bot) = Venue::playing(ALLIES).await;
     venue.discord.drop_gateway(true);
     venue.play(GROW).await;
     assert_eq!(venue.uses_left("kyle").await, 7);
@@ -85,9 +83,7 @@ async fn a_command_sent_while_the_gateway_is_down_is_answered_when_it_resumes() 
 
 #[tokio::test]
 async fn play_goes_on_after_the_gateway_has_forgotten_the_session() {
-    let venue = Venue::new().await;
-    let _bot = venue.start().await;
-    venue.play(ALLIES).await;
+    let (venue, _bot) = Venue::playing(ALLIES).await;
     venue.discord.drop_gateway(false);
     venue.discord.catch_up().await.unwrap();
     venue.play(GROW).await;

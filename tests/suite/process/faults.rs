@@ -17,9 +17,7 @@ const DEFERRAL: &str = r#"/callback*"type":5"#;
 
 #[tokio::test]
 async fn after_a_kill_in_mid_burst_all_that_was_confirmed_is_stored_and_told_once() {
-    let venue = Venue::new().await;
-    let bot = venue.start().await;
-    venue.play(ALLIES).await;
+    let (venue, bot) = Venue::playing(ALLIES).await;
     let line = |member, n| {
         format!(r#"{member}> /allies use type:Media action:"Place a coded notice" details:"Notice {n} of {member}.""#)
     };
@@ -86,9 +84,7 @@ async fn a_close_killed_before_its_commit_never_happened_and_one_killed_after_is
 
 #[tokio::test]
 async fn a_database_locked_for_four_seconds_delays_the_answer_and_charges_once() {
-    let venue = Venue::new().await;
-    let _bot = venue.start().await;
-    venue.play(ALLIES).await;
+    let (venue, _bot) = Venue::playing(ALLIES).await;
     let mut other = connect(&venue.database).await;
     let lock = other.begin_with("BEGIN IMMEDIATE").await.unwrap();
     let release = async {
@@ -116,9 +112,7 @@ async fn a_database_locked_for_four_seconds_delays_the_answer_and_charges_once()
 
 #[tokio::test]
 async fn a_database_that_stays_locked_charges_nothing_and_says_so() {
-    let venue = Venue::new().await;
-    let _bot = venue.start().await;
-    venue.play(ALLIES).await;
+    let (venue, _bot) = Venue::playing(ALLIES).await;
     venue.drain().await;
     let mut other = connect(&venue.database).await;
     let lock = other.begin_with("BEGIN IMMEDIATE").await.unwrap();
@@ -129,9 +123,7 @@ async fn a_database_that_stays_locked_charges_nothing_and_says_so() {
 
 #[tokio::test]
 async fn a_full_disk_charges_nothing_says_so_and_is_forgotten_once_there_is_room() {
-    let venue = Venue::new().await;
-    let bot = venue.start().await;
-    venue.play(ALLIES).await;
+    let (venue, bot) = Venue::playing(ALLIES).await;
     venue.drain().await;
     bot.stop("TERM").await;
     // No file can pass 1 MiB, which SQLite's write-ahead log soon reaches.
@@ -155,9 +147,7 @@ async fn a_full_disk_charges_nothing_says_so_and_is_forgotten_once_there_is_room
 
 #[tokio::test]
 async fn a_panic_in_a_command_or_a_button_gets_a_private_answer_and_stops_nobody_else() {
-    let venue = Venue::new().await;
-    let bot = venue.start().await;
-    venue.play(ALLIES).await;
+    let (venue, bot) = Venue::playing(ALLIES).await;
     venue.play("kyle> /allies buy type:Street").await;
     venue.drain().await;
     drop(bot);

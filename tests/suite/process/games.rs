@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqliteConnection};
 
-use super::harness::{LOG, Venue, until};
+use super::harness::{Bot, LOG, Venue, until};
 use crate::support;
 
 /// Kyle and Watts have 8 Media uses each.
@@ -37,6 +37,14 @@ pub async fn connect(database: &Path) -> SqliteConnection {
 }
 
 impl Venue {
+    /// A running bot that has been played this script.
+    pub async fn playing(script: &str) -> (Self, Bot) {
+        let venue = Self::new().await;
+        let bot = venue.start().await;
+        venue.play(script).await;
+        (venue, bot)
+    }
+
     /// Plays a script into the database with the sandbox, which can set its own clock.
     pub fn rehearse(&self, script: &str) -> Vec<support::Shown> {
         let file = self.folder.path().join("before.play");

@@ -17,9 +17,7 @@ pub async fn complaint(command: &mut Command) -> String {
 
 #[tokio::test]
 async fn one_players_use_sends_a_dm_to_another_whose_watch_it_tripped() {
-    let venue = Venue::new().await;
-    let _bot = venue.start().await;
-    venue.play(ALLIES).await;
+    let (venue, _bot) = Venue::playing(ALLIES).await;
     for field in ["Manipulation", "Persuasion", "Socialize"] {
         venue.play(&format!("st> /st set character:Watts field:{field} value:5")).await;
     }

@@ -18,9 +18,7 @@ fn titles(replies: &[Seen]) -> Vec<&str> {
 
 #[tokio::test]
 async fn of_several_commands_at_once_for_the_last_two_uses_one_goes_through() {
-    let venue = Venue::new().await;
-    let _bot = venue.start().await;
-    venue.play(ALLIES).await;
+    let (venue, _bot) = Venue::playing(ALLIES).await;
     venue.play(r#"st> /st set character:Kyle field:"Allies Spent (Media)" value:6"#).await;
     let replies = together(&venue, &["kyle> /allies grow type:Media uses:2"; 4]).await;
     assert_eq!(titles(&replies), ["Not done", "Not done", "Not done", "Success: Growth"]);
@@ -31,9 +29,7 @@ async fn of_several_commands_at_once_for_the_last_two_uses_one_goes_through() {
 
 #[tokio::test]
 async fn two_storytellers_pressing_approve_together_and_twice_give_one_dot() {
-    let venue = Venue::new().await;
-    let _bot = venue.start().await;
-    venue.play(ALLIES).await;
+    let (venue, _bot) = Venue::playing(ALLIES).await;
     venue.play("kyle> /allies buy type:Street").await;
     venue.drain().await;
     let replies = together(&venue, &["st> press Approve", "st2> press Approve", "st> press Approve"]).await;
@@ -65,9 +61,7 @@ async fn a_repeated_interaction_is_charged_once_even_across_a_restart() {
 
 #[tokio::test]
 async fn a_flood_is_refused_clearly_but_not_another_players_command_nor_a_storytellers_flood() {
-    let venue = Venue::new().await;
-    let _bot = venue.start().await;
-    venue.play(ALLIES).await;
+    let (venue, _bot) = Venue::playing(ALLIES).await;
     let odds = |member| format!(r#"{member}> /odds type:Media action:"Plant a small story" character:Kyle"#);
     let mut replies = Vec::new();
     // Over twice the limit, in case a new minute starts on the way.
