@@ -15,8 +15,9 @@ use crate::discord::{Activity, Host, Throttle, commands};
 use crate::referee::Referee;
 pub use crate::referee::clock::Clock;
 pub use crate::referee::dice::DiceCup;
+use crate::store;
 use crate::store::outbox::Lane;
-use crate::store::{self, OpenError, Store, Stored};
+use crate::store::{OpenError, Store, Stored};
 
 const HTTP_TIMEOUT: Duration = Duration::from_secs(20);
 /// How long a stop waits for each kind of work in hand.
@@ -46,9 +47,15 @@ pub enum StartError {
 impl From<serenity::Error> for StartError {
     fn from(error: serenity::Error) -> Self {
         match &error {
-            serenity::Error::Http(http) if http.status_code().is_some_and(|status| status == 401) => Self::Rejected,
+            serenity::Error::Http(http)
+                if http.status_code().is_some_and(|status| status == 401) =>
+            {
+                Self::Rejected
+            }
             serenity::Error::Http(HttpError::InvalidHeader(_)) => Self::Rejected,
-            serenity::Error::Gateway(serenity::all::GatewayError::InvalidAuthentication) => Self::Rejected,
+            serenity::Error::Gateway(serenity::all::GatewayError::InvalidAuthentication) => {
+                Self::Rejected
+            }
             _ => Self::Discord(error.to_string().trim_end_matches('.').replace('\n', " ")),
         }
     }
@@ -72,7 +79,14 @@ pub struct Rehearsal {
 }
 
 /// Returns once the bot is connected. Its timers and its outbox move when `settle` is called.
-pub async fn rehearse(Rehearsal { api, database, clock, dice }: Rehearsal) -> Result<Bot, StartError> {
+pub async fn rehearse(
+    Rehearsal {
+        api,
+        database,
+        clock,
+        dice,
+    }: Rehearsal,
+) -> Result<Bot, StartError> {
     let mut bot = Bot::start("rehearsal", Some(&api), &database, Some((clock, dice))).await?;
     tokio::select! {
         _ = bot.ready.wait_for(|ready| *ready) => {}
@@ -82,7 +96,9 @@ pub async fn rehearse(Rehearsal { api, database, clock, dice }: Rehearsal) -> Re
 }
 
 pub async fn last_entry_time(database: &Path) -> Option<jiff::Timestamp> {
-    store::last_entry_time(database).await.map(|time| time.timestamp())
+    store::last_entry_time(database)
+        .await
+        .map(|time| time.timestamp())
 }
 
 /// Runs until `stop` comes, or until Discord will have the bot no more.
@@ -102,8 +118,14 @@ pub async fn run(config: Config, stop: impl Future<Output = ()>) -> Result<(), S
         let courier = courier.clone();
         async move { courier.sweep().await }
     });
-    let (referee, config, ready) = (bot.host.referee.clone(), Arc::new(config), bot.ready.clone());
-    bot.every(Duration::from_secs(3_600), move || housekeeping(referee.clone(), config.clone(), ready.clone()));
+    let (referee, config, ready) = (
+        bot.host.referee.clone(),
+        Arc::new(config),
+        bot.ready.clone(),
+    );
+    bot.every(Duration::from_secs(3_600), move || {
+        housekeeping(referee.clone(), config.clone(), ready.clone())
+    });
 
     let ended = tokio::select! {
         () = stop => Ok(()),
@@ -114,11 +136,20 @@ pub async fn run(config: Config, stop: impl Future<Output = ()>) -> Result<(), S
     ended
 }
 
-async fn housekeeping(referee: Arc<Referee>, config: Arc<Config>, mut ready: watch::Receiver<bool>) -> Stored {
+async fn housekeeping(
+    referee: Arc<Referee>,
+    config: Arc<Config>,
+    mut ready: watch::Receiver<bool>,
+) -> Stored {
     if config.daily_backups > 0 {
         let today = referee.clock.time().date(&jiff::tz::TimeZone::UTC);
-        if let Err(error) =
-            store::backup::daily(&config.database, &config.backup_folder(), today, config.daily_backups).await
+        if let Err(error) = store::backup::daily(
+            &config.database,
+            &config.backup_folder(),
+            today,
+            config.daily_backups,
+        )
+        .await
         {
             tracing::error!("the daily backup failed: {error}");
         }
@@ -139,19 +170,28 @@ impl Bot {
     ) -> Result<Self, StartError> {
         let store = Store::open(database).await?;
         let web = reqwest::Client::builder().timeout(HTTP_TIMEOUT);
-        let web = if api.is_some() { web.no_proxy() } else { web }.build().map_err(serenity::Error::from)?;
+        let web = if api.is_some() { web.no_proxy() } else { web }
+            .build()
+            .map_err(serenity::Error::from)?;
         let mut http = HttpBuilder::new(token).client(web.clone());
         if let Some(api) = api {
             // serenity ignores a proxy, and sends the token to Discord itself, unless its limiter is off.
-            http = http.proxy(api.trim_end_matches('/')).ratelimiter_disabled(true);
+            http = http
+                .proxy(api.trim_end_matches('/'))
+                .ratelimiter_disabled(true);
         }
         let http = http.build();
         let application = http.get_current_application_info().await?.id;
         http.set_application_id(application);
         serenity::all::Command::set_global_commands(&http, commands::definitions()).await?;
         let gateway_url = http.get_gateway().await?.url;
-        let wanted = format!("scope=bot+applications.commands&permissions={}", PERMISSIONS.bits());
-        tracing::info!("invite the bot with https://discord.com/oauth2/authorize?client_id={application}&{wanted}");
+        let wanted = format!(
+            "scope=bot+applications.commands&permissions={}",
+            PERMISSIONS.bits()
+        );
+        tracing::info!(
+            "invite the bot with https://discord.com/oauth2/authorize?client_id={application}&{wanted}"
+        );
 
         let is_live = staged.is_none();
         let (clock, dice) = staged.unwrap_or_default();
@@ -187,13 +227,22 @@ impl Bot {
         chores.spawn(async move {
             let mut lanes = Vec::new();
             while rung.recv_many(&mut lanes, usize::MAX).await > 0 {
-                tokio::time::timeout(HEAD_START, answering.handlers.idle()).await.ok();
+                tokio::time::timeout(HEAD_START, answering.handlers.idle())
+                    .await
+                    .ok();
                 lanes.drain(..).for_each(|lane| courier.wake(lane));
             }
         });
         let (shards, cache) = (client.shard_manager.clone(), client.cache.clone());
         let connection = tokio::spawn(async move { client.start_autosharded().await });
-        Ok(Self { host, shards, cache, connection, ready, chores })
+        Ok(Self {
+            host,
+            shards,
+            cache,
+            connection,
+            ready,
+            chores,
+        })
     }
 
     /// Does a chore now and after each pause. Neither a fault nor a panic ends the round.
@@ -214,7 +263,12 @@ impl Bot {
 
     /// Returns when no handler is running, all that is due has happened, and all that can be sent has been.
     pub async fn settle(&self) {
-        let Host { referee, courier, handlers, .. } = &*self.host;
+        let Host {
+            referee,
+            courier,
+            handlers,
+            ..
+        } = &*self.host;
         let settling = async {
             handlers.idle().await;
             referee.live_through(referee.clock.time()).await?;
@@ -229,15 +283,25 @@ impl Bot {
             courier.busy.idle().await;
             Stored::Ok(())
         };
-        settling.await.unwrap_or_else(|fault| tracing::error!("the bot could not settle: {fault}"));
+        settling
+            .await
+            .unwrap_or_else(|fault| tracing::error!("the bot could not settle: {fault}"));
     }
 
     pub async fn stop(mut self) {
-        tokio::time::timeout(GRACE, self.shards.shutdown_all()).await.ok();
+        tokio::time::timeout(GRACE, self.shards.shutdown_all())
+            .await
+            .ok();
         self.connection.abort();
-        tokio::time::timeout(GRACE, self.host.handlers.idle()).await.ok();
+        tokio::time::timeout(GRACE, self.host.handlers.idle())
+            .await
+            .ok();
         self.chores.shutdown().await;
-        tokio::time::timeout(GRACE, self.host.courier.stop()).await.ok();
-        tokio::time::timeout(GRACE, self.host.referee.store.close()).await.ok();
+        tokio::time::timeout(GRACE, self.host.courier.stop())
+            .await
+            .ok();
+        tokio::time::timeout(GRACE, self.host.referee.store.close())
+            .await
+            .ok();
     }
 }

@@ -28,17 +28,27 @@ pub enum ConfigError {
 
 impl Default for Config {
     fn default() -> Self {
-        Self { token: None, database: "catspaw.db".into(), discord_api: None, daily_backups: 7, backup_folder: None }
+        Self {
+            token: None,
+            database: "catspaw.db".into(),
+            discord_api: None,
+            daily_backups: 7,
+            backup_folder: None,
+        }
     }
 }
 
 impl Config {
     /// A file that was asked for by name must be there; `config.toml` need not be.
-    pub fn load(file: Option<&Path>, variable: impl Fn(&str) -> Option<String>) -> Result<Self, ConfigError> {
+    pub fn load(
+        file: Option<&Path>,
+        variable: impl Fn(&str) -> Option<String>,
+    ) -> Result<Self, ConfigError> {
         let mut config = match file.or(Some(Path::new(DEFAULT_FILE)).filter(|file| file.exists())) {
             Some(file) => Self::parse(
                 file,
-                &std::fs::read_to_string(file).map_err(|cause| ConfigError::Unreadable(file.into(), cause))?,
+                &std::fs::read_to_string(file)
+                    .map_err(|cause| ConfigError::Unreadable(file.into(), cause))?,
             )?,
             None => Self::default(),
         };
@@ -47,21 +57,34 @@ impl Config {
         config.token = variable("DISCORD_TOKEN").or(config.token.and_then(given));
         config.database = variable("CATSPAW_DATABASE").map_or(config.database, PathBuf::from);
         config.discord_api = variable("CATSPAW_DISCORD_API").or(config.discord_api.and_then(given));
-        let is_web = |api: &str| reqwest::Url::parse(api).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
-        if config.discord_api.as_deref().is_none_or(is_web) { Ok(config) } else { Err(ConfigError::Api) }
+        let is_web = |api: &str| {
+            reqwest::Url::parse(api).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
+        };
+        if config.discord_api.as_deref().is_none_or(is_web) {
+            Ok(config)
+        } else {
+            Err(ConfigError::Api)
+        }
     }
 
     /// toml's own report quotes the line, which may be the token's.
     fn parse(file: &Path, text: &str) -> Result<Self, ConfigError> {
         toml::from_str(text).map_err(|error: toml::de::Error| {
-            let line =
-                text.as_bytes()[..error.span().map_or(0, |span| span.start)].split(|byte| *byte == b'\n').count();
-            ConfigError::Mistyped(file.into(), line, error.message().trim().replace('\n', ", "))
+            let line = text.as_bytes()[..error.span().map_or(0, |span| span.start)]
+                .split(|byte| *byte == b'\n')
+                .count();
+            ConfigError::Mistyped(
+                file.into(),
+                line,
+                error.message().trim().replace('\n', ", "),
+            )
         })
     }
 
     pub fn backup_folder(&self) -> PathBuf {
-        self.backup_folder.clone().unwrap_or_else(|| self.database.with_extension("backups"))
+        self.backup_folder
+            .clone()
+            .unwrap_or_else(|| self.database.with_extension("backups"))
     }
 }
 
@@ -84,16 +107,28 @@ mod tests {
 
     #[test]
     fn the_environment_overrides_the_file() {
-        let config =
-            Config::load(Some(EXAMPLE.as_ref()), |name| (name == "CATSPAW_DATABASE").then(|| "other.db".into()))
-                .unwrap();
-        assert_eq!((config.backup_folder(), config.database), ("other.backups".into(), "other.db".into()));
+        let config = Config::load(Some(EXAMPLE.as_ref()), |name| {
+            (name == "CATSPAW_DATABASE").then(|| "other.db".into())
+        })
+        .unwrap();
+        assert_eq!(
+            (config.backup_folder(), config.database),
+            ("other.backups".into(), "other.db".into())
+        );
     }
 
     #[test]
     fn a_mistake_is_one_sentence_that_does_not_quote_the_token() {
-        let words = |text| Config::parse("c.toml".as_ref(), text).err().unwrap().to_string();
-        assert!(words("\ndatabse = 'x'").starts_with("c.toml has a mistake on line 2: unknown field `databse`"));
+        let words = |text| {
+            Config::parse("c.toml".as_ref(), text)
+                .err()
+                .unwrap()
+                .to_string()
+        };
+        assert!(
+            words("\ndatabse = 'x'")
+                .starts_with("c.toml has a mistake on line 2: unknown field `databse`")
+        );
         assert!(!words("token = hunter2.secret").contains("hunter2"));
     }
 }

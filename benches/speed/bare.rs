@@ -16,32 +16,54 @@ async fn row(
     ctx: poise::Context<'_, SqlitePool, Error>,
     #[description = "Its text"] text: String,
 ) -> Result<(), Error> {
-    sqlx::query("INSERT INTO rows (text) VALUES ($1)").bind(text).execute(ctx.data()).await?;
-    ctx.send(CreateReply::default().content("Stored.").ephemeral(true)).await?;
+    sqlx::query("INSERT INTO rows (text) VALUES ($1)")
+        .bind(text)
+        .execute(ctx.data())
+        .await?;
+    ctx.send(CreateReply::default().content("Stored.").ephemeral(true))
+        .await?;
     Ok(())
 }
 
 #[tokio::main]
 pub async fn run() {
-    let [api, database] = ["CATSPAW_DISCORD_API", "CATSPAW_DATABASE"].map(|name| std::env::var(name).unwrap());
-    let options = SqliteConnectOptions::new().filename(database).create_if_missing(true);
-    let durable = options.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
-    let pool = SqlitePoolOptions::new().max_connections(1).test_before_acquire(false);
+    let [api, database] =
+        ["CATSPAW_DISCORD_API", "CATSPAW_DATABASE"].map(|name| std::env::var(name).unwrap());
+    let options = SqliteConnectOptions::new()
+        .filename(database)
+        .create_if_missing(true);
+    let durable = options
+        .journal_mode(SqliteJournalMode::Wal)
+        .synchronous(SqliteSynchronous::Full);
+    let pool = SqlitePoolOptions::new()
+        .max_connections(1)
+        .test_before_acquire(false);
     let pool = pool.connect_with(durable).await.unwrap();
-    sqlx::query("CREATE TABLE rows (id INTEGER PRIMARY KEY, text TEXT NOT NULL) STRICT").execute(&pool).await.unwrap();
+    sqlx::query("CREATE TABLE rows (id INTEGER PRIMARY KEY, text TEXT NOT NULL) STRICT")
+        .execute(&pool)
+        .await
+        .unwrap();
 
     let web = reqwest::Client::builder().no_proxy().build().unwrap();
-    let http = HttpBuilder::new("bench").client(web).proxy(api).ratelimiter_disabled(true).build();
+    let http = HttpBuilder::new("bench")
+        .client(web)
+        .proxy(api)
+        .ratelimiter_disabled(true)
+        .build();
     let gateway = http.get_gateway().await.unwrap().url;
     let framework = poise::Framework::builder()
-        .options(poise::FrameworkOptions { commands: vec![row()], ..Default::default() })
+        .options(poise::FrameworkOptions {
+            commands: vec![row()],
+            ..Default::default()
+        })
         .setup(|discord, _, framework| {
             Box::pin(async move {
                 poise::builtins::register_globally(discord, &framework.options().commands).await?;
                 Ok(pool)
             })
         });
-    let client = ClientBuilder::new_with_http(http, GatewayIntents::GUILDS).framework(framework.build());
+    let client =
+        ClientBuilder::new_with_http(http, GatewayIntents::GUILDS).framework(framework.build());
     let mut client = client.await.unwrap();
     // serenity falls back to Discord's own gateway if its second asking fails.
     *client.ws_url.lock().await = gateway;

@@ -15,7 +15,9 @@ const PLAYERS: usize = 10;
 
 /// A watcher and then the players, all of one Type.
 fn cast(server: usize) -> Vec<usize> {
-    (0..=PLAYERS).map(|seat| (server * (PLAYERS + 1) + seat) * WATCHERS).collect()
+    (0..=PLAYERS)
+        .map(|seat| (server * (PLAYERS + 1) + seat) * WATCHERS)
+        .collect()
 }
 
 pub async fn measure() {
@@ -24,25 +26,53 @@ pub async fn measure() {
     game.servers = (0..SERVERS).map(|server| format!("city{server}")).collect();
     let lines = game.servers.iter().enumerate().flat_map(|(server, name)| {
         let watch = games::succeeding(games::watch(cast(server)[0], true));
-        itertools::chain!([format!("@server {name}")], game.found_allies(&cast(server)), watch)
+        itertools::chain!(
+            [format!("@server {name}")],
+            game.found_allies(&cast(server)),
+            watch
+        )
     });
     let (lines, servers) = (lines.collect_vec(), game.servers.clone());
     let bot = Live::catspaw(game.played(lines)).await;
     bot.settle().await;
 
     let commands = (1..=PLAYERS).cartesian_product(servers.iter().enumerate());
-    let commands =
-        commands.map(|(seat, (server, name))| bot.venue.prepare_in(name, &games::action(cast(server)[seat])));
+    let commands = commands.map(|(seat, (server, name))| {
+        bot.venue
+            .prepare_in(name, &games::action(cast(server)[seat]))
+    });
     let commands = commands.collect_vec();
     let began = Instant::now();
-    let answers = join_all(commands.iter().map(|command| bot.venue.discord.send(command))).await;
+    let answers = join_all(
+        commands
+            .iter()
+            .map(|command| bot.venue.discord.send(command)),
+    )
+    .await;
     let took = began.elapsed();
 
-    let ruled = answers.into_iter().flatten().map(Seen::from).filter(Seen::is_done).count();
-    let figures = format!("{ruled} in {:.2} s, {} deferred", took.as_secs_f64(), bot.deferred());
-    report::judge("Answered", &figures, "all within 3 s", ruled == commands.len() && took < Duration::from_secs(3));
+    let ruled = answers
+        .into_iter()
+        .flatten()
+        .map(Seen::from)
+        .filter(Seen::is_done)
+        .count();
+    let figures = format!(
+        "{ruled} in {:.2} s, {} deferred",
+        took.as_secs_f64(),
+        bot.deferred()
+    );
+    report::judge(
+        "Answered",
+        &figures,
+        "all within 3 s",
+        ruled == commands.len() && took < Duration::from_secs(3),
+    );
     if ruled == commands.len() {
         bot.settle().await;
-        report::note("Every DM and log post delivered", &format!("in {:.2} s", began.elapsed().as_secs_f64()));
+        report::note(
+            "Every DM and log post delivered",
+            &format!("in {:.2} s", began.elapsed().as_secs_f64()),
+        );
     }
 }

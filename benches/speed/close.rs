@@ -17,7 +17,8 @@ async fn close(characters: usize, cities: usize) -> (f64, u32) {
         bot.send("st> /st close").await;
         times.push(bot.send("st> press Confirm").await.1);
         let sql = "SELECT (SELECT count(*) FROM orders), (SELECT count(*) FROM periods), count(*) FROM contacts";
-        let (orders, months, made): (u32, u32, u32) = sqlx::query_as(sql).fetch_one(&bot.database).await.unwrap();
+        let (orders, months, made): (u32, u32, u32) =
+            sqlx::query_as(sql).fetch_one(&bot.database).await.unwrap();
         assert_eq!((orders as usize, months), (characters * ORDERS_EACH, 2));
         contacts = made;
     }
@@ -27,10 +28,24 @@ async fn close(characters: usize, cities: usize) -> (f64, u32) {
 pub async fn measure() {
     report::heading("Closing an Influence month, with ten orders from each character");
     let figures = |(time, contacts): (f64, u32)| format!("{time:.0} ms, {contacts} contacts");
-    let (small, spread, crowded) = (close(60, 1).await, close(600, 10).await, close(600, 1).await);
+    let (small, spread, crowded) = (
+        close(60, 1).await,
+        close(600, 10).await,
+        close(600, 1).await,
+    );
     report::note("60 characters in one city", &figures(small));
-    report::judge("600 in ten cities", &figures(spread), "under 1 s", spread.0 < 1e3);
+    report::judge(
+        "600 in ten cities",
+        &figures(spread),
+        "under 1 s",
+        spread.0 < 1e3,
+    );
     report::compare("  against 60", (spread.0, small.0), 15.0);
     // Ten times the watchers see ten times the attempts, so here the rules themselves are not linear.
-    report::judge("600 in one city", &figures(crowded), "under 1 s", crowded.0 < 1e3);
+    report::judge(
+        "600 in one city",
+        &figures(crowded),
+        "under 1 s",
+        crowded.0 < 1e3,
+    );
 }

@@ -13,7 +13,8 @@ use crate::harness::{PROGRAM, Seen};
 /// Each Type has one character who Watches the action that the Type's other holders take.
 pub const WATCHERS: usize = 12;
 pub const ORDERS_EACH: usize = 10;
-const DETAILS: &str = "Ask around after the warehouse fire on Decatur Street, and keep my name out of it";
+const DETAILS: &str =
+    "Ask around after the warehouse fire on Decatur Street, and keep my name out of it";
 
 pub struct Game {
     folder: TempDir,
@@ -23,7 +24,10 @@ pub struct Game {
 impl Game {
     /// Under `target`, since the system's temporary folder may be in memory, where a commit costs nothing.
     pub fn blank() -> Self {
-        Self { folder: TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap(), servers: Vec::new() }
+        Self {
+            folder: TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap(),
+            servers: Vec::new(),
+        }
     }
 
     fn folder(&self) -> &Path {
@@ -36,7 +40,9 @@ impl Game {
 
     pub fn connect(&self) -> SqlitePool {
         let options = SqliteConnectOptions::new().filename(self.database());
-        SqlitePoolOptions::new().max_connections(1).connect_lazy_with(options)
+        SqlitePoolOptions::new()
+            .max_connections(1)
+            .connect_lazy_with(options)
     }
 
     pub fn copy(&self) -> Self {
@@ -48,22 +54,51 @@ impl Game {
     /// Plays these lines at today's date, so that a live bot finds their effects still running.
     pub fn played(self, lines: impl IntoIterator<Item = String>) -> Self {
         let script = self.folder().join("game.play");
-        std::fs::write(&script, format!("@at {:.0}\n{}", jiff::Timestamp::now(), lines.into_iter().join("\n")))
-            .unwrap();
+        std::fs::write(
+            &script,
+            format!(
+                "@at {:.0}\n{}",
+                jiff::Timestamp::now(),
+                lines.into_iter().join("\n")
+            ),
+        )
+        .unwrap();
         let mut sandbox = Command::new(PROGRAM);
-        sandbox.args(["play", "--json", "--seed", "1", "--db"]).arg(self.database()).arg(script);
+        sandbox
+            .args(["play", "--json", "--seed", "1", "--db"])
+            .arg(self.database())
+            .arg(script);
         let played = sandbox.output().unwrap();
-        assert!(played.status.success(), "{}", String::from_utf8_lossy(&played.stderr));
-        for message in serde_json::Deserializer::from_slice(&played.stdout).into_iter::<serde_json::Value>() {
+        assert!(
+            played.status.success(),
+            "{}",
+            String::from_utf8_lossy(&played.stderr)
+        );
+        for message in
+            serde_json::Deserializer::from_slice(&played.stdout).into_iter::<serde_json::Value>()
+        {
             let message = message.unwrap();
             let title = message["title"].as_str().unwrap_or_default().to_owned();
-            assert!(Seen { title, ..Seen::default() }.is_done(), "{message}");
+            assert!(
+                Seen {
+                    title,
+                    ..Seen::default()
+                }
+                .is_done(),
+                "{message}"
+            );
         }
         self
     }
 
     /// Writes the roster, and returns the lines that found a chronicle with it and give each character a player.
-    fn founding(&self, system: &str, cities: &[String], roster: &[Vec<String>], cast: &[usize]) -> Vec<String> {
+    fn founding(
+        &self,
+        system: &str,
+        cities: &[String],
+        roster: &[Vec<String>],
+        cast: &[usize],
+    ) -> Vec<String> {
         let file = self.folder().join(format!("roster-{}.csv", cast[0]));
         let mut csv = csv::Writer::from_path(&file).unwrap();
         roster.iter().for_each(|row| csv.write_record(row).unwrap());
@@ -80,14 +115,30 @@ impl Game {
     /// Each character holds three Types, and is played by `p0`, `p1` and so on.
     pub fn found_allies(&self, cast: &[usize]) -> Vec<String> {
         let types = spheres(ALLIES);
-        let headings = ["Name", "Manipulation", "Persuasion", "Resolve"].map(String::from).into_iter();
-        let headings = headings.chain(types.iter().map(|it| format!("Allies ({it})"))).collect();
+        let headings = ["Name", "Manipulation", "Persuasion", "Resolve"]
+            .map(String::from)
+            .into_iter();
+        let headings = headings
+            .chain(types.iter().map(|it| format!("Allies ({it})")))
+            .collect();
         let row = |&who: &usize| {
-            let dots = (0..types.len()).map(|it| [4, 1, 1].get((it + types.len() - who % types.len()) % types.len()));
-            let values = [5, 5, 3].into_iter().chain(dots.map(|dots| dots.copied().unwrap_or(0)));
-            std::iter::once(name(who)).chain(values.map(|value| value.to_string())).collect()
+            let dots = (0..types.len())
+                .map(|it| [4, 1, 1].get((it + types.len() - who % types.len()) % types.len()));
+            let values = [5, 5, 3]
+                .into_iter()
+                .chain(dots.map(|dots| dots.copied().unwrap_or(0)));
+            std::iter::once(name(who))
+                .chain(values.map(|value| value.to_string()))
+                .collect()
         };
-        self.founding("allies", &[], &std::iter::once(headings).chain(cast.iter().map(row)).collect_vec(), cast)
+        self.founding(
+            "allies",
+            &[],
+            &std::iter::once(headings)
+                .chain(cast.iter().map(row))
+                .collect_vec(),
+            cast,
+        )
     }
 
     /// Everyone has a Watch running and an outcome waiting, in a fresh period.
@@ -95,7 +146,8 @@ impl Game {
         let (game, cast) = (Self::blank(), (0..characters).collect_vec());
         let lines = itertools::chain!(
             game.found_allies(&cast),
-            cast.iter().flat_map(|&who| succeeding(watch(who, who < WATCHERS))),
+            cast.iter()
+                .flat_map(|&who| succeeding(watch(who, who < WATCHERS))),
             cast.iter().flat_map(|&who| succeeding(action(who))),
             ["st> /st refresh".into()],
         );
@@ -106,14 +158,23 @@ impl Game {
     pub fn influence_month(&self, characters: usize, cities: usize) -> Vec<String> {
         let (categories, cast) = (spheres(INFLUENCE), (0..characters).collect_vec());
         let towns = (0..cities).map(|city| format!("Town{city}")).collect_vec();
-        let held = |who: usize| [0, 7].map(|step| (&towns[who * cities / characters], categories[(who + step) % 15]));
+        let held = |who: usize| {
+            [0, 7].map(|step| {
+                (
+                    &towns[who * cities / characters],
+                    categories[(who + step) % 15],
+                )
+            })
+        };
         let places = || towns.iter().cartesian_product(categories.iter().copied());
         let headings = places().map(|(town, category)| format!("Influence ({category}, {town})"));
         let rows = cast.iter().map(|&who| {
-            let levels = places().map(|place| if held(who).contains(&place) { "4" } else { "" }.to_owned());
+            let levels =
+                places().map(|place| if held(who).contains(&place) { "4" } else { "" }.to_owned());
             std::iter::once(name(who)).chain(levels).collect()
         });
-        let roster = std::iter::once(std::iter::once("Name".into()).chain(headings).collect()).chain(rows);
+        let roster =
+            std::iter::once(std::iter::once("Name".into()).chain(headings).collect()).chain(rows);
         let orders = cast.iter().flat_map(|&who| {
             let [first, second] = held(who).map(|(town, category)| {
                 let endeavor = move |nth: usize| listed(INFLUENCE, category, (who / 15 + nth) % 4);
@@ -137,7 +198,10 @@ impl Game {
             ];
             orders
         });
-        self.founding("influence", &towns, &roster.collect_vec(), &cast).into_iter().chain(orders).collect()
+        self.founding("influence", &towns, &roster.collect_vec(), &cast)
+            .into_iter()
+            .chain(orders)
+            .collect()
     }
 }
 
@@ -145,17 +209,25 @@ const ALLIES: &str = include_str!("../../data/allies.csv");
 const INFLUENCE: &str = include_str!("../../data/influence.csv");
 
 fn spheres(list: &'static str) -> Vec<&'static str> {
-    list.lines().skip(1).filter_map(|row| row.split(',').next()).dedup().collect()
+    list.lines()
+        .skip(1)
+        .filter_map(|row| row.split(',').next())
+        .dedup()
+        .collect()
 }
 
 /// A sphere's actions are listed cheapest first.
 fn listed(list: &'static str, sphere: &str, nth: usize) -> &'static str {
-    let mut rows = list.lines().filter_map(|row| row.strip_prefix(sphere)?.strip_prefix(',')?.split_once(','));
+    let mut rows = list
+        .lines()
+        .filter_map(|row| row.strip_prefix(sphere)?.strip_prefix(',')?.split_once(','));
     rows.nth(nth).unwrap().1.trim_matches('"')
 }
 
 pub fn name(who: usize) -> String {
-    let given = ["Mara", "Silas", "Ines", "Kyle", "Watts", "Kenneth", "Odile", "Tomas", "Bea", "Lucian"];
+    let given = [
+        "Mara", "Silas", "Ines", "Kyle", "Watts", "Kenneth", "Odile", "Tomas", "Bea", "Lucian",
+    ];
     format!("{} Vane {who}", given[who % given.len()])
 }
 
@@ -170,7 +242,10 @@ pub fn action(who: usize) -> String {
 
 /// A Watch on the action that is taken in this character's Type, or else on one that is not.
 pub fn watch(who: usize, trips: bool) -> String {
-    let (sphere, action) = (main_type(who), listed(ALLIES, main_type(who), usize::from(!trips)));
+    let (sphere, action) = (
+        main_type(who),
+        listed(ALLIES, main_type(who), usize::from(!trips)),
+    );
     format!("p{who}> /watch type:\"{sphere}\" action:\"{action}\"")
 }
 

@@ -33,7 +33,12 @@ impl Live {
 
     pub async fn bare() -> Self {
         let program = std::env::current_exe().unwrap().display().to_string();
-        Self::start(Game::blank(), async |venue| venue.start_with(venue.command(&program).arg(bare::FLAG)).await).await
+        Self::start(Game::blank(), async |venue| {
+            venue
+                .start_with(venue.command(&program).arg(bare::FLAG))
+                .await
+        })
+        .await
     }
 
     async fn start(game: Game, spawn: impl AsyncFnOnce(&Venue) -> Bot) -> Self {
@@ -41,36 +46,73 @@ impl Live {
         let counter = deferred.clone();
         // The bot edits a reply only to fill in one that it deferred.
         let count = map_request(move |request: Request| {
-            counter.fetch_add(request.uri().path().ends_with("original").into(), Ordering::Relaxed);
+            counter.fetch_add(
+                request.uri().path().ends_with("original").into(),
+                Ordering::Relaxed,
+            );
             std::future::ready(request)
         });
         let mut venue = Venue::wrapped(|routes| routes.layer(count)).await;
         venue.database = game.database();
-        game.servers.iter().for_each(|server| venue.discord.open_server(server));
-        Self { bot: spawn(&venue).await, venue, database: game.connect(), deferred, _game: game }
+        game.servers
+            .iter()
+            .for_each(|server| venue.discord.open_server(server));
+        Self {
+            bot: spawn(&venue).await,
+            venue,
+            database: game.connect(),
+            deferred,
+            _game: game,
+        }
     }
 
     fn prepare(&self, line: &str) -> Interaction {
-        let Some((member, typed)) = line.split_once("> suggest ") else { return self.venue.prepare(line) };
-        self.venue.discord.autocomplete(Actor { member, server: Some(FIRST_SERVER) }, &invocation(typed)).unwrap()
+        let Some((member, typed)) = line.split_once("> suggest ") else {
+            return self.venue.prepare(line);
+        };
+        self.venue
+            .discord
+            .autocomplete(
+                Actor {
+                    member,
+                    server: Some(FIRST_SERVER),
+                },
+                &invocation(typed),
+            )
+            .unwrap()
     }
 
     /// The answer to a line of script, and the time from the gateway's event to that answer's arrival.
     pub async fn send(&self, line: &str) -> (Seen, Duration) {
         let (interaction, sent) = (self.prepare(line), Instant::now());
-        let shown = self.venue.discord.send(&interaction).await.unwrap_or_else(|why| panic!("{line}: {why}"));
+        let shown = self
+            .venue
+            .discord
+            .send(&interaction)
+            .await
+            .unwrap_or_else(|why| panic!("{line}: {why}"));
         let (took, seen) = (sent.elapsed(), Seen::from(shown));
         // A refusal is quick, so timing one by mistake would flatter the bot.
-        assert!(seen.is_done() && !seen.text.is_empty(), "{line}: {}", seen.text);
+        assert!(
+            seen.is_done() && !seen.text.is_empty(),
+            "{line}: {}",
+            seen.text
+        );
         (seen, took)
     }
 
     /// Waits until the outbox is empty, and returns all that was shown since the last call.
     pub async fn settle(&self) -> Vec<Shown> {
-        let waiting = || sqlx::query_scalar::<_, u8>("SELECT EXISTS (SELECT 1 FROM outbox)").fetch_one(&self.database);
+        let waiting = || {
+            sqlx::query_scalar::<_, u8>("SELECT EXISTS (SELECT 1 FROM outbox)")
+                .fetch_one(&self.database)
+        };
         let began = Instant::now();
         while waiting().await.unwrap() > 0 {
-            assert!(began.elapsed() < Duration::from_secs(120), "the outbox is stuck");
+            assert!(
+                began.elapsed() < Duration::from_secs(120),
+                "the outbox is stuck"
+            );
             tokio::time::sleep(Duration::from_millis(2)).await;
         }
         assert_eq!(self.venue.discord.take_violations(), [""; 0]);
@@ -83,8 +125,13 @@ impl Live {
 
     /// A figure from Linux's account of the process, in MiB.
     pub fn memory(&self, name: &str) -> Option<f64> {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.bot.process.id())).ok()?;
-        let figure = status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':')?.strip_suffix("kB"))?;
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", self.bot.process.id())).ok()?;
+        let figure = status.lines().find_map(|line| {
+            line.strip_prefix(name)?
+                .strip_prefix(':')?
+                .strip_suffix("kB")
+        })?;
         Some(figure.trim().parse::<f64>().ok()? / 1024.0)
     }
 }

@@ -13,9 +13,8 @@ mod live;
 mod memory;
 mod replies;
 mod report;
-#[allow(unused, reason = "the sandbox uses the rest")]
-#[path = "../../src/sandbox/stand_in/mod.rs"]
-mod stand_in;
+
+use catspaw::stand_in;
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -26,10 +25,16 @@ fn main() {
     if !arguments.iter().any(|argument| argument == "--bench") {
         return;
     }
-    let named: Vec<_> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
+    let named: Vec<_> = arguments
+        .iter()
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
     let wanted = |part: &str| named.is_empty() || named.iter().any(|name| *name == part);
     // One thread, so that the stand-in never takes more than one core from the bot.
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .unwrap();
     runtime.block_on(async {
         if wanted("ruling") {
             replies::against_a_bare_command().await;

@@ -15,7 +15,10 @@ pub async fn measure() {
     let lines = itertools::chain!(
         game.found_allies(&cast),
         cast.iter().map(|&who| games::watch(who, who < WATCHERS)),
-        cast.iter().cycle().take(5 * CAST).map(|&who| games::action(who)),
+        cast.iter()
+            .cycle()
+            .take(5 * CAST)
+            .map(|&who| games::action(who)),
         ["st> /st refresh".into()],
     );
     let lines = lines.collect();
@@ -30,8 +33,17 @@ pub async fn measure() {
 async fn play(system: &str, game: Game, lines: Vec<String>) {
     let bot = Live::catspaw(game).await;
     let homes = (0..CAST).map(|who| format!("p{who}> /me"));
-    let desk = ["/st queue", "/st audit", "/chronicle export", "/chronicle export what:audit"];
-    for line in lines.into_iter().chain(homes).chain(desk.map(|command| format!("st> {command}"))) {
+    let desk = [
+        "/st queue",
+        "/st audit",
+        "/chronicle export",
+        "/chronicle export what:audit",
+    ];
+    for line in lines
+        .into_iter()
+        .chain(homes)
+        .chain(desk.map(|command| format!("st> {command}")))
+    {
         bot.send(&line).await;
     }
     bot.settle().await;
@@ -39,7 +51,15 @@ async fn play(system: &str, game: Game, lines: Vec<String>) {
         return report::note(system, "not measured: it needs Linux's /proc");
     };
     let figures = format!("{peak:.1} MiB, {mapped:.1} of it program");
-    report::judge(system, &figures, &format!("under {MOST_MIB} MiB"), peak < MOST_MIB);
+    report::judge(
+        system,
+        &figures,
+        &format!("under {MOST_MIB} MiB"),
+        peak < MOST_MIB,
+    );
     bot.send("st> /st board").await;
-    report::note("  with a board drawn", &format!("{:.1} MiB", bot.memory("VmHWM").unwrap()));
+    report::note(
+        "  with a board drawn",
+        &format!("{:.1} MiB", bot.memory("VmHWM").unwrap()),
+    );
 }

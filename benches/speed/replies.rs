@@ -31,7 +31,11 @@ async fn medians(
         times.push((one, second(round).await));
         tokio::time::sleep(REST).await;
     }
-    let (first, second) = times.into_iter().skip(WARM_UP).filter_map(|(first, second)| first.zip(second)).unzip();
+    let (first, second) = times
+        .into_iter()
+        .skip(WARM_UP)
+        .filter_map(|(first, second)| first.zip(second))
+        .unzip();
     (median(first), median(second))
 }
 
@@ -42,8 +46,16 @@ fn actor(round: usize) -> usize {
 /// A live bot's dice are real, so the one roll in 150 that fails is not counted.
 async fn ruling(bot: &Live, round: usize) -> Option<Duration> {
     let (Seen { title, .. }, took) = bot.send(&games::action(actor(round))).await;
-    let watcher = Audience::Dm { member: format!("p{}", actor(round) % WATCHERS) };
-    assert!(bot.settle().await.iter().any(|shown| shown.audience == watcher), "no Watch was tripped: {title}");
+    let watcher = Audience::Dm {
+        member: format!("p{}", actor(round) % WATCHERS),
+    };
+    assert!(
+        bot.settle()
+            .await
+            .iter()
+            .any(|shown| shown.audience == watcher),
+        "no Watch was tripped: {title}"
+    );
     (title.starts_with("Success") || title.starts_with("Exceptional success")).then_some(took)
 }
 
@@ -54,7 +66,13 @@ async fn plain(bot: &Live, line: &str) -> Option<Duration> {
 pub async fn against_a_bare_command() {
     report::heading("Median time to reply: Catspaw / a bare command that commits one row");
     let (catspaw, bare) = (Live::catspaw(Game::allies(CAST)).await, Live::bare().await);
-    let row = async |round| plain(&bare, &format!("p{}> /row text:\"The warehouse fire\"", actor(round))).await;
+    let row = async |round| {
+        plain(
+            &bare,
+            &format!("p{}> /row text:\"The warehouse fire\"", actor(round)),
+        )
+        .await
+    };
     report::compare(
         "A ruling that trips a Watch",
         medians(async |round| ruling(&catspaw, round).await, row).await,
@@ -63,12 +81,21 @@ pub async fn against_a_bare_command() {
 }
 
 pub async fn against_a_long_history() {
-    report::heading("Median time to reply: 600 characters and 500,000 entries / 60 characters, newly set up");
+    report::heading(
+        "Median time to reply: 600 characters and 500,000 entries / 60 characters, newly set up",
+    );
     let (old, new) = (Game::allies(10 * CAST), Game::allies(CAST));
     let database = old.connect();
-    sqlx::query(include_str!("history.sql")).bind(ENTRIES).execute(&database).await.unwrap();
+    sqlx::query(include_str!("history.sql"))
+        .bind(ENTRIES)
+        .execute(&database)
+        .await
+        .unwrap();
     assert_eq!(
-        sqlx::query_scalar::<_, u32>("SELECT count(*) FROM entries").fetch_one(&database).await.unwrap(),
+        sqlx::query_scalar::<_, u32>("SELECT count(*) FROM entries")
+            .fetch_one(&database)
+            .await
+            .unwrap(),
         ENTRIES
     );
     database.close().await;
@@ -76,29 +103,49 @@ pub async fn against_a_long_history() {
     report::note("The long game's database", &format!("{} MiB", size >> 20));
 
     let (old, new) = (Live::catspaw(old).await, Live::catspaw(new).await);
-    let rulings = medians(async |round| ruling(&old, round).await, async |round| ruling(&new, round).await).await;
+    let rulings = medians(
+        async |round| ruling(&old, round).await,
+        async |round| ruling(&new, round).await,
+    )
+    .await;
     report::compare("A ruling that trips a Watch", rulings, 1.5);
 
     // By now each watcher of the new game has enough leads, and each actor enough entries, to fill a page.
     let screens: [(&str, Line); 8] = [
         ("Suggestions of actions", |round| {
-            format!("p{}> suggest /allies use type:\"{}\" action:e", actor(round), games::main_type(actor(round)))
+            format!(
+                "p{}> suggest /allies use type:\"{}\" action:e",
+                actor(round),
+                games::main_type(actor(round))
+            )
         }),
-        ("Suggestions of characters", |round| format!("p{}> suggest /allies attack target:ma", actor(round))),
-        ("Suggestions of leads", |round| format!("p{}> suggest /trace lead:\"\"", round % WATCHERS)),
-        ("Suggestions of leads, by a word", |round| format!("p{}> suggest /trace lead:vane", round % WATCHERS)),
+        ("Suggestions of characters", |round| {
+            format!("p{}> suggest /allies attack target:ma", actor(round))
+        }),
+        ("Suggestions of leads", |round| {
+            format!("p{}> suggest /trace lead:\"\"", round % WATCHERS)
+        }),
+        ("Suggestions of leads, by a word", |round| {
+            format!("p{}> suggest /trace lead:vane", round % WATCHERS)
+        }),
         ("/me", |round| format!("p{}> /me", round % CAST)),
         ("A page of audit", |_| "st> /st audit".into()),
         ("A page of one character's audit", |round| {
             format!("st> /st audit character:\"{}\"", games::name(actor(round)))
         }),
-        ("An audit that finds nothing", |_| "st> /st audit since:2100-01-01".into()),
+        ("An audit that finds nothing", |_| {
+            "st> /st audit since:2100-01-01".into()
+        }),
     ];
     for (what, line) in screens {
         let on = async |bot, round| plain(bot, &line(round)).await;
         report::compare(
             what,
-            medians(async |round| on(&old, round).await, async |round| on(&new, round).await).await,
+            medians(
+                async |round| on(&old, round).await,
+                async |round| on(&new, round).await,
+            )
+            .await,
             1.5,
         );
     }

@@ -17,11 +17,22 @@ pub fn note(what: &str, figures: &str) {
 }
 
 pub fn judge(what: &str, figures: &str, target: &str, met: bool) {
-    note(what, &format!("{figures:<40}target {target}: {}", if met { "met" } else { "MISSED" }));
+    note(
+        what,
+        &format!(
+            "{figures:<40}target {target}: {}",
+            if met { "met" } else { "MISSED" }
+        ),
+    );
 }
 
 /// Two medians, of which the first may be at `most` so many times the second.
 pub fn compare(what: &str, (measured, base): (f64, f64), most: f64) {
     let ratio = measured / base;
-    judge(what, &format!("{measured:.2} ms / {base:.2} ms = {ratio:.2}x"), &format!("at most {most}x"), ratio <= most);
+    judge(
+        what,
+        &format!("{measured:.2} ms / {base:.2} ms = {ratio:.2}x"),
+        &format!("at most {most}x"),
+        ratio <= most,
+    );
 }

@@ -5,13 +5,12 @@ use std::fmt::{self, Display};
 use serenity::all::CreateActionRow;
 
 use super::layout;
+use crate::intent::{CardPress, Intent};
 use crate::referee::Referee;
-use crate::render::intent::{CardPress, Intent};
-use crate::render::message::{Button, Message};
-use crate::rules::calendar::{DAY, Time};
-use crate::rules::ids::{PersonId, RequestId};
+use crate::rules::model::{DAY, PersonId, RequestId, Time};
 use crate::store::people::Panel;
 use crate::store::{ChronicleId, Stored};
+use crate::words::message::{Button, Message};
 
 /// How long the buttons of a private reply work. Those of a DM never expire.
 const REPLY_LIFE: i64 = 90 * DAY;
@@ -28,7 +27,11 @@ impl Display for ButtonId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Own(panel, index) => write!(f, "p:{}:{}:{index}", panel.number, panel.made.0),
-            Self::Card(CardPress { request, made, press }) => write!(f, "q:{}:{}:{press}", request.0, made.0),
+            Self::Card(CardPress {
+                request,
+                made,
+                press,
+            }) => write!(f, "q:{}:{}:{press}", request.0, made.0),
         }
     }
 }
@@ -37,7 +40,10 @@ impl ButtonId {
     pub fn read(id: &str) -> Option<Self> {
         match id.split(':').collect::<Vec<_>>()[..] {
             ["p", number, made, index] => Some(Self::Own(
-                Panel { number: number.parse().ok()?, made: Time(made.parse().ok()?) },
+                Panel {
+                    number: number.parse().ok()?,
+                    made: Time(made.parse().ok()?),
+                },
                 index.parse().ok()?,
             )),
             ["q", request, made, press] => Some(Self::Card(CardPress {
@@ -63,7 +69,13 @@ impl Holder {
         let now = referee.clock.time();
         referee
             .store
-            .add_panel(self.person, self.chronicle, &intents, now, (!self.in_dm).then_some(now + REPLY_LIFE))
+            .add_panel(
+                self.person,
+                self.chronicle,
+                &intents,
+                now,
+                (!self.in_dm).then_some(now + REPLY_LIFE),
+            )
             .await
     }
 
@@ -73,7 +85,11 @@ impl Holder {
             return Ok(Vec::new());
         }
         let panel = self.keep(referee, &intents).await?;
-        Ok(layout::rows(&message.buttons, message.menu.as_ref(), |index| ButtonId::Own(panel, index)))
+        Ok(layout::rows(
+            &message.buttons,
+            message.menu.as_ref(),
+            |index| ButtonId::Own(panel, index),
+        ))
     }
 }
 

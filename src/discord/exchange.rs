@@ -6,18 +6,19 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use serenity::all::{
-    ActionRowComponent, Builder, CommandInteraction, ComponentInteraction, ComponentInteractionDataKind, Context,
-    CreateActionRow, CreateAllowedMentions, CreateInteractionResponse, CreateInteractionResponseMessage, CreateModal,
-    EditAttachments, EditInteractionResponse, GuildId, Http, InteractionId, Member, MessageFlags, ModalInteraction,
+    ActionRowComponent, Builder, CommandInteraction, ComponentInteraction,
+    ComponentInteractionDataKind, Context, CreateActionRow, CreateAllowedMentions,
+    CreateInteractionResponse, CreateInteractionResponseMessage, CreateModal, EditAttachments,
+    EditInteractionResponse, GuildId, Http, InteractionId, Member, MessageFlags, ModalInteraction,
     User,
 };
 use tokio::sync::oneshot;
 
-use super::courier::Failure;
-use super::errand::{self, Errand};
-use super::{Host, layout};
-use crate::render::message::{Message, Tone};
-use crate::render::refusal;
+use super::courier::SendError;
+use super::request::Incoming;
+use super::{Host, layout, request};
+use crate::words::message::{Message, Tone};
+use crate::words::refusal;
 
 /// Discord allows three seconds, and the deferral has to get there too.
 const PATIENCE: Duration = Duration::from_millis(1_800);
@@ -51,40 +52,103 @@ impl Answer {
 }
 
 fn is_private(message: &serenity::all::Message) -> bool {
-    message.flags.is_some_and(|flags| flags.contains(MessageFlags::EPHEMERAL))
+    message
+        .flags
+        .is_some_and(|flags| flags.contains(MessageFlags::EPHEMERAL))
 }
 
 impl<'a> Exchange<'a> {
     pub fn of_command(discord: &'a Context, host: &'a Host, it: &'a CommandInteraction) -> Self {
-        let (id, token, server, user, member) = (it.id, &it.token, it.guild_id, &it.user, it.member.as_deref());
-        Self { discord, host, id, token, server, user, member, in_place: false }
+        let (id, token, server, user, member) = (
+            it.id,
+            &it.token,
+            it.guild_id,
+            &it.user,
+            it.member.as_deref(),
+        );
+        Self {
+            discord,
+            host,
+            id,
+            token,
+            server,
+            user,
+            member,
+            in_place: false,
+        }
     }
 
     pub async fn press(discord: &'a Context, host: &'a Host, it: &'a ComponentInteraction) {
-        let (id, token, server, user, member) = (it.id, &it.token, it.guild_id, &it.user, it.member.as_ref());
+        let (id, token, server, user, member) =
+            (it.id, &it.token, it.guild_id, &it.user, it.member.as_ref());
         let pressed = match &it.data.kind {
-            ComponentInteractionDataKind::StringSelect { values } => values.first().cloned().unwrap_or_default(),
+            ComponentInteractionDataKind::StringSelect { values } => {
+                values.first().cloned().unwrap_or_default()
+            }
             _ => it.data.custom_id.clone(),
         };
-        let exchange = Self { discord, host, id, token, server, user, member, in_place: is_private(&it.message) };
-        exchange.run(Errand::Press { id: pressed, typed: None }).await;
+        let exchange = Self {
+            discord,
+            host,
+            id,
+            token,
+            server,
+            user,
+            member,
+            in_place: is_private(&it.message),
+        };
+        exchange
+            .run(Incoming::Press {
+                id: pressed,
+                typed: None,
+            })
+            .await;
     }
 
     pub async fn submit(discord: &'a Context, host: &'a Host, it: &'a ModalInteraction) {
-        let (id, token, server, user, member) = (it.id, &it.token, it.guild_id, &it.user, it.member.as_ref());
-        let typed = it.data.components.iter().flat_map(|row| &row.components).filter_map(|part| match part {
-            ActionRowComponent::InputText(input) => Some(input.value.clone().unwrap_or_default()),
-            _ => None,
-        });
-        let errand = Errand::Press { id: it.data.custom_id.clone(), typed: Some(typed.collect()) };
+        let (id, token, server, user, member) =
+            (it.id, &it.token, it.guild_id, &it.user, it.member.as_ref());
+        let typed = it
+            .data
+            .components
+            .iter()
+            .flat_map(|row| &row.components)
+            .filter_map(|part| match part {
+                ActionRowComponent::InputText(input) => {
+                    Some(input.value.clone().unwrap_or_default())
+                }
+                _ => None,
+            });
+        let errand = Incoming::Press {
+            id: it.data.custom_id.clone(),
+            typed: Some(typed.collect()),
+        };
         let in_place = it.message.as_deref().is_some_and(is_private);
-        Self { discord, host, id, token, server, user, member, in_place }.run(errand).await;
+        Self {
+            discord,
+            host,
+            id,
+            token,
+            server,
+            user,
+            member,
+            in_place,
+        }
+        .run(errand)
+        .await;
     }
 
-    pub async fn run(&self, errand: Errand) {
+    pub async fn run(&self, errand: Incoming) {
         let (finished, waiting) = oneshot::channel::<()>();
-        let deferral = tokio::spawn(defer_unless(waiting, self.discord.http.clone(), self.id, self.token.to_owned()));
-        let answer = AssertUnwindSafe(errand::run(self, errand)).catch_unwind().await;
+        let deferral = tokio::spawn(defer_unless(
+            waiting,
+            self.discord.http.clone(),
+            self.id,
+            self.token.to_owned(),
+        ));
+        let answer = AssertUnwindSafe(request::run(self, errand))
+            .catch_unwind()
+            .await;
         let answer = answer.unwrap_or_else(|_| Answer::Message(refusal::mishap(), Vec::new()));
         drop(finished);
         if !deferral.await.unwrap_or(false) {
@@ -94,15 +158,23 @@ impl<'a> Exchange<'a> {
             defer(&self.discord.http, self.id, self.token).await;
         }
         let (Answer::Message(message, rows) | Answer::Form(_, message, rows)) = answer;
-        let files = layout::files(&message).into_iter().fold(EditAttachments::new(), EditAttachments::add);
-        let edit = EditInteractionResponse::new().embed(layout::embed(&message)).components(rows).attachments(files);
+        let files = layout::files(&message)
+            .into_iter()
+            .fold(EditAttachments::new(), EditAttachments::add);
+        let edit = EditInteractionResponse::new()
+            .embed(layout::embed(&message))
+            .components(rows)
+            .attachments(files);
         let edit = edit.allowed_mentions(CreateAllowedMentions::new());
         persist(|| edit.clone().execute(self.discord, self.token)).await;
     }
 
     /// Suggestions cannot be deferred, and meeting a newcomer is a write. If that has to wait, they are offered none.
     pub async fn can_suggest(&self) -> bool {
-        let meeting = self.host.referee.meet(self.user.id.get(), Some(&self.user.name));
+        let meeting = self
+            .host
+            .referee
+            .meet(self.user.id.get(), Some(&self.user.name));
         let in_time = tokio::time::timeout(PATIENCE, meeting).await.is_ok();
         if !in_time {
             let none = CreateInteractionResponse::Autocomplete(Default::default());
@@ -115,8 +187,12 @@ impl<'a> Exchange<'a> {
         let response = match answer {
             Answer::Form(form, ..) => CreateInteractionResponse::Modal(form),
             Answer::Message(message, rows) => {
-                let reply = CreateInteractionResponseMessage::new().embed(layout::embed(&message)).components(rows);
-                let reply = reply.files(layout::files(&message)).allowed_mentions(CreateAllowedMentions::new());
+                let reply = CreateInteractionResponseMessage::new()
+                    .embed(layout::embed(&message))
+                    .components(rows);
+                let reply = reply
+                    .files(layout::files(&message))
+                    .allowed_mentions(CreateAllowedMentions::new());
                 // A refusal or a file leaves the screen that it came from as it was.
                 match self.in_place && message.tone != Tone::Refused && message.files.is_empty() {
                     true => CreateInteractionResponse::UpdateMessage(reply),
@@ -124,12 +200,22 @@ impl<'a> Exchange<'a> {
                 }
             }
         };
-        persist(|| response.clone().execute(self.discord, (self.id, self.token))).await;
+        persist(|| {
+            response
+                .clone()
+                .execute(self.discord, (self.id, self.token))
+        })
+        .await;
     }
 }
 
 /// Says whether it deferred. It is a task of its own, so that work which never yields cannot hold it up.
-async fn defer_unless(finished: oneshot::Receiver<()>, http: Arc<Http>, id: InteractionId, token: String) -> bool {
+async fn defer_unless(
+    finished: oneshot::Receiver<()>,
+    http: Arc<Http>,
+    id: InteractionId,
+    token: String,
+) -> bool {
     let is_late = tokio::time::timeout(PATIENCE, finished).await.is_err();
     if is_late {
         defer(&http, id, &token).await;
@@ -138,16 +224,19 @@ async fn defer_unless(finished: oneshot::Receiver<()>, http: Arc<Http>, id: Inte
 }
 
 async fn defer(http: &Http, id: InteractionId, token: &str) {
-    let defer = CreateInteractionResponse::Defer(CreateInteractionResponseMessage::new().ephemeral(true));
+    let defer =
+        CreateInteractionResponse::Defer(CreateInteractionResponseMessage::new().ephemeral(true));
     persist(|| defer.clone().execute(http, (id, token))).await;
 }
 
 /// serenity never retries a 5xx. A repeat is safe, as Discord takes only one answer.
 async fn persist<T, Sending: Future<Output = serenity::Result<T>>>(send: impl Fn() -> Sending) {
     for pause in [100, 300, 900, 0] {
-        match send().await.map_err(|error| Failure::of(&error)) {
-            Ok(_) | Err(Failure::AlreadyAnswered) => return,
-            Err(Failure::Passing(_)) if pause > 0 => tokio::time::sleep(Duration::from_millis(pause)).await,
+        match send().await.map_err(|error| SendError::of(&error)) {
+            Ok(_) | Err(SendError::AlreadyAnswered) => return,
+            Err(SendError::Passing(_)) if pause > 0 => {
+                tokio::time::sleep(Duration::from_millis(pause)).await
+            }
             Err(failure) => return tracing::warn!("a reply could not be sent: {failure:?}"),
         }
     }

@@ -4,17 +4,18 @@ use std::collections::{HashSet, VecDeque};
 use std::convert::Infallible;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use serenity::all::{Client, Context, FullEvent, GuildId, Interaction, InteractionId, Ready, ShardManager};
+use serenity::all::{
+    Client, Context, FullEvent, GuildId, Interaction, InteractionId, Ready, ShardManager,
+};
 use tokio::sync::watch;
 
 use super::exchange::{Answer, Exchange};
+pub use super::survey::NEEDED as PERMISSIONS;
 use super::{Host, commands};
 use crate::referee::lock;
-use crate::render::refusal;
 use crate::store::Stored;
 use crate::store::outbox::Lane;
-
-pub use super::premises::NEEDED as PERMISSIONS;
+use crate::words::refusal;
 
 /// How many recent interactions are remembered, against redelivery. The journal guards those that changed anything.
 const REMEMBERED: usize = 2_048;
@@ -42,11 +43,23 @@ impl Gateway {
         };
         let host = Installed::default();
         let (shards, seen, listed) = Default::default();
-        (Self { host: host.clone(), options, shards, seen, listed, ready }, host)
+        (
+            Self {
+                host: host.clone(),
+                options,
+                shards,
+                seen,
+                listed,
+                ready,
+            },
+            host,
+        )
     }
 
     fn host(&self) -> &Host {
-        self.host.get().expect("the host is installed before the client starts")
+        self.host
+            .get()
+            .expect("the host is installed before the client starts")
     }
 
     fn is_repeat(&self, id: InteractionId) -> bool {
@@ -59,12 +72,16 @@ impl Gateway {
 
     async fn interaction(&self, discord: &Context, mut interaction: Interaction) {
         if let Interaction::Autocomplete(typing) = &interaction
-            && !Exchange::of_command(discord, self.host(), typing).can_suggest().await
+            && !Exchange::of_command(discord, self.host(), typing)
+                .can_suggest()
+                .await
         {
             return;
         }
         match &mut interaction {
-            Interaction::Component(press) => return Exchange::press(discord, self.host(), press).await,
+            Interaction::Component(press) => {
+                return Exchange::press(discord, self.host(), press).await;
+            }
             Interaction::Modal(form) => return Exchange::submit(discord, self.host(), form).await,
             Interaction::Command(command) | Interaction::Autocomplete(command) => {
                 commands::drop_notes(&mut command.data.options)
@@ -88,13 +105,25 @@ impl Gateway {
         let listed: HashSet<u64> = ready.guilds.iter().map(|guild| guild.id.get()).collect();
         referee.store.servers_listed(listed.iter().copied()).await?;
         let ours = |server: &u64| {
-            ready.shard.is_none_or(|shard| serenity::utils::shard_id(GuildId::new(*server), shard.total) == shard.id.0)
+            ready.shard.is_none_or(|shard| {
+                serenity::utils::shard_id(GuildId::new(*server), shard.total) == shard.id.0
+            })
         };
-        for server in
-            referee.store.servers().await?.into_iter().filter(|server| ours(server) && !listed.contains(server))
+        for server in referee
+            .store
+            .servers()
+            .await?
+            .into_iter()
+            .filter(|server| ours(server) && !listed.contains(server))
         {
-            tracing::warn!(server, "the bot is no longer in this server; its chronicle is kept for the grace period");
-            referee.store.server_gone(server, referee.clock.time()).await?;
+            tracing::warn!(
+                server,
+                "the bot is no longer in this server; its chronicle is kept for the grace period"
+            );
+            referee
+                .store
+                .server_gone(server, referee.clock.time())
+                .await?;
         }
         Ok(())
     }
@@ -104,24 +133,34 @@ impl Gateway {
         let server = match event {
             FullEvent::Ready { data_about_bot } => {
                 let noted = self.on_ready(data_about_bot).await;
-                let (shard, shards) = data_about_bot.shard.map_or((0, 1), |it| (it.id.0, it.total));
+                let (shard, shards) = data_about_bot
+                    .shard
+                    .map_or((0, 1), |it| (it.id.0, it.total));
                 let mut listed = lock(&self.listed);
                 listed.insert(shard);
                 self.ready.send_replace(listed.len() >= shards as usize);
                 return noted;
             }
             FullEvent::GuildDelete { incomplete, .. } if !incomplete.unavailable => {
-                return referee.store.server_gone(incomplete.id.get(), referee.clock.time()).await;
+                return referee
+                    .store
+                    .server_gone(incomplete.id.get(), referee.clock.time())
+                    .await;
             }
-            FullEvent::GuildCreate { guild, .. } => {
-                referee.store.server_present(guild.id.get(), &guild.name).await.map(|()| guild.id)?
-            }
-            FullEvent::GuildUpdate { new_data: guild, .. } => {
-                referee.store.server_present(guild.id.get(), &guild.name).await.map(|()| guild.id)?
-            }
-            FullEvent::ChannelUpdate { new: channel, .. } | FullEvent::ChannelDelete { channel, .. } => {
-                channel.guild_id
-            }
+            FullEvent::GuildCreate { guild, .. } => referee
+                .store
+                .server_present(guild.id.get(), &guild.name)
+                .await
+                .map(|()| guild.id)?,
+            FullEvent::GuildUpdate {
+                new_data: guild, ..
+            } => referee
+                .store
+                .server_present(guild.id.get(), &guild.name)
+                .await
+                .map(|()| guild.id)?,
+            FullEvent::ChannelUpdate { new: channel, .. }
+            | FullEvent::ChannelDelete { channel, .. } => channel.guild_id,
             FullEvent::GuildRoleUpdate { new: role, .. } => role.guild_id,
             FullEvent::GuildRoleDelete { guild_id, .. } => *guild_id,
             FullEvent::GuildMemberUpdate { event, .. } => event.guild_id,
@@ -130,7 +169,10 @@ impl Gateway {
         // Any of these may have opened the log, or closed it.
         if let Some(chronicle) = referee.chronicle_of(server.get()).await? {
             if !matches!(event, FullEvent::GuildCreate { .. }) {
-                self.host().courier.open_log(chronicle, server.get()).await?;
+                self.host()
+                    .courier
+                    .open_log(chronicle, server.get())
+                    .await?;
             }
             self.host().courier.wake(Lane::Log(chronicle));
         }
@@ -141,17 +183,21 @@ impl Gateway {
 #[serenity::async_trait]
 impl serenity::framework::Framework for Gateway {
     async fn init(&mut self, client: &Client) {
-        self.shards.get_or_init(|| Arc::downgrade(&client.shard_manager));
+        self.shards
+            .get_or_init(|| Arc::downgrade(&client.shard_manager));
     }
 
     async fn dispatch(&self, discord: Context, event: FullEvent) {
         let _working = self.host().handlers.begin();
         match event {
             FullEvent::InteractionCreate { interaction } if self.is_repeat(interaction.id()) => {}
-            FullEvent::InteractionCreate { interaction } => self.interaction(&discord, interaction).await,
-            event => {
-                self.event(&event).await.unwrap_or_else(|fault| tracing::error!("an event was not taken in: {fault}"))
+            FullEvent::InteractionCreate { interaction } => {
+                self.interaction(&discord, interaction).await
             }
+            event => self
+                .event(&event)
+                .await
+                .unwrap_or_else(|fault| tracing::error!("an event was not taken in: {fault}")),
         }
     }
 }
@@ -159,13 +205,25 @@ impl serenity::framework::Framework for Gateway {
 /// Poise's own handler would answer in public, or not at all.
 async fn on_error(error: poise::FrameworkError<'_, Host, Infallible>) {
     let (framework, interaction) = match (&error, error.ctx()) {
-        (poise::FrameworkError::UnknownInteraction { framework, interaction, .. }, _) => (*framework, *interaction),
+        (
+            poise::FrameworkError::UnknownInteraction {
+                framework,
+                interaction,
+                ..
+            },
+            _,
+        ) => (*framework, *interaction),
         (_, Some(poise::Context::Application(ctx))) => (ctx.framework, ctx.interaction),
         _ => return,
     };
-    tracing::warn!(command = interaction.data.name, "a command did not match its definition");
+    tracing::warn!(
+        command = interaction.data.name,
+        "a command did not match its definition"
+    );
     if interaction.data.autocomplete().is_none() {
-        let message = refusal::not_done("That command has changed since Discord showed it to you. Type it afresh.");
+        let message = refusal::not_done(
+            "That command has changed since Discord showed it to you. Type it afresh.",
+        );
         Exchange::of_command(framework.serenity_context, framework.user_data, interaction)
             .respond(Answer::Message(message, Vec::new()))
             .await;

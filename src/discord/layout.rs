@@ -1,14 +1,15 @@
 //! A message or a form in Discord's own shapes, within its limits.
 
 use serenity::all::{
-    ButtonStyle, CreateActionRow, CreateAttachment, CreateButton, CreateEmbed, CreateEmbedAuthor, CreateEmbedFooter,
-    CreateInputText, CreateModal, CreateSelectMenu, CreateSelectMenuKind, CreateSelectMenuOption, InputTextStyle,
+    ButtonStyle, CreateActionRow, CreateAttachment, CreateButton, CreateEmbed, CreateEmbedAuthor,
+    CreateEmbedFooter, CreateInputText, CreateModal, CreateSelectMenu, CreateSelectMenuKind,
+    CreateSelectMenuOption, InputTextStyle,
 };
 
 use super::buttons::ButtonId;
-use crate::render::forms::Questions;
-use crate::render::message::{Button, Menu, Message, Tone, Weight};
-use crate::render::text::clip;
+use crate::words::message::{Button, Menu, Message, Tone, Weight};
+use crate::words::player::forms::Questions;
+use crate::words::text::clip;
 
 pub fn embed(message: &Message) -> CreateEmbed {
     let colour = match message.tone {
@@ -20,7 +21,9 @@ pub fn embed(message: &Message) -> CreateEmbed {
         Tone::Refused => 0x7d8590,
         Tone::Alert => 0x8957e5,
     };
-    let mut embed = CreateEmbed::new().colour(colour).title(clip(&message.title, 256));
+    let mut embed = CreateEmbed::new()
+        .colour(colour)
+        .title(clip(&message.title, 256));
     if !message.body.is_empty() {
         embed = embed.description(clip(&message.body, 4_096));
     }
@@ -34,17 +37,36 @@ pub fn embed(message: &Message) -> CreateEmbed {
 }
 
 pub fn files(message: &Message) -> Vec<CreateAttachment> {
-    message.files.iter().map(|file| CreateAttachment::bytes(file.bytes.clone(), &file.name)).collect()
+    message
+        .files
+        .iter()
+        .map(|file| CreateAttachment::bytes(file.bytes.clone(), &file.name))
+        .collect()
 }
 
 /// `id` names each button and then each menu entry, by its place among them all.
-pub fn rows(buttons: &[Button], menu: Option<&Menu>, id: impl Fn(usize) -> ButtonId) -> Vec<CreateActionRow> {
+pub fn rows(
+    buttons: &[Button],
+    menu: Option<&Menu>,
+    id: impl Fn(usize) -> ButtonId,
+) -> Vec<CreateActionRow> {
     let menu = menu.map(|menu| {
-        let options = menu.choices.iter().zip(buttons.len()..).map(|(choice, at)| {
-            let option = CreateSelectMenuOption::new(clip(&choice.label, 100), id(at).to_string());
-            if choice.note.is_empty() { option } else { option.description(clip(&choice.note, 100)) }
-        });
-        let kind = CreateSelectMenuKind::String { options: options.collect() };
+        let options = menu
+            .choices
+            .iter()
+            .zip(buttons.len()..)
+            .map(|(choice, at)| {
+                let option =
+                    CreateSelectMenuOption::new(clip(&choice.label, 100), id(at).to_string());
+                if choice.note.is_empty() {
+                    option
+                } else {
+                    option.description(clip(&choice.note, 100))
+                }
+            });
+        let kind = CreateSelectMenuKind::String {
+            options: options.collect(),
+        };
         CreateActionRow::SelectMenu(CreateSelectMenu::new("menu", kind).placeholder(&menu.prompt))
     });
     let buttons = buttons.iter().enumerate().map(|(at, button)| {
@@ -53,15 +75,27 @@ pub fn rows(buttons: &[Button], menu: Option<&Menu>, id: impl Fn(usize) -> Butto
             Weight::Main => ButtonStyle::Primary,
             Weight::Danger => ButtonStyle::Danger,
         };
-        CreateButton::new(id(at).to_string()).label(clip(&button.label, 80)).style(style)
+        CreateButton::new(id(at).to_string())
+            .label(clip(&button.label, 80))
+            .style(style)
     });
     let buttons: Vec<_> = buttons.collect();
-    menu.into_iter().chain(buttons.chunks(5).map(|row| CreateActionRow::Buttons(row.to_vec()))).collect()
+    menu.into_iter()
+        .chain(
+            buttons
+                .chunks(5)
+                .map(|row| CreateActionRow::Buttons(row.to_vec())),
+        )
+        .collect()
 }
 
 pub fn form(questions: &Questions, id: ButtonId) -> CreateModal {
     let inputs = questions.inputs.iter().enumerate().map(|(at, input)| {
-        let style = if input.is_paragraph() { InputTextStyle::Paragraph } else { InputTextStyle::Short };
+        let style = if input.is_paragraph() {
+            InputTextStyle::Paragraph
+        } else {
+            InputTextStyle::Short
+        };
         let mut text = CreateInputText::new(style, input.label, at.to_string())
             .required(input.required)
             .max_length(input.most as u16);

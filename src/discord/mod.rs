@@ -5,12 +5,12 @@ mod activity;
 mod buttons;
 pub mod commands;
 pub mod courier;
-mod errand;
 mod exchange;
 pub mod gateway;
 mod layout;
-mod premises;
+mod request;
 mod setup;
+mod survey;
 mod throttle;
 mod upload;
 

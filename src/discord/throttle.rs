@@ -35,7 +35,10 @@ mod tests {
     #[test]
     fn a_flood_stops_only_its_sender_and_only_for_the_minute() {
         let (throttle, now) = (Throttle::new(true), Instant::now());
-        assert_eq!((0..200).filter(|_| throttle.allows(1, now)).count(), PER_MINUTE as usize);
+        assert_eq!(
+            (0..200).filter(|_| throttle.allows(1, now)).count(),
+            PER_MINUTE as usize
+        );
         assert!(throttle.allows(2, now));
         assert!(throttle.allows(1, now + Duration::from_secs(60)));
     }

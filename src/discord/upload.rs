@@ -3,21 +3,36 @@
 use serenity::all::Attachment;
 
 use super::exchange::Exchange;
-use crate::referee::{Trouble, Visit};
-use crate::render::message::Message;
-use crate::render::refusal::not_done;
+use crate::referee::{Unanswered, Visit};
 use crate::roster::MAX_BYTES;
-use crate::rules::refusal::{Refusal, ensure};
+use crate::rules::facts::{Refusal, ensure};
+use crate::words::message::Message;
+use crate::words::refusal::not_done;
 
-pub async fn import(exchange: &Exchange<'_>, visit: &Visit, file: &Attachment) -> Result<Message, Trouble> {
+pub async fn import(
+    exchange: &Exchange<'_>,
+    visit: &Visit,
+    file: &Attachment,
+) -> Result<Message, Unanswered> {
     let referee = &exchange.host.referee;
     referee.storytelling(visit).await?;
-    ensure(file.size as usize <= MAX_BYTES, Refusal::TooMany { of: "MiB in a file", most: MAX_BYTES >> 20 })?;
+    ensure(
+        file.size as usize <= MAX_BYTES,
+        Refusal::TooMany {
+            of: "MiB in a file",
+            most: MAX_BYTES >> 20,
+        },
+    )?;
     match download(&exchange.host.web, &file.url).await {
         Ok(bytes) => referee.import(visit, &file.filename, &bytes).await,
         Err(error) => {
-            tracing::warn!("an attachment could not be fetched: {}", error.without_url());
-            Ok(not_done("The file could not be fetched from Discord. Nothing was imported; send it again."))
+            tracing::warn!(
+                "an attachment could not be fetched: {}",
+                error.without_url()
+            );
+            Ok(not_done(
+                "The file could not be fetched from Discord. Nothing was imported; send it again.",
+            ))
         }
     }
 }

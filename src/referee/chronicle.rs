@@ -5,8 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::ruling::Ruled;
 use super::{Referee, lock};
-use crate::rules::calendar::Time;
-use crate::rules::game::Game;
+use crate::rules::model::{Game, Time};
 use crate::rules::timer;
 use crate::store::{ChronicleId, Stored};
 
@@ -54,7 +53,12 @@ impl Referee {
         let chronicle = self.chronicle(id);
         let held = chronicle.turn.clone().lock_owned().await;
         let known = lock(&chronicle.game).clone();
-        let mut turn = Turn { id, game: Game::default(), chronicle, _held: held };
+        let mut turn = Turn {
+            id,
+            game: Game::default(),
+            chronicle,
+            _held: held,
+        };
         match known {
             Some(game) => turn.game = game,
             None => turn.keep(self.store.load(id, self.clock.time()).await?),
@@ -63,7 +67,11 @@ impl Referee {
     }
 
     /// A turn, after all that is due by `until` has happened. With no time given, that is when the turn comes.
-    pub(super) async fn take_turn(&self, id: ChronicleId, until: Option<Time>) -> Stored<(Turn, Time)> {
+    pub(super) async fn take_turn(
+        &self,
+        id: ChronicleId,
+        until: Option<Time>,
+    ) -> Stored<(Turn, Time)> {
         let mut turn = self.wait_for_turn(id).await?;
         let now = until.unwrap_or_else(|| self.clock.time());
         while let Some(ruling) = timer::ring(&turn.game, now, &mut self.dice.clone()) {
@@ -75,7 +83,9 @@ impl Referee {
 
     /// The game as it was last committed, without waiting for a timer: enough for suggestions and for roles.
     pub async fn glance(&self, id: Option<ChronicleId>) -> Stored<Game> {
-        let Some(id) = id else { return Ok(Game::default()) };
+        let Some(id) = id else {
+            return Ok(Game::default());
+        };
         let known = lock(&self.chronicle(id).game).clone();
         match known {
             Some(game) => Ok(game),

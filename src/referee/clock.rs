@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use jiff::Timestamp;
 
 use super::lock;
-use crate::rules::calendar::Time;
+use crate::rules::model::Time;
 
 /// The system's clock by default. Only the sandbox makes a movable one.
 #[derive(Clone, Default)]
@@ -17,7 +17,9 @@ impl Clock {
     }
 
     pub fn now(&self) -> Timestamp {
-        self.0.as_deref().map_or_else(Timestamp::now, |stopped| *lock(stopped))
+        self.0
+            .as_deref()
+            .map_or_else(Timestamp::now, |stopped| *lock(stopped))
     }
 
     pub fn time(&self) -> Time {

@@ -7,7 +7,7 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use super::lock;
-use crate::rules::allies::dice::Dice;
+use crate::rules::model::Chance;
 
 /// Fair by default. Only the sandbox seeds or scripts one.
 #[derive(Clone)]
@@ -32,7 +32,11 @@ impl Default for DiceCup {
 impl DiceCup {
     pub fn loaded(seed: Option<u64>) -> Self {
         let chance = seed.map_or_else(rand::make_rng, StdRng::seed_from_u64);
-        Self(Arc::new(Mutex::new(Cup { chance, scripted: VecDeque::new(), in_hand: None })))
+        Self(Arc::new(Mutex::new(Cup {
+            chance,
+            scripted: VecDeque::new(),
+            in_hand: None,
+        })))
     }
 
     /// Queues the faces of one coming roll.
@@ -41,7 +45,7 @@ impl DiceCup {
     }
 }
 
-impl Dice for DiceCup {
+impl Chance for DiceCup {
     fn pick_up(&mut self) {
         let mut cup = lock(&self.0);
         cup.in_hand = cup.scripted.pop_front().map(Vec::into_iter);
@@ -49,7 +53,10 @@ impl Dice for DiceCup {
 
     fn d10(&mut self) -> u8 {
         let cup = &mut *lock(&self.0);
-        cup.in_hand.as_mut().map_or_else(|| cup.chance.random_range(1..=10), |faces| faces.next().unwrap_or(UNSCRIPTED))
+        cup.in_hand.as_mut().map_or_else(
+            || cup.chance.random_range(1..=10),
+            |faces| faces.next().unwrap_or(UNSCRIPTED),
+        )
     }
 
     fn salt(&mut self) -> u32 {
@@ -60,9 +67,9 @@ impl Dice for DiceCup {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::allies::dice::Roll;
     use crate::rules::allies::odds::below_exceptional;
     use crate::rules::allies::pool::{Pool, Term};
+    use crate::rules::model::Roll;
 
     #[test]
     fn rolled_dice_follow_the_exact_distribution() {
@@ -71,13 +78,21 @@ mod tests {
         for pool in [0, 1, 5, 12] {
             let mut seen = [0.0; 6];
             for _ in 0..ROLLS {
-                seen[Roll::make(Pool(vec![(Term::Bought, pool)]), &mut cup).successes().min(5) as usize] += 1.0;
+                seen[Roll::make(Pool(vec![(Term::Bought, pool)]), &mut cup)
+                    .successes()
+                    .min(5) as usize] += 1.0;
             }
             let exact = below_exceptional(pool as u32);
-            for (seen, chance) in seen.into_iter().zip(exact.into_iter().chain([1.0 - exact.iter().sum::<f64>()])) {
+            for (seen, chance) in seen
+                .into_iter()
+                .zip(exact.into_iter().chain([1.0 - exact.iter().sum::<f64>()]))
+            {
                 let expected = chance * f64::from(ROLLS);
                 let spread = (expected * (1.0 - chance)).sqrt();
-                assert!((seen - expected).abs() <= 4.0 * spread + 1.0, "pool {pool}: {seen} for {expected}");
+                assert!(
+                    (seen - expected).abs() <= 4.0 * spread + 1.0,
+                    "pool {pool}: {seen} for {expected}"
+                );
             }
         }
     }

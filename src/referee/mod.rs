@@ -6,8 +6,8 @@ pub mod clock;
 mod desk;
 pub mod dice;
 mod import;
-mod own;
 mod people;
+mod player;
 mod ruling;
 mod suggest;
 #[cfg(test)]
@@ -17,20 +17,19 @@ mod upkeep;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tokio::sync::mpsc::UnboundedSender;
-
 pub use attend::Response;
 use chronicle::Chronicle;
 use clock::Clock;
 use dice::DiceCup;
+use tokio::sync::mpsc::UnboundedSender;
 
-use crate::render::checkup::Premises;
-use crate::render::help::Page;
-use crate::rules::command::Asker;
-use crate::rules::refusal::Refusal;
+use crate::rules::command::Caller;
+use crate::rules::facts::Refusal;
 use crate::store::outbox::Lane;
 use crate::store::people::Person;
-use crate::store::{ChronicleId, Fault, Store};
+use crate::store::{ChronicleId, Store, StoreError};
+use crate::words::desk::checkup::ServerState;
+use crate::words::help::Page;
 
 pub struct Referee {
     pub store: Store,
@@ -50,38 +49,53 @@ pub struct Visit {
     /// `None` in a server that has none, and for a command typed in a DM.
     pub chronicle: Option<ChronicleId>,
     pub person: Person,
-    pub asker: Asker,
+    pub caller: Caller,
     /// Makes a repeat harmless: no two entries have the same one.
     pub cause: String,
-    pub premises: Premises,
+    pub premises: ServerState,
 }
 
 /// Why there is no answer of the kind that was asked for.
 #[derive(Debug)]
-pub enum Trouble {
+pub enum Unanswered {
     Refused(Refusal),
     AlreadyDone,
-    Fault(Fault),
+    StoreError(StoreError),
 }
 
-impl From<Refusal> for Trouble {
+impl From<Refusal> for Unanswered {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal)
     }
 }
 
-impl From<Fault> for Trouble {
-    fn from(fault: Fault) -> Self {
-        Self::Fault(fault)
+impl From<StoreError> for Unanswered {
+    fn from(fault: StoreError) -> Self {
+        Self::StoreError(fault)
     }
 }
 
-type Answered<T> = Result<T, Trouble>;
+type Answered<T> = Result<T, Unanswered>;
 
 impl Referee {
-    pub fn new(store: Store, clock: Clock, dice: DiceCup, manual: Vec<Page>, bell: UnboundedSender<Lane>) -> Self {
+    pub fn new(
+        store: Store,
+        clock: Clock,
+        dice: DiceCup,
+        manual: Vec<Page>,
+        bell: UnboundedSender<Lane>,
+    ) -> Self {
         let (chronicles, servers, people) = Default::default();
-        Self { store, clock, dice, manual, bell, chronicles, servers, people }
+        Self {
+            store,
+            clock,
+            dice,
+            manual,
+            bell,
+            chronicles,
+            servers,
+            people,
+        }
     }
 
     pub fn wake(&self, lane: Lane) {

@@ -6,21 +6,23 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{Answered, Referee, Visit, lock};
-use crate::render::intent::Privacy;
-use crate::render::message::Message;
-use crate::render::{lists, notice, privacy, text};
+use crate::intent::Privacy;
 use crate::rules::command::{Command, Personal};
-use crate::rules::ids::{CharacterId, PersonId};
-use crate::rules::journal::Entry;
-use crate::rules::notice::Notice;
+use crate::rules::facts::{Entry, Notice};
+use crate::rules::model::{CharacterId, PersonId};
 use crate::store::inbox::{Filed, Inbox};
 use crate::store::people::Person;
-use crate::store::{ChronicleId, Fault, Stored};
+use crate::store::{ChronicleId, StoreError, Stored};
+use crate::words::message::Message;
+use crate::words::player::{lists, notice, privacy};
+use crate::words::text;
 
 impl Referee {
     /// With no `name`, whatever is known stays.
     pub async fn meet(&self, account: u64, name: Option<&str>) -> Stored<Person> {
-        if let Some(known) = lock(&self.people).get(&account).filter(|known| name.is_none_or(|name| name == known.name))
+        if let Some(known) = lock(&self.people)
+            .get(&account)
+            .filter(|known| name.is_none_or(|name| name == known.name))
         {
             return Ok(known.clone());
         }
@@ -41,22 +43,44 @@ impl Referee {
     pub async fn name_all(&self, mut texts: Vec<&mut String>) -> Stored {
         texts.retain(|text| text::people_in(text).next().is_some());
         if !texts.is_empty() {
-            let people = self.store.people(&texts.iter().flat_map(|text| text::people_in(text)).collect_vec()).await?;
-            let names: HashMap<PersonId, String> = people.into_iter().map(|person| (person.id, person.name)).collect();
-            texts.into_iter().for_each(|text| *text = text::name_people(text, |id| names.get(&id).cloned()));
+            let people = self
+                .store
+                .people(
+                    &texts
+                        .iter()
+                        .flat_map(|text| text::people_in(text))
+                        .collect_vec(),
+                )
+                .await?;
+            let names: HashMap<PersonId, String> = people
+                .into_iter()
+                .map(|person| (person.id, person.name))
+                .collect();
+            texts
+                .into_iter()
+                .for_each(|text| *text = text::name_people(text, |id| names.get(&id).cloned()));
         }
         Ok(())
     }
 
     pub(super) async fn name_people(&self, mut message: Message) -> Message {
-        if let Err(fault) = self.name_all(vec![&mut message.title, &mut message.body]).await {
+        if let Err(fault) = self
+            .name_all(vec![&mut message.title, &mut message.body])
+            .await
+        {
             tracing::warn!("names could not be read: {fault}");
         }
         message
     }
 
     pub(super) async fn name_people_in(&self, mut entries: Vec<Entry>) -> Stored<Vec<Entry>> {
-        self.name_all(entries.iter_mut().flat_map(|entry| [&mut entry.title, &mut entry.story]).collect()).await?;
+        self.name_all(
+            entries
+                .iter_mut()
+                .flat_map(|entry| [&mut entry.title, &mut entry.story])
+                .collect(),
+        )
+        .await?;
         Ok(entries)
     }
 
@@ -66,7 +90,8 @@ impl Referee {
             Privacy::Explain => privacy::explain(person.mail, person.dm_closed),
             Privacy::AskToErase => privacy::ask_to_erase(),
             Privacy::Copy => {
-                privacy::copy(format!("{:#}\n", self.copy_of(person).await?).into_bytes()).map_err(Fault::from)?
+                privacy::copy(format!("{:#}\n", self.copy_of(person).await?).into_bytes())
+                    .map_err(StoreError::from)?
             }
             Privacy::Mail(mail) => {
                 self.store.set_mail(person.id, mail).await?;
@@ -75,9 +100,15 @@ impl Referee {
             }
             Privacy::Erase => {
                 for (id, _) in self.store.chronicles_of(person.id).await? {
-                    let there = Visit { chronicle: Some(id), ..visit.clone() };
-                    match self.submit(&there, &Command::Personal(Personal::Erase), None).await {
-                        Ok(_) | Err(super::Trouble::AlreadyDone) => {}
+                    let there = Visit {
+                        chronicle: Some(id),
+                        ..visit.clone()
+                    };
+                    match self
+                        .submit(&there, &Command::Personal(Personal::Erase), None)
+                        .await
+                    {
+                        Ok(_) | Err(super::Unanswered::AlreadyDone) => {}
                         Err(trouble) => return Err(trouble),
                     }
                 }
@@ -93,23 +124,31 @@ impl Referee {
         let mut chronicles = Vec::new();
         for (id, server) in self.store.chronicles_of(person.id).await? {
             let game = self.game(Some(id)).await?;
-            let (words, mut characters) = (game.vocabulary(), Vec::new());
+            let (words, mut characters) = (crate::roster::Vocabulary::of(&game), Vec::new());
             for character in game.played_by(Some(person.id)) {
                 let values = game
                     .sheet(character.id)
                     .values
                     .into_iter()
                     .map(|(field, value)| (words.heading(field), json!(value)));
-                let orders = game.orders_of(character.id).map(|it| lists::order_in_full(&game, it)).collect_vec();
+                let orders = game
+                    .orders_of(character.id)
+                    .map(|it| lists::order_in_full(&game, it))
+                    .collect_vec();
                 let messages = self.letters(id, Some(character.id), None).await?;
                 let (name, sheet) = (&character.name, Value::Object(values.collect()));
-                characters.push(json!({ "name": name, "sheet": sheet, "orders": orders, "messages": messages }));
+                characters.push(
+                    json!({ "name": name, "sheet": sheet, "orders": orders, "messages": messages }),
+                );
             }
             let messages = self.letters(id, None, Some(person.id)).await?;
-            chronicles.push(json!({ "server": server, "characters": characters, "messages": messages }));
+            chronicles
+                .push(json!({ "server": server, "characters": characters, "messages": messages }));
         }
         let account = person.account.to_string();
-        Ok(json!({ "discord_id": account, "name": person.name, "dms": person.mail, "chronicles": chronicles }))
+        Ok(
+            json!({ "discord_id": account, "name": person.name, "dms": person.mail, "chronicles": chronicles }),
+        )
     }
 
     async fn letters(
@@ -118,7 +157,18 @@ impl Referee {
         character: Option<CharacterId>,
         person: Option<PersonId>,
     ) -> Stored<Vec<Value>> {
-        let filed = self.store.notices::<Message>(Inbox { chronicle, character, person }, 0, u32::MAX).await?;
+        let filed = self
+            .store
+            .notices::<Message>(
+                Inbox {
+                    chronicle,
+                    character,
+                    person,
+                },
+                0,
+                u32::MAX,
+            )
+            .await?;
         let plain = |markdown: &str| text::plain(markdown, &jiff::tz::TimeZone::UTC);
         let letter = |Filed { at, message, .. }: Filed<Message>| {
             let (title, text) = (plain(&message.title), plain(&message.body));

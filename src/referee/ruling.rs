@@ -5,25 +5,23 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use itertools::Itertools;
 
 use super::chronicle::Turn;
-use super::{Answered, Referee, Trouble, Visit};
-use crate::render::intent::Intent;
-use crate::render::message::{Message, Post, Tone};
-use crate::render::{audit, card, notice, refusal, story};
+use super::{Answered, Referee, Unanswered, Visit};
+use crate::intent::Intent;
 use crate::rules;
 use crate::rules::allies::plan::{Move, Verb};
-use crate::rules::calendar::Time;
 use crate::rules::command::{Command, Play};
 use crate::rules::desk::Task;
-use crate::rules::event::Kind;
-use crate::rules::game::{Game, Row};
+use crate::rules::facts::{Audience, Delivery, Kind, Notice, Refusal};
 use crate::rules::ledger::Ruling;
-use crate::rules::notice::{Audience, Delivery, Notice};
-use crate::rules::refusal::Refusal;
-use crate::rules::request::Request;
+use crate::rules::model::{Game, Request, Row, Time};
 use crate::store::commit::{Commit, Kept};
 use crate::store::outbox::Lane;
 use crate::store::records::Recall;
 use crate::store::{ChronicleId, Stored};
+use crate::words::desk::{audit, card, story};
+use crate::words::message::{Message, Post, Tone};
+use crate::words::player::notice;
+use crate::words::refusal;
 
 /// A ruling, beside the game that it was made on and the storytellers' account of it.
 pub(super) struct Ruled {
@@ -34,7 +32,11 @@ pub(super) struct Ruled {
 
 impl Ruled {
     pub fn new(before: Game, ruling: Ruling, command: Option<&Command>) -> Self {
-        Self { story: story::story(&before, &ruling, command), before, ruling }
+        Self {
+            story: story::story(&before, &ruling, command),
+            before,
+            ruling,
+        }
     }
 }
 
@@ -47,13 +49,28 @@ fn digest(story: &Message) -> u64 {
 
 impl Referee {
     /// Fetches whatever history the command names, and rules on it.
-    async fn rule(&self, id: ChronicleId, game: &Game, visit: &Visit, command: &Command, now: Time) -> Answered<Ruled> {
+    async fn rule(
+        &self,
+        id: ChronicleId,
+        game: &Game,
+        visit: &Visit,
+        command: &Command,
+        now: Time,
+    ) -> Answered<Ruled> {
         let (mut before, mut command) = (game.clone(), command.clone());
         let recall = match &mut command {
-            Command::Play { who, play: Play::Move(Move { verb: Verb::Trace { lead }, .. }) } if game.is_set_up() => {
-                game.whose(visit.asker, who).ok().map(|holder| Recall::Lead(holder, *lead))
-            }
-            Command::Desk { task, .. } if visit.asker.storyteller => match task {
+            Command::Play {
+                who,
+                play:
+                    Play::Move(Move {
+                        verb: Verb::Trace { lead },
+                        ..
+                    }),
+            } if game.is_set_up() => game
+                .whose(visit.caller, who)
+                .ok()
+                .map(|holder| Recall::Lead(holder, *lead)),
+            Command::Desk { task, .. } if visit.caller.storyteller => match task {
                 Task::Lead { entry, .. } | Task::Result { entry, .. } => {
                     *entry = self.store.declaration(id, *entry).await?;
                     Some(Recall::Deed(*entry))
@@ -70,48 +87,84 @@ impl Referee {
         if let Some(recall) = recall {
             self.store.recall(id, &mut before, recall).await?;
         }
-        let ruling = rules::rule(&before, visit.asker, &command, now, &mut self.dice.clone())?;
+        let ruling = rules::rule(&before, visit.caller, &command, now, &mut self.dice.clone())?;
         Ok(Ruled::new(before, ruling, Some(&command)))
     }
 
     /// The real thing, not committed.
     pub(super) async fn rehearse(&self, visit: &Visit, command: &Command) -> Answered<Ruled> {
         let id = visit.chronicle.ok_or(Refusal::NoChronicle)?;
-        self.rule(id, &self.game(Some(id)).await?, visit, command, self.clock.time()).await
+        self.rule(
+            id,
+            &self.game(Some(id)).await?,
+            visit,
+            command,
+            self.clock.time(),
+        )
+        .await
     }
 
     /// What a ruling would say, and the press that makes it so.
     pub(super) fn preview(ruled: &Ruled, command: &Command) -> (Message, Intent) {
-        let confirm = Intent::Confirm { command: command.clone(), shown: digest(&ruled.story) };
+        let confirm = Intent::Confirm {
+            command: command.clone(),
+            shown: digest(&ruled.story),
+        };
         (story::preview(ruled.story.clone()), confirm)
     }
 
     /// With `shown`, the command is done only if its preview still reads the same.
-    pub async fn submit(&self, visit: &Visit, command: &Command, shown: Option<u64>) -> Answered<Message> {
+    pub async fn submit(
+        &self,
+        visit: &Visit,
+        command: &Command,
+        shown: Option<u64>,
+    ) -> Answered<Message> {
         let id = visit.chronicle.ok_or(Refusal::NoChronicle)?;
         let (mut turn, now) = self.take_turn(id, None).await?;
         let ruled = self.rule(id, &turn.game, visit, command, now).await;
-        let stale = ruled.as_ref().is_ok_and(|it| shown.is_some_and(|shown| shown != digest(&it.story)));
+        let stale = ruled
+            .as_ref()
+            .is_ok_and(|it| shown.is_some_and(|shown| shown != digest(&it.story)));
         if (ruled.is_err() || stale) && self.store.has_cause(id, &visit.cause).await? {
-            return Err(Trouble::AlreadyDone);
+            return Err(Unanswered::AlreadyDone);
         }
         let ruled = ruled?;
         if stale {
-            let changed = refusal::not_done("Things have changed since that preview, so nothing was done.");
+            let changed =
+                refusal::not_done("Things have changed since that preview, so nothing was done.");
             return Ok(changed.button("Preview again", Intent::Preview(command.clone())));
         }
-        let story = self.record(&mut turn, &ruled, Some((visit, command))).await?.ok_or(Trouble::AlreadyDone)?;
+        let story = self
+            .record(&mut turn, &ruled, Some((visit, command)))
+            .await?
+            .ok_or(Unanswered::AlreadyDone)?;
         let ruling = ruled.ruling;
 
-        let answer = ruling.tellings.iter().find(|telling| telling.delivery != Delivery::Mail);
+        let answer = ruling
+            .dispatches
+            .iter()
+            .find(|dispatch| dispatch.delivery != Delivery::Mail);
         Ok(match (answer, command) {
-            (Some(telling), _) => addressed(&ruling.game, &telling.notice, telling.to),
+            (Some(dispatch), _) => addressed(&ruling.game, &dispatch.notice, dispatch.to),
             (_, Command::Setup(_)) => story::next_steps(
-                Message { tone: Tone::Success, title: "The chronicle is set up".into(), ..story }
-                    .lines(visit.premises.guest_warning().map(|warning| format!("⚠️ {warning}"))),
+                Message {
+                    tone: Tone::Success,
+                    title: "The chronicle is set up".into(),
+                    ..story
+                }
+                .lines(
+                    visit
+                        .premises
+                        .guest_warning()
+                        .map(|warning| format!("⚠️ {warning}")),
+                ),
                 &ruling.game,
             ),
-            (None, Command::Desk { .. }) => Message { tone: Tone::Success, ..story },
+            (None, Command::Desk { .. }) => Message {
+                tone: Tone::Success,
+                ..story
+            },
             // A story is never a player's to read.
             (None, _) => Message::new(Tone::Success, "Done"),
         })
@@ -121,16 +174,29 @@ impl Referee {
     pub(super) async fn record(
         &self,
         turn: &mut Turn,
-        Ruled { before, ruling, story }: &Ruled,
+        Ruled {
+            before,
+            ruling,
+            story,
+        }: &Ruled,
         asked: Option<(&Visit, &Command)>,
     ) -> Stored<Option<Message>> {
         let (visit, command) = asked.unzip();
-        let undoes =
-            if let Some(Command::Desk { task: Task::Undo { entry, .. }, .. }) = command { Some(*entry) } else { None };
-        let by = visit.filter(|_| ruling.kind != Kind::Erasure).map(|visit| visit.person.name.as_str());
-        let story = story
-            .clone()
-            .when(by.is_some() || visit.is_none(), |it| it.footer(audit::signature(ruling.game.newest, by)));
+        let undoes = if let Some(Command::Desk {
+            task: Task::Undo { entry, .. },
+            ..
+        }) = command
+        {
+            Some(*entry)
+        } else {
+            None
+        };
+        let by = visit
+            .filter(|_| ruling.kind != Kind::Erasure)
+            .map(|visit| visit.person.name.as_str());
+        let story = story.clone().when(by.is_some() || visit.is_none(), |it| {
+            it.footer(audit::signature(ruling.game.newest, by))
+        });
         let notices = mail(ruling);
         let commit = Commit {
             ruling,
@@ -142,7 +208,12 @@ impl Referee {
             notices: &notices,
             posts: &posts(ruling, &story),
         };
-        if !self.store.commit(turn.id, commit).await.inspect_err(|_| turn.forget())? {
+        if !self
+            .store
+            .commit(turn.id, commit)
+            .await
+            .inspect_err(|_| turn.forget())?
+        {
             return Ok(None);
         }
         turn.keep(ruling.game.clone());
@@ -150,7 +221,13 @@ impl Referee {
         if undoes.is_some() {
             turn.forget();
         }
-        for lane in notices.iter().filter_map(|it| it.reader).unique().map(Lane::Person).chain([Lane::Log(turn.id)]) {
+        for lane in notices
+            .iter()
+            .filter_map(|it| it.reader)
+            .unique()
+            .map(Lane::Person)
+            .chain([Lane::Log(turn.id)])
+        {
             self.wake(lane);
         }
         Ok(Some(story))
@@ -168,15 +245,29 @@ fn addressed(game: &Game, what: &Notice, to: Audience) -> Message {
 /// What goes into inboxes, and out by DM.
 fn mail(ruling: &Ruling) -> Vec<Kept<Message>> {
     let mut notices = Vec::new();
-    for telling in ruling.tellings.iter().filter(|telling| telling.delivery != Delivery::Reply) {
-        let (character, person, reader) = match telling.to {
-            Audience::Character(character) => (Some(character), None, ruling.game.character(character).player),
+    for telling in ruling
+        .dispatches
+        .iter()
+        .filter(|dispatch| dispatch.delivery != Delivery::Reply)
+    {
+        let (character, person, reader) = match dispatch.to {
+            Audience::Character(character) => (
+                Some(character),
+                None,
+                ruling.game.character(character).player,
+            ),
             Audience::Person(person) => (None, Some(person), Some(person)),
         };
-        let read =
-            telling.delivery == Delivery::ReplyAndMail && reader.is_none_or(|it| Some(it) == ruling.asker.person);
-        for message in addressed(&ruling.game, &telling.notice, telling.to).split() {
-            notices.push(Kept { character, person, read, reader, message });
+        let read = dispatch.delivery == Delivery::ReplyAndMail
+            && reader.is_none_or(|it| Some(it) == ruling.caller.person);
+        for message in addressed(&ruling.game, &dispatch.notice, dispatch.to).split() {
+            notices.push(Kept {
+                character,
+                person,
+                read,
+                reader,
+                message,
+            });
         }
     }
     notices
@@ -186,7 +277,13 @@ fn mail(ruling: &Ruling) -> Vec<Kept<Message>> {
 fn posts(ruling: &Ruling, story: &Message) -> Vec<Post> {
     let requests = story::new_requests(ruling).collect_vec();
     let with_buttons = |request: &Request, message| {
-        Post::Card(request.id, Message { buttons: card::buttons(request, None), ..message })
+        Post::Card(
+            request.id,
+            Message {
+                buttons: card::buttons(request, None),
+                ..message
+            },
+        )
     };
     let mut posts = match requests[..] {
         // One action is one post, with its buttons on it.
@@ -194,16 +291,22 @@ fn posts(ruling: &Ruling, story: &Message) -> Vec<Post> {
             vec![with_buttons(only, story.clone())]
         }
         _ => {
-            let cards = requests.iter().map(|request| with_buttons(request, card::describe(&ruling.game, request)));
-            std::iter::once(Post::Message(story.clone())).chain(cards).collect()
+            let cards = requests
+                .iter()
+                .map(|request| with_buttons(request, card::describe(&ruling.game, request)));
+            std::iter::once(Post::Message(story.clone()))
+                .chain(cards)
+                .collect()
         }
     };
-    posts.extend(ruling.changes.iter().filter_map(|change| match (&change.before, &change.after) {
-        (Some(Row::Request(was)), None) => Some(card::stamp(was.id, None)),
-        (before, Some(Row::Request(is))) if before.is_some() || ruling.kind == Kind::Redo => {
-            Some(card::stamp(is.id, Some(is)))
+    posts.extend(ruling.changes.iter().filter_map(|change| {
+        match (&change.before, &change.after) {
+            (Some(Row::Request(was)), None) => Some(card::stamp(was.id, None)),
+            (before, Some(Row::Request(is))) if before.is_some() || ruling.kind == Kind::Redo => {
+                Some(card::stamp(is.id, Some(is)))
+            }
+            _ => None,
         }
-        _ => None,
     }));
     posts
 }

@@ -5,7 +5,7 @@ use std::panic::AssertUnwindSafe;
 use futures_util::FutureExt;
 
 use super::Referee;
-use crate::rules::calendar::{DAY, Time};
+use crate::rules::model::{DAY, Time};
 use crate::store::Stored;
 
 /// How long a chronicle is kept after its server removes the bot.
@@ -16,7 +16,10 @@ impl Referee {
     pub async fn keep_time(&self) -> Stored {
         for (id, _) in self.store.due(self.clock.time()).await? {
             // A panic has written its own line in the log.
-            if let Ok(Err(fault)) = AssertUnwindSafe(self.take_turn(id, None)).catch_unwind().await {
+            if let Ok(Err(fault)) = AssertUnwindSafe(self.take_turn(id, None))
+                .catch_unwind()
+                .await
+            {
                 tracing::error!("a timer failed, and will be tried again: {fault}");
             }
         }

@@ -3,9 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::problem::excerpt;
-use crate::rules::name::Name;
-use crate::rules::sheet::{MAX_NAME, read_number};
-use crate::rules::{Field, Standing, Vocabulary};
+use crate::roster::{Vocabulary, read_number};
+use crate::rules::model::{Field, MAX_NAME, Name, Standing};
 
 pub fn name(cell: &str) -> Result<String, String> {
     if cell.chars().nth(2 * MAX_NAME).is_none() {
@@ -17,18 +16,30 @@ pub fn name(cell: &str) -> Result<String, String> {
             return Ok(name.into());
         }
     }
-    Err(format!("\"{}\" is longer than {MAX_NAME} characters.", excerpt(cell)))
+    Err(format!(
+        "\"{}\" is longer than {MAX_NAME} characters.",
+        excerpt(cell)
+    ))
 }
 
 pub fn player(cell: &str) -> Result<Option<String>, String> {
-    if cell.is_empty() { Ok(None) } else { name(cell).map(Some) }
+    if cell.is_empty() {
+        Ok(None)
+    } else {
+        name(cell).map(Some)
+    }
 }
 
 pub fn standing(cell: &str) -> Result<Option<Standing>, String> {
     if cell.is_empty() || is_dash(cell) {
         return Ok(None);
     }
-    let unknown = || format!("\"{}\" is not Played, NPC, Hidden or Retired.", excerpt(cell));
+    let unknown = || {
+        format!(
+            "\"{}\" is not Played, NPC, Hidden or Retired.",
+            excerpt(cell)
+        )
+    };
     Standing::read(cell).map(Some).ok_or_else(unknown)
 }
 
@@ -42,9 +53,16 @@ pub fn value(cell: &str, field: Field, vocabulary: &Vocabulary) -> Result<Option
 }
 
 pub fn number(cell: &str, range: RangeInclusive<u32>) -> Result<u32, String> {
-    let read = read_number(cell).filter(|_| !cell.is_empty()).map(Option::unwrap_or_default);
+    let read = read_number(cell)
+        .filter(|_| !cell.is_empty())
+        .map(Option::unwrap_or_default);
     read.filter(|number| range.contains(number)).ok_or_else(|| {
-        format!("\"{}\" is not a whole number from {} to {}.", excerpt(cell), range.start(), range.end())
+        format!(
+            "\"{}\" is not a whole number from {} to {}.",
+            excerpt(cell),
+            range.start(),
+            range.end()
+        )
     })
 }
 

@@ -6,9 +6,8 @@ use super::cell;
 use super::header::Header;
 use super::problem::{Findings, Problem};
 use super::table::Row;
-use crate::rules::field::{Column, Unknown};
-use crate::rules::name::fold;
-use crate::rules::{Sheet, Trait, Vocabulary};
+use crate::roster::{Column, Unknown, Vocabulary};
+use crate::rules::model::{Sheet, Trait, fold};
 
 /// "Bureaucracy" is this like "Bureaucratic"; "Stealth" is less like "Health".
 const LIKENESS: f64 = 0.75;
@@ -17,14 +16,20 @@ pub fn read(header: &Header, vocabulary: &Vocabulary, findings: &mut Findings) -
     let columns = header.columns(findings, |heading, findings| {
         let why = match vocabulary.column(heading) {
             Ok(column) => return Some(column),
-            Err(Unknown::Sphere(_)) => Some(format!("This chronicle has no such {}.", vocabulary.system.sphere_word())),
+            Err(Unknown::Sphere(_)) => Some(format!(
+                "This chronicle has no such {}.",
+                vocabulary.system.sphere_word()
+            )),
             Err(Unknown::City(_)) => Some("This chronicle has no such city.".into()),
             Err(Unknown::Heading) => {
                 findings.ignore(heading);
                 near_miss(heading, vocabulary).map(|meant| format!("Did you mean \"{meant}\"?"))
             }
         }?;
-        findings.warn(Problem::row(header.row.number, format!("{why} The column was left out.")).under(heading));
+        findings.warn(
+            Problem::row(header.row.number, format!("{why} The column was left out."))
+                .under(heading),
+        );
         None
     });
 
@@ -36,7 +41,10 @@ pub fn read(header: &Header, vocabulary: &Vocabulary, findings: &mut Findings) -
         let sheet = sheet(header, row, &columns, vocabulary, findings);
         let first = *first_rows.entry(fold(&sheet.name)).or_insert(row.number);
         if first != row.number && !sheet.name.is_empty() {
-            findings.error(Problem::row(row.number, format!("\"{}\" is also in row {first}.", sheet.name)));
+            findings.error(Problem::row(
+                row.number,
+                format!("\"{}\" is also in row {first}.", sheet.name),
+            ));
         }
         sheets.push(sheet);
     }
@@ -45,15 +53,25 @@ pub fn read(header: &Header, vocabulary: &Vocabulary, findings: &mut Findings) -
 
 /// The last row may be a sum or a note rather than a character.
 fn mind_the_footer(rows: &mut Vec<&Row>, columns: &[(usize, Column)], findings: &mut Findings) {
-    let [above @ .., last] = &rows[..] else { return };
-    let filled = |row: &Row| columns.iter().filter(|(at, _)| !row.cell(*at).is_empty()).count();
+    let [above @ .., last] = &rows[..] else {
+        return;
+    };
+    let filled = |row: &Row| {
+        columns
+            .iter()
+            .filter(|(at, _)| !row.cell(*at).is_empty())
+            .count()
+    };
     let name = columns.iter().find(|(_, column)| *column == Column::Name);
     let name = name.map(|(at, _)| fold(last.cell(*at))).unwrap_or_default();
     if above.is_empty() || name.is_empty() {
         return;
     }
     if matches!(name.trim_end_matches(':'), "total" | "totals") {
-        findings.warn(Problem::row(last.number, "This row of totals was left out."));
+        findings.warn(Problem::row(
+            last.number,
+            "This row of totals was left out.",
+        ));
         rows.pop();
     } else if filled(last) == 1 && above.iter().all(|row| filled(row) > 1) {
         let why = "This is read as a character with a blank sheet. If it is a note, remove it.";
@@ -75,7 +93,9 @@ fn sheet(
                 Column::Name => sheet.name = cell::name(text)?,
                 Column::Player => sheet.player = cell::player(text)?,
                 Column::Standing => sheet.standing = cell::standing(text)?,
-                Column::Number(field) => sheet.values.push((field, cell::value(text, field, vocabulary)?)),
+                Column::Number(field) => sheet
+                    .values
+                    .push((field, cell::value(text, field, vocabulary)?)),
             }
             Ok(())
         }));
@@ -87,6 +107,11 @@ fn sheet(
 fn near_miss(heading: &str, vocabulary: &Vocabulary) -> Option<String> {
     let heading = fold(heading);
     let traits = Trait::of(vocabulary.system).map(|each| each.to_string());
-    let spheres = vocabulary.spheres.iter().map(|(_, name)| name.as_str().to_owned());
-    traits.chain(spheres).find(|word| strsim::normalized_damerau_levenshtein(&heading, &fold(word)) >= LIKENESS)
+    let spheres = vocabulary
+        .spheres
+        .iter()
+        .map(|(_, name)| name.as_str().to_owned());
+    traits
+        .chain(spheres)
+        .find(|word| strsim::normalized_damerau_levenshtein(&heading, &fold(word)) >= LIKENESS)
 }

@@ -3,7 +3,7 @@
 use super::Problem;
 use super::header::Header;
 use super::table::{Size, Table};
-use crate::rules::Vocabulary;
+use crate::roster::Vocabulary;
 
 /// The last wins a tie, as when there is one column.
 const SEPARATORS: [u8; 4] = *b"|\t;,";
@@ -32,8 +32,11 @@ fn separator(text: &str, vocabulary: &Vocabulary) -> u8 {
 }
 
 fn fill(table: &mut Table, text: &str, separator: u8) -> Result<(), Problem> {
-    let mut reader =
-        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
     let mut size = Size::default();
     let mut record = csv::StringRecord::new();
     let (mut number, mut start) = (0, 0);
@@ -45,7 +48,10 @@ fn fill(table: &mut Table, text: &str, separator: u8) -> Result<(), Problem> {
         let line = source.trim_start_matches('\n');
         number += 1 + source.len() - line.len();
         if line.trim_end().contains('\n') && line.matches('"').count() % 2 == 1 {
-            return Err(Problem::row(number, "A quotation mark is opened and never closed."));
+            return Err(Problem::row(
+                number,
+                "A quotation mark is opened and never closed.",
+            ));
         }
         for (column, cell) in record.iter().enumerate() {
             table.set((number, column), cell, &mut size)?;

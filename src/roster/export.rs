@@ -7,15 +7,18 @@ use strum::IntoEnumIterator;
 
 use super::formula::guard;
 use super::table::{MAX_COLUMNS, MAX_ROWS};
-use crate::rules::field::Column;
-use crate::rules::{Field, ListRow, Sheet, Standing, Vocabulary};
+use crate::roster::{Column, Vocabulary};
+use crate::rules::model::{Field, ListRow, Sheet, Standing};
 
 /// Without it Excel takes UTF-8 for the local code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// One row for each character, less the columns that are empty for everyone.
 pub fn roster_csv(sheets: &[Sheet], vocabulary: &Vocabulary) -> Vec<u8> {
-    let recorded = sheets.iter().flat_map(|sheet| &sheet.values).filter(|(_, value)| value.is_some());
+    let recorded = sheets
+        .iter()
+        .flat_map(|sheet| &sheet.values)
+        .filter(|(_, value)| value.is_some());
     let recorded: HashSet<Field> = recorded.map(|(field, _)| *field).collect();
     let mut columns = every_column(vocabulary.fields());
     columns.retain(|column| match column {
@@ -25,22 +28,36 @@ pub fn roster_csv(sheets: &[Sheet], vocabulary: &Vocabulary) -> Vec<u8> {
         Column::Number(field) => recorded.contains(field),
     });
 
-    let headings = columns.iter().map(|column| heading(*column, vocabulary)).collect();
+    let headings = columns
+        .iter()
+        .map(|column| heading(*column, vocabulary))
+        .collect();
     let rows = sheets.iter().map(|sheet| {
         let values: HashMap<Field, Option<u32>> = sheet.values.iter().copied().collect();
         let cell = |column: &Column| match column {
             Column::Name => Some(sheet.name.clone()),
             Column::Player => sheet.player.clone(),
             Column::Standing => sheet.standing.map(|standing| standing.to_string()),
-            Column::Number(field) => values.get(field).copied().flatten().map(|value| value.to_string()),
+            Column::Number(field) => values
+                .get(field)
+                .copied()
+                .flatten()
+                .map(|value| value.to_string()),
         };
-        columns.iter().map(|column| cell(column).unwrap_or_default()).collect()
+        columns
+            .iter()
+            .map(|column| cell(column).unwrap_or_default())
+            .collect()
     });
     to_csv([headings].into_iter().chain(rows))
 }
 
 pub fn list_csv(rows: &[ListRow], vocabulary: &Vocabulary) -> Vec<u8> {
-    let spheres: HashMap<_, _> = vocabulary.spheres.iter().map(|(id, name)| (*id, name.as_str())).collect();
+    let spheres: HashMap<_, _> = vocabulary
+        .spheres
+        .iter()
+        .map(|(id, name)| (*id, name.as_str()))
+        .collect();
     let headings = ["Sphere", "Level", "Name"].map(String::from).to_vec();
     let rows = rows.iter().map(|row| {
         let sphere = spheres.get(&row.sphere).copied().unwrap_or_default();
@@ -57,7 +74,9 @@ pub fn to_csv(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
         .quote_style(csv::QuoteStyle::NonNumeric)
         .from_writer(Vec::from(BYTE_ORDER_MARK));
     for row in rows {
-        writer.write_record(row.into_iter().map(guard)).expect("writing to memory cannot fail");
+        writer
+            .write_record(row.into_iter().map(guard))
+            .expect("writing to memory cannot fail");
     }
     writer.into_inner().expect("writing to memory cannot fail")
 }
@@ -76,7 +95,11 @@ fn workbook(vocabulary: &Vocabulary) -> Result<Vec<u8>, XlsxError> {
     });
 
     let mut book = Workbook::new();
-    let tab = book.add_worksheet().set_name("Roster")?.set_freeze_panes(1, 1)?.set_row_height(0, 48)?;
+    let tab = book
+        .add_worksheet()
+        .set_name("Roster")?
+        .set_freeze_panes(1, 1)?
+        .set_row_height(0, 48)?;
     let bold = Format::new().set_bold().set_text_wrap();
     let text = Format::new().set_num_format("@");
     for (at, column) in (0..).zip(every_column(fields)).take(MAX_COLUMNS) {
@@ -87,21 +110,33 @@ fn workbook(vocabulary: &Vocabulary) -> Result<Vec<u8>, XlsxError> {
                 continue;
             }
             Column::Standing => {
-                let standings: Vec<String> = Standing::iter().map(|standing| standing.to_string()).collect();
+                let standings: Vec<String> = Standing::iter()
+                    .map(|standing| standing.to_string())
+                    .collect();
                 DataValidation::new().allow_list_strings(&standings)?
             }
             Column::Number(field) => {
                 let (least, most) = vocabulary.range(field).into_inner();
-                DataValidation::new().allow_whole_number(DataValidationRule::Between(least as i32, most as i32))
+                DataValidation::new()
+                    .allow_whole_number(DataValidationRule::Between(least as i32, most as i32))
             }
         };
-        tab.set_column_width(at, 16)?.add_data_validation(1, at, MAX_ROWS as u32 - 1, at, &allowed)?;
+        tab.set_column_width(at, 16)?.add_data_validation(
+            1,
+            at,
+            MAX_ROWS as u32 - 1,
+            at,
+            &allowed,
+        )?;
     }
     book.save_to_buffer()
 }
 
 fn every_column(fields: Vec<Field>) -> Vec<Column> {
-    [Column::Name, Column::Player, Column::Standing].into_iter().chain(fields.into_iter().map(Column::Number)).collect()
+    [Column::Name, Column::Player, Column::Standing]
+        .into_iter()
+        .chain(fields.into_iter().map(Column::Number))
+        .collect()
 }
 
 fn heading(column: Column, vocabulary: &Vocabulary) -> String {

@@ -5,10 +5,8 @@ use std::collections::BTreeSet;
 use super::actions::Part;
 use super::problem::{Findings, Problem, excerpt};
 use super::table::{Row, Table, letters};
-use crate::rules::Vocabulary;
-use crate::rules::field::Column;
-use crate::rules::name::fold;
-use crate::rules::sheet::MAX_NAME;
+use crate::roster::{Column, Vocabulary};
+use crate::rules::model::{MAX_NAME, fold};
 
 /// Titles and notes may come first.
 const ROWS_SEARCHED: usize = 20;
@@ -35,7 +33,12 @@ impl<'a> Header<'a> {
         let rows = table.rows.iter().enumerate().take(ROWS_SEARCHED).rev();
         let candidates = rows.filter_map(|(at, row)| Some((at, recognise(row, vocabulary)?)));
         let (at, (kind, known)) = candidates.max_by_key(|(_, (_, known))| *known)?;
-        Some(Self { kind, known, row: &table.rows[at], body: &table.rows[at + 1..] })
+        Some(Self {
+            kind,
+            known,
+            row: &table.rows[at],
+            body: &table.rows[at + 1..],
+        })
     }
 
     /// Where each column is. `meaning` gives nothing for a heading that it does not know.
@@ -45,7 +48,13 @@ impl<'a> Header<'a> {
         mut meaning: impl FnMut(&str, &mut Findings) -> Option<C>,
     ) -> Vec<(usize, C)> {
         let mut columns: Vec<(usize, C)> = Vec::new();
-        for (at, heading) in self.row.cells.iter().enumerate().filter(|(_, heading)| !heading.is_empty()) {
+        for (at, heading) in self
+            .row
+            .cells
+            .iter()
+            .enumerate()
+            .filter(|(_, heading)| !heading.is_empty())
+        {
             if !is_short(heading) {
                 findings.ignore(heading);
             } else if let Some(column) = meaning(heading, findings) {
@@ -60,7 +69,12 @@ impl<'a> Header<'a> {
     }
 
     /// Reads one cell, and places its problem by row and heading.
-    pub fn cell<T>(&self, row: &Row, at: usize, read: impl FnOnce(&str) -> Result<T, String>) -> Result<T, Problem> {
+    pub fn cell<T>(
+        &self,
+        row: &Row,
+        at: usize,
+        read: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Result<T, Problem> {
         read(row.cell(at)).map_err(|why| Problem::row(row.number, why).under(self.row.cell(at)))
     }
 
@@ -86,12 +100,13 @@ impl<'a> Header<'a> {
         let mut unheaded = BTreeSet::new();
         for row in self.body {
             if row.separated > self.row.separated && row.cells.len() > self.row.cells.len() {
-                let why =
-                    "This row has more cells than the headings. Put quotation marks around any that holds a separator.";
+                let why = "This row has more cells than the headings. Put quotation marks around any that holds a separator.";
                 findings.error(Problem::row(row.number, why));
             }
-            unheaded
-                .extend((0..row.cells.len()).filter(|&at| self.row.cell(at).is_empty() && !row.cell(at).is_empty()));
+            unheaded.extend(
+                (0..row.cells.len())
+                    .filter(|&at| self.row.cell(at).is_empty() && !row.cell(at).is_empty()),
+            );
         }
         for at in unheaded {
             findings.ignore(&format!("column {} (no heading)", letters(at)));
@@ -101,16 +116,26 @@ impl<'a> Header<'a> {
 
 /// What a row would be the headings of, and how many of them are known.
 fn recognise(row: &Row, vocabulary: &Vocabulary) -> Option<(Kind, usize)> {
-    let headings = || row.cells.iter().filter(|cell| !cell.is_empty() && is_short(cell));
-    let columns: Vec<Column> = headings().filter_map(|heading| vocabulary.column(heading).ok()).collect();
+    let headings = || {
+        row.cells
+            .iter()
+            .filter(|cell| !cell.is_empty() && is_short(cell))
+    };
+    let columns: Vec<Column> = headings()
+        .filter_map(|heading| vocabulary.column(heading).ok())
+        .collect();
     let parts = headings().filter_map(|heading| Part::read(heading)).count();
     // "Type" and "Name" could head either; a roster has no use for these two.
     let listed = headings().any(|heading| matches!(fold(heading).as_str(), "level" | "sphere"));
-    let has_numbers = columns.iter().any(|column| matches!(column, Column::Number(_)));
+    let has_numbers = columns
+        .iter()
+        .any(|column| matches!(column, Column::Number(_)));
     if !has_numbers && (parts > 2 || parts == 2 && listed) {
         return Some((Kind::ActionList, parts));
     }
-    columns.contains(&Column::Name).then_some((Kind::Roster, columns.len()))
+    columns
+        .contains(&Column::Name)
+        .then_some((Kind::Roster, columns.len()))
 }
 
 fn is_short(heading: &str) -> bool {

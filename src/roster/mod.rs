@@ -12,6 +12,8 @@ mod problem;
 mod table;
 #[cfg(test)]
 mod tests;
+mod typed;
+mod vocabulary;
 mod workbook;
 
 use std::borrow::Cow;
@@ -21,8 +23,10 @@ use header::{Header, Kind};
 use problem::Findings;
 pub use problem::Problem;
 use table::Table;
+pub use typed::read_number;
+pub use vocabulary::{Column, Unknown, Vocabulary};
 
-use crate::rules::{ListRow, Sheet, Vocabulary};
+use crate::rules::model::{ListRow, Sheet};
 
 pub const MAX_BYTES: usize = 20 << 20;
 
@@ -41,9 +45,14 @@ pub enum Contents {
 }
 
 /// Reads a whole file, or says everything that is wrong with it.
-pub fn read(file_name: &str, bytes: &[u8], vocabulary: &Vocabulary) -> Result<Import, Vec<Problem>> {
+pub fn read(
+    file_name: &str,
+    bytes: &[u8],
+    vocabulary: &Vocabulary,
+) -> Result<Import, Vec<Problem>> {
     let mut findings = Findings::default();
-    let contents = contents(file_name, bytes, vocabulary, &mut findings).map_err(|fatal| vec![fatal])?;
+    let contents =
+        contents(file_name, bytes, vocabulary, &mut findings).map_err(|fatal| vec![fatal])?;
     findings.conclude(contents)
 }
 
@@ -54,13 +63,18 @@ fn contents(
     findings: &mut Findings,
 ) -> Result<Contents, Problem> {
     if bytes.len() > MAX_BYTES {
-        return Err(Problem::file(format!("The file is larger than {} MiB. Import it in parts.", MAX_BYTES >> 20)));
+        return Err(Problem::file(format!(
+            "The file is larger than {} MiB. Import it in parts.",
+            MAX_BYTES >> 20
+        )));
     }
     let tables = match bytes {
         [b'P', b'K', 3, 4, ..] => workbook::read(bytes)?,
         [4, 0, b'G', b'V', b'B', ..] => return Err(Problem::file(grapevine::BINARY)),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-            return Err(Problem::file("This is an old xls workbook, or has a password. Save it as plain xlsx or CSV."));
+            return Err(Problem::file(
+                "This is an old xls workbook, or has a password. Save it as plain xlsx or CSV.",
+            ));
         }
         _ => {
             let text = decode(bytes);
@@ -68,7 +82,9 @@ fn contents(
                 return grapevine::read(&text, vocabulary, findings).map(Contents::Roster);
             }
             if text.contains('\0') {
-                return Err(Problem::file("This is not a spreadsheet that can be read. Save it as xlsx or UTF-8 CSV."));
+                return Err(Problem::file(
+                    "This is not a spreadsheet that can be read. Save it as xlsx or UTF-8 CSV.",
+                ));
             }
             vec![delimited::read(&text, vocabulary)?]
         }
@@ -78,7 +94,10 @@ fn contents(
 
 fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let label = csv_nose::detect_encoding(bytes).name;
-    encoding_rs::Encoding::for_label(label.as_bytes()).unwrap_or(encoding_rs::UTF_8).decode(bytes).0
+    encoding_rs::Encoding::for_label(label.as_bytes())
+        .unwrap_or(encoding_rs::UTF_8)
+        .decode(bytes)
+        .0
 }
 
 fn first_with_headings(
@@ -86,7 +105,9 @@ fn first_with_headings(
     vocabulary: &Vocabulary,
     findings: &mut Findings,
 ) -> Result<Contents, Problem> {
-    let mut headed = tables.iter().filter_map(|table| Some((&table.tab, Header::find(table, vocabulary)?)));
+    let mut headed = tables
+        .iter()
+        .filter_map(|table| Some((&table.tab, Header::find(table, vocabulary)?)));
     let (tab, header) = headed.next().ok_or_else(|| {
         Problem::file(
             "No row of headings was found. A roster needs a Name or Character column; an action list needs Sphere, \
@@ -94,11 +115,15 @@ fn first_with_headings(
         )
     })?;
     for (other, _) in headed {
-        findings
-            .warn(Problem::file(format!("Only the tab \"{tab}\" was read. Import \"{other}\" as a file of its own.")));
+        findings.warn(Problem::file(format!(
+            "Only the tab \"{tab}\" was read. Import \"{other}\" as a file of its own."
+        )));
     }
     if header.body.is_empty() {
-        return Err(Problem::row(header.row.number, "There is nothing under the headings."));
+        return Err(Problem::row(
+            header.row.number,
+            "There is nothing under the headings.",
+        ));
     }
     Ok(match header.kind {
         Kind::Roster => Contents::Roster(characters::read(&header, vocabulary, findings)),

@@ -19,19 +19,32 @@ pub struct Problem {
 
 impl Problem {
     pub(super) fn file(message: impl Into<String>) -> Self {
-        Self { row: None, column: None, message: message.into() }
+        Self {
+            row: None,
+            column: None,
+            message: message.into(),
+        }
     }
 
     pub(super) fn row(row: usize, message: impl Into<String>) -> Self {
-        Self { row: Some(row), ..Self::file(message) }
+        Self {
+            row: Some(row),
+            ..Self::file(message)
+        }
     }
 
     pub(super) fn damaged(cause: impl Display) -> Self {
-        Self::file(format!("The file is damaged ({}). Save it again.", excerpt(&cause.to_string())))
+        Self::file(format!(
+            "The file is damaged ({}). Save it again.",
+            excerpt(&cause.to_string())
+        ))
     }
 
     pub(super) fn under(self, column: &str) -> Self {
-        Self { column: Some(excerpt(column)), ..self }
+        Self {
+            column: Some(excerpt(column)),
+            ..self
+        }
     }
 }
 
@@ -51,7 +64,11 @@ impl Display for Problem {
 pub fn excerpt(cell: &str) -> String {
     let mut chars = cell.chars().map(|c| if c.is_control() { ' ' } else { c });
     let start: String = chars.by_ref().take(MAX_QUOTED).collect();
-    if chars.next().is_some() { start + "…" } else { start }
+    if chars.next().is_some() {
+        start + "…"
+    } else {
+        start
+    }
 }
 
 /// Gathers every problem of a file, so that one round of mending is enough.
@@ -84,7 +101,11 @@ impl Findings {
         if !self.errors.first.is_empty() {
             return Err(self.errors.finish());
         }
-        Ok(Import { contents, ignored: self.ignored, warnings: self.warnings.finish() })
+        Ok(Import {
+            contents,
+            ignored: self.ignored,
+            warnings: self.warnings.finish(),
+        })
     }
 }
 
@@ -105,7 +126,8 @@ impl Listed {
 
     fn finish(mut self) -> Vec<Problem> {
         if self.more > 0 {
-            self.first.push(Problem::file(format!("And {} more.", self.more)));
+            self.first
+                .push(Problem::file(format!("And {} more.", self.more)));
         }
         self.first
     }

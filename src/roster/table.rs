@@ -33,14 +33,23 @@ impl Row {
 
 impl Table {
     /// Records a cell. Rows count from 1 and columns from 0.
-    pub fn set(&mut self, (number, column): (usize, usize), text: &str, size: &mut Size) -> Result<(), Problem> {
+    pub fn set(
+        &mut self,
+        (number, column): (usize, usize),
+        text: &str,
+        size: &mut Size,
+    ) -> Result<(), Problem> {
         let text = unguard(text.trim());
         if text.is_empty() {
             return Ok(());
         }
         Size::reach(number, column + 1)?;
         if self.rows.last().is_none_or(|row| row.number != number) {
-            self.rows.push(Row { number, cells: Vec::new(), separated: 0 });
+            self.rows.push(Row {
+                number,
+                cells: Vec::new(),
+                separated: 0,
+            });
         }
         let last = self.rows.len() - 1;
         let cells = &mut self.rows[last].cells;
@@ -64,7 +73,9 @@ impl Size {
         self.cells = self.cells.saturating_add(cells);
         self.bytes = self.bytes.saturating_add(bytes);
         if self.cells > MAX_CELLS {
-            return Err(Problem::file(format!("The file has more than {MAX_CELLS} cells. Import it in parts.")));
+            return Err(Problem::file(format!(
+                "The file has more than {MAX_CELLS} cells. Import it in parts."
+            )));
         }
         if self.bytes > MAX_UNPACKED {
             return Err(Problem::file(format!(
@@ -83,10 +94,16 @@ impl Size {
     /// Refuses a filled cell that lies too far down or across.
     pub fn reach(row: usize, columns: usize) -> Result<(), Problem> {
         if row > MAX_ROWS {
-            return Err(Problem::row(row, format!("Only {MAX_ROWS} rows can be imported.")));
+            return Err(Problem::row(
+                row,
+                format!("Only {MAX_ROWS} rows can be imported."),
+            ));
         }
         if columns > MAX_COLUMNS {
-            return Err(Problem::row(row, format!("Only {MAX_COLUMNS} columns can be imported.")));
+            return Err(Problem::row(
+                row,
+                format!("Only {MAX_COLUMNS} columns can be imported."),
+            ));
         }
         Ok(())
     }

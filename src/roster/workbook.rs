@@ -22,14 +22,18 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Table>, Problem> {
     if zip.index_for_name("xl/workbook.xml").is_some() {
         return xlsx(bytes);
     }
-    Err(Problem::file("This is not an xlsx or ods workbook. Export it as xlsx or CSV."))
+    Err(Problem::file(
+        "This is not an xlsx or ods workbook. Export it as xlsx or CSV.",
+    ))
 }
 
 fn xlsx(bytes: &[u8]) -> Result<Vec<Table>, Problem> {
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(Problem::damaged)?;
     let (mut tables, mut size) = (visible_tabs(&book), Size::default());
     for table in &mut tables {
-        let mut cells = book.worksheet_cells_reader(&table.tab).map_err(Problem::damaged)?;
+        let mut cells = book
+            .worksheet_cells_reader(&table.tab)
+            .map_err(Problem::damaged)?;
         while let Some(cell) = cells.next_cell().map_err(Problem::damaged)? {
             let (row, column) = cell.get_position();
             let text = Data::from(cell.get_value().clone()).to_string();
@@ -57,7 +61,10 @@ fn visible_tabs<'a>(book: &impl Reader<File<'a>>) -> Vec<Table> {
     book.sheets_metadata()
         .iter()
         .filter(|tab| tab.typ == SheetType::WorkSheet && tab.visible == SheetVisible::Visible)
-        .map(|tab| Table { tab: tab.name.clone(), rows: Vec::new() })
+        .map(|tab| Table {
+            tab: tab.name.clone(),
+            rows: Vec::new(),
+        })
         .collect()
 }
 
@@ -126,7 +133,12 @@ struct Extent {
 impl Extent {
     fn next_row(&mut self, repeats: usize) {
         self.last_row += repeats;
-        (self.row_repeats, self.last_column, self.repeats, self.copies) = (repeats, 0, 0, 0);
+        (
+            self.row_repeats,
+            self.last_column,
+            self.repeats,
+            self.copies,
+        ) = (repeats, 0, 0, 0);
     }
 
     fn next_cell(&mut self, repeats: usize) {

@@ -5,13 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::allies::plan::Move;
 use super::desk::Task;
 use super::desk::setup::Setup;
-use super::ids::{CharacterId, PersonId, RequestId};
 use super::influence::filing::Filing;
-use super::sheet::Sheet;
+use super::model::{CharacterId, PersonId, RequestId, Sheet};
 
 /// Who is asking. The timer is nobody.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Asker {
+pub struct Caller {
     pub person: Option<PersonId>,
     pub storyteller: bool,
     /// Holds Manage Server.
@@ -69,7 +68,7 @@ pub enum Play {
         city: Option<String>,
     },
     OffList {
-        system: super::field::System,
+        system: super::model::System,
         sphere: String,
         details: String,
     },
@@ -79,24 +78,30 @@ pub enum Play {
         why: String,
     },
     /// For a button that would mean something else later.
-    While(Proviso, Box<Play>),
+    While(Condition, Box<Play>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Proviso {
+pub enum Condition {
     /// The month of this number is still the one in play.
     Month(u32),
     /// This offer is still open and, if the button quoted a level, still of that level. The play takes it up.
-    Offered { offer: RequestId, quoted: Option<u32> },
+    Offered {
+        offer: RequestId,
+        quoted: Option<u32>,
+    },
 }
 
 impl Play {
-    pub fn only_while(self, proviso: Proviso) -> Self {
-        Self::While(proviso, Box::new(self))
+    pub fn only_while(self, condition: Condition) -> Self {
+        Self::While(condition, Box::new(self))
     }
 
     pub fn by(self, character: CharacterId) -> Command {
-        Command::Play { who: Who::Id(character), play: self }
+        Command::Play {
+            who: Who::Id(character),
+            play: self,
+        }
     }
 }
 

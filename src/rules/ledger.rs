@@ -5,13 +5,11 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 
-use super::allies::dice::Dice;
-use super::calendar::{GameTime, Time};
-use super::command::Asker;
-use super::event::{Event, Kind};
-use super::game::{Game, Record, Row, mark};
-use super::ids::{CharacterId, EntryId, SphereId};
-use super::notice::{Audience, Delivery, Notice, Subject, Telling};
+use super::command::Caller;
+use super::facts::{Audience, Delivery, Dispatch, Event, Kind, Notice, Subject};
+use super::model::{
+    Chance, CharacterId, EntryId, Game, GameTime, Record, Row, SphereId, Time, mark,
+};
 
 /// One record before and after an entry. At least one side is there.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,7 +20,10 @@ pub struct Change {
 
 impl Change {
     pub fn row(&self) -> &Row {
-        self.after.as_ref().or(self.before.as_ref()).expect("a change has a side")
+        self.after
+            .as_ref()
+            .or(self.before.as_ref())
+            .expect("a change has a side")
     }
 }
 
@@ -31,7 +32,7 @@ pub struct Ruling {
     /// The game that follows; its newest entry is this one.
     pub game: Game,
     pub at: Time,
-    pub asker: Asker,
+    pub caller: Caller,
     pub reason: Option<String>,
     pub kind: Kind,
     /// Whom it is about, the one who acted first.
@@ -42,15 +43,15 @@ pub struct Ruling {
     pub relied: BTreeSet<String>,
     /// The storytellers' account.
     pub events: Vec<Event>,
-    pub tellings: Vec<Telling>,
+    pub dispatches: Vec<Dispatch>,
 }
 
 pub struct Ledger<'a> {
     /// The game as it was when the command came.
     pub before: &'a Game,
     pub now: Time,
-    pub asker: Asker,
-    pub dice: &'a mut dyn Dice,
+    pub caller: Caller,
+    pub dice: &'a mut dyn Chance,
     pub kind: Kind,
     pub reason: Option<String>,
     game: Game,
@@ -60,7 +61,7 @@ pub struct Ledger<'a> {
     changed: BTreeMap<String, usize>,
     relied: BTreeSet<String>,
     events: Vec<Event>,
-    tellings: Vec<Telling>,
+    dispatches: Vec<Dispatch>,
 }
 
 impl Deref for Ledger<'_> {
@@ -71,13 +72,18 @@ impl Deref for Ledger<'_> {
 }
 
 impl<'a> Ledger<'a> {
-    pub(super) fn open(before: &'a Game, asker: Asker, now: Time, dice: &'a mut dyn Dice) -> Self {
+    pub(super) fn open(
+        before: &'a Game,
+        caller: Caller,
+        now: Time,
+        dice: &'a mut dyn Chance,
+    ) -> Self {
         let mut game = before.clone();
         game.newest.0 += 1;
         Self {
             before,
             now,
-            asker,
+            caller,
             dice,
             kind: Kind::Override,
             reason: None,
@@ -88,7 +94,7 @@ impl<'a> Ledger<'a> {
             changed: BTreeMap::new(),
             relied: BTreeSet::new(),
             events: Vec::new(),
-            tellings: Vec::new(),
+            dispatches: Vec::new(),
         }
     }
 
@@ -107,12 +113,18 @@ impl<'a> Ledger<'a> {
 
     pub fn put(&mut self, record: impl Into<Row>) {
         let row = record.into();
-        self.apply(Change { before: self.game.current(&row), after: Some(row) });
+        self.apply(Change {
+            before: self.game.current(&row),
+            after: Some(row),
+        });
     }
 
     pub fn remove(&mut self, record: impl Into<Row>) {
         if let Some(before) = self.game.current(&record.into()) {
-            self.apply(Change { before: Some(before), after: None });
+            self.apply(Change {
+                before: Some(before),
+                after: None,
+            });
         }
     }
 
@@ -122,7 +134,10 @@ impl<'a> Ledger<'a> {
             Some(row) => self.game.insert(row.clone()),
             None => self.game.delete(change.row()),
         }
-        let at = *self.changed.entry(change.row().mark()).or_insert(self.changes.len());
+        let at = *self
+            .changed
+            .entry(change.row().mark())
+            .or_insert(self.changes.len());
         match self.changes.get_mut(at) {
             Some(earlier) => earlier.after = change.after,
             None => self.changes.push(change),
@@ -130,7 +145,9 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn changes(&self) -> impl Iterator<Item = &Change> {
-        self.changes.iter().filter(|change| change.before != change.after)
+        self.changes
+            .iter()
+            .filter(|change| change.before != change.after)
     }
 
     /// Says that the ruling turned on this record, so that whatever made it cannot be undone first.
@@ -177,16 +194,26 @@ impl<'a> Ledger<'a> {
 
     /// Whether a notice that this character has coming already says how their sheet changed.
     pub fn has_told_of_sheet(&self, character: CharacterId) -> bool {
-        let tells =
-            |notice: &Notice| matches!(notice, Notice::Approved(Subject::Purchase { .. }) | Notice::Defended(_));
-        self.tellings.iter().any(|telling| telling.to == character.into() && tells(&telling.notice))
+        let tells = |notice: &Notice| {
+            matches!(
+                notice,
+                Notice::Approved(Subject::Purchase { .. }) | Notice::Defended(_)
+            )
+        };
+        self.dispatches
+            .iter()
+            .any(|dispatch| dispatch.to == character.into() && tells(&dispatch.notice))
     }
 
     fn deliver(&mut self, to: Audience, notice: Notice, delivery: Delivery) {
         if let Audience::Character(character) = to {
             self.concerns(character);
         }
-        self.tellings.push(Telling { to, notice, delivery });
+        self.dispatches.push(Dispatch {
+            to,
+            notice,
+            delivery,
+        });
     }
 
     pub(super) fn close(mut self) -> Ruling {
@@ -194,7 +221,7 @@ impl<'a> Ledger<'a> {
         Ruling {
             game: self.game,
             at: self.now,
-            asker: self.asker,
+            caller: self.caller,
             reason: self.reason,
             kind: self.kind,
             characters: itertools::Itertools::unique(self.characters.into_iter()).collect(),
@@ -202,7 +229,7 @@ impl<'a> Ledger<'a> {
             changes: self.changes,
             relied: self.relied,
             events: self.events,
-            tellings: self.tellings,
+            dispatches: self.dispatches,
         }
     }
 }

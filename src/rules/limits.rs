@@ -1,8 +1,7 @@
 //! How much of anything a chronicle may hold. Each is well above real use; `docs/limits.md` lists them.
 
-use super::name::Name;
-use super::refusal::{Refusal, Refused, ensure};
-use super::sheet::MAX_NAME;
+use super::facts::{Refusal, Refused, ensure};
+use super::model::{MAX_NAME, Name};
 
 pub const CHARACTERS: usize = 5_000;
 pub const LIST_ENTRIES: usize = 5_000;
@@ -15,8 +14,16 @@ pub const NARRATION: usize = 3_000;
 
 /// Free text, without the control characters that no message can show.
 pub fn text(typed: &str, most: usize) -> Refused<String> {
-    ensure(typed.trim().chars().count() <= most, Refusal::TooLong { most })?;
-    Ok(typed.trim().replace('\t', " ").chars().filter(|c| *c == '\n' || !c.is_control()).collect())
+    ensure(
+        typed.trim().chars().count() <= most,
+        Refusal::TooLong { most },
+    )?;
+    Ok(typed
+        .trim()
+        .replace('\t', " ")
+        .chars()
+        .filter(|c| *c == '\n' || !c.is_control())
+        .collect())
 }
 
 pub fn details(typed: &str) -> Refused<String> {
@@ -33,7 +40,10 @@ pub fn required(typed: &str, most: usize) -> Refused<String> {
 pub fn name(typed: &str) -> Refused<Name> {
     let name = Name::new(typed);
     ensure(!name.folded().is_empty(), Refusal::Blank)?;
-    ensure(name.as_str().chars().count() <= MAX_NAME, Refusal::TooLong { most: MAX_NAME })?;
+    ensure(
+        name.as_str().chars().count() <= MAX_NAME,
+        Refusal::TooLong { most: MAX_NAME },
+    )?;
     Ok(name)
 }
 

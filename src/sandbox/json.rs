@@ -25,11 +25,26 @@ pub fn line(line: usize, shown: &Shown, files: &[String]) -> String {
     let (to, via, public, server) = match &shown.audience {
         Audience::Reply { member, public } => (member.clone(), "reply", *public, None),
         Audience::Dm { member } => (member.clone(), "dm", false, None),
-        Audience::Channel { server, name, public } => {
-            (format!("#{name}"), "channel", *public, Some(server.as_str()).filter(|server| *server != FIRST_SERVER))
-        }
+        Audience::Channel {
+            server,
+            name,
+            public,
+        } => (
+            format!("#{name}"),
+            "channel",
+            *public,
+            Some(server.as_str()).filter(|server| *server != FIRST_SERVER),
+        ),
     };
-    let mut record = Record { line, to, via, public, files, server, ..Record::default() };
+    let mut record = Record {
+        line,
+        to,
+        via,
+        public,
+        files,
+        server,
+        ..Record::default()
+    };
     match &shown.content {
         Content::Message(body) => record.message(body),
         Content::Form(form) => record.form(form),
@@ -44,7 +59,11 @@ pub fn line(line: usize, shown: &Shown, files: &[String]) -> String {
 
 impl<'a> Record<'a> {
     fn message(&mut self, body: &'a Body) {
-        self.title = body.embeds.iter().find_map(|embed| embed.title.as_deref()).unwrap_or_default();
+        self.title = body
+            .embeds
+            .iter()
+            .find_map(|embed| embed.title.as_deref())
+            .unwrap_or_default();
         let mut texts = vec![body.content.as_str()];
         texts.extend(body.embeds.iter().flat_map(Embed::texts));
         for component in body.components() {
@@ -62,9 +81,13 @@ impl<'a> Record<'a> {
 
     fn form(&mut self, form: &'a Form) {
         self.title = &form.title;
-        let texts = form.inputs().flat_map(|input| [&input.label, &input.placeholder, &input.value]).flatten();
+        let texts = form
+            .inputs()
+            .flat_map(|input| [&input.label, &input.placeholder, &input.value])
+            .flatten();
         self.text = std::iter::once(&form.title).chain(texts).join("\n");
         self.ids.push(&form.custom_id);
-        self.ids.extend(form.inputs().filter_map(|input| input.custom_id.as_deref()));
+        self.ids
+            .extend(form.inputs().filter_map(|input| input.custom_id.as_deref()));
     }
 }

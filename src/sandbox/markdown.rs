@@ -36,8 +36,14 @@ impl Reader<'_> {
             } else if in_code {
                 lines.push(paint(CODE, line));
             } else {
-                let quoted = line.strip_prefix("> ").or_else(|| line.strip_prefix(">>> ").inspect(|_| in_quote = true));
-                let margin = if in_quote || quoted.is_some() { quote.as_str() } else { "" };
+                let quoted = line
+                    .strip_prefix("> ")
+                    .or_else(|| line.strip_prefix(">>> ").inspect(|_| in_quote = true));
+                let margin = if in_quote || quoted.is_some() {
+                    quote.as_str()
+                } else {
+                    ""
+                };
                 let (line, style) = heading(quoted.unwrap_or(line), style);
                 lines.extend(wrap(&self.inline(line, style), width, margin, margin));
             }
@@ -68,19 +74,34 @@ impl Reader<'_> {
     /// Renders the marked-up span that `text` starts with, and returns what follows it.
     fn span<'t>(&self, text: &'t str, style: Style, in_word: bool) -> Option<(String, &'t str)> {
         if let Some(rest) = text.strip_prefix('`') {
-            return rest.split_once('`').map(|(code, after)| (paint(CODE, code), after));
+            return rest
+                .split_once('`')
+                .map(|(code, after)| (paint(CODE, code), after));
         }
         if let Some(rest) = text.strip_prefix('<') {
             let (tag, after) = rest.split_once('>')?;
-            return Some((paint(MENTION.effects(style.get_effects()), &self.tag(tag)?), after));
+            return Some((
+                paint(MENTION.effects(style.get_effects()), &self.tag(tag)?),
+                after,
+            ));
         }
         MARKS.iter().find_map(|(mark, effects)| {
             let rest = text.strip_prefix(mark)?;
-            let only_a_character = (*mark == "_" && in_word) || (*mark == "*" && rest.starts_with(' '));
-            let escaped = |at: usize| rest[..at].chars().rev().take_while(|c| *c == '\\').count() % 2 == 1;
+            let only_a_character =
+                (*mark == "_" && in_word) || (*mark == "*" && rest.starts_with(' '));
+            let escaped =
+                |at: usize| rest[..at].chars().rev().take_while(|c| *c == '\\').count() % 2 == 1;
             let closes = |at: &usize| rest[*at..].starts_with(mark) && !escaped(*at);
-            let end = rest.char_indices().skip(1).map(|(at, _)| at).find(closes).filter(|_| !only_a_character)?;
-            Some((self.inline(&rest[..end], style | *effects), &rest[end + mark.len()..]))
+            let end = rest
+                .char_indices()
+                .skip(1)
+                .map(|(at, _)| at)
+                .find(closes)
+                .filter(|_| !only_a_character)?;
+            Some((
+                self.inline(&rest[..end], style | *effects),
+                &rest[end + mark.len()..],
+            ))
         })
     }
 
@@ -120,19 +141,31 @@ fn heading(line: &str, style: Style) -> (&str, Style) {
 }
 
 fn relative(seconds: i64) -> String {
-    let units = [(365 * 86_400, "year"), (30 * 86_400, "month"), (86_400, "day"), (3600, "hour"), (60, "minute")];
+    let units = [
+        (365 * 86_400, "year"),
+        (30 * 86_400, "month"),
+        (86_400, "day"),
+        (3600, "hour"),
+        (60, "minute"),
+    ];
     let Some((size, unit)) = units.into_iter().find(|(size, _)| seconds.abs() >= *size) else {
         return "now".to_owned();
     };
     let count = (seconds.abs() + size / 2) / size;
     let span = format!("{count} {unit}{}", if count == 1 { "" } else { "s" });
-    if seconds > 0 { format!("in {span}") } else { format!("{span} ago") }
+    if seconds > 0 {
+        format!("in {span}")
+    } else {
+        format!("{span} ago")
+    }
 }
 
 /// Styles each word by itself, so that the text can be wrapped anywhere. Control characters are left
 /// out, so that a member's text cannot steer the terminal.
 pub fn paint(style: Style, text: &str) -> String {
-    let text = text.replace(char::is_whitespace, " ").replace(|c: char| c.is_control() || c == '\u{200b}', "");
+    let text = text
+        .replace(char::is_whitespace, " ")
+        .replace(|c: char| c.is_control() || c == '\u{200b}', "");
     let mut painted = String::new();
     for piece in text.split_inclusive(' ') {
         let word = piece.trim_end();
@@ -151,7 +184,10 @@ pub fn wrap(painted: &str, width: usize, first_margin: &str, margin: &str) -> Ve
         .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)
         .initial_indent(first_margin)
         .subsequent_indent(margin);
-    textwrap::wrap(painted, options).into_iter().map(String::from).collect()
+    textwrap::wrap(painted, options)
+        .into_iter()
+        .map(String::from)
+        .collect()
 }
 
 #[cfg(test)]
@@ -159,7 +195,10 @@ mod tests {
     use super::*;
 
     fn styled(text: &str) -> String {
-        let reader = Reader { now: Timestamp::UNIX_EPOCH, name_of: &|id| (id == 7).then(|| "kyle".to_owned()) };
+        let reader = Reader {
+            now: Timestamp::UNIX_EPOCH,
+            name_of: &|id| (id == 7).then(|| "kyle".to_owned()),
+        };
         reader.lines(text, Style::new(), 40).join("\n")
     }
 
@@ -175,18 +214,27 @@ mod tests {
 
     #[test]
     fn escaped_and_unpaired_marks_stay_text() {
-        assert_eq!(plain(r"\*\*a\*\* **b\*** snake_case_name 2 * 3 <x>"), "**a** b* snake_case_name 2 * 3 <x>");
+        assert_eq!(
+            plain(r"\*\*a\*\* **b\*** snake_case_name 2 * 3 <x>"),
+            "**a** b* snake_case_name 2 * 3 <x>"
+        );
     }
 
     #[test]
     fn times_and_mentions_are_readable() {
-        assert_eq!(plain("<t:691200:R>, <t:-3600:R>, <t:0:D>"), "in 8 days, 1 hour ago, 1 January 1970");
+        assert_eq!(
+            plain("<t:691200:R>, <t:-3600:R>, <t:0:D>"),
+            "in 8 days, 1 hour ago, 1 January 1970"
+        );
         assert_eq!(plain("<@7> <#8>"), "@kyle #unknown");
     }
 
     #[test]
     fn a_quote_keeps_its_margin_when_it_wraps() {
-        assert_eq!(plain(&format!("> {} end", "x".repeat(37))), format!("▎ {}\n▎ end", "x".repeat(37)));
+        assert_eq!(
+            plain(&format!("> {} end", "x".repeat(37))),
+            format!("▎ {}\n▎ end", "x".repeat(37))
+        );
     }
 
     #[test]

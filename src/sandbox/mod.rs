@@ -5,7 +5,7 @@ mod markdown;
 mod output;
 mod script;
 mod session;
-mod stand_in;
+pub mod stand_in;
 mod terminal;
 
 use std::io::{self, IsTerminal};
@@ -49,11 +49,18 @@ pub async fn play(options: PlayOptions) -> ExitCode {
         Some(path) => match std::fs::read_to_string(path) {
             Ok(script) => Some(script),
             Err(error) => {
-                return report(None, &Stop::Unsendable(format!("cannot read {}: {error}", path.display())));
+                return report(
+                    None,
+                    &Stop::Unsendable(format!("cannot read {}: {error}", path.display())),
+                );
             }
         },
     };
-    let view = if options.json { View::Json } else { View::Terminal };
+    let view = if options.json {
+        View::Json
+    } else {
+        View::Terminal
+    };
     run(script.as_deref(), &options, view).await
 }
 
@@ -65,14 +72,21 @@ pub async fn demo(script: &str) -> ExitCode {
 async fn run(script: Option<&str>, options: &PlayOptions, view: View) -> ExitCode {
     let typing = script.is_none() && io::stdin().is_terminal();
     let output = Output::new(view, !typing, options.files.clone());
-    let folder = options.script.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-    let mut session = match Session::start(options.database.as_deref(), options.seed, folder, output).await {
-        Ok(session) => session,
-        Err(stop) => return report(None, &stop),
-    };
+    let folder = options
+        .script
+        .as_deref()
+        .and_then(Path::parent)
+        .unwrap_or(Path::new(""));
+    let mut session =
+        match Session::start(options.database.as_deref(), options.seed, folder, output).await {
+            Ok(session) => session,
+            Err(stop) => return report(None, &stop),
+        };
     let status = match script {
         Some(script) => run_script(&mut session, script).await,
-        None => prompt(&mut session, typing, view).await.unwrap_or_else(|stop| report(None, &stop)),
+        None => prompt(&mut session, typing, view)
+            .await
+            .unwrap_or_else(|stop| report(None, &stop)),
     };
     session.stop_bot().await;
     status
@@ -90,14 +104,17 @@ async fn run_script(session: &mut Session, script: &str) -> ExitCode {
 
 /// Goes on after a line that fails. A fault of the bot's still shows in the exit status.
 async fn prompt(session: &mut Session, typing: bool, view: View) -> Result<ExitCode, Stop> {
-    let unreadable = |error: &dyn std::error::Error| Stop::Fault(format!("cannot read a line: {error}"));
+    let unreadable =
+        |error: &dyn std::error::Error| Stop::StoreError(format!("cannot read a line: {error}"));
     let mut editor = DefaultEditor::new().map_err(|error| unreadable(&error))?;
     if view != View::Json {
         output::print(GREETING)?;
     }
     let mut status = ExitCode::SUCCESS;
     for number in 1.. {
-        let reading = tokio::task::spawn_blocking(move || (editor.readline(if typing { "» " } else { "" }), editor));
+        let reading = tokio::task::spawn_blocking(move || {
+            (editor.readline(if typing { "» " } else { "" }), editor)
+        });
         let read;
         (read, editor) = reading.await.map_err(|error| unreadable(&error))?;
         let line = match read {
@@ -105,13 +122,15 @@ async fn prompt(session: &mut Session, typing: bool, view: View) -> Result<ExitC
             Err(ReadlineError::Eof | ReadlineError::Interrupted) => break,
             Err(error) => return Err(unreadable(&error)),
         };
-        editor.add_history_entry(&line).map_err(|error| unreadable(&error))?;
+        editor
+            .add_history_entry(&line)
+            .map_err(|error| unreadable(&error))?;
         let place = (!typing).then_some(number);
         match session.play(number, &line).await {
             Ok(()) => {}
             Err(Stop::NoReader) => break,
             Err(stop @ Stop::Unsendable(_)) => _ = report(place, &stop),
-            Err(stop @ Stop::Fault(_)) => status = report(place, &stop),
+            Err(stop @ Stop::StoreError(_)) => status = report(place, &stop),
         }
     }
     Ok(status)
@@ -120,10 +139,12 @@ async fn prompt(session: &mut Session, typing: bool, view: View) -> Result<ExitC
 fn report(line: Option<usize>, stop: &Stop) -> ExitCode {
     let (reason, status) = match stop {
         Stop::Unsendable(reason) => (reason, ExitCode::from(2)),
-        Stop::Fault(reason) => (reason, ExitCode::FAILURE),
+        Stop::StoreError(reason) => (reason, ExitCode::FAILURE),
         Stop::NoReader => return ExitCode::SUCCESS,
     };
-    let place = line.map(|line| format!("line {line}: ")).unwrap_or_default();
+    let place = line
+        .map(|line| format!("line {line}: "))
+        .unwrap_or_default();
     anstream::eprintln!("{}", terminal::error(&format!("{place}{reason}")));
     status
 }

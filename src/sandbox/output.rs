@@ -33,7 +33,14 @@ pub struct Output {
 
 impl Output {
     pub fn new(view: View, echo: bool, files: Option<PathBuf>) -> Self {
-        Self { quiet: false, view, echo, files, narration: Vec::new(), reply: None }
+        Self {
+            quiet: false,
+            view,
+            echo,
+            files,
+            narration: Vec::new(),
+            reply: None,
+        }
     }
 
     /// Adds a comment to the paragraph, which an empty one ends. A scenario's `#>` is not narration.
@@ -49,12 +56,20 @@ impl Output {
 
     fn end_paragraph(&mut self) -> Result<(), Stop> {
         let paragraph = std::mem::take(&mut self.narration).join(" ");
-        if paragraph.is_empty() { Ok(()) } else { print(&terminal::narration(&paragraph)) }
+        if paragraph.is_empty() {
+            Ok(())
+        } else {
+            print(&terminal::narration(&paragraph))
+        }
     }
 
     pub fn echo_act(&mut self, line: &str) -> Result<(), Stop> {
         self.end_paragraph()?;
-        if self.echo && self.draws() { print(&terminal::act(line)) } else { Ok(()) }
+        if self.echo && self.draws() {
+            print(&terminal::act(line))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn echo_directive(&mut self, line: &str, directive: &Directive) -> Result<(), Stop> {
@@ -64,18 +79,32 @@ impl Output {
             Directive::Dice(_) => self.view == View::Narrated,
             _ => false,
         };
-        if self.echo && self.draws() && !backstage { print(&terminal::directive(line)) } else { Ok(()) }
+        if self.echo && self.draws() && !backstage {
+            print(&terminal::directive(line))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn show(&mut self, line: usize, shown: &Shown, reader: &Reader<'_>) -> Result<(), Stop> {
         let files = match &shown.content {
-            Content::Message(body) => body.files.iter().map(|file| self.keep(file)).collect::<Result<_, _>>()?,
+            Content::Message(body) => body
+                .files
+                .iter()
+                .map(|file| self.keep(file))
+                .collect::<Result<_, _>>()?,
             Content::Form(_) | Content::Suggestions(_) => Vec::new(),
         };
         match self.view {
             View::Json => write_line(io::stdout(), &json::line(line, shown, &files)),
             _ if self.quiet => Ok(()),
-            _ if self.reply.as_ref().is_some_and(|reply| repeats(shown, reply)) => print(&terminal::copy(shown)),
+            _ if self
+                .reply
+                .as_ref()
+                .is_some_and(|reply| repeats(shown, reply)) =>
+            {
+                print(&terminal::copy(shown))
+            }
             View::Terminal | View::Narrated => {
                 if matches!(shown.audience, Audience::Reply { .. }) {
                     self.reply = Some(shown.clone());
@@ -91,17 +120,30 @@ impl Output {
 
     /// Returns where the file was saved, or only its name if files are not being saved.
     fn keep(&self, file: &File) -> Result<String, Stop> {
-        let Some(folder) = &self.files else { return Ok(file.name.clone()) };
+        let Some(folder) = &self.files else {
+            return Ok(file.name.clone());
+        };
         match save(folder, file) {
             Ok(path) => Ok(path.display().to_string()),
-            Err(error) => Err(Stop::Fault(format!("cannot save {} in {}: {error}", file.name, folder.display()))),
+            Err(error) => Err(Stop::StoreError(format!(
+                "cannot save {} in {}: {error}",
+                file.name,
+                folder.display()
+            ))),
         }
     }
 }
 
 fn repeats(dm: &Shown, reply: &Shown) -> bool {
-    let words = |body: &Body| body.embeds.first().map(|embed| (embed.title.clone(), embed.description.clone()));
-    match ((&dm.audience, &dm.content), (&reply.audience, &reply.content)) {
+    let words = |body: &Body| {
+        body.embeds
+            .first()
+            .map(|embed| (embed.title.clone(), embed.description.clone()))
+    };
+    match (
+        (&dm.audience, &dm.content),
+        (&reply.audience, &reply.content),
+    ) {
         (
             (Audience::Dm { member: to }, Content::Message(dm)),
             (Audience::Reply { member, .. }, Content::Message(reply)),
@@ -113,7 +155,9 @@ fn repeats(dm: &Shown, reply: &Shown) -> bool {
 /// Never overwrites: a second `roster.csv` becomes `roster-2.csv`.
 fn save(folder: &Path, file: &File) -> io::Result<PathBuf> {
     fs::create_dir_all(folder)?;
-    let name = file.name.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "_");
+    let name = file
+        .name
+        .replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "_");
     let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
     let mut path = folder.join(&name);
     let mut copy = 1;
@@ -134,6 +178,6 @@ pub fn print(text: &str) -> Result<(), Stop> {
 fn write_line(mut to: impl Write, text: &str) -> Result<(), Stop> {
     writeln!(to, "{text}").map_err(|error| match error.kind() {
         io::ErrorKind::BrokenPipe => Stop::NoReader,
-        _ => Stop::Fault(format!("cannot print: {error}")),
+        _ => Stop::StoreError(format!("cannot print: {error}")),
     })
 }

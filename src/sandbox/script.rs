@@ -80,11 +80,19 @@ pub fn parse(line: &str) -> Result<Line, Unsendable> {
     if line.starts_with('@') {
         return directive(line).map(Line::Directive);
     }
-    match line.split_once('>').map(|(member, rest)| (member.trim_end(), rest.trim_start())) {
+    match line
+        .split_once('>')
+        .map(|(member, rest)| (member.trim_end(), rest.trim_start()))
+    {
         Some((member, rest)) if !member.is_empty() && !member.contains(char::is_whitespace) => {
-            Ok(Line::Act { member: member.to_owned(), act: act(rest)? })
+            Ok(Line::Act {
+                member: member.to_owned(),
+                act: act(rest)?,
+            })
         }
-        _ => Err(Unsendable("start with who does it, in one word, as in: kyle> /help".into())),
+        _ => Err(Unsendable(
+            "start with who does it, in one word, as in: kyle> /help".into(),
+        )),
     }
 }
 
@@ -92,12 +100,17 @@ fn directive(line: &str) -> Result<Directive, Unsendable> {
     let (name, rest) = word(line);
     let name = name.to_lowercase();
     read_directive(&name, &rest.split_whitespace().collect_vec()).ok_or_else(|| {
-        Unsendable(match DIRECTIVES.iter().find(|usage| word(usage).0 == name) {
-            Some(usage) => format!("write it as: {usage}"),
-            None => {
-                format!("there is no directive {name}; there are {}", DIRECTIVES.map(|usage| word(usage).0).join(", "))
-            }
-        })
+        Unsendable(
+            match DIRECTIVES.iter().find(|usage| word(usage).0 == name) {
+                Some(usage) => format!("write it as: {usage}"),
+                None => {
+                    format!(
+                        "there is no directive {name}; there are {}",
+                        DIRECTIVES.map(|usage| word(usage).0).join(", ")
+                    )
+                }
+            },
+        )
     })
 }
 
@@ -109,19 +122,40 @@ fn read_directive(name: &str, arguments: &[&str]) -> Option<Directive> {
         ("@dice", ["none"]) => return Some(Directive::Dice(Vec::new())),
         ("@dice", [_, ..]) => {
             let face = |face: &&str| face.parse().ok().filter(|face| (1..=10).contains(face));
-            return arguments.iter().map(face).collect::<Option<_>>().map(Directive::Dice);
+            return arguments
+                .iter()
+                .map(face)
+                .collect::<Option<_>>()
+                .map(Directive::Dice);
         }
         ("@restart", []) => return Some(Directive::Restart),
         ("@server", [_, ..]) => return Some(Directive::Server(arguments.join(" "))),
         ("@drop", []) => return Some(Directive::Drop),
         ("@quiet", [on]) => return switch(on).map(Directive::Quiet),
-        ("@dm", [name, on]) => Change::Dms { member: member(name), open: switch(on)? },
-        ("@role", [name, role, on]) => Change::Role { member: member(name), role: role.to_string(), held: switch(on)? },
-        ("@manage", [name, on]) => Change::Manage { member: member(name), allowed: switch(on)? },
+        ("@dm", [name, on]) => Change::Dms {
+            member: member(name),
+            open: switch(on)?,
+        },
+        ("@role", [name, role, on]) => Change::Role {
+            member: member(name),
+            role: role.to_string(),
+            held: switch(on)?,
+        },
+        ("@manage", [name, on]) => Change::Manage {
+            member: member(name),
+            allowed: switch(on)?,
+        },
         ("@delete", [role]) if role.starts_with('@') => Change::DeleteRole(role.to_string()),
-        ("@delete", [channel]) if channel.starts_with('#') => Change::DeleteChannel(channel.to_string()),
-        ("@public", [channel, on]) => Change::Public { channel: channel.to_string(), public: switch(on)? },
-        ("@leave", [name]) => Change::Leave { member: member(name) },
+        ("@delete", [channel]) if channel.starts_with('#') => {
+            Change::DeleteChannel(channel.to_string())
+        }
+        ("@public", [channel, on]) => Change::Public {
+            channel: channel.to_string(),
+            public: switch(on)?,
+        },
+        ("@leave", [name]) => Change::Leave {
+            member: member(name),
+        },
         ("@kick", []) => Change::Kick,
         ("@invite", []) => Change::Invite,
         _ => return None,
@@ -139,11 +173,16 @@ fn switch(word: &str) -> Option<bool> {
 
 /// `8d`, or several units together, as in `1d12h`.
 fn duration(text: &str) -> Option<SignedDuration> {
-    let seconds = text.to_lowercase().split_inclusive(char::is_alphabetic).try_fold(0_i64, |total, part| {
-        let units = [('s', 1), ('m', 60), ('h', 3600), ('d', 86_400)];
-        let (number, unit) = units.iter().find_map(|(letter, unit)| Some((part.strip_suffix(*letter)?, unit)))?;
-        total.checked_add(i64::from(number.parse::<u32>().ok()?) * unit)
-    });
+    let seconds = text
+        .to_lowercase()
+        .split_inclusive(char::is_alphabetic)
+        .try_fold(0_i64, |total, part| {
+            let units = [('s', 1), ('m', 60), ('h', 3600), ('d', 86_400)];
+            let (number, unit) = units
+                .iter()
+                .find_map(|(letter, unit)| Some((part.strip_suffix(*letter)?, unit)))?;
+            total.checked_add(i64::from(number.parse::<u32>().ok()?) * unit)
+        });
     seconds.map(SignedDuration::from_secs)
 }
 
@@ -167,7 +206,9 @@ fn act(text: &str) -> Result<Act, Unsendable> {
             }
             Ok(Act::Fill(answers))
         }
-        _ => Err(Unsendable("a member can type a /command, suggest /command, press LABEL or fill \"…\"".into())),
+        _ => Err(Unsendable(
+            "a member can type a /command, suggest /command, press LABEL or fill \"…\"".into(),
+        )),
     }
 }
 
@@ -181,10 +222,16 @@ fn typed(mut rest: &str) -> Result<Typed, Unsendable> {
                 let bare_lookup = written.strip_prefix('?');
                 let (mut text, after) = value(bare_lookup.unwrap_or(written))?;
                 if bare_lookup.is_some() {
-                    lookups.push(Lookup { option: options.len(), quoted: false });
+                    lookups.push(Lookup {
+                        option: options.len(),
+                        quoted: false,
+                    });
                 } else if text.starts_with('?') {
                     text.remove(0);
-                    lookups.push(Lookup { option: options.len(), quoted: true });
+                    lookups.push(Lookup {
+                        option: options.len(),
+                        quoted: true,
+                    });
                 }
                 options.push((name.to_owned(), text));
                 rest = after;
@@ -195,16 +242,25 @@ fn typed(mut rest: &str) -> Result<Typed, Unsendable> {
             }
             None => {
                 let advice = "an option is written name:value, with double quotes around a value that has spaces";
-                return Err(Unsendable(format!("\"{next}\" belongs to no option; {advice}")));
+                return Err(Unsendable(format!(
+                    "\"{next}\" belongs to no option; {advice}"
+                )));
             }
         }
     }
-    Ok(Typed { invocation: Invocation { name: words.join(" "), options }, lookups })
+    Ok(Typed {
+        invocation: Invocation {
+            name: words.join(" "),
+            options,
+        },
+        lookups,
+    })
 }
 
 /// The text up to the first space, and what follows the spaces.
 fn word(text: &str) -> (&str, &str) {
-    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+    text.split_once(char::is_whitespace)
+        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
 /// A word or a quoted text, and what follows it.
@@ -220,7 +276,11 @@ fn value(text: &str) -> Result<(String, &str), Unsendable> {
             '"' if word(chars.as_str()).0.is_empty() => {
                 return Ok((value, chars.as_str().trim_start()));
             }
-            '"' => return Err(Unsendable("a double quote inside a value is written \\\"".into())),
+            '"' => {
+                return Err(Unsendable(
+                    "a double quote inside a value is written \\\"".into(),
+                ));
+            }
             '\\' => match chars.next() {
                 Some('n') => value.push('\n'),
                 Some(escaped @ ('"' | '\\')) => value.push(escaped),
@@ -244,54 +304,107 @@ mod tests {
     }
 
     fn command(name: &str, options: &[(&str, &str)], lookups: Vec<Lookup>) -> Typed {
-        let options = options.iter().map(|(name, text)| (name.to_string(), text.to_string())).collect();
-        Typed { invocation: Invocation { name: name.into(), options }, lookups }
+        let options = options
+            .iter()
+            .map(|(name, text)| (name.to_string(), text.to_string()))
+            .collect();
+        Typed {
+            invocation: Invocation {
+                name: name.into(),
+                options,
+            },
+            lookups,
+        }
     }
 
     #[test]
     fn a_command_has_a_name_and_options_that_may_be_quoted() {
-        let act = act_of(r#"kyle>  /a  b plain:x:y>z spaced:"one: two" empty:"" escaped:"\"\\\n\*" log:#here"#);
-        let options =
-            [("plain", "x:y>z"), ("spaced", "one: two"), ("empty", ""), ("escaped", "\"\\\n\\*"), ("log", "#here")];
+        let act = act_of(
+            r#"kyle>  /a  b plain:x:y>z spaced:"one: two" empty:"" escaped:"\"\\\n\*" log:#here"#,
+        );
+        let options = [
+            ("plain", "x:y>z"),
+            ("spaced", "one: two"),
+            ("empty", ""),
+            ("escaped", "\"\\\n\\*"),
+            ("log", "#here"),
+        ];
         assert_eq!(act, Act::Command(command("a b", &options, vec![])));
     }
 
     #[test]
     fn a_question_mark_asks_for_a_suggestion() {
         let act = act_of(r#"kyle> /a w:? x:?Me y:?"Kill major" z:"?Kill major" not:why?"#);
-        let options = [("w", ""), ("x", "Me"), ("y", "Kill major"), ("z", "Kill major"), ("not", "why?")];
-        let lookups = (0..4).map(|option| Lookup { option, quoted: option == 3 }).collect();
+        let options = [
+            ("w", ""),
+            ("x", "Me"),
+            ("y", "Kill major"),
+            ("z", "Kill major"),
+            ("not", "why?"),
+        ];
+        let lookups = (0..4)
+            .map(|option| Lookup {
+                option,
+                quoted: option == 3,
+            })
+            .collect();
         assert_eq!(act, Act::Command(command("a", &options, lookups)));
     }
 
     #[test]
     fn suggestions_can_be_asked_for_before_anything_is_typed() {
-        assert_eq!(act_of("kyle> suggest /a type:"), Act::Suggest(command("a", &[("type", "")], vec![])));
+        assert_eq!(
+            act_of("kyle> suggest /a type:"),
+            Act::Suggest(command("a", &[("type", "")], vec![]))
+        );
     }
 
     #[test]
     fn a_label_needs_no_quotes_and_a_form_takes_several_answers() {
-        assert_eq!(act_of("st> press Next page"), Act::Press("Next page".into()));
-        assert_eq!(act_of(r#"st> press "Next page""#), Act::Press("Next page".into()));
-        assert_eq!(act_of(r#"st> fill "a b" "" c"#), Act::Fill(vec!["a b".into(), String::new(), "c".into()]));
+        assert_eq!(
+            act_of("st> press Next page"),
+            Act::Press("Next page".into())
+        );
+        assert_eq!(
+            act_of(r#"st> press "Next page""#),
+            Act::Press("Next page".into())
+        );
+        assert_eq!(
+            act_of(r#"st> fill "a b" "" c"#),
+            Act::Fill(vec!["a b".into(), String::new(), "c".into()])
+        );
     }
 
     #[test]
     fn a_byte_order_mark_and_a_carriage_return_change_nothing() {
         assert_eq!(
             parse("\u{feff}@wait 1d12h\r"),
-            Ok(Line::Directive(Directive::Wait(SignedDuration::from_hours(36))))
+            Ok(Line::Directive(Directive::Wait(
+                SignedDuration::from_hours(36)
+            )))
         );
     }
 
     #[test]
     fn directives_are_read() {
-        let closed = Directive::Change(Change::Dms { member: "kyle".into(), open: false });
+        let closed = Directive::Change(Change::Dms {
+            member: "kyle".into(),
+            open: false,
+        });
         assert_eq!(directive("@dm kyle off"), Ok(closed));
         assert_eq!(directive("@dice none"), Ok(Directive::Dice(Vec::new())));
-        assert_eq!(directive("@dice 8 10 1"), Ok(Directive::Dice(vec![8, 10, 1])));
-        assert_eq!(directive("@at 1970-01-01T01:00:00+01:00"), Ok(Directive::At(Timestamp::UNIX_EPOCH)));
-        assert_eq!(directive("@delete #archive"), Ok(Directive::Change(Change::DeleteChannel("#archive".into()))));
+        assert_eq!(
+            directive("@dice 8 10 1"),
+            Ok(Directive::Dice(vec![8, 10, 1]))
+        );
+        assert_eq!(
+            directive("@at 1970-01-01T01:00:00+01:00"),
+            Ok(Directive::At(Timestamp::UNIX_EPOCH))
+        );
+        assert_eq!(
+            directive("@delete #archive"),
+            Ok(Directive::Change(Change::DeleteChannel("#archive".into())))
+        );
     }
 
     #[test]

@@ -9,12 +9,15 @@ use tempfile::TempDir;
 
 use super::markdown::Reader;
 use super::output::Output;
-use super::script::{self, Act, Directive, Line, Typed};
+use super::script::{Act, Directive, Line, Typed};
 use super::stand_in::{
-    self, Actor, Audience, Choice, Content, FIRST_SERVER, Interaction, Invocation, Shown, Silence, StandIn, Unsendable,
+    Actor, Audience, Choice, Content, FIRST_SERVER, Interaction, Invocation, Shown, Silence,
+    StandIn, Unsendable,
 };
-use crate::bot::{self, Bot, Clock, DiceCup, Rehearsal};
-use crate::rules::allies::dice::Dice;
+use super::{script, stand_in};
+use crate::bot;
+use crate::bot::{Bot, Clock, DiceCup, Rehearsal};
+use crate::rules::model::Chance;
 
 /// 2027-03-01T12:00:00Z.
 const START: Timestamp = Timestamp::constant(1_803_902_400, 0);
@@ -28,7 +31,7 @@ pub enum Stop {
     /// The line is at fault.
     Unsendable(String),
     /// The bot or the machine is at fault.
-    Fault(String),
+    StoreError(String),
     /// Whatever was reading the output has closed it.
     NoReader,
 }
@@ -41,7 +44,7 @@ impl From<Unsendable> for Stop {
 
 impl From<Silence> for Stop {
     fn from(silence: Silence) -> Self {
-        Self::Fault(silence.to_string())
+        Self::StoreError(silence.to_string())
     }
 }
 
@@ -68,7 +71,8 @@ impl Session {
         folder: &Path,
         output: Output,
     ) -> Result<Self, Stop> {
-        let cannot = |what: &'static str| move |error| Stop::Fault(format!("cannot {what}: {error}"));
+        let cannot =
+            |what: &'static str| move |error| Stop::StoreError(format!("cannot {what}: {error}"));
         let (database, scratch) = match database {
             Some(database) => (database.to_owned(), None),
             None => {
@@ -76,9 +80,11 @@ impl Session {
                 (scratch.path().join("sandbox.db"), Some(scratch))
             }
         };
-        let record =
-            std::env::var_os("CATSPAW_RECORD").map(|path| File::options().create(true).append(true).open(path));
-        let record = record.transpose().map_err(cannot("open the file that CATSPAW_RECORD names"))?;
+        let record = std::env::var_os("CATSPAW_RECORD")
+            .map(|path| File::options().create(true).append(true).open(path));
+        let record = record
+            .transpose()
+            .map_err(cannot("open the file that CATSPAW_RECORD names"))?;
         let discord = StandIn::start(|router| match record {
             Some(file) => stand_in::record(router, file),
             None => router,
@@ -86,7 +92,11 @@ impl Session {
         let mut session = Self {
             discord: discord.await.map_err(cannot("listen on loopback"))?,
             bot: None,
-            clock: Clock::movable(bot::last_entry_time(&database).await.map_or(START, |last| last.max(START))),
+            clock: Clock::movable(
+                bot::last_entry_time(&database)
+                    .await
+                    .map_or(START, |last| last.max(START)),
+            ),
             dice: DiceCup::loaded(seed),
             rolls_scripted: 0,
             database,
@@ -131,12 +141,22 @@ impl Session {
         }
         match self.discord.take_violations().as_slice() {
             [] => played,
-            violations => Err(Stop::Fault(format!("the bot broke a limit of Discord's: {}", violations.join("; ")))),
+            violations => Err(Stop::StoreError(format!(
+                "the bot broke a limit of Discord's: {}",
+                violations.join("; ")
+            ))),
         }
     }
 
     fn show(&mut self, number: usize, shown: &Shown) -> Result<(), Stop> {
-        self.output.show(number, shown, &Reader { now: self.clock.now(), name_of: &|id| self.discord.name_of(id) })
+        self.output.show(
+            number,
+            shown,
+            &Reader {
+                now: self.clock.now(),
+                name_of: &|id| self.discord.name_of(id),
+            },
+        )
     }
 
     async fn direct(&mut self, directive: Directive) -> Result<(), Stop> {
@@ -144,7 +164,9 @@ impl Session {
             Directive::At(time) => self.clock.set(time),
             Directive::Wait(duration) => {
                 let time = self.clock.now().checked_add(duration);
-                self.clock.set(time.map_err(|_| Stop::Unsendable("that is past the end of the calendar".into()))?);
+                self.clock.set(time.map_err(|_| {
+                    Stop::Unsendable("that is past the end of the calendar".into())
+                })?);
             }
             Directive::Dice(faces) if faces.is_empty() => {
                 (0..std::mem::take(&mut self.rolls_scripted)).for_each(|_| self.dice.pick_up());
@@ -176,16 +198,36 @@ impl Session {
     }
 
     async fn act(&mut self, number: usize, member: &str, act: Act) -> Result<(), Stop> {
-        let actor = Actor { member, server: Some(&self.server) };
+        let actor = Actor {
+            member,
+            server: Some(&self.server),
+        };
         let interaction: Interaction = match act {
-            Act::Command(typed) => self.discord.command(actor, &self.look_up(actor, typed).await?, &self.folder)?,
+            Act::Command(typed) => {
+                self.discord
+                    .command(actor, &self.look_up(actor, typed).await?, &self.folder)?
+            }
             Act::Press(label) => self.discord.press(actor, &label)?,
             Act::Fill(answers) => self.discord.fill(member, &answers)?,
             Act::Suggest(mut typed) => {
-                typed.lookups.retain(|lookup| lookup.option + 1 < typed.invocation.options.len());
-                let choices = self.suggestions(actor, &self.look_up(actor, typed).await?).await?;
-                let audience = Audience::Reply { member: member.to_owned(), public: false };
-                return self.show(number, &Shown { audience, content: Content::Suggestions(choices), edited: false });
+                typed
+                    .lookups
+                    .retain(|lookup| lookup.option + 1 < typed.invocation.options.len());
+                let choices = self
+                    .suggestions(actor, &self.look_up(actor, typed).await?)
+                    .await?;
+                let audience = Audience::Reply {
+                    member: member.to_owned(),
+                    public: false,
+                };
+                return self.show(
+                    number,
+                    &Shown {
+                        audience,
+                        content: Content::Suggestions(choices),
+                        edited: false,
+                    },
+                );
             }
         };
         self.discord.send(&interaction).await?;
@@ -193,30 +235,65 @@ impl Session {
     }
 
     /// Fills in each `option:?text`, from left to right, with the first suggestion.
-    async fn look_up(&self, actor: Actor<'_>, Typed { mut invocation, lookups }: Typed) -> Result<Invocation, Stop> {
+    async fn look_up(
+        &self,
+        actor: Actor<'_>,
+        Typed {
+            mut invocation,
+            lookups,
+        }: Typed,
+    ) -> Result<Invocation, Stop> {
         for (done, lookup) in lookups.iter().enumerate() {
             let (name, text) = invocation.options[lookup.option].clone();
-            let known = |index: &usize| lookups[done..].iter().all(|waiting| waiting.option != *index);
-            let order = (0..invocation.options.len()).filter(known).chain([lookup.option]);
-            let options = order.map(|index| invocation.options[index].clone()).collect();
-            let offered = self.suggestions(actor, &Invocation { name: invocation.name.clone(), options }).await;
-            invocation.options[lookup.option].1 = match offered.map(|choices| choices.into_iter().next()) {
-                Ok(Some(first)) => first.typed(),
-                Ok(None) | Err(Stop::Unsendable(_)) if lookup.quoted => format!("?{text}"),
-                Ok(None) => {
-                    return Err(Stop::Unsendable(format!("nothing is suggested for {name}:?{text}")));
-                }
-                Err(stop) => return Err(stop),
+            let known = |index: &usize| {
+                lookups[done..]
+                    .iter()
+                    .all(|waiting| waiting.option != *index)
             };
+            let order = (0..invocation.options.len())
+                .filter(known)
+                .chain([lookup.option]);
+            let options = order
+                .map(|index| invocation.options[index].clone())
+                .collect();
+            let offered = self
+                .suggestions(
+                    actor,
+                    &Invocation {
+                        name: invocation.name.clone(),
+                        options,
+                    },
+                )
+                .await;
+            invocation.options[lookup.option].1 =
+                match offered.map(|choices| choices.into_iter().next()) {
+                    Ok(Some(first)) => first.typed(),
+                    Ok(None) | Err(Stop::Unsendable(_)) if lookup.quoted => format!("?{text}"),
+                    Ok(None) => {
+                        return Err(Stop::Unsendable(format!(
+                            "nothing is suggested for {name}:?{text}"
+                        )));
+                    }
+                    Err(stop) => return Err(stop),
+                };
         }
         Ok(invocation)
     }
 
-    async fn suggestions(&self, actor: Actor<'_>, invocation: &Invocation) -> Result<Vec<Choice>, Stop> {
+    async fn suggestions(
+        &self,
+        actor: Actor<'_>,
+        invocation: &Invocation,
+    ) -> Result<Vec<Choice>, Stop> {
         if let Some(choices) = self.discord.choices(invocation)? {
             return Ok(choices);
         }
-        match self.discord.send(&self.discord.autocomplete(actor, invocation)?).await?.content {
+        match self
+            .discord
+            .send(&self.discord.autocomplete(actor, invocation)?)
+            .await?
+            .content
+        {
             Content::Suggestions(choices) => Ok(choices),
             Content::Message(_) | Content::Form(_) => Err(Silence::Rejected.into()),
         }
@@ -229,7 +306,11 @@ impl Session {
             clock: self.clock.clone(),
             dice: self.dice.clone(),
         };
-        self.bot = Some(bot::rehearse(rehearsal).await.map_err(|error| Stop::Fault(error.to_string()))?);
+        self.bot = Some(
+            bot::rehearse(rehearsal)
+                .await
+                .map_err(|error| Stop::StoreError(error.to_string()))?,
+        );
         Ok(self.discord.catch_up().await?)
     }
 

@@ -25,13 +25,25 @@ fn inner_width() -> usize {
 }
 
 pub fn narration(paragraph: &str) -> String {
-    let reader = Reader { now: Timestamp::UNIX_EPOCH, name_of: &|_| None };
+    let reader = Reader {
+        now: Timestamp::UNIX_EPOCH,
+        name_of: &|_| None,
+    };
     reader.lines(paragraph, NARRATION, width()).join("\n") + "\n"
 }
 
 pub fn act(line: &str) -> String {
-    let (member, rest) = line.trim().split_at(line.trim().find('>').map_or(0, |at| at + 1));
-    wrap(&(paint(MEMBER, member) + &paint(BOLD, rest)), width(), "", "    ").join("\n") + "\n"
+    let (member, rest) = line
+        .trim()
+        .split_at(line.trim().find('>').map_or(0, |at| at + 1));
+    wrap(
+        &(paint(MEMBER, member) + &paint(BOLD, rest)),
+        width(),
+        "",
+        "    ",
+    )
+    .join("\n")
+        + "\n"
 }
 
 pub fn directive(line: &str) -> String {
@@ -46,31 +58,75 @@ pub fn shown(shown: &Shown, files: &[String], reader: &Reader<'_>) -> String {
     let lines = match &shown.content {
         Content::Message(body) => message(body, files, reader),
         Content::Form(it) => barred(DIM, form(it)),
-        Content::Suggestions(choices) if choices.is_empty() => barred(DIM, vec![paint(DIM, "(none)")]),
-        Content::Suggestions(choices) => barred(DIM, choices.iter().flat_map(|it| plain(PLAIN, &it.name)).collect()),
+        Content::Suggestions(choices) if choices.is_empty() => {
+            barred(DIM, vec![paint(DIM, "(none)")])
+        }
+        Content::Suggestions(choices) => barred(
+            DIM,
+            choices
+                .iter()
+                .flat_map(|it| plain(PLAIN, &it.name))
+                .collect(),
+        ),
     };
-    std::iter::once(header(shown)).chain(lines).map(|line| format!("  {line}").trim_end().to_owned() + "\n").collect()
+    std::iter::once(header(shown))
+        .chain(lines)
+        .map(|line| format!("  {line}").trim_end().to_owned() + "\n")
+        .collect()
 }
 
 pub fn copy(shown: &Shown) -> String {
-    format!("  {}{}\n", header(shown), paint(DIM, ": a copy of the reply"))
+    format!(
+        "  {}{}\n",
+        header(shown),
+        paint(DIM, ": a copy of the reply")
+    )
 }
 
 fn header(shown: &Shown) -> String {
     let header = match (&shown.audience, &shown.content) {
-        (Audience::Reply { member, .. }, Content::Form(_)) => paint(MEMBER, &format!("Form for {member}")),
+        (Audience::Reply { member, .. }, Content::Form(_)) => {
+            paint(MEMBER, &format!("Form for {member}"))
+        }
         (Audience::Reply { member, .. }, Content::Suggestions(_)) => {
             paint(MEMBER, &format!("Suggestions for {member}"))
         }
-        (Audience::Reply { member, public: true }, _) => paint(ALARM, &format!("Reply to {member}, seen by everyone")),
-        (Audience::Reply { member, .. }, _) => paint(MEMBER, &format!("Reply to {member}")) + &paint(DIM, " (private)"),
+        (
+            Audience::Reply {
+                member,
+                public: true,
+            },
+            _,
+        ) => paint(ALARM, &format!("Reply to {member}, seen by everyone")),
+        (Audience::Reply { member, .. }, _) => {
+            paint(MEMBER, &format!("Reply to {member}")) + &paint(DIM, " (private)")
+        }
         (Audience::Dm { member }, _) => paint(DM, &format!("DM to {member}")),
-        (Audience::Channel { server, name, public }, _) => {
-            let place = if server == FIRST_SERVER { format!("#{name}") } else { format!("#{name} in {server}") };
-            if *public { paint(ALARM, &format!("{place}, seen by everyone")) } else { paint(CHANNEL, &place) }
+        (
+            Audience::Channel {
+                server,
+                name,
+                public,
+            },
+            _,
+        ) => {
+            let place = if server == FIRST_SERVER {
+                format!("#{name}")
+            } else {
+                format!("#{name} in {server}")
+            };
+            if *public {
+                paint(ALARM, &format!("{place}, seen by everyone"))
+            } else {
+                paint(CHANNEL, &place)
+            }
         }
     };
-    if shown.edited { header + &paint(DIM, " (edited)") } else { header }
+    if shown.edited {
+        header + &paint(DIM, " (edited)")
+    } else {
+        header
+    }
 }
 
 fn message(body: &Body, files: &[String], reader: &Reader<'_>) -> Vec<String> {
@@ -78,22 +134,49 @@ fn message(body: &Body, files: &[String], reader: &Reader<'_>) -> Vec<String> {
     for it in &body.embeds {
         lines.extend(barred(it.color.map_or(DIM, colour), embed(it, reader)));
     }
-    let files = files.iter().flat_map(|file| plain(MENTION, &format!("File: {file}")));
-    lines.extend(barred(DIM, files.chain(body.rows.iter().flat_map(|row| controls(&row.components))).collect()));
+    let files = files
+        .iter()
+        .flat_map(|file| plain(MENTION, &format!("File: {file}")));
+    lines.extend(barred(
+        DIM,
+        files
+            .chain(body.rows.iter().flat_map(|row| controls(&row.components)))
+            .collect(),
+    ));
     lines
 }
 
 fn embed(embed: &Embed, reader: &Reader<'_>) -> Vec<String> {
     let marked = |text: &str, style| reader.lines(text, style, inner_width());
     let mut lines = Vec::new();
-    lines.extend(embed.author.iter().flat_map(|author| plain(DIM, &author.name)));
+    lines.extend(
+        embed
+            .author
+            .iter()
+            .flat_map(|author| plain(DIM, &author.name)),
+    );
     lines.extend(embed.title.iter().flat_map(|title| marked(title, BOLD)));
-    lines.extend(embed.description.iter().flat_map(|description| marked(description, PLAIN)));
+    lines.extend(
+        embed
+            .description
+            .iter()
+            .flat_map(|description| marked(description, PLAIN)),
+    );
     for field in &embed.fields {
         lines.extend(marked(&field.name, BOLD));
-        lines.extend(reader.lines(&field.value, PLAIN, inner_width() - 2).iter().map(|line| format!("  {line}")));
+        lines.extend(
+            reader
+                .lines(&field.value, PLAIN, inner_width() - 2)
+                .iter()
+                .map(|line| format!("  {line}")),
+        );
     }
-    lines.extend(embed.footer.iter().flat_map(|footer| plain(DIM, &footer.text)));
+    lines.extend(
+        embed
+            .footer
+            .iter()
+            .flat_map(|footer| plain(DIM, &footer.text)),
+    );
     lines
 }
 
@@ -102,35 +185,64 @@ fn controls(row: &[Component]) -> Vec<String> {
         && menu.kind == Component::MENU
     {
         let entries = menu.options.iter().flat_map(|entry| {
-            let about = entry.description.as_ref().map(|about| paint(DIM, &format!("  {about}"))).unwrap_or_default();
-            wrap(&(paint(MENTION, &entry.label) + &about), inner_width(), "  ", "    ")
+            let about = entry
+                .description
+                .as_ref()
+                .map(|about| paint(DIM, &format!("  {about}")))
+                .unwrap_or_default();
+            wrap(
+                &(paint(MENTION, &entry.label) + &about),
+                inner_width(),
+                "  ",
+                "    ",
+            )
         });
-        let prompt = format!("▾ {}", menu.placeholder.as_deref().unwrap_or("Make a selection"));
+        let prompt = format!(
+            "▾ {}",
+            menu.placeholder.as_deref().unwrap_or("Make a selection")
+        );
         return plain(DIM, &prompt).into_iter().chain(entries).collect();
     }
     let button = |button: &Component| {
         let style = if button.disabled { DIM } else { MENTION.bold() };
-        paint(style, &format!("[{}]", button.label.as_deref().unwrap_or_default()))
+        paint(
+            style,
+            &format!("[{}]", button.label.as_deref().unwrap_or_default()),
+        )
     };
     wrap(&row.iter().map(button).join("  "), inner_width(), "", "")
 }
 
 fn form(form: &Form) -> Vec<String> {
     let inputs = form.inputs().flat_map(|input| {
-        let inside = input.value.as_deref().or(input.placeholder.as_deref()).unwrap_or("…");
+        let inside = input
+            .value
+            .as_deref()
+            .or(input.placeholder.as_deref())
+            .unwrap_or("…");
         let label = paint(PLAIN, input.label.as_deref().unwrap_or_default());
-        wrap(&format!("{label} {}", paint(DIM, &format!("[{inside}]"))), inner_width(), "", "  ")
+        wrap(
+            &format!("{label} {}", paint(DIM, &format!("[{inside}]"))),
+            inner_width(),
+            "",
+            "  ",
+        )
     });
     plain(BOLD, &form.title).into_iter().chain(inputs).collect()
 }
 
 /// Text in which Discord reads no markdown.
 fn plain(style: Style, text: &str) -> Vec<String> {
-    text.lines().flat_map(|line| wrap(&paint(style, line), inner_width(), "", "")).collect()
+    text.lines()
+        .flat_map(|line| wrap(&paint(style, line), inner_width(), "", ""))
+        .collect()
 }
 
 fn barred(style: Style, lines: Vec<String>) -> Vec<String> {
-    lines.into_iter().map(|line| format!("{} {line}", paint(style, "┃"))).collect()
+    lines
+        .into_iter()
+        .map(|line| format!("{} {line}", paint(style, "┃")))
+        .collect()
 }
 
 /// The nearest colour of the 6 × 6 × 6 cube, which more terminals have than true colour.

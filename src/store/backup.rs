@@ -13,11 +13,17 @@ pub(super) async fn copy(source: &mut SqliteConnection, to: &Path) -> Result<(),
     let part = beside(to, ".part");
     let file = private_file(&part).map_err(at(to))?;
     file.set_len(0).map_err(at(to))?;
-    if let Err(cause) = sqlx::query("VACUUM INTO $1").bind(part.to_string_lossy()).execute(source).await {
+    if let Err(cause) = sqlx::query("VACUUM INTO $1")
+        .bind(part.to_string_lossy())
+        .execute(source)
+        .await
+    {
         fs::remove_file(&part).map_err(at(to))?;
         return Err(at(to)(cause));
     }
-    file.sync_all().and_then(|()| fs::rename(&part, to)).map_err(at(to))
+    file.sync_all()
+        .and_then(|()| fs::rename(&part, to))
+        .map_err(at(to))
 }
 
 /// Safe while the bot runs.
@@ -35,7 +41,9 @@ pub async fn restore(database: &Path, from: &Path) -> Result<Option<PathBuf>, Op
     let _lock = lock(database)?;
     let (mut source, format) = inspect(from).await?;
     format.ok_or_else(|| OpenError::Foreign(from.to_owned()))?;
-    let health = sqlx::query_scalar::<_, String>("PRAGMA integrity_check(1)").fetch_one(&mut source).await;
+    let health = sqlx::query_scalar::<_, String>("PRAGMA integrity_check(1)")
+        .fetch_one(&mut source)
+        .await;
     if !health.is_ok_and(|health| health == "ok") {
         return Err(OpenError::Damaged(from.to_owned()));
     }
@@ -44,7 +52,9 @@ pub async fn restore(database: &Path, from: &Path) -> Result<Option<PathBuf>, Op
     source.close().await.map_err(at(from))?;
 
     let mut names = (1..).map(|count| beside(database, &format!(".replaced-{count}")));
-    let kept = names.find(|name| !name.exists()).filter(|_| database.exists());
+    let kept = names
+        .find(|name| !name.exists())
+        .filter(|_| database.exists());
     for suffix in ["", "-wal", "-shm"] {
         let old = beside(database, suffix);
         match &kept {
@@ -59,18 +69,35 @@ pub async fn restore(database: &Path, from: &Path) -> Result<Option<PathBuf>, Op
 }
 
 /// Makes today's backup if there is none yet, and removes all but the newest `keep`.
-pub async fn daily(database: &Path, folder: &Path, today: Date, keep: usize) -> Result<(), OpenError> {
+pub async fn daily(
+    database: &Path,
+    folder: &Path,
+    today: Date,
+    keep: usize,
+) -> Result<(), OpenError> {
     let name = |day: Date| folder.join(format!("catspaw-{day}.db"));
     if name(today).exists() {
         return Ok(());
     }
     fs::create_dir_all(folder).map_err(at(folder))?;
     backup(database, &name(today)).await?;
-    let files = fs::read_dir(folder).map_err(at(folder))?.flatten().map(|file| file.file_name());
-    let day = |file: &str| file.strip_prefix("catspaw-")?.strip_suffix(".db")?.parse::<Date>().ok();
+    let files = fs::read_dir(folder)
+        .map_err(at(folder))?
+        .flatten()
+        .map(|file| file.file_name());
+    let day = |file: &str| {
+        file.strip_prefix("catspaw-")?
+            .strip_suffix(".db")?
+            .parse::<Date>()
+            .ok()
+    };
     let mut days: Vec<Date> = files.filter_map(|file| day(file.to_str()?)).collect();
     days.sort();
-    days.into_iter().rev().skip(keep).try_for_each(|old| fs::remove_file(name(old))).map_err(at(folder))
+    days.into_iter()
+        .rev()
+        .skip(keep)
+        .try_for_each(|old| fs::remove_file(name(old)))
+        .map_err(at(folder))
 }
 
 #[cfg(test)]
@@ -88,9 +115,22 @@ mod tests {
         fs::create_dir(&folder).unwrap();
         fs::write(folder.join("catspaw-mine.db"), "").unwrap();
         for day in [1, 2, 2, 3, 4] {
-            daily(&database, &folder, jiff::civil::date(2027, 3, day), 2).await.unwrap();
+            daily(&database, &folder, jiff::civil::date(2027, 3, day), 2)
+                .await
+                .unwrap();
         }
-        let left = fs::read_dir(&folder).unwrap().map(|file| file.unwrap().file_name()).sorted().collect_vec();
-        assert_eq!(left, ["catspaw-2027-03-03.db", "catspaw-2027-03-04.db", "catspaw-mine.db"]);
+        let left = fs::read_dir(&folder)
+            .unwrap()
+            .map(|file| file.unwrap().file_name())
+            .sorted()
+            .collect_vec();
+        assert_eq!(
+            left,
+            [
+                "catspaw-2027-03-03.db",
+                "catspaw-2027-03-04.db",
+                "catspaw-mine.db"
+            ]
+        );
     }
 }

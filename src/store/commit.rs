@@ -6,8 +6,8 @@ use sqlx::query::Query;
 use sqlx::{AssertSqlSafe, SqliteConnection};
 
 use super::{ChronicleId, Store, Stored, json};
-use crate::rules::ids::{CharacterId, EntryId, PersonId};
 use crate::rules::ledger::Ruling;
+use crate::rules::model::{CharacterId, EntryId, PersonId};
 
 /// A ruling, and the words for it. The store does not look inside a message (`M`) or a post (`P`).
 pub struct Commit<'a, M, P> {
@@ -50,19 +50,32 @@ const ENTRY_PARAMETERS: usize = 20;
 
 impl Store {
     /// Returns `false`, having written nothing, if an entry already has this cause.
-    pub async fn commit(&self, id: ChronicleId, commit: Commit<'_, impl Serialize, impl Serialize>) -> Stored<bool> {
+    pub async fn commit(
+        &self,
+        id: ChronicleId,
+        commit: Commit<'_, impl Serialize, impl Serialize>,
+    ) -> Stored<bool> {
         let (ruling, number) = (commit.ruling, commit.ruling.game.newest.0);
-        let changed = json(&ruling.changes.iter().map(|change| change.row().mark()).collect_vec())?;
+        let changed = json(
+            &ruling
+                .changes
+                .iter()
+                .map(|change| change.row().mark())
+                .collect_vec(),
+        )?;
         let readers: Vec<_> = commit.notices.iter().map(|notice| notice.reader).collect();
         // One query for all, as each is a round trip to the writer's thread.
-        let (statements, rows): (Vec<_>, Vec<_>) = self.shapes.writes(&ruling.changes)?.into_iter().unzip();
-        let numbered =
-            statements.iter().zip(ENTRY_PARAMETERS + 1..).map(|(sql, at)| sql.replace("$2", &format!("${at}")));
+        let (statements, rows): (Vec<_>, Vec<_>) =
+            self.shapes.writes(&ruling.changes)?.into_iter().unzip();
+        let numbered = statements
+            .iter()
+            .zip(ENTRY_PARAMETERS + 1..)
+            .map(|(sql, at)| sql.replace("$2", &format!("${at}")));
         let query = sqlx::query(AssertSqlSafe(numbered.chain([ENTRY.to_owned()]).join(";")))
             .bind(id)
             .bind(number)
             .bind(ruling.at.0)
-            .bind(ruling.asker.person.map(|person| person.0))
+            .bind(ruling.caller.person.map(|person| person.0))
             .bind(ruling.kind.to_string())
             .bind(ruling.sphere.map(|sphere| sphere.0))
             .bind(commit.cause)
@@ -81,13 +94,22 @@ impl Store {
             .bind(json(&commit.posts)?);
 
         let mut writing = self.begin().await?;
-        if let Err(error) = rows.into_iter().fold(query, Query::bind).execute(&mut *writing).await {
+        if let Err(error) = rows
+            .into_iter()
+            .fold(query, Query::bind)
+            .execute(&mut *writing)
+            .await
+        {
             drop(writing);
             let is_repeat = match commit.cause {
                 Some(cause) => self.has_cause(id, cause).await?,
                 None => false,
             };
-            return if is_repeat { Ok(false) } else { Err(error.into()) };
+            return if is_repeat {
+                Ok(false)
+            } else {
+                Err(error.into())
+            };
         }
         if let Some(undone) = commit.undoes {
             take_back(&mut writing, id, undone, number).await?;
@@ -99,7 +121,12 @@ impl Store {
 
 /// Marks an entry undone and withdraws what nobody has read of it. If it was itself an undo, its target stands again,
 /// and what was withdrawn of that returns to the inbox.
-async fn take_back(database: &mut SqliteConnection, id: ChronicleId, undone: EntryId, by: u32) -> Stored {
+async fn take_back(
+    database: &mut SqliteConnection,
+    id: ChronicleId,
+    undone: EntryId,
+    by: u32,
+) -> Stored {
     let sql = "
         UPDATE entries SET undone_by = $3 WHERE chronicle = $1 AND number = $2;
         UPDATE notices SET state = 'Withdrawn' WHERE chronicle = $1 AND entry = $2 AND state = 'Unread';
@@ -108,6 +135,11 @@ async fn take_back(database: &mut SqliteConnection, id: ChronicleId, undone: Ent
             WHERE chronicle = $1 AND number = (SELECT undoes FROM entries WHERE chronicle = $1 AND number = $2);
         UPDATE notices SET state = 'Unread' WHERE chronicle = $1 AND state = 'Withdrawn'
             AND entry = (SELECT undoes FROM entries WHERE chronicle = $1 AND number = $2)";
-    sqlx::query(sql).bind(id).bind(undone.0).bind(by).execute(database).await?;
+    sqlx::query(sql)
+        .bind(id)
+        .bind(undone.0)
+        .bind(by)
+        .execute(database)
+        .await?;
     Ok(())
 }

@@ -15,18 +15,19 @@ pub mod records;
 
 use std::fs::File;
 
+pub use open::{OpenError, last_entry_time};
 use serde::{Deserialize, Serialize};
 use sqlx::{Sqlite, SqlitePool, Transaction};
 
-pub use open::{OpenError, last_entry_time};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, sqlx::Type)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, sqlx::Type,
+)]
 #[sqlx(transparent)]
 pub struct ChronicleId(i64);
 
 /// Something that should have worked and did not. Its text is for the host's log, never for a player.
 #[derive(Debug, thiserror::Error)]
-pub enum Fault {
+pub enum StoreError {
     #[error(transparent)]
     Database(#[from] sqlx::Error),
     /// Only the place is given, as serde's own text can quote a secret.
@@ -36,7 +37,7 @@ pub enum Fault {
     Disk(#[from] std::io::Error),
 }
 
-pub type Stored<T = ()> = Result<T, Fault>;
+pub type Stored<T = ()> = Result<T, StoreError>;
 
 pub struct Store {
     /// A pool of one, which queues writers fairly and replaces a broken connection.

@@ -9,8 +9,8 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, S
 use sqlx::{ConnectOptions, SqliteConnection};
 
 use super::records::Shapes;
-use super::{Fault, Store, backup};
-use crate::rules::calendar::Time;
+use super::{Store, StoreError, backup};
+use crate::rules::model::Time;
 
 static MIGRATIONS: Migrator = sqlx::migrate!();
 
@@ -24,7 +24,9 @@ const SQLITE_NOTADB: &str = "26";
 pub enum OpenError {
     #[error("Another Catspaw is already using {0}; stop it first.")]
     InUse(PathBuf),
-    #[error("{0} was written by a newer Catspaw; upgrade, or restore a backup made by this release.")]
+    #[error(
+        "{0} was written by a newer Catspaw; upgrade, or restore a backup made by this release."
+    )]
     Newer(PathBuf),
     #[error("{0} is not a Catspaw database.")]
     Foreign(PathBuf),
@@ -37,16 +39,20 @@ pub enum OpenError {
     #[error("{0} could not be upgraded, and is as it was: {1}.")]
     Migration(PathBuf, MigrateError),
     #[error("{0} could not be used: {1}.")]
-    Unusable(PathBuf, Fault),
+    Unusable(PathBuf, StoreError),
 }
 
 /// Names the file in whatever goes wrong with it.
-pub(super) fn at<E: Into<Fault>>(path: &Path) -> impl FnOnce(E) -> OpenError {
+pub(super) fn at<E: Into<StoreError>>(path: &Path) -> impl FnOnce(E) -> OpenError {
     move |cause| match cause.into() {
-        Fault::Database(sqlx::Error::Database(it)) if it.code().as_deref() == Some(SQLITE_NOTADB) => {
+        StoreError::Database(sqlx::Error::Database(it))
+            if it.code().as_deref() == Some(SQLITE_NOTADB) =>
+        {
             OpenError::Foreign(path.to_owned())
         }
-        Fault::Database(sqlx::Error::Database(it)) if it.code().as_deref() == Some(SQLITE_CORRUPT) => {
+        StoreError::Database(sqlx::Error::Database(it))
+            if it.code().as_deref() == Some(SQLITE_CORRUPT) =>
+        {
             OpenError::Damaged(path.to_owned())
         }
         cause => OpenError::Unusable(path.to_owned(), cause),
@@ -68,7 +74,9 @@ pub(super) fn private_file(path: &Path) -> std::io::Result<File> {
 }
 
 pub(super) fn lock(database: &Path) -> Result<File, OpenError> {
-    let real = database.canonicalize().unwrap_or_else(|_| database.to_owned());
+    let real = database
+        .canonicalize()
+        .unwrap_or_else(|_| database.to_owned());
     let file = private_file(&beside(&real, ".lock")).map_err(at(database))?;
     match file.try_lock() {
         Ok(()) => Ok(file),
@@ -79,9 +87,14 @@ pub(super) fn lock(database: &Path) -> Result<File, OpenError> {
 
 fn options(path: &Path) -> SqliteConnectOptions {
     // Statements can hold secrets, so none is logged.
-    let options = SqliteConnectOptions::new().filename(path).busy_timeout(PATIENCE).disable_statement_logging();
+    let options = SqliteConnectOptions::new()
+        .filename(path)
+        .busy_timeout(PATIENCE)
+        .disable_statement_logging();
     // Small caches keep the bot small. The system caches the file anyway.
-    options.pragma("cache_size", "-256").statement_cache_capacity(20)
+    options
+        .pragma("cache_size", "-256")
+        .statement_cache_capacity(20)
 }
 
 /// Connects without changing anything, and says which format the file is in. An empty database has none.
@@ -90,16 +103,25 @@ pub(super) async fn inspect(path: &Path) -> Result<(SqliteConnection, Option<i64
         return Err(OpenError::Missing(path.to_owned()));
     }
     let mut connection = options(path).connect().await.map_err(at(path))?;
-    let tables =
-        sqlx::query_scalar("SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> '_sqlx_migrations'");
+    let tables = sqlx::query_scalar(
+        "SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> '_sqlx_migrations'",
+    );
     let tables: Vec<String> = tables.fetch_all(&mut connection).await.map_err(at(path))?;
     if tables.is_empty() {
         return Ok((connection, None));
     }
-    let format = sqlx::query_scalar("SELECT max(version) FROM _sqlx_migrations").fetch_one(&mut connection).await;
-    match format.ok().flatten().filter(|_| tables.iter().any(|table| table == "chronicles")) {
+    let format = sqlx::query_scalar("SELECT max(version) FROM _sqlx_migrations")
+        .fetch_one(&mut connection)
+        .await;
+    match format
+        .ok()
+        .flatten()
+        .filter(|_| tables.iter().any(|table| table == "chronicles"))
+    {
         None => Err(OpenError::Foreign(path.to_owned())),
-        Some(format) if !MIGRATIONS.version_exists(format) => Err(OpenError::Newer(path.to_owned())),
+        Some(format) if !MIGRATIONS.version_exists(format) => {
+            Err(OpenError::Newer(path.to_owned()))
+        }
         format => Ok((connection, format)),
     }
 }
@@ -115,7 +137,9 @@ impl Store {
             private_file(path).map_err(at(path))?;
         }
         let (mut first, format) = inspect(path).await?;
-        if let Some(format) = format.filter(|format| migrations.iter().any(|newer| newer.version > *format)) {
+        if let Some(format) =
+            format.filter(|format| migrations.iter().any(|newer| newer.version > *format))
+        {
             backup::copy(&mut first, &beside(path, &format!(".format-{format}"))).await?;
         }
         sqlx::Connection::close(first).await.map_err(at(path))?;
@@ -126,15 +150,27 @@ impl Store {
             .journal_mode(SqliteJournalMode::Wal)
             .synchronous(SqliteSynchronous::Full);
         let pool = |size| {
-            let pool = SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
-            pool.acquire_timeout(3 * PATIENCE).idle_timeout(None).max_lifetime(None)
+            let pool = SqlitePoolOptions::new()
+                .max_connections(size)
+                .test_before_acquire(false);
+            pool.acquire_timeout(3 * PATIENCE)
+                .idle_timeout(None)
+                .max_lifetime(None)
         };
         let writer = pool(1).connect_with(durable).await.map_err(at(path))?;
-        migrations.run(&writer).await.map_err(|cause| OpenError::Migration(path.to_owned(), cause))?;
+        migrations
+            .run(&writer)
+            .await
+            .map_err(|cause| OpenError::Migration(path.to_owned(), cause))?;
         let reading = options(path).pragma("query_only", "ON");
         let readers = pool(2).connect_with(reading).await.map_err(at(path))?;
         let shapes = Shapes::read(&readers).await.map_err(at(path))?;
-        Ok(Self { writer, readers, shapes, lock })
+        Ok(Self {
+            writer,
+            readers,
+            shapes,
+            lock,
+        })
     }
 }
 
@@ -142,7 +178,9 @@ impl Store {
 pub async fn last_entry_time(path: &Path) -> Option<Time> {
     let (mut connection, _) = inspect(path).await.ok()?;
     let sql = "SELECT max(at) FROM chronicles c JOIN entries e ON e.chronicle = c.id AND e.number = c.newest";
-    let latest = sqlx::query_scalar::<_, Option<i64>>(sql).fetch_one(&mut connection).await;
+    let latest = sqlx::query_scalar::<_, Option<i64>>(sql)
+        .fetch_one(&mut connection)
+        .await;
     sqlx::Connection::close(connection).await.ok()?;
     latest.ok()?.map(Time)
 }
@@ -170,7 +208,9 @@ mod tests {
 
         assert!(matches!(Store::open(&path).await, Err(OpenError::Newer(_))));
         let format = MIGRATIONS.iter().last().unwrap().version;
-        let backup = Store::open(&beside(&path, &format!(".format-{format}"))).await.unwrap();
+        let backup = Store::open(&beside(&path, &format!(".format-{format}")))
+            .await
+            .unwrap();
         assert!(backup.chronicle_of(7).await.unwrap().is_some());
     }
 }

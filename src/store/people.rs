@@ -6,9 +6,8 @@ use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
 
 use super::{ChronicleId, Store, Stored, json};
-use crate::rules::calendar::Time;
-use crate::rules::ids::PersonId;
-use crate::rules::notice::Mail;
+use crate::rules::facts::Mail;
+use crate::rules::model::{PersonId, Time};
 
 #[derive(Clone, Debug)]
 pub struct Person {
@@ -42,7 +41,8 @@ fn person(row: SqliteRow) -> Person {
 impl Store {
     /// Finds a person by their account, adding them if they are new. With no `name`, the known one stays.
     pub async fn meet(&self, account: u64, name: Option<&str>) -> Stored<Person> {
-        let known = sqlx::query("SELECT * FROM people WHERE account = $1").bind(account.cast_signed());
+        let known =
+            sqlx::query("SELECT * FROM people WHERE account = $1").bind(account.cast_signed());
         let known = known.map(person).fetch_optional(&self.readers).await?;
         if let Some(known) = known.filter(|known| name.is_none_or(|name| name == known.name)) {
             return Ok(known);
@@ -50,25 +50,41 @@ impl Store {
         let sql = "INSERT INTO people (account, name) VALUES ($1, coalesce($2, 'player'))
                    ON CONFLICT (account) DO UPDATE SET name = coalesce($2, name) RETURNING *";
         // Every row is fetched so that the statement ends, and so commits, before it is reported as done.
-        let met = sqlx::query(sql).bind(account.cast_signed()).bind(name).map(person).fetch_all(&self.writer).await?;
+        let met = sqlx::query(sql)
+            .bind(account.cast_signed())
+            .bind(name)
+            .map(person)
+            .fetch_all(&self.writer)
+            .await?;
         Ok(met.into_iter().next().ok_or(sqlx::Error::RowNotFound)?)
     }
 
     /// Those of them who have not been erased.
     pub async fn people(&self, ids: &[PersonId]) -> Stored<Vec<Person>> {
         let sql = "SELECT * FROM people WHERE id IN (SELECT value FROM json_each($1)) AND account IS NOT NULL";
-        Ok(sqlx::query(sql).bind(json(&ids)?).map(person).fetch_all(&self.readers).await?)
+        Ok(sqlx::query(sql)
+            .bind(json(&ids)?)
+            .map(person)
+            .fetch_all(&self.readers)
+            .await?)
     }
 
     pub async fn set_mail(&self, id: PersonId, mail: Mail) -> Stored {
-        let query = sqlx::query("UPDATE people SET mail = $2 WHERE id = $1").bind(id.0).bind(mail.to_string());
+        let query = sqlx::query("UPDATE people SET mail = $2 WHERE id = $1")
+            .bind(id.0)
+            .bind(mail.to_string());
         query.execute(&self.writer).await?;
         Ok(())
     }
 
     pub async fn set_dm(&self, id: PersonId, channel: Option<u64>, closed: bool) -> Stored {
         let sql = "UPDATE people SET dm_channel = $2, dm_closed = $3 WHERE id = $1 AND account IS NOT NULL";
-        sqlx::query(sql).bind(id.0).bind(channel.map(u64::cast_signed)).bind(closed).execute(&self.writer).await?;
+        sqlx::query(sql)
+            .bind(id.0)
+            .bind(channel.map(u64::cast_signed))
+            .bind(closed)
+            .execute(&self.writer)
+            .await?;
         Ok(())
     }
 
@@ -78,7 +94,10 @@ impl Store {
                        SELECT chronicle FROM characters WHERE player = $1
                        UNION SELECT chronicle FROM notices WHERE person = $1
                        UNION SELECT chronicle FROM requests WHERE verdict IS NULL AND person = $1)";
-        Ok(sqlx::query_as(sql).bind(id.0).fetch_all(&self.readers).await?)
+        Ok(sqlx::query_as(sql)
+            .bind(id.0)
+            .fetch_all(&self.readers)
+            .await?)
     }
 
     /// What still points at the row afterwards points at nobody.
@@ -105,8 +124,11 @@ impl Store {
     ) -> Stored<Panel> {
         let sql = "UPDATE people SET panels = panels + 1 WHERE id = $1;
                    INSERT INTO panels SELECT id, panels, $2, $5, $3, $4 FROM people WHERE id = $1 RETURNING number";
-        let query =
-            sqlx::query_scalar(sql).bind(id.0).bind(chronicle).bind(expires.map(|at| at.0)).bind(json(intents)?);
+        let query = sqlx::query_scalar(sql)
+            .bind(id.0)
+            .bind(chronicle)
+            .bind(expires.map(|at| at.0))
+            .bind(json(intents)?);
         let mut writing = self.begin().await?;
         let number = query.bind(made.0).fetch_one(&mut *writing).await?;
         writing.commit().await?;
@@ -121,13 +143,20 @@ impl Store {
         index: usize,
     ) -> Stored<Option<(Option<ChronicleId>, I)>> {
         let sql = "SELECT chronicle, intents -> $3 FROM panels WHERE person = $1 AND number = $2 AND made = $4";
-        let query = sqlx::query_as(sql).bind(id.0).bind(panel.number).bind(index as u32).bind(panel.made.0);
+        let query = sqlx::query_as(sql)
+            .bind(id.0)
+            .bind(panel.number)
+            .bind(index as u32)
+            .bind(panel.made.0);
         let row: Option<(_, Option<String>)> = query.fetch_optional(&self.readers).await?;
         Ok(row.and_then(|(chronicle, json)| Some((chronicle, serde_json::from_str(&json?).ok()?))))
     }
 
     pub async fn expire_panels(&self, now: Time) -> Stored {
-        sqlx::query("DELETE FROM panels WHERE expires <= $1").bind(now.0).execute(&self.writer).await?;
+        sqlx::query("DELETE FROM panels WHERE expires <= $1")
+            .bind(now.0)
+            .execute(&self.writer)
+            .await?;
         Ok(())
     }
 }

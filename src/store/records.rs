@@ -8,11 +8,8 @@ use itertools::Itertools;
 use sqlx::{AssertSqlSafe, SqliteConnection, SqlitePool};
 
 use super::{ChronicleId, Store, Stored, json};
-use crate::rules::allies::records::Deed;
-use crate::rules::calendar::Time;
-use crate::rules::game::{Game, Row};
-use crate::rules::ids::{CharacterId, EntryId, RequestId};
 use crate::rules::ledger::Change;
+use crate::rules::model::{CharacterId, Deed, EntryId, Game, RequestId, Row, Time};
 
 struct Shape {
     /// Ends in `WHERE chronicle = $1`, and gives each row as a `Row` in JSON.
@@ -28,9 +25,17 @@ impl Shapes {
     pub(super) async fn read(database: &SqlitePool) -> Stored<Self> {
         let mut shapes = HashMap::new();
         for (table, record) in Row::TABLES {
-            let columns =
-                sqlx::query_as("SELECT name, type, pk > 0 FROM pragma_table_info($1) WHERE name <> 'chronicle'");
-            shapes.insert(*table, Shape::of(table, record, &columns.bind(table).fetch_all(database).await?));
+            let columns = sqlx::query_as(
+                "SELECT name, type, pk > 0 FROM pragma_table_info($1) WHERE name <> 'chronicle'",
+            );
+            shapes.insert(
+                *table,
+                Shape::of(
+                    table,
+                    record,
+                    &columns.bind(table).fetch_all(database).await?,
+                ),
+            );
         }
         Ok(Self(shapes))
     }
@@ -39,10 +44,22 @@ impl Shapes {
     pub(super) fn writes(&self, changes: &[Change]) -> Stored<Vec<(&str, String)>> {
         let mut batches = BTreeMap::<_, Vec<&Row>>::new();
         for change in changes {
-            batches.entry((change.after.is_some(), change.row().table())).or_default().push(change.row());
+            batches
+                .entry((change.after.is_some(), change.row().table()))
+                .or_default()
+                .push(change.row());
         }
-        let sql = |kept, table| if kept { self.0[table].upsert.as_str() } else { self.0[table].delete.as_str() };
-        batches.into_iter().map(|((kept, table), rows)| Ok((sql(kept, table), json(&rows)?))).collect()
+        let sql = |kept, table| {
+            if kept {
+                self.0[table].upsert.as_str()
+            } else {
+                self.0[table].delete.as_str()
+            }
+        };
+        batches
+            .into_iter()
+            .map(|((kept, table), rows)| Ok((sql(kept, table), json(&rows)?)))
+            .collect()
     }
 }
 
@@ -54,13 +71,26 @@ impl Shape {
             _ => format!("'{name}', \"{name}\""),
         });
         let sent = |(name, kind, _): &(String, String, bool)| {
-            format!("sent.value {} '$.{record}.{name}'", if kind == "ANY" { "->" } else { "->>" })
+            format!(
+                "sent.value {} '$.{record}.{name}'",
+                if kind == "ANY" { "->" } else { "->>" }
+            )
         };
         let quoted = |(name, ..): &(String, String, bool)| format!("\"{name}\"");
         let (keys, rest): (Vec<_>, Vec<_>) = columns.iter().partition(|(.., is_key)| *is_key);
-        let (names, values) = (columns.iter().map(quoted).join(", "), columns.iter().map(sent).join(", "));
-        let updates = rest.into_iter().map(quoted).map(|name| format!("{name} = excluded.{name}")).join(", ");
-        let key_names: String = keys.iter().map(|key| format!(", {}", quoted(key))).collect();
+        let (names, values) = (
+            columns.iter().map(quoted).join(", "),
+            columns.iter().map(sent).join(", "),
+        );
+        let updates = rest
+            .into_iter()
+            .map(quoted)
+            .map(|name| format!("{name} = excluded.{name}"))
+            .join(", ");
+        let key_names: String = keys
+            .iter()
+            .map(|key| format!(", {}", quoted(key)))
+            .collect();
         let key_values: String = keys.iter().map(|key| format!(", {}", sent(key))).collect();
         Self {
             select: format!(
@@ -117,8 +147,11 @@ impl Store {
         (id, first, second): (ChronicleId, u32, i64),
     ) -> Stored {
         let sql = format!("{} AND {condition}", self.shapes.0[table].select);
-        let mut rows =
-            sqlx::query_scalar::<_, String>(AssertSqlSafe(sql)).bind(id).bind(first).bind(second).fetch(database);
+        let mut rows = sqlx::query_scalar::<_, String>(AssertSqlSafe(sql))
+            .bind(id)
+            .bind(first)
+            .bind(second)
+            .fetch(database);
         while let Some(row) = rows.try_next().await? {
             game.insert(serde_json::from_str(&row)?);
         }
@@ -130,12 +163,25 @@ impl Store {
         let mut reading = self.readers.begin().await?;
         let sql = "SELECT newest, serial, (SELECT coalesce(max(number), 0) FROM periods WHERE chronicle = $1)
                    FROM chronicles WHERE id = $1";
-        let (newest, serial, period) =
-            sqlx::query_as(sql).bind(id).fetch_optional(&mut *reading).await?.unwrap_or_default();
-        let mut game = Game { newest: EntryId(newest), serial, ..Game::default() };
+        let (newest, serial, period) = sqlx::query_as(sql)
+            .bind(id)
+            .fetch_optional(&mut *reading)
+            .await?
+            .unwrap_or_default();
+        let mut game = Game {
+            newest: EntryId(newest),
+            serial,
+            ..Game::default()
+        };
         for (table, _) in Row::TABLES {
             let clock = game.game_time(now).0;
-            self.read_into(&mut reading, &mut game, (table, live(table)), (id, period, clock)).await?;
+            self.read_into(
+                &mut reading,
+                &mut game,
+                (table, live(table)),
+                (id, period, clock),
+            )
+            .await?;
         }
         Ok(game)
     }
@@ -143,21 +189,27 @@ impl Store {
     pub async fn recall(&self, id: ChronicleId, game: &mut Game, wanted: Recall) -> Stored {
         let mut reading = self.readers.acquire().await?;
         let (rows, first, second) = match wanted {
-            Recall::Lead(holder, number) => (("leads", "holder = $2 AND number = $3"), holder.0, number),
-            Recall::NewestLeads(holder, most) => {
-                (("leads", "holder = $2 ORDER BY number DESC LIMIT $3"), holder.0, most)
+            Recall::Lead(holder, number) => {
+                (("leads", "holder = $2 AND number = $3"), holder.0, number)
             }
+            Recall::NewestLeads(holder, most) => (
+                ("leads", "holder = $2 ORDER BY number DESC LIMIT $3"),
+                holder.0,
+                most,
+            ),
             Recall::Deed(entry) => (("deeds", "entry = $2"), entry.0, 0),
             Recall::Request(request) => (("requests", "id = $2"), request.0, 0),
         };
-        self.read_into(&mut reading, game, rows, (id, first, second.into())).await?;
+        self.read_into(&mut reading, game, rows, (id, first, second.into()))
+            .await?;
         let leads_to = match wanted {
             Recall::Lead(holder, number) => game.leads.get(&(holder, number)).map(|lead| lead.deed),
             Recall::Deed(entry) => game.deeds.get(&entry).and_then(Deed::traces),
             _ => None,
         };
         if let Some(deed) = leads_to {
-            self.read_into(&mut reading, game, ("deeds", "entry = $2"), (id, deed.0, 0)).await?;
+            self.read_into(&mut reading, game, ("deeds", "entry = $2"), (id, deed.0, 0))
+                .await?;
         }
         Ok(())
     }

@@ -35,12 +35,23 @@ pub struct Run {
 pub fn play(script: &Path, arguments: &[&OsStr]) -> Run {
     let files = TempDir::new().unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_catspaw"));
-    command.arg("play").arg(script).args(["--json", "--seed", "1", "--files"]).arg(files.path()).args(arguments);
+    command
+        .arg("play")
+        .arg(script)
+        .args(["--json", "--seed", "1", "--files"])
+        .arg(files.path())
+        .args(arguments);
     let output = command.output().unwrap();
-    let parse = |line| serde_json::from_str(line).unwrap_or_else(|error| panic!("{error} in the output {line}"));
+    let parse = |line| {
+        serde_json::from_str(line).unwrap_or_else(|error| panic!("{error} in the output {line}"))
+    };
     Run {
         status: output.status.code(),
-        shown: str::from_utf8(&output.stdout).unwrap().lines().map(parse).collect(),
+        shown: str::from_utf8(&output.stdout)
+            .unwrap()
+            .lines()
+            .map(parse)
+            .collect(),
         stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
         _files: files,
     }
@@ -48,8 +59,19 @@ pub fn play(script: &Path, arguments: &[&OsStr]) -> Run {
 
 impl fmt::Display for Shown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}: {}", self.to, self.via, self.text.replace('\n', " ⏎ "))?;
-        self.buttons.iter().try_for_each(|label| write!(f, " [{label}]"))?;
-        self.files.iter().filter_map(|file| file.file_name()).try_for_each(|name| write!(f, " <{}>", name.display()))
+        write!(
+            f,
+            "{} {}: {}",
+            self.to,
+            self.via,
+            self.text.replace('\n', " ⏎ ")
+        )?;
+        self.buttons
+            .iter()
+            .try_for_each(|label| write!(f, " [{label}]"))?;
+        self.files
+            .iter()
+            .filter_map(|file| file.file_name())
+            .try_for_each(|name| write!(f, " <{}>", name.display()))
     }
 }

@@ -3,27 +3,57 @@
 use super::choices::Paying;
 use super::{answer, play};
 use crate::discord::{Command, Context, Done};
-use crate::render::intent::{Intent, Own};
+use crate::intent::{Intent, Own};
 use crate::rules::allies::plan::{Effort, Move, Verb};
 use crate::rules::command::Play;
-use crate::rules::field::System;
+use crate::rules::model::System;
 
 pub fn all() -> [Command; 8] {
-    [allies(), watch(), follow(), trace(), check_hold(), check_type(), read_block(), odds()]
+    [
+        allies(),
+        watch(),
+        follow(),
+        trace(),
+        check_hold(),
+        check_type(),
+        read_block(),
+        odds(),
+    ]
 }
 
 fn effort(uses: Option<u32>, secret: Option<bool>, source: Option<Paying>) -> Effort {
-    Effort { uses, secret: secret.unwrap_or(false), source: source.map(Into::into) }
+    Effort {
+        uses,
+        secret: secret.unwrap_or(false),
+        source: source.map(Into::into),
+    }
 }
 
-async fn make(ctx: Context<'_>, character: Option<String>, sphere: String, verb: Verb, effort: Effort) -> Done {
-    play(ctx, character, Play::Move(Move { sphere, verb, effort })).await
+async fn make(
+    ctx: Context<'_>,
+    character: Option<String>,
+    sphere: String,
+    verb: Verb,
+    effort: Effort,
+) -> Done {
+    play(
+        ctx,
+        character,
+        Play::Move(Move {
+            sphere,
+            verb,
+            effort,
+        }),
+    )
+    .await
 }
 
 /// Spend your Allies
 #[poise::command(
     slash_command,
-    subcommands("attempt", "request", "block", "attack", "defend", "brace", "grow", "buy", "combine"),
+    subcommands(
+        "attempt", "request", "block", "attack", "defend", "brace", "grow", "buy", "combine"
+    ),
     category = "Allies"
 )]
 pub async fn allies(_: Context<'_>) -> Done {
@@ -46,7 +76,14 @@ async fn attempt(
     source: Option<Paying>,
     character: Option<String>,
 ) -> Done {
-    make(ctx, character, r#type, Verb::Use { action, details }, effort(uses, secret, source)).await
+    make(
+        ctx,
+        character,
+        r#type,
+        Verb::Use { action, details },
+        effort(uses, secret, source),
+    )
+    .await
 }
 
 /// Ask to do something that is not on the list
@@ -59,7 +96,16 @@ async fn request(
     #[max_length = 1000] details: String,
     character: Option<String>,
 ) -> Done {
-    play(ctx, character, Play::OffList { system: System::Allies, sphere: r#type, details }).await
+    play(
+        ctx,
+        character,
+        Play::OffList {
+            system: System::Allies,
+            sphere: r#type,
+            details,
+        },
+    )
+    .await
 }
 
 /// For two weeks, make one action cost everyone more
@@ -77,7 +123,14 @@ async fn block(
     source: Option<Paying>,
     character: Option<String>,
 ) -> Done {
-    make(ctx, character, r#type, Verb::Block { action }, effort(Some(uses), None, source)).await
+    make(
+        ctx,
+        character,
+        r#type,
+        Verb::Block { action },
+        effort(Some(uses), None, source),
+    )
+    .await
 }
 
 /// Try to take a dot from another character
@@ -100,7 +153,10 @@ async fn attack(
         ctx,
         character,
         r#type,
-        Verb::Attack { target, details: details.unwrap_or_default() },
+        Verb::Attack {
+            target,
+            details: details.unwrap_or_default(),
+        },
         effort(uses, secret, source),
     )
     .await
@@ -120,7 +176,14 @@ async fn defend(
     source: Option<Paying>,
     character: Option<String>,
 ) -> Done {
-    make(ctx, character, r#type, Verb::Defend, effort(Some(uses), None, source)).await
+    make(
+        ctx,
+        character,
+        r#type,
+        Verb::Defend,
+        effort(Some(uses), None, source),
+    )
+    .await
 }
 
 /// Set uses to spend, for a die each, only if you are attacked
@@ -136,7 +199,15 @@ async fn brace(
     uses: u32,
     character: Option<String>,
 ) -> Done {
-    play(ctx, character, Play::Brace { sphere: r#type, uses }).await
+    play(
+        ctx,
+        character,
+        Play::Brace {
+            sphere: r#type,
+            uses,
+        },
+    )
+    .await
 }
 
 /// Bank uses towards your next dot
@@ -157,7 +228,16 @@ async fn grow(
     source: Option<Paying>,
     character: Option<String>,
 ) -> Done {
-    make(ctx, character, r#type, Verb::Grow { padding: padding.unwrap_or(0) }, effort(Some(uses), None, source)).await
+    make(
+        ctx,
+        character,
+        r#type,
+        Verb::Grow {
+            padding: padding.unwrap_or(0),
+        },
+        effort(Some(uses), None, source),
+    )
+    .await
 }
 
 /// Ask a storyteller for your next dot
@@ -184,7 +264,14 @@ async fn combine(
     source: Option<Paying>,
     character: Option<String>,
 ) -> Done {
-    make(ctx, character, r#type, Verb::Combine { to, action }, effort(Some(uses), None, source)).await
+    make(
+        ctx,
+        character,
+        r#type,
+        Verb::Combine { to, action },
+        effort(Some(uses), None, source),
+    )
+    .await
 }
 
 /// For a week, be told who tries one action
@@ -202,7 +289,14 @@ async fn watch(
     source: Option<Paying>,
     character: Option<String>,
 ) -> Done {
-    make(ctx, character, r#type, Verb::Watch { action }, effort(uses, secret, source)).await
+    make(
+        ctx,
+        character,
+        r#type,
+        Verb::Watch { action },
+        effort(uses, secret, source),
+    )
+    .await
 }
 
 /// For a week, be told what one character does in a Type
@@ -220,7 +314,14 @@ async fn follow(
     source: Option<Paying>,
     character: Option<String>,
 ) -> Done {
-    make(ctx, character, r#type, Verb::Follow { target }, effort(uses, secret, source)).await
+    make(
+        ctx,
+        character,
+        r#type,
+        Verb::Follow { target },
+        effort(uses, secret, source),
+    )
+    .await
 }
 
 /// Find out who was behind one of your leads
@@ -239,7 +340,14 @@ async fn trace(
     source: Option<Paying>,
     character: Option<String>,
 ) -> Done {
-    make(ctx, character, String::new(), Verb::Trace { lead }, effort(uses, secret, source)).await
+    make(
+        ctx,
+        character,
+        String::new(),
+        Verb::Trace { lead },
+        effort(uses, secret, source),
+    )
+    .await
 }
 
 /// Learn how a character's dots compare with yours
@@ -257,7 +365,14 @@ async fn check_hold(
     source: Option<Paying>,
     character: Option<String>,
 ) -> Done {
-    make(ctx, character, r#type, Verb::CheckHold { target }, effort(uses, secret, source)).await
+    make(
+        ctx,
+        character,
+        r#type,
+        Verb::CheckHold { target },
+        effort(uses, secret, source),
+    )
+    .await
 }
 
 /// Learn how many characters hold one level of a Type
@@ -278,7 +393,14 @@ async fn check_type(
     source: Option<Paying>,
     character: Option<String>,
 ) -> Done {
-    make(ctx, character, r#type, Verb::CheckType { level }, effort(uses, secret, source)).await
+    make(
+        ctx,
+        character,
+        r#type,
+        Verb::CheckType { level },
+        effort(uses, secret, source),
+    )
+    .await
 }
 
 /// Learn how strong the Block on an action is
@@ -296,7 +418,14 @@ async fn read_block(
     source: Option<Paying>,
     character: Option<String>,
 ) -> Done {
-    make(ctx, character, r#type, Verb::ReadBlock { action }, effort(uses, secret, source)).await
+    make(
+        ctx,
+        character,
+        r#type,
+        Verb::ReadBlock { action },
+        effort(uses, secret, source),
+    )
+    .await
 }
 
 /// Your exact chance of success, before you spend anything
@@ -318,6 +447,11 @@ async fn odds(
     level: Option<u32>,
     character: Option<String>,
 ) -> Done {
-    let odds = Own::Odds { sphere: r#type, action, effort: effort(uses, secret, source), level };
+    let odds = Own::Odds {
+        sphere: r#type,
+        action,
+        effort: effort(uses, secret, source),
+        level,
+    };
     answer(ctx, Intent::Own(character.into(), odds)).await
 }

@@ -1,12 +1,11 @@
 //! Options with a fixed set of values.
 
-use crate::render::card::Pile;
-use crate::render::intent::Desk;
-use crate::rules::allies::result::Outcome;
+use crate::intent::Desk;
 use crate::rules::allies::uses::Source;
 use crate::rules::desk::overrides::Placed;
-use crate::rules::field::System;
-use crate::rules::journal::Filter;
+use crate::rules::facts::{Filter, Outcome};
+use crate::rules::model::System;
+use crate::words::desk::card::Pile;
 
 macro_rules! choices {
     ($($choice:ident: $meaning:ty { $($variant:ident $name:literal => $value:expr),* $(,)? })*) => {$(
@@ -60,7 +59,7 @@ choices! {
     Ruling: Outcome {
         Success "success" => Outcome::Success,
         Exceptional "exceptional" => Outcome::Exceptional,
-        Failure "failure" => Outcome::Failure,
+        SendError "failure" => Outcome::SendError,
         Blocked "blocked" => Outcome::Blocked,
     }
 }

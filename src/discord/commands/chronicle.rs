@@ -4,9 +4,9 @@ use serenity::all::{Attachment, ChannelId, RoleId};
 
 use super::choices::{Exporting, Playing};
 use super::{answer, run};
-use crate::discord::errand::Errand;
+use crate::discord::request::Incoming;
 use crate::discord::{Context, Done};
-use crate::render::intent::Desk;
+use crate::intent::Desk;
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::desk::setup::Setup;
@@ -15,8 +15,8 @@ use crate::rules::desk::setup::Setup;
 #[poise::command(
     slash_command,
     subcommands(
-        "setup", "import", "export", "check", "rule", "action", "rename", "remove", "category", "city", "pause",
-        "resume"
+        "setup", "import", "export", "check", "rule", "action", "rename", "remove", "category",
+        "city", "pause", "resume"
     )
 )]
 pub async fn chronicle(_: Context<'_>) -> Done {
@@ -29,7 +29,8 @@ pub async fn chronicle(_: Context<'_>) -> Done {
 #[poise::command(slash_command)]
 async fn setup(
     ctx: Context<'_>,
-    #[description = "Allies has dice and rules at once; Influence has sealed monthly orders"] system: Playing,
+    #[description = "Allies has dice and rules at once; Influence has sealed monthly orders"]
+    system: Playing,
     #[description = "Whoever has this role sees every secret"] role: RoleId,
     #[description = "A private channel for the storytellers' log"]
     #[channel_types("Text")]
@@ -37,23 +38,35 @@ async fn setup(
     timezone: Option<String>,
     city: Option<String>,
 ) -> Done {
-    let setup = Setup { system: system.into(), role: role.get(), log: log.get(), zone: timezone, city };
-    run(ctx, Errand::Setup(setup)).await
+    let setup = Setup {
+        system: system.into(),
+        role: role.get(),
+        log: log.get(),
+        zone: timezone,
+        city,
+    };
+    run(ctx, Incoming::Setup(setup)).await
 }
 
 /// Bring in a roster or an action list, after a preview
 ///
 /// `/chronicle import file:roster.csv`
 #[poise::command(slash_command)]
-async fn import(ctx: Context<'_>, #[description = "CSV, TSV, xlsx, ods, or Grapevine XML"] file: Attachment) -> Done {
-    run(ctx, Errand::Import(file)).await
+async fn import(
+    ctx: Context<'_>,
+    #[description = "CSV, TSV, xlsx, ods, or Grapevine XML"] file: Attachment,
+) -> Done {
+    run(ctx, Incoming::Import(file)).await
 }
 
 /// Download the roster, the action list, the audit or a blank template
 ///
 /// `/chronicle export what:actions`
 #[poise::command(slash_command)]
-async fn export(ctx: Context<'_>, #[description = "The roster by default"] what: Option<Exporting>) -> Done {
+async fn export(
+    ctx: Context<'_>,
+    #[description = "The roster by default"] what: Option<Exporting>,
+) -> Done {
     answer(ctx, what.map_or(Desk::ExportRoster, Desk::from)).await
 }
 
@@ -86,7 +99,15 @@ async fn action(
     level: u32,
     #[description = "What it is called"] name: String,
 ) -> Done {
-    answer(ctx, Task::AddAction { sphere, level, name }).await
+    answer(
+        ctx,
+        Task::AddAction {
+            sphere,
+            level,
+            name,
+        },
+    )
+    .await
 }
 
 /// Rename a Type or category, or one of its actions
@@ -99,7 +120,15 @@ async fn rename(
     #[description = "The new name"] name: String,
     action: Option<String>,
 ) -> Done {
-    answer(ctx, Task::Rename { sphere, action, name }).await
+    answer(
+        ctx,
+        Task::Rename {
+            sphere,
+            action,
+            name,
+        },
+    )
+    .await
 }
 
 /// Take an action off the list; what already names it runs on
@@ -131,7 +160,14 @@ async fn city(ctx: Context<'_>, name: String, continent: String) -> Done {
 /// `/chronicle pause`
 #[poise::command(slash_command)]
 async fn pause(ctx: Context<'_>, reason: Option<String>) -> Done {
-    answer(ctx, Command::Desk { task: Task::Pause, reason }).await
+    answer(
+        ctx,
+        Command::Desk {
+            task: Task::Pause,
+            reason,
+        },
+    )
+    .await
 }
 
 /// Let play go on from where it was paused
@@ -139,5 +175,12 @@ async fn pause(ctx: Context<'_>, reason: Option<String>) -> Done {
 /// `/chronicle resume`
 #[poise::command(slash_command)]
 async fn resume(ctx: Context<'_>, reason: Option<String>) -> Done {
-    answer(ctx, Command::Desk { task: Task::Resume, reason }).await
+    answer(
+        ctx,
+        Command::Desk {
+            task: Task::Resume,
+            reason,
+        },
+    )
+    .await
 }

@@ -4,25 +4,35 @@ use serenity::all::{User, UserId};
 
 use super::choices::Sorting;
 use super::{answer, run, with_entry};
-use crate::discord::errand::Errand;
+use crate::discord::request::Incoming;
 use crate::discord::{Context, Done};
-use crate::render::audit;
-use crate::render::card::Pile;
-use crate::render::intent::{Desk, Intent, Own, Search};
+use crate::intent::{Desk, Intent, Own, Search};
 use crate::rules::command::{Command, Who};
 use crate::rules::desk::Task;
-use crate::rules::ids::PersonId;
-use crate::rules::name::fold;
-use crate::rules::refusal::Refusal;
-use crate::rules::sheet::Standing;
+use crate::rules::facts::Refusal;
+use crate::rules::model::{PersonId, Standing, fold};
+use crate::words::desk::audit;
+use crate::words::desk::card::Pile;
 
 async fn for_player(
     ctx: Context<'_>,
     player: User,
     command: impl FnOnce(PersonId) -> Command + Send + 'static,
 ) -> Done {
-    let about = Errand::About { account: player.id, name: Some(player.name.clone()), command: Box::new(command) };
-    run(ctx, if player.bot { Errand::Refused(Refusal::BotPlayer) } else { about }).await
+    let about = Incoming::About {
+        account: player.id,
+        name: Some(player.name.clone()),
+        command: Box::new(command),
+    };
+    run(
+        ctx,
+        if player.bot {
+            Incoming::Refused(Refusal::BotPlayer)
+        } else {
+            about
+        },
+    )
+    .await
 }
 
 /// A Player field's value is a grant only when it is a mention. Anything else is a hint.
@@ -56,8 +66,18 @@ pub async fn st(_: Context<'_>) -> Done {
 ///
 /// `/st queue only:purchases`
 #[poise::command(slash_command)]
-async fn queue(ctx: Context<'_>, #[description = "One kind of card"] only: Option<Sorting>) -> Done {
-    answer(ctx, Desk::Queue { pile: only.map_or(Pile::Everything, Pile::from), after: None }).await
+async fn queue(
+    ctx: Context<'_>,
+    #[description = "One kind of card"] only: Option<Sorting>,
+) -> Done {
+    answer(
+        ctx,
+        Desk::Queue {
+            pile: only.map_or(Pile::Everything, Pile::from),
+            after: None,
+        },
+    )
+    .await
 }
 
 /// Preview the month's close, then confirm it
@@ -73,7 +93,14 @@ async fn close(ctx: Context<'_>) -> Done {
 /// `/st refresh`
 #[poise::command(slash_command, category = "Allies")]
 async fn refresh(ctx: Context<'_>, reason: Option<String>) -> Done {
-    answer(ctx, Command::Desk { task: Task::Refresh, reason }).await
+    answer(
+        ctx,
+        Command::Desk {
+            task: Task::Refresh,
+            reason,
+        },
+    )
+    .await
 }
 
 /// A picture of who holds what
@@ -103,7 +130,16 @@ async fn audit_log(
     kind: Option<String>,
     #[description = "A day, or a span such as 7d"] since: Option<String>,
 ) -> Done {
-    answer(ctx, Desk::Search(Search { character, sphere, kind, since })).await
+    answer(
+        ctx,
+        Desk::Search(Search {
+            character,
+            sphere,
+            kind,
+            since,
+        }),
+    )
+    .await
 }
 
 /// Take back any entry, after a preview
@@ -126,10 +162,32 @@ async fn set(
     reason: Option<String>,
 ) -> Done {
     let Some(account) = mentioned(&field, &value) else {
-        return answer(ctx, Command::Desk { task: Task::Set { character, field, value }, reason }).await;
+        return answer(
+            ctx,
+            Command::Desk {
+                task: Task::Set {
+                    character,
+                    field,
+                    value,
+                },
+                reason,
+            },
+        )
+        .await;
     };
-    let command = Box::new(|player| Command::Desk { task: Task::Assign { character, player }, reason });
-    run(ctx, Errand::About { account, name: None, command }).await
+    let command = Box::new(|player| Command::Desk {
+        task: Task::Assign { character, player },
+        reason,
+    });
+    run(
+        ctx,
+        Incoming::About {
+            account,
+            name: None,
+            command,
+        },
+    )
+    .await
 }
 
 /// Add a character, or with no player an NPC
@@ -142,7 +200,16 @@ async fn add(
     #[description = "Who plays them"] player: Option<User>,
 ) -> Done {
     match player {
-        Some(player) => for_player(ctx, player, |player| Task::Add { name, player: Some(player) }.into()).await,
+        Some(player) => {
+            for_player(ctx, player, |player| {
+                Task::Add {
+                    name,
+                    player: Some(player),
+                }
+                .into()
+            })
+            .await
+        }
         None => answer(ctx, Task::Add { name, player: None }).await,
     }
 }
@@ -157,7 +224,11 @@ async fn assign(
     #[description = "Their new player"] player: User,
     reason: Option<String>,
 ) -> Done {
-    for_player(ctx, player, |player| Command::Desk { task: Task::Assign { character, player }, reason }).await
+    for_player(ctx, player, |player| Command::Desk {
+        task: Task::Assign { character, player },
+        reason,
+    })
+    .await
 }
 
 /// Make a character an NPC
@@ -170,8 +241,22 @@ async fn npc(
     #[description = "Keep the name from players"] hidden: Option<bool>,
     reason: Option<String>,
 ) -> Done {
-    let standing = if hidden == Some(true) { Standing::Hidden } else { Standing::Npc };
-    answer(ctx, Command::Desk { task: Task::Stand { character, standing }, reason }).await
+    let standing = if hidden == Some(true) {
+        Standing::Hidden
+    } else {
+        Standing::Npc
+    };
+    answer(
+        ctx,
+        Command::Desk {
+            task: Task::Stand {
+                character,
+                standing,
+            },
+            reason,
+        },
+    )
+    .await
 }
 
 /// Take a character out of play, freeing their seats
@@ -179,5 +264,15 @@ async fn npc(
 /// `/st retire character:Kyle`
 #[poise::command(slash_command)]
 async fn retire(ctx: Context<'_>, character: String, reason: Option<String>) -> Done {
-    answer(ctx, Command::Desk { task: Task::Stand { character, standing: Standing::Retired }, reason }).await
+    answer(
+        ctx,
+        Command::Desk {
+            task: Task::Stand {
+                character,
+                standing: Standing::Retired,
+            },
+            reason,
+        },
+    )
+    .await
 }

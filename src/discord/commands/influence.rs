@@ -2,27 +2,39 @@
 
 use super::{answer, play};
 use crate::discord::{Context, Done};
-use crate::render::intent::{Intent, Own};
+use crate::intent::{Intent, Own};
 use crate::rules::command::Play;
-use crate::rules::field::System;
-use crate::rules::influence::filing::{Filing, Verb};
+use crate::rules::influence::filing::{Filing, OrderVerb};
+use crate::rules::model::System;
 
 async fn file(
     ctx: Context<'_>,
     character: Option<String>,
-    verb: Verb,
+    verb: OrderVerb,
     (actions, aid): (u32, Option<u32>),
     (sphere, city, venue): (String, Option<String>, Option<String>),
 ) -> Done {
-    play(ctx, character, Play::Order(Filing { sphere, verb, actions, aid: aid.unwrap_or(0), city, venue })).await
+    play(
+        ctx,
+        character,
+        Play::Order(Filing {
+            sphere,
+            verb,
+            actions,
+            aid: aid.unwrap_or(0),
+            city,
+            venue,
+        }),
+    )
+    .await
 }
 
 /// Give this month's sealed orders
 #[poise::command(
     slash_command,
     subcommands(
-        "act", "request", "block", "guard", "watch", "grow", "conceal", "trace", "attack", "combine", "assist", "buy",
-        "orders", "withdraw"
+        "act", "request", "block", "guard", "watch", "grow", "conceal", "trace", "attack",
+        "combine", "assist", "buy", "orders", "withdraw"
     ),
     category = "Influence"
 )]
@@ -55,7 +67,19 @@ async fn act(
     character: Option<String>,
 ) -> Done {
     let (boost, conceal) = (boost.unwrap_or(0), conceal.unwrap_or(0));
-    file(ctx, character, Verb::Act { endeavor, details, boost, conceal }, (0, aid), (category, city, r#in)).await
+    file(
+        ctx,
+        character,
+        OrderVerb::Act {
+            endeavor,
+            details,
+            boost,
+            conceal,
+        },
+        (0, aid),
+        (category, city, r#in),
+    )
+    .await
 }
 
 /// Ask to do something that is not on the list
@@ -68,7 +92,16 @@ async fn request(
     #[max_length = 1000] details: String,
     character: Option<String>,
 ) -> Done {
-    play(ctx, character, Play::OffList { system: System::Influence, sphere: category, details }).await
+    play(
+        ctx,
+        character,
+        Play::OffList {
+            system: System::Influence,
+            sphere: category,
+            details,
+        },
+    )
+    .await
 }
 
 /// Stop everyone who tries one endeavor with less Boost than this
@@ -89,7 +122,14 @@ async fn block(
     r#in: Option<String>,
     character: Option<String>,
 ) -> Done {
-    file(ctx, character, Verb::Block { endeavor }, (actions, aid), (category, city, r#in)).await
+    file(
+        ctx,
+        character,
+        OrderVerb::Block { endeavor },
+        (actions, aid),
+        (category, city, r#in),
+    )
+    .await
 }
 
 /// Make an Influence harder to Attack this month
@@ -110,7 +150,14 @@ async fn guard(
     r#in: Option<String>,
     character: Option<String>,
 ) -> Done {
-    file(ctx, character, Verb::Guard { target }, (actions, aid), (category, city, r#in)).await
+    file(
+        ctx,
+        character,
+        OrderVerb::Guard { target },
+        (actions, aid),
+        (category, city, r#in),
+    )
+    .await
 }
 
 /// Notice others who try one endeavor with less Conceal than this
@@ -131,7 +178,14 @@ async fn watch(
     r#in: Option<String>,
     character: Option<String>,
 ) -> Done {
-    file(ctx, character, Verb::Watch { endeavor }, (actions, aid), (category, city, r#in)).await
+    file(
+        ctx,
+        character,
+        OrderVerb::Watch { endeavor },
+        (actions, aid),
+        (category, city, r#in),
+    )
+    .await
 }
 
 /// Bank actions towards your next level
@@ -151,7 +205,14 @@ async fn grow(
     city: Option<String>,
     character: Option<String>,
 ) -> Done {
-    file(ctx, character, Verb::Grow, (actions, aid), (category, city, None)).await
+    file(
+        ctx,
+        character,
+        OrderVerb::Grow,
+        (actions, aid),
+        (category, city, None),
+    )
+    .await
 }
 
 /// Make an Influence harder to Trace this month
@@ -170,7 +231,14 @@ async fn conceal(
     city: Option<String>,
     character: Option<String>,
 ) -> Done {
-    file(ctx, character, Verb::Conceal, (actions, aid), (category, city, None)).await
+    file(
+        ctx,
+        character,
+        OrderVerb::Conceal,
+        (actions, aid),
+        (category, city, None),
+    )
+    .await
 }
 
 /// Put a name to a contact
@@ -190,7 +258,14 @@ async fn trace(
     aid: Option<u32>,
     character: Option<String>,
 ) -> Done {
-    file(ctx, character, Verb::Trace { contact }, (actions, aid), (String::new(), None, None)).await
+    file(
+        ctx,
+        character,
+        OrderVerb::Trace { contact },
+        (actions, aid),
+        (String::new(), None, None),
+    )
+    .await
 }
 
 /// Try to take a level from a contact
@@ -210,7 +285,14 @@ async fn attack(
     aid: Option<u32>,
     character: Option<String>,
 ) -> Done {
-    file(ctx, character, Verb::Attack { contact }, (actions, aid), (String::new(), None, None)).await
+    file(
+        ctx,
+        character,
+        OrderVerb::Attack { contact },
+        (actions, aid),
+        (String::new(), None, None),
+    )
+    .await
 }
 
 /// Give actions to another character, two for one
@@ -228,7 +310,14 @@ async fn combine(
     city: Option<String>,
     character: Option<String>,
 ) -> Done {
-    file(ctx, character, Verb::Combine { to }, (actions, None), (category, city, None)).await
+    file(
+        ctx,
+        character,
+        OrderVerb::Combine { to },
+        (actions, None),
+        (category, city, None),
+    )
+    .await
 }
 
 /// Ask to move actions between your categories, two for one
@@ -246,15 +335,35 @@ async fn assist(
     city: Option<String>,
     character: Option<String>,
 ) -> Done {
-    file(ctx, character, Verb::Assist { to: category }, (actions, None), (from, city, None)).await
+    file(
+        ctx,
+        character,
+        OrderVerb::Assist { to: category },
+        (actions, None),
+        (from, city, None),
+    )
+    .await
 }
 
 /// Ask a storyteller for your next level, up to 5
 ///
 /// `/influence buy category:Health`
 #[poise::command(slash_command)]
-async fn buy(ctx: Context<'_>, category: String, city: Option<String>, character: Option<String>) -> Done {
-    play(ctx, character, Play::BuyInfluence { sphere: category, city }).await
+async fn buy(
+    ctx: Context<'_>,
+    category: String,
+    city: Option<String>,
+    character: Option<String>,
+) -> Done {
+    play(
+        ctx,
+        character,
+        Play::BuyInfluence {
+            sphere: category,
+            city,
+        },
+    )
+    .await
 }
 
 /// Your order sheet: budgets, orders and what is left

@@ -4,16 +4,16 @@ use std::panic::AssertUnwindSafe;
 
 use futures_util::FutureExt;
 use serenity::all::{
-    AutocompleteChoice, CommandDataOption, CommandDataOptionValue, CommandOptionType, CreateAutocompleteResponse,
-    ResolvedValue,
+    AutocompleteChoice, CommandDataOption, CommandDataOptionValue, CommandOptionType,
+    CreateAutocompleteResponse, ResolvedValue,
 };
 
 use super::is_for_storytellers;
 use crate::discord::exchange::Exchange;
 use crate::discord::{Command, Context};
-use crate::render::suggest::{Suggestion, Typing, Value, Wanted};
-use crate::render::text::clip;
 use crate::store::Stored;
+use crate::words::suggest::{Suggestion, Typing, Value, Wanted};
+use crate::words::text::clip;
 
 /// A command's own `#[description]` goes before the one here.
 #[rustfmt::skip]
@@ -84,9 +84,15 @@ pub fn drop_notes(options: &mut [CommandDataOption]) {
     for option in options {
         match &mut option.value {
             CommandDataOptionValue::SubCommand(inner) => drop_notes(inner),
-            CommandDataOptionValue::String(typed) if !matches!(&*option.name, "details" | "reason") => {
-                typed
-                    .truncate([" · level ", " · now "].iter().find_map(|note| typed.find(note)).unwrap_or(typed.len()));
+            CommandDataOptionValue::String(typed)
+                if !matches!(&*option.name, "details" | "reason") =>
+            {
+                typed.truncate(
+                    [" · level ", " · now "]
+                        .iter()
+                        .find_map(|note| typed.find(note))
+                        .unwrap_or(typed.len()),
+                );
             }
             _ => {}
         }
@@ -94,9 +100,15 @@ pub fn drop_notes(options: &mut [CommandDataOption]) {
 }
 
 async fn suggest(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
-    let is_integer =
-        ctx.interaction.data.autocomplete().is_some_and(|focused| focused.kind == CommandOptionType::Integer);
-    let found = AssertUnwindSafe(suggestions(ctx, typed)).catch_unwind().await.unwrap_or(Ok(Vec::new()));
+    let is_integer = ctx
+        .interaction
+        .data
+        .autocomplete()
+        .is_some_and(|focused| focused.kind == CommandOptionType::Integer);
+    let found = AssertUnwindSafe(suggestions(ctx, typed))
+        .catch_unwind()
+        .await
+        .unwrap_or(Ok(Vec::new()));
     let choices = found
         .inspect_err(|fault| tracing::error!("suggestions failed: {fault}"))
         .unwrap_or_default()
@@ -115,19 +127,31 @@ async fn suggest(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
 
 async fn suggestions(ctx: Context<'_>, typed: &str) -> Stored<Vec<Suggestion>> {
     let command = &*ctx.command().qualified_name;
-    let mut visit = Exchange::of_command(ctx.serenity_context(), ctx.data(), ctx.interaction).visit().await?;
+    let mut visit = Exchange::of_command(ctx.serenity_context(), ctx.data(), ctx.interaction)
+        .visit()
+        .await?;
     let allowed = match command {
-        "chronicle setup" => visit.asker.manager,
-        _ => visit.asker.storyteller || !is_for_storytellers(command),
+        "chronicle setup" => visit.caller.manager,
+        _ => visit.caller.storyteller || !is_for_storytellers(command),
     };
     // A storyteller switches only between characters of their own.
-    visit.asker.storyteller &= command != "character switch";
-    let wanted = ctx.interaction.data.autocomplete().and_then(|focused| glossary(command, focused.name).1);
-    let Some(wanted) = wanted.filter(|_| allowed) else { return Ok(Vec::new()) };
+    visit.caller.storyteller &= command != "character switch";
+    let wanted = ctx
+        .interaction
+        .data
+        .autocomplete()
+        .and_then(|focused| glossary(command, focused.name).1);
+    let Some(wanted) = wanted.filter(|_| allowed) else {
+        return Ok(Vec::new());
+    };
     let options = ctx.args.iter().filter_map(|option| match option.value {
         ResolvedValue::String(value) => Some((option.name.to_owned(), value.to_owned())),
         _ => None,
     });
-    let typing = Typing { wanted, text: typed.chars().take(100).collect(), options: options.collect() };
+    let typing = Typing {
+        wanted,
+        text: typed.chars().take(100).collect(),
+        options: options.collect(),
+    };
     ctx.data().referee.suggest(&visit, &typing).await
 }

@@ -1,15 +1,29 @@
 //! The overrides of `/st` that go beyond numbers.
 
-use super::choices::{self, Ruling};
-use super::{answer, with_entry};
-use crate::discord::{self, Context, Done};
-use crate::rules::allies::result::Outcome;
+use super::choices::Ruling;
+use super::{answer, choices, with_entry};
+use crate::discord;
+use crate::discord::{Context, Done};
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::desk::overrides::Placing;
+use crate::rules::facts::Outcome;
 
 pub fn all() -> [discord::Command; 12] {
-    [place(), end(), extend(), skip(), lead(), lift(), modifier(), window(), result(), aid(), contact(), resolve()]
+    [
+        place(),
+        end(),
+        extend(),
+        skip(),
+        lead(),
+        lift(),
+        modifier(),
+        window(),
+        result(),
+        aid(),
+        contact(),
+        resolve(),
+    ]
 }
 
 /// Place a Block, Defend, Guard, Watch or Follow, free
@@ -36,8 +50,25 @@ async fn place(
     reason: Option<String>,
 ) -> Done {
     let (what, exceptional) = (what.into(), exceptional.unwrap_or(false));
-    let placing = Placing { character, what, sphere, action, target, strength, exceptional, days, city };
-    answer(ctx, Command::Desk { task: Task::Place(placing), reason }).await
+    let placing = Placing {
+        character,
+        what,
+        sphere,
+        action,
+        target,
+        strength,
+        exceptional,
+        days,
+        city,
+    };
+    answer(
+        ctx,
+        Command::Desk {
+            task: Task::Place(placing),
+            reason,
+        },
+    )
+    .await
 }
 
 /// End a running effect, or strike an order
@@ -52,7 +83,14 @@ async fn end(
     effect: u32,
     reason: Option<String>,
 ) -> Done {
-    answer(ctx, Command::Desk { task: Task::End { character, effect }, reason }).await
+    answer(
+        ctx,
+        Command::Desk {
+            task: Task::End { character, effect },
+            reason,
+        },
+    )
+    .await
 }
 
 /// Give the month or period more days
@@ -67,7 +105,14 @@ async fn extend(
     days: u32,
     reason: Option<String>,
 ) -> Done {
-    answer(ctx, Command::Desk { task: Task::Extend { days }, reason }).await
+    answer(
+        ctx,
+        Command::Desk {
+            task: Task::Extend { days },
+            reason,
+        },
+    )
+    .await
 }
 
 /// Pass over this month's end; orders carry on
@@ -75,7 +120,14 @@ async fn extend(
 /// `/st skip`
 #[poise::command(slash_command)]
 async fn skip(ctx: Context<'_>, reason: Option<String>) -> Done {
-    answer(ctx, Command::Desk { task: Task::Skip, reason }).await
+    answer(
+        ctx,
+        Command::Desk {
+            task: Task::Skip,
+            reason,
+        },
+    )
+    .await
 }
 
 /// Let a character know of an action, to Trace it
@@ -83,7 +135,14 @@ async fn skip(ctx: Context<'_>, reason: Option<String>) -> Done {
 /// `/st lead character:Watts entry:12`
 #[poise::command(slash_command, category = "Allies")]
 async fn lead(ctx: Context<'_>, character: String, entry: String, reason: Option<String>) -> Done {
-    with_entry(ctx, &entry, |entry| Command::Desk { task: Task::Lead { character, entry }, reason }.into()).await
+    with_entry(ctx, &entry, |entry| {
+        Command::Desk {
+            task: Task::Lead { character, entry },
+            reason,
+        }
+        .into()
+    })
+    .await
 }
 
 /// Lift a character's lock-out and weekly limits
@@ -91,7 +150,14 @@ async fn lead(ctx: Context<'_>, character: String, entry: String, reason: Option
 /// `/st lift character:Kyle sphere:Street`
 #[poise::command(slash_command, category = "Allies")]
 async fn lift(ctx: Context<'_>, character: String, sphere: String, reason: Option<String>) -> Done {
-    answer(ctx, Command::Desk { task: Task::Lift { character, sphere }, reason }).await
+    answer(
+        ctx,
+        Command::Desk {
+            task: Task::Lift { character, sphere },
+            reason,
+        },
+    )
+    .await
 }
 
 /// Add or take dice on a character's next roll
@@ -108,7 +174,18 @@ async fn modifier(
     sphere: Option<String>,
     reason: Option<String>,
 ) -> Done {
-    answer(ctx, Command::Desk { task: Task::Modifier { character, dice, sphere }, reason }).await
+    answer(
+        ctx,
+        Command::Desk {
+            task: Task::Modifier {
+                character,
+                dice,
+                sphere,
+            },
+            reason,
+        },
+    )
+    .await
 }
 
 /// End a defense window, and roll the Attack now
@@ -116,7 +193,14 @@ async fn modifier(
 /// `/st window entry:12`
 #[poise::command(slash_command, category = "Allies")]
 async fn window(ctx: Context<'_>, entry: String, reason: Option<String>) -> Done {
-    with_entry(ctx, &entry, |entry| Command::Desk { task: Task::EndWindow(entry), reason }.into()).await
+    with_entry(ctx, &entry, |entry| {
+        Command::Desk {
+            task: Task::EndWindow(entry),
+            reason,
+        }
+        .into()
+    })
+    .await
 }
 
 /// Change an action's result
@@ -130,7 +214,14 @@ async fn result(
     reason: Option<String>,
 ) -> Done {
     with_entry(ctx, &entry, |entry| {
-        Command::Desk { task: Task::Result { entry, outcome: outcome.into() }, reason }.into()
+        Command::Desk {
+            task: Task::Result {
+                entry,
+                outcome: outcome.into(),
+            },
+            reason,
+        }
+        .into()
     })
     .await
 }
@@ -150,7 +241,19 @@ async fn aid(
     city: Option<String>,
     reason: Option<String>,
 ) -> Done {
-    answer(ctx, Command::Desk { task: Task::Aid { character, sphere: category, actions, city }, reason }).await
+    answer(
+        ctx,
+        Command::Desk {
+            task: Task::Aid {
+                character,
+                sphere: category,
+                actions,
+                city,
+            },
+            reason,
+        },
+    )
+    .await
 }
 
 /// Grant a contact, or the right to Attack
@@ -169,7 +272,13 @@ async fn contact(
     answer(
         ctx,
         Command::Desk {
-            task: Task::Contact { character, other, sphere: category, city, attack: attack.unwrap_or(false) },
+            task: Task::Contact {
+                character,
+                other,
+                sphere: category,
+                city,
+                attack: attack.unwrap_or(false),
+            },
             reason,
         },
     )
@@ -190,5 +299,16 @@ async fn resolve(
     reason: Option<String>,
 ) -> Done {
     let succeeds = outcome.map(|outcome| Outcome::from(outcome).succeeded());
-    answer(ctx, Command::Desk { task: Task::Resolve { character, order, succeeds }, reason }).await
+    answer(
+        ctx,
+        Command::Desk {
+            task: Task::Resolve {
+                character,
+                order,
+                succeeds,
+            },
+            reason,
+        },
+    )
+    .await
 }

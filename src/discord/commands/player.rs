@@ -1,10 +1,11 @@
 //! The commands that every player has, in either system.
 
 use super::answer;
-use crate::discord::{self, Context, Done};
-use crate::render::forms::Form;
-use crate::render::intent::{Guide, Intent, Own, Privacy};
+use crate::discord;
+use crate::discord::{Context, Done};
+use crate::intent::{Guide, Intent, Own, Privacy};
 use crate::rules::command::{Command, Personal};
+use crate::words::player::forms::Form;
 
 pub fn all() -> [discord::Command; 6] {
     [me(), inbox(), help(), rules(), character(), privacy()]
@@ -43,7 +44,15 @@ async fn rules(
     topic: Option<String>,
     #[description = "A Type or category whose action list to show"] sphere: Option<String>,
 ) -> Done {
-    answer(ctx, if sphere.is_some() { Guide::List { sphere, page: 0 } } else { Guide::Rules(topic) }).await
+    answer(
+        ctx,
+        if sphere.is_some() {
+            Guide::List { sphere, page: 0 }
+        } else {
+            Guide::Rules(topic)
+        },
+    )
+    .await
 }
 
 /// What is stored about you, your DMs, a copy of your data, and erasure
@@ -55,7 +64,10 @@ async fn privacy(ctx: Context<'_>) -> Done {
 }
 
 /// Your characters
-#[poise::command(slash_command, subcommands("create", "claim", "switch", "sheet", "change"))]
+#[poise::command(
+    slash_command,
+    subcommands("create", "claim", "switch", "sheet", "change")
+)]
 pub async fn character(_: Context<'_>) -> Done {
     Ok(())
 }
@@ -97,5 +109,12 @@ async fn sheet(ctx: Context<'_>, character: Option<String>) -> Done {
 /// `/character change`
 #[poise::command(slash_command)]
 async fn change(ctx: Context<'_>, character: Option<String>) -> Done {
-    answer(ctx, Form::Change { who: character.into(), typed: Vec::new() }).await
+    answer(
+        ctx,
+        Form::Change {
+            who: character.into(),
+            typed: Vec::new(),
+        },
+    )
+    .await
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::manual;
-use crate::rules::field::System;
+use crate::rules::model::System;
 
 fn reference() -> String {
     let mut text = "# Commands\n\nMade from the commands' own definitions by `CATSPAW_BLESS=1 cargo test reference`. \
@@ -19,11 +19,29 @@ fn reference() -> String {
     ];
     for (heading, storytellers, system) in sections {
         writeln!(text, "\n## {heading}").unwrap();
-        for page in manual().iter().filter(|page| (page.storytellers, page.system) == (storytellers, system)) {
-            writeln!(text, "\n### /{}\n\n{}. For example: {}", page.name, page.summary, page.example).unwrap();
+        for page in manual()
+            .iter()
+            .filter(|page| (page.storytellers, page.system) == (storytellers, system))
+        {
+            writeln!(
+                text,
+                "\n### /{}\n\n{}. For example: {}",
+                page.name, page.summary, page.example
+            )
+            .unwrap();
             for (at, option) in page.options.iter().enumerate() {
-                let name = if option.required { option.name.clone() } else { format!("[{}]", option.name) };
-                writeln!(text, "{}- `{name}`: {}", if at == 0 { "\n" } else { "" }, option.meaning).unwrap();
+                let name = if option.required {
+                    option.name.clone()
+                } else {
+                    format!("[{}]", option.name)
+                };
+                writeln!(
+                    text,
+                    "{}- `{name}`: {}",
+                    if at == 0 { "\n" } else { "" },
+                    option.meaning
+                )
+                .unwrap();
             }
         }
     }
@@ -37,13 +55,26 @@ fn the_command_reference_is_current() {
         std::fs::write(path, reference()).unwrap();
     }
     let written = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(written == reference(), "run `CATSPAW_BLESS=1 cargo test reference`");
+    assert!(
+        written == reference(),
+        "run `CATSPAW_BLESS=1 cargo test reference`"
+    );
 }
 
 #[test]
 fn every_command_has_an_example_of_itself_and_every_option_a_meaning() {
     for page in manual() {
-        assert!(page.example.starts_with(&format!("`/{}", page.name)), "/{}", page.name);
-        assert!(page.options.iter().all(|option| option.meaning.starts_with(char::is_uppercase)), "/{}", page.name);
+        assert!(
+            page.example.starts_with(&format!("`/{}", page.name)),
+            "/{}",
+            page.name
+        );
+        assert!(
+            page.options
+                .iter()
+                .all(|option| option.meaning.starts_with(char::is_uppercase)),
+            "/{}",
+            page.name
+        );
     }
 }

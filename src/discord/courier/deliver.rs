@@ -1,21 +1,22 @@
 //! Sending one letter: a DM, or a post for the log.
 
 use serenity::all::{
-    ChannelId, CreateActionRow, CreateAllowedMentions, CreateMessage, EditMessage, GuildId, MessageId, Nonce, UserId,
+    ChannelId, CreateActionRow, CreateAllowedMentions, CreateMessage, EditMessage, GuildId,
+    MessageId, Nonce, UserId,
 };
 
-use super::{Courier, Failure, Next};
+use super::{Courier, Next, SendError};
 use crate::discord::buttons::{Holder, card_rows};
-use crate::discord::{layout, premises};
+use crate::discord::{layout, survey};
 use crate::referee::lock;
-use crate::render::message::{Message, Post};
-use crate::render::{checkup, inbox};
-use crate::rules::game::Game;
-use crate::rules::ids::PersonId;
-use crate::rules::notice::Mail;
+use crate::rules::facts::Mail;
+use crate::rules::model::{Game, PersonId};
 use crate::store::outbox::{Fate, Lane, Letter};
 use crate::store::people::Person;
 use crate::store::{ChronicleId, Stored};
+use crate::words::desk::checkup;
+use crate::words::message::{Message, Post};
+use crate::words::player::inbox;
 
 /// How far the letter at the head of a lane has got, so that a retry repeats as little as it can.
 #[derive(Default)]
@@ -25,48 +26,82 @@ pub(super) struct Progress {
     sent: Option<Fate>,
 }
 
-type Tried = Result<Fate, Failure>;
+type Tried = Result<Fate, SendError>;
 
 fn compose(message: &Message, rows: Vec<CreateActionRow>, nonce: &str) -> CreateMessage {
-    let post = CreateMessage::new().embed(layout::embed(message)).components(rows).files(layout::files(message));
-    post.allowed_mentions(CreateAllowedMentions::new()).nonce(Nonce::String(nonce.into())).enforce_nonce(true)
+    let post = CreateMessage::new()
+        .embed(layout::embed(message))
+        .components(rows)
+        .files(layout::files(message));
+    post.allowed_mentions(CreateAllowedMentions::new())
+        .nonce(Nonce::String(nonce.into()))
+        .enforce_nonce(true)
 }
 
 impl Courier {
     pub(super) async fn try_next(&self, lane: Lane, progress: &mut Progress) -> Stored<Next> {
         let _hand = self.hands.acquire().await;
-        let Some(letter) = self.referee.store.next_letter::<Message, Post>(lane).await? else { return Ok(Next::Rest) };
+        let Some(letter) = self
+            .referee
+            .store
+            .next_letter::<Message, Post>(lane)
+            .await?
+        else {
+            return Ok(Next::Rest);
+        };
         if progress.letter != letter.id {
-            *progress = Progress { letter: letter.id, ..Progress::default() };
+            *progress = Progress {
+                letter: letter.id,
+                ..Progress::default()
+            };
         }
         let tried = match (progress.sent, lane) {
             (Some(fate), _) => Ok(fate),
             (_, Lane::Person(person)) => self.send_dm(person, &letter, progress).await?,
             (_, Lane::Log(chronicle)) => match self.open_log(chronicle, letter.server).await? {
                 Some(game) => self.post(&game, &letter).await?,
-                None => Err(Failure::OutOfReach),
+                None => Err(SendError::OutOfReach),
             },
         };
         let fate = match tried {
             Ok(fate) => fate,
-            Err(Failure::OutOfReach) => return Ok(Next::Rest),
-            Err(Failure::Passing(status)) => {
+            Err(SendError::OutOfReach) => return Ok(Next::Rest),
+            Err(SendError::Passing(status)) => {
                 tracing::warn!(?status, "a message was not taken, and will be sent again");
                 return Ok(Next::Retry);
             }
             Err(failure) => {
-                tracing::warn!("a message was refused for good, and stays in the inbox or the audit: {failure:?}");
+                tracing::warn!(
+                    "a message was refused for good, and stays in the inbox or the audit: {failure:?}"
+                );
                 Fate::Dropped
             }
         };
         progress.sent = Some(fate);
         self.referee.store.finish_letter(&letter, fate).await?;
-        Ok(if letter.is_last { Next::Rest } else { Next::Letter })
+        Ok(if letter.is_last {
+            Next::Rest
+        } else {
+            Next::Letter
+        })
     }
 
-    async fn send_dm(&self, to: PersonId, letter: &Letter<Post>, progress: &mut Progress) -> Stored<Tried> {
-        let person = self.referee.store.people(&[to]).await?.pop().filter(|person| person.mail != Mail::Off);
-        let (Some(person), Post::Message(message)) = (person, &letter.post) else { return Ok(Ok(Fate::Dropped)) };
+    async fn send_dm(
+        &self,
+        to: PersonId,
+        letter: &Letter<Post>,
+        progress: &mut Progress,
+    ) -> Stored<Tried> {
+        let person = self
+            .referee
+            .store
+            .people(&[to])
+            .await?
+            .pop()
+            .filter(|person| person.mail != Mail::Off);
+        let (Some(person), Post::Message(message)) = (person, &letter.post) else {
+            return Ok(Ok(Fate::Dropped));
+        };
         let (mut message, fate) = match person.mail {
             Mail::Full => (message.clone(), Fate::Read),
             _ if self.referee.store.is_read(letter).await? => return Ok(Ok(Fate::Dropped)),
@@ -79,16 +114,27 @@ impl Courier {
         };
         if progress.rows.is_none() {
             progress.rows = Some(
-                Holder { person: to, chronicle: Some(letter.chronicle), in_dm: true }
-                    .rows(&self.referee, &message)
-                    .await?,
+                Holder {
+                    person: to,
+                    chronicle: Some(letter.chronicle),
+                    in_dm: true,
+                }
+                .rows(&self.referee, &message)
+                .await?,
             );
         }
         let channel = self.dm_channel(&person).await;
         let sent = match channel {
             Ok(channel) => {
-                let dm = compose(&message, progress.rows.clone().unwrap_or_default(), &letter.nonce);
-                channel.send_message(&self.http, dm).await.map_err(|error| Failure::of(&error))
+                let dm = compose(
+                    &message,
+                    progress.rows.clone().unwrap_or_default(),
+                    &letter.nonce,
+                );
+                channel
+                    .send_message(&self.http, dm)
+                    .await
+                    .map_err(|error| SendError::of(&error))
             }
             Err(failure) => Err(failure),
         };
@@ -96,10 +142,10 @@ impl Courier {
         let (channel, closed, tried) = match sent {
             Ok(_) => (channel, false, Ok(fate)),
             // The channel that we remembered may be stale; a fresh one that fails is as good as closed.
-            Err(Failure::OutOfReach) if person.dm_channel.is_some() => {
-                (None, person.dm_closed, Err(Failure::Passing(None)))
+            Err(SendError::OutOfReach) if person.dm_channel.is_some() => {
+                (None, person.dm_closed, Err(SendError::Passing(None)))
             }
-            Err(Failure::ClosedDms | Failure::OutOfReach) => (channel, true, Ok(Fate::Dropped)),
+            Err(SendError::ClosedDms | SendError::OutOfReach) => (channel, true, Ok(Fate::Dropped)),
             Err(failure) => (channel, person.dm_closed, Err(failure)),
         };
         progress.sent = tried.ok();
@@ -107,29 +153,40 @@ impl Courier {
         Ok(tried)
     }
 
-    async fn dm_channel(&self, person: &Person) -> Result<ChannelId, Failure> {
+    async fn dm_channel(&self, person: &Person) -> Result<ChannelId, SendError> {
         if let Some(known) = person.dm_channel {
             return Ok(ChannelId::new(known));
         }
         let pace = self.opening.lock().await;
-        let opened = UserId::new(person.account).create_dm_channel(&*self.http).await;
+        let opened = UserId::new(person.account)
+            .create_dm_channel(&*self.http)
+            .await;
         tokio::time::sleep(*pace).await;
-        opened.map(|channel| channel.id).map_err(|error| Failure::of(&error))
+        opened
+            .map(|channel| channel.id)
+            .map_err(|error| SendError::of(&error))
     }
 
     /// The game, if its log is known to be private and in reach. If it is not, its storytellers are told, once.
     pub async fn open_log(&self, chronicle: ChronicleId, server: u64) -> Stored<Option<Game>> {
         let game = self.referee.glance(Some(chronicle)).await?;
-        let premises =
-            game.settings.get(&()).and_then(|it| premises::survey(&self.cache, GuildId::new(server), it.role, it.log));
-        let Some(premises) = premises else { return Ok(None) };
+        let premises = game
+            .settings
+            .get(&())
+            .and_then(|it| survey::survey(&self.cache, GuildId::new(server), it.role, it.log));
+        let Some(premises) = premises else {
+            return Ok(None);
+        };
         let Some(fault) = premises.log else {
             lock(&self.alarms).remove(&chronicle);
             return Ok(Some(game));
         };
         if lock(&self.alarms).insert(chronicle, fault) != Some(fault) {
-            for storyteller in
-                self.referee.store.tell_storytellers(chronicle, &Post::Message(checkup::log_alarm())).await?
+            for storyteller in self
+                .referee
+                .store
+                .tell_storytellers(chronicle, &Post::Message(checkup::log_alarm()))
+                .await?
             {
                 self.referee.wake(Lane::Person(storyteller));
             }
@@ -142,8 +199,14 @@ impl Courier {
         let (request, mut message) = match letter.post.clone() {
             Post::Message(message) => (None, message),
             Post::Card(request, message) => (Some(request), message),
-            Post::Stamp { request, mut line, buttons } => {
-                let Some((channel, card)) = self.referee.store.card(letter.chronicle, request).await? else {
+            Post::Stamp {
+                request,
+                mut line,
+                buttons,
+            } => {
+                let Some((channel, card)) =
+                    self.referee.store.card(letter.chronicle, request).await?
+                else {
                     return Ok(Ok(Fate::Dropped));
                 };
                 self.referee.name_all(vec![&mut line]).await?;
@@ -151,19 +214,38 @@ impl Courier {
                     .content(line)
                     .components(card_rows(&buttons))
                     .allowed_mentions(CreateAllowedMentions::new());
-                let edited = ChannelId::new(channel).edit_message(&self.http, MessageId::new(card), edit).await;
+                let edited = ChannelId::new(channel)
+                    .edit_message(&self.http, MessageId::new(card), edit)
+                    .await;
                 // A card that has gone, or is in an old log channel, needs no stamp.
-                let passing =
-                    edited.err().map(|error| Failure::of(&error)).filter(|it| matches!(it, Failure::Passing(_)));
+                let passing = edited
+                    .err()
+                    .map(|error| SendError::of(&error))
+                    .filter(|it| matches!(it, SendError::Passing(_)));
                 return Ok(passing.map_or(Ok(Fate::Dropped), Err));
             }
         };
-        self.referee.name_all(vec![&mut message.title, &mut message.body]).await?;
-        let rows = if request.is_some() { card_rows(&message.buttons) } else { Vec::new() };
-        let sent = log.send_message(&self.http, compose(&message.fitted(&game.zone()), rows, &letter.nonce)).await;
-        let fate = |sent: serenity::all::Message| {
-            request.map_or(Fate::Read, |request| Fate::Card { request, channel: log.get(), message: sent.id.get() })
+        self.referee
+            .name_all(vec![&mut message.title, &mut message.body])
+            .await?;
+        let rows = if request.is_some() {
+            card_rows(&message.buttons)
+        } else {
+            Vec::new()
         };
-        Ok(sent.map(fate).map_err(|error| Failure::of(&error)))
+        let sent = log
+            .send_message(
+                &self.http,
+                compose(&message.fitted(&game.zone()), rows, &letter.nonce),
+            )
+            .await;
+        let fate = |sent: serenity::all::Message| {
+            request.map_or(Fate::Read, |request| Fate::Card {
+                request,
+                channel: log.get(),
+                message: sent.id.get(),
+            })
+        };
+        Ok(sent.map(fate).map_err(|error| SendError::of(&error)))
     }
 }

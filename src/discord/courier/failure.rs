@@ -4,7 +4,7 @@ use serenity::all::HttpError;
 
 /// It keeps only numbers, since serenity's own errors hold URLs with tokens in them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Failure {
+pub enum SendError {
     /// Worth trying again. With the HTTP status, if there was one.
     Passing(Option<u16>),
     ClosedDms,
@@ -16,7 +16,7 @@ pub enum Failure {
     Rejected(isize),
 }
 
-impl Failure {
+impl SendError {
     pub fn of(error: &serenity::Error) -> Self {
         match error {
             serenity::Error::Http(HttpError::UnsuccessfulRequest(response)) => {
@@ -26,7 +26,9 @@ impl Failure {
                     (10_007, _) => Self::NotAMember,
                     (40_060, _) => Self::AlreadyAnswered,
                     // Opening DMs too fast; and an answer with no code is a proxy's, not Discord's.
-                    (40_003 | -1, status) | (_, status @ (401 | 408 | 429 | 500..)) => Self::Passing(Some(status)),
+                    (40_003 | -1, status) | (_, status @ (401 | 408 | 429 | 500..)) => {
+                        Self::Passing(Some(status))
+                    }
                     (code, _) => Self::Rejected(code),
                 }
             }

@@ -7,15 +7,15 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-pub use failure::Failure;
+pub use failure::SendError;
 use serenity::all::{Cache, Http};
 use tokio::sync::{Semaphore, watch};
 
 use super::Activity;
 use crate::referee::{Referee, lock};
-use crate::render::checkup::LogFault;
 use crate::store::outbox::Lane;
 use crate::store::{ChronicleId, Stored};
+use crate::words::desk::checkup::LogFault;
 
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
@@ -45,7 +45,12 @@ enum Next {
 }
 
 impl Courier {
-    pub fn new(referee: Arc<Referee>, http: Arc<Http>, cache: Arc<Cache>, dm_pace: Duration) -> Arc<Self> {
+    pub fn new(
+        referee: Arc<Referee>,
+        http: Arc<Http>,
+        cache: Arc<Cache>,
+        dm_pace: Duration,
+    ) -> Arc<Self> {
         let (lanes, busy, stopping, alarms) = Default::default();
         Arc::new(Self {
             referee,
@@ -68,7 +73,10 @@ impl Courier {
         tokio::spawn(async move {
             // In a task of its own, so that even a panic frees the lane for the next sweep.
             let sending = courier.clone();
-            if tokio::spawn(async move { sending.drain(lane).await }).await.is_err() {
+            if tokio::spawn(async move { sending.drain(lane).await })
+                .await
+                .is_err()
+            {
                 lock(&courier.lanes).remove(&lane);
             }
             drop(working);
@@ -77,7 +85,12 @@ impl Courier {
 
     /// Wakes every lane that has anything in it.
     pub async fn sweep(self: &Arc<Self>) -> Stored {
-        self.referee.store.lanes().await?.into_iter().for_each(|lane| self.wake(lane));
+        self.referee
+            .store
+            .lanes()
+            .await?
+            .into_iter()
+            .for_each(|lane| self.wake(lane));
         Ok(())
     }
 
@@ -107,7 +120,9 @@ impl Courier {
                 Ok(Next::Retry) | Err(_) => {
                     let mut stopping = self.stopping.subscribe();
                     let jittered = wait.mul_f64(rand::random_range(1.0..1.25));
-                    tokio::time::timeout(jittered, stopping.wait_for(|stop| *stop)).await.ok();
+                    tokio::time::timeout(jittered, stopping.wait_for(|stop| *stop))
+                        .await
+                        .ok();
                     wait = (wait * 2).min(LONGEST_WAIT);
                 }
             }

@@ -1,6 +1,6 @@
 use super::*;
-use crate::rules::Standing;
 use crate::rules::System::{Allies, Influence};
+use crate::rules::model::Standing;
 
 const GAME: &str = r#"<?xml version="1.0"?>
 <grapevine version="3">
@@ -25,7 +25,10 @@ fn characters_bring_their_trait_totals_and_influences() {
          Influence (Law & Enforcement) blank, Influence (Political) 4"
     );
     let read = sheets(Influence, GAME);
-    let who = read.iter().map(|sheet| (sheet.player.as_deref(), sheet.standing)).collect_vec();
+    let who = read
+        .iter()
+        .map(|sheet| (sheet.player.as_deref(), sheet.standing))
+        .collect_vec();
     assert_eq!(who, [(Some("Sam"), None), (None, Some(Standing::Npc))]);
 }
 
@@ -49,11 +52,31 @@ fn no_address_or_telephone_number_is_kept() {
 #[test]
 fn what_is_ambiguous_or_unreadable_names_the_character() {
     let with = |old, new| GAME.replace(old, new);
-    assert_refused(Influence, with("Tribal", "media"), "Zoë Lefèvre, media: This Influence is listed twice");
-    assert_refused(Influence, with(r#"val="4""#, r#"val="3-5""#), "Zoë Lefèvre, Politics: \"3-5\"");
-    assert_refused(Influence, with(r#"val="3""#, r#"val="99""#), "add up to 100");
-    assert_refused(Influence, with("The Coroner", "zoë lefèvre"), "Two characters have this name");
-    assert_refused(Influence, with("The Coroner", " "), "Character 2: The name is missing");
+    assert_refused(
+        Influence,
+        with("Tribal", "media"),
+        "Zoë Lefèvre, media: This Influence is listed twice",
+    );
+    assert_refused(
+        Influence,
+        with(r#"val="4""#, r#"val="3-5""#),
+        "Zoë Lefèvre, Politics: \"3-5\"",
+    );
+    assert_refused(
+        Influence,
+        with(r#"val="3""#, r#"val="99""#),
+        "add up to 100",
+    );
+    assert_refused(
+        Influence,
+        with("The Coroner", "zoë lefèvre"),
+        "Two characters have this name",
+    );
+    assert_refused(
+        Influence,
+        with("The Coroner", " "),
+        "Character 2: The name is missing",
+    );
 }
 
 #[test]
@@ -63,7 +86,19 @@ fn a_file_that_cannot_be_used_says_why() {
     assert_refused(Influence, b"\x04\0GVBG\0\0", "with XML as the file type");
     assert_refused(Influence, &GAME[..100], "damaged");
     assert_refused(Influence, "<grapevine/>", "no characters");
-    assert_refused(Influence, r#"<?xml version="1.0"?><Workbook/>"#, "not a Grapevine file");
-    assert_refused(Influence, r#"<?xml version="1.0"?><!DOCTYPE a [<!ENTITY b "c">]><grapevine/>"#, "damaged");
-    assert_refused(Influence, format!("<grapevine>{}", "<a>".repeat(200_000)), "damaged");
+    assert_refused(
+        Influence,
+        r#"<?xml version="1.0"?><Workbook/>"#,
+        "not a Grapevine file",
+    );
+    assert_refused(
+        Influence,
+        r#"<?xml version="1.0"?><!DOCTYPE a [<!ENTITY b "c">]><grapevine/>"#,
+        "damaged",
+    );
+    assert_refused(
+        Influence,
+        format!("<grapevine>{}", "<a>".repeat(200_000)),
+        "damaged",
+    );
 }

@@ -6,16 +6,17 @@ mod spreadsheets;
 use itertools::Itertools;
 
 use super::*;
-use crate::rules::System;
-use crate::rules::ids::{CityId, SphereId};
-use crate::rules::name::Name;
+use crate::rules::model::{CityId, Name, SphereId, System};
 
 fn vocabulary(system: System) -> Vocabulary {
     let spheres = ["Media", "Occult", "Law & Enforcement", "Political"];
     Vocabulary {
         system,
         spheres: (1..).map(SphereId).zip(spheres.map(Name::new)).collect(),
-        cities: (1..).map(CityId).zip(["Atlanta", "Chicago"].map(Name::new)).collect(),
+        cities: (1..)
+            .map(CityId)
+            .zip(["Atlanta", "Chicago"].map(Name::new))
+            .collect(),
     }
 }
 
@@ -35,7 +36,11 @@ fn roster(system: System, file: impl AsRef<[u8]>) -> Vec<String> {
     let words = vocabulary(system);
     let line = |sheet: &Sheet| {
         let mut values = sheet.values.iter().map(|(field, value)| {
-            format!("{} {}", words.heading(*field), value.map_or("blank".into(), |value| value.to_string()))
+            format!(
+                "{} {}",
+                words.heading(*field),
+                value.map_or("blank".into(), |value| value.to_string())
+            )
         });
         format!("{}: {}", sheet.name, values.join(", "))
     };
@@ -53,5 +58,8 @@ fn shown(problems: &[Problem]) -> Vec<String> {
 #[track_caller]
 fn assert_refused(system: System, file: impl AsRef<[u8]>, cause: &str) {
     let errors = errors(system, file);
-    assert!(matches!(&errors[..], [only] if only.contains(cause)), "expected {cause:?}, got {errors:?}");
+    assert!(
+        matches!(&errors[..], [only] if only.contains(cause)),
+        "expected {cause:?}, got {errors:?}"
+    );
 }

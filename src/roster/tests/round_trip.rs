@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::rules::System::{Allies, Influence};
-use crate::rules::{Field, Standing, Trait};
+use crate::rules::model::{Field, Standing, Trait};
 
 const AWKWARD: [&str; 14] = [
     "#1",
@@ -26,16 +26,26 @@ const AWKWARD: [&str; 14] = [
 ];
 
 fn sheet(name: &str, values: &[(Field, Option<u32>)]) -> Sheet {
-    Sheet { name: name.into(), values: values.iter().copied().sorted().collect(), ..Sheet::default() }
+    Sheet {
+        name: name.into(),
+        values: values.iter().copied().sorted().collect(),
+        ..Sheet::default()
+    }
 }
 
 #[test]
 fn awkward_names_survive_with_every_column() {
     for words in [Allies, Influence].map(vocabulary) {
         let character = |(row, name): (u32, &str)| {
-            let values = (row..).zip(words.fields()).map(|(n, field)| (field, (n % 7 < 6).then_some(n % 7)));
+            let values = (row..)
+                .zip(words.fields())
+                .map(|(n, field)| (field, (n % 7 < 6).then_some(n % 7)));
             let standing = (row % 2 == 0).then_some(Standing::Npc);
-            Sheet { player: Some(name.into()), standing, ..sheet(name, &values.collect_vec()) }
+            Sheet {
+                player: Some(name.into()),
+                standing,
+                ..sheet(name, &values.collect_vec())
+            }
         };
         let all = (0..).zip(AWKWARD).map(character).collect_vec();
         assert_eq!(sheets(words.system, roster_csv(&all, &words)), all);
@@ -44,20 +54,37 @@ fn awkward_names_survive_with_every_column() {
 
 #[test]
 fn an_action_list_survives() {
-    let rows = AWKWARD.map(|name| ListRow { sphere: SphereId(3), level: 2, name: name.into() }).to_vec();
-    assert_eq!(import(Allies, list_csv(&rows, &vocabulary(Allies))).contents, Contents::ActionList(rows));
+    let rows = AWKWARD
+        .map(|name| ListRow {
+            sphere: SphereId(3),
+            level: 2,
+            name: name.into(),
+        })
+        .to_vec();
+    assert_eq!(
+        import(Allies, list_csv(&rows, &vocabulary(Allies))).contents,
+        Contents::ActionList(rows)
+    );
 }
 
 #[test]
 fn a_column_that_is_empty_for_everyone_is_left_out() {
-    let vane = sheet("Vane", &[(Field::Trait(Trait::Resolve), Some(2)), (Field::Trait(Trait::Humanity), None)]);
+    let vane = sheet(
+        "Vane",
+        &[
+            (Field::Trait(Trait::Resolve), Some(2)),
+            (Field::Trait(Trait::Humanity), None),
+        ],
+    );
     let file = String::from_utf8(roster_csv(&[vane], &vocabulary(Allies))).unwrap();
     assert_eq!(file, "\u{feff}\"Name\",\"Resolve\"\r\n\"Vane\",2\r\n");
 }
 
 #[test]
 fn no_cell_runs_as_a_formula() {
-    let file = to_csv([["=A1", "+A1", "-A1", "@A1", "\t=A1", "-3", "a;=A1"].map(String::from).to_vec()]);
+    let file = to_csv([["=A1", "+A1", "-A1", "@A1", "\t=A1", "-3", "a;=A1"]
+        .map(String::from)
+        .to_vec()]);
     let expected = "\u{feff}\"'=A1\",\"'+A1\",\"'-A1\",\"'@A1\",\"'\t=A1\",-3,\"a;=A1\"\r\n";
     assert_eq!(String::from_utf8(file).unwrap(), expected);
 }
@@ -69,10 +96,20 @@ fn the_template_imports_once_it_is_filled_in() {
         let headings = blank.worksheet_range("Roster").unwrap().headers().unwrap();
         let mut filled = rust_xlsxwriter::Workbook::new();
         let tab = filled.add_worksheet().write_row(0, 0, &headings).unwrap();
-        tab.write(1, 0, "Vane").unwrap().write_row(1, 3, vec![1; headings.len() - 3]).unwrap();
+        tab.write(1, 0, "Vane")
+            .unwrap()
+            .write_row(1, 3, vec![1; headings.len() - 3])
+            .unwrap();
 
-        let ones = words.fields().into_iter().map(|field| (field, Some(1))).collect_vec();
-        assert_eq!(sheets(words.system, filled.save_to_buffer().unwrap()), [sheet("Vane", &ones)]);
+        let ones = words
+            .fields()
+            .into_iter()
+            .map(|field| (field, Some(1)))
+            .collect_vec();
+        assert_eq!(
+            sheets(words.system, filled.save_to_buffer().unwrap()),
+            [sheet("Vane", &ones)]
+        );
     }
 }
 

@@ -1,8 +1,8 @@
 //! What the rows and columns mean.
 
 use super::*;
-use crate::rules::Standing;
 use crate::rules::System::{Allies, Influence};
+use crate::rules::model::Standing;
 
 #[test]
 fn a_roster_is_read_as_a_storyteller_keeps_it() {
@@ -21,9 +21,18 @@ fn a_roster_is_read_as_a_storyteller_keeps_it() {
 
 #[test]
 fn players_and_standings_are_read() {
-    let read = sheets(Allies, "Name,Player,Standing\nTobias,sam,\nThe Sheriff,,npc\n");
-    assert_eq!((read[0].player.as_deref(), read[0].standing), (Some("sam"), None));
-    assert_eq!((read[1].player.as_deref(), read[1].standing), (None, Some(Standing::Npc)));
+    let read = sheets(
+        Allies,
+        "Name,Player,Standing\nTobias,sam,\nThe Sheriff,,npc\n",
+    );
+    assert_eq!(
+        (read[0].player.as_deref(), read[0].standing),
+        (Some("sam"), None)
+    );
+    assert_eq!(
+        (read[1].player.as_deref(), read[1].standing),
+        (None, Some(Standing::Npc))
+    );
 }
 
 #[test]
@@ -46,7 +55,10 @@ fn every_error_is_reported_at_once_by_row_and_column() {
 
 #[test]
 fn a_flood_of_errors_is_counted() {
-    let file = format!("Name,Media\n{}", (0..250).map(|n| format!("Ghoul {n},x\n")).join(""));
+    let file = format!(
+        "Name,Media\n{}",
+        (0..250).map(|n| format!("Ghoul {n},x\n")).join("")
+    );
     assert_eq!(errors(Allies, file)[200..], ["And 50 more."]);
 }
 
@@ -63,14 +75,23 @@ fn what_the_chronicle_lacks_is_a_warning() {
         ]
     );
     assert_eq!(import.ignored, ["Politcal", "column F (no heading)"]);
-    assert_eq!(roster(Influence, file), ["Vane: Influence (Media, Chicago) 3"]);
+    assert_eq!(
+        roster(Influence, file),
+        ["Vane: Influence (Media, Chicago) 3"]
+    );
 }
 
 #[test]
 fn a_last_row_that_may_not_be_a_character_is_pointed_out() {
     let summed = "Name,Media\nVane,4\nTobias,３\nTotal,7\n";
-    assert_eq!(roster(Allies, summed), ["Vane: Allies (Media) 4", "Tobias: Allies (Media) 3"]);
-    assert_eq!(shown(&import(Allies, summed).warnings), ["Row 4: This row of totals was left out."]);
+    assert_eq!(
+        roster(Allies, summed),
+        ["Vane: Allies (Media) 4", "Tobias: Allies (Media) 3"]
+    );
+    assert_eq!(
+        shown(&import(Allies, summed).warnings),
+        ["Row 4: This row of totals was left out."]
+    );
     let signed = import(Allies, "Name,Media\nVane,4\nUpdated in May,\n");
     assert!(shown(&signed.warnings)[0].contains("If it is a note"));
 }
@@ -80,18 +101,40 @@ fn a_file_that_cannot_be_a_roster_says_why() {
     assert_refused(Allies, "", "No row of headings");
     assert_refused(Allies, "Vane,3\nTobias,2\n", "No row of headings");
     assert_refused(Allies, "Name,Media\n", "nothing under the headings");
-    assert_refused(Allies, format!("Name,Media\n{},1\n", "a".repeat(81)), "longer than 80");
-    assert_refused(Allies, "Name,Notes\nVane,\"owes\nTobias,\n", "Row 2: A quotation mark");
-    assert_refused(Allies, "Name,Clan\nTobias,Daeva\nVane, Marguerite,Daeva\n", "Row 3: This row has more cells");
+    assert_refused(
+        Allies,
+        format!("Name,Media\n{},1\n", "a".repeat(81)),
+        "longer than 80",
+    );
+    assert_refused(
+        Allies,
+        "Name,Notes\nVane,\"owes\nTobias,\n",
+        "Row 2: A quotation mark",
+    );
+    assert_refused(
+        Allies,
+        "Name,Clan\nTobias,Daeva\nVane, Marguerite,Daeva\n",
+        "Row 3: This row has more cells",
+    );
 }
 
 #[test]
 fn an_action_list_is_told_by_its_headings() {
-    let import = import(Influence, "Endeavor,Category,Level,Page\nBuy a vote,politics,●●,12\nDig in,Military,1,13\n");
-    let row = ListRow { sphere: SphereId(4), level: 2, name: "Buy a vote".into() };
+    let import = import(
+        Influence,
+        "Endeavor,Category,Level,Page\nBuy a vote,politics,●●,12\nDig in,Military,1,13\n",
+    );
+    let row = ListRow {
+        sphere: SphereId(4),
+        level: 2,
+        name: "Buy a vote".into(),
+    };
     assert_eq!(import.contents, Contents::ActionList(vec![row]));
     assert_eq!(import.ignored, ["Page"]);
-    assert_eq!(shown(&import.warnings), ["Row 3: This chronicle has no category \"Military\". The row was left out."]);
+    assert_eq!(
+        shown(&import.warnings),
+        ["Row 3: This chronicle has no category \"Military\". The row was left out."]
+    );
 }
 
 #[test]

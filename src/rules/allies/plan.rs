@@ -2,19 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::act::{Act, Basic, Probe};
 use super::pool::{Circumstances, Pool};
-use super::records::Aim;
-use super::result::Withheld;
 use super::uses::{Payment, Source};
-use crate::rules::calendar::Time;
-use crate::rules::command::Asker;
-use crate::rules::event::Kind;
-use crate::rules::game::Game;
-use crate::rules::ids::{CharacterId, SphereId};
+use crate::rules::command::Caller;
+use crate::rules::facts::{Kind, Refusal, Refused, Withheld, ensure};
 use crate::rules::limits;
-use crate::rules::name::{Name, fold};
-use crate::rules::refusal::{Refusal, Refused, ensure};
+use crate::rules::model::{Act, Aim, Basic, CharacterId, Game, Name, Probe, SphereId, Time, fold};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Move {
@@ -65,9 +58,16 @@ pub struct Plan {
 impl Plan {
     /// A10, with `bought` dice and the penalty of whatever is traced.
     pub(super) fn circumstances(&self, game: &Game, bought: u32, traced: u32) -> Circumstances {
-        let given = Circumstances { bought, secret: self.secret, ..Circumstances::default() };
+        let given = Circumstances {
+            bought,
+            secret: self.secret,
+            ..Circumstances::default()
+        };
         if self.act == Act::Basic(Basic::Attack) {
-            return Circumstances { contested: true, ..given };
+            return Circumstances {
+                contested: true,
+                ..given
+            };
         }
         let investigation = match (self.act.kind(), self.aim) {
             (Kind::CheckType, Aim::Level(level)) => level,
@@ -75,13 +75,26 @@ impl Plan {
             _ => traced,
         };
         let acting_level = self.payment.acting_level;
-        let above_level = if self.cost > acting_level { self.cost } else { 0 };
-        Circumstances { acting_level, above_level, investigation, ..given }
+        let above_level = if self.cost > acting_level {
+            self.cost
+        } else {
+            0
+        };
+        Circumstances {
+            acting_level,
+            above_level,
+            investigation,
+            ..given
+        }
     }
 
     /// A12: the pool as far as the actor can work it out.
     pub fn own_side(&self, game: &Game) -> Pool {
-        game.pool(self.actor, self.sphere, self.circumstances(game, self.uses - self.cost, 0))
+        game.pool(
+            self.actor,
+            self.sphere,
+            self.circumstances(game, self.uses - self.cost, 0),
+        )
     }
 
     /// A12: why the real pool could be other than `own_side`, or would say too much.
@@ -95,10 +108,22 @@ impl Plan {
 }
 
 impl Game {
-    pub fn plan(&self, asker: Asker, actor: CharacterId, chosen: &Move, now: Time) -> Refused<Plan> {
-        let (sphere, act, aim) = self.aim(asker, actor, chosen)?;
-        let padding = if let Verb::Grow { padding } = chosen.verb { padding } else { 0 };
-        let mut plan = self.plan_act(actor, sphere, (act, aim), chosen.effort, |uses| uses + padding)?;
+    pub fn plan(
+        &self,
+        caller: Caller,
+        actor: CharacterId,
+        chosen: &Move,
+        now: Time,
+    ) -> Refused<Plan> {
+        let (sphere, act, aim) = self.aim(caller, actor, chosen)?;
+        let padding = if let Verb::Grow { padding } = chosen.verb {
+            padding
+        } else {
+            0
+        };
+        let mut plan = self.plan_act(actor, sphere, (act, aim), chosen.effort, |uses| {
+            uses + padding
+        })?;
         plan.padding = padding;
         match (&chosen.verb, aim) {
             (Verb::Use { details, .. }, _) => {
@@ -110,12 +135,23 @@ impl Game {
                 plan.details = limits::details(details)?;
             }
             (Verb::Block { .. }, Aim::Action(blocked)) => {
-                let (action, needed, held) =
-                    (self.act_name(blocked), self.act_level(blocked), plan.payment.acting_level);
-                let instead = self.purses(actor, sphere).into_iter().find(|it| it.level >= needed && it.left > 0);
+                let (action, needed, held) = (
+                    self.act_name(blocked),
+                    self.act_level(blocked),
+                    plan.payment.acting_level,
+                );
+                let instead = self
+                    .purses(actor, sphere)
+                    .into_iter()
+                    .find(|it| it.level >= needed && it.left > 0);
                 ensure(
                     held >= needed,
-                    Refusal::LevelTooLow { action, needed, held, instead: instead.map(|it| it.source) },
+                    Refusal::LevelTooLow {
+                        action,
+                        needed,
+                        held,
+                        instead: instead.map(|it| it.source),
+                    },
                 )?;
             }
             (Verb::Grow { .. }, _) => self.may_grow(actor, sphere, plan.uses)?,
@@ -133,10 +169,14 @@ impl Game {
         effort: Effort,
         level: Option<u32>,
     ) -> Refused<Plan> {
-        let offered = self.find_attemptable(actor, sphere, action).map(|it| Act::Basic(Basic::List(it.id)));
+        let offered = self
+            .find_attemptable(actor, sphere, action)
+            .map(|it| Act::Basic(Basic::List(it.id)));
         // What a Trace or a Read Block is aimed at does not change its dice.
         let unaimed = [Probe::Trace, Probe::ReadBlock].map(Act::Nameless);
-        let unaimed = unaimed.into_iter().find(|act| self.act_name(*act).folded() == fold(action));
+        let unaimed = unaimed
+            .into_iter()
+            .find(|act| self.act_name(*act).folded() == fold(action));
         let act = offered.or_else(|_| unaimed.map_or_else(|| self.find_act(sphere, action), Ok))?;
         ensure(act.is_rolled(), Refusal::NotRolled(self.act_name(act)))?;
         let aim = match act {
@@ -151,7 +191,11 @@ impl Game {
         actor: CharacterId,
         sphere: SphereId,
         (act, aim): (Act, Aim),
-        Effort { uses, secret, source }: Effort,
+        Effort {
+            uses,
+            secret,
+            source,
+        }: Effort,
         payable: impl Fn(u32) -> u32,
     ) -> Refused<Plan> {
         let cost = self.act_level(act);
@@ -159,38 +203,89 @@ impl Game {
         ensure(uses >= cost, Refusal::TooFewUses { cost })?;
         let payment = self.payment(actor, sphere, act, source, payable(uses))?;
         // A7.
-        ensure(!secret || (act.is_rolled() && payment.source == Source::Standard), Refusal::CannotBeSecret)?;
-        Ok(Plan { actor, sphere, act, aim, details: String::new(), secret, cost, uses, padding: 0, payment })
+        ensure(
+            !secret || (act.is_rolled() && payment.source == Source::Standard),
+            Refusal::CannotBeSecret,
+        )?;
+        Ok(Plan {
+            actor,
+            sphere,
+            act,
+            aim,
+            details: String::new(),
+            secret,
+            cost,
+            uses,
+            padding: 0,
+            payment,
+        })
     }
 
-    fn aim(&self, asker: Asker, actor: CharacterId, chosen: &Move) -> Refused<(SphereId, Act, Aim)> {
-        let lead = |number| self.leads.get(&(actor, number)).ok_or(Refusal::NoSuch { noun: "lead", number });
+    fn aim(
+        &self,
+        caller: Caller,
+        actor: CharacterId,
+        chosen: &Move,
+    ) -> Refused<(SphereId, Act, Aim)> {
+        let lead = |number| {
+            self.leads.get(&(actor, number)).ok_or(Refusal::NoSuch {
+                noun: "lead",
+                number,
+            })
+        };
         let sphere = match chosen.verb {
             Verb::Trace { lead: number } => lead(number)?.sphere,
             _ => self.find_sphere(&chosen.sphere)?,
         };
-        let at = |basic, target| Ok((Act::Basic(basic), Aim::Character(self.find_other(asker, actor, target)?)));
-        let probing = |probe: Probe, action| self.find_act(sphere, action).map(|act| (probe.of(act), Aim::Action(act)));
+        let at = |basic, target| {
+            Ok((
+                Act::Basic(basic),
+                Aim::Character(self.find_other(caller, actor, target)?),
+            ))
+        };
+        let probing = |probe: Probe, action| {
+            self.find_act(sphere, action)
+                .map(|act| (probe.of(act), Aim::Action(act)))
+        };
         let (act, aim) = match &chosen.verb {
             Verb::Use { action, .. } => {
-                let listed = self.find_attemptable(actor, sphere, action).map_err(|unknown| {
-                    self.find_act(sphere, action).map_or(unknown, |own| Refusal::OwnCommand(own.kind()))
-                });
+                let listed = self
+                    .find_attemptable(actor, sphere, action)
+                    .map_err(|unknown| {
+                        self.find_act(sphere, action)
+                            .map_or(unknown, |own| Refusal::OwnCommand(own.kind()))
+                    });
                 (Act::Basic(Basic::List(listed?.id)), Aim::Nothing)
             }
             Verb::Block { action } => {
                 let blocked = self.find_act(sphere, action)?;
-                ensure(blocked.can_be_blocked(), Refusal::Unblockable(self.act_name(blocked)))?;
+                ensure(
+                    blocked.can_be_blocked(),
+                    Refusal::Unblockable(self.act_name(blocked)),
+                )?;
                 (Act::Basic(Basic::Block), Aim::Action(blocked))
             }
             Verb::Combine { to, action } => {
-                let (to, given_for) = (self.find_recipient(asker, actor, to)?, self.find_act(sphere, action)?);
-                ensure(chosen.effort.source != Some(Source::Combine), Refusal::GiftOfGifts)?;
+                let (to, given_for) = (
+                    self.find_recipient(caller, actor, to)?,
+                    self.find_act(sphere, action)?,
+                );
+                ensure(
+                    chosen.effort.source != Some(Source::Combine),
+                    Refusal::GiftOfGifts,
+                )?;
                 ensure(given_for.kind() != Kind::Combine, Refusal::GiftForCombine)?;
                 (Act::Basic(Basic::Combine), Aim::Gift(to, given_for))
             }
             Verb::CheckType { level } => {
-                ensure((1..=5).contains(level), Refusal::OutOfRange { field: Name::new("level"), least: 1, most: 5 })?;
+                ensure(
+                    (1..=5).contains(level),
+                    Refusal::OutOfRange {
+                        field: Name::new("level"),
+                        least: 1,
+                        most: 5,
+                    },
+                )?;
                 (Act::Basic(Basic::CheckType), Aim::Level(*level))
             }
             Verb::Attack { target, .. } => at(Basic::Attack, target)?,
@@ -199,7 +294,9 @@ impl Game {
             Verb::ReadBlock { action } => probing(Probe::ReadBlock, action)?,
             Verb::Watch { action } => probing(Probe::Watch, action)?,
             Verb::Grow { .. } => (Act::Basic(Basic::Growth), Aim::Nothing),
-            Verb::Trace { lead: number } => lead(*number).map(|it| (Probe::Trace.of(it.act), Aim::Deed(it.deed)))?,
+            Verb::Trace { lead: number } => {
+                lead(*number).map(|it| (Probe::Trace.of(it.act), Aim::Deed(it.deed)))?
+            }
             Verb::Defend => (Act::Basic(Basic::Defend), Aim::Nothing),
         };
         Ok((sphere, act, aim))

@@ -2,14 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::field::{Measure, Trait};
-use crate::rules::game::Game;
-use crate::rules::house::Humanity;
-use crate::rules::ids::{CharacterId, SphereId};
 use crate::rules::ledger::Ledger;
-
-use super::dice::Roll;
-use super::records::Modifier;
+use crate::rules::model::{CharacterId, Game, Measure, Modifier, Roll, SphereId, Trait};
+use crate::rules::rulebook::Humanity;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Term {
@@ -83,16 +78,28 @@ impl Game {
         let dots = |name| self.score(who, name).unwrap_or(0).cast_signed();
         let rule = self.house_rules().humanity;
         let social = matches!(skill, Trait::Persuasion | Trait::Socialize);
-        let humanity = self.score(who, Trait::Humanity).filter(|_| social && rule != Humanity::Off);
+        let humanity = self
+            .score(who, Trait::Humanity)
+            .filter(|_| social && rule != Humanity::Off);
         let cap = |pool: &mut Pool| {
             if let Some(humanity) = humanity {
-                pool.add(Term::Cap(humanity), (humanity.cast_signed() - pool.total()).min(0));
+                pool.add(
+                    Term::Cap(humanity),
+                    (humanity.cast_signed() - pool.total()).min(0),
+                );
             }
         };
 
-        let mut pool = Pool(vec![(Term::Trait(attribute), dots(attribute)), (Term::Trait(skill), dots(skill))]);
+        let mut pool = Pool(vec![
+            (Term::Trait(attribute), dots(attribute)),
+            (Term::Trait(skill), dots(skill)),
+        ]);
         pool.add(Term::Level, given.acting_level.cast_signed());
-        pool.add(Term::Status, self.held(who, self.home(sphere), Measure::Status).cast_signed());
+        pool.add(
+            Term::Status,
+            self.held(who, self.home(sphere), Measure::Status)
+                .cast_signed(),
+        );
         if rule == Humanity::Cap {
             cap(&mut pool);
         }
@@ -106,22 +113,49 @@ impl Game {
         pool.add(Term::AboveLevel, -given.above_level.cast_signed());
         pool.add(Term::Investigation, -given.investigation.cast_signed());
         if dots(skill) == 0 {
-            pool.add(Term::Unskilled(skill), if social || skill == Trait::Streetwise { -1 } else { -3 });
+            pool.add(
+                Term::Unskilled(skill),
+                if social || skill == Trait::Streetwise {
+                    -1
+                } else {
+                    -3
+                },
+            );
         }
-        pool.add(Term::Modifier, self.modifiers_on(who, sphere).map(|modifier| modifier.dice).sum());
+        pool.add(
+            Term::Modifier,
+            self.modifiers_on(who, sphere)
+                .map(|modifier| modifier.dice)
+                .sum(),
+        );
         pool
     }
 
-    fn modifiers_on(&self, character: CharacterId, sphere: SphereId) -> impl Iterator<Item = &Modifier> {
-        self.modifiers.of(character).filter(move |modifier| modifier.sphere.is_none_or(|only| only == sphere))
+    fn modifiers_on(
+        &self,
+        character: CharacterId,
+        sphere: SphereId,
+    ) -> impl Iterator<Item = &Modifier> {
+        self.modifiers
+            .of(character)
+            .filter(move |modifier| modifier.sphere.is_none_or(|only| only == sphere))
     }
 }
 
 impl Ledger<'_> {
     /// Rolls, using up any one-off modifier.
-    pub(super) fn roll(&mut self, character: CharacterId, sphere: SphereId, given: Circumstances) -> Roll {
+    pub(super) fn roll(
+        &mut self,
+        character: CharacterId,
+        sphere: SphereId,
+        given: Circumstances,
+    ) -> Roll {
         let pool = self.pool(character, sphere, given);
-        for modifier in self.modifiers_on(character, sphere).cloned().collect::<Vec<_>>() {
+        for modifier in self
+            .modifiers_on(character, sphere)
+            .cloned()
+            .collect::<Vec<_>>()
+        {
             self.remove(modifier);
         }
         Roll::make(pool, self.dice)

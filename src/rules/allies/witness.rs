@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::act::{Act, Basic};
-use super::records::{Clue, Deed, Effect, How, Lead, Placement};
-use crate::rules::ids::{CharacterId, EntryId, SphereId};
+use crate::rules::facts::Notice;
 use crate::rules::ledger::Ledger;
-use crate::rules::notice::Notice;
+use crate::rules::model::{
+    Act, Basic, CharacterId, Clue, Deed, Effect, EntryId, How, Lead, Placement, SphereId,
+};
 
 /// How much of a deed is seen. Each step shows all that the one before does.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,14 +17,29 @@ enum Sight {
 }
 
 fn sight(effect: Effect, deed: &Deed) -> Option<(Sight, bool)> {
-    let ordinary = |exceptional, sight| if exceptional { Sight::Everything } else { sight };
+    let ordinary = |exceptional, sight| {
+        if exceptional {
+            Sight::Everything
+        } else {
+            sight
+        }
+    };
     match effect {
-        Effect::Watch { act, exceptional } if act == deed.act => {
-            Some((ordinary(exceptional, if deed.secret { Sight::ThatItHappened } else { Sight::Who }), false))
-        }
-        Effect::Follow { target, exceptional } if target == deed.actor => {
-            Some((ordinary(exceptional, Sight::Who), true))
-        }
+        Effect::Watch { act, exceptional } if act == deed.act => Some((
+            ordinary(
+                exceptional,
+                if deed.secret {
+                    Sight::ThatItHappened
+                } else {
+                    Sight::Who
+                },
+            ),
+            false,
+        )),
+        Effect::Follow {
+            target,
+            exceptional,
+        } if target == deed.actor => Some((ordinary(exceptional, Sight::Who), true)),
         _ => None,
     }
 }
@@ -32,8 +47,14 @@ fn sight(effect: Effect, deed: &Deed) -> Option<(Sight, bool)> {
 /// Sends each watcher one report, with the best of what their Watches and Follows give, and says who they were.
 pub(super) fn report(ledger: &mut Ledger, deed: &Deed) -> Vec<CharacterId> {
     let mut best = BTreeMap::new();
-    for placement in ledger.before.running(deed.sphere, ledger.clock()).filter(|each| each.owner != deed.actor) {
-        if let Some(seen) = sight(placement.effect, deed).filter(|_| !ledger.character(placement.owner).is_retired()) {
+    for placement in ledger
+        .before
+        .running(deed.sphere, ledger.clock())
+        .filter(|each| each.owner != deed.actor)
+    {
+        if let Some(seen) = sight(placement.effect, deed)
+            .filter(|_| !ledger.character(placement.owner).is_retired())
+        {
             ledger.rely(placement);
             let so_far = best.entry(placement.owner).or_insert(seen);
             *so_far = seen.max(*so_far);
@@ -42,9 +63,17 @@ pub(super) fn report(ledger: &mut Ledger, deed: &Deed) -> Vec<CharacterId> {
     for (&watcher, &(sight, followed)) in &best {
         let clue = Clue {
             actor: (sight >= Sight::Who).then(|| ledger.name(deed.actor)),
-            target: ledger.aim_name(deed.act, deed.aim).filter(|_| sight == Sight::Everything),
-            details: Some(deed.details.clone()).filter(|details| sight == Sight::Everything && !details.is_empty()),
-            ..bare_clue(ledger, if followed { How::Follow } else { How::Watch }, deed.sphere, deed.act)
+            target: ledger
+                .aim_name(deed.act, deed.aim)
+                .filter(|_| sight == Sight::Everything),
+            details: Some(deed.details.clone())
+                .filter(|details| sight == Sight::Everything && !details.is_empty()),
+            ..bare_clue(
+                ledger,
+                if followed { How::Follow } else { How::Watch },
+                deed.sphere,
+                deed.act,
+            )
         };
         tell_of(ledger, watcher, deed, clue);
     }
@@ -54,17 +83,38 @@ pub(super) fn report(ledger: &mut Ledger, deed: &Deed) -> Vec<CharacterId> {
 /// That an action was taken, and nothing more.
 pub fn bare_clue(ledger: &Ledger, how: How, sphere: SphereId, act: Act) -> Clue {
     let (sphere, action) = (ledger.sphere_name(sphere), ledger.act_name(act));
-    Clue { how, at: ledger.now, sphere, action, actor: None, target: None, details: None }
+    Clue {
+        how,
+        at: ledger.now,
+        sphere,
+        action,
+        actor: None,
+        target: None,
+        details: None,
+    }
 }
 
 pub fn tell_of(ledger: &mut Ledger, holder: CharacterId, deed: &Deed, clue: Clue) {
-    let number = add_lead(ledger, holder, (deed.entry, deed.sphere, deed.act), clue.clone());
+    let number = add_lead(
+        ledger,
+        holder,
+        (deed.entry, deed.sphere, deed.act),
+        clue.clone(),
+    );
     ledger.tell(holder, Notice::Lead { number, clue });
 }
 
-pub(super) fn lead_to_block(ledger: &mut Ledger, holder: CharacterId, block: &Placement, blocked: Act) -> u32 {
+pub(super) fn lead_to_block(
+    ledger: &mut Ledger,
+    holder: CharacterId,
+    block: &Placement,
+    blocked: Act,
+) -> u32 {
     let act = Act::Basic(Basic::Block);
-    let clue = Clue { target: Some(ledger.act_name(blocked)), ..bare_clue(ledger, How::Block, block.sphere, act) };
+    let clue = Clue {
+        target: Some(ledger.act_name(blocked)),
+        ..bare_clue(ledger, How::Block, block.sphere, act)
+    };
     add_lead(ledger, holder, (block.deed, block.sphere, act), clue)
 }
 
@@ -74,7 +124,18 @@ pub(super) fn add_lead(
     (deed, sphere, act): (EntryId, SphereId, Act),
     clue: Clue,
 ) -> u32 {
-    let number = ledger.leads.of(holder).next_back().map_or(1, |newest| newest.number + 1);
-    ledger.put(Lead { holder, number, deed, sphere, act, clue });
+    let number = ledger
+        .leads
+        .of(holder)
+        .next_back()
+        .map_or(1, |newest| newest.number + 1);
+    ledger.put(Lead {
+        holder,
+        number,
+        deed,
+        sphere,
+        act,
+        clue,
+    });
     number
 }

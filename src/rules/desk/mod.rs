@@ -8,19 +8,15 @@ pub mod queue;
 pub mod setup;
 pub mod undo;
 
-use serde::{Deserialize, Serialize};
-
-use super::allies::result::Outcome;
-use super::event::Event;
-use super::field::System;
-use super::ids::{EntryId, PersonId, RequestId};
-use super::influence;
-use super::ledger::Ledger;
-use super::refusal::{Refusal, Refused, ensure};
-use super::sheet::{ListRow, Sheet, Standing};
 use overrides::Placing;
 use queue::Answer;
+use serde::{Deserialize, Serialize};
 use undo::Undoing;
+
+use super::facts::{Event, Outcome, Refusal, Refused, ensure};
+use super::influence;
+use super::ledger::Ledger;
+use super::model::{EntryId, ListRow, PersonId, RequestId, Sheet, Standing, System};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Task {
@@ -142,9 +138,13 @@ pub enum Task {
 impl Task {
     fn system(&self) -> Option<System> {
         match self {
-            Self::Refresh | Self::Lift { .. } | Self::Modifier { .. } | Self::EndWindow(_) => Some(System::Allies),
+            Self::Refresh | Self::Lift { .. } | Self::Modifier { .. } | Self::EndWindow(_) => {
+                Some(System::Allies)
+            }
             Self::Result { .. } | Self::Lead { .. } => Some(System::Allies),
-            Self::Close | Self::City { .. } | Self::AddSphere { .. } | Self::Aid { .. } => Some(System::Influence),
+            Self::Close | Self::City { .. } | Self::AddSphere { .. } | Self::Aid { .. } => {
+                Some(System::Influence)
+            }
             Self::Contact { .. } | Self::Resolve { .. } => Some(System::Influence),
             _ => None,
         }
@@ -154,13 +154,26 @@ impl Task {
     fn edits_sheets(&self) -> bool {
         matches!(
             self,
-            Self::Set { .. } | Self::Stand { .. } | Self::ImportRoster(_) | Self::Result { .. } | Self::Undo { .. }
-        ) || matches!(self, Self::Answer { answer: Answer::Approve, .. })
+            Self::Set { .. }
+                | Self::Stand { .. }
+                | Self::ImportRoster(_)
+                | Self::Result { .. }
+                | Self::Undo { .. }
+        ) || matches!(
+            self,
+            Self::Answer {
+                answer: Answer::Approve,
+                ..
+            }
+        )
     }
 }
 
 pub(super) fn carry_out(ledger: &mut Ledger, task: &Task) -> Refused {
-    ensure(task.system().is_none_or(|system| system == ledger.system()), Refusal::OtherDesk(ledger.system()))?;
+    ensure(
+        task.system().is_none_or(|system| system == ledger.system()),
+        Refusal::OtherDesk(ledger.system()),
+    )?;
     dispatch(ledger, task)?;
     if task.edits_sheets() {
         cast::tell_of_changes(ledger);
@@ -176,15 +189,32 @@ fn dispatch(ledger: &mut Ledger, task: &Task) -> Refused {
         Task::HouseRule { name, value } => setup::house_rule(ledger, name, value),
         Task::City { name, continent } => setup::city(ledger, name, continent),
         Task::AddSphere { name } => list::add_sphere(ledger, name),
-        Task::AddAction { sphere, level, name } => list::add(ledger, sphere, *level, name),
-        Task::Rename { sphere, action, name } => list::rename(ledger, sphere, action.as_deref(), name),
+        Task::AddAction {
+            sphere,
+            level,
+            name,
+        } => list::add(ledger, sphere, *level, name),
+        Task::Rename {
+            sphere,
+            action,
+            name,
+        } => list::rename(ledger, sphere, action.as_deref(), name),
         Task::RemoveAction { sphere, action } => list::remove(ledger, sphere, action),
         Task::ImportList { rows, replace } => list::import(ledger, rows, *replace),
 
         Task::Add { name, player } => cast::add(ledger, name, *player).map(drop),
-        Task::Set { character, field, value } => cast::set(ledger, ledger.find_character(character)?, field, value),
-        Task::Assign { character, player } => cast::assign(ledger, ledger.find_character(character)?, Some(*player)),
-        Task::Stand { character, standing } => cast::stand(ledger, ledger.find_character(character)?, *standing),
+        Task::Set {
+            character,
+            field,
+            value,
+        } => cast::set(ledger, ledger.find_character(character)?, field, value),
+        Task::Assign { character, player } => {
+            cast::assign(ledger, ledger.find_character(character)?, Some(*player))
+        }
+        Task::Stand {
+            character,
+            standing,
+        } => cast::stand(ledger, ledger.find_character(character)?, *standing),
         Task::ImportRoster(sheets) => cast::import(ledger, sheets),
 
         Task::Pause => clock::pause(ledger),
@@ -197,25 +227,62 @@ fn dispatch(ledger: &mut Ledger, task: &Task) -> Refused {
         Task::ApproveClaims => queue::approve_claims(ledger),
 
         Task::Place(placing) => overrides::place(ledger, placing),
-        Task::End { character, effect } => overrides::end(ledger, ledger.find_character(character)?, *effect),
-        Task::Lift { character, sphere } => overrides::lift(ledger, ledger.find_character(character)?, sphere),
-        Task::Modifier { character, dice, sphere } => {
-            overrides::modifier(ledger, ledger.find_character(character)?, *dice, sphere.as_deref())
+        Task::End { character, effect } => {
+            overrides::end(ledger, ledger.find_character(character)?, *effect)
         }
+        Task::Lift { character, sphere } => {
+            overrides::lift(ledger, ledger.find_character(character)?, sphere)
+        }
+        Task::Modifier {
+            character,
+            dice,
+            sphere,
+        } => overrides::modifier(
+            ledger,
+            ledger.find_character(character)?,
+            *dice,
+            sphere.as_deref(),
+        ),
         Task::EndWindow(entry) => overrides::end_window(ledger, *entry),
         Task::Result { entry, outcome } => overrides::change_result(ledger, *entry, *outcome),
-        Task::Lead { character, entry } => overrides::lead(ledger, ledger.find_character(character)?, *entry),
-        Task::Aid { character, sphere, actions, city } => overrides::aid(
+        Task::Lead { character, entry } => {
+            overrides::lead(ledger, ledger.find_character(character)?, *entry)
+        }
+        Task::Aid {
+            character,
+            sphere,
+            actions,
+            city,
+        } => overrides::aid(
             ledger,
             ledger.find_character(character)?,
             ledger.find_place(sphere, city.as_deref())?,
             *actions,
         ),
-        Task::Contact { character, other, sphere, city, attack } => {
-            let (holder, place) = (ledger.find_character(character)?, ledger.find_place(sphere, city.as_deref())?);
-            overrides::contact(ledger, holder, ledger.find_other(ledger.asker, holder, other)?, place, *attack)
+        Task::Contact {
+            character,
+            other,
+            sphere,
+            city,
+            attack,
+        } => {
+            let (holder, place) = (
+                ledger.find_character(character)?,
+                ledger.find_place(sphere, city.as_deref())?,
+            );
+            overrides::contact(
+                ledger,
+                holder,
+                ledger.find_other(ledger.caller, holder, other)?,
+                place,
+                *attack,
+            )
         }
-        Task::Resolve { character, order, succeeds } => {
+        Task::Resolve {
+            character,
+            order,
+            succeeds,
+        } => {
             let order = ledger.find_order(ledger.find_character(character)?, *order)?;
             influence::close::resolve_early(ledger, &order, *succeeds)
         }

@@ -2,15 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::records::{Aim, Order, State};
 use super::view::growth_price;
-use crate::rules::calendar::Time;
-use crate::rules::command::Asker;
-use crate::rules::game::Game;
-use crate::rules::ids::{CharacterId, CityId};
+use crate::rules::command::Caller;
+use crate::rules::facts::{Refusal, Refused, ensure};
 use crate::rules::limits;
-use crate::rules::records::Place;
-use crate::rules::refusal::{Refusal, Refused, ensure};
+use crate::rules::model::{CharacterId, CityId, Game, Order, OrderAim, OrderState, Place, Time};
 
 /// I8.
 pub const MOST_ACTIONS: u32 = 30;
@@ -21,7 +17,7 @@ pub const LEAST_ATTACK: u32 = 4;
 pub struct Filing {
     /// The category that acts. An order on a contact takes the contact's.
     pub sphere: String,
-    pub verb: Verb,
+    pub verb: OrderVerb,
     /// The effect. An endeavor's follows from its level.
     pub actions: u32,
     pub aid: u32,
@@ -30,17 +26,36 @@ pub struct Filing {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Verb {
-    Act { endeavor: String, details: String, boost: u32, conceal: u32 },
-    Block { endeavor: String },
-    Guard { target: Option<String> },
-    Watch { endeavor: String },
-    Trace { contact: u32 },
-    Attack { contact: u32 },
+pub enum OrderVerb {
+    Act {
+        endeavor: String,
+        details: String,
+        boost: u32,
+        conceal: u32,
+    },
+    Block {
+        endeavor: String,
+    },
+    Guard {
+        target: Option<String>,
+    },
+    Watch {
+        endeavor: String,
+    },
+    Trace {
+        contact: u32,
+    },
+    Attack {
+        contact: u32,
+    },
     Conceal,
     Grow,
-    Combine { to: String },
-    Assist { to: String },
+    Combine {
+        to: String,
+    },
+    Assist {
+        to: String,
+    },
 }
 
 /// An order before it is priced.
@@ -48,7 +63,7 @@ pub enum Verb {
 pub struct Intention {
     pub place: Place,
     pub venue: CityId,
-    pub aim: Aim,
+    pub aim: OrderAim,
     /// An endeavor's is worked out afresh.
     pub effect: u32,
     pub aid: u32,
@@ -56,47 +71,97 @@ pub struct Intention {
 
 impl Game {
     /// The order as it would stand on the sheet, with any earlier one on the same subject added in (I5).
-    pub fn draft_order(&self, asker: Asker, character: CharacterId, filing: &Filing, now: Time) -> Refused<Order> {
+    pub fn draft_order(
+        &self,
+        caller: Caller,
+        character: CharacterId,
+        filing: &Filing,
+        now: Time,
+    ) -> Refused<Order> {
         self.month_is_open(now)?;
-        self.price(character, self.intention(asker, character, filing)?, now)
+        self.price(character, self.intention(caller, character, filing)?, now)
     }
 
     pub fn month_is_open(&self, now: Time) -> Refused {
-        ensure(!self.is_locked(now), Refusal::MonthLocked(self.period().month))
+        ensure(
+            !self.is_locked(now),
+            Refusal::MonthLocked(self.period().month),
+        )
     }
 
-    fn intention(&self, asker: Asker, character: CharacterId, filing: &Filing) -> Refused<Intention> {
+    fn intention(
+        &self,
+        caller: Caller,
+        character: CharacterId,
+        filing: &Filing,
+    ) -> Refused<Intention> {
         let (place, venue) = match filing.verb {
-            Verb::Trace { contact: number } | Verb::Attack { contact: number } => {
-                let contact =
-                    self.contacts.get(&(character, number)).ok_or(Refusal::NoSuch { noun: "contact", number })?;
-                (Place { sphere: contact.sphere, city: contact.city }, contact.venue)
+            OrderVerb::Trace { contact: number } | OrderVerb::Attack { contact: number } => {
+                let contact = self
+                    .contacts
+                    .get(&(character, number))
+                    .ok_or(Refusal::NoSuch {
+                        noun: "contact",
+                        number,
+                    })?;
+                (
+                    Place {
+                        sphere: contact.sphere,
+                        city: contact.city,
+                    },
+                    contact.venue,
+                )
             }
             _ => {
                 let place = self.find_place(&filing.sphere, filing.city.as_deref())?;
-                (place, filing.venue.as_deref().map_or(Ok(place.city), |typed| self.find_city(Some(typed)))?)
+                (
+                    place,
+                    filing
+                        .venue
+                        .as_deref()
+                        .map_or(Ok(place.city), |typed| self.find_city(Some(typed)))?,
+                )
             }
         };
         let aim = match &filing.verb {
-            Verb::Act { endeavor, details, boost, conceal } => Aim::Act {
+            OrderVerb::Act {
+                endeavor,
+                details,
+                boost,
+                conceal,
+            } => OrderAim::Act {
                 action: self.find_attemptable(character, place.sphere, endeavor)?.id,
                 boost: *boost,
                 conceal: *conceal,
                 details: limits::required(details, limits::DETAILS)?,
             },
-            Verb::Block { endeavor } => Aim::Block(self.find_listed(place.sphere, endeavor)?.id),
-            Verb::Watch { endeavor } => Aim::Watch(self.find_listed(place.sphere, endeavor)?.id),
-            Verb::Guard { target } => {
-                Aim::Guard(target.as_ref().map_or(Ok(character), |it| self.find_target(asker, it))?)
+            OrderVerb::Block { endeavor } => {
+                OrderAim::Block(self.find_listed(place.sphere, endeavor)?.id)
             }
-            Verb::Trace { contact } => Aim::Trace(*contact),
-            Verb::Attack { contact } => Aim::Attack(*contact),
-            Verb::Conceal => Aim::Conceal,
-            Verb::Grow => Aim::Grow,
-            Verb::Combine { to } => Aim::Gift(self.find_recipient(asker, character, to)?),
-            Verb::Assist { to } => Aim::Assist(self.find_sphere(to)?),
+            OrderVerb::Watch { endeavor } => {
+                OrderAim::Watch(self.find_listed(place.sphere, endeavor)?.id)
+            }
+            OrderVerb::Guard { target } => OrderAim::Guard(
+                target
+                    .as_ref()
+                    .map_or(Ok(character), |it| self.find_target(caller, it))?,
+            ),
+            OrderVerb::Trace { contact } => OrderAim::Trace(*contact),
+            OrderVerb::Attack { contact } => OrderAim::Attack(*contact),
+            OrderVerb::Conceal => OrderAim::Conceal,
+            OrderVerb::Grow => OrderAim::Grow,
+            OrderVerb::Combine { to } => {
+                OrderAim::Gift(self.find_recipient(caller, character, to)?)
+            }
+            OrderVerb::Assist { to } => OrderAim::Assist(self.find_sphere(to)?),
         };
-        Ok(Intention { place, venue, aim, effect: filing.actions, aid: filing.aid })
+        Ok(Intention {
+            place,
+            venue,
+            aim,
+            effect: filing.actions,
+            aid: filing.aid,
+        })
     }
 
     /// I6: what one action of effect costs, and the most effect that can be had.
@@ -109,8 +174,19 @@ impl Game {
         }
     }
 
-    pub(super) fn price(&self, character: CharacterId, intention: Intention, now: Time) -> Refused<Order> {
-        let Intention { place, venue, aim, effect, aid } = intention;
+    pub(super) fn price(
+        &self,
+        character: CharacterId,
+        intention: Intention,
+        now: Time,
+    ) -> Refused<Order> {
+        let Intention {
+            place,
+            venue,
+            aim,
+            effect,
+            aid,
+        } = intention;
         let budget = self.budget(character, place);
         ensure(budget.level > 0, Refusal::NoInfluence(budget.place.clone()))?;
         let needs = aim.action().map_or(1, |action| self.action(action).level);
@@ -122,29 +198,63 @@ impl Game {
                 instead: None,
             });
         }
-        let effect = if let Aim::Act { boost, conceal, .. } = aim { needs + boost + conceal } else { effect };
+        let effect = if let OrderAim::Act { boost, conceal, .. } = aim {
+            needs + boost + conceal
+        } else {
+            effect
+        };
         ensure(effect > 0, Refusal::Missing("actions"))?;
         let (rate, most) = self.distance(place.city, venue);
         let price = effect * rate;
         ensure(aid <= price, Refusal::AidAbovePrice { price })?;
 
-        let adds = !matches!(aim, Aim::Act { .. } | Aim::Gift(_) | Aim::Assist(_));
-        let same =
-            |it: &&Order| adds && it.state == State::Sealed && (it.place(), it.venue, &it.aim) == (place, venue, &aim);
+        let adds = !matches!(
+            aim,
+            OrderAim::Act { .. } | OrderAim::Gift(_) | OrderAim::Assist(_)
+        );
+        let same = |it: &&Order| {
+            adds && it.state == OrderState::Sealed
+                && (it.place(), it.venue, &it.aim) == (place, venue, &aim)
+        };
         let earlier = self.orders_of(character).find(same).cloned();
         let base = earlier.unwrap_or_else(|| self.blank_order(character, place, venue, aim, now));
-        let order =
-            Order { needs, effect: base.effect + effect, price: base.price + price, aid: base.aid + aid, ..base };
+        let order = Order {
+            needs,
+            effect: base.effect + effect,
+            price: base.price + price,
+            aid: base.aid + aid,
+            ..base
+        };
 
         self.check_aim(&order, budget.level)?;
-        ensure(rate == 1 || order.effect <= most, Refusal::TooFar { most, effect: order.effect })?;
+        ensure(
+            rate == 1 || order.effect <= most,
+            Refusal::TooFar {
+                most,
+                effect: order.effect,
+            },
+        )?;
         // I8: each action of aid counts as the two that bought it.
         let total = order.price + order.aid;
         ensure(total <= MOST_ACTIONS, Refusal::TooManyActions { total })?;
         let (place, left) = (budget.place, budget.left);
-        ensure(aid <= budget.aid_left, Refusal::NotEnoughAid { place: place.clone(), left: budget.aid_left })?;
+        ensure(
+            aid <= budget.aid_left,
+            Refusal::NotEnoughAid {
+                place: place.clone(),
+                left: budget.aid_left,
+            },
+        )?;
         let needed = price - aid;
-        ensure(needed <= left, Refusal::NotEnoughActions { place, needed, left, aid: budget.aid_left - aid })?;
+        ensure(
+            needed <= left,
+            Refusal::NotEnoughActions {
+                place,
+                needed,
+                left,
+                aid: budget.aid_left - aid,
+            },
+        )?;
         Ok(order)
     }
 
@@ -153,12 +263,16 @@ impl Game {
         character: CharacterId,
         Place { sphere, city }: Place,
         venue: CityId,
-        aim: Aim,
+        aim: OrderAim,
         now: Time,
     ) -> Order {
         let period = self.period().number;
-        let number = self.orders.of((character, period)).next_back().map_or(1, |last| last.number + 1);
-        let (filed, state) = (now.date(&self.zone()), State::Sealed);
+        let number = self
+            .orders
+            .of((character, period))
+            .next_back()
+            .map_or(1, |last| last.number + 1);
+        let (filed, state) = (now.date(&self.zone()), OrderState::Sealed);
         Order {
             character,
             period,
@@ -177,24 +291,39 @@ impl Game {
     }
 
     fn check_aim(&self, order: &Order, level: u32) -> Refused {
-        let contact = order.aim.contact().and_then(|number| self.contacts.get(&(order.character, number)));
+        let contact = order
+            .aim
+            .contact()
+            .and_then(|number| self.contacts.get(&(order.character, number)));
         match (&order.aim, contact) {
-            (Aim::Trace(_), Some(contact)) => {
-                ensure(contact.can_be_traced(), Refusal::CannotTrace { named: contact.named })
-            }
-            (Aim::Attack(_), Some(contact)) => {
+            (OrderAim::Trace(_), Some(contact)) => ensure(
+                contact.can_be_traced(),
+                Refusal::CannotTrace {
+                    named: contact.named,
+                },
+            ),
+            (OrderAim::Attack(_), Some(contact)) => {
                 ensure(contact.can_be_attacked(), Refusal::CannotAttack)?;
                 ensure(order.effect >= LEAST_ATTACK, Refusal::WeakAttack)
             }
-            (Aim::Grow, _) => ensure(
+            (OrderAim::Grow, _) => ensure(
                 growth_price(level).is_some(),
-                Refusal::CannotGrow { place: self.place_name(order.place()), level },
+                Refusal::CannotGrow {
+                    place: self.place_name(order.place()),
+                    level,
+                },
             ),
-            (Aim::Gift(_), _) => ensure(order.effect.is_multiple_of(2), Refusal::OddGift),
-            (Aim::Assist(sphere), _) => {
-                let helped = Place { sphere: *sphere, city: order.city };
+            (OrderAim::Gift(_), _) => ensure(order.effect.is_multiple_of(2), Refusal::OddGift),
+            (OrderAim::Assist(sphere), _) => {
+                let helped = Place {
+                    sphere: *sphere,
+                    city: order.city,
+                };
                 ensure(*sphere != order.sphere, Refusal::SameCategory)?;
-                ensure(self.level(order.character, helped) > 0, Refusal::NoInfluence(self.place_name(helped)))?;
+                ensure(
+                    self.level(order.character, helped) > 0,
+                    Refusal::NoInfluence(self.place_name(helped)),
+                )?;
                 ensure(order.effect.is_multiple_of(2), Refusal::OddGift)
             }
             _ => Ok(()),

@@ -4,7 +4,6 @@ pub mod close;
 mod contest;
 pub mod filing;
 mod growth;
-pub mod records;
 pub mod report;
 pub(super) mod sheet;
 #[cfg(test)]

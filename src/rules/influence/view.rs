@@ -3,12 +3,9 @@
 use itertools::Itertools;
 use jiff::civil::Date;
 
-use super::records::{Aim, Contact, Meeting, Order, State};
-use crate::rules::field::Measure;
-use crate::rules::game::Game;
-use crate::rules::ids::CharacterId;
-use crate::rules::name::Name;
-use crate::rules::records::Place;
+use crate::rules::model::{
+    CharacterId, Contact, Game, Measure, Meeting, Name, Order, OrderAim, OrderState, Place,
+};
 
 #[derive(Clone, Debug)]
 pub struct Budget {
@@ -44,7 +41,7 @@ pub struct OrderView {
     pub effect: u32,
     pub price: u32,
     pub aid: u32,
-    pub state: State,
+    pub state: OrderState,
 }
 
 #[derive(Clone, Debug)]
@@ -91,22 +88,33 @@ pub fn growth_price(level: u32) -> Option<u32> {
 impl Game {
     /// This month's orders that stand.
     pub fn orders_of(&self, character: CharacterId) -> impl DoubleEndedIterator<Item = &Order> {
-        self.orders.of((character, self.period().number)).filter(|order| order.state != State::Withdrawn)
+        self.orders
+            .of((character, self.period().number))
+            .filter(|order| order.state != OrderState::Withdrawn)
     }
 
     pub fn aid_given(&self, character: CharacterId, place: Place) -> u32 {
         let here = (self.period().number, place.sphere, place.city);
-        self.aids.of(character).filter(|aid| (aid.period, aid.sphere, aid.city) == here).map(|aid| aid.actions).sum()
+        self.aids
+            .of(character)
+            .filter(|aid| (aid.period, aid.sphere, aid.city) == here)
+            .map(|aid| aid.actions)
+            .sum()
     }
 
     pub fn budget(&self, character: CharacterId, place: Place) -> Budget {
-        let orders = || self.orders_of(character).filter(|order| order.place() == place);
+        let orders = || {
+            self.orders_of(character)
+                .filter(|order| order.place() == place)
+        };
         let level = self.level(character, place);
         Budget {
             place: self.place_name(place),
             level,
             left: actions_of(level).saturating_sub(orders().map(Order::own).sum()),
-            aid_left: self.aid_given(character, place).saturating_sub(orders().map(|order| order.aid).sum()),
+            aid_left: self
+                .aid_given(character, place)
+                .saturating_sub(orders().map(|order| order.aid).sum()),
             banked: self.held(character, place, Measure::Growth),
             next_costs: growth_price(level),
         }
@@ -114,34 +122,64 @@ impl Game {
 
     /// Wherever the character has a level, a bank, aid or an order.
     pub fn influences(&self, character: CharacterId) -> Vec<Place> {
-        let aids = self.aids.of(character).filter(|aid| aid.period == self.period().number);
-        let aided = aids.map(|aid| Place { sphere: aid.sphere, city: aid.city });
+        let aids = self
+            .aids
+            .of(character)
+            .filter(|aid| aid.period == self.period().number);
+        let aided = aids.map(|aid| Place {
+            sphere: aid.sphere,
+            city: aid.city,
+        });
         let ordered = self.orders_of(character).map(Order::place);
-        self.places_of(character).into_iter().chain(aided).chain(ordered).unique().collect()
+        self.places_of(character)
+            .into_iter()
+            .chain(aided)
+            .chain(ordered)
+            .unique()
+            .collect()
     }
 
     pub fn budgets(&self, character: CharacterId) -> Vec<Budget> {
-        self.influences(character).into_iter().map(|place| self.budget(character, place)).collect()
+        self.influences(character)
+            .into_iter()
+            .map(|place| self.budget(character, place))
+            .collect()
     }
 
     pub fn order_view(&self, order: &Order) -> OrderView {
         let action = |id| self.action(id).name.clone();
         let aim = match order.aim.clone() {
-            Aim::Act { action: id, boost, conceal, details } => {
-                AimView::Act { action: action(id), boost, conceal, details }
+            OrderAim::Act {
+                action: id,
+                boost,
+                conceal,
+                details,
+            } => AimView::Act {
+                action: action(id),
+                boost,
+                conceal,
+                details,
+            },
+            OrderAim::Block(id) => AimView::Block(action(id)),
+            OrderAim::Guard(ward) => {
+                AimView::Guard((ward != order.character).then(|| self.name(ward)))
             }
-            Aim::Block(id) => AimView::Block(action(id)),
-            Aim::Guard(ward) => AimView::Guard((ward != order.character).then(|| self.name(ward))),
-            Aim::Watch(id) => AimView::Watch(action(id)),
-            Aim::Trace(contact) => AimView::Trace(contact),
-            Aim::Attack(contact) => {
-                let known = self.contacts.get(&(order.character, contact)).filter(|known| known.named);
-                AimView::Attack { contact, name: known.map(|known| self.name(known.other)) }
+            OrderAim::Watch(id) => AimView::Watch(action(id)),
+            OrderAim::Trace(contact) => AimView::Trace(contact),
+            OrderAim::Attack(contact) => {
+                let known = self
+                    .contacts
+                    .get(&(order.character, contact))
+                    .filter(|known| known.named);
+                AimView::Attack {
+                    contact,
+                    name: known.map(|known| self.name(known.other)),
+                }
             }
-            Aim::Conceal => AimView::Conceal,
-            Aim::Grow => AimView::Grow,
-            Aim::Gift(recipient) => AimView::Gift(self.name(recipient)),
-            Aim::Assist(sphere) => AimView::Assist(self.sphere_name(sphere)),
+            OrderAim::Conceal => AimView::Conceal,
+            OrderAim::Grow => AimView::Grow,
+            OrderAim::Gift(recipient) => AimView::Gift(self.name(recipient)),
+            OrderAim::Assist(sphere) => AimView::Assist(self.sphere_name(sphere)),
         };
         OrderView {
             number: order.number,
@@ -158,13 +196,24 @@ impl Game {
 
     pub fn contact_view(&self, contact: &Contact) -> ContactView {
         let action = match contact.meeting {
-            Meeting::Seen { action, .. } | Meeting::BlockedYou(action) | Meeting::YouBlocked(action) => Some(action),
+            Meeting::Seen { action, .. }
+            | Meeting::BlockedYou(action)
+            | Meeting::YouBlocked(action) => Some(action),
             _ => None,
         };
-        let held = self.level(contact.holder, Place { sphere: contact.sphere, city: contact.city }) > 0;
+        let held = self.level(
+            contact.holder,
+            Place {
+                sphere: contact.sphere,
+                city: contact.city,
+            },
+        ) > 0;
         ContactView {
             number: contact.number,
-            place: self.place_name(Place { sphere: contact.sphere, city: contact.venue }),
+            place: self.place_name(Place {
+                sphere: contact.sphere,
+                city: contact.venue,
+            }),
             name: contact.named.then(|| self.name(contact.other)),
             meeting: contact.meeting,
             action: action.map(|id| self.action(id).name.clone()),

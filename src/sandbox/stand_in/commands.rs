@@ -32,16 +32,43 @@ impl StandIn {
     /// A slash command, typed in `#general`. The paths of attachments start from `folder`.
     ///
     /// A command's default permissions are not checked: a server can override them, so the bot must.
-    pub fn command(&self, actor: Actor<'_>, typed: &Invocation, folder: &Path) -> Result<Interaction, Unsendable> {
+    pub fn command(
+        &self,
+        actor: Actor<'_>,
+        typed: &Invocation,
+        folder: &Path,
+    ) -> Result<Interaction, Unsendable> {
         let mut state = self.shared.state();
         let origin = state.origin(actor, Kind::Command)?;
-        let State { commands, world, uploads, .. } = &mut *state;
+        let State {
+            commands,
+            world,
+            uploads,
+            ..
+        } = &mut *state;
         let path = Route::find(commands, typed)?;
-        let given = |option: &&Node| typed.options.iter().any(|(name, _)| option.name.eq_ignore_ascii_case(name));
-        if let Some(missing) = path.leaf.options.iter().find(|option| option.required && !given(option)) {
-            return Err(Unsendable(format!("/{} needs the option {}", typed.name, missing.name)));
+        let given = |option: &&Node| {
+            typed
+                .options
+                .iter()
+                .any(|(name, _)| option.name.eq_ignore_ascii_case(name))
+        };
+        if let Some(missing) = path
+            .leaf
+            .options
+            .iter()
+            .find(|option| option.required && !given(option))
+        {
+            return Err(Unsendable(format!(
+                "/{} needs the option {}",
+                typed.name, missing.name
+            )));
         }
-        let mut values = Values { world, server: actor.server, resolved: json!({}) };
+        let mut values = Values {
+            world,
+            server: actor.server,
+            resolved: json!({}),
+        };
         let mut options = Vec::new();
         for (name, text) in &typed.options {
             let option = path.option(name)?;
@@ -65,15 +92,28 @@ impl StandIn {
     }
 
     /// A request for suggestions for the last option. The others may be incomplete.
-    pub fn autocomplete(&self, actor: Actor<'_>, typed: &Invocation) -> Result<Interaction, Unsendable> {
+    pub fn autocomplete(
+        &self,
+        actor: Actor<'_>,
+        typed: &Invocation,
+    ) -> Result<Interaction, Unsendable> {
         let mut state = self.shared.state();
-        let State { commands, world, .. } = &mut *state;
+        let State {
+            commands, world, ..
+        } = &mut *state;
         let path = Route::find(commands, typed)?;
         let (focused, text) = path.focus(typed)?;
         if !focused.autocomplete {
-            return Err(Unsendable(format!("the option {} offers no suggestions", focused.name)));
+            return Err(Unsendable(format!(
+                "the option {} offers no suggestions",
+                focused.name
+            )));
         }
-        let mut values = Values { world, server: actor.server, resolved: json!({}) };
+        let mut values = Values {
+            world,
+            server: actor.server,
+            resolved: json!({}),
+        };
         let mut options = Vec::new();
         for (name, text) in typed.options.iter().dropping_back(1) {
             let option = path.option(name)?;
@@ -82,8 +122,15 @@ impl StandIn {
             }
         }
         // What is half typed arrives as text, even for a number.
-        options.push(json!({ "name": focused.name, "type": focused.kind, "value": text, "focused": true }));
-        let (data, kind) = (path.data(options), Kind::Autocomplete { textual: focused.kind == STRING });
+        options.push(
+            json!({ "name": focused.name, "type": focused.kind, "value": text, "focused": true }),
+        );
+        let (data, kind) = (
+            path.data(options),
+            Kind::Autocomplete {
+                textual: focused.kind == STRING,
+            },
+        );
         let origin = state.origin(actor, kind)?;
         state.interaction(origin, data)
     }
@@ -92,7 +139,10 @@ impl StandIn {
     pub fn choices(&self, typed: &Invocation) -> Result<Option<Vec<Choice>>, Unsendable> {
         let state = self.shared.state();
         let (option, text) = Route::find(&state.commands, typed)?.focus(typed)?;
-        let matching = option.choices.iter().filter(|choice| choice.name.to_lowercase().contains(&text.to_lowercase()));
+        let matching = option
+            .choices
+            .iter()
+            .filter(|choice| choice.name.to_lowercase().contains(&text.to_lowercase()));
         Ok((!option.choices.is_empty()).then(|| matching.cloned().collect()))
     }
 }
@@ -104,7 +154,12 @@ impl State {
             Some(server) => self.world.server(server)?.channel(GENERAL)?.id,
             None => member.dm_channel().expect("every member has a DM channel"),
         };
-        Ok(Origin { kind, member, channel, message: None })
+        Ok(Origin {
+            kind,
+            member,
+            channel,
+            message: None,
+        })
     }
 }
 
@@ -117,21 +172,33 @@ struct Route<'a> {
 
 impl<'a> Route<'a> {
     fn find(commands: &'a [Node], typed: &Invocation) -> Result<Self, Unsendable> {
-        let unknown = |hint: String| Unsendable(format!("there is no command /{}; {hint}", typed.name));
+        let unknown =
+            |hint: String| Unsendable(format!("there is no command /{}; {hint}", typed.name));
         let mut words = typed.name.split_whitespace();
         let top = words.next().and_then(|word| named(commands, word));
         let top = top.ok_or_else(|| unknown(format!("the commands are {}", names(commands))))?;
-        let mut route = Self { top, below: Vec::new(), leaf: top };
+        let mut route = Self {
+            top,
+            below: Vec::new(),
+            leaf: top,
+        };
         while route.leaf.has_subcommands() {
             let Node { name, options, .. } = route.leaf;
             let next = words.next().and_then(|word| named(options, word));
-            route.leaf = next.ok_or_else(|| unknown(format!("after {name} comes one of {}", names(options))))?;
+            route.leaf = next
+                .ok_or_else(|| unknown(format!("after {name} comes one of {}", names(options))))?;
             route.below.push(route.leaf);
         }
         if words.next().is_some() {
             return Err(unknown("an option is written name:value".into()));
         }
-        match typed.options.iter().map(|(name, _)| name.to_lowercase()).duplicates().next() {
+        match typed
+            .options
+            .iter()
+            .map(|(name, _)| name.to_lowercase())
+            .duplicates()
+            .next()
+        {
             Some(name) => Err(Unsendable(format!("the option {name} is given twice"))),
             None => Ok(route),
         }
@@ -139,18 +206,29 @@ impl<'a> Route<'a> {
 
     fn option(&self, name: &str) -> Result<&'a Node, Unsendable> {
         named(&self.leaf.options, name).ok_or_else(|| {
-            let known = if self.leaf.options.is_empty() { "none".to_owned() } else { names(&self.leaf.options) };
-            Unsendable(format!("there is no option {name}; this command has {known}"))
+            let known = if self.leaf.options.is_empty() {
+                "none".to_owned()
+            } else {
+                names(&self.leaf.options)
+            };
+            Unsendable(format!(
+                "there is no option {name}; this command has {known}"
+            ))
         })
     }
 
     fn focus<'t>(&self, typed: &'t Invocation) -> Result<(&'a Node, &'t str), Unsendable> {
-        let (name, text) = typed.options.last().ok_or_else(|| Unsendable("name an option to suggest for".into()))?;
+        let (name, text) = typed
+            .options
+            .last()
+            .ok_or_else(|| Unsendable("name an option to suggest for".into()))?;
         Ok((self.option(name)?, text))
     }
 
     fn data(&self, options: Vec<Value>) -> Value {
-        let nest = |inner, node: &&Node| vec![json!({ "name": node.name, "type": node.kind, "options": inner })];
+        let nest = |inner, node: &&Node| {
+            vec![json!({ "name": node.name, "type": node.kind, "options": inner })]
+        };
         let options = self.below.iter().rev().fold(options, nest);
         json!({ "id": command_id(&self.top.name), "name": self.top.name, "type": 1, "options": options })
     }
@@ -161,7 +239,9 @@ pub fn command_id(name: &str) -> Id {
 }
 
 fn named<'a>(nodes: &'a [Node], name: &str) -> Option<&'a Node> {
-    nodes.iter().find(|node| node.name.eq_ignore_ascii_case(name))
+    nodes
+        .iter()
+        .find(|node| node.name.eq_ignore_ascii_case(name))
 }
 
 fn names(nodes: &[Node]) -> String {
@@ -177,21 +257,49 @@ struct Values<'a> {
 
 impl Values<'_> {
     fn parse(&mut self, option: &Node, text: &str) -> Result<Value, Unsendable> {
-        let wants = |what: &str| Unsendable(format!("the option {} takes {what}, not \"{text}\"", option.name));
+        let wants = |what: &str| {
+            Unsendable(format!(
+                "the option {} takes {what}, not \"{text}\"",
+                option.name
+            ))
+        };
         if !option.choices.is_empty() {
             let same = |other: &str| other.to_lowercase() == text.trim().to_lowercase();
             let by_name = option.choices.iter().find(|choice| same(&choice.name));
-            let choice = by_name.or_else(|| option.choices.iter().find(|choice| same(&choice.typed())));
-            let known = || format!("one of {}", option.choices.iter().map(|choice| &choice.name).join(", "));
-            return choice.map(|choice| choice.value.clone()).ok_or_else(|| wants(&known()));
+            let choice =
+                by_name.or_else(|| option.choices.iter().find(|choice| same(&choice.typed())));
+            let known = || {
+                format!(
+                    "one of {}",
+                    option.choices.iter().map(|choice| &choice.name).join(", ")
+                )
+            };
+            return choice
+                .map(|choice| choice.value.clone())
+                .ok_or_else(|| wants(&known()));
         }
         match option.kind {
             STRING => self.string(option, text),
-            INTEGER => in_range(option, json!(text.trim().parse::<i64>().map_err(|_| wants("a whole number"))?)),
-            NUMBER => in_range(option, json!(text.trim().parse::<f64>().map_err(|_| wants("a number"))?)),
-            BOOLEAN => Ok(json!(text.to_lowercase().parse::<bool>().map_err(|_| wants("true or false"))?)),
+            INTEGER => in_range(
+                option,
+                json!(
+                    text.trim()
+                        .parse::<i64>()
+                        .map_err(|_| wants("a whole number"))?
+                ),
+            ),
+            NUMBER => in_range(
+                option,
+                json!(text.trim().parse::<f64>().map_err(|_| wants("a number"))?),
+            ),
+            BOOLEAN => Ok(json!(
+                text.to_lowercase()
+                    .parse::<bool>()
+                    .map_err(|_| wants("true or false"))?
+            )),
             USER => {
-                let name = member_name(text.strip_prefix('@').unwrap_or(text)).ok_or_else(|| wants("a member"))?;
+                let name = member_name(text.strip_prefix('@').unwrap_or(text))
+                    .ok_or_else(|| wants("a member"))?;
                 let id = self.world.meet(name);
                 if let Ok(server) = self.server() {
                     self.resolve("members", id, server.member_json(id));
@@ -208,7 +316,9 @@ impl Values<'_> {
                 let channel = server.channel(text)?;
                 Ok(self.resolve("channels", channel.id, server.channel_json(channel)))
             }
-            other => Err(Unsendable(format!("the stand-in cannot fill in an option of type {other}"))),
+            other => Err(Unsendable(format!(
+                "the stand-in cannot fill in an option of type {other}"
+            ))),
         }
     }
 
@@ -217,17 +327,26 @@ impl Values<'_> {
             Some(name) => format!("<@{}>", self.world.meet(name)),
             None => text.to_owned(),
         };
-        let (length, least, most) =
-            (text.chars().count(), option.min_length.unwrap_or(0), option.max_length.unwrap_or(STRING_LENGTH));
+        let (length, least, most) = (
+            text.chars().count(),
+            option.min_length.unwrap_or(0),
+            option.max_length.unwrap_or(STRING_LENGTH),
+        );
         if (least..=most).contains(&length) {
             Ok(Value::String(text))
         } else {
-            Err(Unsendable(format!("the option {} takes {least} to {most} characters, not {length}", option.name)))
+            Err(Unsendable(format!(
+                "the option {} takes {least} to {most} characters, not {length}",
+                option.name
+            )))
         }
     }
 
     fn server(&self) -> Result<&Server, Unsendable> {
-        self.world.server(self.server.ok_or_else(|| Unsendable("a DM has no roles or channels".into()))?)
+        self.world.server(
+            self.server
+                .ok_or_else(|| Unsendable("a DM has no roles or channels".into()))?,
+        )
     }
 
     fn resolve(&mut self, kind: &str, id: Id, json: Value) -> Value {
@@ -237,24 +356,45 @@ impl Values<'_> {
 }
 
 fn member_name(text: &str) -> Option<&str> {
-    Some(text).filter(|name| !matches!(*name, "" | "everyone" | "here") && !name.contains(char::is_whitespace))
+    Some(text).filter(|name| {
+        !matches!(*name, "" | "everyone" | "here") && !name.contains(char::is_whitespace)
+    })
 }
 
 fn in_range(option: &Node, number: Value) -> Result<Value, Unsendable> {
-    let (least, most) = (option.min_value.unwrap_or(-SAFE_INTEGER), option.max_value.unwrap_or(SAFE_INTEGER));
-    if number.as_f64().is_some_and(|number| (least..=most).contains(&number)) {
+    let (least, most) = (
+        option.min_value.unwrap_or(-SAFE_INTEGER),
+        option.max_value.unwrap_or(SAFE_INTEGER),
+    );
+    if number
+        .as_f64()
+        .is_some_and(|number| (least..=most).contains(&number))
+    {
         Ok(number)
     } else {
-        Err(Unsendable(format!("the option {} takes {least} to {most}, not {number}", option.name)))
+        Err(Unsendable(format!(
+            "the option {} takes {least} to {most}, not {number}",
+            option.name
+        )))
     }
 }
 
 fn read(path: &Path) -> Result<File, Unsendable> {
-    let cannot = |why: &dyn std::fmt::Display| Unsendable(format!("cannot attach {}: {why}", path.display()));
+    let cannot = |why: &dyn std::fmt::Display| {
+        Unsendable(format!("cannot attach {}: {why}", path.display()))
+    };
     let metadata = path.metadata().map_err(|error| cannot(&error))?;
     if !metadata.is_file() || metadata.len() > UPLOAD_SIZE {
         return Err(cannot(&"it must be a file of at most 500 MiB"));
     }
-    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(File { id: Id::fresh(), name, bytes: std::fs::read(path).map_err(|error| cannot(&error))?.into() })
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
+    Ok(File {
+        id: Id::fresh(),
+        name,
+        bytes: std::fs::read(path).map_err(|error| cannot(&error))?.into(),
+    })
 }

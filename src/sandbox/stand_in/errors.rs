@@ -43,21 +43,40 @@ impl Rejection {
     }
 
     pub fn unknown_interaction() -> Self {
-        Self::violation(StatusCode::NOT_FOUND, 10062, "the interaction is unknown, or more than 3 seconds old")
+        Self::violation(
+            StatusCode::NOT_FOUND,
+            10062,
+            "the interaction is unknown, or more than 3 seconds old",
+        )
     }
 
     /// A second answer is to be expected only when the interaction was delivered twice.
     pub fn already_answered(redelivered: bool) -> Self {
-        let rejection = Self::violation(StatusCode::BAD_REQUEST, 40060, "the interaction was already answered");
-        Self { violation: !redelivered, ..rejection }
+        let rejection = Self::violation(
+            StatusCode::BAD_REQUEST,
+            40060,
+            "the interaction was already answered",
+        );
+        Self {
+            violation: !redelivered,
+            ..rejection
+        }
     }
 
     pub fn unknown_webhook() -> Self {
-        Self::violation(StatusCode::NOT_FOUND, 10015, "a follow-up or an edit came before the first response")
+        Self::violation(
+            StatusCode::NOT_FOUND,
+            10015,
+            "a follow-up or an edit came before the first response",
+        )
     }
 
     pub fn expired_token() -> Self {
-        Self::violation(StatusCode::UNAUTHORIZED, 50027, "the interaction's token is more than 15 minutes old")
+        Self::violation(
+            StatusCode::UNAUTHORIZED,
+            50027,
+            "the interaction's token is more than 15 minutes old",
+        )
     }
 
     pub fn unknown_channel() -> Self {
@@ -81,19 +100,37 @@ impl Rejection {
     }
 
     pub fn closed_dms() -> Self {
-        Self::mishap(StatusCode::FORBIDDEN, 50007, "Cannot send messages to this user")
+        Self::mishap(
+            StatusCode::FORBIDDEN,
+            50007,
+            "Cannot send messages to this user",
+        )
     }
 
     pub fn no_shared_server() -> Self {
-        Self::mishap(StatusCode::FORBIDDEN, 50278, "Cannot send messages to this user due to having no mutual guilds")
+        Self::mishap(
+            StatusCode::FORBIDDEN,
+            50278,
+            "Cannot send messages to this user due to having no mutual guilds",
+        )
     }
 
     fn violation(status: StatusCode, code: u32, message: impl Into<String>) -> Self {
-        Self { status, code, message: message.into(), violation: true }
+        Self {
+            status,
+            code,
+            message: message.into(),
+            violation: true,
+        }
     }
 
     fn mishap(status: StatusCode, code: u32, message: &str) -> Self {
-        Self { status, code, message: message.to_owned(), violation: false }
+        Self {
+            status,
+            code,
+            message: message.to_owned(),
+            violation: false,
+        }
     }
 }
 
@@ -109,7 +146,11 @@ pub struct Violation(pub String);
 
 impl IntoResponse for Rejection {
     fn into_response(self) -> Response {
-        let mut response = (self.status, Json(json!({ "code": self.code, "message": self.message }))).into_response();
+        let mut response = (
+            self.status,
+            Json(json!({ "code": self.code, "message": self.message })),
+        )
+            .into_response();
         if self.violation {
             response.extensions_mut().insert(Violation(self.message));
         }

@@ -10,10 +10,9 @@ use super::errors::{Rejection, Silence};
 use super::gateway::Event;
 use super::ids::Id;
 use super::interactions::{Interaction, Kind, OpenForm, Origin};
-use super::limits;
 use super::messages::{Audience, Content, Shown};
 use super::payloads::{Choice, Draft, File, Form};
-use super::{StandIn, State};
+use super::{StandIn, State, limits};
 
 const FIRST_RESPONSE: Duration = Duration::from_secs(3);
 const TOKEN_LIFE: Duration = Duration::from_secs(15 * 60);
@@ -51,9 +50,20 @@ impl StandIn {
     /// Any number may be under way at once. Sending one again redelivers it with the same id.
     pub async fn send(&self, interaction: &Interaction) -> Result<Shown, Silence> {
         let mut progress = self.shared.state().deliver(interaction);
-        let first = timeout(FIRST_RESPONSE, progress.wait_for(|it| !matches!(it, Progress::Waiting))).await.is_ok();
+        let first = timeout(
+            FIRST_RESPONSE,
+            progress.wait_for(|it| !matches!(it, Progress::Waiting)),
+        )
+        .await
+        .is_ok();
         if first {
-            drop(timeout(PATIENCE, progress.wait_for(|it| !matches!(it, Progress::Deferred))).await);
+            drop(
+                timeout(
+                    PATIENCE,
+                    progress.wait_for(|it| !matches!(it, Progress::Deferred)),
+                )
+                .await,
+            );
         }
         let last = progress.borrow().clone();
         match last {
@@ -67,22 +77,37 @@ impl StandIn {
 
 impl State {
     fn deliver(&mut self, interaction: &Interaction) -> watch::Receiver<Progress> {
-        self.gateway.dispatch(&Event::new("INTERACTION_CREATE", interaction.json.clone()));
-        let again = |exchange: &mut Exchange| (exchange.redelivered, exchange.sent) = (true, Instant::now());
-        let exchange = self.exchanges.entry(interaction.id).and_modify(again).or_insert_with(|| Exchange {
-            origin: interaction.origin,
-            sent: Instant::now(),
-            redelivered: false,
-            acknowledged: false,
-            original: None,
-            progress: watch::Sender::new(Progress::Waiting),
-        });
+        self.gateway
+            .dispatch(&Event::new("INTERACTION_CREATE", interaction.json.clone()));
+        let again = |exchange: &mut Exchange| {
+            (exchange.redelivered, exchange.sent) = (true, Instant::now())
+        };
+        let exchange = self
+            .exchanges
+            .entry(interaction.id)
+            .and_modify(again)
+            .or_insert_with(|| Exchange {
+                origin: interaction.origin,
+                sent: Instant::now(),
+                redelivered: false,
+                acknowledged: false,
+                original: None,
+                progress: watch::Sender::new(Progress::Waiting),
+            });
         exchange.progress.subscribe()
     }
 
     /// Takes the first response to an interaction.
-    pub fn respond(&mut self, id: Id, mut response: Value, files: Vec<File>) -> Result<(), Rejection> {
-        let exchange = self.exchanges.get(&id).ok_or_else(Rejection::unknown_interaction)?;
+    pub fn respond(
+        &mut self,
+        id: Id,
+        mut response: Value,
+        files: Vec<File>,
+    ) -> Result<(), Rejection> {
+        let exchange = self
+            .exchanges
+            .get(&id)
+            .ok_or_else(Rejection::unknown_interaction)?;
         if exchange.acknowledged {
             return Err(Rejection::already_answered(exchange.redelivered));
         }
@@ -90,12 +115,24 @@ impl State {
             return Err(Rejection::unknown_interaction());
         }
         let kind = response["type"].as_u64().unwrap_or_default();
-        let data = response.get_mut("data").map(Value::take).unwrap_or_default();
-        let (original, shown) = self.first_response(exchange.origin, kind, data, files).inspect_err(|_| {
-            self.advance(id, Progress::Rejected);
-        })?;
-        self.exchanges.entry(id).and_modify(|exchange| (exchange.acknowledged, exchange.original) = (true, original));
-        self.advance(id, shown.map_or(Progress::Deferred, |shown| Progress::Answered(Box::new(shown))));
+        let data = response
+            .get_mut("data")
+            .map(Value::take)
+            .unwrap_or_default();
+        let (original, shown) = self
+            .first_response(exchange.origin, kind, data, files)
+            .inspect_err(|_| {
+                self.advance(id, Progress::Rejected);
+            })?;
+        self.exchanges
+            .entry(id)
+            .and_modify(|exchange| (exchange.acknowledged, exchange.original) = (true, original));
+        self.advance(
+            id,
+            shown.map_or(Progress::Deferred, |shown| {
+                Progress::Answered(Box::new(shown))
+            }),
+        );
         Ok(())
     }
 
@@ -107,7 +144,11 @@ impl State {
         mut data: Value,
         files: Vec<File>,
     ) -> Result<(Option<Id>, Option<Shown>), Rejection> {
-        let private = |content| Shown { audience: self.reply_audience(origin, true), content, edited: false };
+        let private = |content| Shown {
+            audience: self.reply_audience(origin, true),
+            content,
+            edited: false,
+        };
         match (response, origin.kind, origin.message) {
             (SUGGEST, Kind::Autocomplete { textual }, _) => {
                 let choices = data.get_mut("choices").map(Value::take).unwrap_or_default();
@@ -118,12 +159,18 @@ impl State {
             (REPLY | DEFER_REPLY, Kind::Command | Kind::Press | Kind::Submit, _) => {
                 let draft = Draft::parse(data, files)?;
                 let id = self.reserve_reply(origin, &draft);
-                Ok((Some(id), (response == REPLY).then(|| self.messages.write(id, &draft)).transpose()?))
+                Ok((
+                    Some(id),
+                    (response == REPLY)
+                        .then(|| self.messages.write(id, &draft))
+                        .transpose()?,
+                ))
             }
             (DEFER_UPDATE, _, Some(pressed)) => Ok((Some(pressed), None)),
-            (UPDATE, _, Some(pressed)) => {
-                Ok((Some(pressed), Some(self.messages.write(pressed, &Draft::parse(data, files)?)?)))
-            }
+            (UPDATE, _, Some(pressed)) => Ok((
+                Some(pressed),
+                Some(self.messages.write(pressed, &Draft::parse(data, files)?)?),
+            )),
             (FORM, Kind::Command | Kind::Press, _) => {
                 let form: Form = serde_json::from_value(data)?;
                 limits::form(&form)?;
@@ -132,42 +179,76 @@ impl State {
                 self.forms.insert(origin.member, OpenForm { form, origin });
                 Ok((None, Some(shown)))
             }
-            _ => Err(Rejection::invalid(format!("a response of type {response} cannot answer this interaction"))),
+            _ => Err(Rejection::invalid(format!(
+                "a response of type {response} cannot answer this interaction"
+            ))),
         }
     }
 
     pub fn follow_up(&mut self, id: Id, draft: &Draft) -> Result<Value, Rejection> {
-        let &Exchange { origin, original, .. } = self.webhook(id)?;
+        let &Exchange {
+            origin, original, ..
+        } = self.webhook(id)?;
         // The first follow-up fills in a deferred reply, and so keeps its visibility whatever its own flag.
-        let deferred = original.filter(|id| self.messages.get(*id).is_ok_and(|message| message.versions.is_empty()));
+        let deferred = original.filter(|id| {
+            self.messages
+                .get(*id)
+                .is_ok_and(|message| message.versions.is_empty())
+        });
         let message = deferred.unwrap_or_else(|| self.reserve_reply(origin, draft));
         self.write_through(id, message, draft)
     }
 
-    pub fn edit_reply(&mut self, id: Id, message: Option<Id>, draft: &Draft) -> Result<Value, Rejection> {
+    pub fn edit_reply(
+        &mut self,
+        id: Id,
+        message: Option<Id>,
+        draft: &Draft,
+    ) -> Result<Value, Rejection> {
         let original = self.webhook(id)?.original;
-        self.write_through(id, message.or(original).ok_or_else(Rejection::unknown_message)?, draft)
+        self.write_through(
+            id,
+            message
+                .or(original)
+                .ok_or_else(Rejection::unknown_message)?,
+            draft,
+        )
     }
 
     pub fn read_reply(&self, id: Id, message: Option<Id>) -> Result<Value, Rejection> {
-        let message = message.or(self.webhook(id)?.original).ok_or_else(Rejection::unknown_message)?;
+        let message = message
+            .or(self.webhook(id)?.original)
+            .ok_or_else(Rejection::unknown_message)?;
         Ok(self.messages.get(message)?.json())
     }
 
     fn webhook(&self, id: Id) -> Result<&Exchange, Rejection> {
-        let exchange = self.exchanges.get(&id).filter(|it| it.acknowledged).ok_or_else(Rejection::unknown_webhook)?;
-        if exchange.sent.elapsed() > TOKEN_LIFE { Err(Rejection::expired_token()) } else { Ok(exchange) }
+        let exchange = self
+            .exchanges
+            .get(&id)
+            .filter(|it| it.acknowledged)
+            .ok_or_else(Rejection::unknown_webhook)?;
+        if exchange.sent.elapsed() > TOKEN_LIFE {
+            Err(Rejection::expired_token())
+        } else {
+            Ok(exchange)
+        }
     }
 
     fn write_through(&mut self, id: Id, message: Id, draft: &Draft) -> Result<Value, Rejection> {
-        let shown = self.messages.write(message, draft).inspect_err(|_| self.advance(id, Progress::Rejected))?;
+        let shown = self
+            .messages
+            .write(message, draft)
+            .inspect_err(|_| self.advance(id, Progress::Rejected))?;
         self.advance(id, Progress::Answered(Box::new(shown)));
         Ok(self.messages.get(message)?.json())
     }
 
     /// Tells whoever is waiting. The first answer stands.
     fn advance(&self, id: Id, next: Progress) {
-        let Some(exchange) = self.exchanges.get(&id) else { return };
+        let Some(exchange) = self.exchanges.get(&id) else {
+            return;
+        };
         if !matches!(*exchange.progress.borrow(), Progress::Answered(_)) {
             exchange.progress.send_replace(next);
         }
@@ -175,11 +256,18 @@ impl State {
 
     fn reserve_reply(&mut self, origin: Origin, draft: &Draft) -> Id {
         let audience = self.reply_audience(origin, draft.is_ephemeral());
-        self.messages.reserve(origin.channel, audience, draft.is_ephemeral().then_some(origin.member))
+        self.messages.reserve(
+            origin.channel,
+            audience,
+            draft.is_ephemeral().then_some(origin.member),
+        )
     }
 
     fn reply_audience(&self, origin: Origin, ephemeral: bool) -> Audience {
         let member = self.world.name_of(origin.member).unwrap_or_default();
-        Audience::Reply { member, public: !ephemeral && origin.channel.dm_member().is_none() }
+        Audience::Reply {
+            member,
+            public: !ephemeral && origin.channel.dm_member().is_none(),
+        }
     }
 }

@@ -59,16 +59,25 @@ struct Session {
 impl Gateway {
     /// With no session the event is lost, as it is on Discord.
     pub fn dispatch(&mut self, event: &Event) {
-        let Some(session) = &mut self.session else { return };
+        let Some(session) = &mut self.session else {
+            return;
+        };
         session.sequence += 1;
-        let json = json!({ "op": DISPATCH, "s": session.sequence, "t": event.name, "d": event.data });
+        let json =
+            json!({ "op": DISPATCH, "s": session.sequence, "t": event.name, "d": event.data });
         let message = Message::text(json.to_string());
-        session.backlog.push_back((session.sequence, message.clone()));
+        session
+            .backlog
+            .push_back((session.sequence, message.clone()));
         self.send(message);
     }
 
     fn link(&self) -> Option<&Link> {
-        self.session.as_ref()?.link.as_ref().filter(|link| !link.is_closed())
+        self.session
+            .as_ref()?
+            .link
+            .as_ref()
+            .filter(|link| !link.is_closed())
     }
 
     fn send(&self, message: Message) {
@@ -78,7 +87,12 @@ impl Gateway {
     }
 
     fn session_on(&mut self, link: &Link) -> Option<&mut Session> {
-        self.session.as_mut().filter(|session| session.link.as_ref().is_some_and(|it| it.same_channel(link)))
+        self.session.as_mut().filter(|session| {
+            session
+                .link
+                .as_ref()
+                .is_some_and(|it| it.same_channel(link))
+        })
     }
 
     fn heartbeat(&mut self, link: &Link, seen: u64) {
@@ -90,12 +104,20 @@ impl Gateway {
     }
 
     fn resume(&mut self, link: &Link, request: &Value) {
-        let Some(session) = self.session.as_mut().filter(|session| request["session_id"] == session.id) else {
+        let Some(session) = self
+            .session
+            .as_mut()
+            .filter(|session| request["session_id"] == session.id)
+        else {
             return send(link, frame(INVALID_SESSION, &json!(false)));
         };
         session.link = Some(link.clone());
         let seen = request["seq"].as_u64().unwrap_or_default();
-        for (_, missed) in session.backlog.iter().filter(|(sequence, _)| *sequence > seen) {
+        for (_, missed) in session
+            .backlog
+            .iter()
+            .filter(|(sequence, _)| *sequence > seen)
+        {
             send(link, missed.clone());
         }
         self.dispatch(&Event::new("RESUMED", json!({})));
@@ -105,16 +127,26 @@ impl Gateway {
 impl State {
     fn identify(&mut self, link: &Link, request: &Value, url: &str) {
         if request["intents"].as_u64().unwrap_or_default() & PRIVILEGED_INTENTS != 0 {
-            self.violations.push("the bot asked for a privileged intent".into());
+            self.violations
+                .push("the bot asked for a privileged intent".into());
             return send(link, close(4014));
         }
         let id = Id::fresh().to_string();
-        let servers = self.world.servers_with_bot().map(|it| json!({ "id": it.id, "unavailable": true })).collect_vec();
+        let servers = self
+            .world
+            .servers_with_bot()
+            .map(|it| json!({ "id": it.id, "unavailable": true }))
+            .collect_vec();
         let ready = json!({
             "v": 10, "user": bot_user(), "session_id": id, "resume_gateway_url": url, "shard": [0, 1],
             "application": { "id": Id::BOT, "flags": 0 }, "guilds": servers,
         });
-        self.gateway.session = Some(Session { id, link: Some(link.clone()), sequence: 0, backlog: VecDeque::new() });
+        self.gateway.session = Some(Session {
+            id,
+            link: Some(link.clone()),
+            sequence: 0,
+            backlog: VecDeque::new(),
+        });
         self.gateway.dispatch(&Event::new("READY", ready));
         for server in self.world.servers_with_bot() {
             self.gateway.dispatch(&server.arrival());
@@ -128,10 +160,14 @@ impl Shared {
     }
 
     fn receive(&self, link: &Link, text: &str) {
-        let Ok(json) = serde_json::from_str::<Value>(text) else { return send(link, close(4002)) };
+        let Ok(json) = serde_json::from_str::<Value>(text) else {
+            return send(link, close(4002));
+        };
         let mut state = self.state();
         match json["op"].as_u64() {
-            Some(HEARTBEAT) => state.gateway.heartbeat(link, json["d"].as_u64().unwrap_or_default()),
+            Some(HEARTBEAT) => state
+                .gateway
+                .heartbeat(link, json["d"].as_u64().unwrap_or_default()),
             Some(IDENTIFY) => state.identify(link, &json["d"], &self.gateway_url()),
             Some(RESUME) => state.gateway.resume(link, &json["d"]),
             _ => {}
@@ -152,7 +188,10 @@ impl Shared {
 
 pub async fn serve(shared: Arc<Shared>, mut socket: WebSocket) {
     let (link, mut outgoing) = mpsc::unbounded_channel();
-    send(&link, frame(HELLO, &json!({ "heartbeat_interval": 41_250 })));
+    send(
+        &link,
+        frame(HELLO, &json!({ "heartbeat_interval": 41_250 })),
+    );
     loop {
         tokio::select! {
             Some(message) = outgoing.recv() => drop(socket.send(message).await),
@@ -175,22 +214,42 @@ impl StandIn {
             self.heartbeat().await;
             self.heartbeat().await;
         };
-        timeout(PATIENCE, exchange).await.map_err(|_| Silence::Offline)
+        timeout(PATIENCE, exchange)
+            .await
+            .map_err(|_| Silence::Offline)
     }
 
     async fn heartbeat(&self) {
         loop {
-            self.shared.until(|state| !state.commands.is_empty() && state.gateway.link().is_some()).await;
+            self.shared
+                .until(|state| !state.commands.is_empty() && state.gateway.link().is_some())
+                .await;
             let (before, sent) = {
                 let gateway = &self.shared.state().gateway;
-                (gateway.heartbeats, gateway.session.as_ref().map_or(0, |session| session.sequence))
+                (
+                    gateway.heartbeats,
+                    gateway
+                        .session
+                        .as_ref()
+                        .map_or(0, |session| session.sequence),
+                )
             };
             self.request_heartbeat();
-            let read = |session: &Session| session.backlog.front().is_none_or(|(sequence, _)| *sequence > sent);
-            let answered =
-                |state: &State| state.gateway.heartbeats > before && state.gateway.session.as_ref().is_some_and(read);
+            let read = |session: &Session| {
+                session
+                    .backlog
+                    .front()
+                    .is_none_or(|(sequence, _)| *sequence > sent)
+            };
+            let answered = |state: &State| {
+                state.gateway.heartbeats > before
+                    && state.gateway.session.as_ref().is_some_and(read)
+            };
             // The request is lost if the connection was about to close.
-            if timeout(Duration::from_millis(500), self.shared.until(answered)).await.is_ok() {
+            if timeout(Duration::from_millis(500), self.shared.until(answered))
+                .await
+                .is_ok()
+            {
                 return;
             }
         }
@@ -198,14 +257,24 @@ impl StandIn {
 
     /// Asks for a heartbeat, which also wakes a shard that is waiting to read.
     pub fn request_heartbeat(&self) {
-        self.shared.state().gateway.send(frame(HEARTBEAT, &Value::Null));
+        self.shared
+            .state()
+            .gateway
+            .send(frame(HEARTBEAT, &Value::Null));
     }
 
     /// Closes the connection. If it is resumable, the bot gets what it missed; if not, it must identify again.
     pub fn drop_gateway(&self, resumable: bool) {
         let gateway = &mut self.shared.state().gateway;
         gateway.send(close(4000));
-        gateway.session = gateway.session.take().filter(|_| resumable).map(|session| Session { link: None, ..session });
+        gateway.session = gateway
+            .session
+            .take()
+            .filter(|_| resumable)
+            .map(|session| Session {
+                link: None,
+                ..session
+            });
     }
 }
 
@@ -219,5 +288,8 @@ fn frame(op: u64, data: &Value) -> Message {
 }
 
 fn close(code: u16) -> Message {
-    Message::Close(Some(CloseFrame { code, reason: "".into() }))
+    Message::Close(Some(CloseFrame {
+        code,
+        reason: "".into(),
+    }))
 }

@@ -33,7 +33,10 @@ impl Id {
     /// An id from the real time. It never repeats between runs: the bot takes a repeat for a redelivery.
     pub fn fresh() -> Self {
         static LAST: AtomicU64 = AtomicU64::new(0);
-        let now = jiff::Timestamp::now().as_millisecond().unsigned_abs().saturating_sub(DISCORD_EPOCH_MS);
+        let now = jiff::Timestamp::now()
+            .as_millisecond()
+            .unsigned_abs()
+            .saturating_sub(DISCORD_EPOCH_MS);
         LAST.fetch_max(now << 22, Ordering::Relaxed);
         Self(LAST.fetch_add(1, Ordering::Relaxed) + 1)
     }
@@ -56,7 +59,10 @@ impl Id {
         }
         let mut name = String::new();
         while code > 0 {
-            name.insert(0, char::from(ALPHABET[(code % BASE).checked_sub(1)? as usize]));
+            name.insert(
+                0,
+                char::from(ALPHABET[(code % BASE).checked_sub(1)? as usize]),
+            );
             code /= BASE;
         }
         Some(name)
@@ -81,12 +87,16 @@ fn spell(name: &str) -> Option<u64> {
     if name.len() > LONGEST_SPELT {
         return None;
     }
-    name.bytes().try_fold(0, |code, byte| Some(code * BASE + ALPHABET.iter().position(|b| *b == byte)? as u64 + 1))
+    name.bytes().try_fold(0, |code, byte| {
+        Some(code * BASE + ALPHABET.iter().position(|b| *b == byte)? as u64 + 1)
+    })
 }
 
 /// FNV-1a, because the standard hasher may change between Rust releases.
 fn hash(text: &str) -> u64 {
-    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
 }
 
 impl fmt::Display for Id {
@@ -105,7 +115,8 @@ impl<'de> Deserialize<'de> for Id {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = Value::deserialize(deserializer)?;
         let id = value.as_u64().or_else(|| value.as_str()?.parse().ok());
-        id.map(Self).ok_or_else(|| de::Error::custom(format!("{value} is not an id")))
+        id.map(Self)
+            .ok_or_else(|| de::Error::custom(format!("{value} is not an id")))
     }
 }
 
@@ -125,7 +136,10 @@ mod tests {
     #[test]
     fn any_name_has_one_id_whatever_its_case() {
         assert_eq!(Id::member("Zoë"), Id::member("ZOË"));
-        assert_ne!(Id::member("a-very-long-name-1"), Id::member("a-very-long-name-2"));
+        assert_ne!(
+            Id::member("a-very-long-name-1"),
+            Id::member("a-very-long-name-2")
+        );
     }
 
     #[test]

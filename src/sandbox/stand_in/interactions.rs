@@ -84,20 +84,42 @@ impl StandIn {
     pub fn press(&self, actor: Actor<'_>, label: &str) -> Result<Interaction, Unsendable> {
         let mut state = self.shared.state();
         let member = state.world.meet(actor.member);
-        let server = actor.server.map(|name| state.world.server(name)).transpose()?;
+        let server = actor
+            .server
+            .map(|name| state.world.server(name))
+            .transpose()?;
         let visible = |message: &&Message| {
             message.only_for.is_none_or(|owner| owner == member)
                 && state.world.can_read(member, server, message.channel)
         };
         let messages = state.messages.newest_first().filter(visible).collect_vec();
         let Some((message, data)) = find(&messages, label)? else {
-            let labels = messages.iter().filter_map(|message| message.versions.last()).flat_map(controls);
-            let labels = labels.map(|control| control.label).unique().take(12).join(", ");
-            let hint = if labels.is_empty() { labels } else { format!("; they can press {labels}") };
-            return Err(Unsendable(format!("{} sees no button or menu entry \"{label}\"{hint}", actor.member)));
+            let labels = messages
+                .iter()
+                .filter_map(|message| message.versions.last())
+                .flat_map(controls);
+            let labels = labels
+                .map(|control| control.label)
+                .unique()
+                .take(12)
+                .join(", ");
+            let hint = if labels.is_empty() {
+                labels
+            } else {
+                format!("; they can press {labels}")
+            };
+            return Err(Unsendable(format!(
+                "{} sees no button or menu entry \"{label}\"{hint}",
+                actor.member
+            )));
         };
         state.interaction(
-            Origin { kind: Kind::Press, member, channel: message.channel, message: Some(message.id) },
+            Origin {
+                kind: Kind::Press,
+                member,
+                channel: message.channel,
+                message: Some(message.id),
+            },
             data,
         )
     }
@@ -106,15 +128,30 @@ impl StandIn {
     pub fn fill(&self, member: &str, answers: &[String]) -> Result<Interaction, Unsendable> {
         let mut state = self.shared.state();
         let id = state.world.meet(member);
-        let OpenForm { form, origin } =
-            state.forms.get(&id).ok_or_else(|| Unsendable(format!("{member} has no form open")))?;
+        let OpenForm { form, origin } = state
+            .forms
+            .get(&id)
+            .ok_or_else(|| Unsendable(format!("{member} has no form open")))?;
         let inputs = form.inputs().count();
         if answers.len() > inputs {
-            return Err(Unsendable(format!("{} answers were given, and the form takes {inputs}", answers.len())));
+            return Err(Unsendable(format!(
+                "{} answers were given, and the form takes {inputs}",
+                answers.len()
+            )));
         }
-        let rows: Vec<_> = form.inputs().enumerate().map(|(n, input)| answer(input, answers.get(n))).try_collect()?;
+        let rows: Vec<_> = form
+            .inputs()
+            .enumerate()
+            .map(|(n, input)| answer(input, answers.get(n)))
+            .try_collect()?;
         let data = json!({ "custom_id": form.custom_id, "components": rows });
-        let interaction = state.interaction(Origin { kind: Kind::Submit, ..*origin }, data)?;
+        let interaction = state.interaction(
+            Origin {
+                kind: Kind::Submit,
+                ..*origin
+            },
+            data,
+        )?;
         state.forms.remove(&id);
         Ok(interaction)
     }
@@ -143,10 +180,15 @@ impl State {
             json["context"] = json!(1);
             json["user"] = user;
         } else {
-            let (server, channel) =
-                self.world.channel(origin.channel).ok_or_else(|| Unsendable("that channel was deleted".into()))?;
+            let (server, channel) = self
+                .world
+                .channel(origin.channel)
+                .ok_or_else(|| Unsendable("that channel was deleted".into()))?;
             if !server.has_bot {
-                return Err(Unsendable(format!("the bot is not in the server {}", server.name)));
+                return Err(Unsendable(format!(
+                    "the bot is not in the server {}",
+                    server.name
+                )));
             }
             json["context"] = json!(0);
             json["guild_id"] = json!(server.id);
@@ -158,10 +200,15 @@ impl State {
     }
 }
 
-fn find<'a>(messages: &[&'a Message], typed: &str) -> Result<Option<(&'a Message, Value)>, Unsendable> {
+fn find<'a>(
+    messages: &[&'a Message],
+    typed: &str,
+) -> Result<Option<(&'a Message, Value)>, Unsendable> {
     let lower = typed.to_lowercase();
     for ((how, version), message) in SEARCHES.into_iter().cartesian_product(messages) {
-        let Some((current, earlier)) = message.versions.split_last() else { continue };
+        let Some((current, earlier)) = message.versions.split_last() else {
+            continue;
+        };
         let bodies = match version {
             Version::Current => std::slice::from_ref(current),
             Version::Stale => earlier,
@@ -171,7 +218,13 @@ fn find<'a>(messages: &[&'a Message], typed: &str) -> Result<Option<(&'a Message
             Match::AnyCase => control.label.to_lowercase() == lower,
             Match::Prefix => control.label.to_lowercase().starts_with(&lower),
         };
-        let found = bodies.iter().rev().flat_map(controls).filter(matches).unique_by(|it| it.label).collect_vec();
+        let found = bodies
+            .iter()
+            .rev()
+            .flat_map(controls)
+            .filter(matches)
+            .unique_by(|it| it.label)
+            .collect_vec();
         if how == Match::Prefix && found.len() > 1 {
             let labels = found.iter().map(|control| control.label).join(" or ");
             return Err(Unsendable(format!("\"{typed}\" could be {labels}")));
@@ -186,9 +239,14 @@ fn find<'a>(messages: &[&'a Message], typed: &str) -> Result<Option<(&'a Message
 fn controls(body: &Body) -> Vec<Control<'_>> {
     let mut controls = Vec::new();
     for component in body.components().filter(|component| !component.disabled) {
-        let Some(id) = &component.custom_id else { continue };
+        let Some(id) = &component.custom_id else {
+            continue;
+        };
         if let Some(label) = &component.label {
-            controls.push(Control { label, data: json!({ "component_type": Component::BUTTON, "custom_id": id }) });
+            controls.push(Control {
+                label,
+                data: json!({ "component_type": Component::BUTTON, "custom_id": id }),
+            });
         }
         controls.extend(component.options.iter().map(|entry| Control {
             label: &entry.label,
@@ -201,14 +259,22 @@ fn controls(body: &Body) -> Vec<Control<'_>> {
 fn answer(input: &Component, typed: Option<&String>) -> Result<Value, Unsendable> {
     let value = typed.or(input.value.as_ref()).map_or("", String::as_str);
     let label = input.label.as_deref().unwrap_or_default();
-    let (length, least, most) =
-        (value.chars().count(), input.min_length.unwrap_or(0), input.max_length.unwrap_or(INPUT_LENGTH));
+    let (length, least, most) = (
+        value.chars().count(),
+        input.min_length.unwrap_or(0),
+        input.max_length.unwrap_or(INPUT_LENGTH),
+    );
     if length == 0 && input.required != Some(false) {
-        return Err(Unsendable(format!("the form's \"{label}\" needs an answer")));
+        return Err(Unsendable(format!(
+            "the form's \"{label}\" needs an answer"
+        )));
     }
     if length > 0 && !(least..=most).contains(&length) {
-        return Err(Unsendable(format!("the form's \"{label}\" takes {least} to {most} characters, not {length}")));
+        return Err(Unsendable(format!(
+            "the form's \"{label}\" takes {least} to {most} characters, not {length}"
+        )));
     }
-    let input = json!({ "type": Component::TEXT_INPUT, "custom_id": input.custom_id, "value": value });
+    let input =
+        json!({ "type": Component::TEXT_INPUT, "custom_id": input.custom_id, "value": value });
     Ok(json!({ "type": 1, "components": [input] }))
 }

@@ -6,12 +6,11 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::State;
 use super::errors::Rejection;
 use super::ids::Id;
-use super::limits;
 use super::payloads::{Body, Choice, Draft, EPHEMERAL, Form, plain};
 use super::world::bot_user;
+use super::{State, limits};
 
 /// Discord promises only "a few minutes".
 const NONCE_LIFE: Duration = Duration::from_secs(120);
@@ -27,9 +26,18 @@ pub struct Shown {
 /// The order of the variants is the order in which things are shown.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Audience {
-    Reply { member: String, public: bool },
-    Dm { member: String },
-    Channel { server: String, name: String, public: bool },
+    Reply {
+        member: String,
+        public: bool,
+    },
+    Dm {
+        member: String,
+    },
+    Channel {
+        server: String,
+        name: String,
+        public: bool,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -83,24 +91,44 @@ impl Messages {
 
     /// In the reverse of the order in which they were shown, which no race between requests can change.
     pub fn newest_first(&self) -> impl Iterator<Item = &Message> {
-        self.all.values().sorted_by_key(|message| (message.batch, &message.audience, message.id)).rev()
+        self.all
+            .values()
+            .sorted_by_key(|message| (message.batch, &message.audience, message.id))
+            .rev()
     }
 
     /// Makes a message with nothing in it yet.
     pub fn reserve(&mut self, channel: Id, audience: Audience, only_for: Option<Id>) -> Id {
         let id = Id::fresh();
-        self.all.insert(id, Message { id, channel, only_for, versions: Vec::new(), audience, batch: self.batch });
+        self.all.insert(
+            id,
+            Message {
+                id,
+                channel,
+                only_for,
+                versions: Vec::new(),
+                audience,
+                batch: self.batch,
+            },
+        );
         id
     }
 
     /// Gives a message its first version, or its next.
     pub fn write(&mut self, id: Id, draft: &Draft) -> Result<Shown, Rejection> {
-        let message = self.all.get_mut(&id).ok_or_else(Rejection::unknown_message)?;
+        let message = self
+            .all
+            .get_mut(&id)
+            .ok_or_else(Rejection::unknown_message)?;
         let body = draft.over(message.versions.last().unwrap_or(&Body::default()));
         limits::message(draft, &body)?;
         let edited = !message.versions.is_empty();
         message.versions.push(body.clone());
-        let shown = Shown { audience: message.audience.clone(), content: Content::Message(body), edited };
+        let shown = Shown {
+            audience: message.audience.clone(),
+            content: Content::Message(body),
+            edited,
+        };
         self.show(shown.clone());
         Ok(shown)
     }
@@ -111,7 +139,10 @@ impl Messages {
 
     pub fn take_shown(&mut self) -> Vec<Shown> {
         self.batch += 1;
-        self.unread.drain(..).sorted_by(|a, b| a.audience.cmp(&b.audience)).collect()
+        self.unread
+            .drain(..)
+            .sorted_by(|a, b| a.audience.cmp(&b.audience))
+            .collect()
     }
 }
 
@@ -123,21 +154,29 @@ impl State {
         }
         let nonce = draft.nonce.as_ref().map(plain);
         if draft.enforce_nonce == Some(true)
-            && let Some((first, sent)) = nonce.as_ref().and_then(|nonce| self.messages.nonces.get(nonce))
+            && let Some((first, sent)) = nonce
+                .as_ref()
+                .and_then(|nonce| self.messages.nonces.get(nonce))
             && sent.elapsed() < NONCE_LIFE
         {
             return Ok(self.messages.get(*first)?.json());
         }
         let id = self.messages.reserve(channel, audience, None);
         self.messages.write(id, draft)?;
-        self.messages.nonces.extend(nonce.map(|nonce| (nonce, (id, Instant::now()))));
+        self.messages
+            .nonces
+            .extend(nonce.map(|nonce| (nonce, (id, Instant::now()))));
         Ok(self.messages.get(id)?.json())
     }
 
     pub fn edit_message(&mut self, channel: Id, id: Id, draft: &Draft) -> Result<Value, Rejection> {
         let audience = self.world.audience(channel)?;
         // An ephemeral message is reached only through its interaction.
-        let message = self.messages.all.get_mut(&id).filter(|it| it.channel == channel && it.only_for.is_none());
+        let message = self
+            .messages
+            .all
+            .get_mut(&id)
+            .filter(|it| it.channel == channel && it.only_for.is_none());
         // The channel may have been made public since the message was sent.
         message.ok_or_else(Rejection::unknown_message)?.audience = audience;
         self.messages.write(id, draft)?;

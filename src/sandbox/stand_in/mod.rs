@@ -76,7 +76,11 @@ impl StandIn {
     /// Listens on a free loopback port. `wrap` may add layers to the routes, to record or to inject faults.
     pub async fn start(wrap: impl FnOnce(Router) -> Router) -> io::Result<Self> {
         let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
-        let shared = Arc::new(Shared { address: socket.local_addr()?, state: Mutex::default(), heard: Notify::new() });
+        let shared = Arc::new(Shared {
+            address: socket.local_addr()?,
+            state: Mutex::default(),
+            heard: Notify::new(),
+        });
         let router = wrap(routes::router(Arc::clone(&shared)));
         // With Nagle's algorithm on, small frames wait 40 ms for an acknowledgement.
         let socket = socket.tap_io(|stream| drop(stream.set_nodelay(true)));

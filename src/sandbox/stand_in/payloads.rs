@@ -30,7 +30,10 @@ pub struct Kept {
 
 impl Draft {
     pub fn parse(json: Value, files: Vec<File>) -> serde_json::Result<Self> {
-        Ok(Self { files, ..serde_json::from_value::<Option<Self>>(json)?.unwrap_or_default() })
+        Ok(Self {
+            files,
+            ..serde_json::from_value::<Option<Self>>(json)?.unwrap_or_default()
+        })
     }
 
     pub fn is_ephemeral(&self) -> bool {
@@ -39,12 +42,22 @@ impl Draft {
 
     /// The message that results from applying this draft to `old`.
     pub fn over(&self, old: &Body) -> Body {
-        let kept = |file: &&File| self.attachments.as_ref().is_none_or(|kept| kept.iter().any(|it| it.id == file.id));
+        let kept = |file: &&File| {
+            self.attachments
+                .as_ref()
+                .is_none_or(|kept| kept.iter().any(|it| it.id == file.id))
+        };
         Body {
             content: self.content.as_ref().unwrap_or(&old.content).clone(),
             embeds: self.embeds.as_ref().unwrap_or(&old.embeds).clone(),
             rows: self.components.as_ref().unwrap_or(&old.rows).clone(),
-            files: old.files.iter().filter(kept).chain(&self.files).cloned().collect(),
+            files: old
+                .files
+                .iter()
+                .filter(kept)
+                .chain(&self.files)
+                .cloned()
+                .collect(),
         }
     }
 }
@@ -109,8 +122,14 @@ impl Embed {
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         let author = self.author.as_ref().map(|author| author.name.as_str());
         let head = [self.title.as_deref(), author, self.description.as_deref()];
-        let fields = self.fields.iter().flat_map(|field| [field.name.as_str(), field.value.as_str()]);
-        head.into_iter().flatten().chain(fields).chain(self.footer.as_ref().map(|footer| footer.text.as_str()))
+        let fields = self
+            .fields
+            .iter()
+            .flat_map(|field| [field.name.as_str(), field.value.as_str()]);
+        head.into_iter()
+            .flatten()
+            .chain(fields)
+            .chain(self.footer.as_ref().map(|footer| footer.text.as_str()))
     }
 }
 
@@ -185,5 +204,7 @@ impl Choice {
 
 /// A string without its quotes, or a number's digits.
 pub fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
 }

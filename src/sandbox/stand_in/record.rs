@@ -16,19 +16,32 @@ use super::routes::Payload;
 
 /// Writes each request to the API as a line of JSON: `method`, `path`, and `body` without its files.
 pub fn record(router: Router, file: File) -> Router {
-    router.layer(middleware::from_fn_with_state(Arc::new(file), write)).layer(DefaultBodyLimit::disable())
+    router
+        .layer(middleware::from_fn_with_state(Arc::new(file), write))
+        .layer(DefaultBodyLimit::disable())
 }
 
-async fn write(State(file): State<Arc<File>>, request: Request, next: Next) -> Result<Response, StatusCode> {
+async fn write(
+    State(file): State<Arc<File>>,
+    request: Request,
+    next: Next,
+) -> Result<Response, StatusCode> {
     if !request.uri().path().starts_with("/api/") {
         return Ok(next.run(request).await);
     }
     let (head, body) = request.into_parts();
-    let bytes = to_bytes(body, usize::MAX).await.map_err(|_| StatusCode::BAD_REQUEST)?;
+    let bytes = to_bytes(body, usize::MAX)
+        .await
+        .map_err(|_| StatusCode::BAD_REQUEST)?;
     let copy = Request::from_parts(head.clone(), Body::from(bytes.clone()));
-    let body = Payload::from_request(copy, &()).await.ok().map(|payload| payload.json);
+    let body = Payload::from_request(copy, &())
+        .await
+        .ok()
+        .map(|payload| payload.json);
     let line = json!({ "method": head.method.as_str(), "path": head.uri.path(), "body": body });
     // One write for each line, so that several sandboxes can append to the same file.
-    (&*file).write_all(format!("{line}\n").as_bytes()).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;
+    (&*file)
+        .write_all(format!("{line}\n").as_bytes())
+        .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;
     Ok(next.run(Request::from_parts(head, Body::from(bytes))).await)
 }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, FromRequest, Multipart, Path, Request, State, WebSocketUpgrade};
+use axum::extract::{
+    DefaultBodyLimit, FromRequest, Multipart, Path, Request, State, WebSocketUpgrade,
+};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::middleware::{self, Next};
@@ -33,10 +35,19 @@ pub fn router(shared: Arc<Shared>) -> Router {
         .route("/users/@me/channels", post(open_dm))
         .route("/guilds/{server}/members/{member}", get(member))
         .route("/channels/{channel}/messages", post(create_message))
-        .route("/channels/{channel}/messages/{message}", patch(edit_message))
-        .route("/interactions/{interaction}/{token}/callback", post(respond))
+        .route(
+            "/channels/{channel}/messages/{message}",
+            patch(edit_message),
+        )
+        .route(
+            "/interactions/{interaction}/{token}/callback",
+            post(respond),
+        )
         .route("/webhooks/{application}/{token}", post(follow_up))
-        .route("/webhooks/{application}/{token}/messages/{message}", get(read_reply).patch(edit_reply));
+        .route(
+            "/webhooks/{application}/{token}/messages/{message}",
+            get(read_reply).patch(edit_reply),
+        );
     Router::new()
         .nest("/api/v10", api)
         .route("/socket", get(socket))
@@ -44,7 +55,10 @@ pub fn router(shared: Arc<Shared>) -> Router {
         .fallback(async || Rejection::unknown_route())
         .method_not_allowed_fallback(async || Rejection::unknown_route())
         .layer(DefaultBodyLimit::disable())
-        .layer(middleware::from_fn_with_state(Arc::clone(&shared), note_violation))
+        .layer(middleware::from_fn_with_state(
+            Arc::clone(&shared),
+            note_violation,
+        ))
         .with_state(shared)
 }
 
@@ -52,7 +66,10 @@ async fn note_violation(State(shared): Discord, request: Request, next: Next) ->
     let (method, uri) = (request.method().clone(), request.uri().clone());
     let response = next.run(request).await;
     if let Some(Violation(message)) = response.extensions().get() {
-        shared.state().violations.push(format!("{message} ({method} {})", uri.path()));
+        shared
+            .state()
+            .violations
+            .push(format!("{message} ({method} {})", uri.path()));
     }
     response
 }
@@ -73,17 +90,35 @@ impl<S: Send + Sync> FromRequest<S> for Payload {
     type Rejection = Rejection;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Rejection> {
-        if !request.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/")) {
-            let Json(json) = Json::from_request(request, state).await.map_err(unreadable)?;
-            return Ok(Self { json, files: Vec::new() });
+        if !request
+            .headers()
+            .get(CONTENT_TYPE)
+            .is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/"))
+        {
+            let Json(json) = Json::from_request(request, state)
+                .await
+                .map_err(unreadable)?;
+            return Ok(Self {
+                json,
+                files: Vec::new(),
+            });
         }
-        let mut parts = Multipart::from_request(request, state).await.map_err(unreadable)?;
-        let mut payload = Self { json: Value::Null, files: Vec::new() };
+        let mut parts = Multipart::from_request(request, state)
+            .await
+            .map_err(unreadable)?;
+        let mut payload = Self {
+            json: Value::Null,
+            files: Vec::new(),
+        };
         while let Some(part) = parts.next_field().await.map_err(unreadable)? {
             let name = part.file_name().map(str::to_owned);
             let bytes = part.bytes().await.map_err(unreadable)?;
             match name {
-                Some(name) => payload.files.push(File { id: Id::fresh(), name, bytes }),
+                Some(name) => payload.files.push(File {
+                    id: Id::fresh(),
+                    name,
+                    bytes,
+                }),
                 None => payload.json = serde_json::from_slice(&bytes)?,
             }
         }
@@ -129,20 +164,43 @@ async fn register(State(shared): Discord, Payload { json, .. }: Payload) -> Answ
 
 async fn open_dm(State(shared): Discord, Payload { json, .. }: Payload) -> Answer {
     let member = Id::deserialize(&json["recipient_id"])?;
-    let channel = member.member_name().and(member.dm_channel()).ok_or_else(Rejection::no_shared_server)?;
-    Ok(Json(json!({ "id": channel, "type": 1, "recipients": [shared.state().world.user_json(member)] })))
+    let channel = member
+        .member_name()
+        .and(member.dm_channel())
+        .ok_or_else(Rejection::no_shared_server)?;
+    Ok(Json(
+        json!({ "id": channel, "type": 1, "recipients": [shared.state().world.user_json(member)] }),
+    ))
 }
 
 async fn member(State(shared): Discord, Path((server, member)): Path<(u64, u64)>) -> Answer {
-    shared.state().world.member(Id(server), Id(member)).map(Json)
+    shared
+        .state()
+        .world
+        .member(Id(server), Id(member))
+        .map(Json)
 }
 
-async fn create_message(State(shared): Discord, Path(channel): Path<u64>, payload: Payload) -> Answer {
-    shared.state().create_message(Id(channel), &payload.draft()?).map(Json)
+async fn create_message(
+    State(shared): Discord,
+    Path(channel): Path<u64>,
+    payload: Payload,
+) -> Answer {
+    shared
+        .state()
+        .create_message(Id(channel), &payload.draft()?)
+        .map(Json)
 }
 
-async fn edit_message(State(shared): Discord, Path((channel, message)): Path<(u64, u64)>, payload: Payload) -> Answer {
-    shared.state().edit_message(Id(channel), Id(message), &payload.draft()?).map(Json)
+async fn edit_message(
+    State(shared): Discord,
+    Path((channel, message)): Path<(u64, u64)>,
+    payload: Payload,
+) -> Answer {
+    shared
+        .state()
+        .edit_message(Id(channel), Id(message), &payload.draft()?)
+        .map(Json)
 }
 
 async fn respond(
@@ -154,25 +212,58 @@ async fn respond(
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn follow_up(State(shared): Discord, Path((_, token)): Path<(u64, String)>, payload: Payload) -> Answer {
-    shared.state().follow_up(interaction(&token)?, &payload.draft()?).map(Json)
+async fn follow_up(
+    State(shared): Discord,
+    Path((_, token)): Path<(u64, String)>,
+    payload: Payload,
+) -> Answer {
+    shared
+        .state()
+        .follow_up(interaction(&token)?, &payload.draft()?)
+        .map(Json)
 }
 
 /// An application, a token, and a message's id or `@original`.
 type ReplyPath = Path<(u64, String, String)>;
 
 async fn read_reply(State(shared): Discord, Path((_, token, message)): ReplyPath) -> Answer {
-    shared.state().read_reply(interaction(&token)?, message.parse().ok().map(Id)).map(Json)
+    shared
+        .state()
+        .read_reply(interaction(&token)?, message.parse().ok().map(Id))
+        .map(Json)
 }
 
-async fn edit_reply(State(shared): Discord, Path((_, token, message)): ReplyPath, payload: Payload) -> Answer {
-    shared.state().edit_reply(interaction(&token)?, message.parse().ok().map(Id), &payload.draft()?).map(Json)
+async fn edit_reply(
+    State(shared): Discord,
+    Path((_, token, message)): ReplyPath,
+    payload: Payload,
+) -> Answer {
+    shared
+        .state()
+        .edit_reply(
+            interaction(&token)?,
+            message.parse().ok().map(Id),
+            &payload.draft()?,
+        )
+        .map(Json)
 }
 
-async fn download(State(shared): Discord, Path(attachment): Path<u64>) -> Result<Bytes, StatusCode> {
-    shared.state().uploads.get(&Id(attachment)).map(|file| file.bytes.clone()).ok_or(StatusCode::NOT_FOUND)
+async fn download(
+    State(shared): Discord,
+    Path(attachment): Path<u64>,
+) -> Result<Bytes, StatusCode> {
+    shared
+        .state()
+        .uploads
+        .get(&Id(attachment))
+        .map(|file| file.bytes.clone())
+        .ok_or(StatusCode::NOT_FOUND)
 }
 
 fn interaction(token: &str) -> Result<Id, Rejection> {
-    token.strip_prefix("token-").and_then(|id| id.parse().ok()).map(Id).ok_or_else(Rejection::unknown_interaction)
+    token
+        .strip_prefix("token-")
+        .and_then(|id| id.parse().ok())
+        .map(Id)
+        .ok_or_else(Rejection::unknown_interaction)
 }

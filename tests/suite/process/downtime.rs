@@ -12,10 +12,17 @@ async fn timer_entries_after_a_restart(venue: &Venue, member: &str) -> Vec<Strin
     let _bot = venue.start().await;
     venue.play(&format!("{member}> /me")).await;
     venue.drain().await;
-    let times = venue.sql::<i64>("SELECT at FROM entries ORDER BY number").await;
+    let times = venue
+        .sql::<i64>("SELECT at FROM entries ORDER BY number")
+        .await;
     assert!(times.is_sorted(), "{times:?}");
-    let titles = venue.sql("SELECT title FROM entries WHERE person IS NULL ORDER BY number").await;
-    let posted = venue.mail(LOG).into_iter().filter(|post| post.text.contains("by the timer"));
+    let titles = venue
+        .sql("SELECT title FROM entries WHERE person IS NULL ORDER BY number")
+        .await;
+    let posted = venue
+        .mail(LOG)
+        .into_iter()
+        .filter(|post| post.text.contains("by the timer"));
     assert_eq!(posted.map(|post| post.title).collect::<Vec<_>>(), titles);
     titles
 }
@@ -36,24 +43,53 @@ async fn allies_attacks_and_refreshes_catch_up_once_and_in_order() {
 
     let done = timer_entries_after_a_restart(&venue, "kyle").await;
     // The second window spans a month's end. One refresh stands for all those after it.
-    let expected = ["Kyle · Media · Attack (Watts)", "Refresh", "Watts · Media · Attack (Kyle)", "Refresh"];
-    assert!(done.len() == 4 && done.iter().zip(expected).all(|(title, words)| title.contains(words)), "{done:?}");
-    assert_eq!(["kyle", "watts"].map(|member| venue.times_told(member, "Defense of Media")), [1, 1]);
+    let expected = [
+        "Kyle · Media · Attack (Watts)",
+        "Refresh",
+        "Watts · Media · Attack (Kyle)",
+        "Refresh",
+    ];
+    assert!(
+        done.len() == 4
+            && done
+                .iter()
+                .zip(expected)
+                .all(|(title, words)| title.contains(words)),
+        "{done:?}"
+    );
+    assert_eq!(
+        ["kyle", "watts"].map(|member| venue.times_told(member, "Defense of Media")),
+        [1, 1]
+    );
 }
 
 #[tokio::test]
 async fn an_automatic_close_happens_once_with_no_stale_reminder_and_opens_the_present_month() {
     let venue = Venue::new().await;
-    venue.rehearse(&format!("{LONG_AGO}{INFLUENCE}st> /chronicle rule name:close value:automatic"));
+    venue.rehearse(&format!(
+        "{LONG_AGO}{INFLUENCE}st> /chronicle rule name:close value:automatic"
+    ));
     let bot = venue.start().await;
     let report = venue.wait_for("mara", "Your report for March 2025").await;
-    assert!(report.text.contains("Success: Acquire a body") && !report.text.contains("April 2025"), "{report:?}");
+    assert!(
+        report.text.contains("Success: Acquire a body") && !report.text.contains("April 2025"),
+        "{report:?}"
+    );
     drop(bot);
 
     let done = timer_entries_after_a_restart(&venue, "mara").await;
     // Near the end of the present month, its own reminder may follow.
-    assert!(done[0] == "Close of March 2025" && done[1..].iter().all(|it| it.starts_with("Reminder")), "{done:?}");
-    assert_eq!([venue.times_told("silas", "Your report"), venue.times_told("silas", "March 2025 locks")], [1, 0]);
+    assert!(
+        done[0] == "Close of March 2025" && done[1..].iter().all(|it| it.starts_with("Reminder")),
+        "{done:?}"
+    );
+    assert_eq!(
+        [
+            venue.times_told("silas", "Your report"),
+            venue.times_told("silas", "March 2025 locks")
+        ],
+        [1, 0]
+    );
 }
 
 #[tokio::test]
@@ -66,8 +102,15 @@ async fn a_month_that_waits_for_its_storyteller_is_locked_once_and_keeps_its_ord
     assert_eq!(timer_entries_after_a_restart(&venue, "mara").await.len(), 1);
 
     let _bot = venue.start().await;
-    assert!(!venue.say("mara> /influence grow category:Health actions:1").await.is_done());
-    venue.play("st> /st close\nst> press Confirm\nmara> /influence grow category:Health actions:1").await;
+    assert!(
+        !venue
+            .say("mara> /influence grow category:Health actions:1")
+            .await
+            .is_done()
+    );
+    venue
+        .play("st> /st close\nst> press Confirm\nmara> /influence grow category:Health actions:1")
+        .await;
     venue.wait_for("mara", "Success: Acquire a body").await;
 }
 
@@ -94,7 +137,10 @@ async fn a_server_that_did_not_is_erased() {
     venue.rehearse(&format!("{LONG_AGO}{ALLIES}@kick"));
     venue.discord.change(FIRST_SERVER, &Change::Kick).unwrap();
     let _bot = venue.start().await;
-    until("the erasure", async || (venue.count("chronicles").await == 0).then_some(())).await;
+    until("the erasure", async || {
+        (venue.count("chronicles").await == 0).then_some(())
+    })
+    .await;
 }
 
 #[tokio::test]
@@ -103,12 +149,21 @@ async fn a_removal_while_the_bot_was_down_starts_the_grace_period_when_it_is_not
     venue.rehearse(&format!("{LONG_AGO}{ALLIES}"));
     venue.discord.change(FIRST_SERVER, &Change::Kick).unwrap();
     let bot = venue.start().await;
-    let noted = async || (venue.count("chronicles WHERE abandoned > unixepoch() - 3600").await == 1).then_some(());
+    let noted = async || {
+        (venue
+            .count("chronicles WHERE abandoned > unixepoch() - 3600")
+            .await
+            == 1)
+            .then_some(())
+    };
     until("the removal to be noticed", noted).await;
     drop(bot);
 
     let _bot = venue.start().await;
     venue.discord.change(FIRST_SERVER, &Change::Invite).unwrap();
-    until("the return", async || (venue.count("chronicles WHERE abandoned").await == 0).then_some(())).await;
+    until("the return", async || {
+        (venue.count("chronicles WHERE abandoned").await == 0).then_some(())
+    })
+    .await;
     assert_eq!(venue.uses_left("kyle").await, 8);
 }

@@ -19,11 +19,17 @@ const DEFERRAL: &str = r#"/callback*"type":5"#;
 async fn after_a_kill_in_mid_burst_all_that_was_confirmed_is_stored_and_told_once() {
     let (venue, bot) = Venue::playing(ALLIES).await;
     let line = |member, n| {
-        format!(r#"{member}> /allies use type:Media action:"Place a coded notice" details:"Notice {n} of {member}.""#)
+        format!(
+            r#"{member}> /allies use type:Media action:"Place a coded notice" details:"Notice {n} of {member}.""#
+        )
     };
     let moves = (0..8).cartesian_product(["kyle", "watts"]).collect_vec();
-    let burst = moves.iter().map(|(n, member)| venue.prepare(&line(member, n))).collect_vec();
-    let sending = FuturesUnordered::from_iter(burst.iter().map(|interaction| venue.send(interaction)));
+    let burst = moves
+        .iter()
+        .map(|(n, member)| venue.prepare(&line(member, n)))
+        .collect_vec();
+    let sending =
+        FuturesUnordered::from_iter(burst.iter().map(|interaction| venue.send(interaction)));
     let confirmed: Vec<_> = sending.take(2).collect().await;
     drop(bot);
 
@@ -31,7 +37,11 @@ async fn after_a_kill_in_mid_burst_all_that_was_confirmed_is_stored_and_told_onc
     venue.assert_whole().await;
     venue.drain().await;
     for member in ["kyle", "watts"] {
-        let told = venue.mail(member).into_iter().filter(|dm| dm.title.contains("coded notice")).collect_vec();
+        let told = venue
+            .mail(member)
+            .into_iter()
+            .filter(|dm| dm.title.contains("coded notice"))
+            .collect_vec();
         assert!(told.iter().all_unique());
         assert_eq!(venue.uses_left(member).await as usize, 8 - told.len());
         for (dm, left) in told.iter().zip((0..8).rev()) {
@@ -39,8 +49,15 @@ async fn after_a_kill_in_mid_burst_all_that_was_confirmed_is_stored_and_told_onc
         }
     }
     for reply in confirmed {
-        let details = reply.text.lines().find(|line| line.starts_with("> Notice")).unwrap();
-        assert_eq!(venue.times_told("kyle", details) + venue.times_told("watts", details), 1);
+        let details = reply
+            .text
+            .lines()
+            .find(|line| line.starts_with("> Notice"))
+            .unwrap();
+        assert_eq!(
+            venue.times_told("kyle", details) + venue.times_told("watts", details),
+            1
+        );
     }
     venue.assert_log_is_the_journal().await;
 }
@@ -53,8 +70,13 @@ async fn a_close_killed_before_its_commit_never_happened_and_one_killed_after_is
     venue.play("st> /st close").await;
     venue.drain().await;
     // The outbox is written last, so this stalls the close with all else written and nothing committed.
-    let endless = "SELECT count(*) FROM actions a, actions b, actions c, actions d, actions e, actions f";
-    venue.alter(&format!("CREATE TRIGGER stall AFTER INSERT ON outbox BEGIN {endless}; END")).await;
+    let endless =
+        "SELECT count(*) FROM actions a, actions b, actions c, actions d, actions e, actions f";
+    venue
+        .alter(&format!(
+            "CREATE TRIGGER stall AFTER INSERT ON outbox BEGIN {endless}; END"
+        ))
+        .await;
     weather.forecast(DEFERRAL, [Fault::Hang]);
     let confirm = venue.prepare("st> press Confirm");
     tokio::select! {
@@ -66,7 +88,10 @@ async fn a_close_killed_before_its_commit_never_happened_and_one_killed_after_is
 
     let bot = venue.start().await;
     let home = venue.say("silas> /me").await.text;
-    assert!(home.contains("Health 3") && home.contains("Grow 6"), "{home}");
+    assert!(
+        home.contains("Health 3") && home.contains("Grow 6"),
+        "{home}"
+    );
     assert_eq!(venue.count("entries WHERE kind = 'Close'").await, 0);
     weather.forecast("Your report*Mara", [Fault::HangAfter]);
     weather.forecast("Your report*Silas", [Fault::Hang]);
@@ -76,9 +101,18 @@ async fn a_close_killed_before_its_commit_never_happened_and_one_killed_after_is
     drop(bot);
 
     let _bot = venue.start().await;
-    assert!(venue.say("st> press Confirm").await.text.contains("went through the first time"));
+    assert!(
+        venue
+            .say("st> press Confirm")
+            .await
+            .text
+            .contains("went through the first time")
+    );
     venue.assert_log_is_the_journal().await;
-    assert_eq!(["mara", "silas"].map(|member| venue.times_told(member, "Your report")), [1, 1]);
+    assert_eq!(
+        ["mara", "silas"].map(|member| venue.times_told(member, "Your report")),
+        [1, 1]
+    );
     assert!(venue.say("silas> /me").await.text.contains("Health 4"));
 }
 
@@ -93,8 +127,18 @@ async fn a_database_locked_for_four_seconds_delays_the_answer_and_charges_once()
     };
     // Suggestions cannot be deferred, and a newcomer has no row yet.
     let suggest = async |member| {
-        let actor = Actor { member, server: Some(FIRST_SERVER) };
-        venue.send(&venue.discord.autocomplete(actor, &invocation("/allies use type:Med")).unwrap()).await
+        let actor = Actor {
+            member,
+            server: Some(FIRST_SERVER),
+        };
+        venue
+            .send(
+                &venue
+                    .discord
+                    .autocomplete(actor, &invocation("/allies use type:Med"))
+                    .unwrap(),
+            )
+            .await
     };
     let (grown, form, suggested, _, ()) = tokio::join!(
         venue.say(GROW),
@@ -130,17 +174,30 @@ async fn a_full_disk_charges_nothing_says_so_and_is_forgotten_once_there_is_room
     let limited = ["-c", r#"trap '' XFSZ; ulimit -f 2048; exec "$0""#, PROGRAM];
     let _bot = venue.start_with(venue.command("sh").args(limited)).await;
     let mut stored = 0;
-    while venue.say(&format!("st> /st add name:Extra{stored}")).await.is_done() {
+    while venue
+        .say(&format!("st> /st add name:Extra{stored}"))
+        .await
+        .is_done()
+    {
         stored += 1;
         assert!(stored < 200, "the disk never filled");
     }
     let refused = venue.say(GROW).await;
-    assert!(refused.title == "Something went wrong" && refused.text.contains("nothing was spent"), "{refused:?}");
+    assert!(
+        refused.title == "Something went wrong" && refused.text.contains("nothing was spent"),
+        "{refused:?}"
+    );
     assert_eq!(venue.uses_left("kyle").await, 8);
 
-    assert_eq!(venue.sql::<i64>("PRAGMA wal_checkpoint(TRUNCATE)").await, [0]);
+    assert_eq!(
+        venue.sql::<i64>("PRAGMA wal_checkpoint(TRUNCATE)").await,
+        [0]
+    );
     assert!(venue.say(GROW).await.text.contains("7 of 8 left"));
-    assert_eq!(venue.count("characters WHERE name LIKE 'Extra%'").await, stored);
+    assert_eq!(
+        venue.count("characters WHERE name LIKE 'Extra%'").await,
+        stored
+    );
     venue.assert_log_is_the_journal().await;
     venue.assert_whole().await;
 }
@@ -151,16 +208,24 @@ async fn a_panic_in_a_command_or_a_button_gets_a_private_answer_and_stops_nobody
     venue.play("kyle> /allies buy type:Street").await;
     venue.drain().await;
     drop(bot);
-    venue.alter("DELETE FROM spheres WHERE name = 'Street'").await;
+    venue
+        .alter("DELETE FROM spheres WHERE name = 'Street'")
+        .await;
 
     let bot = venue.start().await;
     for line in ["kyle> /me", "st> /st queue", "st> press Approve"] {
         let reply = venue.say(line).await;
-        assert!(reply.title == "Something went wrong" && reply.text.contains("whole or not at all"), "{reply:?}");
+        assert!(
+            reply.title == "Something went wrong" && reply.text.contains("whole or not at all"),
+            "{reply:?}"
+        );
     }
     venue.play("watts> /allies grow type:Media uses:1").await;
     assert_eq!(venue.uses_left("watts").await, 7);
     venue.assert_log_is_the_journal().await;
     let (status, log) = bot.stop("TERM").await;
-    assert!(status.success() && log.contains("panicked") && !log.contains("Kyle"), "{log}");
+    assert!(
+        status.success() && log.contains("panicked") && !log.contains("Kyle"),
+        "{log}"
+    );
 }

@@ -33,7 +33,12 @@ pub const INFLUENCE: &str = r#"
 pub const GROW: &str = "kyle> /allies grow type:Media uses:1";
 
 pub async fn connect(database: &Path) -> SqliteConnection {
-    SqliteConnectOptions::new().filename(database).foreign_keys(false).connect().await.unwrap()
+    SqliteConnectOptions::new()
+        .filename(database)
+        .foreign_keys(false)
+        .connect()
+        .await
+        .unwrap()
 }
 
 impl Venue {
@@ -60,7 +65,10 @@ impl Venue {
         T: for<'r> sqlx::Decode<'r, sqlx::Sqlite> + sqlx::Type<sqlx::Sqlite> + Send + Unpin,
     {
         let mut connection = connect(&self.database).await;
-        let rows = sqlx::query_scalar(AssertSqlSafe(sql)).fetch_all(&mut connection).await.unwrap();
+        let rows = sqlx::query_scalar(AssertSqlSafe(sql))
+            .fetch_all(&mut connection)
+            .await
+            .unwrap();
         connection.close().await.unwrap();
         rows
     }
@@ -75,41 +83,65 @@ impl Venue {
 
     /// Waits until the bot has nothing left to send, so that what has not arrived never will.
     pub async fn drain(&self) {
-        until("the outbox to empty", async || (self.count("outbox").await == 0).then_some(())).await;
+        until("the outbox to empty", async || {
+            (self.count("outbox").await == 0).then_some(())
+        })
+        .await;
         assert_eq!(self.discord.take_violations(), [""; 0]);
     }
 
     pub async fn daily_backup(&self) -> PathBuf {
         until("the daily backup", async || {
             let files = std::fs::read_dir(self.folder.path().join("game.backups")).ok()?;
-            files.map(|file| file.unwrap().path()).find(|file| file.extension().is_some_and(|it| it == "db"))
+            files
+                .map(|file| file.unwrap().path())
+                .find(|file| file.extension().is_some_and(|it| it == "db"))
         })
         .await
     }
 
     pub async fn assert_whole(&self) {
         assert_eq!(self.sql::<String>("PRAGMA integrity_check").await, ["ok"]);
-        assert_eq!(self.sql::<String>("PRAGMA foreign_key_check").await, [""; 0]);
+        assert_eq!(
+            self.sql::<String>("PRAGMA foreign_key_check").await,
+            [""; 0]
+        );
     }
 
     /// What `/me` says is left of a member's 8 uses.
     pub async fn uses_left(&self, member: &str) -> u32 {
         let home = self.say(&format!("{member}> /me")).await.text;
-        let left = home.split_once("Uses: ").and_then(|(_, rest)| rest.split_once(" of 8 left"));
+        let left = home
+            .split_once("Uses: ")
+            .and_then(|(_, rest)| rest.split_once(" of 8 left"));
         left.unwrap_or_else(|| panic!("{home}")).0.parse().unwrap()
     }
 
     /// How many messages with these words have been sent to a member or a channel.
     pub fn times_told(&self, to: &str, words: &str) -> usize {
-        self.mail(to).iter().filter(|seen| !seen.edited && seen.text.contains(words)).count()
+        self.mail(to)
+            .iter()
+            .filter(|seen| !seen.edited && seen.text.contains(words))
+            .count()
     }
 
     /// The log must hold every entry of the journal, once and in order.
     pub async fn assert_log_is_the_journal(&self) {
         self.drain().await;
-        let number = |text: &str| text.rsplit_once("\nEntry ")?.1.split_once(" · by ")?.0.parse::<i64>().ok();
+        let number = |text: &str| {
+            text.rsplit_once("\nEntry ")?
+                .1
+                .split_once(" · by ")?
+                .0
+                .parse::<i64>()
+                .ok()
+        };
         let posts = self.mail(LOG).into_iter().filter(|post| !post.edited);
         let logged: Vec<_> = posts.filter_map(|post| number(&post.text)).collect();
-        assert_eq!(logged, self.sql::<i64>("SELECT number FROM entries ORDER BY number").await);
+        assert_eq!(
+            logged,
+            self.sql::<i64>("SELECT number FROM entries ORDER BY number")
+                .await
+        );
     }
 }

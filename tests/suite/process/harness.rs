@@ -12,7 +12,9 @@ use axum::Router;
 use itertools::Itertools;
 use tempfile::TempDir;
 
-use super::stand_in::{Actor, Audience, Content, FIRST_SERVER, Interaction, Invocation, Shown, StandIn};
+use super::stand_in::{
+    Actor, Audience, Content, FIRST_SERVER, Interaction, Invocation, Shown, StandIn,
+};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_catspaw");
 pub const TOKEN: &str = "stand-in.bot.token";
@@ -65,14 +67,24 @@ impl Venue {
 
     pub async fn wrapped(wrap: impl FnOnce(Router) -> Router) -> Self {
         let (discord, folder) = (StandIn::start(wrap).await.unwrap(), TempDir::new().unwrap());
-        Self { discord, database: folder.path().join("game.db"), folder, mail: Mutex::default() }
+        Self {
+            discord,
+            database: folder.path().join("game.db"),
+            folder,
+            mail: Mutex::default(),
+        }
     }
 
     /// A command whose every setting points here, whatever the developer's own are.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.folder).env_remove("RUST_LOG").env("DISCORD_TOKEN", TOKEN);
-        command.env("CATSPAW_DISCORD_API", self.discord.api()).env("CATSPAW_DATABASE", &self.database);
+        command
+            .current_dir(&self.folder)
+            .env_remove("RUST_LOG")
+            .env("DISCORD_TOKEN", TOKEN);
+        command
+            .env("CATSPAW_DISCORD_API", self.discord.api())
+            .env("CATSPAW_DATABASE", &self.database);
         command
     }
 
@@ -93,8 +105,14 @@ impl Venue {
     }
 
     pub fn prepare_in(&self, server: &str, line: &str) -> Interaction {
-        let (member, act) = line.trim().split_once("> ").expect("a line starts with who does it");
-        let actor = Actor { member, server: Some(server) };
+        let (member, act) = line
+            .trim()
+            .split_once("> ")
+            .expect("a line starts with who does it");
+        let actor = Actor {
+            member,
+            server: Some(server),
+        };
         let prepared = match act.strip_prefix("press ") {
             Some(label) => self.discord.press(actor, label),
             None => self.discord.command(actor, &invocation(act), Path::new("")),
@@ -105,8 +123,12 @@ impl Venue {
     /// The reply, which must be private and begun within Discord's 3 seconds.
     pub async fn send(&self, interaction: &Interaction) -> Seen {
         let reply = self.discord.send(interaction).await;
-        let reply = reply.unwrap_or_else(|why| panic!("{why}: {:?}", self.discord.take_violations()));
-        assert!(matches!(reply.audience, Audience::Reply { public: false, .. }), "{reply:?}");
+        let reply =
+            reply.unwrap_or_else(|why| panic!("{why}: {:?}", self.discord.take_violations()));
+        assert!(
+            matches!(reply.audience, Audience::Reply { public: false, .. }),
+            "{reply:?}"
+        );
         Seen::from(reply)
     }
 
@@ -125,16 +147,25 @@ impl Venue {
     /// Every DM to a member, or post in a `#channel`, so far and in order.
     pub fn mail(&self, to: &str) -> Vec<Seen> {
         let mut mail = self.mail.lock().unwrap();
-        mail.extend(self.discord.take_shown().into_iter().filter_map(|shown| match &shown.audience {
-            Audience::Reply { .. } => None,
-            Audience::Dm { member } => Some((member.clone(), shown.into())),
-            Audience::Channel { name, .. } => Some((format!("#{name}"), shown.into())),
-        }));
-        mail.iter().filter(|(reader, _)| reader == to).map(|(_, seen)| seen.clone()).collect()
+        mail.extend(self.discord.take_shown().into_iter().filter_map(
+            |shown| match &shown.audience {
+                Audience::Reply { .. } => None,
+                Audience::Dm { member } => Some((member.clone(), shown.into())),
+                Audience::Channel { name, .. } => Some((format!("#{name}"), shown.into())),
+            },
+        ));
+        mail.iter()
+            .filter(|(reader, _)| reader == to)
+            .map(|(_, seen)| seen.clone())
+            .collect()
     }
 
     pub async fn wait_for(&self, to: &str, words: &str) -> Seen {
-        let look = async || self.mail(to).into_iter().find(|seen| seen.text.contains(words));
+        let look = async || {
+            self.mail(to)
+                .into_iter()
+                .find(|seen| seen.text.contains(words))
+        };
         until(&format!("{to} to be sent {words:?}"), look).await
     }
 }
@@ -148,8 +179,13 @@ pub fn invocation(typed: &str) -> Invocation {
     });
     let (options, name): (Vec<_>, Vec<_>) = words.partition(|word| word.contains(':'));
     let options = options.iter().filter_map(|option| option.split_once(':'));
-    let options = options.map(|(name, value)| (name.to_owned(), value.trim_matches('"').to_owned())).collect();
-    Invocation { name: name.join(" "), options }
+    let options = options
+        .map(|(name, value)| (name.to_owned(), value.trim_matches('"').to_owned()))
+        .collect();
+    Invocation {
+        name: name.join(" "),
+        options,
+    }
 }
 
 impl Seen {
@@ -159,19 +195,40 @@ impl Seen {
 }
 
 impl From<Shown> for Seen {
-    fn from(Shown { content, edited, .. }: Shown) -> Self {
+    fn from(
+        Shown {
+            content, edited, ..
+        }: Shown,
+    ) -> Self {
         match content {
             Content::Message(body) => {
-                let mut texts = body.embeds.iter().flat_map(|embed| embed.texts()).chain([body.content.as_str()]);
+                let mut texts = body
+                    .embeds
+                    .iter()
+                    .flat_map(|embed| embed.texts())
+                    .chain([body.content.as_str()]);
                 Self {
-                    title: body.embeds.first().and_then(|embed| embed.title.clone()).unwrap_or_default(),
+                    title: body
+                        .embeds
+                        .first()
+                        .and_then(|embed| embed.title.clone())
+                        .unwrap_or_default(),
                     text: texts.join("\n").replace("**", "").replace('\\', ""),
-                    buttons: body.components().filter_map(|button| button.label.clone()).collect(),
+                    buttons: body
+                        .components()
+                        .filter_map(|button| button.label.clone())
+                        .collect(),
                     edited,
                 }
             }
-            Content::Form(form) => Self { title: form.title, ..Self::default() },
-            Content::Suggestions(all) => Self { text: all.iter().map(|it| &it.name).join("\n"), ..Self::default() },
+            Content::Form(form) => Self {
+                title: form.title,
+                ..Self::default()
+            },
+            Content::Suggestions(all) => Self {
+                text: all.iter().map(|it| &it.name).join("\n"),
+                ..Self::default()
+            },
         }
     }
 }
@@ -179,13 +236,27 @@ impl From<Shown> for Seen {
 impl Bot {
     pub fn spawn(command: &mut Command) -> Self {
         let (output, input) = std::io::pipe().unwrap();
-        let process = command.stdin(Stdio::null()).stdout(input.try_clone().unwrap()).stderr(input).spawn().unwrap();
+        let process = command
+            .stdin(Stdio::null())
+            .stdout(input.try_clone().unwrap())
+            .stderr(input)
+            .spawn()
+            .unwrap();
         // The command holds the pipe open too, and the reader would never see its end.
         command.stdout(Stdio::null()).stderr(Stdio::null());
         let log = Arc::<Mutex<String>>::default();
-        let (kept, lines) = (log.clone(), BufReader::new(output).lines().map_while(Result::ok));
-        let reader = std::thread::spawn(move || lines.for_each(|line| kept.lock().unwrap().extend([&line, "\n"])));
-        Self { process, log, reader }
+        let (kept, lines) = (
+            log.clone(),
+            BufReader::new(output).lines().map_while(Result::ok),
+        );
+        let reader = std::thread::spawn(move || {
+            lines.for_each(|line| kept.lock().unwrap().extend([&line, "\n"]))
+        });
+        Self {
+            process,
+            log,
+            reader,
+        }
     }
 
     /// All that it has printed, on either stream.
@@ -195,14 +266,25 @@ impl Bot {
 
     /// Waits for it to end by itself.
     pub async fn exit(mut self) -> (ExitStatus, String) {
-        let ended = async || self.process.try_wait().unwrap().filter(|_| self.reader.is_finished());
+        let ended = async || {
+            self.process
+                .try_wait()
+                .unwrap()
+                .filter(|_| self.reader.is_finished())
+        };
         (until("the program to end", ended).await, self.log())
     }
 
     /// Sends a signal, such as `TERM`, and waits for the end.
     pub async fn stop(self, signal: &str) -> (ExitStatus, String) {
         let kill = format!("kill -s {signal} {}", self.process.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
         self.exit().await
     }
 }

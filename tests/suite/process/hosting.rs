@@ -10,7 +10,10 @@ use super::weather::{Fault, Weather};
 pub async fn complaint(command: &mut Command) -> String {
     let (status, said) = Bot::spawn(command).exit().await;
     assert_eq!(status.code(), Some(1), "{said}");
-    assert!(said.lines().count() == 1 && said.ends_with(".\n") && !said.contains(". "), "{said}");
+    assert!(
+        said.lines().count() == 1 && said.ends_with(".\n") && !said.contains(". "),
+        "{said}"
+    );
     assert!(!said.contains(TOKEN) && !said.contains('{'), "{said}");
     said
 }
@@ -19,21 +22,41 @@ pub async fn complaint(command: &mut Command) -> String {
 async fn one_players_use_sends_a_dm_to_another_whose_watch_it_tripped() {
     let (venue, _bot) = Venue::playing(ALLIES).await;
     for field in ["Manipulation", "Persuasion", "Socialize"] {
-        venue.play(&format!("st> /st set character:Watts field:{field} value:5")).await;
+        venue
+            .play(&format!(
+                "st> /st set character:Watts field:{field} value:5"
+            ))
+            .await;
     }
     // A live bot's dice are real.
     until("a Watch to succeed", async || {
         venue.play("st> /st refresh").await;
-        let watch = venue.say(r#"watts> /watch type:Media action:"Plant a small story""#).await;
+        let watch = venue
+            .say(r#"watts> /watch type:Media action:"Plant a small story""#)
+            .await;
         watch.title.to_lowercase().contains("success").then_some(())
     })
     .await;
 
-    let reply = venue.say(r#"kyle> /allies use type:Media action:"Plant a small story" details:"A gas leak""#).await;
-    assert!(reply.text.contains("6 of 8 left") && !reply.text.contains("Watts"), "{reply:?}");
+    let reply = venue
+        .say(r#"kyle> /allies use type:Media action:"Plant a small story" details:"A gas leak""#)
+        .await;
+    assert!(
+        reply.text.contains("6 of 8 left") && !reply.text.contains("Watts"),
+        "{reply:?}"
+    );
     let report = venue.wait_for("watts", "Watch report").await;
-    assert!(report.text.contains("Kyle tried “Plant a small story”"), "{report:?}");
-    assert!(venue.wait_for(LOG, "A gas leak").await.text.contains("Told: Watts"));
+    assert!(
+        report.text.contains("Kyle tried “Plant a small story”"),
+        "{report:?}"
+    );
+    assert!(
+        venue
+            .wait_for(LOG, "A gas leak")
+            .await
+            .text
+            .contains("Told: Watts")
+    );
     venue.assert_log_is_the_journal().await;
 }
 
@@ -44,7 +67,10 @@ async fn with_no_token_it_says_how_to_get_one_and_makes_no_database() {
         complaint(venue.command(PROGRAM).env_remove("DISCORD_TOKEN")).await,
         complaint(venue.command(PROGRAM).arg("run").env("DISCORD_TOKEN", " ")).await,
     ] {
-        assert!(said.contains("DISCORD_TOKEN") && said.contains("catspaw demo"), "{said}");
+        assert!(
+            said.contains("DISCORD_TOKEN") && said.contains("catspaw demo"),
+            "{said}"
+        );
     }
     assert!(!venue.database.exists());
 }
@@ -53,9 +79,22 @@ async fn with_no_token_it_says_how_to_get_one_and_makes_no_database() {
 async fn a_rejected_token_is_told_apart_from_an_outage() {
     let (venue, weather) = Weather::venue().await;
     weather.forecast("/api/", [Fault::Refuse(401, 0), Fault::BadGateway]);
-    assert!(complaint(&mut venue.command(PROGRAM)).await.starts_with("Discord rejected the token"));
-    assert!(complaint(&mut venue.command(PROGRAM)).await.starts_with("Discord could not be reached"));
-    let broken = complaint(venue.command(PROGRAM).env("DISCORD_TOKEN", "pasted\nin two lines")).await;
+    assert!(
+        complaint(&mut venue.command(PROGRAM))
+            .await
+            .starts_with("Discord rejected the token")
+    );
+    assert!(
+        complaint(&mut venue.command(PROGRAM))
+            .await
+            .starts_with("Discord could not be reached")
+    );
+    let broken = complaint(
+        venue
+            .command(PROGRAM)
+            .env("DISCORD_TOKEN", "pasted\nin two lines"),
+    )
+    .await;
     assert!(broken.starts_with("Discord rejected the token"), "{broken}");
 }
 
@@ -63,9 +102,18 @@ async fn a_rejected_token_is_told_apart_from_an_outage() {
 async fn a_mistyped_setting_is_named() {
     let venue = Venue::new().await;
     for (settings, words) in [
-        ("\ndatabse = 'x.db'".to_owned(), "line 2: unknown field `databse`"),
-        ("daily_backups = 'seven'".to_owned(), "config.toml has a mistake on line 1"),
-        (format!("token = {TOKEN}"), "config.toml has a mistake on line 1"),
+        (
+            "\ndatabse = 'x.db'".to_owned(),
+            "line 2: unknown field `databse`",
+        ),
+        (
+            "daily_backups = 'seven'".to_owned(),
+            "config.toml has a mistake on line 1",
+        ),
+        (
+            format!("token = {TOKEN}"),
+            "config.toml has a mistake on line 1",
+        ),
     ] {
         std::fs::write(venue.folder.path().join("config.toml"), settings).unwrap();
         let said = complaint(&mut venue.command(PROGRAM)).await;
@@ -74,25 +122,53 @@ async fn a_mistyped_setting_is_named() {
     std::fs::remove_file(venue.folder.path().join("config.toml")).unwrap();
     let said = complaint(venue.command(PROGRAM).args(["--config", "absent.toml"])).await;
     assert!(said.starts_with("absent.toml could not be read"), "{said}");
-    let said = complaint(venue.command(PROGRAM).env("CATSPAW_DATABASE", "absent/game.db")).await;
-    assert!(said.starts_with("absent/game.db could not be used"), "{said}");
+    let said = complaint(
+        venue
+            .command(PROGRAM)
+            .env("CATSPAW_DATABASE", "absent/game.db"),
+    )
+    .await;
+    assert!(
+        said.starts_with("absent/game.db could not be used"),
+        "{said}"
+    );
     let bare = venue.discord.api().replace("http://", "");
-    assert!(complaint(venue.command(PROGRAM).env("CATSPAW_DISCORD_API", bare)).await.contains("base URL"));
+    assert!(
+        complaint(venue.command(PROGRAM).env("CATSPAW_DISCORD_API", bare))
+            .await
+            .contains("base URL")
+    );
 }
 
 #[tokio::test]
 async fn it_knows_its_version() {
-    let (status, said) = Bot::spawn(Venue::new().await.command(PROGRAM).arg("--version")).exit().await;
-    assert_eq!((status.code(), said.trim()), (Some(0), concat!("catspaw ", env!("CARGO_PKG_VERSION"))));
+    let (status, said) = Bot::spawn(Venue::new().await.command(PROGRAM).arg("--version"))
+        .exit()
+        .await;
+    assert_eq!(
+        (status.code(), said.trim()),
+        (Some(0), concat!("catspaw ", env!("CARGO_PKG_VERSION")))
+    );
 }
 
 #[tokio::test]
 async fn the_invite_link_asks_only_to_view_send_embed_and_attach() {
     let (_, log) = Venue::new().await.start().await.stop("TERM").await;
-    let link = log.split_whitespace().find(|word| word.starts_with("https://discord.com/oauth2/authorize?"));
+    let link = log
+        .split_whitespace()
+        .find(|word| word.starts_with("https://discord.com/oauth2/authorize?"));
     let link = reqwest::Url::parse(link.unwrap_or_else(|| panic!("{log}"))).unwrap();
-    let asked = |name| link.query_pairs().find(|(key, _)| key == name).unwrap().1.into_owned();
-    assert_eq!(asked("permissions"), (1 << 10 | 1 << 11 | 1 << 14 | 1 << 15).to_string());
+    let asked = |name| {
+        link.query_pairs()
+            .find(|(key, _)| key == name)
+            .unwrap()
+            .1
+            .into_owned()
+    };
+    assert_eq!(
+        asked("permissions"),
+        (1 << 10 | 1 << 11 | 1 << 14 | 1 << 15).to_string()
+    );
     assert_eq!(asked("scope"), "bot applications.commands");
     assert!(asked("client_id").parse::<u64>().is_ok());
 }
@@ -104,7 +180,10 @@ async fn sigint_and_sigterm_stop_it_cleanly_and_the_database_is_then_one_file() 
         let bot = venue.start().await;
         venue.play(lines).await;
         let (status, log) = bot.stop(signal).await;
-        assert!(status.success() && !log.contains("ERROR") && !log.contains("panicked"), "{status}: {log}");
+        assert!(
+            status.success() && !log.contains("ERROR") && !log.contains("panicked"),
+            "{status}: {log}"
+        );
         assert!(!venue.database.with_extension("db-wal").exists());
     }
     let _bot = venue.start().await;
@@ -128,7 +207,10 @@ async fn a_second_bot_on_the_same_file_refuses_to_start_and_the_first_plays_on()
     std::os::unix::fs::symlink(&venue.database, venue.folder.path().join("alias.db")).unwrap();
     for name in ["game.db", "alias.db"] {
         let said = complaint(venue.command(PROGRAM).env("CATSPAW_DATABASE", name)).await;
-        assert!(said.starts_with(&format!("Another Catspaw is already using {name}")), "{said}");
+        assert!(
+            said.starts_with(&format!("Another Catspaw is already using {name}")),
+            "{said}"
+        );
     }
     venue.play(ALLIES).await;
 }
@@ -139,21 +221,49 @@ async fn the_log_holds_no_token_and_no_secret_even_when_things_go_wrong() {
     let bot = venue.start().await;
     venue.play(ALLIES).await;
     venue.drain().await;
-    weather.forecast("/channels/", [Fault::Refuse(500, 0), Fault::Refuse(400, 50035)]);
+    weather.forecast(
+        "/channels/",
+        [Fault::Refuse(500, 0), Fault::Refuse(400, 50035)],
+    );
     venue.play(r#"kyle> /allies use type:Media action:"Plant a small story" details:Warehouse secret:true"#).await;
     weather.passed().await;
 
     weather.forecast("/callback", [Fault::Refuse(404, 10062)]);
-    assert!(venue.discord.send(&venue.prepare("watts> /allies attack type:Media target:Kyle")).await.is_err());
-    venue.alter(r#"UPDATE notices SET message = '{"title": "Warehouse", "tone": "Warehouse"}'"#).await;
-    assert_eq!(venue.say("kyle> /inbox").await.title, "Something went wrong");
+    assert!(
+        venue
+            .discord
+            .send(&venue.prepare("watts> /allies attack type:Media target:Kyle"))
+            .await
+            .is_err()
+    );
+    venue
+        .alter(r#"UPDATE notices SET message = '{"title": "Warehouse", "tone": "Warehouse"}'"#)
+        .await;
+    assert_eq!(
+        venue.say("kyle> /inbox").await.title,
+        "Something went wrong"
+    );
 
     let log = bot.stop("TERM").await.1.to_lowercase();
-    for trouble in ["will be sent again", "refused for good", "a reply could not be sent", "a command failed"] {
+    for trouble in [
+        "will be sent again",
+        "refused for good",
+        "a reply could not be sent",
+        "a command failed",
+    ] {
         assert!(log.contains(trouble), "{trouble}: {log}");
     }
     // An interaction's token starts with `token-`.
-    for secret in [TOKEN, "token-", "kyle", "watts", "media", "small story", "warehouse", "attack"] {
+    for secret in [
+        TOKEN,
+        "token-",
+        "kyle",
+        "watts",
+        "media",
+        "small story",
+        "warehouse",
+        "attack",
+    ] {
         assert!(!log.contains(secret), "{secret}: {log}");
     }
 }

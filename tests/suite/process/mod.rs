@@ -10,7 +10,6 @@ mod games;
 mod harness;
 mod hosting;
 mod races;
-#[allow(dead_code, unused_imports)]
-#[path = "../../../src/sandbox/stand_in/mod.rs"]
-mod stand_in;
 mod weather;
+
+use catspaw::stand_in;

@@ -38,11 +38,17 @@ pub struct Weather(Arc<Mutex<VecDeque<(String, Fault)>>>);
 impl Weather {
     pub async fn venue() -> (Venue, Self) {
         let weather = Self::default();
-        (Venue::wrapped(|router| router.layer(from_fn_with_state(weather.clone(), spoil))).await, weather)
+        (
+            Venue::wrapped(|router| router.layer(from_fn_with_state(weather.clone(), spoil))).await,
+            weather,
+        )
     }
 
     pub fn forecast(&self, words: &str, faults: impl IntoIterator<Item = Fault>) {
-        self.0.lock().unwrap().extend(faults.into_iter().map(|fault| (words.to_owned(), fault)));
+        self.0
+            .lock()
+            .unwrap()
+            .extend(faults.into_iter().map(|fault| (words.to_owned(), fault)));
     }
 
     pub fn clear(&self) {
@@ -51,19 +57,26 @@ impl Weather {
 
     /// Waits until every fault has met its request.
     pub async fn passed(&self) {
-        until("the requests that were to fail", async || self.0.lock().unwrap().is_empty().then_some(())).await;
+        until("the requests that were to fail", async || {
+            self.0.lock().unwrap().is_empty().then_some(())
+        })
+        .await;
     }
 
     fn take(&self, request: &str) -> Option<Fault> {
         let mut coming = self.0.lock().unwrap();
-        let at = coming.iter().position(|(words, _)| words.split('*').all(|part| request.contains(part)))?;
+        let at = coming
+            .iter()
+            .position(|(words, _)| words.split('*').all(|part| request.contains(part)))?;
         coming.remove(at).map(|(_, fault)| fault)
     }
 }
 
 async fn spoil(State(weather): State<Weather>, request: Request, next: Next) -> Response {
     let (head, body) = request.into_parts();
-    let Ok(body) = to_bytes(body, usize::MAX).await else { return StatusCode::BAD_REQUEST.into_response() };
+    let Ok(body) = to_bytes(body, usize::MAX).await else {
+        return StatusCode::BAD_REQUEST.into_response();
+    };
     let fault = weather.take(&format!("{} {}", head.uri, String::from_utf8_lossy(&body)));
     let work = next.run(Request::from_parts(head, Body::from(body)));
     let error = |status, code: u32| {

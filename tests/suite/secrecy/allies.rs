@@ -47,7 +47,8 @@ fn an_allies_player_cannot_tell_apart_games_that_differ_in_what_she_has_not_earn
         for scene in scenes {
             twins.both("st> /st refresh");
             twins.behind_her_back(intrigue);
-            twins.behind_her_back(|luck| cast::paperwork(luck, "allies", "type", "Allies (Occult)"));
+            twins
+                .behind_her_back(|luck| cast::paperwork(luck, "allies", "type", "Allies (Occult)"));
             scene(&mut twins);
             wander(&mut twins);
         }
@@ -76,24 +77,47 @@ fn set_up(twins: &mut Twins, seed: u64) {
     if seed % 2 == 1 {
         twins.both("st> /chronicle rule name:defense_window value:0");
     }
-    for (rule, value) in [("attack_limit", "per-target"), ("blocks", "highest"), ("humanity", "strict")] {
+    for (rule, value) in [
+        ("attack_limit", "per-target"),
+        ("blocks", "highest"),
+        ("humanity", "strict"),
+    ] {
         if twins.luck.coin() {
             twins.both(&format!("st> /chronicle rule name:{rule} value:{value}"));
         }
     }
-    let sheet =
-        [("Manipulation", 3), ("Resolve", 5), ("Media", 5), ("Street", 3), ("Health", 4), ("Domain (Media)", 2)];
-    twins.both(&sheet.map(|(field, value)| set("Pia", field, value)).concat());
+    let sheet = [
+        ("Manipulation", 3),
+        ("Resolve", 5),
+        ("Media", 5),
+        ("Street", 3),
+        ("Health", 4),
+        ("Domain (Media)", 2),
+    ];
+    twins.both(
+        &sheet
+            .map(|(field, value)| set("Pia", field, value))
+            .concat(),
+    );
     twins.apart(|luck| {
         // She will learn who is above and below her in Street, and how many hold each level of Health.
         let mut health = [1, 2, 2];
         health.shuffle(&mut luck.0);
-        let sheets = RIVALS.into_iter().zip([1..=2, 4..=5, 1..=2]).zip(health).map(|((name, street), health)| {
-            let (media, occult) = (luck.number(2..=5), luck.number(2..=5));
-            [("Street", luck.number(street)), ("Health", health), ("Media", media), ("Allies (Occult)", occult)]
+        let sheets = RIVALS
+            .into_iter()
+            .zip([1..=2, 4..=5, 1..=2])
+            .zip(health)
+            .map(|((name, street), health)| {
+                let (media, occult) = (luck.number(2..=5), luck.number(2..=5));
+                [
+                    ("Street", luck.number(street)),
+                    ("Health", health),
+                    ("Media", media),
+                    ("Allies (Occult)", occult),
+                ]
                 .map(|(field, value)| set(name, field, value))
                 .concat()
-        });
+            });
         sheets.collect()
     });
 }
@@ -113,7 +137,9 @@ fn able(luck: &mut Luck, rival: &str) -> String {
 
 fn place_block(luck: &mut Luck, sphere: &str, action: &str, strength: u32) -> String {
     let owner = luck.pick(&["Kyle", "Watts", "Zoe", "Prince"]);
-    format!("st> /st place character:{owner} what:block sphere:{sphere} action:{action} strength:{strength}\n")
+    format!(
+        "st> /st place character:{owner} what:block sphere:{sphere} action:{action} strength:{strength}\n"
+    )
 }
 
 /// Perhaps a Block, which Pia's extra uses will get her through (A25), and dice that she will not see (A12).
@@ -126,8 +152,19 @@ fn obstruct(twins: &mut Twins, sphere: &str, action: &str, faces: &[&str]) {
 
 fn intrigue(luck: &mut Luck) -> String {
     let sphere = luck.pick(&["Media", "Occult"]);
-    let (rival, other) = two(luck, if sphere == "Media" { &UNFOLLOWED } else { &RIVALS });
-    let action = if sphere == "Media" { UNRELATED } else { "\"Find a rare herb or candle\"" };
+    let (rival, other) = two(
+        luck,
+        if sphere == "Media" {
+            &UNFOLLOWED
+        } else {
+            &RIVALS
+        },
+    );
+    let action = if sphere == "Media" {
+        UNRELATED
+    } else {
+        "\"Find a rare herb or candle\""
+    };
     let (me, secret, uses) = (by(rival), luck.coin(), luck.number(1..=2));
     any_dice(luck)
         + &match luck.number(0..=8) {
@@ -135,12 +172,19 @@ fn intrigue(luck: &mut Luck) -> String {
                 "{me} /allies use type:{sphere} action:{action} secret:{secret} {}\nst> press Routine",
                 details(luck)
             ),
-            2 => format!("{me} /allies block type:{sphere} action:\"Read Block: Defend\" uses:{uses}"),
+            2 => format!(
+                "{me} /allies block type:{sphere} action:\"Read Block: Defend\" uses:{uses}"
+            ),
             3 | 4 => format!("{me} /follow type:{sphere} target:Pia secret:{secret}"),
-            5 => format!("{me} /watch type:{sphere} action:{}", luck.pick(&["Attack", "Growth", "Defend"])),
+            5 => format!(
+                "{me} /watch type:{sphere} action:{}",
+                luck.pick(&["Attack", "Growth", "Defend"])
+            ),
             6 => format!("{me} /check-hold type:{sphere} target:Pia"),
             7 => format!("{me} /allies defend type:{sphere} uses:{uses}"),
-            _ => format!("{me} /allies combine type:{sphere} to:{other} action:{action} uses:{uses}"),
+            _ => {
+                format!("{me} /allies combine type:{sphere} to:{other} action:{action} uses:{uses}")
+            }
         }
 }
 
@@ -152,7 +196,9 @@ fn act_openly(twins: &mut Twins) {
     });
     let secret = twins.luck.coin();
     twins.both("@dice none\n@dice 8 3 10 5 1");
-    twins.play(&format!("/allies use type:Media action:{CLEAR} details:Mine secret:{secret}"));
+    twins.play(&format!(
+        "/allies use type:Media action:{CLEAR} details:Mine secret:{secret}"
+    ));
     twins.both("st> press Narrate\nst> fill \"It is done.\"");
 }
 
@@ -161,7 +207,9 @@ fn pass_a_block(twins: &mut Twins) {
     obstruct(twins, "Media", PASSED, faces);
     let uses = 1 + SMALL + twins.luck.number(0..=1);
     twins.look(&format!("/odds type:Media action:{PASSED} uses:{uses}"));
-    twins.play(&format!("/allies use type:Media action:{PASSED} details:Mine uses:{uses}"));
+    twins.play(&format!(
+        "/allies use type:Media action:{PASSED} details:Mine uses:{uses}"
+    ));
     obstruct(twins, "Health", "Growth", &FAILURES);
     twins.play(&format!("/allies grow type:Health uses:5 padding:{SMALL}"));
     twins.play("/allies buy type:Health");
@@ -169,12 +217,19 @@ fn pass_a_block(twins: &mut Twins) {
 
 fn hit_a_block(twins: &mut Twins) {
     twins.apart(|luck| {
-        let strengths: Vec<_> = (0..luck.number(1..=2)).map(|_| luck.number(3..=9)).collect();
-        strengths.into_iter().map(|strength| place_block(luck, "Media", WALLED, strength)).collect()
+        let strengths: Vec<_> = (0..luck.number(1..=2))
+            .map(|_| luck.number(3..=9))
+            .collect();
+        strengths
+            .into_iter()
+            .map(|strength| place_block(luck, "Media", WALLED, strength))
+            .collect()
     });
     let uses = twins.luck.number(2..=4);
     twins.look(&format!("/odds type:Media action:{WALLED}"));
-    twins.play(&format!("/allies use type:Media action:{WALLED} details:Mine uses:{uses}"));
+    twins.play(&format!(
+        "/allies use type:Media action:{WALLED} details:Mine uses:{uses}"
+    ));
     trace(twins, &FAILURES);
 }
 
@@ -184,11 +239,28 @@ fn trace(twins: &mut Twins, faces: &[&str]) {
 }
 
 fn watch(twins: &mut Twins) {
-    obstruct(twins, "Media", &format!("\"Watch: {}", &WATCHED[1..]), &SUCCESSES);
-    twins.play(&format!("/watch type:Media action:{WATCHED} uses:{}", 1 + SMALL));
+    obstruct(
+        twins,
+        "Media",
+        &format!("\"Watch: {}", &WATCHED[1..]),
+        &SUCCESSES,
+    );
+    twins.play(&format!(
+        "/watch type:Media action:{WATCHED} uses:{}",
+        1 + SMALL
+    ));
     let attempt = |luck: &mut Luck, rival: &str, secret: bool| {
-        let effort = format!("uses:{} secret:{secret} {}", luck.number(1..=4), details(luck));
-        able(luck, rival) + &any_dice(luck) + &format!("{} /allies use type:Media action:{WATCHED} {effort}", by(rival))
+        let effort = format!(
+            "uses:{} secret:{secret} {}",
+            luck.number(1..=4),
+            details(luck)
+        );
+        able(luck, rival)
+            + &any_dice(luck)
+            + &format!(
+                "{} /allies use type:Media action:{WATCHED} {effort}",
+                by(rival)
+            )
     };
     twins.apart(|luck| attempt(luck, "Kyle", false));
     twins.apart(|luck| {
@@ -203,7 +275,11 @@ fn follow(twins: &mut Twins) {
     obstruct(twins, "Media", "Follow", &SUCCESSES);
     twins.play(&format!("/follow type:Media target:Zoe uses:{}", 1 + SMALL));
     twins.apart(|luck| {
-        let (target, secret, uses) = (luck.pick(&["Pia", "Kyle", "Prince"]), luck.coin(), luck.number(1..=3));
+        let (target, secret, uses) = (
+            luck.pick(&["Pia", "Kyle", "Prince"]),
+            luck.coin(),
+            luck.number(1..=3),
+        );
         able(luck, "Zoe")
             + &any_dice(luck)
             + &format!("zoe> /check-hold type:Media target:{target} secret:{secret} uses:{uses}")
@@ -213,18 +289,28 @@ fn follow(twins: &mut Twins) {
 fn check_hold(twins: &mut Twins) {
     obstruct(twins, "Street", "\"Check Hold\"", &SUCCESSES);
     let target = twins.luck.pick(&RIVALS);
-    twins.play(&format!("/check-hold type:Street target:{target} uses:{}", 1 + SMALL));
+    twins.play(&format!(
+        "/check-hold type:Street target:{target} uses:{}",
+        1 + SMALL
+    ));
 }
 
 fn check_type(twins: &mut Twins) {
     obstruct(twins, "Health", "\"Check Type\"", &SUCCESSES);
     let level = twins.luck.number(1..=2);
-    twins.play(&format!("/check-type type:Health level:{level} uses:{}", 2 + SMALL));
+    twins.play(&format!(
+        "/check-type type:Health level:{level} uses:{}",
+        2 + SMALL
+    ));
 }
 
 /// Failed investigations of what does differ.
 fn fail_to_learn(twins: &mut Twins) {
-    for command in ["/check-hold target:Kyle", "/check-type level:4", &format!("/read-block action:{WALLED}")] {
+    for command in [
+        "/check-hold target:Kyle",
+        "/check-type level:4",
+        &format!("/read-block action:{WALLED}"),
+    ] {
         twins.both("@dice none\n@dice 3 7 1");
         twins.play(&format!("{command} type:Media"));
     }
@@ -233,7 +319,11 @@ fn fail_to_learn(twins: &mut Twins) {
 /// A22: she loses to a Defense, to an empty hand or to someone else's week, and cannot tell which.
 fn attack(twins: &mut Twins) {
     twins.apart(|luck| {
-        let (sphere, target) = if luck.coin() { ("Media", "Watts") } else { ("Occult", "Pia") };
+        let (sphere, target) = if luck.coin() {
+            ("Media", "Watts")
+        } else {
+            ("Occult", "Pia")
+        };
         able(luck, "Kyle")
             + &set("Kyle", "Allies Spent (Occult)", 0)
             + &format!("kyle> /allies attack type:{sphere} target:{target}")
@@ -245,21 +335,35 @@ fn attack(twins: &mut Twins) {
         set("Watts", "Media", holds) + &dice(luck, &FAILURES)
     });
     let uses = twins.luck.number(1..=3);
-    twins.play(&format!("/allies attack type:Media target:Watts uses:{uses}"));
+    twins.play(&format!(
+        "/allies attack type:Media target:Watts uses:{uses}"
+    ));
     twins.look("/me");
     twins.both("@wait 1d");
     twins.look("/allies attack type:Media target:Watts");
 }
 
 fn be_attacked(twins: &mut Twins) {
-    let faces = if twins.luck.coin() { &FAILURES[..] } else { &EXCEPTIONAL };
+    let faces = if twins.luck.coin() {
+        &FAILURES[..]
+    } else {
+        &EXCEPTIONAL
+    };
     twins.play("/allies brace type:Media uses:1");
     twins.apart(|luck| {
         let rival = luck.pick(&UNFOLLOWED);
-        let effort = format!("uses:{} secret:{} {}", luck.number(1..=4), luck.coin(), details(luck));
+        let effort = format!(
+            "uses:{} secret:{} {}",
+            luck.number(1..=4),
+            luck.coin(),
+            details(luck)
+        );
         able(luck, rival)
             + &dice(luck, faces)
-            + &format!("@dice 8 3 4\n{} /allies attack type:Media target:Pia {effort}", by(rival))
+            + &format!(
+                "@dice 8 3 4\n{} /allies attack type:Media target:Pia {effort}",
+                by(rival)
+            )
     });
     twins.look("/me");
     twins.both("@wait 1d");
@@ -267,10 +371,16 @@ fn be_attacked(twins: &mut Twins) {
 }
 
 fn mind_her_own(twins: &mut Twins) {
-    twins.apart(|luck| able(luck, "Kyle") + "kyle> /allies combine type:Media to:Pia action:Defend uses:2");
+    twins.apart(|luck| {
+        able(luck, "Kyle") + "kyle> /allies combine type:Media to:Pia action:Defend uses:2"
+    });
     twins.play("/allies defend type:Media uses:3 source:combine");
-    twins.play(&format!("/allies block type:Media action:{UNRELATED} uses:1"));
-    twins.play(&format!("/allies combine type:Media to:Watts action:{UNRELATED} uses:2"));
+    twins.play(&format!(
+        "/allies block type:Media action:{UNRELATED} uses:1"
+    ));
+    twins.play(&format!(
+        "/allies combine type:Media to:Watts action:{UNRELATED} uses:2"
+    ));
     let asked = twins.play("/allies buy type:Occult");
     if reply(&asked).title != "Not done" {
         twins.both("st> press Decline\nst> fill \"Not yet.\"");

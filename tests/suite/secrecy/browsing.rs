@@ -3,15 +3,38 @@
 use super::table::{is_form, reply};
 use super::twins::Twins;
 
-const SCREENS: [&str; 7] = ["/me", "/inbox", "/character sheet", "/influence orders", "/rules", "/help", "/privacy"];
+const SCREENS: [&str; 7] = [
+    "/me",
+    "/inbox",
+    "/character sheet",
+    "/influence orders",
+    "/rules",
+    "/help",
+    "/privacy",
+];
 
 /// Moves that teach Pia nothing, whatever she chooses. She confirms no other, as she might earn a difference.
-const HARMLESS: [&str; 5] = ["· Defend", "· Brace", "· Buy", "Street · Combine", "Police · Conceal"];
-const UNPLANNED: [&str; 4] = ["Confirm", "Repeat last month", "Grow with the rest", "Withdraw order"];
+const HARMLESS: [&str; 5] = [
+    "· Defend",
+    "· Brace",
+    "· Buy",
+    "Street · Combine",
+    "Police · Conceal",
+];
+const UNPLANNED: [&str; 4] = [
+    "Confirm",
+    "Repeat last month",
+    "Grow with the rest",
+    "Withdraw order",
+];
 
 /// Opens a screen, and taps on at random.
 pub fn wander(twins: &mut Twins) {
-    let start = if twins.luck.coin() { "/me" } else { twins.luck.pick(&SCREENS) };
+    let start = if twins.luck.coin() {
+        "/me"
+    } else {
+        twins.luck.pick(&SCREENS)
+    };
     tap_on(twins, start, 5);
 }
 
@@ -24,7 +47,9 @@ fn tap_on(twins: &mut Twins, start: &str, steps: usize) {
         // Most spheres hold nothing of hers, and Home leads nowhere new.
         let dull = |label: &str| label == "Home" || (screen.title == "Pia" && !is_hers(label));
         let labels: Vec<_> = labels
-            .filter(|it| !dull(it) && (harmless || !UNPLANNED.iter().any(|start| it.starts_with(start))))
+            .filter(|it| {
+                !dull(it) && (harmless || !UNPLANNED.iter().any(|start| it.starts_with(start)))
+            })
             .collect();
         let next = match labels.is_empty() {
             true if is_form(screen) => "fill \"Resolve 4\"".into(),
@@ -36,7 +61,10 @@ fn tap_on(twins: &mut Twins, start: &str, steps: usize) {
 }
 
 fn is_hers(label: &str) -> bool {
-    matches!(label, "Media" | "Health" | "Street" | "Police" | "Leads" | "Contacts" | "Orders")
+    matches!(
+        label,
+        "Media" | "Health" | "Street" | "Police" | "Leads" | "Contacts" | "Orders"
+    )
 }
 
 /// Every screen and each of its buttons, the first step of every move, and the suggestions for every option.
@@ -56,7 +84,10 @@ pub fn everything(twins: &mut Twins) {
         for option in command.options.iter().filter(|option| option.autocomplete) {
             let character = twins.luck.pick(&["Pia", "Pia", "Pia", "Kyle"]);
             let text = twins.luck.pick(&["", "", "", "i"]);
-            twins.look(&format!("suggest {}", command.half_typed(character, option, text)));
+            twins.look(&format!(
+                "suggest {}",
+                command.half_typed(character, option, text)
+            ));
         }
     }
 }

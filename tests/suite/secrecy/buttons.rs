@@ -14,7 +14,11 @@ const OPEN_TO_ALL: [&str; 2] = ["Cancel", "Rules"];
 /// One request of each kind, and enough entries for a second page of audit.
 fn busy(system: &str) -> Table {
     let mut table = chronicle(system);
-    let option = if system == "allies" { "type" } else { "category" };
+    let option = if system == "allies" {
+        "type"
+    } else {
+        "category"
+    };
     table.must(&format!(
         "st> /st add name:Ada player:@ada
          ada> /privacy
@@ -38,7 +42,15 @@ fn try_button(table: &mut Table, label: &str, tried: &mut BTreeSet<String>) {
     let shown = table.say(&press);
     table.must("@role st Storyteller on");
     let about_a_character = refusal(&shown).is_some_and(|it| it.text == NOT_YOURS);
-    only(if about_a_character { NOT_YOURS } else { NOT_FOR_YOU }, &press, &shown);
+    only(
+        if about_a_character {
+            NOT_YOURS
+        } else {
+            NOT_FOR_YOU
+        },
+        &press,
+        &shown,
+    );
     tried.insert(label.into());
 }
 
@@ -59,19 +71,43 @@ fn every_button_of_a_storytellers_screen_refuses_one_who_has_lost_the_role() {
     for system in ["allies", "influence"] {
         let mut table = busy(system);
         for pile in ["outcomes", "purchases", "requests", "characters"] {
-            try_screen(&mut table, &format!("st> /st queue only:{pile}"), &mut tried);
+            try_screen(
+                &mut table,
+                &format!("st> /st queue only:{pile}"),
+                &mut tried,
+            );
         }
         try_screen(&mut table, "st> /st queue only:assists", &mut tried);
         try_screen(&mut table, "st> /st undo entry:?", &mut tried);
         try_screen(&mut table, "st> /st audit\nst> press Older", &mut tried);
-        try_screen(&mut table, "st> /st audit\nst> press Older\nst> press Entry 2", &mut tried);
-        let commands = tree::leaves(&table.commands()).into_iter().filter(Node::is_for_storytellers);
+        try_screen(
+            &mut table,
+            "st> /st audit\nst> press Older\nst> press Entry 2",
+            &mut tried,
+        );
+        let commands = tree::leaves(&table.commands())
+            .into_iter()
+            .filter(Node::is_for_storytellers);
         for command in commands.filter(|command| command.name != "chronicle setup") {
-            try_screen(&mut table, &format!("st> {}", command.typed("Lucita", false)), &mut tried);
+            try_screen(
+                &mut table,
+                &format!("st> {}", command.typed("Lucita", false)),
+                &mut tried,
+            );
         }
     }
-    for label in ["Approve", "Decline", "Narrate", "Routine", "Set level", "Skip", "Confirm", "Undo", "Export", "Inbox"]
-    {
+    for label in [
+        "Approve",
+        "Decline",
+        "Narrate",
+        "Routine",
+        "Set level",
+        "Skip",
+        "Confirm",
+        "Undo",
+        "Export",
+        "Inbox",
+    ] {
         assert!(tried.contains(label), "{label} is not among {tried:?}");
     }
 }
@@ -79,10 +115,16 @@ fn every_button_of_a_storytellers_screen_refuses_one_who_has_lost_the_role() {
 #[test]
 fn a_storytellers_form_refuses_one_who_lost_the_role_while_it_was_open() {
     let mut table = busy("allies");
-    for (pile, label) in [("outcomes", "Narrate"), ("requests", "Set level"), ("purchases", "Decline")] {
+    for (pile, label) in [
+        ("outcomes", "Narrate"),
+        ("requests", "Set level"),
+        ("purchases", "Decline"),
+    ] {
         // First the card in the log, and then the one in the queue.
         for opening in [String::new(), format!("st> /st queue only:{pile}\n")] {
-            assert!(is_form(reply(&table.must(&format!("{opening}st> press {label}")))));
+            assert!(is_form(reply(
+                &table.must(&format!("{opening}st> press {label}"))
+            )));
             table.must("@role st Storyteller off");
             only(NOT_FOR_YOU, label, &table.say("st> fill \"2\""));
             table.must("@role st Storyteller on");
@@ -96,7 +138,11 @@ fn a_card_in_the_log_refuses_a_player_who_can_see_it() {
     table.must("@public #storytellers on");
     for label in ["Approve", "Decline", "Narrate", "Routine", "Set level"] {
         for outsider in ["watts", "st2"] {
-            only(NOT_FOR_YOU, label, &table.say(&format!("{outsider}> press {label}")));
+            only(
+                NOT_FOR_YOU,
+                label,
+                &table.say(&format!("{outsider}> press {label}")),
+            );
         }
     }
 }
@@ -106,23 +152,46 @@ fn a_players_buttons_and_forms_stop_working_when_the_character_is_handed_on() {
     let mut tried = 0;
     for (system, option) in [("allies", "type"), ("influence", "category")] {
         let mut table = chronicle(system);
-        let (take, give_back) =
-            ("st> /st assign character:Kyle player:@sam", "st> /st assign character:Kyle player:@kyle");
-        let offer = format!("kyle> /{system} request {option}:Media details:Mine\nst> press Set level\nst> fill \"1\"");
+        let (take, give_back) = (
+            "st> /st assign character:Kyle player:@sam",
+            "st> /st assign character:Kyle player:@kyle",
+        );
+        let offer = format!(
+            "kyle> /{system} request {option}:Media details:Mine\nst> press Set level\nst> fill \"1\""
+        );
         let grow = "kyle> /me\nkyle> press Media\nkyle> press Combine\nkyle> press Watts";
-        for opening in [&offer, "kyle> /me", "kyle> /inbox", "kyle> /character sheet", grow] {
+        for opening in [
+            &offer,
+            "kyle> /me",
+            "kyle> /inbox",
+            "kyle> /character sheet",
+            grow,
+        ] {
             let shown = table.must(opening);
             let screen = shown.iter().find(|it| it.to == "kyle").unwrap();
             table.must(take);
-            for label in screen.buttons.iter().filter(|label| !OPEN_TO_ALL.contains(&label.as_str())) {
-                only(NOT_YOURS, label, &table.say(&format!("kyle> press {label}")));
+            for label in screen
+                .buttons
+                .iter()
+                .filter(|label| !OPEN_TO_ALL.contains(&label.as_str()))
+            {
+                only(
+                    NOT_YOURS,
+                    label,
+                    &table.say(&format!("kyle> press {label}")),
+                );
                 tried += 1;
             }
             table.must(give_back);
         }
-        table.must(&format!("kyle> /character sheet\nkyle> press Ask for a change\n{take}"));
+        table.must(&format!(
+            "kyle> /character sheet\nkyle> press Ask for a change\n{take}"
+        ));
         let shown = table.say("kyle> fill \"Media 1\"");
-        assert!(matches!(&shown[..], [it] if it.text == NOT_YOURS), "{shown:?}");
+        assert!(
+            matches!(&shown[..], [it] if it.text == NOT_YOURS),
+            "{shown:?}"
+        );
     }
     assert!(tried >= 50, "{tried}");
 }

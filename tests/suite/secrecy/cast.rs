@@ -18,7 +18,15 @@ pub fn set(character: &str, field: &str, value: u32) -> String {
 /// One of `among`, and a different rival.
 pub fn two(luck: &mut Luck, among: &[&'static str]) -> (&'static str, &'static str) {
     let one = luck.pick(among);
-    (one, luck.pick(&RIVALS.into_iter().filter(|other| *other != one).collect::<Vec<_>>()))
+    (
+        one,
+        luck.pick(
+            &RIVALS
+                .into_iter()
+                .filter(|other| *other != one)
+                .collect::<Vec<_>>(),
+        ),
+    )
 }
 
 pub fn details(luck: &mut Luck) -> String {
@@ -37,7 +45,8 @@ pub fn assemble(twins: &mut Twins) {
     twins.apart(|luck| {
         let mut names = ["Pia", "Kyle", "Watts", "Zoe"];
         names.rotate_left(luck.number(0..=3) as usize);
-        let players = names.map(|name| format!("st> /st add name:{name} player:@{}\n", name.to_lowercase()));
+        let players =
+            names.map(|name| format!("st> /st add name:{name} player:@{}\n", name.to_lowercase()));
         players.concat() + "st> /st add name:Prince" + luck.pick(&["", " player:@prince"])
     });
 }
@@ -48,16 +57,27 @@ pub fn paperwork(luck: &mut Luck, command: &str, option: &str, sphere: &str) -> 
     let (me, name) = (by(rival), luck.pick(&HIDDEN));
     match luck.number(0..=7) {
         0 => hidden_npc(luck),
-        1 => format!("{stranger}> /character claim name:{}", luck.pick(&["Pia", "Prince", "Kyle"])),
+        1 => format!(
+            "{stranger}> /character claim name:{}",
+            luck.pick(&["Pia", "Prince", "Kyle"])
+        ),
         2 => format!("{stranger}> /character create\n{stranger}> fill \"{name}\""),
-        3 => format!("{me} /{command} buy {option}:{}", luck.pick(&["Church", "University"])),
+        3 => format!(
+            "{me} /{command} buy {option}:{}",
+            luck.pick(&["Church", "University"])
+        ),
         4 => format!(
             "{me} /{command} request {option}:Media {}\nst> press Set level\nst> fill \"2\" \"Bribe {name}\"",
             details(luck)
         ),
         5 => set(rival, sphere, luck.number(1..=5)),
-        6 => set(rival, "University", luck.number(1..=5)) + "st> /st undo entry:?\nst> press Confirm",
-        _ => format!("st> {} character:Pia", luck.pick(&["/st view", "/inbox", "/me"])),
+        6 => {
+            set(rival, "University", luck.number(1..=5)) + "st> /st undo entry:?\nst> press Confirm"
+        }
+        _ => format!(
+            "st> {} character:Pia",
+            luck.pick(&["/st view", "/inbox", "/me"])
+        ),
     }
 }
 
@@ -76,7 +96,9 @@ pub fn pry(twins: &mut Twins, command: &str, option: &str) {
         "allies" => format!("/odds type:Media action:\"Bribe {name}\""),
         _ => format!("/influence act category:Media endeavor:\"Bribe {name}\" details:Mine"),
     });
-    twins.play(&format!("/{command} request {option}:Media details:\"A favour\""));
+    twins.play(&format!(
+        "/{command} request {option}:Media details:\"A favour\""
+    ));
     twins.both("st> press Set level\nst> fill \"2\" \"Call in a favour\"");
     // She may have turned her DMs off.
     twins.look("/inbox");

@@ -7,8 +7,7 @@ use super::tree::{self, Node};
 use crate::support::Shown;
 
 pub const NOT_FOR_YOU: &str = "Not done\nThat is for storytellers. `/help` shows what you can do.";
-const NOT_A_MANAGER: &str =
-    "Not done\nSetting up a chronicle, or changing its role or log, takes the Manage Server permission.";
+const NOT_A_MANAGER: &str = "Not done\nSetting up a chronicle, or changing its role or log, takes the Manage Server permission.";
 
 /// A game with secrets in it, all of which mention Lucita. st2 is a storyteller only in the server `away`.
 pub fn chronicle(system: &str) -> Table {
@@ -42,18 +41,28 @@ pub fn chronicle(system: &str) -> Table {
 /// The line is answered with these words and nothing else, to anyone.
 #[track_caller]
 pub fn only(words: &str, line: &str, shown: &[Shown]) {
-    let bare = |it: &Shown| it.via == "reply" && it.text == words && it.ids.is_empty() && it.files.is_empty();
-    assert!(matches!(shown, [it] if bare(it)), "{line}\nshowed {}", shown.iter().join("\n"));
+    let bare = |it: &Shown| {
+        it.via == "reply" && it.text == words && it.ids.is_empty() && it.files.is_empty()
+    };
+    assert!(
+        matches!(shown, [it] if bare(it)),
+        "{line}\nshowed {}",
+        shown.iter().join("\n")
+    );
 }
 
 fn storytellers_commands(table: &Table) -> Vec<Node> {
-    let commands = tree::leaves(&table.commands()).into_iter().filter(Node::is_for_storytellers).collect_vec();
+    let commands = tree::leaves(&table.commands())
+        .into_iter()
+        .filter(Node::is_for_storytellers)
+        .collect_vec();
     assert!(commands.len() >= 36, "only {} were found", commands.len());
     commands
 }
 
 fn audit(table: &mut Table) -> String {
-    std::fs::read_to_string(&reply(&table.must("st> /chronicle export what:audit")).files[0]).unwrap()
+    std::fs::read_to_string(&reply(&table.must("st> /chronicle export what:audit")).files[0])
+        .unwrap()
 }
 
 #[test]
@@ -65,16 +74,30 @@ fn every_storytellers_command_refuses_everyone_else_and_changes_nothing() {
         for command in &commands {
             let is_setup = command.name == "chronicle setup";
             // Manage Server is enough to set a chronicle up, and for nothing else.
-            let outsiders = if is_setup { &["kyle", "st2"][..] } else { &["kyle", "st2", "admin"] };
+            let outsiders = if is_setup {
+                &["kyle", "st2"][..]
+            } else {
+                &["kyle", "st2", "admin"]
+            };
             for (outsider, all_options) in outsiders.iter().zip([false, true, false]) {
                 let line = format!("{outsider}> {}", command.typed("Lucita", all_options));
-                only(if is_setup { NOT_A_MANAGER } else { NOT_FOR_YOU }, &line, &table.say(&line));
+                only(
+                    if is_setup { NOT_A_MANAGER } else { NOT_FOR_YOU },
+                    &line,
+                    &table.say(&line),
+                );
             }
         }
         assert_eq!(audit(&mut table), before);
-        for command in commands.iter().filter(|command| command.name != "chronicle setup") {
+        for command in commands
+            .iter()
+            .filter(|command| command.name != "chronicle setup")
+        {
             let line = format!("st> {}", command.typed("Kyle", false));
-            assert!(!reply(&table.say(&line)).text.contains(NOT_FOR_YOU), "{line}");
+            assert!(
+                !reply(&table.say(&line)).text.contains(NOT_FOR_YOU),
+                "{line}"
+            );
         }
     }
 }
@@ -86,19 +109,37 @@ fn a_storytellers_suggestions_are_empty_for_everyone_else_and_hold_nothing_of_an
         let mut lines = Vec::new();
         for command in storytellers_commands(&table) {
             let options = command.options.iter().filter(|option| option.autocomplete);
-            lines.extend(options.map(|option| format!("suggest {}", command.half_typed("Lucita", option, ""))));
+            lines.extend(
+                options
+                    .map(|option| format!("suggest {}", command.half_typed("Lucita", option, ""))),
+            );
         }
         let mut offered = |member: &str| {
-            lines.iter().map(|line| table.say(&format!("{member}> {line}")).remove(0).text).collect_vec()
+            lines
+                .iter()
+                .map(|line| table.say(&format!("{member}> {line}")).remove(0).text)
+                .collect_vec()
         };
-        assert!(offered("st").iter().filter(|text| text.contains("Lucita")).count() >= 15);
+        assert!(
+            offered("st")
+                .iter()
+                .filter(|text| text.contains("Lucita"))
+                .count()
+                >= 15
+        );
         for outsider in ["kyle", "st2"] {
-            lines.iter().zip(offered(outsider)).for_each(|(line, text)| assert_eq!(text, "", "{outsider}> {line}"));
+            lines
+                .iter()
+                .zip(offered(outsider))
+                .for_each(|(line, text)| assert_eq!(text, "", "{outsider}> {line}"));
         }
         table.must("@server away");
         for line in &lines {
             let text = table.say(&format!("st2> {line}")).remove(0).text;
-            assert!(!text.contains("Lucita") && !text.contains("Kyle"), "{line}\n{text}");
+            assert!(
+                !text.contains("Lucita") && !text.contains("Kyle"),
+                "{line}\n{text}"
+            );
         }
     }
 }
@@ -111,7 +152,12 @@ fn a_storyteller_reaches_nothing_of_another_server_from_their_own() {
     for command in storytellers_commands(&table) {
         let line = format!("st2> {}", command.typed("Kyle", false));
         let shown = table.say(&line);
-        assert!(shown.iter().all(|it| !it.text.contains("Lucita") && it.to != "kyle"), "{line}");
+        assert!(
+            shown
+                .iter()
+                .all(|it| !it.text.contains("Lucita") && it.to != "kyle"),
+            "{line}"
+        );
         let names_kyle = line.contains("character:Kyle");
         assert!(!names_kyle || refusal(&shown).is_some(), "{line}");
     }
@@ -124,12 +170,18 @@ fn a_player_can_name_only_their_own_character() {
     for system in ["allies", "influence"] {
         let mut table = chronicle(system);
         let before = audit(&mut table);
-        let commands = tree::leaves(&table.commands()).into_iter().filter(|it| !it.is_for_storytellers());
+        let commands = tree::leaves(&table.commands())
+            .into_iter()
+            .filter(|it| !it.is_for_storytellers());
         let mut refused_by_name = 0;
-        for command in commands.filter(|it| it.options.iter().any(|option| option.name == "character")) {
+        for command in
+            commands.filter(|it| it.options.iter().any(|option| option.name == "character"))
+        {
             let line = format!("kyle> {}", command.typed("Watts", true));
             let shown = table.say(&line);
-            let refused = refusal(&shown).filter(|_| shown.len() == 1).unwrap_or_else(|| panic!("{line}"));
+            let refused = refusal(&shown)
+                .filter(|_| shown.len() == 1)
+                .unwrap_or_else(|| panic!("{line}"));
             refused_by_name += usize::from(refused.text.contains("You have no character called"));
         }
         assert!(refused_by_name >= 15, "{refused_by_name}");
@@ -154,12 +206,21 @@ fn the_log_is_held_back_while_its_channel_is_public() {
     table.must("@public #storytellers on");
     let held = table.must("kyle> /allies defend type:Media uses:1");
     assert!(held.iter().all(|it| it.via != "channel"));
-    assert!(table.must("@public #storytellers off").iter().any(|it| it.via == "channel" && it.text.contains("Kyle")));
+    assert!(
+        table
+            .must("@public #storytellers off")
+            .iter()
+            .any(|it| it.via == "channel" && it.text.contains("Kyle"))
+    );
 }
 
 #[test]
 fn every_command_tree_is_within_8000_characters() {
-    let sizes = Table::new().commands().iter().map(|tree| (tree.size(), tree.name.clone())).collect_vec();
+    let sizes = Table::new()
+        .commands()
+        .iter()
+        .map(|tree| (tree.size(), tree.name.clone()))
+        .collect_vec();
     let (largest, name) = sizes.iter().max().unwrap();
     assert!((1_000..=8_000).contains(largest), "/{name} has {largest}");
 }

@@ -23,13 +23,25 @@ fn an_influence_player_cannot_tell_apart_games_that_differ_in_what_she_has_not_e
         let mut twins = Twins::new("influence", seed);
         set_up(&mut twins);
         for month in 0..2 {
-            let mut scenes: Vec<fn(&mut Twins)> =
-                vec![pass_a_block, hit_a_block, watch, block, be_attacked, mind_her_own];
-            scenes.push(if month == 0 { |twins| cast::pry(twins, "influence", "category") } else { pursue });
+            let mut scenes: Vec<fn(&mut Twins)> = vec![
+                pass_a_block,
+                hit_a_block,
+                watch,
+                block,
+                be_attacked,
+                mind_her_own,
+            ];
+            scenes.push(if month == 0 {
+                |twins| cast::pry(twins, "influence", "category")
+            } else {
+                pursue
+            });
             scenes.shuffle(&mut twins.luck.0);
             for scene in scenes {
                 twins.behind_her_back(intrigue);
-                twins.behind_her_back(|luck| cast::paperwork(luck, "influence", "category", "Street"));
+                twins.behind_her_back(|luck| {
+                    cast::paperwork(luck, "influence", "category", "Street")
+                });
                 scene(&mut twins);
                 wander(&mut twins);
             }
@@ -54,12 +66,21 @@ fn an_influence_player_cannot_tell_apart_games_that_differ_in_what_she_has_not_e
 fn set_up(twins: &mut Twins) {
     cast::assemble(twins);
     twins.both("st> /chronicle city name:London continent:Europe");
-    twins.both(&[("Health", 10), ("Media", MEDIA), ("Police", 7)].map(|(field, it)| set("Pia", field, it)).concat());
+    twins.both(
+        &[("Health", 10), ("Media", MEDIA), ("Police", 7)]
+            .map(|(field, it)| set("Pia", field, it))
+            .concat(),
+    );
     twins.apart(|luck| {
         let sheet = |name| {
-            [("Health", 9..=10), ("Media", 4..=7), ("Police", 5..=9), ("Street", 3..=6)]
-                .map(|(field, levels)| set(name, field, luck.number(levels)))
-                .concat()
+            [
+                ("Health", 9..=10),
+                ("Media", 4..=7),
+                ("Police", 5..=9),
+                ("Street", 3..=6),
+            ]
+            .map(|(field, levels)| set(name, field, luck.number(levels)))
+            .concat()
         };
         RIVALS.map(sheet).concat()
     });
@@ -67,26 +88,47 @@ fn set_up(twins: &mut Twins) {
 
 fn place(luck: &mut Luck, what: &str, endeavor: &str, strength: u32) -> String {
     let owner = luck.pick(&["Kyle", "Watts", "Zoe", "Prince"]);
-    format!("st> /st place character:{owner} what:{what} sphere:Health action:{endeavor} strength:{strength}")
+    format!(
+        "st> /st place character:{owner} what:{what} sphere:Health action:{endeavor} strength:{strength}"
+    )
 }
 
 fn contact(holder: &str, other: &str, category: &str, attack: bool) -> String {
-    format!("st> /st contact character:{holder} other:{other} category:{category} attack:{attack}\n")
+    format!(
+        "st> /st contact character:{holder} other:{other} category:{category} attack:{attack}\n"
+    )
 }
 
 fn intrigue(luck: &mut Luck) -> String {
     let (rival, other) = two(luck, &RIVALS);
     let (me, actions) = (by(rival), luck.number(1..=2));
     match luck.number(0..=10) {
-        0 => format!("{me} /influence act category:Police endeavor:\"Run a license plate\" {}", details(luck)),
+        0 => format!(
+            "{me} /influence act category:Police endeavor:\"Run a license plate\" {}",
+            details(luck)
+        ),
         1 => format!("{me} /influence grow category:Police actions:{actions}"),
-        2 => format!("{me} /influence guard category:Police actions:{actions} target:{}", luck.pick(&["Pia", other])),
+        2 => format!(
+            "{me} /influence guard category:Police actions:{actions} target:{}",
+            luck.pick(&["Pia", other])
+        ),
         3 => format!("{me} /influence combine category:Police to:{other} actions:2"),
-        4 => format!("{me} /influence assist category:Street from:Police actions:2\nst> press Approve"),
-        5 => contact(rival, "Pia", "Police", false) + &format!("{me} /influence trace contact:? actions:{actions}"),
+        4 => format!(
+            "{me} /influence assist category:Street from:Police actions:2\nst> press Approve"
+        ),
+        5 => {
+            contact(rival, "Pia", "Police", false)
+                + &format!("{me} /influence trace contact:? actions:{actions}")
+        }
         // I15: she holds no Street, so she is told nothing.
-        6 => contact(rival, "Pia", "Street", true) + &format!("{me} /influence attack contact:? actions:4"),
-        7 => contact(rival, other, "Street", true) + &format!("{me} /influence attack contact:? actions:6"),
+        6 => {
+            contact(rival, "Pia", "Street", true)
+                + &format!("{me} /influence attack contact:? actions:4")
+        }
+        7 => {
+            contact(rival, other, "Street", true)
+                + &format!("{me} /influence attack contact:? actions:6")
+        }
         8 => place(luck, "watch", PASSED, actions),
         9 => place(luck, "block", PASSED, 9) + " city:London",
         _ => place(luck, "block", WATCHED, actions),
@@ -95,7 +137,9 @@ fn intrigue(luck: &mut Luck) -> String {
 
 fn attempt(luck: &mut Luck, endeavor: &str, boost: u32, conceal: u32) -> String {
     let (rival, details) = (by(luck.pick(&RIVALS)), details(luck));
-    format!("{rival} /influence act category:Health endeavor:{endeavor} boost:{boost} conceal:{conceal} {details}")
+    format!(
+        "{rival} /influence act category:Health endeavor:{endeavor} boost:{boost} conceal:{conceal} {details}"
+    )
 }
 
 fn pass_a_block(twins: &mut Twins) {
@@ -103,7 +147,9 @@ fn pass_a_block(twins: &mut Twins) {
         let strength = luck.number(1..=HERS);
         place(luck, "block", PASSED, strength)
     });
-    twins.play(&format!("/influence act category:Health endeavor:{PASSED} boost:{HERS} details:Mine"));
+    twins.play(&format!(
+        "/influence act category:Health endeavor:{PASSED} boost:{HERS} details:Mine"
+    ));
 }
 
 /// I13: she gets a contact from the one Block that stops her, and nothing from one that would not have.
@@ -113,43 +159,75 @@ fn hit_a_block(twins: &mut Twins) {
         place(luck, "block", WALLED, strength)
     });
     twins.behind_her_back(|luck| place(luck, "block", WALLED, 1));
-    twins.play(&format!("/influence act category:Health endeavor:{WALLED} boost:1 details:Mine"));
+    twins.play(&format!(
+        "/influence act category:Health endeavor:{WALLED} boost:1 details:Mine"
+    ));
 }
 
 /// I12: two attempts are noticed, by one rival or by two, and any number are concealed.
 fn watch(twins: &mut Twins) {
-    twins.play(&format!("/influence watch category:Health endeavor:{WATCHED} actions:{HERS}"));
+    twins.play(&format!(
+        "/influence watch category:Health endeavor:{WATCHED} actions:{HERS}"
+    ));
     for _ in 0..2 {
         twins.apart(|luck| {
             let (boost, conceal) = (luck.number(0..=1), luck.number(0..=HERS - 1));
             attempt(luck, WATCHED, boost, conceal)
         });
     }
-    twins.apart(|luck| if luck.coin() { attempt(luck, WATCHED, 0, HERS) } else { String::new() });
+    twins.apart(|luck| {
+        if luck.coin() {
+            attempt(luck, WATCHED, 0, HERS)
+        } else {
+            String::new()
+        }
+    });
 }
 
 /// One attempt meets her Block. Another may get past it, unseen.
 fn block(twins: &mut Twins) {
-    twins.play(&format!("/influence block category:Health endeavor:{BARRED} actions:{HERS}"));
+    twins.play(&format!(
+        "/influence block category:Health endeavor:{BARRED} actions:{HERS}"
+    ));
     twins.apart(|luck| attempt(luck, BARRED, 0, 0));
-    twins.apart(|luck| if luck.coin() { attempt(luck, BARRED, HERS, 0) } else { String::new() });
+    twins.apart(|luck| {
+        if luck.coin() {
+            attempt(luck, BARRED, HERS, 0)
+        } else {
+            String::new()
+        }
+    });
 }
 
 fn be_attacked(twins: &mut Twins) {
-    let strengths = if twins.luck.coin() { 4..=MEDIA } else { MEDIA + 3..=MEDIA + 4 };
+    let strengths = if twins.luck.coin() {
+        4..=MEDIA
+    } else {
+        MEDIA + 3..=MEDIA + 4
+    };
     twins.both(&set("Pia", "Media", MEDIA));
     twins.apart(|luck| {
         let rival = luck.pick(&RIVALS);
         set(rival, "Media", luck.number(5..=7))
             + &contact(rival, "Pia", "Media", true)
-            + &format!("{} /influence attack contact:? actions:{}", by(rival), luck.number(strengths.clone()))
+            + &format!(
+                "{} /influence attack contact:? actions:{}",
+                by(rival),
+                luck.number(strengths.clone())
+            )
     });
 }
 
 /// Her Trace meets a Conceal, and her Attack a level, of sizes that she does not learn.
 fn pursue(twins: &mut Twins) {
     twins.apart(|luck| {
-        let conceal = |it| format!("{} /influence conceal category:Health actions:{}\n", by(it), luck.number(1..=2));
+        let conceal = |it| {
+            format!(
+                "{} /influence conceal category:Health actions:{}\n",
+                by(it),
+                luck.number(1..=2)
+            )
+        };
         RIVALS.map(conceal).concat() + &set("Prince", "Health", 3)
     });
     twins.both("st> /influence conceal character:Prince category:Health actions:1");
@@ -158,7 +236,12 @@ fn pursue(twins: &mut Twins) {
 }
 
 fn mind_her_own(twins: &mut Twins) {
-    for order in ["grow actions:3", "conceal actions:1", "guard actions:2 target:Watts", "combine to:Zoe actions:2"] {
+    for order in [
+        "grow actions:3",
+        "conceal actions:1",
+        "guard actions:2 target:Watts",
+        "combine to:Zoe actions:2",
+    ] {
         twins.play(&format!("/influence {order} category:Police"));
     }
     twins.play("/influence guard category:Police actions:1");

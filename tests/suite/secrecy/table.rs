@@ -26,10 +26,25 @@ impl Table {
         let folder = TempDir::new().unwrap();
         let (reader, writer) = std::io::pipe().unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_catspaw"));
-        command.args(["play", "--json", "--seed", "1", "--files"]).arg(folder.path()).current_dir(folder.path());
-        command.env("CATSPAW_RECORD", folder.path().join("requests")).env_remove("RUST_LOG");
-        let sandbox = command.stdin(Stdio::piped()).stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
-        let mut table = Self { sandbox, output: BufReader::new(reader).lines(), folder, script: Vec::new() };
+        command
+            .args(["play", "--json", "--seed", "1", "--files"])
+            .arg(folder.path())
+            .current_dir(folder.path());
+        command
+            .env("CATSPAW_RECORD", folder.path().join("requests"))
+            .env_remove("RUST_LOG");
+        let sandbox = command
+            .stdin(Stdio::piped())
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer)
+            .spawn()
+            .unwrap();
+        let mut table = Self {
+            sandbox,
+            output: BufReader::new(reader).lines(),
+            folder,
+            script: Vec::new(),
+        };
         table.say("# The bot has registered its commands once a line has been played.");
         table
     }
@@ -37,11 +52,21 @@ impl Table {
     /// Plays a line, and returns all that it showed to anyone. No line may get a public reply, or fail.
     pub fn say(&mut self, line: &str) -> Vec<Shown> {
         self.script.push(line.into());
-        self.sandbox.stdin.as_mut().unwrap().write_all(format!("{line}\n{MARK}\n").as_bytes()).unwrap();
+        self.sandbox
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(format!("{line}\n{MARK}\n").as_bytes())
+            .unwrap();
         let mut all = Vec::new();
         loop {
-            let text = self.output.next().expect("the sandbox is still running").unwrap();
-            let shown: Shown = serde_json::from_str(&text).unwrap_or_else(|_| panic!("{line}\n{text}"));
+            let text = self
+                .output
+                .next()
+                .expect("the sandbox is still running")
+                .unwrap();
+            let shown: Shown =
+                serde_json::from_str(&text).unwrap_or_else(|_| panic!("{line}\n{text}"));
             if shown.to == "mark" {
                 return all;
             }
@@ -69,7 +94,9 @@ impl Table {
     /// The commands, as the bot registered them.
     pub fn commands(&self) -> Vec<Node> {
         let requests = fs::read_to_string(self.folder.path().join("requests")).unwrap();
-        let mut requests = requests.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        let mut requests = requests
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(line).unwrap());
         tree::read(requests.find(|request| request["method"] == "PUT").unwrap()["body"].take())
     }
 }
@@ -86,7 +113,9 @@ pub fn reply(shown: &[Shown]) -> &Shown {
 }
 
 pub fn refusal(shown: &[Shown]) -> Option<&Shown> {
-    shown.iter().find(|it| it.via == "reply" && it.title == "Not done")
+    shown
+        .iter()
+        .find(|it| it.via == "reply" && it.title == "Not done")
 }
 
 /// A form has ids, and no buttons to bear them.

@@ -29,7 +29,10 @@ pub fn read(registration: Value) -> Vec<Node> {
 pub fn leaves(nodes: &[Node]) -> Vec<Node> {
     let below = |node: &Node| match node.options.first().map(|first| first.kind) {
         Some(SUBCOMMAND | GROUP) => {
-            let named = |leaf: Node| Node { name: format!("{} {}", node.name, leaf.name), ..leaf };
+            let named = |leaf: Node| Node {
+                name: format!("{} {}", node.name, leaf.name),
+                ..leaf
+            };
             leaves(&node.options).into_iter().map(named).collect()
         }
         _ => vec![node.clone()],
@@ -44,8 +47,16 @@ impl Node {
 
     /// What Discord counts towards a tree's 8,000 characters.
     pub fn size(&self) -> usize {
-        let texts = self.choices.iter().flat_map(|choice| [&choice["name"], &choice["value"]]);
-        let choices: usize = texts.map(|it| it.as_str().map_or(it.to_string().len(), |it| it.chars().count())).sum();
+        let texts = self
+            .choices
+            .iter()
+            .flat_map(|choice| [&choice["name"], &choice["value"]]);
+        let choices: usize = texts
+            .map(|it| {
+                it.as_str()
+                    .map_or(it.to_string().len(), |it| it.chars().count())
+            })
+            .sum();
         let below: usize = self.options.iter().map(Self::size).sum();
         self.name.chars().count() + self.description.chars().count() + choices + below
     }
@@ -53,14 +64,32 @@ impl Node {
     /// The command with its required options, or with all of them. `character` is put wherever one is named.
     pub fn typed(&self, character: &str, all: bool) -> String {
         let options = self.options.iter().filter(|option| all || option.required);
-        format!("/{} {}", self.name, options.map(|option| option.sample(character)).format(" "))
+        format!(
+            "/{} {}",
+            self.name,
+            options.map(|option| option.sample(character)).format(" ")
+        )
     }
 
     /// The command as far as it is typed when `focus` holds `text`, after the options that narrow suggestions down.
     pub fn half_typed(&self, character: &str, focus: &Self, text: &str) -> String {
-        let narrows = |it: &&Self| matches!(&*it.name, "character" | "type" | "category" | "sphere" | "name");
-        let options = self.options.iter().filter(narrows).filter(|it| it.name != focus.name);
-        format!("/{} {} {}:\"{text}\"", self.name, options.map(|it| it.sample(character)).format(" "), focus.name)
+        let narrows = |it: &&Self| {
+            matches!(
+                &*it.name,
+                "character" | "type" | "category" | "sphere" | "name"
+            )
+        };
+        let options = self
+            .options
+            .iter()
+            .filter(narrows)
+            .filter(|it| it.name != focus.name);
+        format!(
+            "/{} {} {}:\"{text}\"",
+            self.name,
+            options.map(|it| it.sample(character)).format(" "),
+            focus.name
+        )
     }
 
     fn sample(&self, character: &str) -> String {

@@ -15,7 +15,8 @@ use crate::support::Shown;
 
 /// `SECRECY_CASES=50` plays more pairs of each system, and `SECRECY_SEED=7` starts from that one.
 pub fn seeds() -> impl Iterator<Item = u64> {
-    let number = |name, default| std::env::var(name).map_or(default, |it| it.parse().expect("a number"));
+    let number =
+        |name, default| std::env::var(name).map_or(default, |it| it.parse().expect("a number"));
     (number("SECRECY_SEED", 0)..).take(number("SECRECY_CASES", 2) as usize)
 }
 
@@ -49,7 +50,10 @@ impl Tally {
 
     fn mostly_went_through(&self, what: &str) {
         let Self { tried, refused } = *self;
-        assert!(tried >= 20 && refused * 3 <= tried, "{refused} of {tried} {what} were refused");
+        assert!(
+            tried >= 20 && refused * 3 <= tried,
+            "{refused} of {tried} {what} were refused"
+        );
     }
 }
 
@@ -67,10 +71,23 @@ pub struct Twins {
 impl Twins {
     pub fn new(system: &str, seed: u64) -> Self {
         let games = [Table::new(), Table::new()];
-        let (luck, commands) = (Luck(StdRng::seed_from_u64(seed)), tree::leaves(&games[0].commands()));
+        let (luck, commands) = (
+            Luck(StdRng::seed_from_u64(seed)),
+            tree::leaves(&games[0].commands()),
+        );
         let (name, (moves, secrets, seen)) = (format!("{system}-{seed}"), Default::default());
-        let mut twins = Self { luck, commands, name, games, moves, secrets, seen };
-        twins.both(&format!("st> /chronicle setup system:{system} role:@Storyteller log:#storytellers"));
+        let mut twins = Self {
+            luck,
+            commands,
+            name,
+            games,
+            moves,
+            secrets,
+            seen,
+        };
+        twins.both(&format!(
+            "st> /chronicle setup system:{system} role:@Storyteller log:#storytellers"
+        ));
         twins
     }
 
@@ -82,7 +99,10 @@ impl Twins {
 
     /// An event that Pia may be told of, with its hidden side drawn afresh for each game. It is not refused.
     pub fn apart(&mut self, draw: impl Fn(&mut Luck) -> String) {
-        let shown = self.games.each_mut().map(|game| arrange(game, &draw(&mut self.luck)));
+        let shown = self
+            .games
+            .each_mut()
+            .map(|game| arrange(game, &draw(&mut self.luck)));
         self.compare(&shown);
     }
 
@@ -94,8 +114,15 @@ impl Twins {
                 let mut last: Vec<Shown> = Vec::new();
                 for line in draw(&mut self.luck).lines().map(str::trim) {
                     // A button that was not just offered would be found on an older message, which may be about Pia.
-                    let offered = |label: &str| last.iter().any(|it| it.buttons.iter().any(|it| it == label));
-                    if refusal(&last).is_some() || line.strip_prefix("st> press ").is_some_and(|it| !offered(it)) {
+                    let offered = |label: &str| {
+                        last.iter()
+                            .any(|it| it.buttons.iter().any(|it| it == label))
+                    };
+                    if refusal(&last).is_some()
+                        || line
+                            .strip_prefix("st> press ")
+                            .is_some_and(|it| !offered(it))
+                    {
                         break;
                     }
                     last = game.say(line);
@@ -117,7 +144,10 @@ impl Twins {
 
     /// Anything else that Pia does. Returns what the first game showed to anyone.
     pub fn look(&mut self, act: &str) -> Vec<Shown> {
-        let shown = self.games.each_mut().map(|game| game.say(&format!("pia> {act}")));
+        let shown = self
+            .games
+            .each_mut()
+            .map(|game| game.say(&format!("pia> {act}")));
         self.compare(&shown);
         let [first, _] = shown;
         first
@@ -126,12 +156,15 @@ impl Twins {
     fn compare(&mut self, shown: &[Vec<Shown>; 2]) {
         let [first, second] = shown.each_ref().map(|shown| as_seen_by("pia", shown));
         if first != second {
-            let paths = ["a", "b"].map(|it| format!("{}/{}-{it}.play", env!("CARGO_TARGET_TMPDIR"), self.name));
+            let paths = ["a", "b"]
+                .map(|it| format!("{}/{}-{it}.play", env!("CARGO_TARGET_TMPDIR"), self.name));
             for (path, game) in paths.iter().zip(&self.games) {
                 fs::write(path, game.script.join("\n")).unwrap();
             }
             let line = self.games[0].script.last().unwrap();
-            panic!("Pia can tell the games apart, at {line}\n\n{first}\n\n{second}\n\nThe scripts are {paths:?}");
+            panic!(
+                "Pia can tell the games apart, at {line}\n\n{first}\n\n{second}\n\nThe scripts are {paths:?}"
+            );
         }
         self.seen += &first;
     }
@@ -141,12 +174,23 @@ impl Twins {
         self.moves.mostly_went_through("of Pia's moves");
         self.secrets.mostly_went_through("hidden moves");
         for landmark in landmarks {
-            assert!(self.seen.contains(landmark), "in {}, Pia was never shown {landmark:?}", self.name);
+            assert!(
+                self.seen.contains(landmark),
+                "in {}, Pia was never shown {landmark:?}",
+                self.name
+            );
         }
         for what in ["roster", "audit"] {
             let export = format!("st> /chronicle export what:{what}");
-            let [first, second] = self.games.each_mut().map(|game| as_seen_by("st", &game.must(&export)));
-            assert!(first != second, "in {}, the storytellers see the same {what} in both games", self.name);
+            let [first, second] = self
+                .games
+                .each_mut()
+                .map(|game| as_seen_by("st", &game.must(&export)));
+            assert!(
+                first != second,
+                "in {}, the storytellers see the same {what} in both games",
+                self.name
+            );
         }
     }
 }
@@ -155,7 +199,9 @@ impl Twins {
 fn arrange(game: &mut Table, lines: &str) -> Vec<Shown> {
     let play = |line: &str| {
         let shown = game.say(line.trim());
-        if let Some(refused) = refusal(&shown).filter(|it| !it.text.contains("would change nothing")) {
+        if let Some(refused) =
+            refusal(&shown).filter(|it| !it.text.contains("would change nothing"))
+        {
             panic!("{line}\n{refused}");
         }
         shown
@@ -165,10 +211,27 @@ fn arrange(game: &mut Table, lines: &str) -> Vec<Shown> {
 
 /// Everything but the line's number and the folder that files were saved in.
 fn as_seen_by(member: &str, shown: &[Shown]) -> String {
-    let file = |path: &Path| format!("{:?} {}", path.file_name(), fs::read_to_string(path).unwrap());
+    let file = |path: &Path| {
+        format!(
+            "{:?} {}",
+            path.file_name(),
+            fs::read_to_string(path).unwrap()
+        )
+    };
     let whole = |it: &Shown| {
         let files = it.files.iter().map(|path| file(path)).join("\n");
-        format!("{:?}\n{files}", Shown { line: 0, files: Vec::new(), ..it.clone() })
+        format!(
+            "{:?}\n{files}",
+            Shown {
+                line: 0,
+                files: Vec::new(),
+                ..it.clone()
+            }
+        )
     };
-    shown.iter().filter(|it| it.to == member).map(whole).collect()
+    shown
+        .iter()
+        .filter(|it| it.to == member)
+        .map(whole)
+        .collect()
 }

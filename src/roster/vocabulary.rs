@@ -1,0 +1,287 @@
+//! The roster's fields by name: one vocabulary for `/st set`, a player's forms, import and export.
+
+use std::ops::RangeInclusive;
+
+use crate::rules::model::{CityId, Field, Game, Measure, Name, SphereId, System, Trait, fold};
+
+impl Measure {
+    pub fn word(self, system: System) -> &'static str {
+        match self {
+            Self::Level if system == System::Influence => "Influence",
+            Self::Level => "Allies",
+            Self::Ascendant => "Ascendant",
+            Self::Domain => "Domain",
+            Self::Retainer => "Retainer",
+            Self::Status => "Status",
+            Self::Growth => "Growth",
+            Self::LevelSpent => "Allies Spent",
+            Self::AscendantSpent => "Ascendant Spent",
+            Self::DomainSpent => "Domain Spent",
+            Self::RetainerSpent => "Retainer Spent",
+        }
+    }
+}
+
+/// Any column of the roster.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Column {
+    Name,
+    Player,
+    Standing,
+    Number(Field),
+}
+
+/// Why a heading names no column.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unknown {
+    Heading,
+    Sphere(String),
+    City(String),
+}
+
+/// The words that one chronicle's roster uses.
+#[derive(Clone, Debug)]
+pub struct Vocabulary {
+    pub system: System,
+    pub spheres: Vec<(SphereId, Name)>,
+    /// The home city comes first.
+    pub cities: Vec<(CityId, Name)>,
+}
+
+impl Vocabulary {
+    pub fn of(game: &Game) -> Self {
+        let mut cities: Vec<_> = game
+            .cities
+            .all()
+            .map(|city| (city.id, city.name.clone()))
+            .collect();
+        cities.sort_by_key(|(id, name)| (*id != game.settings().home, name.clone()));
+        let spheres = game
+            .spheres_in_play()
+            .into_iter()
+            .map(|sphere| (sphere.id, sphere.name.clone()))
+            .collect();
+        Self {
+            system: game.system(),
+            spheres,
+            cities,
+        }
+    }
+
+    pub fn home(&self) -> CityId {
+        self.cities.first().map(|(id, _)| *id).unwrap_or_default()
+    }
+
+    pub fn sphere(&self, typed: &str) -> Option<SphereId> {
+        let typed = fold(typed);
+        let named = |wanted: &str| {
+            self.spheres
+                .iter()
+                .find(|(_, name)| name.folded() == wanted)
+                .map(|(id, _)| *id)
+        };
+        // I1: one category has two spellings.
+        named(&typed).or_else(|| (typed == "politics").then(|| named("political")).flatten())
+    }
+
+    /// Reads `Domain (Media)`, `Media Domain`, `Domain: Media`, or a bare `Media` for its level.
+    /// A bare word that is also a Trait (`Occult`) is the Trait.
+    pub fn column(&self, heading: &str) -> Result<Column, Unknown> {
+        let heading = fold(heading);
+        match heading.as_str() {
+            "name" | "character" | "character name" => return Ok(Column::Name),
+            "player" | "player name" => return Ok(Column::Player),
+            "standing" => return Ok(Column::Standing),
+            _ => {}
+        }
+        if let Some(found) = Trait::of(self.system).find(|each| fold(&each.to_string()) == heading)
+        {
+            return Ok(Column::Number(Field::Trait(found)));
+        }
+        let mut unknown = Unknown::Heading;
+        for (measure, place, bracketed) in self.readings(&heading) {
+            match self.place(place) {
+                Ok((sphere, city)) => {
+                    return Ok(Column::Number(Field::Held {
+                        sphere,
+                        city,
+                        measure,
+                    }));
+                }
+                Err(why) if bracketed || matches!(why, Unknown::City(_)) => unknown = why,
+                Err(_) => {}
+            }
+        }
+        Err(unknown)
+    }
+
+    /// Each way to part a heading into a measure and a place, and whether the place was in brackets.
+    fn readings<'a>(&self, heading: &'a str) -> Vec<(Measure, &'a str, bool)> {
+        let mut words: Vec<_> = Measure::of(self.system)
+            .map(|each| (each, fold(each.word(self.system))))
+            .collect();
+        if self.system == System::Allies {
+            let others = [
+                (Measure::Level, "standard"),
+                (Measure::LevelSpent, "standard spent"),
+            ];
+            words.extend(
+                others
+                    .into_iter()
+                    .chain([(Measure::Retainer, "retainers")])
+                    .map(|(m, w)| (m, w.into())),
+            );
+        }
+        let mut readings = vec![(Measure::Level, heading, false)];
+        for (measure, word) in &words {
+            for rest in [heading.strip_prefix(word), heading.strip_suffix(word)]
+                .into_iter()
+                .flatten()
+            {
+                let rest = rest.trim_matches([' ', ':', '-']);
+                let inside = rest
+                    .strip_prefix('(')
+                    .and_then(|rest| rest.strip_suffix(')'));
+                readings.push((*measure, inside.unwrap_or(rest), inside.is_some()));
+            }
+        }
+        readings
+    }
+
+    /// `Health`, `Health, Chicago` or `Health (Chicago)`.
+    fn place(&self, typed: &str) -> Result<(SphereId, CityId), Unknown> {
+        if let Some(sphere) = self.sphere(typed) {
+            return Ok((sphere, self.home()));
+        }
+        let mut parts = typed
+            .match_indices([',', '('])
+            .filter(|_| self.system == System::Influence);
+        let (sphere, city) = parts
+            .find_map(|(at, _)| Some((self.sphere(&typed[..at])?, &typed[at + 1..])))
+            .ok_or_else(|| Unknown::Sphere(typed.trim().to_owned()))?;
+        let spellings = [fold(city), fold(city.trim_end_matches(')'))];
+        let found = self
+            .cities
+            .iter()
+            .find(|(_, name)| spellings.iter().any(|each| each == name.folded()));
+        found
+            .map(|(city, _)| (sphere, *city))
+            .ok_or_else(|| Unknown::City(spellings[1].clone()))
+    }
+
+    pub fn heading(&self, field: Field) -> String {
+        fn name<Id: PartialEq>(names: &[(Id, Name)], wanted: Id) -> &str {
+            names
+                .iter()
+                .find(|(id, _)| *id == wanted)
+                .map_or("?", |(_, name)| name.as_str())
+        }
+        match field {
+            Field::Trait(which) => which.to_string(),
+            Field::Held {
+                sphere,
+                city,
+                measure,
+            } => {
+                let away = if city == self.home() {
+                    String::new()
+                } else {
+                    format!(", {}", name(&self.cities, city))
+                };
+                format!(
+                    "{} ({}{away})",
+                    measure.word(self.system),
+                    name(&self.spheres, sphere)
+                )
+            }
+        }
+    }
+
+    /// Every numeric column, in the order of an export.
+    pub fn fields(&self) -> Vec<Field> {
+        let cities = if self.system == System::Allies {
+            1
+        } else {
+            self.cities.len()
+        };
+        let held = itertools::iproduct!(
+            self.cities.iter().take(cities),
+            &self.spheres,
+            Measure::of(self.system).collect::<Vec<_>>()
+        );
+        let held = held.map(|((city, _), (sphere, _), measure)| Field::Held {
+            sphere: *sphere,
+            city: *city,
+            measure,
+        });
+        Trait::of(self.system)
+            .map(Field::Trait)
+            .chain(held)
+            .collect()
+    }
+
+    pub fn range(&self, field: Field) -> RangeInclusive<u32> {
+        field.range(self.system)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn vocabulary(system: System) -> Vocabulary {
+        let spheres = ["Occult", "Law & Enforcement", "Political"];
+        Vocabulary {
+            system,
+            spheres: (1..).map(SphereId).zip(spheres.map(Name::new)).collect(),
+            cities: (8..)
+                .map(CityId)
+                .zip(["Atlanta", "Washington, D.C."].map(Name::new))
+                .collect(),
+        }
+    }
+
+    #[test]
+    fn every_heading_reads_back_as_its_field() {
+        for words in [System::Allies, System::Influence].map(vocabulary) {
+            for field in words.fields() {
+                assert_eq!(
+                    words.column(&words.heading(field)),
+                    Ok(Column::Number(field))
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_bare_skill_is_the_skill_and_a_bare_type_is_its_dots() {
+        let words = vocabulary(System::Allies);
+        let dots = |sphere| {
+            Ok(Column::Number(Field::Held {
+                sphere,
+                city: CityId(8),
+                measure: Measure::Level,
+            }))
+        };
+        assert_eq!(
+            words.column("occult"),
+            Ok(Column::Number(Field::Trait(Trait::Occult)))
+        );
+        assert_eq!(words.column("Occult Allies"), dots(SphereId(1)));
+        assert_eq!(words.column("law and enforcement"), dots(SphereId(2)));
+    }
+
+    #[test]
+    fn an_unknown_heading_says_which_part_is_unknown() {
+        let words = vocabulary(System::Influence);
+        assert_eq!(words.column("Clan"), Err(Unknown::Heading));
+        assert_eq!(
+            words.column("Influence (Tribal)"),
+            Err(Unknown::Sphere("tribal".into()))
+        );
+        assert_eq!(
+            words.column("Influence (Politics, Paris)"),
+            Err(Unknown::City("paris".into()))
+        );
+    }
+}

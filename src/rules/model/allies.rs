@@ -1,0 +1,207 @@
+//! What an Allies chronicle remembers.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Act, ActionId, CharacterId, EntryId, GameTime, Name, SphereId, Time};
+use crate::rules::allies::uses::Source;
+use crate::rules::facts::Outcome;
+
+/// Balances are derived from these. With a counter, any later action would stand in the way of an undo.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Spend {
+    pub character: CharacterId,
+    pub id: u32,
+    pub period: u32,
+    pub sphere: SphereId,
+    pub source: Source,
+    /// Negative where a storyteller gave uses back.
+    pub uses: i32,
+    pub gift: Option<u32>,
+}
+
+/// A6.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Gift {
+    pub recipient: CharacterId,
+    pub id: u32,
+    pub period: u32,
+    pub donor: CharacterId,
+    pub sphere: SphereId,
+    pub act: Act,
+    pub uses: u32,
+}
+
+/// A21: extra uses to spend on each Defense.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Brace {
+    pub character: CharacterId,
+    pub sphere: SphereId,
+    pub uses: u32,
+}
+
+/// An action that was taken, whatever came of it: what a lead leads to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Deed {
+    pub entry: EntryId,
+    pub actor: CharacterId,
+    pub donors: Vec<CharacterId>,
+    pub sphere: SphereId,
+    pub act: Act,
+    pub aim: Aim,
+    pub details: String,
+    pub secret: bool,
+    pub acting_level: u32,
+    /// The uses that it was made with, padding aside.
+    pub uses: u32,
+    /// A30: what a Trace of it is penalised by.
+    pub weight: u32,
+    /// `None` while an Attack's window is open.
+    pub outcome: Option<Outcome>,
+    /// What a winning Attack cost its target besides the dot, should a storyteller change the result.
+    pub growth_lost: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Aim {
+    Nothing,
+    Character(CharacterId),
+    Action(Act),
+    Level(u32),
+    Deed(EntryId),
+    Gift(CharacterId, Act),
+}
+
+impl Deed {
+    pub fn target(&self) -> Option<CharacterId> {
+        match self.aim {
+            Aim::Character(target) | Aim::Gift(target, _) => Some(target),
+            _ => None,
+        }
+    }
+
+    pub fn traces(&self) -> Option<EntryId> {
+        if let Aim::Deed(traced) = self.aim {
+            Some(traced)
+        } else {
+            None
+        }
+    }
+
+    pub fn list_action(&self) -> Option<ActionId> {
+        match self.aim {
+            Aim::Action(act) | Aim::Gift(_, act) => act.list_action(),
+            _ => self.act.list_action(),
+        }
+    }
+}
+
+/// A33.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lead {
+    pub holder: CharacterId,
+    pub number: u32,
+    pub deed: EntryId,
+    pub sphere: SphereId,
+    pub act: Act,
+    pub clue: Clue,
+}
+
+/// What a lead's holder was told, and when.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Clue {
+    pub how: How,
+    pub at: Time,
+    pub sphere: Name,
+    pub action: Name,
+    pub actor: Option<Name>,
+    pub target: Option<Name>,
+    pub details: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum How {
+    Watch,
+    Follow,
+    Block,
+    Attack,
+    Granted,
+}
+
+/// A running Block, Defend, Watch or Follow.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Placement {
+    pub sphere: SphereId,
+    pub deed: EntryId,
+    pub owner: CharacterId,
+    pub effect: Effect,
+    pub ends: GameTime,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Effect {
+    Block {
+        act: Act,
+        strength: u32,
+    },
+    Defend {
+        uses: u32,
+    },
+    Watch {
+        act: Act,
+        exceptional: bool,
+    },
+    Follow {
+        target: CharacterId,
+        exceptional: bool,
+    },
+}
+
+/// An Attack whose defense window is open.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attack {
+    pub entry: EntryId,
+    /// The deed as it was declared.
+    pub deed: Deed,
+    /// `None` after its result was undone: it then waits for a storyteller.
+    pub due: Option<GameTime>,
+    /// Whether there was anything to attack, in which case the target was told.
+    pub told: bool,
+    /// A20, under `per-target`.
+    pub void: bool,
+    pub defend_dice: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Limit {
+    /// Whom it holds back.
+    pub character: CharacterId,
+    pub id: u32,
+    pub sphere: SphereId,
+    pub bar: Bar,
+    pub ends: GameTime,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Bar {
+    /// A20.
+    Week { target: CharacterId, counted: bool },
+    /// A22.
+    LockOut,
+}
+
+/// Dice that a storyteller adds to, or takes from, a character's next roll.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Modifier {
+    pub character: CharacterId,
+    pub id: u32,
+    pub sphere: Option<SphereId>,
+    pub dice: i32,
+}
+
+/// A17: the last period in which a dot was bought.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Purchase {
+    pub character: CharacterId,
+    pub sphere: SphereId,
+    pub period: u32,
+}

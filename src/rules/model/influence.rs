@@ -1,0 +1,157 @@
+//! What an Influence chronicle remembers.
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use super::{ActionId, CharacterId, CityId, Place, SphereId};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Order {
+    pub character: CharacterId,
+    pub period: u32,
+    /// Counts the character's own orders of the month.
+    pub number: u32,
+    /// With `city`, the Influence that acts.
+    pub sphere: SphereId,
+    pub city: CityId,
+    /// I6: the city where it takes effect.
+    pub venue: CityId,
+    pub aim: OrderAim,
+    /// The least Influence that could file it, as the list then stood.
+    pub needs: u32,
+    pub effect: u32,
+    pub price: u32,
+    /// The part of the price that aid paid.
+    pub aid: u32,
+    pub filed: Date,
+    pub state: OrderState,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum OrderAim {
+    Act {
+        action: ActionId,
+        boost: u32,
+        conceal: u32,
+        details: String,
+    },
+    Block(ActionId),
+    Guard(CharacterId),
+    Watch(ActionId),
+    Trace(u32),
+    Attack(u32),
+    Conceal,
+    Grow,
+    Gift(CharacterId),
+    /// Actions moved to this category.
+    Assist(SphereId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum OrderState {
+    Sealed,
+    Withdrawn,
+    /// Its actions have become someone's aid.
+    Given,
+    /// Placed by a storyteller, at no price.
+    Granted,
+    /// Resolved ahead of the close.
+    Succeeded,
+    Blocked,
+}
+
+impl OrderAim {
+    pub fn action(&self) -> Option<ActionId> {
+        match self {
+            Self::Act { action, .. } | Self::Block(action) | Self::Watch(action) => Some(*action),
+            _ => None,
+        }
+    }
+
+    pub fn character(&self) -> Option<CharacterId> {
+        match self {
+            Self::Guard(character) | Self::Gift(character) => Some(*character),
+            _ => None,
+        }
+    }
+
+    pub fn contact(&self) -> Option<u32> {
+        match self {
+            Self::Trace(contact) | Self::Attack(contact) => Some(*contact),
+            _ => None,
+        }
+    }
+}
+
+impl Order {
+    pub fn place(&self) -> Place {
+        Place {
+            sphere: self.sphere,
+            city: self.city,
+        }
+    }
+
+    /// What it takes from the Influence's own actions.
+    pub fn own(&self) -> u32 {
+        self.price - self.aid
+    }
+}
+
+/// I7: actions that another Influence lent, already halved.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Aid {
+    pub character: CharacterId,
+    pub id: u32,
+    pub period: u32,
+    pub sphere: SphereId,
+    pub city: CityId,
+    pub actions: u32,
+}
+
+/// I13.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Contact {
+    pub holder: CharacterId,
+    pub number: u32,
+    /// With `city`, the Influence that made it and pursues it.
+    pub sphere: SphereId,
+    pub city: CityId,
+    /// Where it was made.
+    pub venue: CityId,
+    pub other: CharacterId,
+    pub other_city: CityId,
+    pub meeting: Meeting,
+    /// The month in which it was made.
+    pub month: Date,
+    /// Whether a Trace has put a name to it.
+    pub named: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Meeting {
+    Seen { action: ActionId, day: Date },
+    BlockedYou(ActionId),
+    YouBlocked(ActionId),
+    GuardedAgainstYou,
+    YouGuardedAgainst,
+    AttackedYou,
+    Granted,
+}
+
+impl Contact {
+    /// I14, I15.
+    pub fn can_be_traced(&self) -> bool {
+        !self.named && self.meeting != Meeting::AttackedYou
+    }
+
+    pub fn can_be_attacked(&self) -> bool {
+        self.named || self.meeting == Meeting::AttackedYou
+    }
+
+    pub fn other_place(&self) -> Place {
+        Place {
+            sphere: self.sphere,
+            city: self.other_city,
+        }
+    }
+}

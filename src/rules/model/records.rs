@@ -1,0 +1,99 @@
+//! The records that both systems share.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    ActionId, CharacterId, CityId, Measure, Name, PersonId, SphereId, Standing, System, Time, Trait,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub system: System,
+    pub zone: String,
+    /// The storytellers' role and log channel, which the rules keep and never read.
+    pub role: u64,
+    pub log: u64,
+    pub home: CityId,
+    pub founded: Time,
+    /// Shuffles the contacts of a close (I13) in a way that no player can work out.
+    pub salt: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sphere {
+    pub id: SphereId,
+    pub system: System,
+    pub name: Name,
+    /// A1: what it is attacked and defended with.
+    pub skills: Vec<Trait>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct City {
+    pub id: CityId,
+    pub name: Name,
+    pub continent: Name,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ListAction {
+    pub id: ActionId,
+    pub sphere: SphereId,
+    pub level: u32,
+    pub name: Name,
+    /// An action that was removed, or made for one off-list request, is kept for what still names it.
+    pub listed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Character {
+    pub id: CharacterId,
+    pub name: Name,
+    pub player: Option<PersonId>,
+    pub standing: Standing,
+    /// The roster's Player column: a hint for storytellers, never a grant.
+    pub hint: Option<Name>,
+}
+
+impl Character {
+    /// Whether players are offered the name and may aim at it.
+    pub fn is_known(&self) -> bool {
+        matches!(self.standing, Standing::Played | Standing::Npc)
+    }
+
+    pub fn is_retired(&self) -> bool {
+        self.standing == Standing::Retired
+    }
+}
+
+/// A Trait that is not blank.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Score {
+    pub character: CharacterId,
+    pub name: Trait,
+    pub value: u32,
+}
+
+/// One number in one sphere, a record of its own so that changing one never stands in the way of undoing another.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Holding {
+    pub character: CharacterId,
+    pub sphere: SphereId,
+    pub city: CityId,
+    pub measure: Measure,
+    pub value: u32,
+}
+
+/// The character that a player's commands are for when they name none.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Favourite {
+    pub person: PersonId,
+    pub character: CharacterId,
+}
+
+/// One sphere in one city.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Place {
+    pub sphere: SphereId,
+    pub city: CityId,
+}

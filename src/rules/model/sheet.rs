@@ -1,0 +1,43 @@
+//! Characters and action lists as they travel: in a spreadsheet, or in a player's form.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter};
+
+use super::{Field, SphereId};
+
+/// The longest name of a character, sphere, city or list action, in characters.
+pub const MAX_NAME: usize = 80;
+/// The highest level on an action list.
+pub const MAX_ACTION_LEVEL: u32 = 10;
+
+/// A character's place in the chronicle.
+#[derive(Clone, Copy, Debug, Display, EnumIter, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Standing {
+    /// A player's character, claimed or not yet.
+    Played,
+    #[strum(to_string = "NPC")]
+    Npc,
+    /// An NPC whose name players are not offered and cannot aim at.
+    Hidden,
+    /// Out of play: holds no seat and cannot act or be aimed at.
+    Retired,
+}
+
+/// One row of a roster.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sheet {
+    pub name: String,
+    /// A hint for storytellers, never a grant.
+    pub player: Option<String>,
+    pub standing: Option<Standing>,
+    /// `None` is a blank cell. A field that is not here was not spoken of.
+    pub values: Vec<(Field, Option<u32>)>,
+}
+
+/// One row of an action list.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ListRow {
+    pub sphere: SphereId,
+    pub level: u32,
+    pub name: String,
+}

@@ -1,0 +1,277 @@
+//! Small pieces of Discord's markdown, and keeping users' text out of it.
+
+use std::fmt::{self, Display};
+
+use itertools::Itertools;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+
+use crate::rules::model::{Name, PersonId, Time};
+
+/// A name in a message is always escaped. A label, which Discord does not format, takes `as_str`.
+impl Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&escape(self.as_str()))
+    }
+}
+
+/// Text that shows as it was typed: no formatting, link or mention.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    let mut line_start = true;
+    for (at, c) in text.char_indices().filter(|(_, c)| *c != PERSON) {
+        let rest = &text[at + c.len_utf8()..];
+        let marks_line =
+            line_start && (c == '>' || (matches!(c, '#' | '-') && rest.starts_with([' ', '#'])));
+        if marks_line || "\\*_~`|[]<".contains(c) || (c == ':' && rest.starts_with("//")) {
+            escaped.push('\\');
+        }
+        line_start = c == '\n' || (line_start && c == ' ');
+        escaped.push(c);
+    }
+    escaped
+}
+
+/// Someone's own words, set apart so that they cannot pass for the bot's. Empty for none.
+pub fn quote(text: &str) -> String {
+    text.lines()
+        .filter(|line| !line.trim().is_empty())
+        .map(|line| format!("> {}", escape(line)))
+        .join("\n")
+}
+
+/// Markdown as plain text, for a file or a label.
+pub fn plain(markdown: &str, zone: &TimeZone) -> String {
+    let mut text = String::with_capacity(markdown.len());
+    let mut rest = markdown;
+    while let Some(c) = rest.chars().next() {
+        rest = &rest[c.len_utf8()..];
+        let stamp = rest
+            .strip_prefix("t:")
+            .filter(|_| c == '<')
+            .and_then(|stamp| stamp.split_once('>'));
+        if let Some((stamp, after)) = stamp {
+            let seconds = stamp
+                .split(':')
+                .next()
+                .and_then(|seconds| seconds.parse().ok())
+                .unwrap_or(0);
+            text += &clock(Time(seconds), zone);
+            rest = after;
+        } else if c == '\\' {
+            let mut after = rest.chars();
+            text.extend(after.next());
+            rest = after.as_str();
+        } else if !matches!(c, '*' | '~' | '`') {
+            text.push(c);
+        }
+    }
+    text
+}
+
+pub fn clock(time: Time, zone: &TimeZone) -> String {
+    zone.to_datetime(time.timestamp())
+        .strftime("%Y-%m-%d %H:%M")
+        .to_string()
+}
+
+/// At most `most` UTF-16 units, which is never more than Discord counts.
+pub fn clip(text: &str, most: usize) -> String {
+    if length(text) <= most {
+        return text.to_owned();
+    }
+    let mut used = 1;
+    let kept: String = text
+        .chars()
+        .take_while(|c| (used += c.len_utf16(), used <= most).1)
+        .collect();
+    format!("{}…", kept.trim_end_matches('\\'))
+}
+
+pub fn length(text: &str) -> usize {
+    text.encode_utf16().count()
+}
+
+/// Packs lines into pages of at most `most`, breaking a line only if it is longer than a page.
+pub fn pages<'a>(lines: impl IntoIterator<Item = &'a str>, most: usize) -> Vec<String> {
+    let mut pages = vec![String::new()];
+    let mut used = 0;
+    for piece in lines.into_iter().flat_map(|line| pieces(line, most)) {
+        let size = length(&piece) + 1;
+        if used + size > most + 1 {
+            pages.push(String::new());
+            used = 0;
+        }
+        used += size;
+        pages
+            .last_mut()
+            .expect("there is a page")
+            .extend([piece.as_str(), "\n"]);
+    }
+    pages
+        .into_iter()
+        .map(|page| page.trim_matches('\n').to_owned())
+        .collect()
+}
+
+fn pieces(line: &str, most: usize) -> Vec<String> {
+    if length(line) <= most {
+        return vec![line.to_owned()];
+    }
+    let (mut pieces, mut used, mut escaping) = (vec![String::new()], 0, false);
+    for c in line.chars() {
+        // A quotation stays one, and an escape stays with what it escapes.
+        if used + 4 > most && !escaping {
+            pieces.push(if line.starts_with("> ") { "> " } else { "" }.to_owned());
+            used = 2;
+        }
+        escaping = c == '\\' && !escaping;
+        used += c.len_utf16();
+        pieces.last_mut().expect("there is a piece").push(c);
+    }
+    pieces
+}
+
+/// "in 3 days", in the reader's own zone.
+pub fn relative(time: Time) -> String {
+    format!("<t:{}:R>", time.0)
+}
+
+pub fn moment(time: Time) -> String {
+    format!("<t:{}:f>", time.0)
+}
+
+pub fn month(month: Date) -> String {
+    month.strftime("%B %Y").to_string()
+}
+
+pub fn day(day: Date) -> String {
+    day.strftime("%-d %B").to_string()
+}
+
+/// `●●●○○`. A level above five has no empty dots.
+pub fn dots(level: u32) -> String {
+    "●".repeat(level as usize) + &"○".repeat(5_u32.saturating_sub(level) as usize)
+}
+
+/// `1 use`, `2 uses`.
+pub fn count<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> String {
+    let plural = match noun {
+        "die" => "dice".to_owned(),
+        "success" => "successes".to_owned(),
+        "entry" => "entries".to_owned(),
+        _ => format!("{noun}s"),
+    };
+    format!(
+        "{number} {}",
+        if number == 1.into() { noun } else { &plural }
+    )
+}
+
+/// `Kenneth, Kyle and Watts`.
+pub fn and(items: impl IntoIterator<Item = impl Display>) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.pop() {
+        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+/// Like `and`, but a long list ends "and 40 more".
+pub fn some_of(items: impl IntoIterator<Item = impl Display>, most: usize) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    if items.len() > most + 1 {
+        let more = items.split_off(most).len();
+        items.push(format!("{more} more"));
+    }
+    and(items)
+}
+
+/// Parts a stored story into text and people. `escape` drops it, so no user's text can forge one.
+const PERSON: char = '\u{1}';
+
+/// Stands for a person until the message is sent, so that the journal never holds a name that must be erased.
+pub fn person(id: PersonId) -> String {
+    format!("{PERSON}{}{PERSON}", id.0)
+}
+
+pub fn people_in(text: &str) -> impl Iterator<Item = PersonId> {
+    text.split(PERSON)
+        .skip(1)
+        .step_by(2)
+        .filter_map(|id| id.parse().ok().map(PersonId))
+}
+
+pub fn name_people(text: &str, name_of: impl Fn(PersonId) -> Option<String>) -> String {
+    let named = |id: &str| {
+        handle(
+            id.parse()
+                .ok()
+                .and_then(|id| name_of(PersonId(id)))
+                .as_deref(),
+        )
+    };
+    // Text that was cut short may end in half a number, which would be someone else's.
+    let whole = text.matches(PERSON).count() / 2 * 2 + 1;
+    text.split(PERSON)
+        .take(whole)
+        .enumerate()
+        .map(|(at, part)| {
+            if at % 2 == 0 {
+                part.into()
+            } else {
+                escape(&named(part))
+            }
+        })
+        .collect()
+}
+
+/// A person's name on Discord, which pings nobody.
+pub fn handle(name: Option<&str>) -> String {
+    name.map_or_else(|| "someone since erased".into(), |name| format!("@{name}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escaped_text_reads_back_as_typed() {
+        for typed in [
+            "**bold** `code` ||spoiler||",
+            "[x](https://example.com) <@123> <t:1:R>",
+            "# big\n> quote",
+            "a\\*b",
+        ] {
+            assert_eq!(plain(&escape(typed), &TimeZone::UTC), typed);
+        }
+        assert_eq!(people_in(&escape(&person(PersonId(7)))).count(), 0);
+        assert_eq!(
+            escape("#1 <@123> [x](https://a.b)"),
+            "#1 \\<@123> \\[x\\](https\\://a.b)"
+        );
+    }
+
+    #[test]
+    fn a_person_cut_in_half_is_nobody() {
+        let story = format!("{} and {}", person(PersonId(7)), person(PersonId(12)));
+        let named = |text| name_people(text, |id| Some(format!("p{}", id.0)));
+        assert_eq!(
+            (named(&story), named(&story[..story.len() - 2])),
+            ("@p7 and @p12".into(), "@p7 and ".into())
+        );
+    }
+
+    #[test]
+    fn pages_keep_every_letter_and_stay_in_bounds() {
+        let quoted = quote(&"*🦇".repeat(200));
+        let pages = pages(["Outcome", &quoted], 100);
+        assert!(pages.iter().all(|page| length(page) <= 100));
+        assert!(pages[1..].iter().all(|page| page.starts_with("> ")));
+        let read: String = pages[1..]
+            .iter()
+            .map(|page| plain(&page[2..], &TimeZone::UTC))
+            .collect();
+        assert_eq!(read, "*🦇".repeat(200));
+    }
+}
