@@ -9,6 +9,7 @@ mod formula;
 mod grapevine;
 mod header;
 mod problem;
+mod starter;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -22,6 +23,7 @@ pub use export::{list_csv, roster_csv, template, to_csv};
 use header::{Header, Kind};
 use problem::Findings;
 pub use problem::Problem;
+pub use starter::{CONTINENTS, starter, zones};
 use table::Table;
 pub use typed::read_number;
 pub use vocabulary::{Column, Unknown, Vocabulary};

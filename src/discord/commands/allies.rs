@@ -1,50 +1,58 @@
-//! A player's Allies commands.
+//! `/allies`: spending Allies. The investigations have commands of their own, in `investigate`.
 
+use super::access::ALLIES;
 use super::choices::Paying;
-use super::{answer, play};
-use crate::discord::{Command, Context, Done};
-use crate::intent::{Intent, Own};
+use super::{play, text};
+use crate::discord::{Context, Done};
+use crate::referee::Lookup;
 use crate::rules::allies::plan::{Effort, Move, Verb};
 use crate::rules::command::Play;
-use crate::rules::model::System;
+use crate::rules::facts::Refused;
+use crate::rules::model::{Source, SphereId, System, Uses};
+use crate::rules::views::Dossier;
 
-pub fn all() -> [Command; 8] {
-    [
-        allies(),
-        watch(),
-        follow(),
-        trace(),
-        check_hold(),
-        check_type(),
-        read_block(),
-        odds(),
-    ]
+/// The options that say how a move is paid for.
+pub struct Spending {
+    pub uses: Option<u32>,
+    pub secret: Option<bool>,
+    pub source: Option<Paying>,
 }
 
-fn effort(uses: Option<u32>, secret: Option<bool>, source: Option<Paying>) -> Effort {
-    Effort {
-        uses,
-        secret: secret.unwrap_or(false),
-        source: source.map(Into::into),
+impl Spending {
+    /// For a move that has no set cost, and cannot be secret.
+    fn openly(uses: u32, source: Option<Paying>) -> Self {
+        Self {
+            uses: Some(uses),
+            secret: None,
+            source,
+        }
+    }
+
+    pub fn effort(self) -> Refused<Effort> {
+        Ok(Effort {
+            uses: self.uses.map(Uses::new).transpose()?,
+            secret: self.secret.unwrap_or(false),
+            source: self.source.map(Source::from),
+        })
     }
 }
 
-async fn make(
+/// A move in the named Type.
+pub async fn make(
     ctx: Context<'_>,
     character: Option<String>,
     sphere: String,
-    verb: Verb,
-    effort: Effort,
+    spending: Spending,
+    verb: impl FnOnce(&Lookup, &Dossier, SphereId) -> Refused<Verb> + Send + 'static,
 ) -> Done {
-    play(
-        ctx,
-        character,
-        Play::Move(Move {
+    play(ctx, character, move |lookup, actor| {
+        let sphere = lookup.sphere(&sphere)?;
+        Ok(Play::Move(Move {
             sphere,
-            verb,
-            effort,
-        }),
-    )
+            verb: verb(lookup, actor, sphere)?,
+            effort: spending.effort()?,
+        }))
+    })
     .await
 }
 
@@ -53,8 +61,7 @@ async fn make(
     slash_command,
     subcommands(
         "attempt", "request", "block", "attack", "defend", "brace", "grow", "buy", "combine"
-    ),
-    category = "Allies"
+    )
 )]
 pub async fn allies(_: Context<'_>) -> Done {
     Ok(())
@@ -63,12 +70,12 @@ pub async fn allies(_: Context<'_>) -> Done {
 /// Have your Allies do something from the action list
 ///
 /// `/allies use type:Media action:"Kill major news reports" details:"The warehouse fire"`
-#[poise::command(slash_command, rename = "use")]
+#[poise::command(slash_command, custom_data = "ALLIES", rename = "use")]
 async fn attempt(
     ctx: Context<'_>,
     r#type: String,
     action: String,
-    #[max_length = 1000] details: String,
+    details: String,
     #[min = 1]
     #[max = 99]
     uses: Option<u32>,
@@ -76,12 +83,22 @@ async fn attempt(
     source: Option<Paying>,
     character: Option<String>,
 ) -> Done {
+    let spending = Spending {
+        uses,
+        secret,
+        source,
+    };
     make(
         ctx,
         character,
         r#type,
-        Verb::Use { action, details },
-        effort(uses, secret, source),
+        spending,
+        move |lookup, actor, sphere| {
+            Ok(Verb::Use {
+                action: lookup.attempt(actor, sphere, &action)?,
+                details: text(&details),
+            })
+        },
     )
     .await
 }
@@ -89,29 +106,27 @@ async fn attempt(
 /// Ask to do something that is not on the list
 ///
 /// `/allies request type:Street details:"Find out who sells silver knives"`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ALLIES")]
 async fn request(
     ctx: Context<'_>,
     r#type: String,
-    #[max_length = 1000] details: String,
+    details: String,
     character: Option<String>,
 ) -> Done {
-    play(
-        ctx,
-        character,
-        Play::OffList {
+    play(ctx, character, move |lookup, _| {
+        Ok(Play::OffList {
             system: System::Allies,
-            sphere: r#type,
-            details,
-        },
-    )
+            sphere: lookup.sphere(&r#type)?,
+            details: text(&details),
+        })
+    })
     .await
 }
 
 /// For two weeks, make one action cost everyone more
 ///
 /// `/allies block type:Media action:Growth uses:3`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ALLIES")]
 async fn block(
     ctx: Context<'_>,
     r#type: String,
@@ -123,12 +138,17 @@ async fn block(
     source: Option<Paying>,
     character: Option<String>,
 ) -> Done {
+    let spending = Spending::openly(uses, source);
     make(
         ctx,
         character,
         r#type,
-        Verb::Block { action },
-        effort(Some(uses), None, source),
+        spending,
+        move |lookup, _, sphere| {
+            Ok(Verb::Block {
+                action: lookup.act(sphere, &action)?,
+            })
+        },
     )
     .await
 }
@@ -136,7 +156,7 @@ async fn block(
 /// Try to take a dot from another character
 ///
 /// `/allies attack type:Street target:Watts uses:3 secret:true`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ALLIES")]
 async fn attack(
     ctx: Context<'_>,
     r#type: String,
@@ -146,26 +166,27 @@ async fn attack(
     uses: Option<u32>,
     secret: Option<bool>,
     source: Option<Paying>,
-    #[max_length = 1000] details: Option<String>,
+    details: Option<String>,
     character: Option<String>,
 ) -> Done {
-    make(
-        ctx,
-        character,
-        r#type,
-        Verb::Attack {
-            target,
-            details: details.unwrap_or_default(),
-        },
-        effort(uses, secret, source),
-    )
+    let spending = Spending {
+        uses,
+        secret,
+        source,
+    };
+    make(ctx, character, r#type, spending, move |lookup, _, _| {
+        Ok(Verb::Attack {
+            target: lookup.target(&target)?,
+            details: text(&details.unwrap_or_default()),
+        })
+    })
     .await
 }
 
 /// For thirty days, add 2 dice a use to every Defense
 ///
 /// `/allies defend type:Street uses:2`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ALLIES")]
 async fn defend(
     ctx: Context<'_>,
     r#type: String,
@@ -176,20 +197,17 @@ async fn defend(
     source: Option<Paying>,
     character: Option<String>,
 ) -> Done {
-    make(
-        ctx,
-        character,
-        r#type,
-        Verb::Defend,
-        effort(Some(uses), None, source),
-    )
+    let spending = Spending::openly(uses, source);
+    make(ctx, character, r#type, spending, move |_, _, _| {
+        Ok(Verb::Defend)
+    })
     .await
 }
 
 /// Set uses to spend, for a die each, only if you are attacked
 ///
 /// `/allies brace type:Street uses:2`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ALLIES")]
 async fn brace(
     ctx: Context<'_>,
     r#type: String,
@@ -199,21 +217,19 @@ async fn brace(
     uses: u32,
     character: Option<String>,
 ) -> Done {
-    play(
-        ctx,
-        character,
-        Play::Brace {
-            sphere: r#type,
-            uses,
-        },
-    )
+    play(ctx, character, move |lookup, _| {
+        Ok(Play::Brace {
+            sphere: lookup.sphere(&r#type)?,
+            uses: Uses::new(uses)?,
+        })
+    })
     .await
 }
 
 /// Bank uses towards your next dot
 ///
 /// `/allies grow type:Street uses:2`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ALLIES")]
 async fn grow(
     ctx: Context<'_>,
     r#type: String,
@@ -228,30 +244,32 @@ async fn grow(
     source: Option<Paying>,
     character: Option<String>,
 ) -> Done {
-    make(
-        ctx,
-        character,
-        r#type,
-        Verb::Grow {
-            padding: padding.unwrap_or(0),
-        },
-        effort(Some(uses), None, source),
-    )
+    let spending = Spending::openly(uses, source);
+    make(ctx, character, r#type, spending, move |_, _, _| {
+        Ok(Verb::Grow {
+            padding: Uses::new(padding.unwrap_or(0))?,
+        })
+    })
     .await
 }
 
 /// Ask a storyteller for your next dot
 ///
 /// `/allies buy type:Street`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ALLIES")]
 async fn buy(ctx: Context<'_>, r#type: String, character: Option<String>) -> Done {
-    play(ctx, character, Play::BuyAllies { sphere: r#type }).await
+    play(ctx, character, move |lookup, _| {
+        Ok(Play::BuyAllies {
+            sphere: lookup.sphere(&r#type)?,
+        })
+    })
+    .await
 }
 
 /// Give uses to another character, for one action
 ///
 /// `/allies combine type:Media to:Kyle action:"Kill major news reports" uses:2`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ALLIES")]
 async fn combine(
     ctx: Context<'_>,
     r#type: String,
@@ -264,194 +282,18 @@ async fn combine(
     source: Option<Paying>,
     character: Option<String>,
 ) -> Done {
+    let spending = Spending::openly(uses, source);
     make(
         ctx,
         character,
         r#type,
-        Verb::Combine { to, action },
-        effort(Some(uses), None, source),
+        spending,
+        move |lookup, _, sphere| {
+            Ok(Verb::Combine {
+                to: lookup.target(&to)?,
+                action: lookup.act(sphere, &action)?,
+            })
+        },
     )
     .await
-}
-
-/// For a week, be told who tries one action
-///
-/// `/watch type:Media action:Growth`
-#[poise::command(slash_command, category = "Allies")]
-async fn watch(
-    ctx: Context<'_>,
-    r#type: String,
-    action: String,
-    #[min = 1]
-    #[max = 99]
-    uses: Option<u32>,
-    secret: Option<bool>,
-    source: Option<Paying>,
-    character: Option<String>,
-) -> Done {
-    make(
-        ctx,
-        character,
-        r#type,
-        Verb::Watch { action },
-        effort(uses, secret, source),
-    )
-    .await
-}
-
-/// For a week, be told what one character does in a Type
-///
-/// `/follow type:Media target:Kyle`
-#[poise::command(slash_command, category = "Allies")]
-async fn follow(
-    ctx: Context<'_>,
-    r#type: String,
-    target: String,
-    #[min = 1]
-    #[max = 99]
-    uses: Option<u32>,
-    secret: Option<bool>,
-    source: Option<Paying>,
-    character: Option<String>,
-) -> Done {
-    make(
-        ctx,
-        character,
-        r#type,
-        Verb::Follow { target },
-        effort(uses, secret, source),
-    )
-    .await
-}
-
-/// Find out who was behind one of your leads
-///
-/// `/trace lead:1 uses:3`
-#[poise::command(slash_command, category = "Allies")]
-async fn trace(
-    ctx: Context<'_>,
-    #[min = 1]
-    #[max = 1000000]
-    lead: u32,
-    #[min = 1]
-    #[max = 99]
-    uses: Option<u32>,
-    secret: Option<bool>,
-    source: Option<Paying>,
-    character: Option<String>,
-) -> Done {
-    make(
-        ctx,
-        character,
-        String::new(),
-        Verb::Trace { lead },
-        effort(uses, secret, source),
-    )
-    .await
-}
-
-/// Learn how a character's dots compare with yours
-///
-/// `/check-hold type:Media target:Kyle`
-#[poise::command(slash_command, category = "Allies", rename = "check-hold")]
-async fn check_hold(
-    ctx: Context<'_>,
-    r#type: String,
-    target: String,
-    #[min = 1]
-    #[max = 99]
-    uses: Option<u32>,
-    secret: Option<bool>,
-    source: Option<Paying>,
-    character: Option<String>,
-) -> Done {
-    make(
-        ctx,
-        character,
-        r#type,
-        Verb::CheckHold { target },
-        effort(uses, secret, source),
-    )
-    .await
-}
-
-/// Learn how many characters hold one level of a Type
-///
-/// `/check-type type:Media level:2`
-#[poise::command(slash_command, category = "Allies", rename = "check-type")]
-async fn check_type(
-    ctx: Context<'_>,
-    r#type: String,
-    #[description = "The level to count"]
-    #[min = 1]
-    #[max = 5]
-    level: u32,
-    #[min = 1]
-    #[max = 99]
-    uses: Option<u32>,
-    secret: Option<bool>,
-    source: Option<Paying>,
-    character: Option<String>,
-) -> Done {
-    make(
-        ctx,
-        character,
-        r#type,
-        Verb::CheckType { level },
-        effort(uses, secret, source),
-    )
-    .await
-}
-
-/// Learn how strong the Block on an action is
-///
-/// `/read-block type:Media action:Growth`
-#[poise::command(slash_command, category = "Allies", rename = "read-block")]
-async fn read_block(
-    ctx: Context<'_>,
-    r#type: String,
-    action: String,
-    #[min = 1]
-    #[max = 99]
-    uses: Option<u32>,
-    secret: Option<bool>,
-    source: Option<Paying>,
-    character: Option<String>,
-) -> Done {
-    make(
-        ctx,
-        character,
-        r#type,
-        Verb::ReadBlock { action },
-        effort(uses, secret, source),
-    )
-    .await
-}
-
-/// Your exact chance of success, before you spend anything
-///
-/// `/odds type:Media action:"Kill major news reports" uses:5`
-#[poise::command(slash_command, category = "Allies")]
-async fn odds(
-    ctx: Context<'_>,
-    r#type: String,
-    action: String,
-    #[min = 1]
-    #[max = 99]
-    uses: Option<u32>,
-    secret: Option<bool>,
-    source: Option<Paying>,
-    #[description = "For Check Type, the level to count"]
-    #[min = 1]
-    #[max = 5]
-    level: Option<u32>,
-    character: Option<String>,
-) -> Done {
-    let odds = Own::Odds {
-        sphere: r#type,
-        action,
-        effort: effort(uses, secret, source),
-        level,
-    };
-    answer(ctx, Intent::Own(character.into(), odds)).await
 }

@@ -1,14 +1,14 @@
 //! Options with a fixed set of values.
 
-use crate::intent::Desk;
-use crate::rules::allies::uses::Source;
-use crate::rules::desk::overrides::Placed;
-use crate::rules::facts::{Filter, Outcome};
-use crate::rules::model::System;
-use crate::words::desk::card::Pile;
+use crate::intent::{Desk, Pile};
+use crate::rules::desk::Placed;
+use crate::rules::facts::Filter;
+use crate::rules::model::{Outcome, Source, System};
 
 macro_rules! choices {
-    ($($choice:ident: $meaning:ty { $($variant:ident $name:literal => $value:expr),* $(,)? })*) => {$(
+    ($($choice:ident: $meaning:ty {
+        $($variant:ident $name:literal => $value:expr),* $(,)?
+    })*) => {$(
         #[derive(Clone, Copy, poise::ChoiceParameter)]
         pub enum $choice {
             $(#[name = $name] $variant,)*
@@ -49,17 +49,17 @@ choices! {
         Requests "requests" => Pile::Requests,
         Characters "characters" => Pile::Characters,
     }
-    Placing: Placed {
+    Granting: Placed {
         Block "block" => Placed::Block,
         Defend "defend" => Placed::Defend,
         Guard "guard" => Placed::Defend,
         Watch "watch" => Placed::Watch,
         Follow "follow" => Placed::Follow,
     }
-    Ruling: Outcome {
+    Deciding: Outcome {
         Success "success" => Outcome::Success,
         Exceptional "exceptional" => Outcome::Exceptional,
-        SendError "failure" => Outcome::SendError,
+        Failure "failure" => Outcome::Failure,
         Blocked "blocked" => Outcome::Blocked,
     }
 }

@@ -2,14 +2,16 @@
 
 use serenity::all::{Attachment, ChannelId, RoleId};
 
+use super::access::{MANAGER, ST, ST_INFLUENCE};
 use super::choices::{Exporting, Playing};
-use super::{answer, run};
+use super::{ask, handle, task, text};
 use crate::discord::request::Incoming;
 use crate::discord::{Context, Done};
 use crate::intent::Desk;
-use crate::rules::command::Command;
-use crate::rules::desk::Task;
-use crate::rules::desk::setup::Setup;
+use crate::referee::lookup;
+use crate::roster;
+use crate::rules::desk::{Setup, Task};
+use crate::rules::model::{Level, System};
 
 /// Set up and look after the chronicle
 #[poise::command(
@@ -26,7 +28,7 @@ pub async fn chronicle(_: Context<'_>) -> Done {
 /// Start a chronicle, or change its role, log or time zone (needs Manage Server)
 ///
 /// `/chronicle setup system:allies role:@Storyteller log:#storytellers timezone:America/New_York`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "MANAGER")]
 async fn setup(
     ctx: Context<'_>,
     #[description = "Allies has dice and rules at once; Influence has sealed monthly orders"]
@@ -38,58 +40,68 @@ async fn setup(
     timezone: Option<String>,
     city: Option<String>,
 ) -> Done {
-    let setup = Setup {
-        system: system.into(),
+    let system = System::from(system);
+    let zone = timezone.as_deref().map(lookup::zone).transpose();
+    let setup = zone.map(|zone| Setup {
+        system,
         role: role.get(),
         log: log.get(),
-        zone: timezone,
-        city,
-    };
-    run(ctx, Incoming::Setup(setup)).await
+        zone,
+        city: city.as_deref().map(text),
+        starter: roster::starter(system),
+    });
+    handle(ctx, Incoming::Setup(setup)).await
 }
 
 /// Bring in a roster or an action list, after a preview
 ///
 /// `/chronicle import file:roster.csv`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn import(
     ctx: Context<'_>,
     #[description = "CSV, TSV, xlsx, ods, or Grapevine XML"] file: Attachment,
 ) -> Done {
-    run(ctx, Incoming::Import(file)).await
+    handle(ctx, Incoming::Import(file)).await
 }
 
 /// Download the roster, the action list, the audit or a blank template
 ///
 /// `/chronicle export what:actions`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn export(
     ctx: Context<'_>,
     #[description = "The roster by default"] what: Option<Exporting>,
 ) -> Done {
-    answer(ctx, what.map_or(Desk::ExportRoster, Desk::from)).await
+    ask(
+        ctx,
+        move |_| Ok(what.map_or(Desk::ExportRoster, Desk::from)),
+    )
+    .await
 }
 
 /// Test the log, the role, deliveries, claims and limits
 ///
 /// `/chronicle check`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn check(ctx: Context<'_>) -> Done {
-    answer(ctx, Desk::Checkup).await
+    ask(ctx, |_| Ok(Desk::Checkup)).await
 }
 
 /// Change a house rule
 ///
 /// `/chronicle rule name:defense_window value:48`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn rule(ctx: Context<'_>, name: String, value: String) -> Done {
-    answer(ctx, Task::HouseRule { name, value }).await
+    task(ctx, None, move |lookup| {
+        Ok(Task::HouseRule(lookup.setting(&name, &value)?))
+    })
+    .await
 }
 
 /// Add to the action list, or change an action's level
 ///
 /// `/chronicle action sphere:Media level:2 name:"Buy a horoscope column"`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn action(
     ctx: Context<'_>,
     sphere: String,
@@ -99,88 +111,91 @@ async fn action(
     level: u32,
     #[description = "What it is called"] name: String,
 ) -> Done {
-    answer(
-        ctx,
-        Task::AddAction {
+    task(ctx, None, move |lookup| {
+        let sphere = lookup.sphere(&sphere)?;
+        Ok(Task::AddAction {
             sphere,
-            level,
-            name,
-        },
-    )
+            level: Level::new(level)?,
+            name: lookup.action_name(sphere, &name),
+        })
+    })
     .await
 }
 
 /// Rename a Type or category, or one of its actions
 ///
 /// `/chronicle rename sphere:"Atlanta Society" name:"High Society"`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn rename(
     ctx: Context<'_>,
     sphere: String,
     #[description = "The new name"] name: String,
     action: Option<String>,
 ) -> Done {
-    answer(
-        ctx,
-        Task::Rename {
+    task(ctx, None, move |lookup| {
+        let sphere = lookup.sphere(&sphere)?;
+        let action = action.map(|action| lookup.listed(sphere, &action));
+        Ok(Task::Rename {
             sphere,
-            action,
-            name,
-        },
-    )
+            action: action.transpose()?,
+            name: text(&name),
+        })
+    })
     .await
 }
 
 /// Take an action off the list; what already names it runs on
 ///
 /// `/chronicle remove sphere:Media action:"Kill major news reports"`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn remove(ctx: Context<'_>, sphere: String, action: String) -> Done {
-    answer(ctx, Task::RemoveAction { sphere, action }).await
+    task(ctx, None, move |lookup| {
+        let sphere = lookup.sphere(&sphere)?;
+        Ok(Task::RemoveAction {
+            sphere,
+            action: lookup.listed(sphere, &action)?,
+        })
+    })
+    .await
 }
 
 /// Add a category of Influence
 ///
 /// `/chronicle category name:Military`
-#[poise::command(slash_command, category = "Influence")]
+#[poise::command(slash_command, custom_data = "ST_INFLUENCE")]
 async fn category(ctx: Context<'_>, #[description = "What it is called"] name: String) -> Done {
-    answer(ctx, Task::AddSphere { name }).await
+    task(ctx, None, move |_| {
+        Ok(Task::AddSphere { name: text(&name) })
+    })
+    .await
 }
 
 /// Add a city, or say which continent one is in
 ///
 /// `/chronicle city name:London continent:Europe`
-#[poise::command(slash_command, category = "Influence")]
+#[poise::command(slash_command, custom_data = "ST_INFLUENCE")]
 async fn city(ctx: Context<'_>, name: String, continent: String) -> Done {
-    answer(ctx, Task::City { name, continent }).await
+    task(ctx, None, move |lookup| {
+        Ok(Task::City {
+            name: lookup.city_name(&name),
+            continent: lookup.continent(&continent)?,
+        })
+    })
+    .await
 }
 
 /// Stop every timer, and refuse players' actions
 ///
 /// `/chronicle pause`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn pause(ctx: Context<'_>, reason: Option<String>) -> Done {
-    answer(
-        ctx,
-        Command::Desk {
-            task: Task::Pause,
-            reason,
-        },
-    )
-    .await
+    task(ctx, reason, |_| Ok(Task::Pause)).await
 }
 
 /// Let play go on from where it was paused
 ///
 /// `/chronicle resume`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn resume(ctx: Context<'_>, reason: Option<String>) -> Done {
-    answer(
-        ctx,
-        Command::Desk {
-            task: Task::Resume,
-            reason,
-        },
-    )
-    .await
+    task(ctx, reason, |_| Ok(Task::Resume)).await
 }

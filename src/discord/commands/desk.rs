@@ -2,42 +2,54 @@
 
 use serenity::all::{User, UserId};
 
+use super::access::{ST, ST_ALLIES, ST_INFLUENCE};
 use super::choices::Sorting;
-use super::{answer, run, with_entry};
+use super::{ask, handle, show, task, text, with_reason};
 use crate::discord::request::Incoming;
 use crate::discord::{Context, Done};
-use crate::intent::{Desk, Intent, Own, Search};
-use crate::rules::command::{Command, Who};
+use crate::intent::{Desk, Intent, Own, Pile};
+use crate::referee::{Lookup, lookup};
 use crate::rules::desk::Task;
-use crate::rules::facts::Refusal;
+use crate::rules::facts::{Filter, Refusal, Refused, ensure};
 use crate::rules::model::{PersonId, Standing, fold};
-use crate::words::desk::audit;
-use crate::words::desk::card::Pile;
 
+/// A task about another member, who may be new to us.
 async fn for_player(
     ctx: Context<'_>,
     player: User,
-    command: impl FnOnce(PersonId) -> Command + Send + 'static,
+    read: impl FnOnce(&Lookup, PersonId) -> Refused<Intent> + Send + 'static,
 ) -> Done {
+    if let Err(why) = can_play(&player) {
+        return task(ctx, None, |_| Err(why)).await;
+    }
     let about = Incoming::About {
         account: player.id,
-        name: Some(player.name.clone()),
-        command: Box::new(command),
+        name: Some(player.name),
+        read: Box::new(read),
     };
-    run(
-        ctx,
-        if player.bot {
-            Incoming::Refused(Refusal::BotPlayer)
-        } else {
-            about
-        },
-    )
-    .await
+    handle(ctx, about).await
+}
+
+fn can_play(member: &User) -> Refused {
+    ensure(!member.bot, Refusal::BotPlayer)
+}
+
+fn assignment(
+    lookup: &Lookup,
+    character: &str,
+    player: PersonId,
+    reason: Option<String>,
+) -> Refused<Intent> {
+    let character = lookup.character(character)?;
+    Ok(with_reason(Task::Assign { character, player }, reason).into())
 }
 
 /// A Player field's value is a grant only when it is a mention. Anything else is a hint.
 fn mentioned(field: &str, value: &str) -> Option<UserId> {
-    serenity::utils::parse_user_mention(value.trim()).filter(|_| fold(field) == "player")
+    if fold(&text(field)) != "player" {
+        return None;
+    }
+    serenity::utils::parse_user_mention(text(value).trim())
 }
 
 /// Storytellers' tools
@@ -65,64 +77,56 @@ pub async fn st(_: Context<'_>) -> Done {
 /// Work through what waits for you, oldest first
 ///
 /// `/st queue only:purchases`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn queue(
     ctx: Context<'_>,
     #[description = "One kind of card"] only: Option<Sorting>,
 ) -> Done {
-    answer(
-        ctx,
-        Desk::Queue {
-            pile: only.map_or(Pile::Everything, Pile::from),
-            after: None,
-        },
-    )
-    .await
+    let pile = only.map_or(Pile::Everything, Pile::from);
+    ask(ctx, move |_| Ok(Desk::Queue { pile, after: None })).await
 }
 
 /// Preview the month's close, then confirm it
 ///
 /// `/st close`
-#[poise::command(slash_command, category = "Influence")]
+#[poise::command(slash_command, custom_data = "ST_INFLUENCE")]
 async fn close(ctx: Context<'_>) -> Done {
-    answer(ctx, Intent::Preview(Task::Close.into())).await
+    ask(ctx, |_| Ok(Intent::Preview(Task::Close.into()))).await
 }
 
 /// End the period now, so that spent uses return
 ///
 /// `/st refresh`
-#[poise::command(slash_command, category = "Allies")]
+#[poise::command(slash_command, custom_data = "ST_ALLIES")]
 async fn refresh(ctx: Context<'_>, reason: Option<String>) -> Done {
-    answer(
-        ctx,
-        Command::Desk {
-            task: Task::Refresh,
-            reason,
-        },
-    )
-    .await
+    task(ctx, reason, |_| Ok(Task::Refresh)).await
 }
 
 /// A picture of who holds what
 ///
 /// `/st board sphere:Media`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn board(ctx: Context<'_>, sphere: Option<String>) -> Done {
-    answer(ctx, Desk::Board { sphere }).await
+    ask(ctx, |lookup| {
+        Ok(Desk::Board {
+            sphere: lookup.optional(sphere, Lookup::sphere)?,
+        })
+    })
+    .await
 }
 
 /// Exactly what one character knows
 ///
 /// `/st view character:Kyle`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn view(ctx: Context<'_>, character: String) -> Done {
-    answer(ctx, Intent::Own(Who::Named(character), Own::Everything)).await
+    show(ctx, Some(character), Own::Everything).await
 }
 
 /// All that has happened, newest first
 ///
 /// `/st audit character:Kyle since:"1 March"`
-#[poise::command(slash_command, rename = "audit")]
+#[poise::command(slash_command, custom_data = "ST", rename = "audit")]
 async fn audit_log(
     ctx: Context<'_>,
     character: Option<String>,
@@ -130,30 +134,40 @@ async fn audit_log(
     kind: Option<String>,
     #[description = "A day, or a span such as 7d"] since: Option<String>,
 ) -> Done {
-    answer(
-        ctx,
-        Desk::Search(Search {
-            character,
-            sphere,
-            kind,
-            since,
-        }),
-    )
+    ask(ctx, |lookup| {
+        let filter = Filter {
+            character: lookup.optional(character, Lookup::character)?,
+            sphere: lookup.optional(sphere, Lookup::sphere)?,
+            kind: lookup.optional(kind, Lookup::kind)?,
+            since: lookup.optional(since, Lookup::since)?,
+            ..Filter::default()
+        };
+        Ok(Desk::Audit {
+            filter,
+            trail: Vec::new(),
+        })
+    })
     .await
 }
 
 /// Take back any entry, after a preview
 ///
 /// `/st undo entry:42 reason:"Wrong character"`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn undo(ctx: Context<'_>, entry: String, reason: Option<String>) -> Done {
-    with_entry(ctx, &entry, |entry| audit::undo(entry, reason)).await
+    ask(ctx, move |_| {
+        let undo = Task::Undo {
+            entry: lookup::entry(&entry)?,
+        };
+        Ok(Intent::Preview(with_reason(undo, reason)))
+    })
+    .await
 }
 
 /// Change any field of a sheet
 ///
 /// `/st set character:Kyle field:"Allies (Media)" value:4`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn set(
     ctx: Context<'_>,
     character: String,
@@ -161,72 +175,63 @@ async fn set(
     #[description = "Its new value, or none"] value: String,
     reason: Option<String>,
 ) -> Done {
-    let Some(account) = mentioned(&field, &value) else {
-        return answer(
+    if let Some(account) = mentioned(&field, &value) {
+        let read =
+            Box::new(move |lookup: &Lookup, player| assignment(lookup, &character, player, reason));
+        return handle(
             ctx,
-            Command::Desk {
-                task: Task::Set {
-                    character,
-                    field,
-                    value,
-                },
-                reason,
+            Incoming::About {
+                account,
+                name: None,
+                read,
             },
         )
         .await;
-    };
-    let command = Box::new(|player| Command::Desk {
-        task: Task::Assign { character, player },
-        reason,
-    });
-    run(
-        ctx,
-        Incoming::About {
-            account,
-            name: None,
-            command,
-        },
-    )
+    }
+    task(ctx, reason, move |lookup| {
+        Ok(Task::Set {
+            character: lookup.character(&character)?,
+            edit: lookup.edit(&field, &value)?,
+        })
+    })
     .await
 }
 
 /// Add a character, or with no player an NPC
 ///
 /// `/st add name:Kyle player:@kyle`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn add(
     ctx: Context<'_>,
     #[description = "Their name"] name: String,
     #[description = "Who plays them"] player: Option<User>,
 ) -> Done {
-    match player {
-        Some(player) => {
-            for_player(ctx, player, |player| {
-                Task::Add {
-                    name,
-                    player: Some(player),
-                }
-                .into()
-            })
-            .await
+    let name = text(&name);
+    let Some(player) = player else {
+        return task(ctx, None, |_| Ok(Task::Add { name, player: None })).await;
+    };
+    for_player(ctx, player, |_, player| {
+        Ok(Task::Add {
+            name,
+            player: Some(player),
         }
-        None => answer(ctx, Task::Add { name, player: None }).await,
-    }
+        .into())
+    })
+    .await
 }
 
 /// Hand a character to a player
 ///
 /// `/st assign character:Kyle player:@sam`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn assign(
     ctx: Context<'_>,
     character: String,
     #[description = "Their new player"] player: User,
     reason: Option<String>,
 ) -> Done {
-    for_player(ctx, player, |player| Command::Desk {
-        task: Task::Assign { character, player },
-        reason,
+    for_player(ctx, player, move |lookup, player| {
+        assignment(lookup, &character, player, reason)
     })
     .await
 }
@@ -234,45 +239,50 @@ async fn assign(
 /// Make a character an NPC
 ///
 /// `/st npc character:Kyle hidden:true`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn npc(
     ctx: Context<'_>,
     character: String,
     #[description = "Keep the name from players"] hidden: Option<bool>,
     reason: Option<String>,
 ) -> Done {
-    let standing = if hidden == Some(true) {
+    let standing = if hidden.unwrap_or(false) {
         Standing::Hidden
     } else {
         Standing::Npc
     };
-    answer(
-        ctx,
-        Command::Desk {
-            task: Task::Stand {
-                character,
-                standing,
-            },
-            reason,
-        },
-    )
+    task(ctx, reason, move |lookup| {
+        Ok(Task::Stand {
+            character: lookup.character(&character)?,
+            standing,
+        })
+    })
     .await
 }
 
 /// Take a character out of play, freeing their seats
 ///
 /// `/st retire character:Kyle`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn retire(ctx: Context<'_>, character: String, reason: Option<String>) -> Done {
-    answer(
-        ctx,
-        Command::Desk {
-            task: Task::Stand {
-                character,
-                standing: Standing::Retired,
-            },
-            reason,
-        },
-    )
+    task(ctx, reason, move |lookup| {
+        Ok(Task::Stand {
+            character: lookup.character(&character)?,
+            standing: Standing::Retired,
+        })
+    })
     .await
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bot_cannot_be_given_a_character() {
+        let mut member = User::default();
+        assert_eq!(can_play(&member), Ok(()));
+        member.bot = true;
+        assert_eq!(can_play(&member), Err(Refusal::BotPlayer));
+    }
 }

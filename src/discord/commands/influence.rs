@@ -1,31 +1,69 @@
-//! A player's Influence commands.
+//! `/influence`: a player's sealed orders.
 
-use super::{answer, play};
+use super::access::INFLUENCE;
+use super::{play, show, text};
 use crate::discord::{Context, Done};
-use crate::intent::{Intent, Own};
+use crate::intent::Own;
+use crate::referee::Lookup;
+use crate::referee::lookup::number;
 use crate::rules::command::Play;
+use crate::rules::facts::{Numbered, Refused};
 use crate::rules::influence::filing::{Filing, OrderVerb};
-use crate::rules::model::System;
+use crate::rules::model::{Actions, Place, SphereId, System};
+use crate::rules::views::Dossier;
 
+/// The options that most orders share.
+struct TypedOrder {
+    category: String,
+    city: Option<String>,
+    venue: Option<String>,
+    actions: u32,
+    aid: Option<u32>,
+}
+
+fn amount(actions: Option<u32>) -> Refused<Actions> {
+    Ok(Actions::new(actions.unwrap_or(0))?)
+}
+
+/// An order of the named Influence.
 async fn file(
     ctx: Context<'_>,
     character: Option<String>,
-    verb: OrderVerb,
-    (actions, aid): (u32, Option<u32>),
-    (sphere, city, venue): (String, Option<String>, Option<String>),
+    order: TypedOrder,
+    verb: impl FnOnce(&Lookup, &Dossier, SphereId) -> Refused<OrderVerb> + Send + 'static,
 ) -> Done {
-    play(
-        ctx,
-        character,
-        Play::Order(Filing {
-            sphere,
-            verb,
-            actions,
-            aid: aid.unwrap_or(0),
-            city,
-            venue,
-        }),
-    )
+    play(ctx, character, move |lookup, actor| {
+        lookup.public.month_is_open()?;
+        let place = lookup.place(&order.category, order.city)?;
+        Ok(Play::Order(Filing {
+            place,
+            venue: lookup.optional(order.venue, Lookup::city)?,
+            verb: verb(lookup, actor, place.sphere)?,
+            actions: Actions::new(order.actions)?,
+            aid: amount(order.aid)?,
+        }))
+    })
+    .await
+}
+
+/// An order on a contact, which brings its own place.
+async fn pursue(
+    ctx: Context<'_>,
+    character: Option<String>,
+    contact: String,
+    actions: u32,
+    aid: Option<u32>,
+    verb: fn(u32) -> OrderVerb,
+) -> Done {
+    play(ctx, character, move |_, _| {
+        Ok(Play::Order(Filing {
+            place: Place::default(),
+            venue: None,
+            verb: verb(number(Numbered::Contact, &contact)?),
+            actions: Actions::new(actions)?,
+            aid: amount(aid)?,
+        }))
+    })
     .await
 }
 
@@ -35,8 +73,7 @@ async fn file(
     subcommands(
         "act", "request", "block", "guard", "watch", "grow", "conceal", "trace", "attack",
         "combine", "assist", "buy", "orders", "withdraw"
-    ),
-    category = "Influence"
+    )
 )]
 pub async fn influence(_: Context<'_>) -> Done {
     Ok(())
@@ -45,12 +82,12 @@ pub async fn influence(_: Context<'_>) -> Done {
 /// Attempt an endeavor from the action list
 ///
 /// `/influence act category:Health endeavor:"Acquire a body" details:"For the ritual" boost:2`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "INFLUENCE")]
 async fn act(
     ctx: Context<'_>,
     category: String,
     endeavor: String,
-    #[max_length = 1000] details: String,
+    details: String,
     #[description = "Extra actions, to get past a Block of that size"]
     #[min = 0]
     #[max = 99]
@@ -66,48 +103,49 @@ async fn act(
     r#in: Option<String>,
     character: Option<String>,
 ) -> Done {
-    let (boost, conceal) = (boost.unwrap_or(0), conceal.unwrap_or(0));
-    file(
-        ctx,
-        character,
-        OrderVerb::Act {
-            endeavor,
-            details,
-            boost,
-            conceal,
-        },
-        (0, aid),
-        (category, city, r#in),
-    )
+    // An endeavor's price follows from its level.
+    let order = TypedOrder {
+        category,
+        city,
+        venue: r#in,
+        actions: 0,
+        aid,
+    };
+    file(ctx, character, order, move |lookup, actor, sphere| {
+        Ok(OrderVerb::Act {
+            endeavor: lookup.attempt(actor, sphere, &endeavor)?,
+            details: text(&details),
+            boost: amount(boost)?,
+            conceal: amount(conceal)?,
+        })
+    })
     .await
 }
 
 /// Ask to do something that is not on the list
 ///
 /// `/influence request category:Police details:"Lose one witness statement"`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "INFLUENCE")]
 async fn request(
     ctx: Context<'_>,
     category: String,
-    #[max_length = 1000] details: String,
+    details: String,
     character: Option<String>,
 ) -> Done {
-    play(
-        ctx,
-        character,
-        Play::OffList {
+    play(ctx, character, move |lookup, _| {
+        Ok(Play::OffList {
             system: System::Influence,
-            sphere: category,
-            details,
-        },
-    )
+            sphere: lookup.sphere(&category)?,
+            details: text(&details),
+        })
+    })
     .await
 }
 
 /// Stop everyone who tries one endeavor with less Boost than this
 ///
 /// `/influence block category:Health endeavor:"Acquire a body" actions:3`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "INFLUENCE")]
 async fn block(
     ctx: Context<'_>,
     category: String,
@@ -122,20 +160,25 @@ async fn block(
     r#in: Option<String>,
     character: Option<String>,
 ) -> Done {
-    file(
-        ctx,
-        character,
-        OrderVerb::Block { endeavor },
-        (actions, aid),
-        (category, city, r#in),
-    )
+    let order = TypedOrder {
+        category,
+        city,
+        venue: r#in,
+        actions,
+        aid,
+    };
+    file(ctx, character, order, move |lookup, _, sphere| {
+        Ok(OrderVerb::Block {
+            endeavor: lookup.listed(sphere, &endeavor)?,
+        })
+    })
     .await
 }
 
 /// Make an Influence harder to Attack this month
 ///
 /// `/influence guard category:Health actions:4`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "INFLUENCE")]
 async fn guard(
     ctx: Context<'_>,
     category: String,
@@ -150,20 +193,25 @@ async fn guard(
     r#in: Option<String>,
     character: Option<String>,
 ) -> Done {
-    file(
-        ctx,
-        character,
-        OrderVerb::Guard { target },
-        (actions, aid),
-        (category, city, r#in),
-    )
+    let order = TypedOrder {
+        category,
+        city,
+        venue: r#in,
+        actions,
+        aid,
+    };
+    file(ctx, character, order, move |lookup, _, _| {
+        Ok(OrderVerb::Guard {
+            target: lookup.optional(target, Lookup::target)?,
+        })
+    })
     .await
 }
 
 /// Notice others who try one endeavor with less Conceal than this
 ///
 /// `/influence watch category:Health endeavor:"Acquire a body" actions:2`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "INFLUENCE")]
 async fn watch(
     ctx: Context<'_>,
     category: String,
@@ -178,20 +226,25 @@ async fn watch(
     r#in: Option<String>,
     character: Option<String>,
 ) -> Done {
-    file(
-        ctx,
-        character,
-        OrderVerb::Watch { endeavor },
-        (actions, aid),
-        (category, city, r#in),
-    )
+    let order = TypedOrder {
+        category,
+        city,
+        venue: r#in,
+        actions,
+        aid,
+    };
+    file(ctx, character, order, move |lookup, _, sphere| {
+        Ok(OrderVerb::Watch {
+            endeavor: lookup.listed(sphere, &endeavor)?,
+        })
+    })
     .await
 }
 
 /// Bank actions towards your next level
 ///
 /// `/influence grow category:Health actions:6`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "INFLUENCE")]
 async fn grow(
     ctx: Context<'_>,
     category: String,
@@ -205,20 +258,20 @@ async fn grow(
     city: Option<String>,
     character: Option<String>,
 ) -> Done {
-    file(
-        ctx,
-        character,
-        OrderVerb::Grow,
-        (actions, aid),
-        (category, city, None),
-    )
-    .await
+    let order = TypedOrder {
+        category,
+        city,
+        venue: None,
+        actions,
+        aid,
+    };
+    file(ctx, character, order, move |_, _, _| Ok(OrderVerb::Grow)).await
 }
 
 /// Make an Influence harder to Trace this month
 ///
 /// `/influence conceal category:Health actions:3`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "INFLUENCE")]
 async fn conceal(
     ctx: Context<'_>,
     category: String,
@@ -231,25 +284,23 @@ async fn conceal(
     city: Option<String>,
     character: Option<String>,
 ) -> Done {
-    file(
-        ctx,
-        character,
-        OrderVerb::Conceal,
-        (actions, aid),
-        (category, city, None),
-    )
-    .await
+    let order = TypedOrder {
+        category,
+        city,
+        venue: None,
+        actions,
+        aid,
+    };
+    file(ctx, character, order, move |_, _, _| Ok(OrderVerb::Conceal)).await
 }
 
 /// Put a name to a contact
 ///
 /// `/influence trace contact:1 actions:4`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "INFLUENCE")]
 async fn trace(
     ctx: Context<'_>,
-    #[min = 1]
-    #[max = 1000000]
-    contact: u32,
+    contact: String,
     #[min = 1]
     #[max = 99]
     actions: u32,
@@ -258,25 +309,19 @@ async fn trace(
     aid: Option<u32>,
     character: Option<String>,
 ) -> Done {
-    file(
-        ctx,
-        character,
-        OrderVerb::Trace { contact },
-        (actions, aid),
-        (String::new(), None, None),
-    )
+    pursue(ctx, character, contact, actions, aid, |contact| {
+        OrderVerb::Trace { contact }
+    })
     .await
 }
 
 /// Try to take a level from a contact
 ///
 /// `/influence attack contact:1 actions:6`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "INFLUENCE")]
 async fn attack(
     ctx: Context<'_>,
-    #[min = 1]
-    #[max = 1000000]
-    contact: u32,
+    contact: String,
     #[min = 1]
     #[max = 99]
     actions: u32,
@@ -285,20 +330,16 @@ async fn attack(
     aid: Option<u32>,
     character: Option<String>,
 ) -> Done {
-    file(
-        ctx,
-        character,
-        OrderVerb::Attack { contact },
-        (actions, aid),
-        (String::new(), None, None),
-    )
+    pursue(ctx, character, contact, actions, aid, |contact| {
+        OrderVerb::Attack { contact }
+    })
     .await
 }
 
 /// Give actions to another character, two for one
 ///
 /// `/influence combine category:Health to:Mara actions:4`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "INFLUENCE")]
 async fn combine(
     ctx: Context<'_>,
     category: String,
@@ -310,20 +351,25 @@ async fn combine(
     city: Option<String>,
     character: Option<String>,
 ) -> Done {
-    file(
-        ctx,
-        character,
-        OrderVerb::Combine { to },
-        (actions, None),
-        (category, city, None),
-    )
+    let order = TypedOrder {
+        category,
+        city,
+        venue: None,
+        actions,
+        aid: None,
+    };
+    file(ctx, character, order, move |lookup, _, _| {
+        Ok(OrderVerb::Combine {
+            to: lookup.target(&to)?,
+        })
+    })
     .await
 }
 
 /// Ask to move actions between your categories, two for one
 ///
 /// `/influence assist category:Health from:Finance actions:4`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "INFLUENCE")]
 async fn assist(
     ctx: Context<'_>,
     #[description = "The category that is helped"] category: String,
@@ -335,55 +381,56 @@ async fn assist(
     city: Option<String>,
     character: Option<String>,
 ) -> Done {
-    file(
-        ctx,
-        character,
-        OrderVerb::Assist { to: category },
-        (actions, None),
-        (from, city, None),
-    )
+    let order = TypedOrder {
+        category: from,
+        city,
+        venue: None,
+        actions,
+        aid: None,
+    };
+    file(ctx, character, order, move |lookup, _, _| {
+        Ok(OrderVerb::Assist {
+            to: lookup.sphere(&category)?,
+        })
+    })
     .await
 }
 
 /// Ask a storyteller for your next level, up to 5
 ///
 /// `/influence buy category:Health`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "INFLUENCE")]
 async fn buy(
     ctx: Context<'_>,
     category: String,
     city: Option<String>,
     character: Option<String>,
 ) -> Done {
-    play(
-        ctx,
-        character,
-        Play::BuyInfluence {
-            sphere: category,
-            city,
-        },
-    )
+    play(ctx, character, move |lookup, _| {
+        Ok(Play::BuyInfluence {
+            place: lookup.place(&category, city)?,
+        })
+    })
     .await
 }
 
 /// Your order sheet: budgets, orders and what is left
 ///
 /// `/influence orders`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "INFLUENCE")]
 async fn orders(ctx: Context<'_>, character: Option<String>) -> Done {
-    answer(ctx, Intent::Own(character.into(), Own::Orders { page: 0 })).await
+    show(ctx, character, Own::Orders { page: 0 }).await
 }
 
 /// Take back an order before the month locks
 ///
 /// `/influence withdraw order:2`
-#[poise::command(slash_command)]
-async fn withdraw(
-    ctx: Context<'_>,
-    #[min = 1]
-    #[max = 1000000]
-    order: u32,
-    character: Option<String>,
-) -> Done {
-    play(ctx, character, Play::Withdraw { order }).await
+#[poise::command(slash_command, custom_data = "INFLUENCE")]
+async fn withdraw(ctx: Context<'_>, order: String, character: Option<String>) -> Done {
+    play(ctx, character, move |_, _| {
+        Ok(Play::Withdraw {
+            order: number(Numbered::Order, &order)?,
+        })
+    })
+    .await
 }

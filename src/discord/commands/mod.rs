@@ -1,147 +1,139 @@
-//! The slash commands. A doc comment's first line is the command's description, and the rest is its example in `/help`.
-//! Options are described, and given their suggestions, in `options`.
+//! The slash commands. A handler only says what was meant, turning typed names into ids.
+//!
+//! A doc comment's first line is the command's description, and the rest is its example in
+//! `/help`. Options are described, bounded and given their suggestions in `options`.
 
 #![allow(
     clippy::too_many_arguments,
     reason = "a command has one argument for each option"
 )]
 
+mod access;
 mod allies;
 mod choices;
 mod chronicle;
 mod desk;
 mod influence;
+mod investigate;
+mod manual;
 mod options;
 mod overrides;
 mod player;
 #[cfg(test)]
 mod reference;
 
+use access::Access;
 use futures_util::FutureExt;
-pub(super) use options::drop_notes;
+pub use manual::manual;
 use serenity::all::{CreateCommand, InstallationContext, InteractionContext};
 
 use super::exchange::Exchange;
 use super::request::Incoming;
 use super::{Command, Context, Done};
-use crate::intent::Intent;
-use crate::rules::command;
-use crate::rules::command::Play;
-use crate::rules::facts::Refusal;
-use crate::rules::model::{EntryId, System};
-use crate::words::help::{Page, Setting};
+use crate::intent::{Intent, Own};
+use crate::referee::Lookup;
+use crate::referee::lookup::typed::unquoted;
+use crate::rules::command::{self, Play};
+use crate::rules::desk::Task;
+use crate::rules::facts::Refused;
+use crate::rules::views::Dossier;
+
+/// The commands that also work in a DM, and with no chronicle.
+const ANYWHERE: [&str; 2] = ["help", "privacy"];
 
 pub(super) fn all() -> Vec<Command> {
     let mut st = desk::st();
     st.subcommands.extend(overrides::all());
-    let mut commands: Vec<_> = player::all()
-        .into_iter()
-        .chain(allies::all())
-        .chain([influence::influence(), chronicle::chronicle(), st])
-        .collect();
+    let mut commands = Vec::from(player::all());
+    commands.push(allies::allies());
+    commands.extend(investigate::all());
+    commands.extend([influence::influence(), chronicle::chronicle(), st]);
     poise::set_qualified_names(&mut commands);
     for command in &mut commands {
-        let in_dms =
-            matches!(&*command.name, "help" | "privacy").then_some(InteractionContext::BotDm);
-        command.interaction_context = Some(
-            [InteractionContext::Guild]
-                .into_iter()
-                .chain(in_dms)
-                .collect(),
-        );
+        let mut contexts = vec![InteractionContext::Guild];
+        if ANYWHERE.contains(&&*command.name) {
+            contexts.push(InteractionContext::BotDm);
+        }
+        command.interaction_context = Some(contexts);
         command.install_context = Some(vec![InstallationContext::Guild]);
         options::describe(command);
     }
     commands
 }
 
+/// The commands as Discord is told of them.
 pub fn definitions() -> Vec<CreateCommand> {
     poise::builtins::create_application_commands(&all())
 }
 
-fn is_for_storytellers(command: &str) -> bool {
-    matches!(command.split(' ').next(), Some("st" | "chronicle"))
-}
-
-/// A page for each command that can be run.
-pub fn manual() -> Vec<Page> {
-    let page = |root: &Command, command: &Command| Page {
-        name: command.qualified_name.to_string(),
-        summary: command.description.as_deref().unwrap_or_default().into(),
-        example: command
-            .help_text
-            .as_deref()
-            .unwrap_or_default()
-            .replace('\n', " "),
-        options: (command.parameters.iter())
-            .map(|it| {
-                let choices: Vec<_> = it
-                    .choices
-                    .iter()
-                    .map(|choice| format!("`{}`", choice.name))
-                    .collect();
-                let choices = if choices.is_empty() {
-                    String::new()
-                } else {
-                    format!(" ({})", choices.join(", "))
-                };
-                Setting {
-                    name: it.name.to_string(),
-                    meaning: format!("{}{choices}", it.description.as_deref().unwrap_or_default()),
-                    required: it.required,
-                }
-            })
-            .collect(),
-        system: match command.category.as_deref().or(root.category.as_deref()) {
-            Some("Allies") => Some(System::Allies),
-            Some("Influence") => Some(System::Influence),
-            _ => None,
-        },
-        storytellers: is_for_storytellers(&root.name),
+/// Every command ends here. Text that is too long is refused before anything reads it.
+async fn handle(ctx: Context<'_>, incoming: Incoming) -> Done {
+    let incoming = match options::check_lengths(ctx.args) {
+        Ok(()) => incoming,
+        Err(why) => Incoming::Refused(why),
     };
-    let pages = |root: &Command| match &root.subcommands[..] {
-        [] => vec![page(root, root)],
-        leaves => leaves.iter().map(|leaf| page(root, leaf)).collect(),
-    };
-    all().iter().flat_map(pages).collect()
-}
-
-async fn run(ctx: Context<'_>, errand: Incoming) -> Done {
-    Exchange::of_command(ctx.serenity_context(), ctx.data(), ctx.interaction)
-        .run(errand)
-        .boxed()
-        .await;
+    let exchange = Exchange::of_command(ctx.serenity_context(), ctx.data(), ctx.interaction);
+    exchange.handle(incoming).boxed().await;
     Ok(())
 }
 
-async fn answer(ctx: Context<'_>, intent: impl Into<Intent>) -> Done {
-    run(ctx, Incoming::Intent(intent.into())).await
-}
-
-async fn play(ctx: Context<'_>, character: Option<String>, play: Play) -> Done {
-    answer(
+/// Answers what `read` makes of the options, if the caller has what the command declares.
+async fn ask<Meant: Into<Intent>>(
+    ctx: Context<'_>,
+    read: impl FnOnce(&Lookup) -> Refused<Meant> + Send + 'static,
+) -> Done {
+    let Access { authority, system } = Access::of(ctx.command());
+    let read = Box::new(|lookup: &Lookup| read(lookup).map(Into::into));
+    handle(
         ctx,
-        command::Command::Play {
-            who: character.into(),
-            play,
+        Incoming::Typed {
+            authority,
+            system,
+            read,
         },
     )
     .await
 }
 
-/// An entry is text so that words can find it. What is submitted is its number: `12`, `#12` or `Entry 12: …`.
-async fn with_entry(ctx: Context<'_>, typed: &str, intent: impl FnOnce(EntryId) -> Intent) -> Done {
-    let number = typed
-        .to_lowercase()
-        .replace("entry", "")
-        .split(':')
-        .next()
-        .and_then(|it| it.trim_matches([' ', '#']).parse().ok());
-    run(
-        ctx,
-        number.map_or(Incoming::Refused(Refusal::NotAnEntry), |number| {
-            Incoming::Intent(intent(EntryId(number)))
-        }),
-    )
+/// One of a character's own screens.
+async fn show(ctx: Context<'_>, character: Option<String>, screen: Own) -> Done {
+    ask(ctx, |lookup| {
+        Ok(Intent::Own(lookup.who(character)?, screen))
+    })
     .await
+}
+
+/// A character's action. One who cannot act at all hears that before any word about a name.
+async fn play(
+    ctx: Context<'_>,
+    character: Option<String>,
+    read: impl FnOnce(&Lookup, &Dossier) -> Refused<Play> + Send + 'static,
+) -> Done {
+    ask(ctx, |lookup| {
+        let actor = lookup.dossier(character)?;
+        actor.may_act()?;
+        Ok(read(lookup, &actor)?.by(actor.character()))
+    })
+    .await
+}
+
+/// A storyteller's task, with the reason that the audit keeps.
+async fn task(
+    ctx: Context<'_>,
+    reason: Option<String>,
+    read: impl FnOnce(&Lookup) -> Refused<Task> + Send + 'static,
+) -> Done {
+    ask(ctx, |lookup| Ok(with_reason(read(lookup)?, reason))).await
+}
+
+fn with_reason(task: Task, reason: Option<String>) -> command::Command {
+    command::Command::Desk {
+        task,
+        reason: reason.as_deref().map(text),
+    }
+}
+
+/// Free text or a new name, without the quotation marks that an example shows around it.
+fn text(typed: &str) -> String {
+    unquoted(typed).to_owned()
 }

@@ -1,27 +1,40 @@
-//! What each option means and what it suggests, said once for all the commands that take it.
+//! What each option means, how long it may be and what it suggests, said once for every command.
 
+use std::convert::Infallible;
 use std::panic::AssertUnwindSafe;
 
 use futures_util::FutureExt;
 use serenity::all::{
-    AutocompleteChoice, CommandDataOption, CommandDataOptionValue, CommandOptionType,
-    CreateAutocompleteResponse, ResolvedValue,
+    AutocompleteChoice, CommandOptionType, CreateAutocompleteResponse, CreateCommandOption,
+    ResolvedOption, ResolvedValue,
 };
 
-use super::is_for_storytellers;
+use super::access::Access;
 use crate::discord::exchange::Exchange;
-use crate::discord::{Command, Context};
+use crate::discord::{Command, Context, Host};
+use crate::rules::facts::{Refusal, Refused, ensure};
+use crate::rules::limits::DETAILS;
+use crate::rules::model::Authority;
 use crate::store::Stored;
 use crate::words::suggest::{Suggestion, Typing, Value, Wanted};
 use crate::words::text::clip;
 
-/// A command's own `#[description]` goes before the one here.
-#[rustfmt::skip]
-fn glossary(command: &str, option: &str) -> (&'static str, Option<Wanted>) {
+/// The most characters that Discord allows in a suggestion's label or value.
+const SUGGESTION: usize = 100;
+
+/// The longest text that names something: room for two names, as in `Influence (Health, Chicago)`.
+const NAMING: usize = 200;
+
+/// An option's meaning, unless its command gives one of its own, and what it suggests.
+fn glossary(command: &Command, option: &str) -> (&'static str, Option<Wanted>) {
     use Wanted::*;
-    match (command, option) {
-        (_, "character") if is_for_storytellers(command) => ("Which character", Some(Own)),
-        (_, "character") => ("Another of your characters; for a storyteller, anyone", Some(Own)),
+    let for_storytellers = Access::of(command).authority != Authority::Anyone;
+    match (&*command.qualified_name, option) {
+        (_, "character") if for_storytellers => ("Which character", Some(Own)),
+        (_, "character") => (
+            "Another of your characters; for a storyteller, anyone",
+            Some(Own),
+        ),
         ("character claim", "name") => ("The character that is yours", Some(Target)),
         ("character switch", "name") => ("One of your characters", Some(Own)),
         ("chronicle rule", "name") => ("The house rule", Some(HouseRule)),
@@ -32,19 +45,29 @@ fn glossary(command: &str, option: &str) -> (&'static str, Option<Wanted>) {
         (_, "category") => ("The category of Influence", Some(Sphere)),
         (_, "from") => ("The category that pays", Some(Sphere)),
         (_, "sphere") => ("A Type or category", Some(Sphere)),
-        ("allies use" | "influence act", "action" | "endeavor") => ("What to attempt, from the action list", Some(Attempt)),
+        ("allies use" | "influence act", "action" | "endeavor") => {
+            ("What to attempt, from the action list", Some(Attempt))
+        }
         ("allies block", "action") => ("The action to Block", Some(Blockable)),
         ("odds", "action") => ("The action to roll", Some(Rolled)),
-        ("chronicle rename" | "chronicle remove", "action") | (_, "endeavor") => ("One from the action list", Some(Listed)),
+        ("chronicle rename" | "chronicle remove", "action") | (_, "endeavor") => {
+            ("One from the action list", Some(Listed))
+        }
         (_, "action") => ("Which action", Some(Act)),
-        ("influence guard", "target") => ("Whose Influence to protect; your own by default", Some(Target)),
+        ("influence guard", "target") => (
+            "Whose Influence to protect; your own by default",
+            Some(Target),
+        ),
         (_, "target" | "other") => ("The other character", Some(Other)),
         (_, "to") => ("Who receives it", Some(Other)),
         (_, "city") => ("The Influence's city; the home city by default", Some(City)),
         (_, "in") => ("The city where it takes effect, if another", Some(City)),
         (_, "lead") => ("The number of one of your leads", Some(Lead)),
         ("influence trace", "contact") => ("The number of one of your contacts", Some(Traceable)),
-        (_, "contact") => ("A contact that you Traced, or that Attacked you", Some(Attackable)),
+        (_, "contact") => (
+            "A contact that you Traced, or that Attacked you",
+            Some(Attackable),
+        ),
         ("st resolve", "order") => ("The endeavor's order", Some(Endeavor)),
         (_, "order") => ("The number of one of your orders", Some(Order)),
         (_, "effect") => ("What to end", Some(Effect)),
@@ -68,90 +91,134 @@ fn glossary(command: &str, option: &str) -> (&'static str, Option<Wanted>) {
     }
 }
 
+fn is_prose(option: &str) -> bool {
+    matches!(option, "details" | "reason")
+}
+
+fn is_text(option: &poise::CommandParameter<Host, Infallible>) -> bool {
+    let defined = serde_json::json!(option.create_as_slash_command_option());
+    defined["type"] == u8::from(CommandOptionType::String)
+}
+
+fn text_up_to<const MOST: usize>(option: CreateCommandOption) -> CreateCommandOption {
+    option
+        .kind(CommandOptionType::String)
+        .max_length(MOST as u16)
+}
+
+/// Gives each option of a command, and of its subcommands, its meaning, length and suggestions.
 pub fn describe(command: &mut Command) {
-    for option in &mut command.parameters {
-        let (meaning, wanted) = glossary(&command.qualified_name, &option.name);
+    let mut options = std::mem::take(&mut command.parameters);
+    for option in &mut options {
+        let (meaning, wanted) = glossary(command, &option.name);
         option.description.get_or_insert(meaning.into());
+        if is_prose(&option.name) {
+            option.type_setter = Some(text_up_to::<DETAILS>);
+        } else if is_text(option) {
+            option.type_setter = Some(text_up_to::<NAMING>);
+        }
         if wanted.is_some() {
             option.autocomplete_callback = Some(|ctx, typed| Box::pin(suggest(ctx, typed)));
         }
     }
+    command.parameters = options;
     command.subcommands.iter_mut().for_each(describe);
 }
 
-/// Discord sometimes submits a suggestion's label in place of its value, so the note on a label is taken off again.
-pub fn drop_notes(options: &mut [CommandDataOption]) {
+/// Discord is told each length, but nothing here rests on its keeping to them.
+pub fn check_lengths(options: &[ResolvedOption]) -> Refused {
     for option in options {
-        match &mut option.value {
-            CommandDataOptionValue::SubCommand(inner) => drop_notes(inner),
-            CommandDataOptionValue::String(typed)
-                if !matches!(&*option.name, "details" | "reason") =>
-            {
-                typed.truncate(
-                    [" · level ", " · now "]
-                        .iter()
-                        .find_map(|note| typed.find(note))
-                        .unwrap_or(typed.len()),
-                );
-            }
-            _ => {}
+        if let ResolvedValue::String(typed) = option.value {
+            let most = if is_prose(option.name) {
+                DETAILS
+            } else {
+                NAMING
+            };
+            ensure(typed.chars().count() <= most, Refusal::TooLong { most })?;
         }
     }
+    Ok(())
 }
 
+/// Whatever goes wrong, Discord is answered, if only with no suggestions.
 async fn suggest(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
-    let is_integer = ctx
-        .interaction
-        .data
-        .autocomplete()
-        .is_some_and(|focused| focused.kind == CommandOptionType::Integer);
-    let found = AssertUnwindSafe(suggestions(ctx, typed))
+    let found = match AssertUnwindSafe(suggestions(ctx, typed))
         .catch_unwind()
         .await
-        .unwrap_or(Ok(Vec::new()));
-    let choices = found
-        .inspect_err(|fault| tracing::error!("suggestions failed: {fault}"))
-        .unwrap_or_default()
-        .into_iter()
-        .filter_map(|it| {
-            let value: serde_json::Value = match it.value {
-                Value::Number(number) if is_integer => number.into(),
-                Value::Number(number) => number.to_string().into(),
-                Value::Text(text) if text.chars().count() > 100 => return None,
-                Value::Text(text) => text.into(),
-            };
-            Some(AutocompleteChoice::new(clip(&it.label, 100), value))
-        });
-    CreateAutocompleteResponse::new().set_choices(choices.collect())
+    {
+        Ok(Ok(found)) => found,
+        Ok(Err(fault)) => {
+            tracing::error!("suggestions failed: {fault}");
+            Vec::new()
+        }
+        Err(_) => Vec::new(),
+    };
+    CreateAutocompleteResponse::new().set_choices(found.into_iter().filter_map(choice).collect())
+}
+
+fn choice(suggestion: Suggestion) -> Option<AutocompleteChoice> {
+    let value = match suggestion.value {
+        Value::Number(number) => number.to_string(),
+        Value::Text(text) => text,
+    };
+    let fits = value.chars().count() <= SUGGESTION;
+    fits.then(|| AutocompleteChoice::new(clip(&suggestion.label, SUGGESTION), value))
 }
 
 async fn suggestions(ctx: Context<'_>, typed: &str) -> Stored<Vec<Suggestion>> {
-    let command = &*ctx.command().qualified_name;
-    let mut visit = Exchange::of_command(ctx.serenity_context(), ctx.data(), ctx.interaction)
-        .visit()
-        .await?;
-    let allowed = match command {
-        "chronicle setup" => visit.caller.manager,
-        _ => visit.caller.storyteller || !is_for_storytellers(command),
-    };
-    // A storyteller switches only between characters of their own.
-    visit.caller.storyteller &= command != "character switch";
-    let wanted = ctx
-        .interaction
-        .data
-        .autocomplete()
-        .and_then(|focused| glossary(command, focused.name).1);
-    let Some(wanted) = wanted.filter(|_| allowed) else {
+    let command = ctx.command();
+    let focused = ctx.interaction.data.autocomplete();
+    let Some(wanted) = focused.and_then(|focused| glossary(command, focused.name).1) else {
         return Ok(Vec::new());
     };
-    let options = ctx.args.iter().filter_map(|option| match option.value {
-        ResolvedValue::String(value) => Some((option.name.to_owned(), value.to_owned())),
+    let exchange = Exchange::of_command(ctx.serenity_context(), ctx.data(), ctx.interaction);
+    let mut visit = exchange.visit().await?;
+    if !visit.caller.has(Access::of(command).authority) {
+        return Ok(Vec::new());
+    }
+    // A storyteller switches only between characters of their own.
+    if command.qualified_name == "character switch" {
+        visit.caller = visit.caller.as_player();
+    }
+    let shortened = |text: &str| text.chars().take(NAMING).collect::<String>();
+    let filled_in = ctx.args.iter().filter_map(|option| match option.value {
+        ResolvedValue::String(value) => Some((option.name.to_owned(), shortened(value))),
         _ => None,
     });
     let typing = Typing {
         wanted,
-        text: typed.chars().take(100).collect(),
-        options: options.collect(),
+        text: shortened(typed),
+        options: filled_in.collect(),
     };
-    ctx.data().referee.suggest(&visit, &typing).await
+    ctx.data().referee.suggest(&visit, typing).await
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+    use serenity::all::CommandData;
+
+    use super::*;
+
+    fn checked(option: &str, length: usize) -> Refused {
+        let options = json!([{ "name": option, "type": 3, "value": "é".repeat(length) }]);
+        let sent = json!({ "id": "1", "name": "me", "type": 1, "options": options });
+        check_lengths(
+            &serde_json::from_value::<CommandData>(sent)
+                .unwrap()
+                .options(),
+        )
+    }
+
+    #[test]
+    fn text_past_its_length_is_refused_even_if_discord_sends_it() {
+        for (option, most) in [
+            ("target", NAMING),
+            ("details", DETAILS),
+            ("reason", DETAILS),
+        ] {
+            assert_eq!(checked(option, most), Ok(()));
+            assert_eq!(checked(option, most + 1), Err(Refusal::TooLong { most }));
+        }
+    }
 }

@@ -1,15 +1,15 @@
 //! The overrides of `/st` that go beyond numbers.
 
-use super::choices::Ruling;
-use super::{answer, choices, with_entry};
-use crate::discord;
-use crate::discord::{Context, Done};
-use crate::rules::command::Command;
-use crate::rules::desk::Task;
-use crate::rules::desk::overrides::Placing;
-use crate::rules::facts::Outcome;
+use super::access::{ST, ST_ALLIES, ST_INFLUENCE};
+use super::choices::{Deciding, Granting};
+use super::task;
+use crate::discord::{Command, Context, Done};
+use crate::referee::{Lookup, lookup};
+use crate::rules::desk::{Placed, Placing, Task};
+use crate::rules::facts::Numbered;
+use crate::rules::model::{Actions, Days, Dice, Outcome, System, Uses};
 
-pub fn all() -> [discord::Command; 12] {
+pub fn all() -> [Command; 12] {
     [
         place(),
         end(),
@@ -29,11 +29,11 @@ pub fn all() -> [discord::Command; 12] {
 /// Place a Block, Defend, Guard, Watch or Follow, free
 ///
 /// `/st place character:Kyle what:block sphere:Media action:Growth strength:3`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn place(
     ctx: Context<'_>,
     character: String,
-    #[description = "What to place"] what: choices::Placing,
+    #[description = "What to place"] what: Granting,
     sphere: String,
     action: Option<String>,
     #[description = "Its uses or actions"]
@@ -49,54 +49,57 @@ async fn place(
     city: Option<String>,
     reason: Option<String>,
 ) -> Done {
-    let (what, exceptional) = (what.into(), exceptional.unwrap_or(false));
-    let placing = Placing {
-        character,
-        what,
-        sphere,
-        action,
-        target,
-        strength,
-        exceptional,
-        days,
-        city,
-    };
-    answer(
-        ctx,
-        Command::Desk {
-            task: Task::Place(placing),
-            reason,
-        },
-    )
+    task(ctx, reason, move |lookup| {
+        let character = lookup.character(&character)?;
+        let place = lookup.place(&sphere, city)?;
+        let what = Placed::from(what);
+        let mut placing = Placing {
+            character,
+            what,
+            place,
+            action: None,
+            target: None,
+            strength: strength.map(Uses::new).transpose()?,
+            exceptional: exceptional.unwrap_or(false),
+            days: days.map(Days::new).transpose()?,
+        };
+        // An option that this kind has no use for is not read.
+        match (what, lookup.public.system()) {
+            (Placed::Block | Placed::Watch, _) => {
+                let action = action.map(|action| lookup.act(place.sphere, &action));
+                placing.action = action.transpose()?;
+            }
+            (Placed::Follow, System::Allies) => {
+                placing.target = lookup.optional(target, Lookup::target)?
+            }
+            (Placed::Defend, System::Influence) => {
+                placing.target = lookup.optional(target, Lookup::character)?
+            }
+            _ => {}
+        }
+        Ok(Task::Place(placing))
+    })
     .await
 }
 
 /// End a running effect, or strike an order
 ///
 /// `/st end character:Kyle effect:12`
-#[poise::command(slash_command)]
-async fn end(
-    ctx: Context<'_>,
-    character: String,
-    #[min = 1]
-    #[max = 2000000000]
-    effect: u32,
-    reason: Option<String>,
-) -> Done {
-    answer(
-        ctx,
-        Command::Desk {
-            task: Task::End { character, effect },
-            reason,
-        },
-    )
+#[poise::command(slash_command, custom_data = "ST")]
+async fn end(ctx: Context<'_>, character: String, effect: String, reason: Option<String>) -> Done {
+    task(ctx, reason, move |lookup| {
+        Ok(Task::End {
+            character: lookup.character(&character)?,
+            effect: lookup::number(Numbered::RunningEffect, &effect)?,
+        })
+    })
     .await
 }
 
 /// Give the month or period more days
 ///
 /// `/st extend days:3`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn extend(
     ctx: Context<'_>,
     #[description = "How many"]
@@ -105,42 +108,32 @@ async fn extend(
     days: u32,
     reason: Option<String>,
 ) -> Done {
-    answer(
-        ctx,
-        Command::Desk {
-            task: Task::Extend { days },
-            reason,
-        },
-    )
+    task(ctx, reason, move |_| {
+        Ok(Task::Extend {
+            days: Days::new(days)?,
+        })
+    })
     .await
 }
 
 /// Pass over this month's end; orders carry on
 ///
 /// `/st skip`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn skip(ctx: Context<'_>, reason: Option<String>) -> Done {
-    answer(
-        ctx,
-        Command::Desk {
-            task: Task::Skip,
-            reason,
-        },
-    )
-    .await
+    task(ctx, reason, |_| Ok(Task::Skip)).await
 }
 
 /// Let a character know of an action, to Trace it
 ///
 /// `/st lead character:Watts entry:12`
-#[poise::command(slash_command, category = "Allies")]
+#[poise::command(slash_command, custom_data = "ST_ALLIES")]
 async fn lead(ctx: Context<'_>, character: String, entry: String, reason: Option<String>) -> Done {
-    with_entry(ctx, &entry, |entry| {
-        Command::Desk {
-            task: Task::Lead { character, entry },
-            reason,
-        }
-        .into()
+    task(ctx, reason, move |lookup| {
+        Ok(Task::Lead {
+            entry: lookup::entry(&entry)?,
+            character: lookup.character(&character)?,
+        })
     })
     .await
 }
@@ -148,22 +141,21 @@ async fn lead(ctx: Context<'_>, character: String, entry: String, reason: Option
 /// Lift a character's lock-out and weekly limits
 ///
 /// `/st lift character:Kyle sphere:Street`
-#[poise::command(slash_command, category = "Allies")]
+#[poise::command(slash_command, custom_data = "ST_ALLIES")]
 async fn lift(ctx: Context<'_>, character: String, sphere: String, reason: Option<String>) -> Done {
-    answer(
-        ctx,
-        Command::Desk {
-            task: Task::Lift { character, sphere },
-            reason,
-        },
-    )
+    task(ctx, reason, move |lookup| {
+        Ok(Task::Lift {
+            character: lookup.character(&character)?,
+            sphere: lookup.sphere(&sphere)?,
+        })
+    })
     .await
 }
 
 /// Add or take dice on a character's next roll
 ///
 /// `/st modifier character:Kyle dice:2`
-#[poise::command(slash_command, category = "Allies")]
+#[poise::command(slash_command, custom_data = "ST_ALLIES")]
 async fn modifier(
     ctx: Context<'_>,
     character: String,
@@ -174,31 +166,23 @@ async fn modifier(
     sphere: Option<String>,
     reason: Option<String>,
 ) -> Done {
-    answer(
-        ctx,
-        Command::Desk {
-            task: Task::Modifier {
-                character,
-                dice,
-                sphere,
-            },
-            reason,
-        },
-    )
+    task(ctx, reason, move |lookup| {
+        Ok(Task::Modifier {
+            character: lookup.character(&character)?,
+            dice: Dice::new(dice)?,
+            sphere: lookup.optional(sphere, Lookup::sphere)?,
+        })
+    })
     .await
 }
 
 /// End a defense window, and roll the Attack now
 ///
 /// `/st window entry:12`
-#[poise::command(slash_command, category = "Allies")]
+#[poise::command(slash_command, custom_data = "ST_ALLIES")]
 async fn window(ctx: Context<'_>, entry: String, reason: Option<String>) -> Done {
-    with_entry(ctx, &entry, |entry| {
-        Command::Desk {
-            task: Task::EndWindow(entry),
-            reason,
-        }
-        .into()
+    task(ctx, reason, move |_| {
+        Ok(Task::EndWindow(lookup::entry(&entry)?))
     })
     .await
 }
@@ -206,22 +190,18 @@ async fn window(ctx: Context<'_>, entry: String, reason: Option<String>) -> Done
 /// Change an action's result
 ///
 /// `/st result entry:12 outcome:success`
-#[poise::command(slash_command, category = "Allies")]
+#[poise::command(slash_command, custom_data = "ST_ALLIES")]
 async fn result(
     ctx: Context<'_>,
     entry: String,
-    #[description = "The new result"] outcome: Ruling,
+    #[description = "The new result"] outcome: Deciding,
     reason: Option<String>,
 ) -> Done {
-    with_entry(ctx, &entry, |entry| {
-        Command::Desk {
-            task: Task::Result {
-                entry,
-                outcome: outcome.into(),
-            },
-            reason,
-        }
-        .into()
+    task(ctx, reason, move |_| {
+        Ok(Task::Result {
+            entry: lookup::entry(&entry)?,
+            outcome: outcome.into(),
+        })
     })
     .await
 }
@@ -229,7 +209,7 @@ async fn result(
 /// Grant actions from Allies or Mentor, halved
 ///
 /// `/st aid character:Mara category:Health actions:4`
-#[poise::command(slash_command, category = "Influence")]
+#[poise::command(slash_command, custom_data = "ST_INFLUENCE")]
 async fn aid(
     ctx: Context<'_>,
     character: String,
@@ -241,25 +221,20 @@ async fn aid(
     city: Option<String>,
     reason: Option<String>,
 ) -> Done {
-    answer(
-        ctx,
-        Command::Desk {
-            task: Task::Aid {
-                character,
-                sphere: category,
-                actions,
-                city,
-            },
-            reason,
-        },
-    )
+    task(ctx, reason, move |lookup| {
+        Ok(Task::Aid {
+            character: lookup.character(&character)?,
+            place: lookup.place(&category, city)?,
+            actions: Actions::new(actions)?,
+        })
+    })
     .await
 }
 
 /// Grant a contact, or the right to Attack
 ///
 /// `/st contact character:Mara other:Silas category:Health attack:true`
-#[poise::command(slash_command, category = "Influence")]
+#[poise::command(slash_command, custom_data = "ST_INFLUENCE")]
 async fn contact(
     ctx: Context<'_>,
     character: String,
@@ -269,46 +244,34 @@ async fn contact(
     city: Option<String>,
     reason: Option<String>,
 ) -> Done {
-    answer(
-        ctx,
-        Command::Desk {
-            task: Task::Contact {
-                character,
-                other,
-                sphere: category,
-                city,
-                attack: attack.unwrap_or(false),
-            },
-            reason,
-        },
-    )
+    task(ctx, reason, move |lookup| {
+        Ok(Task::Contact {
+            character: lookup.character(&character)?,
+            place: lookup.place(&category, city)?,
+            other: lookup.target(&other)?,
+            attack: attack.unwrap_or(false),
+        })
+    })
     .await
 }
 
 /// Resolve one endeavor now, against the Blocks so far
 ///
 /// `/st resolve character:Mara order:1`
-#[poise::command(slash_command, category = "Influence")]
+#[poise::command(slash_command, custom_data = "ST_INFLUENCE")]
 async fn resolve(
     ctx: Context<'_>,
     character: String,
-    #[min = 1]
-    #[max = 1000000]
-    order: u32,
-    #[description = "To decide it yourself"] outcome: Option<Ruling>,
+    order: String,
+    #[description = "To decide it yourself"] outcome: Option<Deciding>,
     reason: Option<String>,
 ) -> Done {
-    let succeeds = outcome.map(|outcome| Outcome::from(outcome).succeeded());
-    answer(
-        ctx,
-        Command::Desk {
-            task: Task::Resolve {
-                character,
-                order,
-                succeeds,
-            },
-            reason,
-        },
-    )
+    task(ctx, reason, move |lookup| {
+        Ok(Task::Resolve {
+            character: lookup.character(&character)?,
+            order: lookup::number(Numbered::Order, &order)?,
+            succeeds: outcome.map(|outcome| Outcome::from(outcome).succeeded()),
+        })
+    })
     .await
 }

@@ -1,11 +1,13 @@
 //! The commands that every player has, in either system.
 
-use super::answer;
-use crate::discord;
-use crate::discord::{Context, Done};
-use crate::intent::{Guide, Intent, Own, Privacy};
+use super::access::ANYONE;
+use super::{ask, handle, show, text};
+use crate::discord::request::Incoming;
+use crate::discord::{self, Context, Done};
+use crate::intent::form::Form;
+use crate::intent::{Guide, Own, Privacy};
+use crate::referee::Lookup;
 use crate::rules::command::{Command, Personal};
-use crate::words::player::forms::Form;
 
 pub fn all() -> [discord::Command; 6] {
     [me(), inbox(), help(), rules(), character(), privacy()]
@@ -14,53 +16,55 @@ pub fn all() -> [discord::Command; 6] {
 /// What you have and what is running, and every move by tapping
 ///
 /// `/me`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ANYONE")]
 async fn me(ctx: Context<'_>, character: Option<String>) -> Done {
-    answer(ctx, Intent::Own(character.into(), Own::HOME)).await
+    show(ctx, character, Own::HOME).await
 }
 
 /// All that your character was ever told, newest first
 ///
 /// `/inbox`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ANYONE")]
 async fn inbox(ctx: Context<'_>, character: Option<String>) -> Done {
-    answer(ctx, Intent::Own(character.into(), Own::Inbox { skip: 0 })).await
+    show(ctx, character, Own::INBOX).await
 }
 
 /// Where to start, and a page on each command
 ///
 /// `/help command:"allies use"`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ANYONE")]
 async fn help(ctx: Context<'_>, command: Option<String>) -> Done {
-    answer(ctx, Guide::Help { command }).await
+    let command = command.as_deref().map(text);
+    handle(ctx, Incoming::Intent(Guide::Help { command }.into())).await
 }
 
 /// How this chronicle plays, and its action list
 ///
 /// `/rules topic:Block`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ANYONE")]
 async fn rules(
     ctx: Context<'_>,
     topic: Option<String>,
     #[description = "A Type or category whose action list to show"] sphere: Option<String>,
 ) -> Done {
-    answer(
-        ctx,
+    ask(ctx, |lookup| {
         if sphere.is_some() {
-            Guide::List { sphere, page: 0 }
-        } else {
-            Guide::Rules(topic)
-        },
-    )
+            return Ok(Guide::List {
+                sphere: lookup.optional(sphere, Lookup::sphere)?,
+                page: 0,
+            });
+        }
+        Ok(Guide::Rules(lookup.optional(topic, Lookup::topic)?))
+    })
     .await
 }
 
 /// What is stored about you, your DMs, a copy of your data, and erasure
 ///
 /// `/privacy`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ANYONE")]
 async fn privacy(ctx: Context<'_>) -> Done {
-    answer(ctx, Privacy::Explain).await
+    handle(ctx, Incoming::Intent(Privacy::Explain.into())).await
 }
 
 /// Your characters
@@ -75,46 +79,53 @@ pub async fn character(_: Context<'_>) -> Done {
 /// Write a new character, for a storyteller to approve
 ///
 /// `/character create`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ANYONE")]
 async fn create(ctx: Context<'_>) -> Done {
-    answer(ctx, Form::Create { typed: Vec::new() }).await
+    ask(ctx, |_| Ok(Form::Create { typed: Vec::new() })).await
 }
 
 /// Ask for a character whose sheet the storytellers already have
 ///
 /// `/character claim name:Kyle`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ANYONE")]
 async fn claim(ctx: Context<'_>, name: String) -> Done {
-    answer(ctx, Command::Personal(Personal::Claim(name))).await
+    ask(ctx, move |lookup| {
+        Ok(Command::Personal(Personal::Claim(lookup.target(&name)?)))
+    })
+    .await
 }
 
 /// Choose which of your characters your commands are for
 ///
 /// `/character switch name:Kyle`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ANYONE")]
 async fn switch(ctx: Context<'_>, name: String) -> Done {
-    answer(ctx, Command::Personal(Personal::Switch(name))).await
+    ask(ctx, move |lookup| {
+        Ok(Command::Personal(Personal::Switch(
+            lookup.own_character(&name)?,
+        )))
+    })
+    .await
 }
 
 /// Your character's sheet
 ///
 /// `/character sheet`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ANYONE")]
 async fn sheet(ctx: Context<'_>, character: Option<String>) -> Done {
-    answer(ctx, Intent::Own(character.into(), Own::Sheet { page: 0 })).await
+    show(ctx, character, Own::Sheet { page: 0 }).await
 }
 
 /// Ask a storyteller to change your sheet
 ///
 /// `/character change`
-#[poise::command(slash_command)]
+#[poise::command(slash_command, custom_data = "ANYONE")]
 async fn change(ctx: Context<'_>, character: Option<String>) -> Done {
-    answer(
-        ctx,
-        Form::Change {
-            who: character.into(),
+    ask(ctx, |lookup| {
+        Ok(Form::Change {
+            who: lookup.who(character)?,
             typed: Vec::new(),
-        },
-    )
+        })
+    })
     .await
 }

@@ -2,13 +2,21 @@
 
 use std::fmt::Write;
 
-use super::manual;
-use crate::rules::model::System;
+use super::{definitions, manual};
+use crate::rules::model::{Authority, System};
+use crate::words::help::Page;
+
+const PREFACE: &str = "\
+# Commands
+
+Made from the commands' own definitions by `CATSPAW_BLESS=1 cargo test reference`. Options in \
+brackets are optional.
+
+A name may be typed in any letter case, with or without the quotation marks that the examples \
+show. A `lead`, `contact`, `order`, `effect` or `entry` is its number: `3`, `#3`, or a suggestion.
+";
 
 fn reference() -> String {
-    let mut text = "# Commands\n\nMade from the commands' own definitions by `CATSPAW_BLESS=1 cargo test reference`. \
-                    Options in brackets are optional.\n"
-        .to_owned();
     let sections = [
         ("Every player", false, None),
         ("Allies", false, Some(System::Allies)),
@@ -17,35 +25,39 @@ fn reference() -> String {
         ("Storytellers in Allies", true, Some(System::Allies)),
         ("Storytellers in Influence", true, Some(System::Influence)),
     ];
+    let pages = manual();
+    let mut text = PREFACE.to_owned();
     for (heading, storytellers, system) in sections {
         writeln!(text, "\n## {heading}").unwrap();
-        for page in manual()
-            .iter()
-            .filter(|page| (page.storytellers, page.system) == (storytellers, system))
-        {
-            writeln!(
-                text,
-                "\n### /{}\n\n{}. For example: {}",
-                page.name, page.summary, page.example
-            )
-            .unwrap();
-            for (at, option) in page.options.iter().enumerate() {
-                let name = if option.required {
-                    option.name.clone()
-                } else {
-                    format!("[{}]", option.name)
-                };
-                writeln!(
-                    text,
-                    "{}- `{name}`: {}",
-                    if at == 0 { "\n" } else { "" },
-                    option.meaning
-                )
-                .unwrap();
+        for page in &pages {
+            if page.system == system && (page.authority != Authority::Anyone) == storytellers {
+                write_page(&mut text, page);
             }
         }
     }
     text
+}
+
+fn write_page(text: &mut String, page: &Page) {
+    let Page {
+        name,
+        summary,
+        example,
+        options,
+        ..
+    } = page;
+    writeln!(text, "\n### /{name}\n\n{summary}. For example: {example}").unwrap();
+    if !options.is_empty() {
+        text.push('\n');
+    }
+    for option in options {
+        let name = if option.required {
+            option.name.clone()
+        } else {
+            format!("[{}]", option.name)
+        };
+        writeln!(text, "- `{name}`: {}", option.meaning).unwrap();
+    }
 }
 
 #[test]
@@ -77,4 +89,29 @@ fn every_command_has_an_example_of_itself_and_every_option_a_meaning() {
             page.name
         );
     }
+}
+
+#[test]
+fn every_text_option_has_a_length_and_only_text_has_suggestions() {
+    const TEXT: u64 = 3;
+    let mut unchecked: Vec<_> = definitions()
+        .iter()
+        .map(|root| serde_json::json!(root))
+        .collect();
+    let mut texts = 0;
+    while let Some(option) = unchecked.pop() {
+        unchecked.extend(option["options"].as_array().into_iter().flatten().cloned());
+        if option["type"] == TEXT {
+            assert!(
+                option["max_length"]
+                    .as_u64()
+                    .is_some_and(|most| most <= 1_000),
+                "{option}"
+            );
+            texts += 1;
+        } else {
+            assert_ne!(option["autocomplete"], true, "{option}");
+        }
+    }
+    assert!(texts > 100);
 }

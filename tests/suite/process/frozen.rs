@@ -1,56 +1,262 @@
-//! Databases that earlier releases wrote. Every later one must read all that is in them, and play on.
+//! Databases that earlier releases wrote. Every later one must read them whole, and play on.
+//!
+//! History and inboxes are held against the words that were stored. Undos and old buttons are held
+//! against what the release itself answered, which is kept beside each database.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::harness::{Bot, LOG, Seen, Venue};
+use super::harness::{Bot, LOG, PROGRAM, Seen, Venue};
 use super::stand_in::{Change, FIRST_SERVER};
 
-fn frozen(system: &str) -> Vec<PathBuf> {
-    let folder =
-        std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen")).unwrap();
-    let files = folder.map(|file| file.unwrap().path());
-    let files = files
-        .filter(|file| file.to_string_lossy().ends_with(&format!("-{system}.db")))
-        .collect_vec();
-    assert!(!files.is_empty());
-    files
+const FROZEN: [&str; 4] = [
+    "format-1-allies",
+    "format-1-all-allies",
+    "format-1-influence",
+    "format-1-all-influence",
+];
+
+/// Names the release that wrote the databases, to run that instead and record its answers.
+const RECORDING: &str = "CATSPAW_RELEASED";
+
+/// Stands on each side of a person's number, in stored text.
+const PERSON: char = '\u{1}';
+
+fn path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/frozen")
+        .join(name)
 }
 
-async fn copy(file: &Path) -> Venue {
+/// A copy that is still in its own format.
+async fn copy(name: &str) -> Venue {
     let venue = Venue::new().await;
-    std::fs::copy(file, &venue.database).unwrap();
+    std::fs::copy(path(&format!("{name}.db")), &venue.database).unwrap();
+    // Years may have passed, and the buttons of a reply last 90 days.
+    venue.alter("UPDATE panels SET expires = NULL").await;
     venue
 }
 
 /// Starts a bot on a copy, and waits for the posts that were frozen in its outbox.
-async fn thaw(file: &Path) -> (Venue, Bot) {
-    let venue = copy(file).await;
-    // Years may have passed, and the buttons of a reply last 90 days.
-    venue.alter("UPDATE panels SET expires = NULL").await;
-    let held = venue.count("outbox").await;
-    let bot = venue.start().await;
+async fn thaw(venue: &Venue) -> Bot {
+    let held: Vec<String> = venue
+        .sql("SELECT post ->> '$.Card[1].title' FROM outbox WHERE post -> '$.Card' NOT NULL")
+        .await;
+    let program = std::env::var(RECORDING).unwrap_or(PROGRAM.into());
+    let bot = venue.start_with(&mut venue.command(&program)).await;
     venue.drain().await;
     venue.assert_whole().await;
-    assert!(
-        held > 0
-            && venue
-                .mail(LOG)
-                .iter()
-                .any(|post| post.buttons.contains(&"Set level".into()))
-    );
-    (venue, bot)
+    let cards = venue
+        .mail(LOG)
+        .into_iter()
+        .filter(|post| !post.edited && !post.buttons.is_empty());
+    assert!(!held.is_empty());
+    assert_eq!(cards.map(|card| card.title).collect_vec(), held);
+    bot
 }
 
-/// The rules may refuse, but the bot must have understood what it had stored.
-fn assert_read(reply: &Seen, what: &str) {
-    assert!(
-        reply.title != "Something went wrong" && !reply.text.contains("no longer works"),
-        "{what}: {reply:?}"
-    );
+async fn rows<Row: DeserializeOwned>(venue: &Venue, columns: &str, from: &str) -> Vec<Row> {
+    let rows = venue
+        .sql::<String>(&format!("SELECT json_array({columns}) FROM {from}"))
+        .await;
+    rows.iter()
+        .map(|row| serde_json::from_str(row).unwrap())
+        .collect()
+}
+
+/// Holds today's answers against the release's own.
+fn assert_as_released(file: &str, answers: &[String]) {
+    if std::env::var_os(RECORDING).is_some() {
+        std::fs::write(path(file), answers.join("\n") + "\n").unwrap();
+    }
+    let released = std::fs::read_to_string(path(file)).unwrap();
+    assert_eq!(released.lines().count(), answers.len(), "{file}");
+    let differing = released
+        .lines()
+        .zip(answers)
+        .filter(|(then, now)| then != now);
+    let report = differing
+        .map(|(then, now)| format!("- {then}\n+ {now}"))
+        .join("\n");
+    assert!(report.is_empty(), "{file}:\n{report}");
+}
+
+/// A reply's title, or a refusal's first sentence, without what turns on the dice or the date.
+fn gist(reply: &Seen) -> String {
+    if !reply.is_done() {
+        let reason = reply.text.lines().nth(1).unwrap_or_default();
+        return format!(
+            "{}: {}",
+            reply.title,
+            reason.split(['.', '<']).next().unwrap_or_default()
+        );
+    }
+    match reply.title.split_once(": ") {
+        Some(("Failure" | "Success" | "Exceptional success", action)) => format!("Done: {action}"),
+        _ => reply.title.clone(),
+    }
+}
+
+/// The words of a command's reply, and of each page that `turn` leads on to.
+async fn every_page(venue: &Venue, line: &str, turn: &str) -> String {
+    let mut page = venue.say(line).await;
+    let mut words = page.text.clone();
+    while page.buttons.iter().any(|label| label == turn) {
+        page = venue.say(&format!("st> press {turn}")).await;
+        words += &page.text;
+    }
+    words
+}
+
+/// Finds each line of `stored` in turn, and returns what follows the last.
+#[track_caller]
+fn after<'a>(mut shown: &'a str, stored: &str) -> &'a str {
+    let stored = stored.replace("**", "").replace('\\', "");
+    for words in stored.split(PERSON).step_by(2).flat_map(str::lines) {
+        match shown.split_once(words.trim()) {
+            Some((_, rest)) => shown = rest,
+            None => panic!("{words:?} is missing from:\n{shown}"),
+        }
+    }
+    shown
+}
+
+async fn history_and_inboxes_read_as_they_did(name: &str) {
+    let venue = copy(name).await;
+    let entries: Vec<(u32, String, String, String)> = rows(
+        &venue,
+        "number, title, story, backdrop",
+        "entries ORDER BY number DESC",
+    )
+    .await;
+    let letters: Vec<(String, String, String)> = rows(
+        &venue,
+        "name, message ->> 'title', message ->> 'body'",
+        "notices JOIN characters ON characters.id = character
+         WHERE state <> 'Withdrawn' ORDER BY name, entry DESC, place",
+    )
+    .await;
+    let own_letters: Vec<(String, String)> = rows(
+        &venue,
+        "name, message ->> 'title'",
+        "notices JOIN people ON people.id = person WHERE state <> 'Withdrawn' AND account",
+    )
+    .await;
+    let bot = thaw(&venue).await;
+
+    let mut page = venue.say("st> /st audit").await;
+    for (number, title, story, backdrop) in entries {
+        let label = format!("Entry {number}");
+        if !page.buttons.contains(&label) {
+            page = venue.say("st> press Older").await;
+        }
+        let shown = every_page(&venue, &format!("st> press {label}"), "Next page").await;
+        after(after(after(&shown, &title), &story), &backdrop);
+    }
+    for (character, letters) in letters
+        .into_iter()
+        .into_group_map_by(|letter| letter.0.clone())
+    {
+        let command = format!(r#"st> /inbox character:"{character}""#);
+        let inbox = every_page(&venue, &command, "Older").await;
+        let mut rest = inbox.as_str();
+        for (_, title, body) in &letters {
+            rest = after(after(rest, title), body);
+        }
+        venue
+            .play(&format!(r#"st> /st view character:"{character}""#))
+            .await;
+    }
+    for (member, title) in own_letters {
+        after(&venue.say(&format!("{member}> /inbox")).await.text, &title);
+        venue
+            .play(&format!(
+                "{member}> /privacy\n{member}> press Copy of my data"
+            ))
+            .await;
+    }
+    assert!(!bot.log().contains("ERROR"), "{}", bot.log());
+}
+
+async fn undo(venue: &Venue, entry: i64) -> Seen {
+    let preview = venue.say(&format!("st> /st undo entry:{entry}")).await;
+    if !preview.is_done() {
+        return preview;
+    }
+    venue.say("st> press Confirm").await
+}
+
+/// Undoes every entry but the closing pause, newest first, and counts what is left.
+async fn entries_are_undone_as_they_were(name: &str) {
+    const TABLES: [&str; 12] = [
+        "actions",
+        "characters",
+        "holdings",
+        "requests",
+        "spends",
+        "deeds",
+        "leads",
+        "placements",
+        "limits",
+        "orders",
+        "contacts",
+        "periods",
+    ];
+    let venue = copy(name).await;
+    let pause = venue.count("entries").await;
+    let bot = thaw(&venue).await;
+    let mut answers = Vec::new();
+    for entry in (1..pause).rev() {
+        answers.push(format!("{entry}: {}", gist(&undo(&venue, entry).await)));
+    }
+    for table in TABLES {
+        answers.push(format!("{table} left: {}", venue.count(table).await));
+    }
+    venue.assert_whole().await;
+    assert!(!bot.log().contains("ERROR"), "{}", bot.log());
+    assert_as_released(&format!("{name}.undone"), &answers);
+}
+
+/// A value's keys and variants, without its numbers and names.
+fn shape(json: &Value) -> String {
+    const TEXT: [&str; 14] = [
+        "sphere",
+        "action",
+        "endeavor",
+        "target",
+        "to",
+        "city",
+        "venue",
+        "details",
+        "typed",
+        "command",
+        "Named",
+        "Rules",
+        "ImportRoster",
+        "rows",
+    ];
+    match json {
+        Value::Object(fields) => {
+            let field = |(key, value): (&String, &Value)| {
+                if TEXT.contains(&key.as_str()) && !value.is_object() {
+                    return key.clone();
+                }
+                format!("{key}({})", shape(value))
+            };
+            fields
+                .iter()
+                .filter(|(_, value)| !value.is_null())
+                .map(field)
+                .join(",")
+        }
+        Value::Array(items) => items.iter().map(shape).unique().join(","),
+        Value::String(variant) => variant.clone(),
+        _ => String::new(),
+    }
 }
 
 /// Presses a button that an earlier run showed, which this stand-in never saw.
@@ -60,178 +266,194 @@ async fn press(venue: &Venue, member: &str, id: &str) -> Seen {
     venue.send(&press).await
 }
 
-async fn read_history(venue: &Venue) {
-    for entry in 1..=venue.count("entries").await {
-        assert_read(
-            &venue.say(&format!("st> /st undo entry:{entry}")).await,
-            &format!("entry {entry}"),
-        );
-    }
-    let mut inboxes = vec!["/st audit".to_owned()];
-    for name in venue.sql::<String>("SELECT name FROM characters").await {
-        venue
-            .play(&format!(r#"st> /st view character:"{name}""#))
-            .await;
-        inboxes.push(format!(r#"/inbox character:"{name}""#));
-    }
-    for command in inboxes {
-        let mut page = venue.say(&format!("st> {command}")).await;
-        while page.buttons.contains(&"Older".into()) {
-            page = venue.say("st> press Older").await;
-        }
-        assert!(page.is_done(), "{command}: {page:?}");
-    }
-    // A copy of one's data holds the messages that came before one had a character.
-    for member in venue
-        .sql::<String>("SELECT name FROM people WHERE account")
-        .await
-    {
-        venue
-            .play(&format!(
-                "{member}> /privacy\n{member}> press Copy of my data"
-            ))
-            .await;
-    }
-    for request in venue
-        .sql::<String>("SELECT id || ':' || made FROM requests")
-        .await
-    {
-        assert_read(
-            &press(venue, "st", &format!("q:{request}:Decline")).await,
-            &format!("request {request}"),
-        );
-    }
+/// Lets play go on, with the period that it was frozen in still open.
+async fn resume(venue: &Venue) -> Bot {
+    venue
+        .alter(
+            "UPDATE periods SET ends = unixepoch() + 20 * 86400
+             WHERE ends AND number = (SELECT max(number) FROM periods)",
+        )
+        .await;
+    let bot = thaw(venue).await;
+    venue.play("st> /chronicle resume").await;
+    bot
 }
 
-/// A value's keys and variants, without its numbers and names.
-fn shape(json: &Value) -> String {
-    match json {
-        Value::Object(fields) => {
-            let text = ["sphere", "action", "details", "Named", "Rules", "typed"];
-            let field = |(key, value): (&String, &Value)| match text.contains(&key.as_str()) {
-                true => key.clone(),
-                false => format!("{key}({})", shape(value)),
-            };
-            fields.iter().map(field).join(",")
-        }
-        Value::Array(items) => items.iter().map(shape).unique().join(","),
-        Value::String(variant) => variant.clone(),
-        _ => String::new(),
-    }
-}
-
-/// Presses one stored button of each shape, as its owner.
-async fn press_buttons(venue: &Venue, newest: i64) {
-    let sql = format!(
-        "SELECT json_array(name, printf('p:%d:%d:%d', number, made, key), intents -> key)
-         FROM panels JOIN people ON people.id = person, json_each(intents) WHERE made <= {newest}"
-    );
-    let stored = venue.sql::<String>(&sql).await;
-    let stored = stored
-        .iter()
-        .map(|row| serde_json::from_str::<(String, String, Value)>(row).unwrap());
-    let buttons: BTreeMap<_, _> = stored
+/// Presses the newest stored button of each shape, as its owner, and then each card in the log.
+/// What a press does is undone, so that the next meets the same game.
+async fn buttons_answer_as_they_did(name: &str) {
+    /// Past this a player is made a storyteller, who meets no rate limit.
+    const PRESSES_AS_PLAYER: u32 = 80;
+    let venue = copy(name).await;
+    let stored: Vec<(String, String, Value)> = rows(
+        &venue,
+        "name, printf('p:%d:%d:%d', number, made, key), intents -> key",
+        "panels JOIN people ON people.id = person, json_each(intents) ORDER BY panels.rowid, key",
+    )
+    .await;
+    let newest: BTreeMap<_, _> = stored
+        .into_iter()
         .map(|(member, id, intent)| (shape(&intent), (member, id)))
         .collect();
-    assert!(buttons.len() > 20);
-    for member in buttons.values().map(|(member, _)| member).unique() {
-        // A storyteller meets no rate limit.
-        let role = Change::Role {
-            member: member.clone(),
-            role: "Storyteller".into(),
-            held: true,
-        };
-        venue.discord.change(FIRST_SERVER, &role).unwrap();
+    let mut buttons = newest.into_iter().collect_vec();
+    for id in venue
+        .sql::<String>("SELECT printf('q:%d:%d:Decline', id, made) FROM requests ORDER BY id")
+        .await
+    {
+        buttons.push(("Card".into(), ("st".into(), id)));
     }
+    let bot = resume(&venue).await;
+
+    let mut presses = HashMap::new();
+    let mut answers = Vec::new();
     for (shape, (member, id)) in buttons {
-        assert_read(&press(venue, &member, &id).await, &shape);
+        let count = presses.entry(member.clone()).or_insert(0);
+        if *count == 0 {
+            venue.play(&format!("{member}> /privacy")).await;
+        } else if *count == PRESSES_AS_PLAYER {
+            let role = Change::Role {
+                member: member.clone(),
+                role: "Storyteller".into(),
+                held: true,
+            };
+            venue.discord.change(FIRST_SERVER, &role).unwrap();
+        }
+        *count += 1;
+        let before = venue.count("entries").await;
+        let reply = press(&venue, &member, &id).await;
+        let made = venue.count("entries").await - before;
+        answers.push(format!("{member} {shape} => {} (+{made})", gist(&reply)));
+        if made > 0 {
+            undo(&venue, before + 1).await;
+        }
     }
-}
-
-async fn read_everything(file: &Path) {
-    let (venue, bot) = thaw(file).await;
-    let newest = venue.sql("SELECT max(at) FROM entries").await[0];
-    read_history(&venue).await;
-    for deed in venue.sql::<i64>("SELECT entry FROM deeds").await {
-        assert_read(
-            &venue
-                .say(&format!("st> /st lead character:Prince entry:{deed}"))
-                .await,
-            &format!("deed {deed}"),
-        );
-    }
-    press_buttons(&venue, newest).await;
-    venue.drain().await;
     assert!(!bot.log().contains("ERROR"), "{}", bot.log());
+    assert_as_released(&format!("{name}.pressed"), &answers);
 }
 
 #[tokio::test]
-async fn all_of_a_frozen_allies_chronicle_can_be_read() {
-    for file in frozen("allies") {
-        read_everything(&file).await;
+async fn frozen_history_and_inboxes_read_as_they_did() {
+    for name in FROZEN {
+        history_and_inboxes_read_as_they_did(name).await;
     }
 }
 
 #[tokio::test]
-async fn all_of_a_frozen_influence_chronicle_can_be_read() {
-    for file in frozen("influence") {
-        read_everything(&file).await;
+async fn frozen_entries_are_undone_as_they_were() {
+    for name in FROZEN {
+        entries_are_undone_as_they_were(name).await;
     }
+}
+
+#[tokio::test]
+async fn frozen_buttons_answer_as_they_did() {
+    for name in FROZEN {
+        buttons_answer_as_they_did(name).await;
+    }
+}
+
+#[tokio::test]
+async fn a_frozen_offer_is_still_delivered_and_can_be_taken_up_once() {
+    let venue = copy("format-1-all-allies").await;
+    // As if the bot had stopped before it sent the DM.
+    venue
+        .alter(
+            "INSERT INTO outbox (chronicle, entry, person, place)
+             SELECT notices.chronicle, entry, player, place
+             FROM notices JOIN characters ON characters.id = character
+             WHERE message ->> 'title' LIKE '%Rig the forecast'",
+        )
+        .await;
+    let _bot = resume(&venue).await;
+    let offer = venue.wait_for("kyle", "Rig the forecast").await;
+    assert_eq!(offer.buttons, ["Confirm", "Adjust", "Drop it"]);
+    assert_eq!(
+        gist(&venue.say("kyle> press Confirm").await),
+        "Done: Rig the forecast"
+    );
+    let again = venue.say("kyle> press Adjust").await;
+    assert!(again.text.contains("That offer has been used"), "{again:?}");
+    let inbox = venue.say("kyle> /inbox").await;
+    assert!(!inbox.buttons.contains(&"Drop it".into()), "{inbox:?}");
+
+    venue.play("watts> /inbox").await;
+    assert_eq!(
+        gist(&venue.say("watts> press Confirm").await),
+        "Done: Plant a small story"
+    );
+}
+
+#[tokio::test]
+async fn a_frozen_button_that_cannot_be_honoured_says_why() {
+    let venue = copy("format-1-all-allies").await;
+    let follow: Vec<String> = venue
+        .sql(
+            "SELECT printf('p:%d:%d:%d', number, made, key) FROM panels, json_each(intents)
+             WHERE intents -> key -> '$.Do.Play.play.Move.verb.Follow' NOT NULL",
+        )
+        .await;
+    let _bot = resume(&venue).await;
+    venue
+        .play("st> /st set character:Nadia field:Name value:Nadja\nkyle> /privacy")
+        .await;
+    let reply = press(&venue, "kyle", &follow[0]).await;
+    assert!(
+        reply
+            .text
+            .contains("no character called “Nadia”. Did you mean Nadja?"),
+        "{reply:?}"
+    );
 }
 
 #[tokio::test]
 async fn a_frozen_allies_chronicle_plays_on() {
-    for file in frozen("allies") {
-        let (venue, _bot) = thaw(&file).await;
-        let home = venue.say("kyle> /me").await.text;
-        for kept in [
-            "Domain 2",
-            "braced",
-            "+2 dice on your next Media roll",
-            "Rig the forecast",
-        ] {
-            assert!(home.contains(kept), "{kept}: {home}");
-        }
-        venue.play("st> /chronicle resume").await;
-        venue.play(r#"kyle> /allies use type:Media action:"Plant a small story" details:"Years later""#).await;
-        // Watts's Watch stood still in the pause, and he asked for DMs that only knock.
-        venue.wait_for("watts", "You have mail").await;
-        assert!(
-            venue
-                .say("watts> /inbox")
-                .await
-                .text
-                .contains("Kyle tried “Plant a small story”")
-        );
+    let venue = copy("format-1-allies").await;
+    let _bot = thaw(&venue).await;
+    let home = venue.say("kyle> /me").await.text;
+    for kept in [
+        "Domain 2",
+        "braced",
+        "+2 dice on your next Media roll",
+        "Rig the forecast",
+    ] {
+        assert!(home.contains(kept), "{kept}: {home}");
+    }
+    venue.play("st> /chronicle resume").await;
+    venue
+        .play(r#"kyle> /allies use type:Media action:"Plant a small story" details:"Years later""#)
+        .await;
+    // Watts's Watch stood still in the pause, and he asked for DMs that only knock.
+    venue.wait_for("watts", "You have mail").await;
+    let inbox = venue.say("watts> /inbox").await.text;
+    assert!(inbox.contains("Kyle tried “Plant a small story”"));
+    for deed in venue.sql::<i64>("SELECT entry FROM deeds").await {
+        venue
+            .play(&format!("st> /st lead character:Prince entry:{deed}"))
+            .await;
     }
 }
 
 #[tokio::test]
 async fn a_frozen_influence_chronicle_plays_on() {
-    for file in frozen("influence") {
-        let (venue, _bot) = thaw(&file).await;
-        assert!(
-            venue
-                .say("mara> /influence orders")
-                .await
-                .text
-                .contains("Copy a patient's records")
-        );
-        venue.play("st> /chronicle resume").await;
-        venue
-            .wait_for("mara", "Success: Copy a patient's records")
-            .await;
-        venue
-            .play("silas> /influence attack contact:1 actions:4")
-            .await;
-    }
+    let venue = copy("format-1-influence").await;
+    let _bot = thaw(&venue).await;
+    let orders = venue.say("mara> /influence orders").await.text;
+    assert!(orders.contains("Copy a patient's records"));
+    venue.play("st> /chronicle resume").await;
+    venue
+        .wait_for("mara", "Success: Copy a patient's records")
+        .await;
+    venue
+        .play("silas> /influence attack contact:1 actions:4")
+        .await;
 }
 
 #[tokio::test]
 async fn between_them_the_frozen_databases_use_every_table() {
-    let (mut all, mut used) = (BTreeSet::new(), BTreeSet::new());
-    for file in [frozen("allies"), frozen("influence")].concat() {
-        let venue = copy(&file).await;
+    let mut all = BTreeSet::new();
+    let mut used = BTreeSet::new();
+    for name in FROZEN {
+        let venue = copy(name).await;
         for table in venue
             .sql::<String>("SELECT name FROM sqlite_schema WHERE type = 'table'")
             .await

@@ -1,0 +1,53 @@
+//! The pages of `/help`, made from the commands' own definitions.
+
+use std::convert::Infallible;
+
+use itertools::Itertools;
+
+use super::access::Access;
+use crate::discord::{Command, Host};
+use crate::words::help::{Page, Parameter};
+
+/// A page for each command that can be run.
+pub fn manual() -> Vec<Page> {
+    let mut pages = Vec::new();
+    for command in super::all() {
+        if command.subcommands.is_empty() {
+            pages.push(page(&command));
+        }
+        pages.extend(command.subcommands.iter().map(page));
+    }
+    pages
+}
+
+fn page(command: &Command) -> Page {
+    let Access { authority, system } = Access::of(command);
+    Page {
+        name: command.qualified_name.to_string(),
+        summary: command.description.as_deref().unwrap_or_default().into(),
+        example: command
+            .help_text
+            .as_deref()
+            .unwrap_or_default()
+            .replace('\n', " "),
+        options: command.parameters.iter().map(parameter).collect(),
+        system,
+        authority,
+    }
+}
+
+fn parameter(option: &poise::CommandParameter<Host, Infallible>) -> Parameter {
+    let mut meaning = option.description.as_deref().unwrap_or_default().to_owned();
+    if !option.choices.is_empty() {
+        let mut choices = option
+            .choices
+            .iter()
+            .map(|choice| format!("`{}`", choice.name));
+        meaning = format!("{meaning} ({})", choices.join(", "));
+    }
+    Parameter {
+        name: option.name.to_string(),
+        meaning,
+        required: option.required,
+    }
+}

@@ -1,0 +1,149 @@
+//! Finding the roster's fields, and reading the numbers that are typed for them.
+
+use super::Lookup;
+use super::typed::{spellings, unknown, unquoted};
+use crate::roster::{Column, Unknown, read_number};
+use crate::rules::desk::Edit;
+use crate::rules::facts::{Bounded, Noun, Refusal, Refused};
+use crate::rules::model::{Field, FieldName, MAX_NAME, Measure, Name, Place, Standing};
+use crate::words::text::clip;
+
+/// What a bare name means in one box of a form.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum BoxOf {
+    /// `Occult` is the Skill, and needs its number.
+    Fields,
+    /// `Occult` is the sphere, and with no number is at level 1.
+    Holdings,
+}
+
+impl Lookup<'_> {
+    /// The change that `/st set` asks for.
+    pub fn edit(&self, field: &str, value: &str) -> Refused<Edit> {
+        let value = unquoted(value);
+        Ok(match self.column(field)? {
+            Column::Name => Edit::Name(value.to_owned()),
+            Column::Standing => Edit::Standing(Standing::read(value).ok_or(Refusal::BadStanding)?),
+            Column::Player if read_number(value) == Some(None) => Edit::Unassign,
+            Column::Player => Edit::Hint(value.to_owned()),
+            Column::Number(field) => Edit::Number(field, self.value(field, value)?),
+        })
+    }
+
+    /// Reads a form's box, such as `Manipulation 3, Media: ●●`.
+    pub fn values(&self, typed: &str, holds: BoxOf) -> Refused<Vec<(Field, Option<u32>)>> {
+        let mut values = Vec::new();
+        for part in parts(unquoted(typed)) {
+            let heading = part.trim_end_matches(|c: char| c.is_ascii_digit() || "●•○ ".contains(c));
+            let number = match part[heading.len()..].trim() {
+                "" if holds == BoxOf::Holdings => "1",
+                "" => "?",
+                number => number,
+            };
+            let heading = heading.trim_end_matches([':', '=', ' ']);
+            let field = self
+                .field(heading, holds)
+                .map_err(|why| unreadable(part, why))?;
+            values.push((field, self.value(field, number)?));
+        }
+        Ok(values)
+    }
+
+    fn field(&self, heading: &str, holds: BoxOf) -> Refused<Field> {
+        if holds == BoxOf::Holdings
+            && let Some(sphere) = self.vocabulary().sphere(heading)
+        {
+            let city = self.public.home_city();
+            return Ok(Field::Held {
+                sphere,
+                city,
+                measure: Measure::Level,
+            });
+        }
+        match self.column(heading)? {
+            Column::Number(field) => Ok(field),
+            _ => Err(Refusal::unknown(Noun::Field, heading, None)),
+        }
+    }
+
+    fn column(&self, typed: &str) -> Refused<Column> {
+        let words = self.vocabulary();
+        let readings = spellings(typed);
+        let mut missing = Unknown::Heading;
+        for reading in &readings {
+            match words.column(reading) {
+                Ok(column) => return Ok(column),
+                Err(why) => missing = why,
+            }
+        }
+        if let Unknown::City(city) = missing {
+            let cities = words.cities.iter().map(|(_, name)| name);
+            return Err(unknown(Noun::City, &[&city], cities));
+        }
+        let fields = words.fields().into_iter();
+        let headings: Vec<Name> = fields
+            .map(|field| Name::new(&words.heading(field)))
+            .collect();
+        Err(unknown(Noun::Field, &readings, &headings))
+    }
+
+    /// A number that the field can hold. `None` blanks it.
+    fn value(&self, field: Field, typed: &str) -> Refused<Option<u32>> {
+        let range = field.range(self.public.system());
+        match read_number(typed) {
+            Some(value) if value.is_none_or(|value| range.contains(&value)) => Ok(value),
+            _ => Err(Refusal::OutOfRange {
+                field: Bounded::Field(self.field_name(field)?),
+                least: i64::from(*range.start()),
+                most: i64::from(*range.end()),
+            }),
+        }
+    }
+
+    fn field_name(&self, field: Field) -> Refused<FieldName> {
+        let (place, measure) = match field {
+            Field::Trait(name) => return Ok(FieldName::Trait(name)),
+            Field::Held {
+                sphere,
+                city,
+                measure,
+            } => (Place { sphere, city }, measure),
+        };
+        let is_away = place.city != self.public.home_city();
+        Ok(FieldName::Held {
+            system: self.public.system(),
+            measure,
+            sphere: self.public.sphere_name(place.sphere),
+            city: is_away.then_some(self.public.city(place.city)?.name.clone()),
+        })
+    }
+}
+
+/// The values in a box. On a phone the commas get left out, so a space after a number parts two
+/// values as well.
+fn parts(typed: &str) -> impl Iterator<Item = &str> {
+    let mut brackets = 0;
+    let mut after_number = false;
+    let is_break = move |c: char| {
+        brackets += i32::from(c == '(') - i32::from(c == ')');
+        let separates = matches!(c, ',' | ';') || (c == ' ' && after_number);
+        after_number = c.is_ascii_digit();
+        c == '\n' || (brackets == 0 && separates)
+    };
+    let is_blank = |part: &str| read_number(part) == Some(None);
+    typed
+        .split(is_break)
+        .map(str::trim)
+        .filter(move |part| !is_blank(part))
+}
+
+fn unreadable(part: &str, why: Refusal) -> Refusal {
+    let nearest = match why {
+        Refusal::Unknown { nearest, .. } => nearest,
+        _ => None,
+    };
+    Refusal::Unreadable {
+        typed: Name::new(&clip(part, MAX_NAME)),
+        nearest,
+    }
+}
