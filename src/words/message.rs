@@ -10,10 +10,14 @@ use crate::rules::model::{Name, RequestId};
 
 /// Under Discord's 4,096, leaving room for a line to be added.
 pub const PAGE: usize = 3_700;
+/// A page with a line added.
+const LONGEST_BODY: usize = PAGE + 300;
+/// The entries of a menu, or of a list of suggestions.
 pub const MENU: usize = 25;
 /// The bytes of an attachment, well under Discord's 10 MiB.
 pub const FILE: usize = 7 << 20;
 
+/// What kind of news it is, which gives a message its colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tone {
     #[default]
@@ -27,6 +31,7 @@ pub enum Tone {
     Alert,
 }
 
+/// The title and body are markdown; the rest is plain text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Message {
     pub tone: Tone,
@@ -41,6 +46,7 @@ pub struct Message {
     pub files: Vec<File>,
 }
 
+/// A button, and what pressing it asks for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Button {
     pub label: String,
@@ -48,6 +54,7 @@ pub struct Button {
     pub intent: Intent,
 }
 
+/// How much a button stands out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Weight {
     Plain,
@@ -55,12 +62,14 @@ pub enum Weight {
     Danger,
 }
 
+/// A list to pick one thing from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Menu {
     pub prompt: String,
     pub choices: Vec<Choice>,
 }
 
+/// One entry of a menu.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Choice {
     pub label: String,
@@ -82,6 +91,7 @@ impl Choice {
     }
 }
 
+/// An attachment.
 #[derive(Clone, Debug, PartialEq)]
 pub struct File {
     pub name: String,
@@ -116,6 +126,7 @@ impl Message {
         }
     }
 
+    /// Says whose affairs it is about.
     pub fn about(self, name: &Name) -> Self {
         Self {
             about: name.as_str().to_owned(),
@@ -125,13 +136,15 @@ impl Message {
 
     /// An empty line adds nothing.
     pub fn line(mut self, line: impl AsRef<str>) -> Self {
-        if !line.as_ref().is_empty() {
-            self.body
-                .extend([if self.body.is_empty() { "" } else { "\n" }, line.as_ref()]);
+        let line = line.as_ref();
+        if !line.is_empty() && !self.body.is_empty() {
+            self.body.push('\n');
         }
+        self.body.push_str(line);
         self
     }
 
+    /// Each on a line of its own.
     pub fn lines(self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         lines.into_iter().fold(self, Self::line)
     }
@@ -146,6 +159,7 @@ impl Message {
         }
     }
 
+    /// A paragraph under a heading, if there is anything to put in it.
     pub fn section(self, heading: &str, lines: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let section = Self::default().lines(lines).body;
         if section.is_empty() {
@@ -155,6 +169,7 @@ impl Message {
         }
     }
 
+    /// Small print, in plain text.
     pub fn footer(self, footer: impl Into<String>) -> Self {
         Self {
             footer: footer.into(),
@@ -162,6 +177,7 @@ impl Message {
         }
     }
 
+    /// Adds a button of any weight.
     pub fn weighted(
         mut self,
         weight: Weight,
@@ -176,14 +192,17 @@ impl Message {
         self
     }
 
+    /// Adds a plain button.
     pub fn button(self, label: impl Into<String>, intent: impl Into<Intent>) -> Self {
         self.weighted(Weight::Plain, label, intent)
     }
 
+    /// Adds the button for the natural next step.
     pub fn main_button(self, label: impl Into<String>, intent: impl Into<Intent>) -> Self {
         self.weighted(Weight::Main, label, intent)
     }
 
+    /// Adds something only if a condition holds.
     pub fn when(self, holds: bool, add: impl FnOnce(Self) -> Self) -> Self {
         if holds { add(self) } else { self }
     }
@@ -214,6 +233,7 @@ impl Message {
             .collect()
     }
 
+    /// Attaches a file.
     pub fn file(mut self, name: &str, bytes: Vec<u8>) -> Self {
         self.files.push(File {
             name: name.into(),
@@ -222,60 +242,61 @@ impl Message {
         self
     }
 
+    /// Numbers one page of several, with buttons for its neighbours.
     pub fn turning<I: Into<Intent>>(
-        self,
+        mut self,
         page: usize,
         pages: usize,
         turn_to: impl Fn(usize) -> I,
     ) -> Self {
-        self.when(pages > 1, |it| {
-            it.footer(format!("Page {} of {pages}", page + 1))
-        })
-        .when(page > 0, |it| it.button("Previous page", turn_to(page - 1)))
-        .when(page + 1 < pages, |it| {
-            it.button("Next page", turn_to(page + 1))
-        })
+        if pages > 1 {
+            self = self.footer(format!("Page {} of {pages}", page + 1));
+        }
+        if page > 0 {
+            self = self.button("Previous page", turn_to(page - 1));
+        }
+        if page + 1 < pages {
+            self = self.button("Next page", turn_to(page + 1));
+        }
+        self
     }
 
     /// Keeps one page of a long body, with buttons for the others.
-    pub fn paged<I: Into<Intent>>(self, page: usize, turn_to: impl Fn(usize) -> I) -> Self {
+    pub fn paged<I: Into<Intent>>(mut self, page: usize, turn_to: impl Fn(usize) -> I) -> Self {
         let mut pages = text::pages(self.body.lines(), PAGE);
-        let (page, count) = (page.min(pages.len() - 1), pages.len());
-        Self {
-            body: pages.swap_remove(page),
-            ..self
-        }
-        .turning(page, count, turn_to)
+        let count = pages.len();
+        let page = page.min(count - 1);
+        self.body = pages.swap_remove(page);
+        self.turning(page, count, turn_to)
     }
 
     /// As many messages as it takes, with the buttons on the last.
-    pub fn split(self) -> Vec<Self> {
+    pub fn split(mut self) -> Vec<Self> {
         if length(&self.body) <= PAGE {
             return vec![self];
         }
-        let pages = text::pages(self.body.lines(), PAGE);
+        let pages = text::pages(std::mem::take(&mut self.body).lines(), PAGE);
         let count = pages.len();
-        let bare = Self {
-            body: String::new(),
-            buttons: Vec::new(),
-            menu: None,
-            ..self.clone()
-        };
-        let part = |(at, body)| Self {
-            title: format!("{} ({} of {count})", self.title, at + 1),
-            body,
-            ..if at + 1 == count {
-                self.clone()
-            } else {
-                bare.clone()
+        let mut parts = Vec::new();
+        for (number, body) in (1..).zip(pages) {
+            let title = format!("{} ({number} of {count})", self.title);
+            let mut part = Self {
+                title,
+                body,
+                ..self.clone()
+            };
+            if number < count {
+                part.buttons.clear();
+                part.menu = None;
             }
-        };
-        pages.into_iter().enumerate().map(part).collect()
+            parts.push(part);
+        }
+        parts
     }
 
     /// One message, whatever its length: a body that does not fit is attached in full.
     pub fn fitted(self, zone: &TimeZone) -> Self {
-        if length(&self.body) <= PAGE + 300 {
+        if length(&self.body) <= LONGEST_BODY {
             return self;
         }
         let whole = text::plain(&format!("{}\n\n{}\n", self.title, self.body), zone);

@@ -1,19 +1,12 @@
 //! Small pieces of Discord's markdown, and keeping users' text out of it.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
 use itertools::Itertools;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
-use crate::rules::model::{Name, PersonId, Time};
-
-/// A name in a message is always escaped. A label, which Discord does not format, takes `as_str`.
-impl Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&escape(self.as_str()))
-    }
-}
+use crate::rules::model::{PersonId, Time};
 
 /// Text that shows as it was typed: no formatting, link or mention.
 pub fn escape(text: &str) -> String {
@@ -69,6 +62,12 @@ pub fn plain(markdown: &str, zone: &TimeZone) -> String {
     text
 }
 
+/// Markdown that holds no time, as plain text for a label.
+pub fn label(markdown: &str) -> String {
+    plain(markdown, &TimeZone::UTC)
+}
+
+/// `2027-03-15 20:30`, for where Discord cannot show a time in the reader's own zone.
 pub fn clock(time: Time, zone: &TimeZone) -> String {
     zone.to_datetime(time.timestamp())
         .strftime("%Y-%m-%d %H:%M")
@@ -80,14 +79,19 @@ pub fn clip(text: &str, most: usize) -> String {
     if length(text) <= most {
         return text.to_owned();
     }
-    let mut used = 1;
-    let kept: String = text
-        .chars()
-        .take_while(|c| (used += c.len_utf16(), used <= most).1)
-        .collect();
+    let mut kept = String::new();
+    let mut used = length("…");
+    for c in text.chars() {
+        used += c.len_utf16();
+        if used > most {
+            break;
+        }
+        kept.push(c);
+    }
     format!("{}…", kept.trim_end_matches('\\'))
 }
 
+/// In UTF-16 units.
 pub fn length(text: &str) -> usize {
     text.encode_utf16().count()
 }
@@ -118,7 +122,9 @@ fn pieces(line: &str, most: usize) -> Vec<String> {
     if length(line) <= most {
         return vec![line.to_owned()];
     }
-    let (mut pieces, mut used, mut escaping) = (vec![String::new()], 0, false);
+    let mut pieces = vec![String::new()];
+    let mut used = 0;
+    let mut escaping = false;
     for c in line.chars() {
         // A quotation stays one, and an escape stays with what it escapes.
         if used + 4 > most && !escaping {
@@ -137,14 +143,17 @@ pub fn relative(time: Time) -> String {
     format!("<t:{}:R>", time.0)
 }
 
+/// The date and time, in the reader's own zone.
 pub fn moment(time: Time) -> String {
     format!("<t:{}:f>", time.0)
 }
 
+/// `March 2027`.
 pub fn month(month: Date) -> String {
     month.strftime("%B %Y").to_string()
 }
 
+/// `15 March`.
 pub fn day(day: Date) -> String {
     day.strftime("%-d %B").to_string()
 }
@@ -156,23 +165,37 @@ pub fn dots(level: u32) -> String {
 
 /// `1 use`, `2 uses`.
 pub fn count<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> String {
-    let plural = match noun {
+    if number == 1.into() {
+        format!("{number} {noun}")
+    } else {
+        format!("{number} {}", plural(noun))
+    }
+}
+
+/// The plural of one of our own nouns.
+pub fn plural(noun: &str) -> String {
+    match noun {
         "die" => "dice".to_owned(),
         "success" => "successes".to_owned(),
         "entry" => "entries".to_owned(),
         _ => format!("{noun}s"),
-    };
-    format!(
-        "{number} {}",
-        if number == 1.into() { noun } else { &plural }
-    )
+    }
 }
 
 /// `Kenneth, Kyle and Watts`.
 pub fn and(items: impl IntoIterator<Item = impl Display>) -> String {
+    series(items, "and")
+}
+
+/// `8, 9 or 10`.
+pub fn or(items: impl IntoIterator<Item = impl Display>) -> String {
+    series(items, "or")
+}
+
+fn series(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     match items.pop() {
-        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
+        Some(last) if !items.is_empty() => format!("{} {conjunction} {last}", items.join(", ")),
         last => last.unwrap_or_default(),
     }
 }
@@ -187,14 +210,16 @@ pub fn some_of(items: impl IntoIterator<Item = impl Display>, most: usize) -> St
     and(items)
 }
 
-/// Parts a stored story into text and people. `escape` drops it, so no user's text can forge one.
+/// Parts a story into text and people. `escape` drops it, so no user's text can forge one.
 const PERSON: char = '\u{1}';
 
-/// Stands for a person until the message is sent, so that the journal never holds a name that must be erased.
+/// Stands for a person until the message is sent, so that nothing stored holds a name that must be
+/// erased.
 pub fn person(id: PersonId) -> String {
     format!("{PERSON}{}{PERSON}", id.0)
 }
 
+/// Everyone whom `person` has marked in the text.
 pub fn people_in(text: &str) -> impl Iterator<Item = PersonId> {
     text.split(PERSON)
         .skip(1)
@@ -202,28 +227,20 @@ pub fn people_in(text: &str) -> impl Iterator<Item = PersonId> {
         .filter_map(|id| id.parse().ok().map(PersonId))
 }
 
+/// Puts each person's name in place of their mark.
 pub fn name_people(text: &str, name_of: impl Fn(PersonId) -> Option<String>) -> String {
-    let named = |id: &str| {
-        handle(
-            id.parse()
-                .ok()
-                .and_then(|id| name_of(PersonId(id)))
-                .as_deref(),
-        )
-    };
     // Text that was cut short may end in half a number, which would be someone else's.
-    let whole = text.matches(PERSON).count() / 2 * 2 + 1;
-    text.split(PERSON)
-        .take(whole)
-        .enumerate()
-        .map(|(at, part)| {
-            if at % 2 == 0 {
-                part.into()
-            } else {
-                escape(&named(part))
-            }
-        })
-        .collect()
+    let whole_parts = text.matches(PERSON).count() / 2 * 2 + 1;
+    let mut named = String::with_capacity(text.len());
+    for (at, part) in text.split(PERSON).take(whole_parts).enumerate() {
+        if at % 2 == 0 {
+            named += part;
+        } else {
+            let name = part.parse().ok().map(PersonId).and_then(&name_of);
+            named += &escape(&handle(name.as_deref()));
+        }
+    }
+    named
 }
 
 /// A person's name on Discord, which pings nobody.
@@ -256,10 +273,8 @@ mod tests {
     fn a_person_cut_in_half_is_nobody() {
         let story = format!("{} and {}", person(PersonId(7)), person(PersonId(12)));
         let named = |text| name_people(text, |id| Some(format!("p{}", id.0)));
-        assert_eq!(
-            (named(&story), named(&story[..story.len() - 2])),
-            ("@p7 and @p12".into(), "@p7 and ".into())
-        );
+        assert_eq!(named(&story), "@p7 and @p12");
+        assert_eq!(named(&story[..story.len() - 2]), "@p7 and ");
     }
 
     #[test]

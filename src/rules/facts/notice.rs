@@ -1,16 +1,19 @@
-//! What players are told. A notice holds only what its reader has earned, as names and numbers rather than ids,
-//! and is put into words without the game at hand: what is not in these types cannot reach a player.
+//! What players are told. A notice holds only what its reader has earned, under the names that
+//! they knew, and is put into words without the game at hand: what is not in these types cannot
+//! reach a player. Inboxes store notices, so a variant or field is never renamed.
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
-use super::{Acted, Defended};
-use crate::rules::influence::report::Report;
-use crate::rules::influence::view::{Budget, ContactView, OrderView};
-use crate::rules::model::{CharacterId, Clue, Name, PersonId, RequestId, System, Time};
+use super::{Acted, Budget, ContactView, Defended, EffectName, OrderView, Report};
+use crate::rules::model::{
+    ActName, ActionId, CharacterId, CityId, Clue, FieldName, Name, Named, PersonId, RequestId,
+    SphereId, System, Time,
+};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Whom a notice is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Audience {
     Character(CharacterId),
     /// Someone who has no character, or no longer has this one.
@@ -29,10 +32,14 @@ impl From<PersonId> for Audience {
     }
 }
 
+/// How a notice reaches its reader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Delivery {
+    /// As the answer to their own command.
     Reply,
+    /// The same, and kept in their inbox.
     ReplyAndMail,
+    /// To their inbox, and by DM.
     Mail,
 }
 
@@ -45,14 +52,16 @@ pub enum Mail {
     Off,
 }
 
-#[derive(Clone, Debug)]
+/// A notice on its way to someone.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Dispatch {
     pub to: Audience,
     pub notice: Notice,
     pub delivery: Delivery,
 }
 
-#[derive(Clone, Debug)]
+/// One thing that a player is told.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Notice {
     Acted(Box<Acted>),
     Lead {
@@ -60,7 +69,7 @@ pub enum Notice {
         clue: Clue,
     },
     UnderAttack {
-        sphere: Name,
+        sphere: Named<SphereId>,
         due: Time,
         braced: u32,
     },
@@ -73,8 +82,8 @@ pub enum Notice {
     Defended(Box<Defended>),
     Gifted {
         donor: Name,
-        sphere: Name,
-        action: Name,
+        sphere: Named<SphereId>,
+        action: ActName,
         uses: u32,
         lapses: Option<Time>,
     },
@@ -132,8 +141,10 @@ pub enum Notice {
     },
     Offered {
         request: RequestId,
-        sphere: Name,
-        action: Name,
+        sphere: Named<SphereId>,
+        action: Named<ActionId>,
+        /// The home city, whose Influence takes it up.
+        city: CityId,
         level: u32,
         /// If not, nobody can Block or Watch it.
         listed: bool,
@@ -158,18 +169,33 @@ pub enum Notice {
         ends: Time,
     },
     Overridden(Override),
-    /// Titles of messages that the reader was sent, and that no longer hold.
-    TakenBack(Vec<String>),
+    /// What the reader was told, and no longer holds.
+    TakenBack(Vec<Notice>),
     PutBack,
     /// Orders that an undo took off the sheet, and those that it put back as they were.
     Reordered {
         gone: Vec<OrderView>,
         back: Vec<OrderView>,
     },
+    /// Format 1 kept the message, and not the facts behind it.
+    Format1(Worded),
+}
+
+/// A message as format 1 stored it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Worded {
+    pub tone: String,
+    pub about: String,
+    pub title: String,
+    pub body: String,
+    pub footer: String,
+    pub buttons: serde_json::Value,
+    pub menu: serde_json::Value,
 }
 
 /// What a request is about.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Subject {
     Action {
         sphere: Name,
@@ -192,24 +218,32 @@ pub enum Subject {
     SheetChange,
 }
 
-#[derive(Clone, Debug)]
+/// The part of a sheet that changed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Altered {
+    Name,
+    Field(FieldName),
+}
+
+/// One change to a sheet. `None` is a blank.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Alteration {
-    pub heading: Name,
+    pub what: Altered,
     pub from: Option<String>,
     pub to: Option<String>,
 }
 
 /// What a storyteller did to a character's own affairs.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Override {
     Placed {
-        what: Name,
+        what: EffectName,
         until: Time,
     },
     Ordered(OrderView),
     Struck(OrderView),
     Ended {
-        what: Name,
+        what: EffectName,
     },
     Lifted {
         sphere: Name,

@@ -1,104 +1,248 @@
 //! `/inbox`, and what a DM says to someone who wants less.
 
-use crate::intent::{Intent, Own};
-use crate::rules::command::{Command, Play, Who};
-use crate::rules::model::{Game, Name, Time};
+use super::notice::notice;
+use crate::intent::{Intent, Own, Who, format1};
+use crate::rules::facts::{Audience, Notice};
+use crate::rules::model::{CharacterId, Name, RequestId, Time};
 use crate::words::message::{Choice, Message, PAGE, Tone};
-use crate::words::text::{count, length, moment, plain, some_of};
+use crate::words::text::{count, label, length, moment, some_of};
 
 /// The most messages on a page.
 pub const SHOWN: usize = 5;
 
+/// A notice as an inbox holds it.
 pub struct Letter<'a> {
     pub at: Time,
     pub unread: bool,
     pub undone: bool,
-    pub message: &'a Message,
+    pub notice: &'a Notice,
+    pub to: Audience,
 }
 
-/// As many of the letters as fit, and how many that was. There is an older page if any is left over.
-pub fn page(game: &Game, who: &Who, letters: &[Letter], skip: u32) -> (Message, usize) {
+/// Where a page starts: after so many notices, at this part of the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Bookmark {
+    pub skip: u32,
+    pub part: usize,
+}
+
+/// One page, from the letters that start at the bookmark, and how many of them it shows to their
+/// end. There is an older page if any is left over, so give it one more than `SHOWN`.
+/// `is_open` says whether an offer can still be taken up.
+pub fn page(
+    letters: &[Letter],
+    who: Who,
+    from: Bookmark,
+    is_open: impl Fn(CharacterId, RequestId) -> bool,
+) -> (Message, usize) {
     let mut page = Message::new(Tone::Plain, "Inbox");
-    let mut shown = 0;
-    for Letter {
-        at,
-        unread,
-        undone,
-        message,
-    } in letters.iter().take(SHOWN)
-    {
-        let letter = format!(
-            "{}**{}** · {}{}\n{}",
-            if *unread { "🆕 " } else { "" },
-            message.title,
-            moment(*at),
-            if *undone { " · **since undone**" } else { "" },
-            message.body.replace("\n\n", "\n")
-        );
-        if shown > 0 && length(&page.body) + length(&letter) > PAGE {
+    let mut choices = Vec::new();
+    let mut left_over = None;
+    for (shown, part) in parts(letters, from.part).enumerate() {
+        let letter = &letters[part.letter];
+        let text = letter.text(&part.message);
+        let is_full = shown == SHOWN || length(&page.body) + length(&text) > PAGE;
+        if shown > 0 && is_full {
+            left_over = Some(part);
             break;
         }
-        page = page.paragraph([letter]);
-        shown += 1;
+        page = page.paragraph([text]);
+        let offer = letter.offer(&part.message);
+        if !letter.undone && offer.is_none_or(|(character, offer)| is_open(character, offer)) {
+            choices.extend(as_choices(part.message));
+        }
     }
-    // A notice's own buttons come along, so that closed DMs lose nothing.
-    let choices = letters[..shown]
-        .iter()
-        .filter(|it| !it.undone && !is_closed_offer(game, it.message))
-        .flat_map(|Letter { message, .. }| {
-            let title = plain(&message.title, &jiff::tz::TimeZone::UTC);
-            let buttons = message
-                .buttons
-                .iter()
-                .map(move |it| Choice::new(&it.label, &title, it.intent.clone()));
-            buttons.chain(message.menu.iter().flat_map(|menu| menu.choices.clone()))
-        });
-    let turn = |skip| Intent::Own(who.clone(), Own::Inbox { skip });
-    let page = page
-        .line(if letters.is_empty() {
-            "Nothing yet. Results, reports and storytellers' answers are kept here."
-        } else {
-            ""
-        })
-        .menu("Act on a message…", choices)
-        .when(skip > 0, |it| it.button("Newest", turn(0)))
-        .when(letters.len() > shown, |it| {
-            it.button("Older", turn(skip + shown as u32))
-        });
-    (page, shown)
+    if letters.is_empty() {
+        page = page.line("Nothing yet. Results, reports and storytellers' answers are kept here.");
+    }
+    page = page.menu("Act on a message…", choices);
+    if from != Bookmark::default() {
+        page = page.button("Newest", Intent::Own(who, Own::INBOX));
+    }
+    let Some(next) = left_over else {
+        return (page, letters.len());
+    };
+    let older = Own::Inbox {
+        skip: from.skip + next.letter as u32,
+        part: next.number,
+    };
+    (page.button("Older", Intent::Own(who, older)), next.letter)
 }
 
-fn is_closed_offer(game: &Game, message: &Message) -> bool {
-    message.buttons.iter().any(|button| match button.intent {
-        Intent::Do(Command::Play {
-            who: Who::Id(character),
-            play: Play::DropOffer(offer),
-        }) => game.open_offer(character, offer).is_err(),
-        _ => false,
+/// As much of a letter as one message holds. Both numbers count from 0.
+struct Part {
+    letter: usize,
+    number: usize,
+    message: Message,
+}
+
+/// Every part of every letter, from this part of the first.
+fn parts(letters: &[Letter], first_part: usize) -> impl Iterator<Item = Part> {
+    letters.iter().enumerate().flat_map(move |(letter, held)| {
+        let messages = notice(held.notice, held.to).split();
+        // Newer mail may have put a shorter letter where the bookmark was.
+        let already_read = if letter == 0 && first_part < messages.len() {
+            first_part
+        } else {
+            0
+        };
+        let numbered = messages.into_iter().enumerate().skip(already_read);
+        numbered.map(move |(number, message)| Part {
+            letter,
+            number,
+            message,
+        })
     })
 }
 
-pub fn knock(about: &str) -> Message {
-    Message {
-        about: about.into(),
-        ..Message::new(Tone::Alert, "You have mail")
+impl Letter<'_> {
+    fn text(&self, part: &Message) -> String {
+        let new = if self.unread { "🆕 " } else { "" };
+        let undone = if self.undone {
+            " · **since undone**"
+        } else {
+            ""
+        };
+        let body = part.body.replace("\n\n", "\n");
+        format!(
+            "{new}**{}** · {}{undone}\n{body}",
+            part.title,
+            moment(self.at)
+        )
     }
-    .line("Read it with `/inbox` in the server.")
+
+    /// The offer that it makes. Format 1 kept that only in the button that drops it.
+    fn offer(&self, message: &Message) -> Option<(CharacterId, RequestId)> {
+        if let Notice::Offered { request, .. } = self.notice
+            && let Audience::Character(character) = self.to
+        {
+            return Some((character, *request));
+        }
+        message
+            .buttons
+            .iter()
+            .find_map(|button| match &button.intent {
+                Intent::Format1(stored) => format1::dropped_offer(stored),
+                _ => None,
+            })
+    }
 }
 
-/// `others` are the reader's other characters who have mail.
+/// A notice's own buttons come along, so that closed DMs lose nothing.
+fn as_choices(message: Message) -> Vec<Choice> {
+    let title = label(&message.title);
+    let mut choices = Vec::new();
+    for button in message.buttons {
+        choices.push(Choice::new(button.label, &title, button.intent));
+    }
+    if let Some(menu) = message.menu {
+        choices.extend(menu.choices);
+    }
+    choices
+}
+
+/// The DM for someone who wants to hear only that there is mail.
+pub fn knock(about: &str) -> Message {
+    let message =
+        Message::new(Tone::Alert, "You have mail").line("Read it with `/inbox` in the server.");
+    Message {
+        about: about.into(),
+        ..message
+    }
+}
+
+/// Lines that say what is unread. `others` are the reader's other characters who have mail.
 pub fn reminders(unread: u32, others: &[&Name]) -> Vec<String> {
-    let own = format!(
-        "📬 You have {} in `/inbox`.",
-        count(unread, "unread message")
-    );
-    let theirs = format!(
-        "📬 There is mail for {}: give `/inbox` a `character`.",
-        some_of(others, 1)
-    );
-    (unread > 0)
-        .then_some(own)
-        .into_iter()
-        .chain((!others.is_empty()).then_some(theirs))
-        .collect()
+    let mut lines = Vec::new();
+    if unread > 0 {
+        let messages = count(unread, "unread message");
+        lines.push(format!("📬 You have {messages} in `/inbox`."));
+    }
+    if !others.is_empty() {
+        let names = some_of(others, 1);
+        lines.push(format!(
+            "📬 There is mail for {names}: give `/inbox` a `character`."
+        ));
+    }
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::facts::Subject;
+    use crate::rules::model::{ActionId, CityId, Named, SphereId, System};
+
+    fn letter(notice: &Notice) -> Letter<'_> {
+        Letter {
+            at: Time(0),
+            unread: true,
+            undone: false,
+            notice,
+            to: CharacterId(1).into(),
+        }
+    }
+
+    fn older(page: &Message) -> Option<Bookmark> {
+        let button = page.buttons.iter().find(|button| button.label == "Older")?;
+        match button.intent {
+            Intent::Own(_, Own::Inbox { skip, part }) => Some(Bookmark { skip, part }),
+            _ => None,
+        }
+    }
+
+    #[test]
+    fn paging_shows_each_line_of_a_long_notice_once_and_in_order() {
+        let lines: Vec<_> = (0..1_200).map(|number| format!("line {number}")).collect();
+        let long = Notice::Narrated {
+            subject: Subject::SheetChange,
+            details: String::new(),
+            text: Some(lines.join("\n")),
+        };
+        let letters = [&Notice::PutBack, &long, &Notice::OfferDropped].map(letter);
+
+        let mut read = String::new();
+        let mut finished = 0;
+        let mut bookmark = Some(Bookmark::default());
+        while let Some(from) = bookmark {
+            assert_eq!(from.skip as usize, finished);
+            let (page, whole) = page(&letters[finished..], Who::Active, from, |_, _| true);
+            read += &format!("{}\n", page.body);
+            finished += whole;
+            bookmark = older(&page);
+        }
+        let shown: Vec<_> = read
+            .lines()
+            .filter(|line| line.starts_with("line "))
+            .collect();
+        assert_eq!(shown, lines);
+        assert_eq!(finished, letters.len());
+    }
+
+    #[test]
+    fn a_closed_offer_can_be_read_but_not_acted_on() {
+        let offer = Notice::Offered {
+            request: RequestId(7),
+            sphere: Named {
+                id: SphereId(2),
+                name: Name::new("Media"),
+            },
+            action: Named {
+                id: ActionId(3),
+                name: Name::new("A favour"),
+            },
+            city: CityId(1),
+            level: 2,
+            listed: false,
+            details: "Find her.".into(),
+            system: System::Allies,
+        };
+        let while_open = |open: u32| {
+            let is_open = |_, request| request == RequestId(open);
+            page(&[letter(&offer)], Who::Active, Bookmark::default(), is_open).0
+        };
+        assert_eq!(while_open(7).menu.unwrap().choices.len(), 3);
+        assert_eq!(while_open(8).menu, None);
+        assert_eq!(while_open(8).body, while_open(7).body);
+    }
 }

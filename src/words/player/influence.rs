@@ -1,92 +1,90 @@
-//! Influence orders, contacts and reports, in words.
+//! The phrases that Influence screens and notices share: budgets, orders and contacts.
 
-use super::tap::{Draft, Tap};
-use crate::intent::Own;
-use crate::rules::influence::report::{LevelChange, OrderFinding, Report, Rise};
-use crate::rules::influence::view::{AimView, Budget, ContactView, OrderView};
-use crate::rules::model::{CharacterId, Meeting, OrderState, Time};
-use crate::words::message::{Choice, Message, Tone};
-use crate::words::text::{and, clip, count, day, dots, escape, month, relative};
+use crate::intent::{Draft, Tap};
+use crate::rules::facts::{AimView, Budget, ContactView, OrderView};
+use crate::rules::model::{CharacterId, Meeting, Name, OrderState, Time};
+use crate::rules::rulebook::InfluenceNumbers;
+use crate::words::message::{Choice, Message};
+use crate::words::text::{and, count, day, dots, label, relative};
 
+/// `**Health 3** ●●●○○ · 4 of 6 actions left`, with any aid and Growth.
 pub fn budget(budget: &Budget) -> String {
     let Budget {
         place, level, left, ..
     } = budget;
-    let aid = if budget.aid_left > 0 {
-        format!(", and {} of aid", budget.aid_left)
-    } else {
-        String::new()
-    };
-    let growth = match (budget.banked, budget.next_costs) {
-        (0, _) => String::new(),
-        (banked, Some(price)) => format!(" · Growth {banked} of {price}"),
-        (banked, None) => format!(" · Growth {banked}"),
-    };
-    format!(
-        "**{place} {level}** {} · {left} of {} left{aid}{growth}",
-        dots(*level),
-        count(budget.actions(), "action")
-    )
+    let actions = count(budget.actions, "action");
+    let mut line = format!(
+        "**{place} {level}** {} · {left} of {actions} left",
+        dots(*level)
+    );
+    if budget.aid_left > 0 {
+        line += &format!(", and {} of aid", budget.aid_left);
+    }
+    if budget.banked > 0 {
+        line += &format!(" · Growth {}", budget.banked);
+        if let Some(price) = budget.next_costs {
+            line += &format!(" of {price}");
+        }
+    }
+    line
 }
 
+fn endeavor(action: &Name, boost: u32, conceal: u32) -> String {
+    let mut extras = Vec::new();
+    if boost > 0 {
+        extras.push(format!("Boost {boost}"));
+    }
+    if conceal > 0 {
+        extras.push(format!("Conceal {conceal}"));
+    }
+    if extras.is_empty() {
+        action.to_string()
+    } else {
+        format!("{action}, with {}", and(extras))
+    }
+}
+
+/// What an order does.
 pub fn aim(order: &OrderView) -> String {
     let effect = order.effect;
+    let aid = effect / InfluenceNumbers::AID_RATE;
     match &order.aim {
         AimView::Act {
             action,
             boost,
             conceal,
             ..
-        } => {
-            let extras = [("Boost", boost), ("Conceal", conceal)]
-                .into_iter()
-                .filter(|(_, amount)| **amount > 0);
-            let extras = and(extras.map(|(word, amount)| format!("{word} {amount}")));
-            if extras.is_empty() {
-                action.to_string()
-            } else {
-                format!("{action}, with {extras}")
-            }
-        }
+        } => endeavor(action, *boost, *conceal),
         AimView::Block(action) => format!("Block {effect} on “{action}”"),
         AimView::Watch(action) => format!("Watch {effect} on “{action}”"),
         AimView::Guard(None) => format!("Guard {effect}"),
         AimView::Guard(Some(ward)) => format!("Guard {effect} over {ward}"),
         AimView::Trace(contact) => format!("Trace {effect} on contact {contact}"),
-        AimView::Attack {
-            contact,
-            name: None,
-        } => format!("Attack {effect} on contact {contact}"),
-        AimView::Attack {
-            contact,
-            name: Some(name),
-        } => format!("Attack {effect} on {name}, contact {contact}"),
+        AimView::Attack { contact, name } => match name {
+            Some(name) => format!("Attack {effect} on {name}, contact {contact}"),
+            None => format!("Attack {effect} on contact {contact}"),
+        },
         AimView::Conceal => format!("Conceal {effect}"),
         AimView::Grow => format!("Grow {effect}"),
-        AimView::Gift(to) => format!("Gift of {effect} to {to}, as {} of aid", effect / 2),
-        AimView::Assist(to) => format!("{effect} moved to {to}, as {} of aid", effect / 2),
+        AimView::Gift(to) => format!("Gift of {effect} to {to}, as {aid} of aid"),
+        AimView::Assist(to) => format!("{effect} moved to {to}, as {aid} of aid"),
     }
 }
 
 /// What an order is and where, without what it costs.
 pub fn order(order: &OrderView) -> String {
-    let venue = order
-        .venue
-        .as_ref()
-        .map_or_else(String::new, |city| format!(", in {city}"));
-    let city = order
-        .city
-        .as_ref()
-        .map_or_else(String::new, |city| format!(", {city}"));
-    format!("{} ({}{city}{venue})", aim(order), order.sphere)
+    let mut place = order.sphere.to_string();
+    if let Some(city) = &order.city {
+        place += &format!(", {city}");
+    }
+    if let Some(venue) = &order.venue {
+        place += &format!(", in {venue}");
+    }
+    format!("{} ({place})", aim(order))
 }
 
+/// What an order costs, and what has become of it.
 pub fn price(order: &OrderView) -> String {
-    let aid = if order.aid > 0 {
-        format!(", {} of them aid", order.aid)
-    } else {
-        String::new()
-    };
     let state = match (order.state, &order.aim) {
         (OrderState::Granted, _) => return "granted by a storyteller".into(),
         (OrderState::Sealed, AimView::Assist(_)) => ", awaiting approval",
@@ -96,31 +94,37 @@ pub fn price(order: &OrderView) -> String {
         (OrderState::Succeeded, _) => ", already a success",
         (OrderState::Blocked, _) => ", already Blocked",
     };
-    format!("{}{aid}{state}", count(order.price, "action"))
+    let mut price = count(order.price, "action");
+    if order.aid > 0 {
+        price += &format!(", {} of them aid", order.aid);
+    }
+    price + state
 }
 
-pub fn numbered(it: &OrderView) -> String {
-    format!("`{}` {} · {}", it.number, order(it), price(it))
+/// One line of an order sheet.
+pub fn numbered(view: &OrderView) -> String {
+    format!("`{}` {} · {}", view.number, order(view), price(view))
 }
 
+/// The player's own words for an endeavor. Empty for any other order.
 pub fn details(order: &OrderView) -> &str {
-    if let AimView::Act { details, .. } = &order.aim {
-        details
-    } else {
-        ""
+    match &order.aim {
+        AimView::Act { details, .. } => details,
+        _ => "",
     }
 }
 
+/// When orders lock. Empty if they do not.
 pub fn locks(locks: Option<Time>) -> String {
     locks.map_or_else(String::new, |at| format!("Orders lock {}.", relative(at)))
 }
 
 /// A contact as its holder knows it.
 pub fn contact(contact: &ContactView) -> String {
-    let whose = contact
-        .name
-        .as_ref()
-        .map_or("unknown".into(), |name| format!("**{name}**'s"));
+    let whose = match &contact.name {
+        Some(name) => format!("**{name}**'s"),
+        None => "unknown".into(),
+    };
     let action = contact
         .action
         .as_ref()
@@ -138,169 +142,38 @@ pub fn contact(contact: &ContactView) -> String {
     format!("{whose} {} influence, {how}", contact.place)
 }
 
-pub fn contact_line(it: &ContactView) -> String {
-    let next = match (it.rate, it.attackable) {
-        (None, _) => "You hold no Influence to pursue it with.",
-        (_, true) => "You can Attack it now.",
-        (_, false) => "Trace it now, and you can Attack it from the month after.",
+/// A contact with its number, and what can be done about it.
+pub fn contact_line(view: &ContactView) -> String {
+    let next = match view.rate {
+        None => "You hold no Influence to pursue it with.",
+        Some(_) if view.attackable => "You can Attack it now.",
+        Some(_) => "Trace it now, and you can Attack it from the month after.",
     };
-    let far = it
-        .rate
-        .filter(|rate| *rate > 1)
-        .map(|rate| format!(" So far from home, each point costs {rate} actions."));
-    format!(
-        "Contact {}: {}. {next}{}",
-        it.number,
-        contact(it),
-        far.unwrap_or_default()
-    )
+    let mut line = format!("Contact {}: {}. {next}", view.number, contact(view));
+    if let Some(rate @ 2..) = view.rate {
+        line += &format!(" So far from home, each point costs {rate} actions.");
+    }
+    line
 }
 
 /// Trace or Attack, whichever each contact allows: one button for one contact, a menu for more.
 pub fn pursue(message: Message, contacts: &[ContactView], to: CharacterId) -> Message {
-    let choice = |it: &ContactView| {
-        let (word, tap) = if it.attackable {
-            ("Attack", Tap::Attack)
+    let word = |view: &ContactView| if view.attackable { "Attack" } else { "Trace" };
+    let intent = |view: &ContactView| {
+        let tap = if view.attackable {
+            Tap::Attack
         } else {
-            ("Trace", Tap::Trace)
+            Tap::Trace
         };
-        let note = crate::words::text::plain(&contact(it), &jiff::tz::TimeZone::UTC);
-        (
-            word,
-            Choice::new(
-                format!("{word} contact {}", it.number),
-                note,
-                Draft {
-                    number: Some(it.number),
-                    ..Draft::of(tap)
-                }
-                .open(to),
-            ),
-        )
+        Draft::pursuing(tap, view.number).open(to)
     };
-    let contacts: Vec<_> = contacts.iter().filter(|it| it.rate.is_some()).collect();
-    match contacts[..] {
-        [only] => {
-            let (word, choice) = choice(only);
-            message.main_button(word, choice.intent)
-        }
-        _ => message.menu("Pursue a contact", contacts.iter().map(|it| choice(it).1)),
+    let pursuable: Vec<_> = contacts.iter().filter(|view| view.rate.is_some()).collect();
+    if let [only] = pursuable[..] {
+        return message.main_button(word(only), intent(only));
     }
-}
-
-fn outcome((it, finding): &(OrderView, OrderFinding)) -> String {
-    let gist = if details(it).is_empty() {
-        String::new()
-    } else {
-        format!(
-            " · “{}”",
-            escape(&clip(&details(it).replace('\n', " "), 60))
-        )
-    };
-    let what = order(it);
-    match finding {
-        OrderFinding::Stood => format!("Done: {what}"),
-        OrderFinding::Success if matches!(it.aim, AimView::Attack { .. }) => {
-            format!("Success: {what}. They lose a level.")
-        }
-        OrderFinding::Success => format!("Success: {what}{gist}"),
-        OrderFinding::Blocked => format!("Blocked: {what}{gist}"),
-        OrderFinding::Failure => format!("Failure: {what}"),
-        OrderFinding::Named(name) => {
-            format!("Success: {what}. It is **{name}**, whom you can now Attack.")
-        }
-        OrderFinding::Seen(days) if days.is_empty() => format!("{what} noticed nothing."),
-        OrderFinding::Seen(days) => {
-            format!(
-                "{what} noticed {}, on {}.",
-                count(days.len(), "attempt"),
-                and(days.iter().copied().map(day))
-            )
-        }
-        OrderFinding::Void if matches!(it.aim, AimView::Assist(_)) => {
-            format!("Void: {what}. No storyteller approved it in time.")
-        }
-        OrderFinding::Void => {
-            format!("Void: {what}. It was no longer allowed when the month closed.")
-        }
-    }
-}
-
-fn level_change(change: &LevelChange) -> String {
-    let LevelChange {
-        place, from, to, ..
-    } = change;
-    match (change.rise, change.attacked) {
-        (Rise::Grew, false) => format!("{place} rises from {from} to **{to}**."),
-        (Rise::Grew, true) if from == to => {
-            format!("{place} grew, but was also Attacked, and stays at **{to}**.")
-        }
-        (Rise::Grew, true) => {
-            format!("{place} grew, but was also Attacked: from {from} to **{to}**.")
-        }
-        (Rise::None, _) => format!("{place} was Attacked, and falls from {from} to **{to}**."),
-        (Rise::Capped, _) => {
-            format!(
-                "{place} is ready to rise, but your Traits allow no more levels. You keep the Growth."
-            )
-        }
-        (Rise::NoRoom, _) => {
-            format!(
-                "{place} is ready to rise, but there is no room at the next level. You keep the Growth."
-            )
-        }
-    }
-}
-
-pub fn report(report: &Report, to: CharacterId) -> Message {
-    let quiet = report.orders.is_empty() && report.contacts.is_empty() && report.levels.is_empty();
-    let succeeded = |(it, finding): &(OrderView, OrderFinding)| {
-        matches!(
-            (&it.aim, finding),
-            (AimView::Act { .. }, OrderFinding::Success)
-        )
-    };
-    let named = report
-        .orders
-        .iter()
-        .filter_map(|(it, finding)| match (&it.aim, finding) {
-            (AimView::Trace(contact), OrderFinding::Named(name)) => Some((*contact, name)),
-            _ => None,
-        });
-    let message = Message::new(
-        Tone::Plain,
-        format!("Your report for {}", month(report.month)),
-    )
-    .line(if quiet {
-        "A quiet month: you gave no orders, and nothing came to your notice."
-    } else {
-        ""
-    })
-    .lines(report.orders.iter().map(outcome))
-    .line(if report.orders.iter().any(succeeded) {
-        "A storyteller will write what comes of each endeavor that worked."
-    } else {
-        ""
-    })
-    .section("Levels", report.levels.iter().map(level_change))
-    .section("New contacts", report.contacts.iter().map(contact_line))
-    .section(
-        &month(report.next),
-        report
-            .budgets
-            .iter()
-            .map(budget)
-            .chain([locks(report.locks)]),
-    );
-    let message = named.take(5).fold(message, |message, (contact, name)| {
-        message.button(
-            format!("Attack {}", name.as_str()),
-            Draft {
-                number: Some(contact),
-                ..Draft::of(Tap::Attack)
-            }
-            .open(to),
-        )
+    let choices = pursuable.into_iter().map(|view| {
+        let entry = format!("{} contact {}", word(view), view.number);
+        Choice::new(entry, label(&contact(view)), intent(view))
     });
-    pursue(message, &report.contacts, to).button("Orders", Own::Orders { page: 0 }.of(to))
+    message.menu("Pursue a contact", choices)
 }

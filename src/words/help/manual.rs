@@ -1,0 +1,134 @@
+//! The commands, as their own definitions describe them.
+
+use itertools::Itertools;
+
+use crate::intent::Guide;
+use crate::rules::facts::{Noun, Refusal, Refused};
+use crate::rules::model::{Authority, Name, System, fold, nearest};
+use crate::words::message::{Choice, MENU, Message, Tone};
+
+/// One command.
+#[derive(Clone, Debug)]
+pub struct Page {
+    /// Without its slash.
+    pub name: String,
+    pub summary: String,
+    pub example: String,
+    pub options: Vec<Parameter>,
+    /// `None` if both systems have it.
+    pub system: Option<System>,
+    pub authority: Authority,
+}
+
+/// One option of a command.
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: String,
+    pub meaning: String,
+    pub required: bool,
+}
+
+impl Page {
+    /// Whether it is of use in a chronicle of this system. Before set-up, everything may be.
+    pub fn applies(&self, played: Option<System>) -> bool {
+        played.is_none() || self.system.is_none() || self.system == played
+    }
+
+    fn is_for_storytellers(&self) -> bool {
+        self.authority != Authority::Anyone
+    }
+
+    fn is_under(&self, root: &str) -> bool {
+        self.name
+            .split_once(' ')
+            .is_some_and(|(first, _)| first == root)
+    }
+}
+
+fn listing(title: &str, pages: &[&Page]) -> Message {
+    let lines = pages
+        .iter()
+        .map(|page| format!("`/{}` {}", page.name, page.summary));
+    let choices = pages.iter().map(|page| {
+        let command = Some(page.name.clone());
+        Choice::new(
+            format!("/{}", page.name),
+            &page.summary,
+            Guide::Help { command },
+        )
+    });
+    Message::new(Tone::Plain, title)
+        .lines(lines)
+        .menu("Read about a command…", choices)
+}
+
+/// One page of the players' commands, or of the storytellers'.
+pub fn commands(
+    manual: &[Page],
+    played: Option<System>,
+    storytellers: bool,
+    page: usize,
+) -> Message {
+    // A player wants `/me` and then their system's moves; a storyteller, the general ones first.
+    let order = |command: &&Page| {
+        (
+            command.name != "me",
+            command.system.is_none() != storytellers,
+        )
+    };
+    let listed = manual
+        .iter()
+        .filter(|command| command.is_for_storytellers() == storytellers && command.applies(played))
+        .sorted_by_key(order);
+    let pages = listed.len().div_ceil(MENU);
+    let shown = listed.skip(page * MENU).take(MENU).collect_vec();
+    let title = if storytellers {
+        "Storytellers' commands"
+    } else {
+        "Commands"
+    };
+    listing(title, &shown).turning(page, pages, |page| Guide::Commands { storytellers, page })
+}
+
+/// The page of one command, or the list of a family such as `/allies`.
+pub fn command(manual: &[Page], typed: &str) -> Refused<Message> {
+    let wanted = fold(typed.trim().trim_start_matches('/'));
+    let family = manual
+        .iter()
+        .filter(|page| page.is_under(&wanted))
+        .collect_vec();
+    if !family.is_empty() {
+        return Ok(listing(&format!("/{wanted}"), &family));
+    }
+    let Some(page) = manual.iter().find(|page| page.name == wanted) else {
+        let names = manual
+            .iter()
+            .map(|page| Name::new(&page.name))
+            .collect_vec();
+        return Err(Refusal::unknown(
+            Noun::Topic,
+            typed,
+            nearest(&wanted, &names),
+        ));
+    };
+    let all = Guide::Commands {
+        storytellers: page.is_for_storytellers(),
+        page: 0,
+    };
+    Ok(Message::new(Tone::Plain, format!("/{}", page.name))
+        .line(&page.summary)
+        .paragraph(page.options.iter().map(parameter))
+        .section("Example", [&page.example])
+        .button("All commands", all))
+}
+
+fn parameter(
+    Parameter {
+        name,
+        meaning,
+        required,
+    }: &Parameter,
+) -> String {
+    let optional = if *required { "" } else { " (optional)" };
+    format!("`{name}`{optional}: {meaning}")
+}

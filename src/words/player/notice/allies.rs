@@ -1,0 +1,282 @@
+//! Notices of Allies moves: the reader's own, and those that reach them.
+
+use super::{alert, plain};
+use crate::intent::{Draft, Tap};
+use crate::rules::command::Play;
+use crate::rules::facts::{Acted, Cost, Defended, Finding, Shown, Withheld};
+use crate::rules::model::{
+    ActName, CharacterId, Clue, How, Kind, Name, Named, Outcome, Roll, SphereId, Time,
+};
+use crate::words::message::{Message, Tone};
+use crate::words::player::allies::{
+    OVERRULED, clue, dice_count, faces, finding, outcome, paid, purses, returning, sum,
+};
+use crate::words::text::{and, count, dots, quote, relative};
+
+fn with_trace_button(message: Message, lead: u32, to: CharacterId) -> Message {
+    message.main_button("Trace", Draft::pursuing(Tap::Trace, lead).open(to))
+}
+
+/// The outcome, then what was learned, the dice, and what it cost.
+pub fn acted(acted: &Acted, to: CharacterId) -> Message {
+    let (tone, word) = acted.outcome.map_or((Tone::Plain, "Declared"), outcome);
+    let title = match &acted.target {
+        Some(target) => format!("{word}: {} ({target})", acted.action),
+        None => format!("{word}: {}", acted.action),
+    };
+    let mut footer = acted.sphere.plain();
+    if acted.secret {
+        footer += " · done secretly";
+    }
+    let message = Message::new(tone, title)
+        .lines(acted.cost.is_none().then_some(OVERRULED))
+        .line(learned(acted))
+        .line(quote(&acted.details))
+        .paragraph(dice(&acted.shown))
+        .paragraph(
+            acted
+                .cost
+                .as_ref()
+                .map(|cost| spent(&acted.sphere.name, cost)),
+        )
+        .footer(footer);
+    match acted.finding {
+        Finding::Lead(lead) => with_trace_button(message, lead, to),
+        Finding::Grown { banked, needed, .. } if banked >= needed => message.main_button(
+            "Buy",
+            Play::BuyAllies {
+                sphere: acted.sphere.id,
+            }
+            .by(to),
+        ),
+        _ => message,
+    }
+}
+
+fn learned(acted: &Acted) -> String {
+    let found = finding(&acted.finding, &acted.sphere.name, acted.target.as_ref());
+    match acted.finding {
+        Finding::Nothing => nothing_found(acted),
+        Finding::Lead(_) => {
+            let extra = if acted.kind == Kind::Growth {
+                "`padding`"
+            } else {
+                "extra uses"
+            };
+            format!(
+                "{found}\nTo get through, add {extra} equal to the Block. Read Block measures it."
+            )
+        }
+        _ => found,
+    }
+}
+
+fn nothing_found(acted: &Acted) -> String {
+    if let Shown::OwnSide {
+        why: Withheld::Attack,
+        ..
+    } = acted.shown
+        && let Some(result) = acted.outcome
+        && let Some(target) = &acted.target
+    {
+        return attack_result(&acted.sphere.name, target, result.succeeded());
+    }
+    match acted.kind {
+        Kind::Watch | Kind::Follow => format!("No {} is in place. You can try again.", acted.kind),
+        Kind::Trace => {
+            "The trail went cold. You can try this lead again; each extra use adds a die.".into()
+        }
+        _ => "Nothing came of it.".into(),
+    }
+}
+
+fn own_roll(roll: &Roll) -> String {
+    format!(
+        "Rolled {}: {}\n{}",
+        dice_count(&roll.pool),
+        faces(roll),
+        sum(&roll.pool)
+    )
+}
+
+fn dice(shown: &Shown) -> Option<String> {
+    match shown {
+        Shown::Nothing => None,
+        Shown::Dice(roll) => Some(own_roll(roll)),
+        Shown::OwnSide { pool, why } => Some(format!(
+            "Your side: {} = {}. {}",
+            sum(pool),
+            pool.total(),
+            why_hidden(*why)
+        )),
+    }
+}
+
+fn why_hidden(why: Withheld) -> &'static str {
+    match why {
+        Withheld::ExtraUses => {
+            "A roll with extra uses always stays hidden, as its dice could give away other \
+             people's moves."
+        }
+        Withheld::Trace => {
+            "You lose a die for each use behind what you traced. You cannot know how many, so the \
+             roll stays hidden."
+        }
+        Withheld::Attack => "An Attack's dice stay hidden.",
+    }
+}
+
+fn spent(sphere: &Name, cost: &Cost) -> String {
+    format!(
+        "Spent {}; {}. {}",
+        paid(sphere, &cost.paid),
+        purses(&cost.purses),
+        returning(cost.returns)
+    )
+}
+
+pub fn lead(number: u32, found: &Clue, to: CharacterId) -> Message {
+    let heading = match found.how {
+        How::Watch => "Watch report",
+        How::Follow => "Follow report",
+        _ => "Word reaches you",
+    };
+    let trace = match found.actor {
+        Some(_) => "A Trace would show only whether anyone helped them.",
+        None => "A Trace may show who was behind it.",
+    };
+    let message = alert(format!("{heading}: {}", found.action))
+        .line(format!("{}.", clue(found)))
+        .lines(found.details.as_deref().map(quote))
+        .line(format!("This is lead {number}. {trace}"));
+    with_trace_button(message, number, to)
+}
+
+pub fn under_attack(sphere: &Named<SphereId>, due: Time, braced: u32, to: CharacterId) -> Message {
+    let readiness = if braced == 0 {
+        "Your Defense is rolled for free. **Brace** to add a die for each use that you spend on it."
+            .into()
+    } else {
+        let uses = count(braced, "use");
+        format!("You are braced to spend {uses} on your Defense, for a die each.")
+    };
+    let brace = Draft {
+        sphere: Some(sphere.id),
+        ..Draft::of(Tap::Brace)
+    };
+    alert(format!("Your {sphere} is under attack"))
+        .line(format!(
+            "Someone is moving against your {sphere} Allies. It is decided {}, and a dot is at \
+             stake.",
+            relative(due)
+        ))
+        .line(readiness)
+        .main_button("Brace", brace.open(to))
+}
+
+fn attack_result(sphere: &Name, target: &impl std::fmt::Display, won: bool) -> String {
+    if won {
+        format!("{target} loses a dot of {sphere}.")
+    } else {
+        format!("Your Attack on {target}'s {sphere} came to nothing.")
+    }
+}
+
+pub fn attack_ended(sphere: &Name, target: &Name, won: bool, overruled: bool) -> Message {
+    let result = if won {
+        Outcome::Success
+    } else {
+        Outcome::Failure
+    };
+    let (tone, word) = outcome(result);
+    Message::new(tone, format!("{word}: Attack ({target})"))
+        .line(attack_result(sphere, target, won))
+        .lines(overruled.then_some(OVERRULED))
+        .footer(sphere.as_str())
+}
+
+pub fn defended(defended: &Defended, to: CharacterId) -> Message {
+    let Defended {
+        sphere,
+        lead,
+        attackers,
+        ..
+    } = defended;
+    let grade = match &defended.roll {
+        _ if defended.lost => Outcome::Failure,
+        Some(roll) => roll.outcome().max(Outcome::Success),
+        None => Outcome::Success,
+    };
+    let (tone, word) = outcome(grade);
+    let lockout = defended
+        .locked_until
+        .map(|until| format!("You can buy back in {}.", relative(until)));
+    let who = if attackers.is_empty() {
+        format!("Tracing lead {lead} may show who attacked you.")
+    } else {
+        let names = and(attackers);
+        format!("Your Defend caught them out: it was **{names}**. This is lead {lead}.")
+    };
+    let mut message = Message::new(tone, format!("{word}: Defense of {sphere}"))
+        .line(defense_result(defended))
+        .lines(lockout)
+        .line(who)
+        .paragraph(defended.roll.as_ref().map(own_roll));
+    if defended.braced > 0 {
+        message = message.line(format!("Bracing spent {}.", count(defended.braced, "use")));
+    }
+    if attackers.is_empty() {
+        message = with_trace_button(message, *lead, to);
+    }
+    message
+}
+
+fn defense_result(defended: &Defended) -> String {
+    let Defended { sphere, level, .. } = defended;
+    let dots = dots(*level);
+    if defended.lost {
+        let loss = if defended.growth_lost > 0 {
+            "a dot and your Growth"
+        } else {
+            "a dot"
+        };
+        format!("The Attack got through. You lose {loss}: {sphere} is now {level} {dots}.")
+    } else if *level == 0 {
+        "The Attack found nothing left to take.".into()
+    } else {
+        format!("The Attack failed. {sphere} stays at {level} {dots}.")
+    }
+}
+
+pub fn gifted(
+    donor: &Name,
+    sphere: &Named<SphereId>,
+    action: &ActName,
+    uses: u32,
+    lapses: Option<Time>,
+    to: CharacterId,
+) -> Message {
+    let uses = count(uses, &format!("{sphere} use"));
+    let lapses = lapses.map_or("when uses next return".into(), relative);
+    let in_that_type = Draft {
+        sphere: Some(sphere.id),
+        ..Draft::default()
+    };
+    alert(format!("A gift from {donor}"))
+        .line(format!("{donor} gives you {uses} for “{action}”."))
+        .line("To spend it, make that move from `/me`, or add `source:combine` to its command.")
+        .line(format!("It lapses {lapses}."))
+        .main_button("Make a move", in_that_type.open(to))
+}
+
+pub fn braced(sphere: &Name, uses: u32, left: u32) -> Message {
+    if uses == 0 {
+        return plain(format!("No longer braced in {sphere}"))
+            .line("Your Defenses there spend nothing.");
+    }
+    plain(format!("Braced in {sphere}")).line(format!(
+        "Each Defense will spend up to {}, for a die each, until you change this. Nothing is \
+         spent yet; you have {left} left.",
+        count(uses, "Standard use")
+    ))
+}

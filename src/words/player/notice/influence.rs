@@ -1,0 +1,200 @@
+//! Notices of Influence orders, and the monthly report.
+
+use jiff::civil::Date;
+
+use super::{alert, plain};
+use crate::intent::{Draft, Own, Tap};
+use crate::rules::facts::{
+    AimView, Budget, ContactView, LevelChange, OrderFinding, OrderView, Report, Rise,
+};
+use crate::rules::model::{CharacterId, Name, OrderState, Time};
+use crate::words::message::{Message, Tone};
+use crate::words::player::influence::{self, contact_line, details, numbered, pursue};
+use crate::words::text::{and, clip, count, day, escape, month, quote, relative};
+
+/// How much of an endeavor's details a report repeats.
+const GIST: usize = 60;
+/// A row of buttons.
+const ATTACK_BUTTONS: usize = 5;
+
+pub fn with_orders_button(message: Message, to: CharacterId) -> Message {
+    message.main_button("Orders", Own::Orders { page: 0 }.of(to))
+}
+
+pub fn filed(
+    order: &OrderView,
+    added: bool,
+    budget: &Budget,
+    locks: Option<Time>,
+    to: CharacterId,
+) -> Message {
+    let given = order.state == OrderState::Given;
+    let title = if given {
+        "Given"
+    } else if added {
+        "Added to your order"
+    } else {
+        "Order sealed"
+    };
+    let next = if given {
+        "They have been told. A gift cannot be taken back.".into()
+    } else {
+        influence::locks(locks) + " Until then `/influence withdraw` takes it back."
+    };
+    let message = plain(title)
+        .line(numbered(order))
+        .line(quote(details(order)))
+        .paragraph([influence::budget(budget), next]);
+    with_orders_button(message, to)
+}
+
+pub fn withdrawn(order: &OrderView, budget: &Budget, to: CharacterId) -> Message {
+    let message = plain("Order withdrawn")
+        .line(numbered(order))
+        .paragraph([influence::budget(budget)]);
+    with_orders_button(message, to)
+}
+
+pub fn filed_many(
+    orders: &[OrderView],
+    skipped: &[OrderView],
+    budgets: &[Budget],
+    to: CharacterId,
+) -> Message {
+    let message = plain(format!("{} sealed", count(orders.len(), "order")))
+        .lines(orders.iter().map(numbered))
+        .section(
+            "Not repeated, as they no longer fit or are off the list",
+            skipped.iter().map(influence::order),
+        )
+        .paragraph(budgets.iter().map(influence::budget));
+    with_orders_button(message, to)
+}
+
+pub fn aided(donor: Option<&Name>, place: &Name, aid: u32, usable: bool) -> Message {
+    let giver = match donor {
+        Some(donor) => format!("{donor} gives"),
+        None => "Your connections lend".into(),
+    };
+    let spending = if usable {
+        "Spend it this month with the `aid` option of an order. It pays for actions, and never \
+         adds level."
+    } else {
+        "You hold no Influence there, so you can spend it only if you gain a level this month."
+    };
+    let aid = count(aid, "action");
+    alert(format!("Aid in {place}"))
+        .line(format!("{giver} you {aid} of aid in {place}."))
+        .line(spending)
+}
+
+pub fn reminder(closing: Date, locks: Time, budgets: &[Budget], to: CharacterId) -> Message {
+    let message = alert(format!("{} locks soon", month(closing)))
+        .line(format!(
+            "Orders lock {}, and actions that you have not spent are lost.",
+            relative(locks)
+        ))
+        .paragraph(budgets.iter().map(influence::budget));
+    with_orders_button(message, to)
+}
+
+pub fn resolved_early(order: &OrderView, succeeded: bool) -> Message {
+    let what = influence::order(order);
+    let message = if succeeded {
+        Message::new(Tone::Success, format!("Success: {what}"))
+    } else {
+        Message::new(Tone::Blocked, format!("Blocked: {what}"))
+    };
+    message
+        .line("A storyteller resolved this ahead of the month's close.")
+        .line(quote(details(order)))
+}
+
+pub fn new_contact(contact: &ContactView, to: CharacterId) -> Message {
+    let message = alert("A new contact").line(contact_line(contact));
+    pursue(message, std::slice::from_ref(contact), to)
+}
+
+pub fn report(report: &Report, to: CharacterId) -> Message {
+    let mut message = plain(format!("Your report for {}", month(report.month)));
+    if report.orders.is_empty() && report.contacts.is_empty() && report.levels.is_empty() {
+        message =
+            message.line("A quiet month: you gave no orders, and nothing came to your notice.");
+    }
+    let mut an_endeavor_worked = false;
+    for (order, finding) in &report.orders {
+        message = message.line(outcome(order, finding));
+        match (&order.aim, finding) {
+            (AimView::Act { .. }, OrderFinding::Success) => an_endeavor_worked = true,
+            (AimView::Trace(contact), OrderFinding::Named(name))
+                if message.buttons.len() < ATTACK_BUTTONS =>
+            {
+                let attack = Draft::pursuing(Tap::Attack, *contact).open(to);
+                message = message.button(format!("Attack {}", name.as_str()), attack);
+            }
+            _ => {}
+        }
+    }
+    if an_endeavor_worked {
+        message = message.line("A storyteller will write what comes of each endeavor that worked.");
+    }
+    let budgets = report.budgets.iter().map(influence::budget);
+    let message = message
+        .section("Levels", report.levels.iter().map(level_change))
+        .section("New contacts", report.contacts.iter().map(contact_line))
+        .section(
+            &month(report.next),
+            budgets.chain([influence::locks(report.locks)]),
+        );
+    pursue(message, &report.contacts, to).button("Orders", Own::Orders { page: 0 }.of(to))
+}
+
+fn outcome(order: &OrderView, finding: &OrderFinding) -> String {
+    let what = influence::order(order);
+    let gist = match details(order) {
+        "" => String::new(),
+        details => format!(" · “{}”", escape(&clip(&details.replace('\n', " "), GIST))),
+    };
+    match (finding, &order.aim) {
+        (OrderFinding::Stood, _) => format!("Done: {what}"),
+        (OrderFinding::Success, AimView::Attack { .. }) => {
+            format!("Success: {what}. They lose a level.")
+        }
+        (OrderFinding::Success, _) => format!("Success: {what}{gist}"),
+        (OrderFinding::Blocked, _) => format!("Blocked: {what}{gist}"),
+        (OrderFinding::Failure, _) => format!("Failure: {what}"),
+        (OrderFinding::Named(name), _) => {
+            format!("Success: {what}. It is **{name}**, whom you can now Attack.")
+        }
+        (OrderFinding::Seen(days), _) if days.is_empty() => format!("{what} noticed nothing."),
+        (OrderFinding::Seen(days), _) => {
+            let attempts = count(days.len(), "attempt");
+            let days = and(days.iter().copied().map(day));
+            format!("{what} noticed {attempts}, on {days}.")
+        }
+        (OrderFinding::Void, AimView::Assist(_)) => {
+            format!("Void: {what}. No storyteller approved it in time.")
+        }
+        (OrderFinding::Void, _) => {
+            format!("Void: {what}. It was no longer allowed when the month closed.")
+        }
+    }
+}
+
+fn level_change(change: &LevelChange) -> String {
+    let LevelChange {
+        place, from, to, ..
+    } = change;
+    let held_back =
+        |why: &str| format!("{place} is ready to rise, but {why}. You keep the Growth.");
+    match change.rise {
+        Rise::Grew if !change.attacked => format!("{place} rises from {from} to **{to}**."),
+        Rise::Grew if from == to => {
+            format!("{place} grew, but was also Attacked, and stays at **{to}**.")
+        }
+        Rise::Grew => format!("{place} grew, but was also Attacked: from {from} to **{to}**."),
+        Rise::None => format!("{place} was Attacked, and falls from {from} to **{to}**."),
+        Rise::Capped => held_back("your Traits allow no more levels"),
+        Rise::NoRoom => held_back("there is no room at the next level"),
+    }
+}

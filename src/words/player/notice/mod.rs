@@ -1,0 +1,142 @@
+//! What players are told, in words. No game is at hand here, so only what a notice holds can be
+//! said.
+
+mod allies;
+mod character;
+mod influence;
+mod overrides;
+mod requests;
+
+pub use requests::subject;
+
+use crate::rules::facts::{Audience, Notice};
+use crate::rules::model::CharacterId;
+use crate::words::format1;
+use crate::words::message::{Message, Tone};
+
+const DMS_WILL_COME: &str = "Results and secret reports will come by DM, and are kept in \
+    `/inbox`. `/privacy` turns DMs down or off.";
+
+fn plain(title: impl Into<String>) -> Message {
+    Message::new(Tone::Plain, title)
+}
+
+fn alert(title: impl Into<String>) -> Message {
+    Message::new(Tone::Alert, title)
+}
+
+/// One notice as its reader sees it, whether as a reply, by DM or in the inbox.
+pub fn notice(notice: &Notice, audience: Audience) -> Message {
+    // Only what is told to a character has buttons.
+    let to = match audience {
+        Audience::Character(character) => character,
+        Audience::Person(_) => CharacterId::default(),
+    };
+    match notice {
+        Notice::Acted(acted) => allies::acted(acted, to),
+        Notice::Lead { number, clue } => allies::lead(*number, clue, to),
+        Notice::UnderAttack {
+            sphere,
+            due,
+            braced,
+        } => allies::under_attack(sphere, *due, *braced, to),
+        Notice::AttackEnded {
+            sphere,
+            target,
+            won,
+            overruled,
+        } => allies::attack_ended(sphere, target, *won, *overruled),
+        Notice::Defended(defended) => allies::defended(defended, to),
+        Notice::Gifted {
+            donor,
+            sphere,
+            action,
+            uses,
+            lapses,
+        } => allies::gifted(donor, sphere, action, *uses, *lapses, to),
+        Notice::Braced { sphere, uses, left } => allies::braced(sphere, *uses, *left),
+
+        Notice::Filed {
+            order,
+            added,
+            budget,
+            locks,
+        } => influence::filed(order, *added, budget, *locks, to),
+        Notice::Withdrawn { order, budget } => influence::withdrawn(order, budget, to),
+        Notice::FiledMany {
+            orders,
+            skipped,
+            budgets,
+        } => influence::filed_many(orders, skipped, budgets, to),
+        Notice::Aided {
+            donor,
+            place,
+            aid,
+            usable,
+        } => influence::aided(donor.as_ref(), place, *aid, *usable),
+        Notice::Reminder {
+            month,
+            locks,
+            budgets,
+        } => influence::reminder(*month, *locks, budgets, to),
+        Notice::Report(report) => influence::report(report, to),
+        Notice::ResolvedEarly { order, succeeded } => influence::resolved_early(order, *succeeded),
+        Notice::Contact(contact) => influence::new_contact(contact, to),
+
+        Notice::Asked(asked) => requests::asked(asked),
+        Notice::Approved(asked) => requests::approved(asked),
+        Notice::Declined { subject, reason } => requests::declined(subject, reason),
+        Notice::Narrated {
+            subject,
+            details,
+            text,
+        } => requests::narrated(subject, details, text.as_deref()),
+        Notice::Offered {
+            request,
+            city,
+            sphere,
+            action,
+            level,
+            listed,
+            details,
+            system,
+        } => {
+            let offer = requests::Offer {
+                request: *request,
+                city: *city,
+                sphere,
+                action,
+                level: *level,
+                listed: *listed,
+                details,
+                system: *system,
+            };
+            offer.message(to)
+        }
+        Notice::OfferDropped => requests::offer_dropped(),
+
+        Notice::Welcome(name) => character::welcome(name),
+        Notice::Parted(name) => character::parted(name),
+        Notice::Retired(name) => character::retired(name),
+        Notice::Switched(name) => character::switched(name),
+        Notice::Erased => character::erased(),
+        Notice::SheetChanged {
+            alterations,
+            by_undo,
+        } => character::sheet_changed(alterations, *by_undo),
+
+        Notice::Rescheduled {
+            system,
+            month,
+            ends,
+        } => overrides::rescheduled(*system, *month, *ends, to),
+        Notice::Overridden(what) => overrides::overridden(what),
+        Notice::TakenBack(undone) => {
+            overrides::taken_back(undone.iter().map(|told| self::notice(told, audience).title))
+        }
+        Notice::PutBack => overrides::put_back(),
+        Notice::Reordered { gone, back } => overrides::reordered(gone, back),
+
+        Notice::Format1(worded) => format1::message(worded),
+    }
+}

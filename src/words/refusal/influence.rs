@@ -1,0 +1,93 @@
+//! Refusals of Influence orders.
+
+use jiff::civil::Date;
+
+use crate::rules::model::Name;
+use crate::rules::rulebook::{InfluenceNumbers, Rulebook};
+use crate::words::terms::{capitalised, number};
+use crate::words::text::{count, month};
+
+pub fn month_locked(locked: Date) -> String {
+    let locked = month(locked);
+    format!("{locked} has ended and is locked. Orders open again when a storyteller closes it.")
+}
+
+pub fn other_month(open: Date) -> String {
+    format!(
+        "That order sheet was another month's. `/influence orders` shows {}.",
+        month(open)
+    )
+}
+
+pub fn no_influence(place: &Name) -> String {
+    format!("You have no {place} Influence. `/me` shows what you hold.")
+}
+
+pub fn not_enough_actions(place: &Name, needed: u32, left: u32, aid: u32) -> String {
+    let needed = count(needed, &format!("{place} action"));
+    let mut words = format!("That takes {needed} and you have {left} left this month.");
+    if aid > 0 {
+        words += &format!(" You also have {aid} of aid: use it with `aid`.");
+    }
+    words + " `/influence orders` can withdraw an order."
+}
+
+pub fn not_enough_aid(place: &Name, left: u32) -> String {
+    format!("You have {left} of aid left in {place}.")
+}
+
+pub fn aid_above_price(price: u32) -> String {
+    format!("That order costs only {price}, so `aid` can be {price} at most.")
+}
+
+pub fn too_many_actions(total: u32, rulebook: &Rulebook) -> String {
+    let most = count(rulebook.influence.order_cap, "action");
+    let rate = number(InfluenceNumbers::AID_RATE);
+    format!(
+        "No order takes more than {most}, and that one would take {total}. Each action of \
+         aid counts as {rate}."
+    )
+}
+
+pub fn too_far(most: u32, effect: u32) -> String {
+    format!(
+        "That far from home an order's strength is {most} at most, and that one would be \
+         {effect}."
+    )
+}
+
+pub fn odd_gift() -> String {
+    let amount = match InfluenceNumbers::AID_RATE {
+        2 => "an even number".into(),
+        rate => format!("a multiple of {rate}"),
+    };
+    let rate = capitalised(&number(InfluenceNumbers::AID_RATE));
+    format!("{rate} actions make one of aid, so give {amount}.")
+}
+
+pub const SAME_CATEGORY: &str = "`from` must be another of your categories.";
+
+pub fn weak_attack(rulebook: &Rulebook) -> String {
+    format!(
+        "An Attack takes at least {}.",
+        count(rulebook.influence.attack_min, "action")
+    )
+}
+
+pub fn cannot_trace(named: bool) -> String {
+    if named {
+        "You have already put a name to that contact. You can Attack it.".into()
+    } else {
+        "That contact came from an Attack on you. You can Attack it back, but not Trace it.".into()
+    }
+}
+
+pub const CANNOT_ATTACK: &str =
+    "You can Attack that contact only from the month after you Trace it.";
+
+pub const CANNOT_WITHDRAW: &str = "That order has already taken effect, and cannot be withdrawn.";
+
+pub const NOTHING_TO_REPEAT: &str = "None of last month's orders can be filed again: each is already on your sheet, \
+    or no longer fits.";
+
+pub const NOTHING_LEFT: &str = "You have no actions left in any Influence that can grow.";
