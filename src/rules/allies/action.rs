@@ -1,118 +1,80 @@
 //! G1: check, charge, then look. Every Allies action takes this one path.
 
-use itertools::Itertools;
-
-use super::plan::{Move, Plan};
-use super::{attack, effect, witness};
-use crate::rules::facts::{Acted, Cost, Event, Finding, Kind, Notice, Outcome, Refused, Shown};
+use super::block::Barrier;
+use super::plan::{Move, Plan, Verb};
+use super::{attack, effect, investigation, witness};
+use crate::rules::facts::{Acted, Cost, Event, Finding, Notice, Refusal, Refused, Shown};
 use crate::rules::ledger::Ledger;
-use crate::rules::model::{
-    Act, Aim, CharacterId, Deed, Effect, Game, GameTime, Placement, Roll, SphereId,
-};
-use crate::rules::rulebook::Blocks;
+use crate::rules::model::{Act, Basic, CharacterId, Deed, Game, Kind, Named, Outcome, Pool, Roll};
 
-impl Game {
-    /// G3: an effect is over at its exact end.
-    pub fn running(&self, sphere: SphereId, clock: GameTime) -> impl Iterator<Item = &Placement> {
-        self.placements
-            .of(sphere)
-            .filter(move |placement| placement.ends > clock)
-    }
-
-    /// A25: the Blocks on an action, largest first and then oldest, and what it takes to get through them.
-    pub(super) fn blocks_on(
-        &self,
-        sphere: SphereId,
-        wanted: Act,
-        clock: GameTime,
-    ) -> (Vec<Placement>, u32) {
-        let blocks = self
-            .running(sphere, clock)
-            .filter_map(|placement| match placement.effect {
-                Effect::Block { act, strength } if act == wanted => {
-                    Some((placement.clone(), strength))
-                }
-                _ => None,
-            });
-        let (blocks, strengths): (Vec<_>, Vec<u32>) = blocks
-            .sorted_by_key(|(_, it)| std::cmp::Reverse(*it))
-            .unzip();
-        let strength = match self.house_rules().blocks {
-            Blocks::Sum => strengths.iter().sum(),
-            Blocks::Highest => strengths.first().copied().unwrap_or(0),
-        };
-        (blocks, strength)
-    }
+/// What came of an action that was paid for.
+struct Attempt {
+    /// `None` while an Attack's window is open.
+    outcome: Option<Outcome>,
+    roll: Option<Roll>,
+    finding: Finding,
 }
 
-/// Uses pay off a Block first, then the action's cost; only what is left buys dice. Growth pays it in padding (A16).
-fn past_block(plan: &Plan, block: u32) -> Option<u32> {
-    match plan.act.kind() {
-        Kind::Growth => plan.padding.checked_sub(block),
-        _ => plan.uses.checked_sub(block + plan.cost),
-    }
-}
-
+/// G1: the move is checked against what its player knows, then charged, and only then meets what
+/// others have hidden.
 pub fn take(ledger: &mut Ledger, actor: CharacterId, chosen: &Move) -> Refused {
     let plan = ledger.plan(ledger.caller, actor, chosen, ledger.now)?;
+    let traced_weight = follow_lead(ledger, actor, &chosen.verb)?;
+    // Worked out before the roll uses up any modifier.
     let own_side = plan.own_side(ledger);
+
     let cost = charge(ledger, &plan);
 
-    let (blocks, block) = ledger.blocks_on(plan.sphere, plan.act, ledger.clock());
-    blocks.iter().for_each(|met| ledger.rely(met));
-    let mut deed = deed_of(ledger, &plan, block);
-    let noticed = witness::report(ledger, &deed);
-    let (roll, mut finding) = match past_block(&plan, block) {
-        None => {
-            deed.outcome = Some(Outcome::Blocked);
-            (
-                None,
-                Finding::Lead(witness::lead_to_block(ledger, actor, &blocks[0], plan.act)),
-            )
-        }
-        Some(_) if plan.act.kind() == Kind::Attack => (None, attack::declare(ledger, &deed)),
-        Some(bought) => {
-            let roll = plan.act.is_rolled().then(|| roll(ledger, &plan, bought));
-            deed.outcome = Some(roll.as_ref().map_or(Outcome::Success, Roll::outcome));
-            (
-                roll.clone(),
-                effect::apply(ledger, &deed, roll, Some(noticed)),
-            )
-        }
-    };
+    let barrier = ledger.barrier(plan.sphere, plan.act, ledger.clock());
+    for block in &barrier.blocks {
+        ledger.rely(block);
+    }
+    let mut deed = deed_of(ledger, &plan, &barrier);
+    let Attempt {
+        outcome,
+        roll,
+        mut finding,
+    } = attempt(ledger, &plan, &deed, &barrier, traced_weight);
+    deed.outcome = outcome;
     ledger.put(deed.clone());
-    let draws = plan.payment.draws.clone();
     ledger.note(Event::Acted {
         deed: deed.clone(),
-        draws,
-        blocks,
-        block,
+        draws: plan.payment.draws.clone(),
+        blocks: barrier.blocks,
+        block: barrier.strength,
         roll: roll.clone(),
         finding: finding.clone(),
     });
 
     if let Some(outcome) = attack::resolve_if_due(ledger, deed.entry) {
-        (deed.outcome, finding) = (Some(outcome), Finding::Nothing);
+        deed.outcome = Some(outcome);
+        finding = Finding::Nothing;
     }
-    let shown = match (plan.withheld(), roll) {
-        _ if !plan.act.is_rolled() || deed.outcome == Some(Outcome::Blocked) => Shown::Nothing,
-        (Some(why), _) => Shown::OwnSide {
-            pool: own_side,
-            why,
-        },
-        (None, roll) => roll.map_or(Shown::Nothing, Shown::Dice),
-    };
+    let shown = dice_shown(&plan, &deed, own_side, roll);
     ledger.reply(actor, acted(ledger, &deed, finding, shown, Some(cost)));
     Ok(())
 }
 
+/// A30: the weight of the action that a Trace's lead leads to. Any other move follows no lead.
+fn follow_lead(ledger: &mut Ledger, actor: CharacterId, verb: &Verb) -> Refused<u32> {
+    let Verb::Trace { lead } = *verb else {
+        return Ok(0);
+    };
+    let game = ledger.before;
+    let lead = game.own_lead(actor, lead)?;
+    let traced = game.deeds.get(&lead.deed).ok_or(Refusal::Gone)?;
+    ledger.rely(lead);
+    Ok(traced.weight)
+}
+
+/// A8: uses are spent whatever the result.
 fn charge(ledger: &mut Ledger, plan: &Plan) -> Cost {
     ledger.kind = plan.act.kind();
     ledger.within(plan.sphere);
     for draw in &plan.payment.draws {
         ledger.spend(plan.actor, plan.sphere, draw);
     }
-    if let (Kind::Action, Some(action)) = (plan.act.kind(), plan.act.list_action()) {
+    if let Act::Basic(Basic::List(action)) = plan.act {
         ledger.take_up_offer(plan.actor, action);
     }
     Cost {
@@ -122,7 +84,8 @@ fn charge(ledger: &mut Ledger, plan: &Plan) -> Cost {
     }
 }
 
-fn deed_of(ledger: &mut Ledger, plan: &Plan, block: u32) -> Deed {
+/// The record of an action, before anything has come of it.
+fn deed_of(ledger: &mut Ledger, plan: &Plan, barrier: &Barrier) -> Deed {
     let deed = Deed {
         entry: ledger.entry(),
         actor: plan.actor,
@@ -134,48 +97,87 @@ fn deed_of(ledger: &mut Ledger, plan: &Plan, block: u32) -> Deed {
         secret: plan.secret,
         acting_level: plan.payment.acting_level,
         uses: plan.uses,
-        weight: (plan.uses + plan.padding).saturating_sub(block),
+        weight: investigation::weight(plan, barrier),
         outcome: None,
         growth_lost: 0,
     };
-    deed.target()
-        .into_iter()
-        .chain(deed.donors.clone())
-        .for_each(|other| ledger.concerns(other));
-    let lead = ledger
-        .before
-        .leads
-        .of(plan.actor)
-        .find(|lead| plan.aim == Aim::Deed(lead.deed));
-    lead.into_iter().for_each(|lead| ledger.rely(lead));
+    if let Some(target) = deed.target() {
+        ledger.concerns(target);
+    }
+    for donor in &deed.donors {
+        ledger.concerns(*donor);
+    }
     deed
 }
 
-fn roll(ledger: &mut Ledger, plan: &Plan, bought: u32) -> Roll {
-    let traced = if let Aim::Deed(entry) = plan.aim {
-        effect::traced(ledger, entry).weight
-    } else {
-        0
+/// Watchers see the attempt, whatever comes of it (A32). Then it is Blocked (A25), or declared if
+/// it is an Attack (A21), or rolled; and what is not rolled simply succeeds.
+fn attempt(
+    ledger: &mut Ledger,
+    plan: &Plan,
+    deed: &Deed,
+    barrier: &Barrier,
+    traced_weight: u32,
+) -> Attempt {
+    let watchers = witness::report(ledger, deed);
+
+    let Some(bought) = barrier.uses_left_over(plan) else {
+        let largest = &barrier.blocks[0];
+        let lead = witness::lead_to_block(ledger, plan.actor, largest, plan.act);
+        return Attempt {
+            outcome: Some(Outcome::Blocked),
+            roll: None,
+            finding: Finding::Lead(lead),
+        };
     };
-    ledger.roll(
-        plan.actor,
-        plan.sphere,
-        plan.circumstances(ledger, bought, traced),
-    )
+    if plan.act.kind() == Kind::Attack {
+        return Attempt {
+            outcome: None,
+            roll: None,
+            finding: attack::declare(ledger, deed),
+        };
+    }
+
+    let mut roll = None;
+    if plan.act.is_rolled() {
+        let circumstances = plan.circumstances(ledger, bought, traced_weight);
+        roll = Some(ledger.roll(plan.actor, plan.sphere, circumstances));
+    }
+    let outcome = Some(roll.as_ref().map_or(Outcome::Success, Roll::outcome));
+    let done = Deed {
+        outcome,
+        ..deed.clone()
+    };
+    let finding = effect::apply(ledger, &done, roll.clone(), Some(watchers));
+    Attempt {
+        outcome,
+        roll,
+        finding,
+    }
+}
+
+/// A12: a player sees the dice whenever the pool follows from what they already know, and
+/// otherwise only their own side of the sum.
+fn dice_shown(plan: &Plan, deed: &Deed, own_side: Pool, roll: Option<Roll>) -> Shown {
+    if !plan.act.is_rolled() || deed.outcome == Some(Outcome::Blocked) {
+        return Shown::Nothing;
+    }
+    match plan.withheld() {
+        Some(why) => Shown::OwnSide {
+            pool: own_side,
+            why,
+        },
+        None => roll.map_or(Shown::Nothing, Shown::Dice),
+    }
 }
 
 /// A33: an ordinary success in Tracing a secret action reads exactly as a failure.
 pub fn as_read(game: &Game, deed: &Deed) -> Option<Outcome> {
-    let secret = deed
-        .traces()
-        .is_some_and(|entry| effect::traced(game, entry).secret);
-    deed.outcome.map(|outcome| {
-        if secret && outcome == Outcome::Success {
-            Outcome::Failure
-        } else {
-            outcome
-        }
-    })
+    let is_trace = deed.traces().is_some();
+    if is_trace && deed.succeeded() && investigation::unmasked_by(game, deed).is_none() {
+        return Some(Outcome::Failure);
+    }
+    deed.outcome
 }
 
 /// The actor's own account of a deed.
@@ -186,13 +188,17 @@ pub fn acted(
     shown: Shown,
     cost: Option<Cost>,
 ) -> Notice {
+    let names = game.names();
     Notice::Acted(Box::new(Acted {
-        sphere: game.sphere_name(deed.sphere),
-        action: game.act_name(deed.act),
-        target: game.aim_name(deed.act, deed.aim),
+        kind: deed.act.kind(),
+        sphere: Named {
+            id: deed.sphere,
+            name: names.sphere(deed.sphere),
+        },
+        action: names.act(deed.act),
+        target: names.aim(deed.act, deed.aim),
         details: deed.details.clone(),
         secret: deed.secret,
-        kind: deed.act.kind(),
         outcome: as_read(game, deed),
         finding,
         shown,

@@ -1,135 +1,186 @@
-//! What an action does when it succeeds (A6, A16, A18, A24, A26 to A31), and how that is taken back.
+//! What an action does when it succeeds, and how that is taken back.
 
-use itertools::Itertools;
-
-use crate::rules::facts::{Finding, Kind, Notice, Outcome};
+use super::{investigation, seconds_in};
+use crate::rules::facts::{EffectName, EffectView, Finding, Notice};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    Act, Aim, Basic, CharacterId, DAY, Deed, Effect, EntryId, Game, Gift, Matter, Measure, Name,
-    Placement, Roll, SphereId, Time, WEEK,
+    Act, ActionId, Aim, Basic, CharacterId, Days, Deed, Effect, Game, GameTime, Gift, Kind, Matter,
+    Measure, Named, Names, Placement, Roll, SphereId, Time,
 };
+use crate::rules::rulebook::{AlliesNumbers, Rulebook};
 
+/// Carries out a deed that succeeded. The `roll`, and who `noticed`, are for a storyteller's card.
 pub fn apply(
     ledger: &mut Ledger,
     deed: &Deed,
     roll: Option<Roll>,
     noticed: Option<Vec<CharacterId>>,
 ) -> Finding {
-    if !deed.outcome.is_some_and(Outcome::succeeded) {
+    if !deed.succeeded() {
         return Finding::Nothing;
     }
-    let exceptional = deed.outcome == Some(Outcome::Exceptional);
-    let place = ledger.home(deed.sphere);
     if let Act::Basic(Basic::List(action)) = deed.act {
-        let matter = Matter::Outcome {
-            place,
-            action,
-            details: deed.details.clone(),
-            deed: Some(deed.entry),
-            roll,
-            noticed,
-        };
-        ledger.enqueue(Some(deed.actor), None, matter);
-        return Finding::Queued;
+        return queue_outcome(ledger, deed, action, roll, noticed);
     }
     match (deed.act.kind(), deed.aim) {
-        (Kind::Growth, _) => {
-            let banked = ledger.held(deed.actor, place, Measure::Growth) + deed.uses;
-            ledger.hold(deed.actor, place, Measure::Growth, banked);
-            Finding::Grown {
-                banked,
-                needed: ledger
-                    .growth_needed(deed.actor, deed.sphere)
-                    .unwrap_or(banked),
-            }
-        }
-        (Kind::Defend, _) => {
-            let until = set_running(ledger, deed, Effect::Defend { uses: deed.uses }, None);
-            Finding::Defending {
-                dice: 2 * deed.uses,
-                until,
-            }
-        }
-        (Kind::Block, Aim::Action(act)) => {
-            let until = set_running(
-                ledger,
-                deed,
-                Effect::Block {
-                    act,
-                    strength: deed.uses,
-                },
-                None,
-            );
-            Finding::Blocking {
-                strength: deed.uses,
-                until,
-            }
-        }
-        (Kind::Watch, Aim::Action(act)) => Finding::Watching {
-            until: set_running(ledger, deed, Effect::Watch { act, exceptional }, None),
-        },
-        (Kind::Follow, Aim::Character(target)) => Finding::Following {
-            until: set_running(
-                ledger,
-                deed,
-                Effect::Follow {
-                    target,
-                    exceptional,
-                },
-                None,
-            ),
-        },
+        (Kind::Growth, _) => bank_growth(ledger, deed),
+        (Kind::Defend, _) => defend(ledger, deed),
+        (Kind::Block, Aim::Action(act)) => block(ledger, deed, act),
+        (Kind::Watch, Aim::Action(act)) => watch(ledger, deed, act),
+        (Kind::Follow, Aim::Character(target)) => follow(ledger, deed, target),
         (Kind::Combine, Aim::Gift(recipient, act)) => give(ledger, deed, recipient, act),
-        (Kind::CheckHold, Aim::Character(target)) if exceptional => {
-            Finding::Level(ledger.level(target, place))
+        (Kind::CheckHold, Aim::Character(target)) => {
+            investigation::check_hold(ledger, deed, target)
         }
-        (Kind::CheckHold, Aim::Character(target)) => Finding::Compared {
-            theirs: ledger.level(target, place).cmp(&deed.acting_level),
-            own: deed.acting_level,
-        },
-        (Kind::CheckType, Aim::Level(level)) if exceptional => Finding::Holders {
-            level,
-            names: ledger
-                .holders(place, level)
-                .map(|it| ledger.name(it))
-                .sorted()
-                .collect(),
-        },
-        (Kind::CheckType, Aim::Level(level)) => Finding::Count {
-            level,
-            count: ledger.holders(place, level).count(),
-        },
+        (Kind::CheckType, Aim::Level(level)) => investigation::check_type(ledger, deed, level),
         (Kind::ReadBlock, Aim::Action(act)) => {
-            Finding::Strength(ledger.blocks_on(deed.sphere, act, ledger.clock()).1)
+            investigation::read_block(ledger, deed, act, ledger.clock())
         }
-        (Kind::Trace, Aim::Deed(entry)) => match traced(ledger, entry) {
-            traced if traced.secret && !exceptional => Finding::Nothing,
-            traced => Finding::Responsible(responsible(ledger, traced)),
-        },
+        (Kind::Trace, _) => investigation::trace(ledger, deed),
         _ => Finding::Nothing,
+    }
+}
+
+/// G5: a list action that succeeds waits in the storytellers' queue for its written outcome.
+fn queue_outcome(
+    ledger: &mut Ledger,
+    deed: &Deed,
+    action: ActionId,
+    roll: Option<Roll>,
+    noticed: Option<Vec<CharacterId>>,
+) -> Finding {
+    let matter = Matter::Outcome {
+        place: ledger.home(deed.sphere),
+        action,
+        details: deed.details.clone(),
+        deed: Some(deed.entry),
+        roll,
+        noticed,
+    };
+    ledger.enqueue(Some(deed.actor), None, matter);
+    Finding::Queued
+}
+
+/// A16: Growth banks its uses. Its padding is lost.
+fn bank_growth(ledger: &mut Ledger, deed: &Deed) -> Finding {
+    let place = ledger.home(deed.sphere);
+    let banked = ledger.held(deed.actor, place, Measure::Growth) + deed.uses;
+    ledger.hold(deed.actor, place, Measure::Growth, banked);
+    let needed = ledger
+        .growth_needed(deed.actor, deed.sphere)
+        .unwrap_or(banked);
+    let level = ledger.level(deed.actor, place) + 1;
+    Finding::Grown {
+        level,
+        banked,
+        needed,
+    }
+}
+
+/// A18: each use of Defend gives dice to every Defense of the Type, while it runs.
+fn defend(ledger: &mut Ledger, deed: &Deed) -> Finding {
+    let until = set_running(ledger, deed, Effect::Defend { uses: deed.uses }, None);
+    let dice = deed.uses * ledger.rulebook().allies.defend_dice;
+    Finding::Defending { dice, until }
+}
+
+/// A24: a Block's strength is its uses.
+fn block(ledger: &mut Ledger, deed: &Deed, act: Act) -> Finding {
+    let strength = deed.uses;
+    let until = set_running(ledger, deed, Effect::Block { act, strength }, None);
+    Finding::Blocking { strength, until }
+}
+
+/// A31, A32: a Watch is rolled once, when it is placed, and keeps that grade of success.
+fn watch(ledger: &mut Ledger, deed: &Deed, act: Act) -> Finding {
+    let exceptional = deed.is_exceptional();
+    let until = set_running(ledger, deed, Effect::Watch { act, exceptional }, None);
+    Finding::Watching { until }
+}
+
+/// A28, A32: a Follow is rolled once, when it is placed, and keeps that grade of success.
+fn follow(ledger: &mut Ledger, deed: &Deed, target: CharacterId) -> Finding {
+    let exceptional = deed.is_exceptional();
+    let until = set_running(
+        ledger,
+        deed,
+        Effect::Follow {
+            target,
+            exceptional,
+        },
+        None,
+    );
+    Finding::Following { until }
+}
+
+/// A6: uses are given one for one, for one named action in the Type, until the period ends. The
+/// recipient is told.
+fn give(ledger: &mut Ledger, deed: &Deed, recipient: CharacterId, act: Act) -> Finding {
+    let id = ledger.new_id();
+    let period = ledger.period();
+    let uses = deed.uses;
+    ledger.put(Gift {
+        recipient,
+        id,
+        period: period.number,
+        donor: deed.actor,
+        sphere: deed.sphere,
+        act,
+        uses,
+    });
+
+    let names = ledger.names();
+    let action = names.act(act);
+    let notice = Notice::Gifted {
+        donor: names.character(deed.actor),
+        sphere: Named {
+            id: deed.sphere,
+            name: names.sphere(deed.sphere),
+        },
+        action: action.clone(),
+        uses,
+        lapses: period.returns(),
+    };
+    ledger.tell(recipient, notice);
+    Finding::Given { action, uses }
+}
+
+/// Starts an effect, for its usual time unless `days` are given, and says when it ends.
+pub fn set_running(ledger: &mut Ledger, deed: &Deed, effect: Effect, days: Option<Days>) -> Time {
+    let usual = usual_days(effect, &ledger.rulebook().allies);
+    let lasts = seconds_in(days.map_or(usual, Days::get));
+    let ends = ledger.clock() + lasts;
+    ledger.put(Placement {
+        sphere: deed.sphere,
+        deed: deed.entry,
+        owner: deed.actor,
+        effect,
+        ends,
+    });
+    ledger.now + lasts
+}
+
+/// A18, A24, A28, A31: how long each effect lasts.
+fn usual_days(effect: Effect, numbers: &AlliesNumbers) -> u32 {
+    match effect {
+        Effect::Block { .. } => numbers.block_days,
+        Effect::Defend { .. } => numbers.defend_days,
+        Effect::Watch { .. } => numbers.watch_days,
+        Effect::Follow { .. } => numbers.follow_days,
     }
 }
 
 /// Turns one grade of success into the other. Nothing is done a second time.
 pub fn regrade(ledger: &mut Ledger, deed: &Deed) -> Finding {
-    let (exceptional, clock) = (deed.outcome == Some(Outcome::Exceptional), ledger.clock());
-    if let Some(placement) = ledger
-        .before
-        .running(deed.sphere, clock)
-        .find(|it| it.deed == deed.entry)
-    {
-        let effect = match placement.effect {
-            Effect::Watch { act, .. } => Effect::Watch { act, exceptional },
-            Effect::Follow { target, .. } => Effect::Follow {
-                target,
-                exceptional,
-            },
-            other => other,
-        };
-        ledger.put(Placement {
-            effect,
-            ..placement.clone()
-        });
+    let mut running = ledger.before.running(deed.sphere, ledger.clock());
+    if let Some(placement) = running.find(|placement| placement.deed == deed.entry) {
+        let mut regraded = placement.clone();
+        if let Effect::Watch { exceptional, .. } | Effect::Follow { exceptional, .. } =
+            &mut regraded.effect
+        {
+            *exceptional = deed.is_exceptional();
+        }
+        ledger.put(regraded);
     }
     match deed.act.kind() {
         Kind::CheckHold | Kind::CheckType | Kind::Trace => apply(ledger, deed, None, None),
@@ -142,8 +193,11 @@ pub fn retract(ledger: &mut Ledger, deed: &Deed) {
     if let Some(placement) = ledger.before.placements.get(&(deed.sphere, deed.entry.0)) {
         ledger.remove(placement.clone());
     }
-    ledger.lapse(|request| matches!(request.matter, Matter::Outcome { deed: Some(entry), .. } if entry == deed.entry));
-    if deed.act.kind() == Kind::Growth && deed.outcome.is_some_and(Outcome::succeeded) {
+    ledger.lapse(|request| match request.matter {
+        Matter::Outcome { deed: awaited, .. } => awaited == Some(deed.entry),
+        _ => false,
+    });
+    if deed.act.kind() == Kind::Growth && deed.succeeded() {
         let place = ledger.home(deed.sphere);
         let banked = ledger.held(deed.actor, place, Measure::Growth);
         ledger.hold(
@@ -155,112 +209,52 @@ pub fn retract(ledger: &mut Ledger, deed: &Deed) {
     }
 }
 
-/// Starts an effect for its usual time, or for `seconds`, and says when it ends.
-pub fn set_running(ledger: &mut Ledger, deed: &Deed, effect: Effect, seconds: Option<i64>) -> Time {
-    let lasts = seconds.unwrap_or(match effect {
-        Effect::Block { .. } => 2 * WEEK,
-        Effect::Defend { .. } => 30 * DAY,
-        Effect::Watch { .. } | Effect::Follow { .. } => WEEK,
-    });
-    let ends = ledger.clock() + lasts;
-    ledger.put(Placement {
-        sphere: deed.sphere,
-        deed: deed.entry,
-        owner: deed.actor,
-        effect,
-        ends,
-    });
-    ledger.now + lasts
-}
-
-fn give(ledger: &mut Ledger, deed: &Deed, recipient: CharacterId, act: Act) -> Finding {
-    let (id, period, uses, action) = (
-        ledger.new_id(),
-        ledger.period(),
-        deed.uses,
-        ledger.act_name(act),
-    );
-    ledger.put(Gift {
-        recipient,
-        id,
-        period: period.number,
-        donor: deed.actor,
-        sphere: deed.sphere,
-        act,
-        uses,
-    });
-    let (donor, sphere) = (ledger.name(deed.actor), ledger.sphere_name(deed.sphere));
-    ledger.tell(
-        recipient,
-        Notice::Gifted {
-            donor,
-            sphere,
-            action: action.clone(),
-            uses,
-            lapses: period.returns(),
-        },
-    );
-    Finding::Given { action, uses }
-}
-
-pub(super) fn traced(game: &Game, entry: EntryId) -> &Deed {
-    game.deeds
-        .get(&entry)
-        .expect("the referee recalls a lead's deed with the lead")
-}
-
-/// A6: donors whose uses were drawn are responsible along with the actor.
-pub(super) fn responsible(game: &Game, deed: &Deed) -> Vec<Name> {
-    std::iter::once(&deed.actor)
-        .chain(&deed.donors)
-        .map(|each| game.name(*each))
-        .collect()
-}
-
 impl Game {
-    /// What an action is aimed at, where its name does not already say.
-    pub fn aim_name(&self, act: Act, aim: Aim) -> Option<Name> {
-        match (act, aim) {
-            (Act::Probe(..), _) | (_, Aim::Nothing | Aim::Deed(_)) => None,
-            (_, Aim::Character(target) | Aim::Gift(target, _)) => Some(self.name(target)),
-            (_, Aim::Action(aimed_at)) => Some(self.act_name(aimed_at)),
-            (_, Aim::Level(level)) => Some(Name::new(&format!("level {level}"))),
-        }
+    /// G3: the effects that run in a Type, oldest first. An effect is over at its exact end.
+    pub fn running(&self, sphere: SphereId, clock: GameTime) -> impl Iterator<Item = &Placement> {
+        self.placements
+            .of(sphere)
+            .filter(move |placement| placement.ends > clock)
     }
 
     /// A running effect, as its owner knows it.
-    pub fn effect_name(&self, sphere: SphereId, effect: Effect) -> Name {
-        Name::new(&format!(
-            "{} {}",
-            self.sphere_name(sphere).as_str(),
-            self.effect_words(effect)
-        ))
+    pub fn effect_name(&self, sphere: SphereId, effect: Effect) -> EffectName {
+        self.names().effect(sphere, effect, self.rulebook())
     }
+}
 
-    pub fn effect_words(&self, effect: Effect) -> String {
-        let keen = |exceptional| if exceptional { " (exceptional)" } else { "" };
+impl Names<'_> {
+    /// A running effect of one Type, under these names.
+    pub fn effect(self, sphere: SphereId, effect: Effect, rulebook: &Rulebook) -> EffectName {
+        EffectName {
+            sphere: self.sphere(sphere),
+            effect: EffectView::of(effect, self, &rulebook.allies),
+        }
+    }
+}
+
+impl EffectView {
+    /// An effect, under these names.
+    pub fn of(effect: Effect, names: Names, numbers: &AlliesNumbers) -> Self {
         match effect {
-            Effect::Block { act, strength } => {
-                format!("Block of {strength} on {}", self.act_name(act).as_str())
-            }
-            Effect::Defend { uses } => format!("Defend of +{} dice", 2 * uses),
-            Effect::Watch { act, exceptional } => {
-                format!(
-                    "Watch{} on {}",
-                    keen(exceptional),
-                    self.act_name(act).as_str()
-                )
-            }
+            Effect::Block { act, strength } => Self::Block {
+                act: names.act(act),
+                strength,
+            },
+            Effect::Defend { uses } => Self::Defend {
+                dice: uses * numbers.defend_dice,
+            },
+            Effect::Watch { act, exceptional } => Self::Watch {
+                act: names.act(act),
+                exceptional,
+            },
             Effect::Follow {
                 target,
                 exceptional,
-            } => {
-                format!(
-                    "Follow{} on {}",
-                    keen(exceptional),
-                    self.name(target).as_str()
-                )
-            }
+            } => Self::Follow {
+                target: names.character(target),
+                exceptional,
+            },
         }
     }
 }

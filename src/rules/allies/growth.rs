@@ -2,81 +2,114 @@
 
 use crate::rules::facts::{Refusal, Refused, ensure};
 use crate::rules::model::{Bar, CharacterId, Game, Measure, Place, SphereId, System, Time};
-
-/// No purchase goes above this, in either system.
-const TOP_BOUGHT: u32 = 5;
+use crate::rules::rulebook::AlliesNumbers;
 
 impl Game {
-    /// A16: the Growth that the next Standard dot needs, where there is one to grow towards.
+    /// A16: the Growth that the next Standard dot needs. There is none to grow towards without a
+    /// dot, or at the top level.
     pub fn growth_needed(&self, character: CharacterId, sphere: SphereId) -> Option<u32> {
-        Some(self.level(character, self.home(sphere)) + 1)
-            .filter(|next| (2..=TOP_BOUGHT).contains(next))
+        let level = self.level(character, self.home(sphere));
+        self.rulebook().allies.growth_from(level)
     }
 
+    /// A16: Growth banks uses up to what the next level needs; more is refused.
     pub(super) fn may_grow(&self, character: CharacterId, sphere: SphereId, uses: u32) -> Refused {
+        let place = self.home(sphere);
         let name = self.sphere_name(sphere);
-        let needed = self
-            .growth_needed(character, sphere)
-            .ok_or(Refusal::CannotGrow {
-                place: name.clone(),
-                level: self.level(character, self.home(sphere)),
-            })?;
-        let room = needed.saturating_sub(self.held(character, self.home(sphere), Measure::Growth));
+        let Some(needed) = self.growth_needed(character, sphere) else {
+            return Err(Refusal::CannotGrow {
+                place: name,
+                level: self.level(character, place),
+            });
+        };
+        let room = needed.saturating_sub(self.held(character, place, Measure::Growth));
         ensure(uses <= room, Refusal::TooMuchGrowth { sphere: name, room })
     }
 
-    /// The level that the character could buy, by their own sheet. Whether it has a seat is not theirs to know.
+    /// A17, I2: the level that the character could buy, by their own sheet. Whether it has a seat
+    /// is not theirs to know.
     pub fn purchasable(&self, buyer: CharacterId, place: Place, now: Time) -> Refused<u32> {
-        let (level, system, sphere) = (
-            self.level(buyer, place) + 1,
-            self.system(),
-            self.place_name(place),
-        );
+        let level = self.level(buyer, place) + 1;
+        self.check_level_is_for_sale(place, level)?;
+        self.check_room_under_cap(buyer)?;
+        if self.system() == System::Allies {
+            if level == 1 {
+                self.check_not_locked_out(buyer, place.sphere, now)?;
+            }
+            self.check_first_purchase_of_period(buyer, place.sphere)?;
+            self.check_growth_is_banked(buyer, place)?;
+        }
+        Ok(level)
+    }
+
+    /// A2, I2: there is a highest level that experience can buy.
+    fn check_level_is_for_sale(&self, place: Place, level: u32) -> Refused {
+        let most = match self.system() {
+            System::Allies => AlliesNumbers::TOP_LEVEL,
+            System::Influence => self.rulebook().influence.buy_cap,
+        };
         ensure(
-            level <= TOP_BOUGHT,
+            level <= most,
             Refusal::TopLevel {
-                place: sphere.clone(),
-                most: TOP_BOUGHT,
+                place: self.place_name(place),
+                most,
             },
-        )?;
-        if let Some(cap) = self
-            .level_cap(buyer)
-            .filter(|cap| self.total_levels(buyer) >= *cap)
+        )
+    }
+
+    /// A15, I2: a character's Traits limit their levels in all.
+    fn check_room_under_cap(&self, buyer: CharacterId) -> Refused {
+        if let Some(cap) = self.level_cap(buyer)
+            && self.total_levels(buyer) >= cap
         {
-            return Err(Refusal::OverCap { system, cap });
-        }
-        if system == System::Influence {
-            return Ok(level);
-        }
-        let mut limits = self.limits_on(buyer, now);
-        if let Some(limit) =
-            limits.find(|it| level == 1 && it.sphere == place.sphere && it.bar == Bar::LockOut)
-        {
-            return Err(Refusal::LockedOut {
-                sphere,
-                until: self.real_time(limit.ends, now),
+            return Err(Refusal::OverCap {
+                system: self.system(),
+                cap,
             });
         }
-        let bought = self
-            .purchases
-            .get(&(buyer, place.sphere))
-            .is_some_and(|it| it.period == self.period().number);
-        ensure(
-            !bought,
-            Refusal::BoughtThisPeriod {
-                sphere: sphere.clone(),
-                until: self.period().returns(),
-            },
-        )?;
+        Ok(())
+    }
+
+    /// A22: whoever lost their last dot to an Attack must wait to buy into the Type again.
+    fn check_not_locked_out(&self, buyer: CharacterId, sphere: SphereId, now: Time) -> Refused {
+        for limit in self.limits_on(buyer, now) {
+            if limit.sphere == sphere && limit.bar == Bar::LockOut {
+                return Err(Refusal::LockedOut {
+                    sphere: self.sphere_name(sphere),
+                    until: self.real_time(limit.ends, now),
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// A17: one purchase for each Type and period.
+    fn check_first_purchase_of_period(&self, buyer: CharacterId, sphere: SphereId) -> Refused {
+        let period = self.period();
+        if let Some(last) = self.purchases.get(&(buyer, sphere))
+            && last.period == period.number
+        {
+            return Err(Refusal::BoughtThisPeriod {
+                sphere: self.sphere_name(sphere),
+                until: period.returns(),
+            });
+        }
+        Ok(())
+    }
+
+    /// A17: a level needs its Growth. The first dot in a Type needs none.
+    fn check_growth_is_banked(&self, buyer: CharacterId, place: Place) -> Refused {
+        let needed = self.growth_needed(buyer, place.sphere).unwrap_or(0);
         let banked = self.held(buyer, place, Measure::Growth);
+        let level = self.level(buyer, place) + 1;
         ensure(
-            level == 1 || banked >= level,
+            banked >= needed,
             Refusal::NeedsGrowth {
-                sphere,
+                sphere: self.place_name(place),
+                level,
                 banked,
-                needed: level,
+                needed,
             },
-        )?;
-        Ok(level)
+        )
     }
 }

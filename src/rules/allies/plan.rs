@@ -1,47 +1,80 @@
-//! G1's first step. A plan is checked against the actor's own sheet alone, so `/odds` and a summary can show it.
+//! G1's first step. A plan is checked against the actor's own sheet alone, so that `/odds` and a
+//! summary can show it.
 
 use serde::{Deserialize, Serialize};
 
-use super::pool::{Circumstances, Pool};
-use super::uses::{Payment, Source};
-use crate::rules::command::Caller;
-use crate::rules::facts::{Kind, Refusal, Refused, Withheld, ensure};
+use super::aim::level_to_check;
+use super::pool::Circumstances;
+use super::uses::Payment;
+use crate::rules::facts::{Refusal, Refused, Withheld, ensure};
 use crate::rules::limits;
-use crate::rules::model::{Act, Aim, Basic, CharacterId, Game, Name, Probe, SphereId, Time, fold};
+use crate::rules::model::{
+    Act, ActionId, Aim, Basic, Caller, CharacterId, Game, Kind, Level, Pool, Probe, Source,
+    SphereId, Time, Uses,
+};
 
+/// An action, as a player asks for it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Move {
     /// The Type. A Trace takes its lead's.
-    pub sphere: String,
+    pub sphere: SphereId,
     pub verb: Verb,
     pub effort: Effort,
 }
 
+/// What is done, and to what.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Verb {
-    Use { action: String, details: String },
-    Block { action: String },
-    Attack { target: String, details: String },
+    Use {
+        action: ActionId,
+        details: String,
+    },
+    Block {
+        action: Act,
+    },
+    Attack {
+        target: CharacterId,
+        details: String,
+    },
     Defend,
-    Grow { padding: u32 },
-    Combine { to: String, action: String },
-    CheckHold { target: String },
-    CheckType { level: u32 },
-    Follow { target: String },
-    ReadBlock { action: String },
-    Trace { lead: u32 },
-    Watch { action: String },
+    Grow {
+        padding: Uses,
+    },
+    Combine {
+        to: CharacterId,
+        action: Act,
+    },
+    CheckHold {
+        target: CharacterId,
+    },
+    CheckType {
+        level: Level,
+    },
+    Follow {
+        target: CharacterId,
+    },
+    ReadBlock {
+        action: Act,
+    },
+    Trace {
+        lead: u32,
+    },
+    Watch {
+        action: Act,
+    },
 }
 
+/// What is put into an action.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Effort {
     /// The action's cost, if not given.
-    pub uses: Option<u32>,
+    pub uses: Option<Uses>,
     pub secret: bool,
     pub source: Option<Source>,
 }
 
-#[derive(Clone, Debug)]
+/// An action that its actor may take, and how it would be paid for.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
     pub actor: CharacterId,
     pub sphere: SphereId,
@@ -56,58 +89,61 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// A10, with `bought` dice and the penalty of whatever is traced.
+    /// What goes into its pool, given the dice bought and the weight of whatever is Traced.
     pub(super) fn circumstances(&self, game: &Game, bought: u32, traced: u32) -> Circumstances {
-        let given = Circumstances {
+        if self.act.kind() == Kind::Attack {
+            return Circumstances::of_attack(bought, self.secret);
+        }
+        Circumstances {
+            acting_level: self.payment.acting_level,
             bought,
             secret: self.secret,
+            above_level: self.above_level_penalty(),
+            investigation: self.investigation_penalty(game, traced),
             ..Circumstances::default()
-        };
-        if self.act == Act::Basic(Basic::Attack) {
-            return Circumstances {
-                contested: true,
-                ..given
-            };
         }
-        let investigation = match (self.act.kind(), self.aim) {
-            (Kind::CheckType, Aim::Level(level)) => level,
-            (Kind::Watch, Aim::Action(watched)) => game.act_level(watched),
-            _ => traced,
-        };
-        let acting_level = self.payment.acting_level;
-        let above_level = if self.cost > acting_level {
+    }
+
+    /// A10: an action above the acting level loses its whole level in dice.
+    fn above_level_penalty(&self) -> u32 {
+        if self.cost > self.payment.acting_level {
             self.cost
         } else {
             0
-        };
-        Circumstances {
-            acting_level,
-            above_level,
-            investigation,
-            ..given
         }
     }
 
-    /// A12: the pool as far as the actor can work it out.
-    pub fn own_side(&self, game: &Game) -> Pool {
-        game.pool(
-            self.actor,
-            self.sphere,
-            self.circumstances(game, self.uses - self.cost, 0),
-        )
+    /// A27, A30, A31: Check Type loses the level checked, a Trace the uses behind what it traces,
+    /// and a Watch the watched action's level. Nothing else has a penalty of its own.
+    fn investigation_penalty(&self, game: &Game, traced: u32) -> u32 {
+        match (self.act.kind(), self.aim) {
+            (Kind::CheckType, Aim::Level(level)) => level,
+            (Kind::Trace, _) => traced,
+            (Kind::Watch, Aim::Action(watched)) => game.act_level(watched),
+            _ => 0,
+        }
     }
 
-    /// A12: why the real pool could be other than `own_side`, or would say too much.
+    /// A12: the pool as far as the actor can work it out, with no Block and no Trace's penalty.
+    pub fn own_side(&self, game: &Game) -> Pool {
+        let bought = self.uses - self.cost;
+        game.pool(self.actor, self.sphere, self.circumstances(game, bought, 0))
+    }
+
+    /// A12: the dice are withheld for a Trace, for an Attack, and for any roll with extra uses,
+    /// whose pool would give away a Block's size.
     pub fn withheld(&self) -> Option<Withheld> {
         match self.act.kind() {
             Kind::Trace => Some(Withheld::Trace),
             Kind::Attack => Some(Withheld::Attack),
-            _ => (self.uses > self.cost).then_some(Withheld::ExtraUses),
+            _ if self.uses > self.cost => Some(Withheld::ExtraUses),
+            _ => None,
         }
     }
 }
 
 impl Game {
+    /// G1: a move is refused, at no cost, only for a reason that its player already knows.
     pub fn plan(
         &self,
         caller: Caller,
@@ -115,49 +151,51 @@ impl Game {
         chosen: &Move,
         now: Time,
     ) -> Refused<Plan> {
-        let (sphere, act, aim) = self.aim(caller, actor, chosen)?;
-        let padding = if let Verb::Grow { padding } = chosen.verb {
-            padding
-        } else {
-            0
+        let sphere = self.sphere_of_move(actor, chosen)?;
+        let (act, aim) = self.aim(caller, actor, sphere, chosen)?;
+        let cost = self.act_level(act);
+        let uses = committed_uses(chosen.effort, cost)?;
+        let padding = match chosen.verb {
+            Verb::Grow { padding } => padding.get(),
+            _ => 0,
         };
-        let mut plan = self.plan_act(actor, sphere, (act, aim), chosen.effort, |uses| {
-            uses + padding
-        })?;
-        plan.padding = padding;
-        match (&chosen.verb, aim) {
-            (Verb::Use { details, .. }, _) => {
+        let payment = self.payment(actor, sphere, act, chosen.effort.source, uses + padding)?;
+        let secret = chosen.effort.secret;
+        if secret {
+            check_secrecy(act, &payment)?;
+        }
+
+        let mut details = String::new();
+        match &chosen.verb {
+            Verb::Use { details: typed, .. } => {
                 self.room_to_ask(actor)?;
-                plan.details = limits::required(details, limits::DETAILS)?;
+                details = limits::required(typed, limits::DETAILS)?;
             }
-            (Verb::Attack { details, .. }, Aim::Character(target)) => {
-                self.may_attack(actor, target, sphere, now)?;
-                plan.details = limits::details(details)?;
+            Verb::Attack {
+                target,
+                details: typed,
+            } => {
+                self.may_attack(actor, *target, sphere, now)?;
+                details = limits::details(typed)?;
             }
-            (Verb::Block { .. }, Aim::Action(blocked)) => {
-                let (action, needed, held) = (
-                    self.act_name(blocked),
-                    self.act_level(blocked),
-                    plan.payment.acting_level,
-                );
-                let instead = self
-                    .purses(actor, sphere)
-                    .into_iter()
-                    .find(|it| it.level >= needed && it.left > 0);
-                ensure(
-                    held >= needed,
-                    Refusal::LevelTooLow {
-                        action,
-                        needed,
-                        held,
-                        instead: instead.map(|it| it.source),
-                    },
-                )?;
+            Verb::Block { action } => {
+                self.may_block(actor, sphere, *action, payment.acting_level)?
             }
-            (Verb::Grow { .. }, _) => self.may_grow(actor, sphere, plan.uses)?,
+            Verb::Grow { .. } => self.may_grow(actor, sphere, uses)?,
             _ => {}
         }
-        Ok(plan)
+        Ok(Plan {
+            actor,
+            sphere,
+            act,
+            aim,
+            details,
+            secret,
+            cost,
+            uses,
+            padding,
+            payment,
+        })
     }
 
     /// A plan for `/odds`: the action has a name but no target, and the uses need not be on hand.
@@ -165,48 +203,36 @@ impl Game {
         &self,
         actor: CharacterId,
         sphere: SphereId,
-        action: &str,
+        act: Act,
         effort: Effort,
-        level: Option<u32>,
+        level: Option<Level>,
     ) -> Refused<Plan> {
-        let offered = self
-            .find_attemptable(actor, sphere, action)
-            .map(|it| Act::Basic(Basic::List(it.id)));
-        // What a Trace or a Read Block is aimed at does not change its dice.
-        let unaimed = [Probe::Trace, Probe::ReadBlock].map(Act::Nameless);
-        let unaimed = unaimed
-            .into_iter()
-            .find(|act| self.act_name(*act).folded() == fold(action));
-        let act = offered.or_else(|_| unaimed.map_or_else(|| self.find_act(sphere, action), Ok))?;
-        ensure(act.is_rolled(), Refusal::NotRolled(self.act_name(act)))?;
-        let aim = match act {
-            Act::Probe(Probe::Watch, watched) => Aim::Action(Act::Basic(watched)),
-            _ => level.map_or(Aim::Nothing, Aim::Level),
+        self.check_sphere(sphere)?;
+        match act {
+            Act::Basic(Basic::List(action)) => {
+                self.check_attemptable(actor, sphere, action)?;
+            }
+            // What a Trace or a Read Block is aimed at does not change its dice.
+            Act::Nameless(Probe::Trace | Probe::ReadBlock) => {}
+            _ => {
+                self.check_act(sphere, act)?;
+            }
+        }
+        if !act.is_rolled() {
+            return Err(Refusal::NotRolled(self.names().act(act)));
+        }
+        let aim = match (act, level) {
+            (Act::Probe(Probe::Watch, watched), _) => Aim::Action(Act::Basic(watched)),
+            (_, Some(level)) => Aim::Level(level_to_check(level)?),
+            (_, None) => Aim::Nothing,
         };
-        self.plan_act(actor, sphere, (act, aim), effort, |_| 0)
-    }
-
-    fn plan_act(
-        &self,
-        actor: CharacterId,
-        sphere: SphereId,
-        (act, aim): (Act, Aim),
-        Effort {
-            uses,
-            secret,
-            source,
-        }: Effort,
-        payable: impl Fn(u32) -> u32,
-    ) -> Refused<Plan> {
         let cost = self.act_level(act);
-        let uses = uses.unwrap_or(cost);
-        ensure(uses >= cost, Refusal::TooFewUses { cost })?;
-        let payment = self.payment(actor, sphere, act, source, payable(uses))?;
-        // A7.
-        ensure(
-            !secret || (act.is_rolled() && payment.source == Source::Standard),
-            Refusal::CannotBeSecret,
-        )?;
+        let uses = committed_uses(effort, cost)?;
+        let payment = self.payment(actor, sphere, act, effort.source, 0)?;
+        let secret = effort.secret;
+        if secret {
+            check_secrecy(act, &payment)?;
+        }
         Ok(Plan {
             actor,
             sphere,
@@ -220,85 +246,19 @@ impl Game {
             payment,
         })
     }
+}
 
-    fn aim(
-        &self,
-        caller: Caller,
-        actor: CharacterId,
-        chosen: &Move,
-    ) -> Refused<(SphereId, Act, Aim)> {
-        let lead = |number| {
-            self.leads.get(&(actor, number)).ok_or(Refusal::NoSuch {
-                noun: "lead",
-                number,
-            })
-        };
-        let sphere = match chosen.verb {
-            Verb::Trace { lead: number } => lead(number)?.sphere,
-            _ => self.find_sphere(&chosen.sphere)?,
-        };
-        let at = |basic, target| {
-            Ok((
-                Act::Basic(basic),
-                Aim::Character(self.find_other(caller, actor, target)?),
-            ))
-        };
-        let probing = |probe: Probe, action| {
-            self.find_act(sphere, action)
-                .map(|act| (probe.of(act), Aim::Action(act)))
-        };
-        let (act, aim) = match &chosen.verb {
-            Verb::Use { action, .. } => {
-                let listed = self
-                    .find_attemptable(actor, sphere, action)
-                    .map_err(|unknown| {
-                        self.find_act(sphere, action)
-                            .map_or(unknown, |own| Refusal::OwnCommand(own.kind()))
-                    });
-                (Act::Basic(Basic::List(listed?.id)), Aim::Nothing)
-            }
-            Verb::Block { action } => {
-                let blocked = self.find_act(sphere, action)?;
-                ensure(
-                    blocked.can_be_blocked(),
-                    Refusal::Unblockable(self.act_name(blocked)),
-                )?;
-                (Act::Basic(Basic::Block), Aim::Action(blocked))
-            }
-            Verb::Combine { to, action } => {
-                let (to, given_for) = (
-                    self.find_recipient(caller, actor, to)?,
-                    self.find_act(sphere, action)?,
-                );
-                ensure(
-                    chosen.effort.source != Some(Source::Combine),
-                    Refusal::GiftOfGifts,
-                )?;
-                ensure(given_for.kind() != Kind::Combine, Refusal::GiftForCombine)?;
-                (Act::Basic(Basic::Combine), Aim::Gift(to, given_for))
-            }
-            Verb::CheckType { level } => {
-                ensure(
-                    (1..=5).contains(level),
-                    Refusal::OutOfRange {
-                        field: Name::new("level"),
-                        least: 1,
-                        most: 5,
-                    },
-                )?;
-                (Act::Basic(Basic::CheckType), Aim::Level(*level))
-            }
-            Verb::Attack { target, .. } => at(Basic::Attack, target)?,
-            Verb::CheckHold { target } => at(Basic::CheckHold, target)?,
-            Verb::Follow { target } => at(Basic::Follow, target)?,
-            Verb::ReadBlock { action } => probing(Probe::ReadBlock, action)?,
-            Verb::Watch { action } => probing(Probe::Watch, action)?,
-            Verb::Grow { .. } => (Act::Basic(Basic::Growth), Aim::Nothing),
-            Verb::Trace { lead: number } => {
-                lead(*number).map(|it| (Probe::Trace.of(it.act), Aim::Deed(it.deed)))?
-            }
-            Verb::Defend => (Act::Basic(Basic::Defend), Aim::Nothing),
-        };
-        Ok((sphere, act, aim))
-    }
+/// A8: the uses default to the cost, and fewer than the cost are refused.
+fn committed_uses(effort: Effort, cost: u32) -> Refused<u32> {
+    let uses = effort.uses.map_or(cost, Uses::get);
+    ensure(uses >= cost, Refusal::TooFewUses { cost })?;
+    Ok(uses)
+}
+
+/// A7: secrecy is open only to a rolled action that is paid from Standard alone.
+fn check_secrecy(act: Act, payment: &Payment) -> Refused {
+    ensure(
+        act.is_rolled() && payment.source == Source::Standard,
+        Refusal::CannotBeSecret,
+    )
 }

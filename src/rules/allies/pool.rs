@@ -1,52 +1,15 @@
 //! A10: building a pool.
 
-use serde::{Deserialize, Serialize};
-
 use crate::rules::ledger::Ledger;
-use crate::rules::model::{CharacterId, Game, Measure, Modifier, Roll, SphereId, Trait};
-use crate::rules::rulebook::Humanity;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Term {
-    Trait(Trait),
-    Level,
-    Status,
-    /// What a Humanity of this much cut from the sum.
-    Cap(u32),
-    Bought,
-    Defend,
-    Secret,
-    AboveLevel,
-    Investigation,
-    Unskilled(Trait),
-    Modifier,
-}
-
-/// A sum that can be shown as well as rolled.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Pool(pub Vec<(Term, i32)>);
-
-impl Pool {
-    pub fn total(&self) -> i32 {
-        self.0.iter().map(|(_, dice)| dice).sum()
-    }
-
-    /// 0 is the chance die.
-    pub fn dice(&self) -> u32 {
-        self.total().max(0).unsigned_abs()
-    }
-
-    fn add(&mut self, term: Term, dice: i32) {
-        if dice != 0 {
-            self.0.push((term, dice));
-        }
-    }
-}
+use crate::rules::model::{
+    CharacterId, Game, Measure, Modifier, Pool, Roll, SphereId, Term, Trait,
+};
+use crate::rules::rulebook::{AlliesNumbers, Humanity};
 
 /// All that goes into a pool besides the character's own sheet.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Circumstances {
-    /// A19, A21: an Attack or a Defense, which takes the best of several Traits.
+pub(super) struct Circumstances {
+    /// Whether it is an Attack or a Defense, which takes the best of several Traits.
     pub contested: bool,
     pub acting_level: u32,
     pub bought: u32,
@@ -56,81 +19,152 @@ pub struct Circumstances {
     pub investigation: u32,
 }
 
-impl Game {
-    pub fn pool(&self, character: CharacterId, sphere: SphereId, given: Circumstances) -> Pool {
-        let with = |(attribute, skill)| self.pool_with(character, sphere, given, attribute, skill);
-        if !given.contested {
-            return with((Trait::Manipulation, Trait::Persuasion));
+impl Circumstances {
+    /// A19: an Attack has no acting level, and no penalty for being above it.
+    pub fn of_attack(bought: u32, secret: bool) -> Self {
+        Self {
+            contested: true,
+            bought,
+            secret,
+            ..Self::default()
         }
-        let skills = self.sphere(sphere).skills.iter().copied();
-        let pools = itertools::iproduct!([Trait::Manipulation, Trait::Presence], skills).map(with);
-        pools.min_by_key(|pool| -pool.total()).unwrap_or_default()
     }
 
-    fn pool_with(
+    /// A21: a Defense is built like an Attack. Its bought dice are the Defend dice, and one for
+    /// each extra use.
+    pub fn of_defense(extra_uses: u32, defend_dice: u32) -> Self {
+        Self {
+            contested: true,
+            bought: extra_uses,
+            defend: defend_dice,
+            ..Self::default()
+        }
+    }
+}
+
+/// The two Traits that a pool starts from.
+#[derive(Clone, Copy)]
+struct Approach {
+    attribute: Trait,
+    skill: Trait,
+}
+
+impl Pool {
+    fn add(&mut self, term: Term, dice: u32) {
+        self.adjust(term, dice.cast_signed());
+    }
+
+    fn subtract(&mut self, term: Term, dice: u32) {
+        self.adjust(term, -dice.cast_signed());
+    }
+
+    fn adjust(&mut self, term: Term, dice: i32) {
+        if dice != 0 {
+            self.0.push((term, dice));
+        }
+    }
+
+    fn cap_at(&mut self, humanity: u32) {
+        let excess = self.dice().saturating_sub(humanity);
+        self.subtract(Term::Cap(humanity), excess);
+    }
+}
+
+impl Game {
+    /// A10: an action rolls Manipulation and Persuasion.
+    ///
+    /// A19, A21: an Attack or a Defense rolls the best that Manipulation or Presence and one of
+    /// the Type's Skills give.
+    pub(super) fn pool(
         &self,
-        who: CharacterId,
+        character: CharacterId,
         sphere: SphereId,
         given: Circumstances,
-        attribute: Trait,
-        skill: Trait,
     ) -> Pool {
-        let dots = |name| self.score(who, name).unwrap_or(0).cast_signed();
-        let rule = self.house_rules().humanity;
-        let social = matches!(skill, Trait::Persuasion | Trait::Socialize);
-        let humanity = self
-            .score(who, Trait::Humanity)
-            .filter(|_| social && rule != Humanity::Off);
-        let cap = |pool: &mut Pool| {
-            if let Some(humanity) = humanity {
-                pool.add(
-                    Term::Cap(humanity),
-                    (humanity.cast_signed() - pool.total()).min(0),
-                );
+        if !given.contested {
+            let approach = Approach {
+                attribute: Trait::Manipulation,
+                skill: Trait::Persuasion,
+            };
+            return self.pool_with(character, sphere, approach, given);
+        }
+        let mut best: Option<Pool> = None;
+        for attribute in [Trait::Manipulation, Trait::Presence] {
+            for &skill in &self.sphere(sphere).skills {
+                let pool = self.pool_with(character, sphere, Approach { attribute, skill }, given);
+                if best.as_ref().is_none_or(|best| pool.total() > best.total()) {
+                    best = Some(pool);
+                }
             }
-        };
+        }
+        best.unwrap_or_default()
+    }
 
+    /// A10: the pool is built in three steps.
+    fn pool_with(
+        &self,
+        character: CharacterId,
+        sphere: SphereId,
+        approach: Approach,
+        given: Circumstances,
+    ) -> Pool {
+        let rulebook = self.rulebook();
+        let Approach { attribute, skill } = approach;
+        let attribute_dots = self.score(character, attribute).unwrap_or(0);
+        let skill_dots = self.score(character, skill).unwrap_or(0);
+        let status = self.held(character, self.home(sphere), Measure::Status);
+        let humanity = self.humanity_cap(character, skill);
+
+        // 1. The Attribute, the Skill, the acting level and Status, capped at Humanity. The two
+        // Traits are shown even at 0.
         let mut pool = Pool(vec![
-            (Term::Trait(attribute), dots(attribute)),
-            (Term::Trait(skill), dots(skill)),
+            (Term::Trait(attribute), attribute_dots.cast_signed()),
+            (Term::Trait(skill), skill_dots.cast_signed()),
         ]);
-        pool.add(Term::Level, given.acting_level.cast_signed());
-        pool.add(
-            Term::Status,
-            self.held(who, self.home(sphere), Measure::Status)
-                .cast_signed(),
-        );
-        if rule == Humanity::Cap {
-            cap(&mut pool);
-        }
-        pool.add(Term::Defend, given.defend.cast_signed());
-        pool.add(Term::Bought, given.bought.cast_signed());
-        if rule == Humanity::Strict {
-            cap(&mut pool);
+        pool.add(Term::Level, given.acting_level);
+        pool.add(Term::Status, status);
+        if let Some(humanity) = humanity
+            && rulebook.humanity == Humanity::Cap
+        {
+            pool.cap_at(humanity);
         }
 
-        pool.add(Term::Secret, if given.secret { -2 } else { 0 });
-        pool.add(Term::AboveLevel, -given.above_level.cast_signed());
-        pool.add(Term::Investigation, -given.investigation.cast_signed());
-        if dots(skill) == 0 {
-            pool.add(
-                Term::Unskilled(skill),
-                if social || skill == Trait::Streetwise {
-                    -1
-                } else {
-                    -3
-                },
-            );
+        // 2. The dice bought with uses. Only the strict house rule caps these too.
+        pool.add(Term::Defend, given.defend);
+        pool.add(Term::Bought, given.bought);
+        if let Some(humanity) = humanity
+            && rulebook.humanity == Humanity::Strict
+        {
+            pool.cap_at(humanity);
         }
-        pool.add(
+
+        // 3. The penalties.
+        if given.secret {
+            pool.subtract(Term::Secret, rulebook.allies.secrecy_penalty);
+        }
+        pool.subtract(Term::AboveLevel, given.above_level);
+        pool.subtract(Term::Investigation, given.investigation);
+        if skill_dots == 0 {
+            pool.subtract(Term::Unskilled(skill), unskilled_penalty(skill));
+        }
+
+        let modifiers = self.modifiers_on(character, sphere);
+        pool.adjust(
             Term::Modifier,
-            self.modifiers_on(who, sphere)
-                .map(|modifier| modifier.dice)
-                .sum(),
+            modifiers.map(|modifier| modifier.dice).sum(),
         );
         pool
     }
 
+    /// A10: Humanity caps a pool of Persuasion or Socialize, if the character has a Humanity.
+    fn humanity_cap(&self, character: CharacterId, skill: Trait) -> Option<u32> {
+        match skill {
+            Trait::Persuasion | Trait::Socialize => self.score(character, Trait::Humanity),
+            _ => None,
+        }
+    }
+
+    /// What storytellers have put on the character's next roll in this Type, or in any.
     fn modifiers_on(
         &self,
         character: CharacterId,
@@ -139,6 +173,19 @@ impl Game {
         self.modifiers
             .of(character)
             .filter(move |modifier| modifier.sphere.is_none_or(|only| only == sphere))
+    }
+}
+
+/// A10: having no dots costs more in a Mental Skill than in any other.
+fn unskilled_penalty(skill: Trait) -> u32 {
+    match skill {
+        Trait::Academics
+        | Trait::Computers
+        | Trait::Medicine
+        | Trait::Occult
+        | Trait::Politics
+        | Trait::Science => AlliesNumbers::UNSKILLED_MENTAL,
+        _ => AlliesNumbers::UNSKILLED_OTHER,
     }
 }
 
@@ -151,13 +198,11 @@ impl Ledger<'_> {
         given: Circumstances,
     ) -> Roll {
         let pool = self.pool(character, sphere, given);
-        for modifier in self
-            .modifiers_on(character, sphere)
-            .cloned()
-            .collect::<Vec<_>>()
-        {
+        let used_up: Vec<Modifier> = self.modifiers_on(character, sphere).cloned().collect();
+        for modifier in used_up {
             self.remove(modifier);
         }
-        Roll::make(pool, self.dice)
+        let numbers = self.rulebook().allies;
+        Roll::make(pool, &numbers, self.dice)
     }
 }

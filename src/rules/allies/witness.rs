@@ -1,11 +1,11 @@
-//! A32 and A33: who notices an action, and the leads that they get.
+//! A28 and A31 to A33: who notices an action, and the leads that they get.
 
 use std::collections::BTreeMap;
 
 use crate::rules::facts::Notice;
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    Act, Basic, CharacterId, Clue, Deed, Effect, EntryId, How, Lead, Placement, SphereId,
+    Act, AimName, Basic, CharacterId, Clue, Deed, Effect, Game, How, Lead, Placement, SphereId,
 };
 
 /// How much of a deed is seen. Each step shows all that the one before does.
@@ -16,94 +16,133 @@ enum Sight {
     Everything,
 }
 
-fn sight(effect: Effect, deed: &Deed) -> Option<(Sight, bool)> {
-    let ordinary = |exceptional, sight| {
-        if exceptional {
-            Sight::Everything
-        } else {
-            sight
-        }
-    };
+/// What one Watch or Follow makes of a deed. Between equal sights, a Follow's is the better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Sighting {
+    sight: Sight,
+    by_follow: bool,
+}
+
+/// A31: a Watch sees who takes its action, or if that is secret only that it was taken. An
+/// exceptional one sees who even then, with the target and details.
+fn sight_of_watch(exceptional: bool, deed: &Deed) -> Sight {
+    if exceptional {
+        Sight::Everything
+    } else if deed.secret {
+        Sight::ThatItHappened
+    } else {
+        Sight::Who
+    }
+}
+
+/// A28, A32: a Follow sees each action that its target takes, secret or not. An exceptional one
+/// also sees the action's target and details.
+fn sight_of_follow(exceptional: bool) -> Sight {
+    if exceptional {
+        Sight::Everything
+    } else {
+        Sight::Who
+    }
+}
+
+fn sighting(effect: Effect, deed: &Deed) -> Option<Sighting> {
     match effect {
-        Effect::Watch { act, exceptional } if act == deed.act => Some((
-            ordinary(
-                exceptional,
-                if deed.secret {
-                    Sight::ThatItHappened
-                } else {
-                    Sight::Who
-                },
-            ),
-            false,
-        )),
+        Effect::Watch { act, exceptional } if act == deed.act => Some(Sighting {
+            sight: sight_of_watch(exceptional, deed),
+            by_follow: false,
+        }),
         Effect::Follow {
             target,
             exceptional,
-        } if target == deed.actor => Some((ordinary(exceptional, Sight::Who), true)),
+        } if target == deed.actor => Some(Sighting {
+            sight: sight_of_follow(exceptional),
+            by_follow: true,
+        }),
         _ => None,
     }
 }
 
-/// Sends each watcher one report, with the best of what their Watches and Follows give, and says who they were.
+/// A32: every attempt by someone else is reported, in one report for each watcher, with the best
+/// of what their Watches and Follows give. Returns the watchers.
 pub(super) fn report(ledger: &mut Ledger, deed: &Deed) -> Vec<CharacterId> {
-    let mut best = BTreeMap::new();
-    for placement in ledger
-        .before
-        .running(deed.sphere, ledger.clock())
-        .filter(|each| each.owner != deed.actor)
-    {
-        if let Some(seen) = sight(placement.effect, deed)
-            .filter(|_| !ledger.character(placement.owner).is_retired())
+    let mut best: BTreeMap<CharacterId, Sighting> = BTreeMap::new();
+    for placement in ledger.before.running(deed.sphere, ledger.clock()) {
+        let watcher = placement.owner;
+        if let Some(seen) = sighting(placement.effect, deed)
+            && watcher != deed.actor
+            && !ledger.character(watcher).is_retired()
         {
             ledger.rely(placement);
-            let so_far = best.entry(placement.owner).or_insert(seen);
-            *so_far = seen.max(*so_far);
+            let best_so_far = best.entry(watcher).or_insert(seen);
+            *best_so_far = seen.max(*best_so_far);
         }
     }
-    for (&watcher, &(sight, followed)) in &best {
-        let clue = Clue {
-            actor: (sight >= Sight::Who).then(|| ledger.name(deed.actor)),
-            target: ledger
-                .aim_name(deed.act, deed.aim)
-                .filter(|_| sight == Sight::Everything),
-            details: Some(deed.details.clone())
-                .filter(|details| sight == Sight::Everything && !details.is_empty()),
-            ..bare_clue(
-                ledger,
-                if followed { How::Follow } else { How::Watch },
-                deed.sphere,
-                deed.act,
-            )
-        };
+    for (&watcher, &seen) in &best {
+        let clue = clue_from(ledger, deed, seen);
         tell_of(ledger, watcher, deed, clue);
     }
     best.into_keys().collect()
 }
 
+/// A32: a report never reveals uses, dice or outcome.
+fn clue_from(ledger: &Ledger, deed: &Deed, seen: Sighting) -> Clue {
+    let how = if seen.by_follow {
+        How::Follow
+    } else {
+        How::Watch
+    };
+    let mut clue = bare_clue(ledger, how, deed.sphere, deed.act);
+    if seen.sight >= Sight::Who {
+        clue.actor = Some(ledger.name(deed.actor));
+    }
+    if seen.sight == Sight::Everything {
+        clue.target = ledger.names().aim(deed.act, deed.aim);
+        if !deed.details.is_empty() {
+            clue.details = Some(deed.details.clone());
+        }
+    }
+    clue
+}
+
 /// That an action was taken, and nothing more.
 pub fn bare_clue(ledger: &Ledger, how: How, sphere: SphereId, act: Act) -> Clue {
-    let (sphere, action) = (ledger.sphere_name(sphere), ledger.act_name(act));
     Clue {
         how,
         at: ledger.now,
-        sphere,
-        action,
+        sphere: ledger.sphere_name(sphere),
+        action: ledger.names().act(act),
         actor: None,
         target: None,
         details: None,
     }
 }
 
+/// Gives a character a lead to a deed, in a notice of its own.
 pub fn tell_of(ledger: &mut Ledger, holder: CharacterId, deed: &Deed, clue: Clue) {
-    let number = add_lead(
-        ledger,
-        holder,
-        (deed.entry, deed.sphere, deed.act),
-        clue.clone(),
-    );
+    let number = lead_to_deed(ledger, holder, deed, clue.clone());
     ledger.tell(holder, Notice::Lead { number, clue });
 }
 
+/// A33: a lead keeps only what its holder was told, and when. Returns its number.
+pub(super) fn lead_to_deed(
+    ledger: &mut Ledger,
+    holder: CharacterId,
+    deed: &Deed,
+    clue: Clue,
+) -> u32 {
+    let number = next_lead_number(ledger, holder);
+    ledger.put(Lead {
+        holder,
+        number,
+        deed: deed.entry,
+        sphere: deed.sphere,
+        act: deed.act,
+        clue,
+    });
+    number
+}
+
+/// A25: whoever is Blocked gets a lead to the Block, and is not told its size or its owner.
 pub(super) fn lead_to_block(
     ledger: &mut Ledger,
     holder: CharacterId,
@@ -112,30 +151,25 @@ pub(super) fn lead_to_block(
 ) -> u32 {
     let act = Act::Basic(Basic::Block);
     let clue = Clue {
-        target: Some(ledger.act_name(blocked)),
+        target: Some(AimName::Action(ledger.names().act(blocked))),
         ..bare_clue(ledger, How::Block, block.sphere, act)
     };
-    add_lead(ledger, holder, (block.deed, block.sphere, act), clue)
-}
-
-pub(super) fn add_lead(
-    ledger: &mut Ledger,
-    holder: CharacterId,
-    (deed, sphere, act): (EntryId, SphereId, Act),
-    clue: Clue,
-) -> u32 {
-    let number = ledger
-        .leads
-        .of(holder)
-        .next_back()
-        .map_or(1, |newest| newest.number + 1);
+    let number = next_lead_number(ledger, holder);
     ledger.put(Lead {
         holder,
         number,
-        deed,
-        sphere,
+        deed: block.deed,
+        sphere: block.sphere,
         act,
         clue,
     });
     number
+}
+
+/// A33: leads are numbered from 1 for each character.
+fn next_lead_number(game: &Game, holder: CharacterId) -> u32 {
+    game.leads
+        .of(holder)
+        .next_back()
+        .map_or(1, |newest| newest.number + 1)
 }

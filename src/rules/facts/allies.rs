@@ -1,34 +1,20 @@
-//! What an Allies player learns from their own action or Defense. See `notice` for why these hold no ids.
+//! What an Allies player learns from their own action or Defense, and what paid for it.
 
 use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use super::Kind;
-use crate::rules::allies::pool::Pool;
-use crate::rules::allies::uses::{Purse, Source};
-use crate::rules::model::{Name, Roll, Time};
+use crate::rules::model::{
+    ActName, AimName, Gift, Kind, Name, Named, Outcome, Pool, Roll, Source, SphereId, Time,
+};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Outcome {
-    Blocked,
-    Failure,
-    Success,
-    Exceptional,
-}
-
-impl Outcome {
-    pub fn succeeded(self) -> bool {
-        self >= Self::Success
-    }
-}
-
-#[derive(Clone, Debug)]
+/// The actor's own account of an action.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Acted {
     pub kind: Kind,
-    pub sphere: Name,
-    pub action: Name,
-    pub target: Option<Name>,
+    pub sphere: Named<SphereId>,
+    pub action: ActName,
+    pub target: Option<AimName>,
     pub details: String,
     pub secret: bool,
     /// `None` while an Attack's window is open.
@@ -40,7 +26,7 @@ pub struct Acted {
 }
 
 /// A12: the dice are shown only when the pool follows from what the player already knows.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Shown {
     Nothing,
     Dice(Roll),
@@ -51,21 +37,24 @@ pub enum Shown {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A12: why the dice are not shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Withheld {
     ExtraUses,
     Trace,
     Attack,
 }
 
-#[derive(Clone, Debug)]
+/// What an action took, and what is left.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cost {
     pub paid: Vec<(Source, u32)>,
     pub purses: Vec<Purse>,
     pub returns: Option<Time>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// What an action did, or found out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Finding {
     Nothing,
     Queued,
@@ -88,6 +77,8 @@ pub enum Finding {
         until: Time,
     },
     Grown {
+        /// The level that it leads to.
+        level: u32,
         banked: u32,
         needed: u32,
     },
@@ -95,10 +86,11 @@ pub enum Finding {
         due: Time,
     },
     Given {
-        action: Name,
+        action: ActName,
         uses: u32,
     },
     Compared {
+        #[serde(with = "StoredOrdering")]
         theirs: Ordering,
         own: u32,
     },
@@ -115,7 +107,8 @@ pub enum Finding {
     Responsible(Vec<Name>),
 }
 
-#[derive(Clone, Debug)]
+/// A22: a defender's account of an Attack that is over.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Defended {
     pub sphere: Name,
     /// `None` where there was nothing left to defend, or a storyteller ruled on it.
@@ -126,6 +119,47 @@ pub struct Defended {
     pub growth_lost: u32,
     pub locked_until: Option<Time>,
     pub lead: u32,
-    /// A23.
+    /// A23: who was responsible, if the Defense found out.
     pub attackers: Vec<Name>,
+}
+
+/// A2: one source of one character in one Type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Purse {
+    pub source: Source,
+    pub level: u32,
+    pub allowance: u32,
+    pub left: u32,
+}
+
+/// Uses taken from one source, or from one gift.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Draw {
+    pub source: Source,
+    pub uses: u32,
+    pub gift: Option<Gift>,
+}
+
+/// A running effect, as its owner knows it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EffectName {
+    pub sphere: Name,
+    pub effect: EffectView,
+}
+
+/// An `Effect`, with names for its ids.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum EffectView {
+    Block { act: ActName, strength: u32 },
+    Defend { dice: u32 },
+    Watch { act: ActName, exceptional: bool },
+    Follow { target: Name, exceptional: bool },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Ordering")]
+enum StoredOrdering {
+    Less,
+    Equal,
+    Greater,
 }

@@ -1,136 +1,176 @@
-//! I17, steps 3 to 5: banking Grow, losses, and who rises.
+//! I17, steps 2 to 4: banking Grow, losses, and who rises.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
-
-use super::close::{Fate, Movement};
 use super::contest::Victors;
-use super::view::growth_price;
+use crate::rules::facts::{Fate, Movement};
 use crate::rules::ledger::Ledger;
-use crate::rules::model::{Measure, Order, OrderAim};
+use crate::rules::model::{CharacterId, Game, Measure, Name, Order, OrderAim, Place};
 use crate::rules::rulebook::AttackLosses;
 
-/// Returns every Influence that lost a level or qualified for one.
-pub fn settle(ledger: &mut Ledger, orders: &[&Order], victors: &Victors) -> Vec<Movement> {
-    for order in orders.iter().filter(|order| order.aim == OrderAim::Grow) {
-        let banked = ledger.held(order.character, order.place(), Measure::Growth) + order.effect;
-        ledger.hold(order.character, order.place(), Measure::Growth, banked);
-    }
+/// I17: qualifiers rise from the top level downwards, and within a level by category and then
+/// city, alphabetically.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct TurnToRise {
+    level: Reverse<u32>,
+    category: Name,
+    city: Name,
+}
+
+/// Moves every Influence that lost a level or qualified for one, and returns them.
+pub(super) fn settle(ledger: &mut Ledger, orders: &[&Order], victors: &Victors) -> Vec<Movement> {
+    bank_grow(ledger, orders);
 
     let mut movements = Vec::new();
-    let mut hopefuls = BTreeMap::<_, Vec<Movement>>::new();
-    for ((place, from), holders) in ledger.before.ladder() {
+    let mut qualifiers: BTreeMap<TurnToRise, Vec<Movement>> = BTreeMap::new();
+    for ((place, level), holders) in ledger.before.ladder() {
         for character in holders {
-            let losses = victors.get(&(character, place)).map_or(0, |victors| {
-                match ledger.house_rules().attack_losses {
-                    AttackLosses::Each => victors.len() as u32,
-                    AttackLosses::One => 1,
-                }
-            });
-            let banked = ledger.held(character, place, Measure::Growth);
-            let qualifies = growth_price(from).is_some_and(|price| banked >= price);
-            let movement = Movement {
+            let influence = Movement {
                 character,
                 place,
-                from,
-                to: from,
-                losses,
-                banked,
+                from: level,
+                to: level,
+                losses: levels_lost(ledger, victors, character, place),
+                banked: ledger.held(character, place, Measure::Growth),
                 fate: Fate::Lost,
             };
-            match (losses, qualifies) {
-                (0, false) => {}
-                (0, true) => {
-                    let turn = (
-                        Reverse(from),
-                        ledger.sphere_name(place.sphere),
-                        ledger.city_name(place.city),
-                    );
-                    hopefuls.entry(turn).or_default().push(movement);
-                }
-                (_, false) => movements.push(move_to(
-                    ledger,
-                    movement,
-                    from.saturating_sub(losses),
-                    Fate::Lost,
-                )),
-                (_, true) => movements.push(move_to(
-                    ledger,
-                    movement,
-                    (from + 1).saturating_sub(losses),
-                    Fate::Grew,
-                )),
+            if influence.losses > 0 {
+                movements.push(apply_losses(ledger, influence));
+            } else if qualifies(ledger, &influence) {
+                let turn = TurnToRise {
+                    level: Reverse(level),
+                    category: ledger.sphere_name(place.sphere),
+                    city: ledger.city_name(place.city),
+                };
+                qualifiers.entry(turn).or_default().push(influence);
             }
         }
     }
-    for rivals in hopefuls.into_values() {
-        movements.extend(rise(ledger, rivals));
+    for rivals in qualifiers.into_values() {
+        movements.extend(rise(ledger, &rivals));
     }
     movements
 }
 
-fn move_to(ledger: &mut Ledger, movement: Movement, to: u32, fate: Fate) -> Movement {
-    let Movement {
-        character,
-        place,
-        from,
-        banked,
-        ..
-    } = movement;
-    ledger.hold(character, place, Measure::Level, to);
-    if fate == Fate::Grew {
+/// I16: Grow banks its actions, from month to month.
+fn bank_grow(ledger: &mut Ledger, orders: &[&Order]) {
+    for order in orders.iter().filter(|order| order.aim == OrderAim::Grow) {
+        let banked = ledger.held(order.character, order.place(), Measure::Growth);
         ledger.hold(
-            character,
-            place,
+            order.character,
+            order.place(),
             Measure::Growth,
-            banked - growth_price(from).unwrap_or(0),
+            banked + order.effect,
         );
-    }
-    Movement {
-        to,
-        fate,
-        ..movement
     }
 }
 
-/// Step 5, for all who would reach one level of one place.
-fn rise(ledger: &mut Ledger, rivals: Vec<Movement>) -> Vec<Movement> {
-    let (place, level) = (rivals[0].place, rivals[0].from + 1);
-    let has_room = |it: &Movement| {
-        ledger
-            .level_cap(it.character)
-            .is_none_or(|cap| ledger.total_levels(it.character) < cap)
-    };
-    let (allowed, capped): (Vec<_>, Vec<_>) = rivals.into_iter().partition(has_room);
-    let mut settled: Vec<_> = capped
-        .into_iter()
-        .map(|it| Movement {
-            fate: Fate::Capped,
-            ..it
-        })
-        .collect();
+/// I16: the next level is priced at the level held before the close.
+fn price_of_next_level(game: &Game, influence: &Movement) -> Option<u32> {
+    game.rulebook().influence.growth_from(influence.from)
+}
 
-    let mut free = ledger.seats(level).map_or(usize::MAX, |it| {
-        (it as usize).saturating_sub(ledger.holders(place, level).count())
-    });
-    let by_bank = allowed
-        .into_iter()
-        .sorted_by_key(|it| Reverse(it.banked))
-        .collect::<Vec<_>>();
-    for equals in by_bank.chunk_by(|a, b| a.banked == b.banked) {
-        if equals.len() <= free {
-            settled.extend(
-                equals
-                    .iter()
-                    .map(|it| move_to(ledger, *it, level, Fate::Grew)),
-            );
+/// I17, step 2: an Influence qualifies if its bank covers the price.
+fn qualifies(game: &Game, influence: &Movement) -> bool {
+    price_of_next_level(game, influence).is_some_and(|price| influence.banked >= price)
+}
+
+/// I15: each attacker who succeeds takes one level, however many of their Attacks succeed. By
+/// house rule, all the attackers together take only one.
+fn levels_lost(game: &Game, victors: &Victors, victim: CharacterId, place: Place) -> u32 {
+    let Some(attackers) = victors.get(&(victim, place)) else {
+        return 0;
+    };
+    match game.rulebook().attack_losses {
+        AttackLosses::Each => attackers.len() as u32,
+        AttackLosses::One => 1,
+    }
+}
+
+/// I17, step 3: losses apply, down to 0. An Influence that both lost and qualifies pays the price,
+/// and ends one level higher than it would have, whatever the seats.
+fn apply_losses(ledger: &mut Ledger, influence: Movement) -> Movement {
+    if qualifies(ledger, &influence) {
+        return grow(ledger, influence);
+    }
+    let to = influence.from.saturating_sub(influence.losses);
+    ledger.hold(influence.character, influence.place, Measure::Level, to);
+    Movement {
+        to,
+        fate: Fate::Lost,
+        ..influence
+    }
+}
+
+/// I16: an Influence gains one level a month at most, and its surplus stays banked.
+fn grow(ledger: &mut Ledger, influence: Movement) -> Movement {
+    let to = (influence.from + 1).saturating_sub(influence.losses);
+    let surplus = influence.banked - price_of_next_level(ledger, &influence).unwrap_or(0);
+    ledger.hold(influence.character, influence.place, Measure::Level, to);
+    ledger.hold(
+        influence.character,
+        influence.place,
+        Measure::Growth,
+        surplus,
+    );
+    Movement {
+        to,
+        fate: Fate::Grew,
+        ..influence
+    }
+}
+
+/// I17, step 4, for all who would reach one level of one place. Among those whom I2 allows, too
+/// few seats go to the largest banks; where equal banks compete for the last seats, those stay
+/// empty. Whoever does not rise keeps the bank.
+fn rise(ledger: &mut Ledger, rivals: &[Movement]) -> Vec<Movement> {
+    let mut settled = Vec::new();
+    let mut allowed = Vec::new();
+    for &rival in rivals {
+        if has_room_for_a_level(ledger, rival.character) {
+            allowed.push(rival);
         } else {
-            let fate = if free > 0 { Fate::Tied } else { Fate::NoSeat };
-            settled.extend(equals.iter().map(|it| Movement { fate, ..*it }));
+            settled.push(Movement {
+                fate: Fate::Capped,
+                ..rival
+            });
         }
-        free = free.saturating_sub(equals.len());
+    }
+
+    let mut free_seats = free_seats(ledger, rivals[0].place, rivals[0].from + 1);
+    allowed.sort_by_key(|rival| Reverse(rival.banked));
+    for equals in allowed.chunk_by(|first, second| first.banked == second.banked) {
+        for &rival in equals {
+            if equals.len() <= free_seats {
+                settled.push(grow(ledger, rival));
+            } else if free_seats > 0 {
+                settled.push(Movement {
+                    fate: Fate::Tied,
+                    ..rival
+                });
+            } else {
+                settled.push(Movement {
+                    fate: Fate::NoSeat,
+                    ..rival
+                });
+            }
+        }
+        free_seats = free_seats.saturating_sub(equals.len());
     }
     settled
+}
+
+/// I2: a character's levels total at most their Traits, if any is recorded.
+fn has_room_for_a_level(game: &Game, character: CharacterId) -> bool {
+    game.level_cap(character)
+        .is_none_or(|cap| game.total_levels(character) < cap)
+}
+
+/// I3: seats are counted for each city and exact level, as they now stand.
+fn free_seats(game: &Game, place: Place, level: u32) -> usize {
+    match game.seats(level) {
+        Some(seats) => (seats as usize).saturating_sub(game.holders(place, level).count()),
+        None => usize::MAX,
+    }
 }

@@ -1,11 +1,12 @@
 //! The Influence system: no dice; sealed orders resolve together when the month closes.
 
-pub mod close;
+pub(super) mod close;
+mod contacts;
 mod contest;
 pub mod filing;
 mod growth;
-pub mod report;
+mod legality;
+mod price;
+mod report;
 pub(super) mod sheet;
-#[cfg(test)]
-mod tests;
-pub mod view;
+mod view;

@@ -1,141 +1,129 @@
-//! I17, step 6: each character's report. It says what worked, and never by how much.
+//! I17, step 5: each character's report. It says what worked, and never by how much.
 
-use itertools::Itertools;
+use std::collections::BTreeMap;
+
 use jiff::civil::Date;
 
-use super::close::{Fate, Judged, Judgement, Movement, Reckoning};
-use super::view::{Budget, ContactView, OrderView};
-use crate::rules::facts::Notice;
+use crate::rules::facts::{
+    Fate, Judged, Judgement, LevelChange, Movement, Notice, OrderFinding, Reckoning, Report, Rise,
+};
 use crate::rules::ledger::Ledger;
-use crate::rules::model::{Contact, Game, Meeting, Name, OrderAim, Time};
+use crate::rules::model::{ActionId, CharacterId, Contact, Game, Meeting, Order, OrderAim};
 
-#[derive(Clone, Debug)]
-pub struct Report {
-    pub month: Date,
-    pub orders: Vec<(OrderView, OrderFinding)>,
-    pub contacts: Vec<ContactView>,
-    pub levels: Vec<LevelChange>,
-    pub next: Date,
-    pub locks: Option<Time>,
-    pub budgets: Vec<Budget>,
+/// The part of a close that is one character's own.
+#[derive(Default)]
+struct Share<'a> {
+    judged: Vec<&'a Judged>,
+    contacts: Vec<&'a Contact>,
+    movements: Vec<&'a Movement>,
 }
 
-#[derive(Clone, Debug)]
-pub enum OrderFinding {
-    Stood,
-    Success,
-    Blocked,
-    Failure,
-    Named(Name),
-    /// The day of each attempt that a Watch noticed.
-    Seen(Vec<Date>),
-    Void,
-}
-
-#[derive(Clone, Debug)]
-pub struct LevelChange {
-    pub place: Name,
-    pub from: u32,
-    pub to: u32,
-    pub attacked: bool,
-    pub rise: Rise,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rise {
-    None,
-    Grew,
-    Capped,
-    /// A full level and a tie for its last seats read alike.
-    NoRoom,
-}
-
+/// I17: every character in play gets one report, eventful or not.
 pub(super) fn send_all(ledger: &mut Ledger, reckoning: &Reckoning) {
-    let judged = reckoning
-        .judged
-        .iter()
-        .into_group_map_by(|it| it.order.character);
-    let contacts = reckoning.contacts.iter().into_group_map_by(|it| it.holder);
-    let movements = reckoning
-        .movements
-        .iter()
-        .into_group_map_by(|it| it.character);
-    let next = ledger.period();
+    let mut shares: BTreeMap<CharacterId, Share> = BTreeMap::new();
+    for judged in &reckoning.judged {
+        shares
+            .entry(judged.order.character)
+            .or_default()
+            .judged
+            .push(judged);
+    }
+    for contact in &reckoning.contacts {
+        shares
+            .entry(contact.holder)
+            .or_default()
+            .contacts
+            .push(contact);
+    }
+    for movement in &reckoning.movements {
+        shares
+            .entry(movement.character)
+            .or_default()
+            .movements
+            .push(movement);
+    }
     for character in ledger
         .before
         .characters
         .all()
-        .filter(|it| !it.is_retired())
-        .map(|it| it.id)
+        .filter(|character| !character.is_retired())
     {
-        let own = contacts.get(&character).map_or(&[][..], Vec::as_slice);
-        let orders = judged
-            .get(&character)
-            .into_iter()
-            .flatten()
-            .sorted_by_key(|it| it.order.number);
-        let levels = movements
-            .get(&character)
-            .into_iter()
-            .flatten()
-            .map(|it| level_change(ledger, it));
-        let report = Report {
-            month: reckoning.month,
-            orders: orders
-                .map(|it| {
-                    (
-                        ledger.before.order_view(&it.order),
-                        finding(ledger, it, own),
-                    )
-                })
-                .collect(),
-            contacts: own
-                .iter()
-                .map(|contact| ledger.contact_view(contact))
-                .collect(),
-            levels: levels.sorted_by(|a, b| a.place.cmp(&b.place)).collect(),
-            next: next.month,
-            locks: next.ends,
-            budgets: ledger.budgets(character),
-        };
-        ledger.tell(character, Notice::Report(Box::new(report)));
+        let share = shares.remove(&character.id).unwrap_or_default();
+        let report = report(ledger, character.id, reckoning.month, share);
+        ledger.tell(character.id, Notice::Report(Box::new(report)));
     }
 }
 
-fn finding(game: &Game, Judged { order, verdict }: &Judged, contacts: &[&Contact]) -> OrderFinding {
-    match (verdict, &order.aim) {
-        (Judgement::Void(_), _) => OrderFinding::Void,
-        (
-            Judgement::Endeavor {
-                succeeded: true, ..
-            }
-            | Judgement::Attack {
-                succeeded: true, ..
-            },
-            _,
-        ) => OrderFinding::Success,
-        (
-            Judgement::Trace {
-                succeeded: true,
-                other,
-                ..
-            },
-            _,
-        ) => OrderFinding::Named(game.name(*other)),
-        (Judgement::Endeavor { .. }, _) => OrderFinding::Blocked,
-        (Judgement::Trace { .. } | Judgement::Attack { .. }, _) => OrderFinding::Failure,
-        (Judgement::Stood, OrderAim::Watch(watched)) => {
-            let here = contacts
-                .iter()
-                .filter(|contact| (contact.city, contact.venue) == (order.city, order.venue));
-            let days = here.filter_map(|contact| match contact.meeting {
-                Meeting::Seen { action, day } if action == *watched => Some(day),
-                _ => None,
-            });
-            OrderFinding::Seen(days.collect())
-        }
-        (Judgement::Stood, _) => OrderFinding::Stood,
+fn report(ledger: &Ledger, character: CharacterId, month: Date, mut share: Share) -> Report {
+    share.judged.sort_by_key(|judged| judged.order.number);
+    let mut orders = Vec::new();
+    for judged in &share.judged {
+        // As it read when it was filed, before this close put a name to any contact.
+        let order = ledger.before.order_view(&judged.order);
+        orders.push((order, finding(ledger, judged, &share.contacts)));
     }
+    let mut levels: Vec<LevelChange> = share
+        .movements
+        .iter()
+        .map(|movement| level_change(ledger, movement))
+        .collect();
+    levels.sort_by(|first, second| first.place.cmp(&second.place));
+    let next = ledger.period();
+    Report {
+        month,
+        orders,
+        contacts: share
+            .contacts
+            .iter()
+            .map(|contact| ledger.contact_view(contact))
+            .collect(),
+        levels,
+        next: next.month,
+        locks: next.ends,
+        budgets: ledger.budgets(character),
+    }
+}
+
+/// What the owner of an order learns: none of the numbers that decided it.
+fn finding(game: &Game, judged: &Judged, contacts: &[&Contact]) -> OrderFinding {
+    match judged.verdict {
+        Judgement::Void(_) => OrderFinding::Void,
+        Judgement::Endeavor {
+            succeeded: true, ..
+        } => OrderFinding::Success,
+        Judgement::Endeavor { .. } => OrderFinding::Blocked,
+        Judgement::Trace {
+            succeeded: true,
+            other,
+            ..
+        } => OrderFinding::Named(game.name(other)),
+        Judgement::Trace { .. } => OrderFinding::Failure,
+        Judgement::Attack {
+            succeeded: true, ..
+        } => OrderFinding::Success,
+        Judgement::Attack { .. } => OrderFinding::Failure,
+        Judgement::Stood => match judged.order.aim {
+            OrderAim::Watch(watched) => {
+                OrderFinding::Seen(days_seen(&judged.order, watched, contacts))
+            }
+            _ => OrderFinding::Stood,
+        },
+    }
+}
+
+/// I12: a watcher learns how many attempts there were and when, and never who made them.
+fn days_seen(watch: &Order, watched: ActionId, contacts: &[&Contact]) -> Vec<Date> {
+    let mut days = Vec::new();
+    for contact in contacts {
+        if let Meeting::Seen { action, day } = contact.meeting
+            && action == watched
+            && contact.city == watch.city
+            && contact.venue == watch.venue
+        {
+            days.push(day);
+        }
+    }
+    days
 }
 
 fn level_change(game: &Game, movement: &Movement) -> LevelChange {
@@ -145,14 +133,11 @@ fn level_change(game: &Game, movement: &Movement) -> LevelChange {
         Fate::Capped => Rise::Capped,
         Fate::NoSeat | Fate::Tied => Rise::NoRoom,
     };
-    let Movement {
-        from, to, losses, ..
-    } = *movement;
     LevelChange {
         place: game.place_name(movement.place),
-        from,
-        to,
-        attacked: losses > 0,
+        from: movement.from,
+        to: movement.to,
+        attacked: movement.losses > 0,
         rise,
     }
 }

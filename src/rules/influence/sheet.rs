@@ -1,31 +1,39 @@
 //! I5 and I7: what a player does to their order sheet.
 
-use super::filing::{Filing, Intention, MOST_ACTIONS};
-use crate::rules::facts::{Kind, Notice, Refusal, Refused, ensure};
+use super::filing::Filing;
+use super::price::{Intention, actions_taken};
+use crate::rules::facts::{Notice, Numbered, Refusal, Refused, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    Aid, CharacterId, Game, Matter, Measure, Order, OrderAim, OrderState, Period, Place, Stage,
+    Aid, CharacterId, Game, Kind, Matter, Measure, Order, OrderAim, OrderState, Period, Place,
+    SphereId, Stage,
 };
+use crate::rules::rulebook::InfluenceNumbers;
 
+impl Game {
+    /// One of this month's orders, by its number on the character's sheet.
+    pub fn find_order(&self, character: CharacterId, number: u32) -> Refused<Order> {
+        let found = self
+            .orders_of(character)
+            .find(|order| order.number == number);
+        found.cloned().ok_or(Refusal::NoSuch {
+            noun: Numbered::Order,
+            number,
+        })
+    }
+}
+
+/// I5: an order is sealed until the close. I7: a gift is made at once, and cannot be taken back.
 pub fn file(ledger: &mut Ledger, character: CharacterId, filing: &Filing) -> Refused {
     let mut order = ledger.draft_order(ledger.caller, character, filing, ledger.now)?;
     let added = ledger
         .orders_of(character)
         .any(|earlier| earlier.number == order.number);
+    ledger.kind = kind_of(&order.aim);
     ledger.within(order.sphere);
     ledger.rely_on_level(character, order.place(), Measure::Level);
-    ledger.kind = match order.aim {
-        OrderAim::Act { .. } => Kind::Action,
-        OrderAim::Block(_) => Kind::Block,
-        OrderAim::Guard(_) => Kind::Defend,
-        OrderAim::Watch(_) => Kind::Watch,
-        OrderAim::Trace(_) => Kind::Trace,
-        OrderAim::Attack(_) => Kind::Attack,
-        OrderAim::Grow => Kind::Growth,
-        OrderAim::Gift(_) | OrderAim::Assist(_) => Kind::Combine,
-        OrderAim::Conceal => Kind::Order,
-    };
     match order.aim {
+        OrderAim::Assist(helped) => return ask_to_assist(ledger, &order, helped),
         OrderAim::Act { action, .. } => ledger.take_up_offer(character, action),
         OrderAim::Gift(recipient) => {
             order.state = OrderState::Given;
@@ -37,110 +45,113 @@ pub fn file(ledger: &mut Ledger, character: CharacterId, filing: &Filing) -> Ref
                 order.effect,
             );
         }
-        OrderAim::Assist(sphere) => {
-            ledger.put(order.clone());
-            let place = Place {
-                sphere,
-                city: order.city,
-            };
-            let matter = Matter::Assist {
-                place,
-                from: order.sphere,
-                actions: order.effect,
-                order: order.number,
-            };
-            return ledger.ask(Some(character), None, matter);
-        }
         _ => {}
     }
-    let drawn_on = ledger
-        .before
-        .aids
-        .of(character)
-        .filter(|aid| order.aid > 0 && aid.period == order.period);
-    drawn_on
-        .filter(|aid| (aid.sphere, aid.city) == (order.sphere, order.city))
-        .for_each(|aid| ledger.rely(aid));
+    rely_on_aid(ledger, &order);
     ledger.put(order.clone());
-    let budget = ledger.budget(character, order.place());
+
     let notice = Notice::Filed {
         order: ledger.order_view(&order),
         added,
-        budget,
+        budget: ledger.budget(character, order.place()),
         locks: ledger.period().ends,
     };
     if order.state == OrderState::Given {
-        ledger.reply(character, notice)
+        ledger.reply(character, notice);
     } else {
-        ledger.acknowledge(character, notice)
+        ledger.acknowledge(character, notice);
     }
     Ok(())
 }
 
-/// Turns `actions` into half as much aid, and tells whoever gets it.
-pub fn give_aid(
-    ledger: &mut Ledger,
-    donor: Option<CharacterId>,
-    character: CharacterId,
-    place: Place,
-    actions: u32,
-) {
-    let aid = add_aid(ledger, character, place, actions);
-    ledger.tell(
-        character,
-        Notice::Aided {
-            donor: donor.map(|it| ledger.name(it)),
-            place: ledger.place_name(place),
-            aid,
-            usable: ledger.level(character, place) > 0,
-        },
-    );
-}
-
-pub fn add_aid(
-    ledger: &mut Ledger,
-    character: CharacterId,
-    Place { sphere, city }: Place,
-    actions: u32,
-) -> u32 {
-    let (id, period) = (ledger.new_id(), ledger.period().number);
-    ledger.put(Aid {
-        character,
-        id,
-        period,
-        sphere,
-        city,
-        actions: actions / 2,
-    });
-    actions / 2
-}
-
-impl Game {
-    pub fn find_order(&self, character: CharacterId, number: u32) -> Refused<Order> {
-        let found = self
-            .orders_of(character)
-            .find(|order| order.number == number);
-        found.cloned().ok_or(Refusal::NoSuch {
-            noun: "order",
-            number,
-        })
+fn kind_of(aim: &OrderAim) -> Kind {
+    match aim {
+        OrderAim::Act { .. } => Kind::Action,
+        OrderAim::Block(_) => Kind::Block,
+        OrderAim::Guard(_) => Kind::Defend,
+        OrderAim::Watch(_) => Kind::Watch,
+        OrderAim::Trace(_) => Kind::Trace,
+        OrderAim::Attack(_) => Kind::Attack,
+        OrderAim::Grow => Kind::Growth,
+        OrderAim::Gift(_) | OrderAim::Assist(_) => Kind::Combine,
+        OrderAim::Conceal => Kind::Order,
     }
 }
 
+/// An order that spends aid stands on the entries that gave it.
+fn rely_on_aid(ledger: &mut Ledger, order: &Order) {
+    if order.aid == 0 {
+        return;
+    }
+    for aid in ledger.before.aids_of(order.character) {
+        if aid.place() == order.place() {
+            ledger.rely(aid);
+        }
+    }
+}
+
+/// I7: moving actions to another of your categories needs a storyteller's approval. The order
+/// holds the actions meanwhile.
+fn ask_to_assist(ledger: &mut Ledger, order: &Order, helped: SphereId) -> Refused {
+    ledger.put(order.clone());
+    let matter = Matter::Assist {
+        place: Place {
+            sphere: helped,
+            city: order.city,
+        },
+        from: order.sphere,
+        actions: order.effect,
+        order: order.number,
+    };
+    ledger.ask(Some(order.character), None, matter)
+}
+
+/// I7: a gift is accepted whatever its recipient holds, and they are told.
+pub fn give_aid(
+    ledger: &mut Ledger,
+    donor: Option<CharacterId>,
+    recipient: CharacterId,
+    place: Place,
+    actions: u32,
+) {
+    let aid = add_aid(ledger, recipient, place, actions);
+    let notice = Notice::Aided {
+        donor: donor.map(|donor| ledger.name(donor)),
+        place: ledger.place_name(place),
+        aid,
+        usable: ledger.level(recipient, place) > 0,
+    };
+    ledger.tell(recipient, notice);
+}
+
+/// I7: actions become half as much aid, in one category and city, for this month. Returns the aid.
+pub fn add_aid(ledger: &mut Ledger, character: CharacterId, place: Place, actions: u32) -> u32 {
+    let aid = actions / InfluenceNumbers::AID_RATE;
+    let id = ledger.new_id();
+    ledger.put(Aid {
+        character,
+        id,
+        period: ledger.period().number,
+        sphere: place.sphere,
+        city: place.city,
+        actions: aid,
+    });
+    aid
+}
+
+/// I5: a sealed order can be withdrawn until the month locks.
 pub fn withdraw(ledger: &mut Ledger, character: CharacterId, number: u32) -> Refused {
     ledger.month_is_open(ledger.now)?;
     let order = ledger.find_order(character, number)?;
     ensure(order.state == OrderState::Sealed, Refusal::CannotWithdraw)?;
     ledger.kind = Kind::Order;
     strike(ledger, &order);
-    let budget = ledger.budget(character, order.place());
-    ledger.acknowledge(
-        character,
-        Notice::Withdrawn {
-            order: ledger.order_view(&order),
-            budget,
-        },
-    );
+    let notice = Notice::Withdrawn {
+        order: ledger.order_view(&order),
+        budget: ledger.budget(character, order.place()),
+    };
+    ledger.acknowledge(character, notice);
+
     // What is off the list could not otherwise be filed again.
     if let OrderAim::Act {
         action, details, ..
@@ -159,81 +170,84 @@ pub fn strike(ledger: &mut Ledger, order: &Order) {
         state: OrderState::Withdrawn,
         ..order.clone()
     });
-    ledger.lapse(|request| {
-        request.character == Some(order.character)
-            && matches!(request.matter, Matter::Assist { order: number, .. } if number == order.number)
+    ledger.lapse(|request| match request.matter {
+        Matter::Assist { order: number, .. } => {
+            request.character == Some(order.character) && number == order.number
+        }
+        _ => false,
     });
 }
 
-/// Files last month's orders again, where they are still legal and not yet on the sheet. Gifts are not repeated.
+/// Files last month's orders again, where they are still legal.
 pub fn repeat(ledger: &mut Ledger, character: CharacterId) -> Refused {
     ledger.month_is_open(ledger.now)?;
     let game = ledger.before;
-    let same = |a: &Order, b: &Order| (a.place(), a.venue, &a.aim) == (b.place(), b.venue, &b.aim);
-    let last_month = game
-        .orders
-        .of((character, game.period().number - 1))
-        .filter(|old| {
-            !matches!(old.aim, OrderAim::Gift(_) | OrderAim::Assist(_))
-                && !matches!(old.state, OrderState::Withdrawn | OrderState::Granted)
-                && !game.orders_of(character).any(|new| same(old, new))
-        });
-    let (mut orders, mut skipped) = (Vec::new(), Vec::new());
-    for old in last_month {
-        let nameable = old
-            .aim
-            .action()
-            .is_none_or(|action| game.action(action).listed)
-            && old.aim.character().is_none_or(|it| {
-                it == character || game.targets(ledger.caller).any(|t| t.id == it)
-            });
-        let aid = old.aid.min(ledger.budget(character, old.place()).aid_left);
-        let again = Intention {
-            place: old.place(),
-            venue: old.venue,
-            aim: old.aim.clone(),
-            effect: old.effect,
-            aid,
-        };
-        match ledger.price(character, again, ledger.now) {
-            Ok(order) if nameable => {
+    let last_month = game.period().number - 1;
+    let mut orders = Vec::new();
+    let mut skipped = Vec::new();
+    for old in game.orders.of((character, last_month)) {
+        if !is_worth_repeating(game, old) {
+            continue;
+        }
+        match filed_again(ledger, old) {
+            Ok(order) => {
                 orders.push(ledger.order_view(&order));
                 ledger.put(order);
             }
-            _ => skipped.push(game.order_view(old)),
+            Err(_) => skipped.push(game.order_view(old)),
         }
     }
     ensure(!orders.is_empty(), Refusal::NothingToRepeat)?;
     ledger.kind = Kind::Order;
+    let budgets = ledger.budgets(character);
     ledger.acknowledge(
         character,
         Notice::FiledMany {
             orders,
             skipped,
-            budgets: ledger.budgets(character),
+            budgets,
         },
     );
     Ok(())
 }
 
+/// Gifts are not repeated, nor what its owner did not stand by, nor what is on the sheet already.
+fn is_worth_repeating(game: &Game, old: &Order) -> bool {
+    let was_given = matches!(old.aim, OrderAim::Gift(_) | OrderAim::Assist(_));
+    let was_own = !matches!(old.state, OrderState::Withdrawn | OrderState::Granted);
+    let is_filed = game
+        .orders_of(old.character)
+        .any(|new| new.has_subject_of(old));
+    was_own && !was_given && !is_filed
+}
+
+/// An old order at today's price, with as much of its aid as there is.
+fn filed_again(ledger: &Ledger, old: &Order) -> Refused<Order> {
+    if let Some(endeavor) = old.aim.action() {
+        ledger.check_listed(old.sphere, endeavor)?;
+    }
+    if let Some(ward) = old.aim.character()
+        && ward != old.character
+    {
+        ledger.check_target(ledger.caller, ward)?;
+    }
+    let aid_left = ledger.budget(old.character, old.place()).aid_left;
+    let again = Intention {
+        place: old.place(),
+        venue: old.venue,
+        aim: old.aim.clone(),
+        effect: old.effect,
+        aid: old.aid.min(aid_left),
+    };
+    ledger.price(old.character, again, ledger.now)
+}
+
+/// Puts whatever actions are left, in every Influence, into Grow.
 pub fn grow_the_rest(ledger: &mut Ledger, character: CharacterId) -> Refused {
     ledger.month_is_open(ledger.now)?;
     let mut orders = Vec::new();
     for place in ledger.influences(character) {
-        let budget = ledger.budget(character, place);
-        let growing = ledger
-            .orders_of(character)
-            .filter(|order| order.place() == place && order.aim == OrderAim::Grow);
-        let room = MOST_ACTIONS.saturating_sub(growing.map(|order| order.price + order.aid).sum());
-        let own = budget.left.min(room);
-        let aid = budget.aid_left.min((room - own) / 2);
-        let rest = Intention {
-            place,
-            venue: place.city,
-            aim: OrderAim::Grow,
-            effect: own + aid,
-            aid,
-        };
+        let rest = most_growth(ledger, character, place);
         if let Ok(order) = ledger.price(character, rest, ledger.now) {
             orders.push(ledger.order_view(&order));
             ledger.put(order);
@@ -241,25 +255,51 @@ pub fn grow_the_rest(ledger: &mut Ledger, character: CharacterId) -> Refused {
     }
     ensure(!orders.is_empty(), Refusal::NothingLeft)?;
     ledger.kind = Kind::Growth;
+    let budgets = ledger.budgets(character);
     ledger.acknowledge(
         character,
         Notice::FiledMany {
             orders,
             skipped: Vec::new(),
-            budgets: ledger.budgets(character),
+            budgets,
         },
     );
     Ok(())
 }
 
+/// As much more Grow as I8 allows: the Influence's own actions first, and then its aid.
+fn most_growth(game: &Game, character: CharacterId, place: Place) -> Intention {
+    let growing = game
+        .orders_of(character)
+        .filter(|order| order.place() == place && order.aim == OrderAim::Grow);
+    let taken: u32 = growing.map(actions_taken).sum();
+    let room = game.rulebook().influence.order_cap.saturating_sub(taken);
+    let budget = game.budget(character, place);
+    let own = budget.left.min(room);
+    let aid = budget
+        .aid_left
+        .min((room - own) / InfluenceNumbers::AID_RATE);
+    Intention {
+        place,
+        venue: place.city,
+        aim: OrderAim::Grow,
+        effect: own + aid,
+        aid,
+    }
+}
+
 /// One reminder to each player who has actions left.
 pub fn remind(ledger: &mut Ledger) {
-    let (game, period) = (ledger.before, ledger.period());
+    let game = ledger.before;
+    let period = game.period();
     ledger.kind = Kind::Reminder;
     ledger.put(Period {
         stage: Stage::Reminded,
         ..period
     });
+    let Some(locks) = period.ends else {
+        return;
+    };
     for character in game
         .characters
         .all()
@@ -267,7 +307,7 @@ pub fn remind(ledger: &mut Ledger) {
     {
         let mut budgets = game.budgets(character.id);
         budgets.retain(|budget| budget.level > 0 && budget.left + budget.aid_left > 0);
-        if let Some(locks) = period.ends.filter(|_| !budgets.is_empty()) {
+        if !budgets.is_empty() {
             ledger.tell(
                 character.id,
                 Notice::Reminder {

@@ -1,10 +1,11 @@
-//! A9: the actions of a Type, by the names that Block, Watch, Read Block and Combine know them by.
+//! A9: the actions of a Type, as Block, Watch, Read Block and Combine name them.
 
 use serde::{Deserialize, Serialize};
 
-use super::{ActionId, Game, Name, SphereId, fold, nearest};
-use crate::rules::facts::{Kind, Noun, Refusal, Refused};
+use super::{ActionId, Game, Kind, Name, fold};
+use crate::rules::rulebook::AlliesNumbers;
 
+/// An action that is not aimed at another action by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Basic {
     List(ActionId),
@@ -26,16 +27,18 @@ pub enum Probe {
     ReadBlock,
 }
 
+/// Any action of a Type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Act {
     Basic(Basic),
     Probe(Probe, Basic),
-    /// A probe of a probe: legal, but with no name by which it could be Blocked, Watched or given for.
+    /// A probe of a probe: legal, but with no name to be Blocked, Watched or given for by.
     Nameless(Probe),
 }
 
 impl Basic {
-    const FIXED: [Self; 8] = [
+    /// Those that every Type has, whatever its list.
+    pub const FIXED: [Self; 8] = [
         Self::Growth,
         Self::Attack,
         Self::Defend,
@@ -46,7 +49,8 @@ impl Basic {
         Self::Follow,
     ];
 
-    fn kind(self) -> Kind {
+    /// What the audit files it under.
+    pub fn kind(self) -> Kind {
         match self {
             Self::List(_) => Kind::Action,
             Self::Growth => Kind::Growth,
@@ -62,8 +66,10 @@ impl Basic {
 }
 
 impl Probe {
-    const ALL: [Self; 3] = [Self::Trace, Self::Watch, Self::ReadBlock];
+    /// All three.
+    pub const ALL: [Self; 3] = [Self::Trace, Self::Watch, Self::ReadBlock];
 
+    /// This probe, aimed at an action.
     pub fn of(self, aimed_at: Act) -> Act {
         match aimed_at {
             Act::Basic(basic) => Act::Probe(self, basic),
@@ -71,7 +77,8 @@ impl Probe {
         }
     }
 
-    fn kind(self) -> Kind {
+    /// What the audit files it under.
+    pub fn kind(self) -> Kind {
         match self {
             Self::Trace => Kind::Trace,
             Self::Watch => Kind::Watch,
@@ -79,17 +86,21 @@ impl Probe {
         }
     }
 
-    /// Parts `Trace: Growth`, or `trace growth`, into the probe and what follows it.
-    fn split(folded: &str) -> Option<(Self, &str)> {
-        Self::ALL.into_iter().find_map(|probe| {
-            let rest = folded.strip_prefix(&fold(&probe.kind().to_string()))?;
-            (rest.is_empty() || rest.starts_with([':', ' ']))
-                .then(|| (probe, rest.trim_matches([':', ' '])))
-        })
+    /// Parts `trace: growth`, or `trace growth`, into the probe and what follows it.
+    pub fn split(folded: &str) -> Option<(Self, &str)> {
+        for probe in Self::ALL {
+            if let Some(rest) = folded.strip_prefix(&fold(&probe.kind().to_string()))
+                && (rest.is_empty() || rest.starts_with([':', ' ']))
+            {
+                return Some((probe, rest.trim_matches([':', ' '])));
+            }
+        }
+        None
     }
 }
 
 impl Act {
+    /// What the audit files it under.
     pub fn kind(self) -> Kind {
         match self {
             Self::Basic(basic) => basic.kind(),
@@ -97,6 +108,7 @@ impl Act {
         }
     }
 
+    /// The list action that it is, or probes.
     pub fn list_action(self) -> Option<ActionId> {
         match self {
             Self::Basic(Basic::List(id)) | Self::Probe(_, Basic::List(id)) => Some(id),
@@ -104,6 +116,7 @@ impl Act {
         }
     }
 
+    /// A6, A16, A18, A24: Combine, Growth, Defend and Block are not rolled.
     pub fn is_rolled(self) -> bool {
         !matches!(
             self,
@@ -111,7 +124,7 @@ impl Act {
         )
     }
 
-    /// A24.
+    /// A24: Attack, Defend, Block and Combine cannot be Blocked.
     pub fn can_be_blocked(self) -> bool {
         !matches!(
             self,
@@ -121,91 +134,24 @@ impl Act {
 
     /// Whether a list action by this name could be taken for one of the system's own.
     pub fn is_reserved(name: &Name) -> bool {
-        let probe = Probe::split(name.folded())
-            .is_some_and(|(_, rest)| rest.is_empty() || name.folded().contains(':'));
-        probe
-            || Basic::FIXED
-                .iter()
-                .any(|basic| fold(&basic.kind().to_string()) == name.folded())
+        let folded = name.folded();
+        let names_a_probe =
+            Probe::split(folded).is_some_and(|(_, rest)| rest.is_empty() || folded.contains(':'));
+        let names_a_move = Basic::FIXED
+            .iter()
+            .any(|basic| fold(&basic.kind().to_string()) == folded);
+        names_a_probe || names_a_move
     }
 }
 
 impl Game {
-    /// A8: its level, which is also its cost.
+    /// A8: an action's level is its cost. A list action has its listed level, Check Type has its
+    /// own, and every other action is the cheapest there is.
     pub fn act_level(&self, act: Act) -> u32 {
         match act {
             Act::Basic(Basic::List(id)) => self.action(id).level,
-            Act::Basic(Basic::CheckType) => 2,
-            _ => 1,
+            Act::Basic(Basic::CheckType) => AlliesNumbers::CHECK_TYPE_COST,
+            _ => AlliesNumbers::BASIC_COST,
         }
-    }
-
-    pub fn act_name(&self, act: Act) -> Name {
-        match act {
-            Act::Basic(Basic::List(id)) => self.action(id).name.clone(),
-            Act::Probe(_, basic) => Name::new(&format!(
-                "{}: {}",
-                act.kind(),
-                self.act_name(Act::Basic(basic)).as_str()
-            )),
-            _ => Name::new(&act.kind().to_string()),
-        }
-    }
-
-    fn basics(&self, sphere: SphereId) -> Vec<Basic> {
-        self.list(sphere)
-            .into_iter()
-            .map(|action| Basic::List(action.id))
-            .chain(Basic::FIXED)
-            .collect()
-    }
-
-    /// Every action of a Type that has a name.
-    pub fn acts(&self, sphere: SphereId) -> Vec<Act> {
-        let basics = self.basics(sphere);
-        let probes = itertools::iproduct!(Probe::ALL, &basics)
-            .map(|(probe, basic)| Act::Probe(probe, *basic));
-        basics
-            .iter()
-            .copied()
-            .map(Act::Basic)
-            .chain(probes)
-            .collect()
-    }
-
-    pub fn find_act(&self, sphere: SphereId, typed: &str) -> Refused<Act> {
-        let (folded, basics, sphere_name) =
-            (fold(typed), self.basics(sphere), self.sphere_name(sphere));
-        let basic = |wanted: &str| {
-            basics
-                .iter()
-                .copied()
-                .find(|it| self.act_name(Act::Basic(*it)).folded() == wanted)
-        };
-        if let Some(basic) = basic(&folded) {
-            return Ok(Act::Basic(basic));
-        }
-        if let Some((probe, rest)) = Probe::split(&folded) {
-            // The rulebook writes the Type in too: "Trace: Atlanta Society Growth".
-            let bare = rest
-                .strip_prefix(sphere_name.folded())
-                .map_or(rest, |rest| rest.trim_matches([':', ' ']));
-            if let Some(basic) = basic(rest).or_else(|| basic(bare)) {
-                return Ok(Act::Probe(probe, basic));
-            }
-            if bare.is_empty() {
-                return Err(Refusal::TooVague(self.act_name(Act::Nameless(probe))));
-            }
-        }
-        let names: Vec<Name> = self
-            .acts(sphere)
-            .into_iter()
-            .map(|act| self.act_name(act))
-            .collect();
-        Err(Refusal::unknown(
-            Noun::Action(sphere_name),
-            typed,
-            nearest(typed, &names),
-        ))
     }
 }

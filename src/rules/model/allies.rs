@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Act, ActionId, CharacterId, EntryId, GameTime, Name, SphereId, Time};
-use crate::rules::allies::uses::Source;
-use crate::rules::facts::Outcome;
+use super::{
+    Act, ActName, ActionId, AimName, CharacterId, EntryId, GameTime, Name, Outcome, Source,
+    SphereId, Time,
+};
 
-/// Balances are derived from these. With a counter, any later action would stand in the way of an undo.
+/// Uses that were spent. Balances are derived from these: with a counter, any later action would
+/// stand in the way of an undo.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spend {
     pub character: CharacterId,
@@ -16,10 +18,11 @@ pub struct Spend {
     pub source: Source,
     /// Negative where a storyteller gave uses back.
     pub uses: i32,
+    /// The gift that was drawn on.
     pub gift: Option<u32>,
 }
 
-/// A6.
+/// A6: uses given to another character, for one action of one Type.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Gift {
     pub recipient: CharacterId,
@@ -57,10 +60,11 @@ pub struct Deed {
     pub weight: u32,
     /// `None` while an Attack's window is open.
     pub outcome: Option<Outcome>,
-    /// What a winning Attack cost its target besides the dot, should a storyteller change the result.
+    /// The Growth that a winning Attack took, kept in case a storyteller changes the result.
     pub growth_lost: u32,
 }
 
+/// What an action is aimed at.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Aim {
     Nothing,
@@ -72,6 +76,7 @@ pub enum Aim {
 }
 
 impl Deed {
+    /// The character whom it was aimed at.
     pub fn target(&self) -> Option<CharacterId> {
         match self.aim {
             Aim::Character(target) | Aim::Gift(target, _) => Some(target),
@@ -79,14 +84,25 @@ impl Deed {
         }
     }
 
+    /// The deed that it Traces.
     pub fn traces(&self) -> Option<EntryId> {
-        if let Aim::Deed(traced) = self.aim {
-            Some(traced)
-        } else {
-            None
+        match self.aim {
+            Aim::Deed(traced) => Some(traced),
+            _ => None,
         }
     }
 
+    /// Whether it is over, and worked.
+    pub fn succeeded(&self) -> bool {
+        self.outcome.is_some_and(Outcome::succeeded)
+    }
+
+    /// Whether it was an exceptional success.
+    pub fn is_exceptional(&self) -> bool {
+        self.outcome == Some(Outcome::Exceptional)
+    }
+
+    /// The list action that it is, or is aimed at.
     pub fn list_action(&self) -> Option<ActionId> {
         match self.aim {
             Aim::Action(act) | Aim::Gift(_, act) => act.list_action(),
@@ -95,7 +111,7 @@ impl Deed {
     }
 }
 
-/// A33.
+/// A33: the in-character knowledge that a Trace starts from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lead {
     pub holder: CharacterId,
@@ -112,12 +128,13 @@ pub struct Clue {
     pub how: How,
     pub at: Time,
     pub sphere: Name,
-    pub action: Name,
+    pub action: ActName,
     pub actor: Option<Name>,
-    pub target: Option<Name>,
+    pub target: Option<AimName>,
     pub details: Option<String>,
 }
 
+/// How a lead was come by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum How {
     Watch,
@@ -137,6 +154,7 @@ pub struct Placement {
     pub ends: GameTime,
 }
 
+/// What a placement does while it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Effect {
     Block {
@@ -166,11 +184,20 @@ pub struct Attack {
     pub due: Option<GameTime>,
     /// Whether there was anything to attack, in which case the target was told.
     pub told: bool,
-    /// A20, under `per-target`.
+    /// A20, under `per-target`: someone else's Attack had already counted that week.
     pub void: bool,
+    /// A21: the Defend dice that stood at the declaration.
     pub defend_dice: u32,
 }
 
+impl Attack {
+    /// Whom it is against.
+    pub fn target(&self) -> CharacterId {
+        self.deed.target().expect("an Attack has a target")
+    }
+}
+
+/// A wait that holds one character back in one Type.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limit {
     /// Whom it holds back.
@@ -181,11 +208,12 @@ pub struct Limit {
     pub ends: GameTime,
 }
 
+/// What a limit forbids.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Bar {
-    /// A20.
+    /// A20: no second Attack on this target yet. A void Attack is not `counted` against others.
     Week { target: CharacterId, counted: bool },
-    /// A22.
+    /// A22: no buying into the Type yet.
     LockOut,
 }
 

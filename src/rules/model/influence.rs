@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ActionId, CharacterId, CityId, Place, SphereId};
 
+/// I5: one line of a character's order sheet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Order {
     pub character: CharacterId,
@@ -27,6 +28,7 @@ pub struct Order {
     pub state: OrderState,
 }
 
+/// What an order does, and to what.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum OrderAim {
     Act {
@@ -47,6 +49,7 @@ pub enum OrderAim {
     Assist(SphereId),
 }
 
+/// Where an order stands before the close.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum OrderState {
     Sealed,
@@ -61,6 +64,7 @@ pub enum OrderState {
 }
 
 impl OrderAim {
+    /// The list endeavor that it names.
     pub fn action(&self) -> Option<ActionId> {
         match self {
             Self::Act { action, .. } | Self::Block(action) | Self::Watch(action) => Some(*action),
@@ -68,6 +72,7 @@ impl OrderAim {
         }
     }
 
+    /// The character that it names.
     pub fn character(&self) -> Option<CharacterId> {
         match self {
             Self::Guard(character) | Self::Gift(character) => Some(*character),
@@ -75,6 +80,7 @@ impl OrderAim {
         }
     }
 
+    /// The number of the contact that it pursues.
     pub fn contact(&self) -> Option<u32> {
         match self {
             Self::Trace(contact) | Self::Attack(contact) => Some(*contact),
@@ -84,11 +90,17 @@ impl OrderAim {
 }
 
 impl Order {
+    /// The Influence that acts.
     pub fn place(&self) -> Place {
         Place {
             sphere: self.sphere,
             city: self.city,
         }
+    }
+
+    /// I5: whether both are from one Influence, take effect in one city and have one aim.
+    pub fn has_subject_of(&self, other: &Self) -> bool {
+        self.place() == other.place() && self.venue == other.venue && self.aim == other.aim
     }
 
     /// What it takes from the Influence's own actions.
@@ -108,7 +120,17 @@ pub struct Aid {
     pub actions: u32,
 }
 
-/// I13.
+impl Aid {
+    /// The Influence that can spend it.
+    pub fn place(&self) -> Place {
+        Place {
+            sphere: self.sphere,
+            city: self.city,
+        }
+    }
+}
+
+/// I13: someone whom a character's Influence has met, anonymous until Traced.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Contact {
     pub holder: CharacterId,
@@ -127,6 +149,7 @@ pub struct Contact {
     pub named: bool,
 }
 
+/// The event that a contact came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Meeting {
     Seen { action: ActionId, day: Date },
@@ -139,15 +162,25 @@ pub enum Meeting {
 }
 
 impl Contact {
-    /// I14, I15.
+    /// I14, I15: a contact can be Traced once, and never one that came from an Attack on you.
     pub fn can_be_traced(&self) -> bool {
         !self.named && self.meeting != Meeting::AttackedYou
     }
 
+    /// I15: an Attack needs a contact that was Traced, or that Attacked you.
     pub fn can_be_attacked(&self) -> bool {
         self.named || self.meeting == Meeting::AttackedYou
     }
 
+    /// The Influence that made it and pursues it.
+    pub fn place(&self) -> Place {
+        Place {
+            sphere: self.sphere,
+            city: self.city,
+        }
+    }
+
+    /// The Influence that was met.
     pub fn other_place(&self) -> Place {
         Place {
             sphere: self.sphere,

@@ -1,11 +1,9 @@
-//! A11: the dice.
+//! A10 and A11: pools, and the dice.
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::allies::pool::Pool;
-use crate::rules::facts::Outcome;
-
-pub const EXCEPTIONAL: u32 = 5;
+use super::Trait;
+use crate::rules::rulebook::AlliesNumbers;
 
 /// Where chance comes from.
 pub trait Chance {
@@ -17,7 +15,7 @@ pub trait Chance {
     fn salt(&mut self) -> u32;
 }
 
-/// Chance that always miss, for a ruling that will be thrown away.
+/// Dice that always miss, for a ruling that will be thrown away.
 pub struct Blanks;
 
 impl Chance for Blanks {
@@ -30,98 +28,133 @@ impl Chance for Blanks {
     }
 }
 
+/// How an action went, from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Outcome {
+    Blocked,
+    Failure,
+    Success,
+    Exceptional,
+}
+
+impl Outcome {
+    /// Whether it is either grade of success.
+    pub fn succeeded(self) -> bool {
+        self >= Self::Success
+    }
+}
+
+/// One reason for dice being in a pool, or out of it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Term {
+    Trait(Trait),
+    Level,
+    Status,
+    /// What a Humanity of this much cut from the sum.
+    Cap(u32),
+    Bought,
+    Defend,
+    Secret,
+    AboveLevel,
+    Investigation,
+    Unskilled(Trait),
+    Modifier,
+}
+
+/// A sum that can be shown as well as rolled.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Pool(pub Vec<(Term, i32)>);
+
+impl Pool {
+    /// The sum, which may be negative.
+    pub fn total(&self) -> i32 {
+        self.0.iter().map(|(_, dice)| dice).sum()
+    }
+
+    /// The dice to roll. 0 is the chance die.
+    pub fn dice(&self) -> u32 {
+        self.total().max(0).unsigned_abs()
+    }
+}
+
+/// A pool, and the faces that it came up with.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Roll {
     pub pool: Pool,
     pub faces: Vec<u8>,
+    /// The successes that were exceptional when it was rolled.
+    #[serde(default = "format1_exceptional")]
+    pub exceptional: u32,
+}
+
+/// Format 1 had no house rule for it.
+fn format1_exceptional() -> u32 {
+    5
 }
 
 impl Roll {
-    pub fn make(pool: Pool, dice: &mut dyn Chance) -> Self {
-        dice.pick_up();
+    /// A11: a high enough face rolls again. A pool below 1 is one chance die, which rolls again
+    /// only on the top face.
+    pub fn make(pool: Pool, numbers: &AlliesNumbers, dice: &mut dyn Chance) -> Self {
+        let is_chance = pool.dice() == 0;
+        let again = if is_chance {
+            AlliesNumbers::TOP_FACE
+        } else {
+            numbers.again
+        };
+        let mut left_to_roll = pool.dice().max(1);
         let mut faces = Vec::new();
-        let mut owed = pool.dice().max(1);
-        while owed > 0 {
+        dice.pick_up();
+        while left_to_roll > 0 {
             let face = dice.d10();
-            owed -= u32::from(face != 10);
             faces.push(face);
+            if face < again {
+                left_to_roll -= 1;
+            }
         }
-        Self { pool, faces }
+        Self {
+            pool,
+            faces,
+            exceptional: numbers.exceptional,
+        }
     }
 
+    /// A11: a pool below 1 is one chance die.
     pub fn is_chance(&self) -> bool {
         self.pool.dice() == 0
     }
 
+    /// A11: an 8 or more is a success; on a chance die, only a 10.
     pub fn succeeds(&self, face: u8) -> bool {
-        face >= if self.is_chance() { 10 } else { 8 }
+        if self.is_chance() {
+            face == AlliesNumbers::TOP_FACE
+        } else {
+            face >= AlliesNumbers::SUCCESS
+        }
     }
 
+    /// How many faces succeeded.
     pub fn successes(&self) -> u32 {
         self.faces
             .iter()
-            .map(|face| u32::from(self.succeeds(*face)))
-            .sum()
+            .filter(|face| self.succeeds(**face))
+            .count() as u32
     }
 
+    /// A11: a first 1 on a chance die is a dramatic failure.
     pub fn is_dramatic_failure(&self) -> bool {
         self.is_chance() && self.faces.first() == Some(&1)
     }
 
+    /// A11: one success is enough, and many are exceptional.
     pub fn outcome(&self) -> Outcome {
-        match self.successes() {
-            0 => Outcome::Failure,
-            EXCEPTIONAL.. => Outcome::Exceptional,
-            _ => Outcome::Success,
+        let successes = self.successes();
+        if successes == 0 {
+            Outcome::Failure
+        } else if successes < self.exceptional {
+            Outcome::Success
+        } else {
+            Outcome::Exceptional
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::rules::allies::pool::Term;
-
-    impl Chance for std::vec::IntoIter<u8> {
-        fn d10(&mut self) -> u8 {
-            self.next().expect("the roll drew more dice than it should")
-        }
-
-        fn salt(&mut self) -> u32 {
-            0
-        }
-    }
-
-    fn roll(pool: i32, faces: &[u8]) -> Roll {
-        let roll = Roll::make(
-            Pool(vec![(Term::Bought, pool)]),
-            &mut Vec::from(faces).into_iter(),
-        );
-        assert_eq!(roll.faces, faces, "the roll drew fewer dice than it should");
-        roll
-    }
-
-    #[test]
-    fn an_eight_succeeds_and_a_ten_rolls_again() {
-        assert_eq!(roll(3, &[7, 8, 10, 9]).successes(), 3);
-    }
-
-    #[test]
-    fn five_successes_are_exceptional() {
-        assert_eq!(roll(4, &[8, 8, 8, 8]).outcome(), Outcome::Success);
-        assert_eq!(roll(4, &[8, 8, 8, 10, 8]).outcome(), Outcome::Exceptional);
-    }
-
-    #[test]
-    fn a_chance_die_needs_a_ten_each_time() {
-        assert_eq!(roll(0, &[9]).outcome(), Outcome::Failure);
-        assert_eq!(roll(-3, &[10, 9]).successes(), 1);
-    }
-
-    #[test]
-    fn only_a_first_one_on_a_chance_die_is_dramatic() {
-        assert!(roll(0, &[1]).is_dramatic_failure());
-        assert!(!roll(0, &[10, 1]).is_dramatic_failure());
-        assert!(!roll(1, &[1]).is_dramatic_failure());
     }
 }

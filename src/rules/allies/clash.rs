@@ -1,0 +1,203 @@
+//! A21 to A23: the two rolls at the end of an Attack's window, and what the loser loses.
+
+use super::pool::Circumstances;
+use super::{investigation, seconds_in, witness};
+use crate::rules::facts::{Change, Defended, Draw, Event, Notice};
+use crate::rules::ledger::Ledger;
+use crate::rules::model::{
+    AimName, Attack, Bar, CharacterId, Clue, Deed, How, Limit, Measure, Outcome, Roll, Source,
+    SphereId, Time,
+};
+use crate::rules::rulebook::AlliesNumbers;
+
+/// How an Attack was decided.
+#[derive(Default)]
+struct Clash {
+    attack: Option<Roll>,
+    defense: Option<Roll>,
+    /// The extra uses that the Defense spent.
+    braced: u32,
+    won: bool,
+}
+
+/// What a defender lost besides the dot.
+#[derive(Default)]
+pub(super) struct Loss {
+    pub growth: u32,
+    pub locked_until: Option<Time>,
+}
+
+/// Decides an Attack, by the dice or by a storyteller's `verdict`, and says whether it won.
+pub(super) fn fight(ledger: &mut Ledger, attack: &Attack, verdict: Option<bool>) -> bool {
+    ledger.concerns(attack.target());
+    let clash = match verdict {
+        Some(won) => Clash {
+            won: won && has_dots_at_stake(ledger, attack),
+            ..Clash::default()
+        },
+        None => roll_both(ledger, attack),
+    };
+
+    let mut loss = Loss::default();
+    if clash.won {
+        loss = knock_down(ledger, attack.target(), attack.deed.sphere);
+    }
+    let deed = Deed {
+        outcome: Some(outcome(clash.won)),
+        growth_lost: loss.growth,
+        ..attack.deed.clone()
+    };
+    ledger.remove(attack.clone());
+    // The declaration's record may have left memory, so the journal is given both sides.
+    ledger.apply(Change {
+        before: Some(attack.deed.clone().into()),
+        after: Some(deed.clone().into()),
+    });
+
+    if attack.told {
+        tell_defender(ledger, attack, &clash, &loss);
+    }
+    ledger.note(Event::Clashed {
+        deed,
+        attack: clash.attack,
+        defense: clash.defense,
+        void: attack.void,
+        won: clash.won,
+    });
+    clash.won
+}
+
+/// A22: only Standard dots can be attacked, and they must be there both at the declaration and at
+/// the roll.
+fn has_dots_at_stake(ledger: &Ledger, attack: &Attack) -> bool {
+    attack.told && ledger.level(attack.target(), ledger.home(attack.deed.sphere)) > 0
+}
+
+/// A21, A22: both rolls are made, the Attack first. With nothing to defend, only the Attack is
+/// rolled, and it fails.
+fn roll_both(ledger: &mut Ledger, attack: &Attack) -> Clash {
+    let deed = &attack.deed;
+    let bought = deed.uses - AlliesNumbers::BASIC_COST;
+    let attack_roll = ledger.roll(
+        deed.actor,
+        deed.sphere,
+        Circumstances::of_attack(bought, deed.secret),
+    );
+    if !has_dots_at_stake(ledger, attack) {
+        return Clash {
+            attack: Some(attack_roll),
+            ..Clash::default()
+        };
+    }
+    let braced = spend_brace(ledger, attack.target(), deed.sphere);
+    let defense_roll = ledger.roll(
+        attack.target(),
+        deed.sphere,
+        Circumstances::of_defense(braced, attack.defend_dice),
+    );
+    Clash {
+        won: attack_wins(&attack_roll, &defense_roll),
+        attack: Some(attack_roll),
+        defense: Some(defense_roll),
+        braced,
+    }
+}
+
+/// A21: the Defense is free. Braced uses come from the Standard uses left when it is rolled, as
+/// many as there are.
+fn spend_brace(ledger: &mut Ledger, defender: CharacterId, sphere: SphereId) -> u32 {
+    let uses = ledger
+        .braced(defender, sphere)
+        .min(ledger.standard_left(defender, sphere));
+    if uses > 0 {
+        ledger.spend(
+            defender,
+            sphere,
+            &Draw {
+                source: Source::Standard,
+                uses,
+                gift: None,
+            },
+        );
+    }
+    uses
+}
+
+/// A22: the Attack needs more successes than the Defense. A tie goes to the defender.
+fn attack_wins(attack: &Roll, defense: &Roll) -> bool {
+    attack.successes() > defense.successes()
+}
+
+/// A22: an Attack is only ever a Success or a Failure.
+pub(super) fn outcome(won: bool) -> Outcome {
+    if won {
+        Outcome::Success
+    } else {
+        Outcome::Failure
+    }
+}
+
+/// A22: a defender who loses drops one Standard dot and that Type's Growth, and at 0 cannot buy
+/// into the Type for a time.
+pub(super) fn knock_down(ledger: &mut Ledger, defender: CharacterId, sphere: SphereId) -> Loss {
+    let place = ledger.home(sphere);
+    let level = ledger.level(defender, place) - 1;
+    let growth = ledger.held(defender, place, Measure::Growth);
+    ledger.hold(defender, place, Measure::Level, level);
+    ledger.hold(defender, place, Measure::Growth, 0);
+    if level > 0 {
+        return Loss {
+            growth,
+            locked_until: None,
+        };
+    }
+    let wait = seconds_in(ledger.rulebook().allies.lockout_days);
+    let id = ledger.new_id();
+    ledger.put(Limit {
+        character: defender,
+        id,
+        sphere,
+        bar: Bar::LockOut,
+        ends: ledger.clock() + wait,
+    });
+    Loss {
+        growth,
+        locked_until: Some(ledger.now + wait),
+    }
+}
+
+/// A23: a defender who had a Defend in place at the declaration, and rolls an exceptional success,
+/// learns who was responsible: even if the Attack was secret, and even if it won.
+fn unmasks_attacker(attack: &Attack, clash: &Clash) -> bool {
+    let had_defend = attack.defend_dice > 0;
+    let defense = clash.defense.as_ref().map(Roll::outcome);
+    had_defend && defense == Some(Outcome::Exceptional)
+}
+
+/// A22: a target who was told of the Attack learns the result, and gets a lead.
+fn tell_defender(ledger: &mut Ledger, attack: &Attack, clash: &Clash, loss: &Loss) {
+    let deed = &attack.deed;
+    let defender = attack.target();
+    let mut attackers = Vec::new();
+    if unmasks_attacker(attack, clash) {
+        attackers = investigation::responsible(ledger, deed);
+    }
+    let clue = Clue {
+        actor: attackers.first().cloned(),
+        target: Some(AimName::Character(ledger.name(defender))),
+        ..witness::bare_clue(ledger, How::Attack, deed.sphere, deed.act)
+    };
+    let lead = witness::lead_to_deed(ledger, defender, deed, clue);
+    let defended = Defended {
+        sphere: ledger.sphere_name(deed.sphere),
+        roll: clash.defense.clone(),
+        braced: clash.braced,
+        lost: clash.won,
+        level: ledger.level(defender, ledger.home(deed.sphere)),
+        growth_lost: loss.growth,
+        locked_until: loss.locked_until,
+        lead,
+        attackers,
+    };
+    ledger.tell(defender, Notice::Defended(Box::new(defended)));
+}

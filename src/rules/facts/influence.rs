@@ -1,0 +1,120 @@
+//! An Influence player's own budgets, orders, contacts and reports, as they know them.
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use crate::rules::model::{Meeting, Name, OrderState, Time};
+
+/// I4: what one Influence has to spend this month.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Budget {
+    pub place: Name,
+    pub level: u32,
+    /// The month's actions, spent or not.
+    pub actions: u32,
+    pub left: u32,
+    pub aid_left: u32,
+    pub banked: u32,
+    /// I16: what the next level costs, where there is one.
+    pub next_costs: Option<u32>,
+}
+
+/// An order, as its owner knows it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OrderView {
+    pub number: u32,
+    pub sphere: Name,
+    /// Only where it is not the home city.
+    pub city: Option<Name>,
+    pub aim: AimView,
+    /// Only where it is not the Influence's own city.
+    pub venue: Option<Name>,
+    pub effect: u32,
+    pub price: u32,
+    pub aid: u32,
+    pub state: OrderState,
+}
+
+/// An `OrderAim`, with names for its ids.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum AimView {
+    Act {
+        action: Name,
+        boost: u32,
+        conceal: u32,
+        details: String,
+    },
+    Block(Name),
+    /// `None` is your own Influence.
+    Guard(Option<Name>),
+    Watch(Name),
+    Trace(u32),
+    Attack {
+        contact: u32,
+        name: Option<Name>,
+    },
+    Conceal,
+    Grow,
+    Gift(Name),
+    Assist(Name),
+}
+
+/// A contact, as its holder knows it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ContactView {
+    pub number: u32,
+    pub place: Name,
+    pub name: Option<Name>,
+    pub meeting: Meeting,
+    pub action: Option<Name>,
+    pub month: Date,
+    pub attackable: bool,
+    /// I6: the price of each point of an order on it. `None` if the Influence that met it is gone.
+    pub rate: Option<u32>,
+}
+
+/// I17: one character's account of a close. It says what worked, and never by how much.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub month: Date,
+    pub orders: Vec<(OrderView, OrderFinding)>,
+    pub contacts: Vec<ContactView>,
+    pub levels: Vec<LevelChange>,
+    pub next: Date,
+    pub locks: Option<Time>,
+    pub budgets: Vec<Budget>,
+}
+
+/// What its owner learns of one order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum OrderFinding {
+    Stood,
+    Success,
+    Blocked,
+    Failure,
+    Named(Name),
+    /// The day of each attempt that a Watch noticed.
+    Seen(Vec<Date>),
+    Void,
+}
+
+/// What a close did to one Influence.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LevelChange {
+    pub place: Name,
+    pub from: u32,
+    pub to: u32,
+    pub attacked: bool,
+    pub rise: Rise,
+}
+
+/// Whether an Influence rose, and why not if it qualified.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Rise {
+    None,
+    Grew,
+    Capped,
+    /// A full level and a tie for its last seats read alike.
+    NoRoom,
+}
+

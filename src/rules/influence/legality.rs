@@ -1,0 +1,101 @@
+//! Which orders still stand at the close. An override since the filing can make one void.
+
+use std::collections::BTreeMap;
+
+use crate::rules::facts::{Flaw, Judged, Judgement};
+use crate::rules::model::{CharacterId, Game, Measure, Order, OrderAim, OrderState, Place};
+
+/// The month's orders, parted into those that resolve and those that do not.
+#[derive(Default)]
+pub(super) struct Docket<'a> {
+    pub legal: Vec<&'a Order>,
+    pub void: Vec<Judged>,
+}
+
+/// What one Influence has to pay for its orders with.
+struct Means {
+    level: u32,
+    own: u32,
+    aid: u32,
+}
+
+impl Means {
+    fn of(game: &Game, character: CharacterId, place: Place) -> Self {
+        // Not `level`: what a retired character filed still runs its course.
+        let level = game.held(character, place, Measure::Level);
+        Self {
+            level,
+            own: game.rulebook().influence.actions_at(level),
+            aid: game.aid_given(character, place),
+        }
+    }
+
+    fn pay_for(&mut self, order: &Order) {
+        self.own = self.own.saturating_sub(order.own());
+        self.aid = self.aid.saturating_sub(order.aid);
+    }
+}
+
+impl<'a> Docket<'a> {
+    /// Each Influence pays for its orders in turn, and those that it cannot pay for are void.
+    pub fn of(game: &'a Game) -> Self {
+        let mut docket = Self::default();
+        for character in game.characters.all() {
+            let mut all_means = BTreeMap::new();
+            for order in in_order_of_payment(game, character.id) {
+                let means = all_means
+                    .entry(order.place())
+                    .or_insert_with(|| Means::of(game, character.id, order.place()));
+                if let Some(flaw) = flaw_in(game, order, means) {
+                    docket.void.push(Judged {
+                        order: order.clone(),
+                        verdict: Judgement::Void(flaw),
+                    });
+                } else {
+                    means.pay_for(order);
+                    docket.legal.push(order);
+                }
+            }
+        }
+        docket
+    }
+}
+
+/// What is already done is paid for first, and then the cheapest, so the dearest are the ones to
+/// go. I5: the order of filing never matters.
+fn in_order_of_payment(game: &Game, character: CharacterId) -> Vec<&Order> {
+    let mut orders: Vec<&Order> = game.orders_of(character).collect();
+    orders.sort_by_key(|&order| {
+        let is_sealed = order.state == OrderState::Sealed;
+        (
+            is_sealed,
+            order.price,
+            order.aid,
+            order.venue,
+            &order.aim,
+            order.filed,
+        )
+    });
+    orders
+}
+
+/// Why an order could not be filed today. Only a sealed one can be void.
+fn flaw_in(game: &Game, order: &Order, means: &Means) -> Option<Flaw> {
+    if order.state != OrderState::Sealed {
+        return None;
+    }
+    if matches!(order.aim, OrderAim::Assist(_)) {
+        return Some(Flaw::Unapproved);
+    }
+    if means.level < order.needs {
+        return Some(Flaw::Level);
+    }
+    let can_grow = game.rulebook().influence.growth_from(means.level).is_some();
+    if order.aim == OrderAim::Grow && !can_grow {
+        return Some(Flaw::Level);
+    }
+    if order.own() > means.own || order.aid > means.aid {
+        return Some(Flaw::Budget);
+    }
+    None
+}
