@@ -1,71 +1,14 @@
-//! The storytellers' account of a ruling. It holds everything, and is never rendered for a player.
+//! What a rule notes for the storytellers. It holds everything, and is never worded for a player.
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumIter, EnumString};
 
-use super::Finding;
-use crate::rules::allies::uses::Draw;
-use crate::rules::breach::Breach;
-use crate::rules::desk::undo::Told;
-use crate::rules::influence::close::Reckoning;
+use super::{Breach, Draw, Finding, Headline, Reckoning, Told};
 use crate::rules::model::{Deed, EntryId, Order, Placement, Roll};
 
-/// What the audit can be filtered by.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Display,
-    EnumIter,
-    EnumString,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-)]
-#[strum(serialize_all = "title_case")]
-pub enum Kind {
-    Action,
-    Attack,
-    Block,
-    CheckHold,
-    CheckType,
-    Combine,
-    Defend,
-    Follow,
-    Growth,
-    ReadBlock,
-    Trace,
-    Watch,
-    /// Any other Influence order, or a change to the order sheet.
-    Order,
-    Request,
-    Decision,
-    Override,
-    Character,
-    Erasure,
-    Import,
-    Setting,
-    Refresh,
-    Reminder,
-    Lock,
-    Close,
-    Undo,
-    /// The undoing of an undo.
-    Redo,
-}
-
-impl Kind {
-    /// Whether it is one of a character's own moves.
-    pub fn is_move(self) -> bool {
-        self < Self::Order
-    }
-}
-
-#[derive(Clone, Debug)]
+/// Something that happened in a ruling, beyond the records that it changed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
+    /// An Allies action, with what paid for it and the Blocks that it met.
     Acted {
         deed: Deed,
         draws: Vec<Draw>,
@@ -92,7 +35,7 @@ pub enum Event {
     Breach(Breach),
     Undid {
         entry: EntryId,
-        title: String,
+        of: Headline,
         told: Vec<Told>,
     },
 }

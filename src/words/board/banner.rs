@@ -20,9 +20,9 @@ const TEXT_WIDTH: f32 = 800.0;
 const SKYLINE_HEIGHT: f32 = 110.0;
 /// The roofs from left to right, as a path that starts and ends on the ground.
 const SKYLINE: &str = "v-34h46v-18h38v26h30v-38h44v22h26v20h40v-30l22-20 22 \
-                       20v26h34v-40h50v18h28v26h36v-28h14v-24l13-34 13 34v18l20-16 20 16v-18l13-34 13 \
-                       34v24h14v24h38v-22h42v-18h36v34h32v-20h44v26h30v-44h40v18h26v-46h12v-22h10l4-30 4 \
-                       30h10v22h12v52h24v-34h42v-26l20-22 20 22v48h30v-20h38v26h30v52z";
+    20v26h34v-40h50v18h28v26h36v-28h14v-24l13-34 13 34v18l20-16 20 16v-18l13-34 13 \
+    34v24h14v24h38v-22h42v-18h36v34h32v-20h44v26h30v-44h40v18h26v-46h12v-22h10l4-30 4 \
+    30h10v22h12v52h24v-34h42v-26l20-22 20 22v48h30v-20h38v26h30v52z";
 
 pub fn draw(title: &str, subtitle: &str) -> Piece {
     let mut words = TITLE.paragraph(title, TEXT_WIDTH, 2);

@@ -11,6 +11,7 @@ mod typeface;
 use piece::{Piece, palette};
 use typeface::{Face, Style};
 
+/// All that the picture shows, as plain text.
 pub struct Board {
     pub title: String,
     pub subtitle: String,
@@ -18,34 +19,39 @@ pub struct Board {
     pub spheres: Vec<Panel>,
 }
 
+/// One sphere.
 pub struct Panel {
     pub name: String,
     /// Highest level first.
     pub rungs: Vec<Rung>,
-    pub effects: Vec<Effect>,
+    pub captions: Vec<Caption>,
 }
 
+/// One level of a sphere.
 pub struct Rung {
-    pub level: u8,
+    pub level: u32,
     /// `None` seats any number.
-    pub seats: Option<u8>,
+    pub seats: Option<u32>,
     pub holders: Vec<Holder>,
 }
 
+/// Someone on a rung.
 pub struct Holder {
     pub name: String,
     pub npc: bool,
-    /// Such as "Growth 2"; empty for none.
-    pub note: String,
+    /// Such as "Growth 2".
+    pub note: Option<String>,
 }
 
-pub struct Effect {
-    pub kind: EffectKind,
+/// A line under a sphere's levels.
+pub struct Caption {
+    pub kind: CaptionKind,
     pub text: String,
 }
 
+/// Which icon a caption has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum EffectKind {
+pub enum CaptionKind {
     Block,
     Watch,
     Other,
@@ -69,11 +75,9 @@ pub fn picture(board: &Board) -> Vec<u8> {
 fn bands(board: &Board) -> Vec<Piece> {
     let mut bands = vec![banner::draw(&board.title, &board.subtitle)];
     let shown = &board.spheres[..board.spheres.len().min(MAX_PANELS)];
-    let (columns, scale) = if shown.len() == 1 {
-        (1, DETAIL)
-    } else {
-        (2, 1.0)
-    };
+    let alone = shown.len() == 1;
+    let columns = if alone { 1 } else { 2 };
+    let scale = if alone { DETAIL } else { 1.0 };
     let pitch = (WIDTH - MARGIN) / columns as f32;
     let width = (pitch - MARGIN) / scale;
     let room = ROOM / shown.len().div_ceil(columns) as f32 / scale;

@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use super::piece::Piece;
 use super::piece::palette::{
     ASH, BLOOD, BONE, EDGE, GOLD, MOONLIGHT, PANEL, ROSE, SEAM, SLATE, WINE,
 };
+use super::piece::{Piece, Spacing};
 use super::typeface::{Face, Style};
-use super::{Effect, EffectKind, Holder, Panel, Rung};
+use super::{Caption, CaptionKind, Holder, Panel, Rung};
 
 const HEADING: Style = Style {
     face: Face::Heading,
@@ -26,13 +26,28 @@ const TEXT: Style = Style {
     size: 28.0,
     colour: BONE,
 };
+const NOTE: Style = Style {
+    colour: GOLD,
+    ..TEXT
+};
 const PADDING: f32 = 16.0;
 /// The column of level numbers and icons.
 const GUTTER: f32 = 48.0;
-/// Around the words of a tag, across and down.
-const INSET: (f32, f32) = (10.0, 3.0);
+/// Around the words of a tag.
+const INSET: Spacing = Spacing {
+    across: 10.0,
+    down: 3.0,
+};
+const BETWEEN_TAGS: Spacing = Spacing {
+    across: 6.0,
+    down: 6.0,
+};
+const BETWEEN_WORDS: Spacing = Spacing {
+    across: 10.0,
+    down: 0.0,
+};
 const NO_PAINT: &str = r#"fill="none""#;
-/// How many holders of a level, and how many effects, to name: the first of these that fits.
+/// How many holders of a level, and how many captions, to name: the first of these that fits.
 const NAMED: [usize; 12] = [100, 60, 40, 30, 20, 15, 10, 7, 5, 3, 2, 1];
 
 /// What is written on a sphere's panel, cut down until it is no taller than `room`.
@@ -43,7 +58,7 @@ pub fn contents(sphere: &Panel, width: f32, room: f32) -> Piece {
         .map(|rung| rung.holders.len())
         .max()
         .unwrap_or(0);
-    let longest = longest.max(sphere.effects.len());
+    let longest = longest.max(sphere.captions.len());
     let mut attempts = NAMED
         .iter()
         .map(|&named| named.min(longest))
@@ -62,6 +77,7 @@ pub fn framed(contents: &Piece, height: f32) -> Piece {
     panel
 }
 
+/// A panel that names no more than `named` holders of a level, or captions.
 fn naming(sphere: &Panel, width: f32, named: usize) -> Piece {
     let inner = width - 2.0 * PADDING;
     let mut panel = Piece::new(width, 0.0);
@@ -72,29 +88,26 @@ fn naming(sphere: &Panel, width: f32, named: usize) -> Piece {
     let mut rungs = sphere
         .rungs
         .iter()
-        .filter(|r| r.seats.is_some() || !r.holders.is_empty())
+        .filter(|rung| rung.seats.is_some() || !rung.holders.is_empty())
         .peekable();
     if rungs.peek().is_none() {
         panel.append(&aside("Held by nobody", inner), PADDING, 12.0);
     }
     for (index, rung) in rungs.enumerate() {
+        let gap = if index == 0 { 12.0 } else { 7.0 };
         if index > 0 {
-            panel.append(&line(inner, SEAM), PADDING, 7.0);
+            panel.append(&line(inner, SEAM), PADDING, gap);
         }
-        panel.append(
-            &level(rung, inner, named),
-            PADDING,
-            if index > 0 { 7.0 } else { 12.0 },
-        );
+        panel.append(&level(rung, inner, named), PADDING, gap);
     }
 
-    if !sphere.effects.is_empty() {
+    if !sphere.captions.is_empty() {
         panel.append(&line(inner, EDGE), PADDING, 14.0);
     }
-    for shown in sphere.effects.iter().take(named) {
-        panel.append(&effect(shown, inner), PADDING, 8.0);
+    for shown in sphere.captions.iter().take(named) {
+        panel.append(&caption(shown, inner), PADDING, 8.0);
     }
-    if let Some(more) = left_out(sphere.effects.len(), named, "in effect") {
+    if let Some(more) = left_out(sphere.captions.len(), named, "in effect") {
         panel.append(&aside(&more, inner - GUTTER), PADDING + GUTTER, 8.0);
     }
     panel.height += PADDING;
@@ -112,13 +125,13 @@ fn level(rung: &Rung, width: f32, named: usize) -> Piece {
     let more = left_out(held, named, "here").map(|more| tag(&aside(&more, across), NO_PAINT));
     let seats = rung
         .seats
-        .map(|seats| seats_left(seats.into(), held, across));
+        .map(|seats| seats_left(seats as usize, held, across));
 
     let number = LEVEL.paragraph(&rung.level.to_string(), width, 1);
     let mut piece = Piece::default();
     piece.place(&number, (GUTTER - 10.0 - number.width) / 2.0, 2.0);
     piece.place(
-        &Piece::flow(holders.chain(more).chain(seats), across, (6.0, 6.0)),
+        &Piece::flow(holders.chain(more).chain(seats), across, BETWEEN_TAGS),
         GUTTER,
         0.0,
     );
@@ -126,23 +139,17 @@ fn level(rung: &Rung, width: f32, named: usize) -> Piece {
 }
 
 fn holder(holder: &Holder, width: f32) -> Piece {
-    let width = width - 2.0 * INSET.0;
+    let width = width - 2.0 * INSET.across;
     let mut words = vec![TEXT.paragraph(&holder.name, width, 3)];
     if holder.npc {
         words.push(aside("NPC", width));
     }
-    if !holder.note.is_empty() {
-        words.push(
-            Style {
-                colour: GOLD,
-                ..TEXT
-            }
-            .paragraph(&holder.note, width, 2),
-        );
+    if let Some(note) = &holder.note {
+        words.push(NOTE.paragraph(note, width, 2));
     }
     let fill = if holder.npc { SLATE } else { WINE };
     tag(
-        &Piece::flow(words, width, (10.0, 0.0)),
+        &Piece::flow(words, width, BETWEEN_WORDS),
         &format!(r#"fill="{fill}""#),
     )
 }
@@ -169,17 +176,18 @@ fn seats_left(seats: usize, held: usize, width: f32) -> Piece {
 }
 
 /// Each kind has a shape of its own, so that colour is never the only sign.
-fn effect(effect: &Effect, width: f32) -> Piece {
-    let (colour, icon) = match effect.kind {
-        EffectKind::Block => (ROSE, r#"<circle r="12"/><path d="M-8 8 8-8"/>"#),
-        EffectKind::Watch => (
+fn caption(caption: &Caption, width: f32) -> Piece {
+    let (colour, icon) = match caption.kind {
+        CaptionKind::Block => (ROSE, r#"<circle r="12"/><path d="M-8 8 8-8"/>"#),
+        CaptionKind::Watch => (
             MOONLIGHT,
             r#"<path d="M-15 0Q0-18 15 0 0 18-15 0z"/><circle r="2.5"/>"#,
         ),
-        EffectKind::Other => (ASH, r#"<path d="M0-10 10 0 0 10-10 0z"/>"#),
+        CaptionKind::Other => (ASH, r#"<path d="M0-10 10 0 0 10-10 0z"/>"#),
     };
     let svg = format!(
-        r#"<g transform="translate(19 17)" {NO_PAINT} stroke="{colour}" stroke-width="3">{icon}</g>"#
+        r#"<g transform="translate(19 17)" {NO_PAINT} stroke="{colour}"
+              stroke-width="3">{icon}</g>"#
     );
     let mut piece = Piece {
         width: GUTTER,
@@ -187,7 +195,7 @@ fn effect(effect: &Effect, width: f32) -> Piece {
         svg,
     };
     piece.place(
-        &Style { colour, ..TEXT }.paragraph(&effect.text, width - GUTTER, 4),
+        &Style { colour, ..TEXT }.paragraph(&caption.text, width - GUTTER, 4),
         GUTTER,
         0.0,
     );
@@ -206,11 +214,11 @@ fn left_out(all: usize, named: usize, alone: &str) -> Option<String> {
 
 fn tag(words: &Piece, paint: &str) -> Piece {
     let mut tag = Piece::plate(
-        words.width + 2.0 * INSET.0,
-        words.height + 2.0 * INSET.1,
+        words.width + 2.0 * INSET.across,
+        words.height + 2.0 * INSET.down,
         paint,
     );
-    tag.place(words, INSET.0, INSET.1);
+    tag.place(words, INSET.across, INSET.down);
     tag
 }
 

@@ -15,6 +15,14 @@ pub mod palette {
     pub const MOONLIGHT: &str = "#9cc7f0";
 }
 
+/// Space left between or around pieces.
+#[derive(Clone, Copy)]
+pub struct Spacing {
+    pub across: f32,
+    pub down: f32,
+}
+
+/// A fragment of SVG, with its top left corner at the origin.
 #[derive(Default)]
 pub struct Piece {
     pub width: f32,
@@ -59,15 +67,17 @@ impl Piece {
     }
 
     /// Sets pieces side by side like words, starting a new line when one would pass `width`.
-    pub fn flow(pieces: impl IntoIterator<Item = Piece>, width: f32, gap: (f32, f32)) -> Self {
+    pub fn flow(pieces: impl IntoIterator<Item = Piece>, width: f32, gap: Spacing) -> Self {
         let mut all = Piece::default();
-        let (mut x, mut y) = (0.0, 0.0);
+        let mut x = 0.0;
+        let mut y = 0.0;
         for piece in pieces {
             if x > 0.0 && x + piece.width > width {
-                (x, y) = (0.0, all.height + gap.1);
+                x = 0.0;
+                y = all.height + gap.down;
             }
             all.place(&piece, x, y);
-            x += piece.width + gap.0;
+            x += piece.width + gap.across;
         }
         all
     }

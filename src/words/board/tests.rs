@@ -2,11 +2,11 @@ use resvg::usvg::{Group, Node, Rect};
 
 use super::*;
 
-fn rung(level: u8, seats: Option<u8>, names: &[&str]) -> Rung {
+fn rung(level: u32, seats: Option<u32>, names: &[&str]) -> Rung {
     let holder = |name: &&str| Holder {
         name: name.to_string(),
         npc: false,
-        note: String::new(),
+        note: None,
     };
     Rung {
         level,
@@ -19,7 +19,7 @@ fn sphere(rungs: Vec<Rung>) -> Panel {
     Panel {
         name: "Media".into(),
         rungs,
-        effects: Vec::new(),
+        captions: Vec::new(),
     }
 }
 
@@ -65,15 +65,16 @@ fn a_sphere_shows_its_holders_seats_and_effects() {
     media.rungs[1].holders[0] = Holder {
         name: "Cy".into(),
         npc: true,
-        note: "Growth 2".into(),
+        note: Some("Growth 2".into()),
     };
-    media.effects.push(Effect {
-        kind: EffectKind::Block,
+    media.captions.push(Caption {
+        kind: CaptionKind::Block,
         text: "Block 3: Growth".into(),
     });
     assert_eq!(
         words(&board(vec![media])).join("|"),
-        "Media|5|Ana|Bo|overfilled by 1|4|Cy|NPC|Growth 2|1 seat free|3|Di|full|2|4 seats free|Block 3: Growth"
+        "Media|5|Ana|Bo|overfilled by 1|4|Cy|NPC|Growth 2|1 seat free|3|Di|full|\
+         2|4 seats free|Block 3: Growth"
     );
 }
 

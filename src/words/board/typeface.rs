@@ -75,7 +75,8 @@ impl Style {
         let mut piece = Piece::default();
         for line in self.wrap(&text, width, max_lines) {
             piece.svg += &format!(
-                r#"<text y="{}" font-family="{family}" font-size="{size}" fill="{colour}">{}</text>"#,
+                r#"<text y="{}" font-family="{family}" font-size="{size}"
+                         fill="{colour}">{}</text>"#,
                 piece.height + size * BASELINE,
                 line.replace('&', "&amp;")
                     .replace('<', "&lt;")
@@ -134,8 +135,8 @@ impl Style {
 /// Drops what XML forbids, and the marks that would reorder a line.
 fn printable(text: &str) -> String {
     let hidden = |c: &char| {
-        c.is_control()
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+        let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        c.is_control() || reorders || matches!(c, '\u{fffe}' | '\u{ffff}')
     };
     let spaced = text
         .chars()

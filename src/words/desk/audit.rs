@@ -3,127 +3,171 @@
 use itertools::Itertools;
 use jiff::tz::TimeZone;
 
+use super::sheet;
+use super::story::{self, Tense};
 use crate::intent::{Desk, Intent};
+use crate::rules::command::Command;
 use crate::rules::desk::Task;
-use crate::rules::facts::{Entry, Filter};
-use crate::rules::model::EntryId;
+use crate::rules::facts::{Entry, EntryBody, Filter};
+use crate::rules::model::{EntryId, Kind, Names, Time};
 use crate::words::message::{Choice, Message, Tone};
 use crate::words::text::{clip, clock, escape, handle, moment, plain};
 
+/// How many entries a page shows.
 pub const SHOWN: usize = 8;
-/// How much of each story a page needs.
-pub const GIST: u32 = 400;
+/// How many characters of each story a page needs.
+const GIST: usize = 400;
+const TIMER: &str = "the timer";
 
-fn by(entry: &Entry) -> String {
+/// An entry in words. The people in its title and story are still to be named.
+#[derive(Clone, Debug)]
+pub struct WordedEntry {
+    pub number: EntryId,
+    pub title: String,
+    pub story: String,
+    backdrop: Option<String>,
+    at: Time,
+    /// As in `Entry`.
+    by: Option<Option<String>>,
+    kind: Kind,
+    undone_by: Option<EntryId>,
+}
+
+impl WordedEntry {
+    fn author(&self) -> String {
+        match &self.by {
+            Some(name) => handle(name.as_deref()),
+            None => TIMER.into(),
+        }
+    }
+}
+
+/// Words an entry, under the names of its day.
+pub fn worded(entry: &Entry, names: Names) -> WordedEntry {
+    let (story, backdrop) = match &entry.body {
+        EntryBody::Facts { account, changes } => (
+            story::story(account, changes, names, Tense::Done).body,
+            sheet::backdrop(account, names),
+        ),
+        EntryBody::Format1 { story, backdrop } => (story.clone(), Some(backdrop.clone())),
+        EntryBody::NotLoaded => (String::new(), None),
+    };
+    WordedEntry {
+        number: entry.number,
+        title: story::title(&entry.headline),
+        story,
+        backdrop,
+        at: entry.at,
+        by: entry.by.clone(),
+        kind: entry.kind,
+        undone_by: entry.undone_by,
+    }
+}
+
+/// The same, with only as much of its story as a page needs.
+pub fn gist(entry: &Entry, names: Names) -> WordedEntry {
+    let mut entry = worded(entry, names);
+    entry.story = entry.story.chars().take(GIST).collect();
     entry
-        .by
-        .as_ref()
-        .map_or("the timer".into(), |name| handle(name.as_deref()))
 }
 
 /// `Entry 12 · by @kyle`.
 pub fn signature(number: EntryId, by: Option<&str>) -> String {
-    format!(
-        "Entry {} · by {}",
-        number.0,
-        by.map_or("the timer".into(), |name| handle(Some(name)))
-    )
+    let author = match by {
+        Some(name) => handle(Some(name)),
+        None => TIMER.into(),
+    };
+    format!("Entry {} · by {author}", number.0)
 }
 
+/// The preview of an entry's undoing.
 pub fn undo(entry: EntryId, reason: Option<String>) -> Intent {
-    Intent::Preview(crate::rules::command::Command::Desk {
-        task: Task::Undo {
-            entry,
-            undoing: None,
-        },
+    Intent::Preview(Command::Desk {
+        task: Task::Undo { entry },
         reason,
     })
 }
 
-/// `entries` holds one more than is shown, if there is an older page.
+/// `entries` holds one more than is shown, if there is an older page. `trail` holds where each
+/// newer page began.
 pub fn page(
-    entries: &[Entry],
+    entries: &[WordedEntry],
     filter: Filter,
     trail: &[Option<EntryId>],
     zone: &TimeZone,
 ) -> Message {
     let (shown, older) = entries.split_at(entries.len().min(SHOWN));
-    let flat = |markdown: &str, most| {
-        clip(
-            &plain(markdown, zone)
-                .lines()
-                .map(|it| it.trim_start_matches("> "))
-                .filter(|it| !it.is_empty())
-                .join(" · "),
-            most,
-        )
-    };
-    let page = shown
-        .iter()
-        .fold(Message::new(Tone::Plain, "Audit"), |page, entry| {
-            let undone = entry
-                .undone_by
-                .map_or_else(String::new, |by| format!(" · **undone** by entry {}", by.0));
-            let (title, gist) = (flat(&entry.title, 110), flat(&entry.story, 160));
-            page.paragraph([
-                format!("`{}` **{}**", entry.number.0, escape(&title)),
-                format!("{} · by {}{undone}", moment(entry.at), escape(&by(entry))),
-                if title.ends_with(&gist) {
-                    String::new()
-                } else {
-                    escape(&gist)
-                },
-            ])
-        });
-    let open = |it: &Entry| {
+    let mut page = Message::new(Tone::Plain, "Audit");
+    if shown.is_empty() {
+        page = page.line("No entry matches.");
+    }
+    for entry in shown {
+        page = page.paragraph(summary(entry, zone));
+    }
+    let choices = shown.iter().map(|entry| {
         Choice::new(
-            format!("Entry {}", it.number.0),
-            flat(&it.title, 100),
+            format!("Entry {}", entry.number.0),
+            one_line(&entry.title, 100, zone),
             Desk::Entry {
-                number: it.number,
+                number: entry.number,
                 page: 0,
             },
         )
-    };
-    let turn = |from, trail: &[Option<EntryId>]| Desk::Audit {
+    });
+    page = page.menu("Open an entry in full…", choices);
+
+    let turn_to = |from, trail| Desk::Audit {
         filter: Filter { from, ..filter },
-        trail: trail.to_vec(),
+        trail,
     };
-    let mut page = page
-        .line(if shown.is_empty() {
-            "No entry matches."
-        } else {
-            ""
-        })
-        .menu("Open an entry in full…", shown.iter().map(open));
     if let Some((newer, rest)) = trail.split_last() {
-        page = page.button("Newer", turn(*newer, rest));
+        page = page.button("Newer", turn_to(*newer, rest.to_vec()));
     }
     if let Some(next) = older.first() {
-        page = page.button(
-            "Older",
-            turn(Some(next.number), &[trail, &[filter.from]].concat()),
-        );
+        let trail = [trail, &[filter.from]].concat();
+        page = page.button("Older", turn_to(Some(next.number), trail));
     }
-    page.when(!shown.is_empty(), |it| {
-        it.button(
+    if !shown.is_empty() {
+        page = page.button(
             "Export",
             Desk::ExportAudit(Filter {
                 from: None,
                 ..filter
             }),
-        )
-    })
+        );
+    }
+    page
 }
 
-pub fn entry(entry: &Entry, page: usize) -> Message {
+fn summary(entry: &WordedEntry, zone: &TimeZone) -> [String; 3] {
+    let title = escape(&one_line(&entry.title, 110, zone));
+    let mut byline = format!("{} · by {}", moment(entry.at), escape(&entry.author()));
+    if let Some(by) = entry.undone_by {
+        byline += &format!(" · **undone** by entry {}", by.0);
+    }
+    [
+        format!("`{}` **{title}**", entry.number.0),
+        byline,
+        escape(&one_line(&entry.story, 160, zone)),
+    ]
+}
+
+/// Markdown as one plain line of limited length.
+fn one_line(markdown: &str, most: usize, zone: &TimeZone) -> String {
+    let text = plain(markdown, zone);
+    let unquoted = text.lines().map(|line| line.trim_start_matches("> "));
+    clip(&unquoted.filter(|line| !line.is_empty()).join(" · "), most)
+}
+
+/// One page of one entry.
+pub fn entry(entry: &WordedEntry, page: usize) -> Message {
     let number = entry.number;
-    Message::new(Tone::Plain, &entry.title)
+    let author = escape(&entry.author());
+    let screen = Message::new(Tone::Plain, &entry.title)
         .line(format!(
-            "Entry {} · {} · by {}",
+            "Entry {} · {} · by {author}",
             number.0,
-            moment(entry.at),
-            escape(&by(entry))
+            moment(entry.at)
         ))
         .lines(
             entry
@@ -131,34 +175,37 @@ pub fn entry(entry: &Entry, page: usize) -> Message {
                 .map(|by| format!("**Undone** by entry {}.", by.0)),
         )
         .paragraph([&entry.story])
-        .section("As things stood", [&entry.backdrop])
-        .paged(page, |page| Desk::Entry { number, page })
-        .when(entry.undone_by.is_none(), |it| {
-            it.button("Undo", undo(number, None))
-        })
+        .section("As things stood", &entry.backdrop)
+        .paged(page, |page| Desk::Entry { number, page });
+    if entry.undone_by.is_some() {
+        return screen;
+    }
+    screen.button("Undo", undo(number, None))
 }
 
+/// The headings of an export.
 pub fn heading_row() -> Vec<String> {
     ["Entry", "When", "By", "Kind", "Title", "Story", "Undone by"]
         .map(String::from)
         .into()
 }
 
-pub fn row(entry: &Entry, zone: &TimeZone) -> Vec<String> {
-    let by = entry.by.clone().map_or("the timer".into(), |name| {
-        name.unwrap_or_else(|| handle(None))
-    });
-    let undone = entry
-        .undone_by
-        .map_or_else(String::new, |by| by.0.to_string());
-    let (title, story) = (plain(&entry.title, zone), plain(&entry.story, zone));
+/// An entry as a row of an export.
+pub fn row(entry: &WordedEntry, zone: &TimeZone) -> Vec<String> {
+    let author = match &entry.by {
+        Some(Some(name)) => name.clone(),
+        _ => entry.author(),
+    };
     vec![
         entry.number.0.to_string(),
         clock(entry.at, zone),
-        by,
+        author,
         entry.kind.to_string(),
-        title,
-        story,
-        undone,
+        plain(&entry.title, zone),
+        plain(&entry.story, zone),
+        entry
+            .undone_by
+            .map(|by| by.0.to_string())
+            .unwrap_or_default(),
     ]
 }

@@ -1,128 +1,135 @@
 //! A request's card, in the log and in `/st queue`.
 
-use serde::{Deserialize, Serialize};
-use strum::{Display, EnumIter, IntoEnumIterator};
-
-use super::story;
+use super::amendment::petition;
+use super::breach::warning;
+use super::{checkup, deed, sheet, story};
 use crate::intent::{CardPress, Desk, Intent, Press};
+use crate::rules::account;
 use crate::rules::desk::Task;
-use crate::rules::facts::Audience;
-use crate::rules::model::{Game, Matter, Measure, Name, Request, RequestId, System};
+use crate::rules::facts::{Account, Briefing, Seating};
+use crate::rules::model::{CharacterId, Matter, Names, Request, RequestId, System};
+use crate::rules::views::{Card, Pile, Queue, Stall};
 use crate::words::message::{Button, Choice, Message, Post, Tone, Weight};
-use crate::words::player::{lists, notice};
-use crate::words::text::{and, count, quote, relative, some_of};
-use crate::words::{refusal, text};
-
-/// A part of the queue.
-#[derive(Clone, Copy, Debug, Display, EnumIter, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Pile {
-    Everything,
-    Outcomes,
-    Purchases,
-    Assists,
-    Requests,
-    Characters,
-}
-
-impl Pile {
-    fn holds(self, request: &Request) -> bool {
-        let own = match request.matter {
-            Matter::Outcome { .. } => Self::Outcomes,
-            Matter::Purchase { .. } => Self::Purchases,
-            Matter::Assist { .. } => Self::Assists,
-            Matter::OffList { .. } | Matter::Offer { .. } => Self::Requests,
-            Matter::Claim | Matter::Creation(_) | Matter::SheetChange { .. } => Self::Characters,
-        };
-        self == own || self == Self::Everything
-    }
-}
-
-pub fn headline(game: &Game, request: &Request) -> String {
-    let who = match request.audience() {
-        Audience::Character(character) => game.name(character).to_string(),
-        Audience::Person(person) => text::person(person),
-    };
-    format!("{who} · {}", notice::subject(&game.subject(request)))
-}
+use crate::words::refusal::verdict_word;
+use crate::words::text::{and, count, person, quote, relative, some_of};
 
 /// All that a storyteller needs in order to answer.
-pub fn describe(game: &Game, request: &Request) -> Message {
-    let heading = if matches!(request.matter, Matter::Outcome { .. }) {
-        "To narrate"
-    } else {
-        "Request"
+pub(super) fn describe(card: &Card, names: Names) -> Message {
+    let heading = match card.request.matter {
+        Matter::Outcome { .. } => "To narrate",
+        _ => "Request",
     };
-    let card = Message::new(
-        Tone::Alert,
-        format!("{heading}: {}", headline(game, request)),
-    );
-    match (&request.matter, request.character) {
-        (Matter::Outcome { place, details, roll, noticed, .. }, _) => {
-            let noticed = noticed.as_deref().map(|watchers| match watchers {
-                [] => "Nobody noticed.".into(),
-                _ => format!("Noticed by {}.", some_of(watchers.iter().map(|it| game.name(*it)), 15)),
-            });
-            card.line(quote(details))
-                .when(place.city != game.settings().home, |it| it.line(format!("In {}", game.city_name(place.city))))
-                .lines(roll.iter().map(story::roll))
-                .lines(noticed)
-        }
-        (Matter::Purchase { place, level }, Some(buyer)) => {
-            let seats = game.seats(*level).map(|seats| {
-                format!("{} of {} taken at that level.", game.holders(*place, *level).count(), count(seats, "seat"))
-            });
-            let growth = format!("Growth banked: {}.", game.held(buyer, *place, Measure::Growth));
-            card.line("Approve once the experience is paid.")
-                .lines(seats)
-                .line(if game.system() == System::Allies && *level > 1 { growth } else { String::new() })
-        }
-        (Matter::Assist { actions, .. }, _) => {
-            card.line(format!("It would give {} of aid this month. The rules keep this for rare cases.", actions / 2))
-        }
-        (Matter::OffList { details, .. } | Matter::Offer { details, .. }, _) => card
-            .line(quote(details))
-            .line("Give it a level, or name the list action that it amounts to. The player then confirms."),
-        (Matter::Claim, Some(claimed)) => {
-            let character = game.character(claimed);
-            let rivals = game
-                .queue()
-                .filter(|it| it.matter == Matter::Claim && it.character == request.character && it.id != request.id);
-            let rivals = and(rivals.filter_map(|it| it.person).map(text::person));
-            card.line(
-                character.hint.as_ref().map_or("The roster names no player.".into(), |hint| {
-                    format!("The roster names the player as {hint}.")
-                }),
-            )
-            .lines(character.player.map(|player| format!("⚠️ Already played by {}.", text::person(player))))
-            .when(character.standing != crate::rules::Standing::Played, |it| it.line("⚠️ This is an NPC."))
-            .when(!rivals.is_empty(), |it| it.line(format!("⚠️ Also claimed by {rivals}.")))
-        }
-        (Matter::Creation(sheet), _) => {
-            card.line(lists::values(game, sheet).join(", ")).line("It is within the limits for a new character.")
-        }
-        (Matter::SheetChange { sheet, why }, Some(character)) => {
-            let words = crate::roster::Vocabulary::of(game);
-            let lines = sheet.values.iter().map(|(field, value)| {
-                format!(
-                    "{}: {} → {}",
-                    Name::new(&words.heading(*field)),
-                    game.value(character, *field).unwrap_or(0),
-                    value.unwrap_or(0)
-                )
-            });
-            card.lines(lines).line(quote(why))
-        }
-        (_, None) => card,
-    }
+    let asked = petition(&account::petition(&card.request, names));
+    Message::new(Tone::Alert, format!("{heading}: {asked}")).lines(particulars(
+        &card.request,
+        &card.briefing,
+        card.system,
+        names,
+    ))
 }
 
-pub fn buttons(request: &Request, pile: Option<Pile>) -> Vec<Button> {
-    let presses: &[_] = match request.matter {
-        Matter::Outcome { .. } => &[("Narrate", Press::Narrate), ("Routine", Press::Routine)],
-        Matter::OffList { .. } => &[("Set level", Press::Offer), ("Decline", Press::Decline)],
-        _ => &[("Approve", Press::Approve), ("Decline", Press::Decline)],
-    };
-    let button = |(&(label, press), weight): (&(&str, Press), Weight)| Button {
+/// A card, under its title.
+pub(super) fn particulars(
+    request: &Request,
+    briefing: &Briefing,
+    system: System,
+    names: Names,
+) -> Vec<String> {
+    let mut lines = Vec::new();
+    match (&request.matter, briefing) {
+        (
+            Matter::Outcome {
+                place,
+                details,
+                roll,
+                noticed,
+                ..
+            },
+            _,
+        ) => {
+            lines.push(quote(details));
+            if place.city != names.home() {
+                lines.push(format!("In {}", names.city(place.city)));
+            }
+            lines.extend(roll.as_ref().map(deed::roll));
+            lines.extend(
+                noticed
+                    .as_deref()
+                    .map(|watchers| noticed_by(watchers, names)),
+            );
+        }
+        (Matter::OffList { details, .. } | Matter::Offer { details, .. }, _) => {
+            lines.push(quote(details));
+            lines.push(
+                "Give it a level, or name the list action that it amounts to. The player then \
+                 confirms."
+                    .into(),
+            );
+        }
+        (Matter::Creation(new), _) => {
+            lines.push(sheet::values(&new.values, system, names));
+            lines.push("It is within the limits for a new character.".into());
+        }
+        (Matter::SheetChange { sheet, why }, Briefing::SheetChange { current }) => {
+            for ((field, wanted), current) in sheet.values.iter().zip(current) {
+                let field = names.field(system, *field);
+                lines.push(format!("{field}: {current} → {}", wanted.unwrap_or(0)));
+            }
+            lines.push(quote(why));
+        }
+        (_, Briefing::Purchase { seats, growth }) => {
+            lines.push("Approve once the experience is paid.".into());
+            if let Some(Seating { taken, seats }) = seats {
+                lines.push(format!(
+                    "{taken} of {} taken at that level.",
+                    count(*seats, "seat")
+                ));
+            }
+            lines.extend(growth.map(|banked| format!("Growth banked: {banked}.")));
+        }
+        (_, Briefing::Assist { aid }) => lines.push(format!(
+            "It would give {aid} of aid this month. The rules keep this for rare cases."
+        )),
+        (
+            _,
+            Briefing::Claim {
+                hint,
+                player,
+                npc,
+                rivals,
+            },
+        ) => {
+            lines.push(match hint {
+                Some(hint) => format!("The roster names the player as {hint}."),
+                None => "The roster names no player.".into(),
+            });
+            if let Some(player) = player {
+                lines.push(warning(format!("Already played by {}.", person(*player))));
+            }
+            if *npc {
+                lines.push(warning("This is an NPC."));
+            }
+            if !rivals.is_empty() {
+                let rivals = and(rivals.iter().copied().map(person));
+                lines.push(warning(format!("Also claimed by {rivals}.")));
+            }
+        }
+        (_, Briefing::Nothing | Briefing::SheetChange { .. }) => {}
+    }
+    lines
+}
+
+fn noticed_by(watchers: &[CharacterId], names: Names) -> String {
+    if watchers.is_empty() {
+        return "Nobody noticed.".into();
+    }
+    let watchers = watchers.iter().map(|watcher| names.character(*watcher));
+    format!("Noticed by {}.", some_of(watchers, 15))
+}
+
+/// The two answers to a request. With a pile, its next card follows a press.
+pub(super) fn buttons(request: &Request, pile: Option<Pile>) -> Vec<Button> {
+    let button = |label: &str, weight, press| Button {
         label: label.into(),
         weight,
         intent: Intent::Card(
@@ -134,128 +141,108 @@ pub fn buttons(request: &Request, pile: Option<Pile>) -> Vec<Button> {
             pile,
         ),
     };
-    presses
-        .iter()
-        .zip([Weight::Main, Weight::Plain])
-        .map(button)
-        .collect()
+    let decline = button("Decline", Weight::Plain, Press::Decline);
+    match request.matter {
+        Matter::Outcome { .. } => vec![
+            button("Narrate", Weight::Main, Press::Narrate),
+            button("Routine", Weight::Plain, Press::Routine),
+        ],
+        Matter::OffList { .. } => vec![button("Set level", Weight::Main, Press::Offer), decline],
+        _ => vec![button("Approve", Weight::Main, Press::Approve), decline],
+    }
 }
 
-/// What a card in the log says once its request is answered, undone or (`Some`, with no verdict) open again.
-pub fn stamp(id: RequestId, request: Option<&Request>) -> Post {
-    let (line, buttons) = match request.map(|request| (request, request.verdict)) {
-        None => ("Undone.".into(), Vec::new()),
-        Some((request, None)) => ("Open again.".into(), buttons(request, None)),
-        Some((request, Some(verdict))) => {
-            let by = request
-                .decided_by
-                .map_or_else(String::new, |by| format!(" by {}", text::person(by)));
-            (
-                format!("✅ {}{by}.", refusal::verdict_word(verdict)),
-                Vec::new(),
-            )
-        }
-    };
-    Post::Stamp {
+/// What a card in the log says once its request is answered, open again, or (`None`) undone.
+pub(super) fn stamp(id: RequestId, request: Option<&Request>) -> Post {
+    let stamp = |line: String, buttons| Post::Stamp {
         request: id,
         line,
         buttons,
+    };
+    let Some(request) = request else {
+        return stamp("Undone.".into(), Vec::new());
+    };
+    let Some(verdict) = request.verdict else {
+        return stamp("Open again.".into(), buttons(request, None));
+    };
+    let word = verdict_word(verdict);
+    match request.decided_by {
+        Some(by) => stamp(format!("✅ {word} by {}.", person(by)), Vec::new()),
+        None => stamp(format!("✅ {word}."), Vec::new()),
     }
 }
 
-/// The oldest card of a pile, or the oldest `after` one that was skipped.
-pub fn queue(game: &Game, pile: Pile, after: Option<RequestId>) -> Option<Message> {
-    let waiting: Vec<_> = game.queue().filter(|request| pile.holds(request)).collect();
-    let at = waiting
-        .iter()
-        .position(|request| Some(request.id) > after)
-        .unwrap_or(0);
-    let request = waiting.get(at)?;
-    let claims = if request.matter == Matter::Claim {
-        game.plain_claims().len()
-    } else {
-        0
-    };
-    let piles = Pile::iter().map(|pile| {
-        (
-            pile,
-            game.queue().filter(|request| pile.holds(request)).count(),
-        )
-    });
-    let piles: Vec<_> = piles.filter(|(_, size)| *size > 0).collect();
-    let choices = piles.iter().map(|(pile, size)| {
-        Choice::new(
-            pile.to_string(),
-            format!("{size} waiting"),
-            Desk::Queue {
-                pile: *pile,
-                after: None,
-            },
-        )
-    });
-    let card = Message {
-        buttons: buttons(request, Some(pile)),
-        ..describe(game, request)
+/// `/st queue`: one card, and whatever else waits for a storyteller.
+pub fn queue(queue: &Queue, stalled: &[Stall], names: Names) -> Message {
+    let screen = open_card(queue, names).unwrap_or_else(|| empty_pile(queue));
+    let stalls = stalled.iter().map(|stall| checkup::stall(stall, names));
+    screen.section("Also waiting for you", stalls)
+}
+
+/// The next card, if there is one, under a word on what became of the last.
+pub fn after(done: &Account, queue: &Queue, names: Names) -> Option<Message> {
+    let mut next = open_card(queue, names)?;
+    let title = std::mem::replace(&mut next.title, story::title(&done.headline));
+    let body = std::mem::take(&mut next.body);
+    let next = next.lines(story::warnings(done, names));
+    Some(next.paragraph([format!("**Next card** · {title}"), body]))
+}
+
+fn open_card(queue: &Queue, names: Names) -> Option<Message> {
+    let card = queue.card.as_ref()?;
+    let pile = queue.pile;
+    let waiting = queue.size(pile);
+    let mut footer = format!("{} of {waiting} waiting", queue.position + 1);
+    if pile != Pile::Everything {
+        footer += &format!(" in {pile}");
     }
-    .line(format!("Waiting since {}.", relative(request.made)))
-    .footer(format!(
-        "{} of {} waiting{}",
-        at + 1,
-        waiting.len(),
-        if pile == Pile::Everything {
-            String::new()
-        } else {
-            format!(" in {pile}")
-        }
-    ))
-    .when(claims > 1, |it| {
-        it.button(
-            format!("Approve all {claims} claims"),
-            Intent::Preview(Task::ApproveClaims.into()),
-        )
-    })
-    .when(waiting.len() > 1, |it| {
-        it.button(
+    let mut screen = describe(card, names)
+        .line(format!("Waiting since {}.", relative(card.request.made)))
+        .footer(footer);
+    screen.buttons = buttons(&card.request, Some(pile));
+    if queue.plain_claims > 1 {
+        let label = format!("Approve all {} claims", queue.plain_claims);
+        screen = screen.button(label, Intent::Preview(Task::ApproveClaims.into()));
+    }
+    if waiting > 1 {
+        screen = screen.button(
             "Skip",
             Desk::Queue {
                 pile,
-                after: Some(request.id),
+                after: Some(card.request.id),
+            },
+        );
+    }
+    // Everything and one other pile would be the same cards.
+    if queue.sizes.len() > 2 {
+        let choices = queue.sizes.iter().map(|&(pile, size)| {
+            Choice::new(
+                pile.to_string(),
+                format!("{size} waiting"),
+                Desk::Queue { pile, after: None },
+            )
+        });
+        screen = screen.menu("Show only…", choices);
+    }
+    Some(screen)
+}
+
+fn empty_pile(queue: &Queue) -> Message {
+    let screen = Message::new(Tone::Success, "The queue is clear");
+    let others = queue.size(Pile::Everything);
+    if others == 0 {
+        return screen.line("Nothing is waiting for a storyteller.");
+    }
+    screen
+        .line(format!(
+            "Nothing of that kind is waiting; {} of other kinds.",
+            count(others, "card")
+        ))
+        .button(
+            "Show everything",
+            Desk::Queue {
+                pile: Pile::Everything,
+                after: None,
             },
         )
-    });
-    Some(card.when(piles.len() > 2, |it| it.menu("Show only…", choices)))
-}
-
-pub fn empty_queue(game: &Game) -> Message {
-    let others = game.queue().count();
-    Message::new(Tone::Success, "The queue is clear")
-        .line(if others == 0 {
-            "Nothing is waiting for a storyteller.".into()
-        } else {
-            format!(
-                "Nothing of that kind is waiting; {} of other kinds.",
-                count(others, "card")
-            )
-        })
-        .when(others > 0, |it| {
-            it.button(
-                "Show everything",
-                Desk::Queue {
-                    pile: Pile::Everything,
-                    after: None,
-                },
-            )
-        })
-}
-
-/// The next card, under a word on what became of the last.
-pub fn after(done: &Message, next: Message) -> Message {
-    let warnings = done.body.lines().filter(|line| line.starts_with('⚠'));
-    Message {
-        title: done.title.clone(),
-        body: String::new(),
-        ..next.clone()
-    }
-    .lines(warnings)
-    .paragraph([format!("**Next card** · {}", next.title), next.body])
 }

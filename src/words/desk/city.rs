@@ -1,221 +1,138 @@
 //! `/st board`: who holds what, as a picture and as the same facts in text.
 
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use crate::rules::model as allies;
-use crate::rules::model::{CharacterId, Game, Measure, OrderAim, Place, SphereId, Standing, Time};
-use crate::words::board::{Board, Effect, EffectKind, Holder, Panel, Rung};
+use crate::rules::model::{Standing, System};
+use crate::rules::views::{BoardActivity, BoardHolder, BoardLevel, BoardPlace, BoardView};
+use crate::words::board::{Board, Caption, CaptionKind, Holder, Panel, Rung, picture};
 use crate::words::message::{Message, Tone};
 use crate::words::player::influence;
 use crate::words::text::{clock, escape, plain};
 
-/// With `only`, that sphere in detail: other sources, Growth and every running effect.
-pub fn board(game: &Game, only: Option<SphereId>, now: Time) -> Board {
-    let ladder = game.ladder();
-    let mut effects = effects(game, only.is_some(), now);
-    let at_home = game
-        .spheres_in_play()
-        .into_iter()
-        .map(|sphere| game.home(sphere.id));
-    let places = at_home
-        .chain(ladder.keys().map(|(place, _)| *place))
-        .chain(effects.keys().copied().collect_vec())
-        .unique();
-    let places = places
-        .filter(|place| only.is_none_or(|only| only == place.sphere))
-        .sorted_by_key(|place| game.place_name(*place));
-    let panel = |place: Place| {
-        let rung = |level: u32| {
-            let holders = ladder.get(&(place, level)).map_or(&[][..], Vec::as_slice);
-            let holders = holders
-                .iter()
-                .map(|it| holder(game, *it, place, only.is_some()))
-                .sorted_by(|a, b| a.name.cmp(&b.name));
-            let rung = Rung {
-                level: level as u8,
-                seats: game.seats(level).map(|seats| seats as u8),
-                holders: holders.collect(),
-            };
-            (rung.seats.is_some() || !rung.holders.is_empty()).then_some(rung)
-        };
-        Panel {
-            name: game.place_name(place).into(),
-            rungs: (1..=10).rev().filter_map(rung).collect(),
-            effects: effects.remove(&place).unwrap_or_default(),
+/// The board in text, with its picture attached.
+pub fn board(view: &BoardView) -> Message {
+    let board = Board {
+        title: view.city.as_str().to_owned(),
+        subtitle: format!(
+            "{} · {} · storytellers only",
+            view.system,
+            clock(view.at, &view.zone)
+        ),
+        spheres: view.places.iter().map(|place| panel(place, view)).collect(),
+    };
+    in_words(&board).file("board.png", picture(&board))
+}
+
+fn panel(place: &BoardPlace, view: &BoardView) -> Panel {
+    let rung = |level: &BoardLevel| Rung {
+        level: level.level,
+        seats: level.seats,
+        holders: level
+            .holders
+            .iter()
+            .map(|held| holder(held, view.system))
+            .collect(),
+    };
+    Panel {
+        name: place.name.as_str().to_owned(),
+        rungs: place.levels.iter().map(rung).collect(),
+        captions: place
+            .activities
+            .iter()
+            .map(|activity| caption(activity, view))
+            .collect(),
+    }
+}
+
+fn holder(holder: &BoardHolder, system: System) -> Holder {
+    Holder {
+        name: holder.name.as_str().to_owned(),
+        npc: holder.standing != Standing::Played,
+        note: (!holder.extras.is_empty()).then(|| extras(holder, system)),
+    }
+}
+
+/// `Domain 2, Growth 1`.
+fn extras(holder: &BoardHolder, system: System) -> String {
+    let extras = holder.extras.iter();
+    extras
+        .map(|(measure, value)| format!("{} {value}", measure.word(system)))
+        .join(", ")
+}
+
+fn caption(activity: &BoardActivity, view: &BoardView) -> Caption {
+    let text = match activity {
+        BoardActivity::Effect {
+            owner,
+            effect,
+            ends,
+        } => {
+            let ends = ends.strftime("%-d\u{a0}%b");
+            format!("{}: {}, to {ends}", owner.as_str(), effect.plain())
+        }
+        BoardActivity::Order { owner, order } => {
+            format!(
+                "{}: {}",
+                owner.as_str(),
+                plain(&influence::aim(order), &view.zone)
+            )
+        }
+        BoardActivity::Unranked(holder) => {
+            format!("{}: {}", holder.name.as_str(), extras(holder, view.system))
         }
     };
-    let subtitle = format!(
-        "{} · {} · storytellers only",
-        game.system(),
-        clock(now, &game.zone())
-    );
-    Board {
-        title: game.city_name(game.settings().home).into(),
-        subtitle,
-        spheres: places.map(panel).collect(),
-    }
-}
-
-fn holder(game: &Game, id: CharacterId, place: Place, in_detail: bool) -> Holder {
-    let extras = [
-        Measure::Ascendant,
-        Measure::Domain,
-        Measure::Retainer,
-        Measure::Growth,
-    ]
-    .into_iter()
-    .filter(|_| in_detail);
-    let extras = extras
-        .map(|it| (it.word(game.system()), game.held(id, place, it)))
-        .filter(|(_, value)| *value > 0);
-    let character = game.character(id);
-    let note = extras
-        .map(|(word, value)| format!("{word} {value}"))
-        .join(", ");
-    Holder {
-        name: character.name.clone().into(),
-        npc: character.standing != Standing::Played,
-        note,
-    }
-}
-
-fn effects(game: &Game, in_detail: bool, now: Time) -> BTreeMap<Place, Vec<Effect>> {
-    let zone = game.zone();
-    let running = game
-        .placements
-        .all()
-        .filter(|it| it.ends > game.game_time(now))
-        .map(|it| {
-            let kind = match it.effect {
-                allies::Effect::Block { .. } => EffectKind::Block,
-                allies::Effect::Watch { .. } => EffectKind::Watch,
-                _ => EffectKind::Other,
-            };
-            let ends = game
-                .real_time(it.ends, now)
-                .date(&zone)
-                .strftime("%-d\u{a0}%b")
-                .to_string();
-            let text = format!(
-                "{}: {}, to {ends}",
-                game.name(it.owner).as_str(),
-                game.effect_words(it.effect)
-            );
-            (game.home(it.sphere), Effect { kind, text })
-        });
-    let orders = game
-        .characters
-        .all()
-        .flat_map(|it| game.orders_of(it.id))
-        .map(|it| {
-            let kind = match it.aim {
-                OrderAim::Block(_) => EffectKind::Block,
-                OrderAim::Watch(_) => EffectKind::Watch,
-                _ => EffectKind::Other,
-            };
-            let text = format!(
-                "{}: {}",
-                game.name(it.character).as_str(),
-                plain(&influence::aim(&game.order_view(it)), &zone)
-            );
-            (
-                Place {
-                    sphere: it.sphere,
-                    city: it.venue,
-                },
-                Effect { kind, text },
-            )
-        });
-    // Someone with no Standard dots has no rung, and would not be seen at all.
-    let unranked = game
-        .holdings
-        .all()
-        .map(|it| {
-            (
-                it.character,
-                Place {
-                    sphere: it.sphere,
-                    city: it.city,
-                },
-            )
-        })
-        .dedup();
-    let unranked = unranked
-        .filter(|(who, place)| game.level(*who, *place) == 0 && !game.character(*who).is_retired());
-    let unranked = unranked
-        .map(|(who, place)| (place, holder(game, who, place, true)))
-        .filter(|(_, it)| !it.note.is_empty());
-    let unranked = unranked.map(|(place, it)| {
-        (
-            place,
-            Effect {
-                kind: EffectKind::Other,
-                text: format!("{}: {}", it.name, it.note),
-            },
-        )
-    });
-    let mut effects = BTreeMap::<_, Vec<_>>::new();
-    for (place, effect) in running
-        .chain(orders)
-        .chain(unranked)
-        .filter(|(_, it)| in_detail || !matches!(it.kind, EffectKind::Other))
-    {
-        effects.entry(place).or_default().push(effect);
-    }
-    effects
-}
-
-pub fn in_words(board: &Board) -> Message {
-    let rung = |rung: &Rung| {
-        let holders = rung.holders.iter().map(|it| {
-            // Rosters often write it into the name.
-            let notes = [
-                if it.npc && !it.name.ends_with("(NPC)") {
-                    "NPC"
-                } else {
-                    ""
-                },
-                &it.note,
-            ]
-            .into_iter()
-            .filter(|note| !note.is_empty())
-            .join(", ");
-            if notes.is_empty() {
-                escape(&it.name)
-            } else {
-                format!("{} ({notes})", escape(&it.name))
-            }
-        });
-        let seats = rung.seats.map_or_else(String::new, |seats| {
-            match usize::from(seats).checked_sub(rung.holders.len()) {
-                None => " · overfilled".into(),
-                Some(0) => " · full".into(),
-                Some(left) => format!(" · {left} free"),
-            }
-        });
-        format!("Level {}: {}{seats}", rung.level, holders.format(", "))
+    let kind = if activity.is_block() {
+        CaptionKind::Block
+    } else if activity.is_watch() {
+        CaptionKind::Watch
+    } else {
+        CaptionKind::Other
     };
-    let (busy, empty): (Vec<_>, Vec<_>) = board.spheres.iter().partition(|it| {
-        !it.effects.is_empty() || it.rungs.iter().any(|rung| !rung.holders.is_empty())
-    });
-    let message = Message::new(Tone::Plain, format!("The board: {}", escape(&board.title)));
-    let message = busy.into_iter().fold(message, |message, panel| {
-        let rungs = panel
-            .rungs
-            .iter()
-            .filter(|it| !it.holders.is_empty())
-            .map(rung);
-        message.section(
-            &escape(&panel.name),
-            rungs.chain(panel.effects.iter().map(|it| escape(&it.text))),
-        )
-    });
+    Caption { kind, text }
+}
+
+fn in_words(board: &Board) -> Message {
+    let mut message = Message::new(Tone::Plain, format!("The board: {}", escape(&board.title)));
+    let mut empty = Vec::new();
+    for panel in &board.spheres {
+        let held = panel.rungs.iter().filter(|rung| !rung.holders.is_empty());
+        let mut lines: Vec<_> = held.map(rung_line).collect();
+        lines.extend(panel.captions.iter().map(|caption| escape(&caption.text)));
+        if lines.is_empty() {
+            empty.push(escape(&panel.name));
+        }
+        message = message.section(&escape(&panel.name), lines);
+    }
     message
-        .section(
-            "Nobody holds",
-            [empty.iter().map(|it| escape(&it.name)).join(", ")],
-        )
+        .section("Nobody holds", [empty.join(", ")])
         .footer("Nobody holds a level that is not listed.")
+}
+
+fn rung_line(rung: &Rung) -> String {
+    let holders = rung.holders.iter().map(holder_words).join(", ");
+    let line = format!("Level {}: {holders}", rung.level);
+    let Some(seats) = rung.seats else {
+        return line;
+    };
+    let seats = seats as usize;
+    match rung.holders.len().cmp(&seats) {
+        Ordering::Greater => format!("{line} · overfilled"),
+        Ordering::Equal => format!("{line} · full"),
+        Ordering::Less => format!("{line} · {} free", seats - rung.holders.len()),
+    }
+}
+
+fn holder_words(holder: &Holder) -> String {
+    let mut notes = Vec::new();
+    // Rosters often write it into the name.
+    if holder.npc && !holder.name.ends_with("(NPC)") {
+        notes.push("NPC");
+    }
+    notes.extend(holder.note.as_deref());
+    if notes.is_empty() {
+        return escape(&holder.name);
+    }
+    format!("{} ({})", escape(&holder.name), notes.join(", "))
 }

@@ -1,10 +1,17 @@
 //! What storytellers read.
 
+mod amendment;
 pub mod audit;
+mod breach;
 pub mod card;
-pub mod changes;
 pub mod checkup;
 pub mod city;
+mod deed;
 pub mod import;
-pub mod reckoning;
+mod log;
+mod reckoning;
+mod sheet;
 pub mod story;
+mod title;
+
+pub use log::posts;

@@ -1,142 +1,162 @@
 //! A month's close for the storytellers: exceptions first, then the whole reasoning.
 
 use itertools::Itertools;
+use jiff::civil::Date;
 
-use super::story;
-use crate::rules::influence::close::{Fate, Flaw, Judged, Judgement, Movement, Reckoning};
-use crate::rules::model::Game;
-use crate::words::message::{Message, Tone};
+use super::breach::{breach, warning};
+use crate::rules::facts::{Account, Fate, Flaw, Judged, Judgement, Movement, Reckoning};
+use crate::rules::model::{Contact, Names};
+use crate::words::message::Message;
 use crate::words::player::influence;
 use crate::words::text::{and, count, month};
 
-pub fn reckoning(game: &Game, closed: &Reckoning) -> Message {
-    let (void, stood): (Vec<&Judged>, Vec<&Judged>) = closed
-        .judged
-        .iter()
-        .partition(|it| matches!(it.verdict, Judgement::Void(_)));
-    let (stuck, moved): (Vec<&Movement>, Vec<&Movement>) = closed
+/// Adds a close to its story. `opens` is the month that follows.
+pub fn add(
+    mut story: Message,
+    closed: &Reckoning,
+    opens: Date,
+    account: &Account,
+    names: Names,
+) -> Message {
+    let moved: Vec<_> = closed
         .movements
         .iter()
-        .partition(|it| !matches!(it.fate, Fate::Lost | Fate::Grew));
-    let exceptions = stuck
-        .into_iter()
-        .sorted_by_key(|it| it.fate != Fate::Tied)
-        .map(|it| movement(game, it));
-    let exceptions = exceptions.chain(closed.breaches.iter().map(|it| story::breach(game, it)));
-    let exceptions: Vec<_> = exceptions
-        .chain(void.into_iter().map(|it| judged(game, it)))
-        .map(|it| format!("⚠️ {it}"))
+        .filter(|moved| changed_level(moved))
         .collect();
-    let stood = stood
-        .into_iter()
-        .sorted_by_key(|it| (&game.character(it.order.character).name, it.order.number));
-    let contacts = closed.contacts.iter().map(|it| {
-        format!(
-            "{} {}: {} (it is {})",
-            game.name(it.holder),
-            it.number,
-            influence::contact(&game.contact_view(it)),
-            game.name(it.other)
-        )
-    });
-    let tally = [
+    let stood = closed
+        .judged
+        .iter()
+        .filter(|judged| !is_void(judged))
+        .sorted_by_cached_key(|judged| {
+            (names.character(judged.order.character), judged.order.number)
+        });
+    let exceptions = exceptions(closed, account, names);
+    let totals = [
         count(closed.judged.len(), "order"),
         count(closed.contacts.len(), "new contact"),
         count(moved.len(), "change") + " of level",
     ];
-    Message::new(Tone::Plain, format!("Close of {}", month(closed.month)))
-        .line(if closed.early {
-            "⚠️ This is before the month's end, so players lose the days that are left."
-        } else {
-            ""
-        })
-        .line(format!(
-            "{}. {} opens next.",
-            and(tally),
-            month(game.period().month)
-        ))
-        .line(if exceptions.is_empty() {
-            "No exceptions."
-        } else {
-            ""
-        })
-        .section("Exceptions", exceptions)
-        .section("Levels", moved.into_iter().map(|it| movement(game, it)))
-        .section("Orders", stood.map(|it| judged(game, it)))
-        .section("Contacts", contacts)
+
+    if closed.early {
+        let early = "This is before the month's end, so players lose the days that are left.";
+        story = story.line(warning(early));
+    }
+    story = story.line(format!("{}. {} opens next.", and(totals), month(opens)));
+    if exceptions.is_empty() {
+        story = story.line("No exceptions.");
+    }
+    story
+        .section("Exceptions", exceptions.iter().map(warning))
+        .section("Levels", moved.iter().map(|moved| movement(moved, names)))
+        .section("Orders", stood.map(|judged| order(judged, account, names)))
+        .section(
+            "Contacts",
+            closed.contacts.iter().map(|made| contact(made, names)),
+        )
 }
 
-fn judged(game: &Game, Judged { order, verdict }: &Judged) -> String {
-    let word = |succeeded: &bool, otherwise| if *succeeded { "Success" } else { otherwise };
-    let why = match verdict {
-        Judgement::Stood => String::new(),
+fn changed_level(movement: &Movement) -> bool {
+    matches!(movement.fate, Fate::Lost | Fate::Grew)
+}
+
+fn is_void(judged: &Judged) -> bool {
+    matches!(judged.verdict, Judgement::Void(_))
+}
+
+/// What a storyteller may want to step into: ties, other growth held back, broken limits and
+/// void orders.
+fn exceptions(closed: &Reckoning, account: &Account, names: Names) -> Vec<String> {
+    let rulebook = account.rulebook();
+    let held_back = closed
+        .movements
+        .iter()
+        .filter(|stuck| !changed_level(stuck));
+    let ties_first = held_back.sorted_by_key(|stuck| stuck.fate != Fate::Tied);
+    let void = closed.judged.iter().filter(|judged| is_void(judged));
+
+    let mut lines: Vec<_> = ties_first.map(|stuck| movement(stuck, names)).collect();
+    for broken in &closed.breaches {
+        lines.push(breach(broken, account.system, &rulebook, names));
+    }
+    lines.extend(void.map(|judged| order(judged, account, names)));
+    lines
+}
+
+fn contact(contact: &Contact, names: Names) -> String {
+    format!(
+        "{} {}: {} (it is {})",
+        names.character(contact.holder),
+        contact.number,
+        influence::contact(&names.contact(contact)),
+        names.character(contact.other)
+    )
+}
+
+fn order(judged: &Judged, account: &Account, names: Names) -> String {
+    let owner = names.character(judged.order.character);
+    let order = influence::order(&account.order_view(&judged.order, names));
+    match judgement(&judged.verdict, names) {
+        Some(result) => format!("{owner}: {order} → {result}"),
+        None => format!("{owner}: {order}"),
+    }
+}
+
+fn judgement(judgement: &Judgement, names: Names) -> Option<String> {
+    let result = |succeeded: &bool| if *succeeded { "Success" } else { "Failure" };
+    let words = match judgement {
+        Judgement::Stood => return None,
         Judgement::Endeavor {
             block,
             succeeded,
             noticed,
         } => {
-            let block = if *block > 0 {
-                format!(", against a Block of {block}")
-            } else {
-                String::new()
-            };
-            let seen = and(noticed.iter().map(|it| game.name(*it)));
-            format!(
-                " → {}{block}{}",
-                word(succeeded, "Blocked"),
-                if seen.is_empty() {
-                    seen
-                } else {
-                    format!("; noticed by {seen}")
-                }
-            )
+            let mut words = String::from(if *succeeded { "Success" } else { "Blocked" });
+            if *block > 0 {
+                words += &format!(", against a Block of {block}");
+            }
+            if !noticed.is_empty() {
+                let watchers = noticed.iter().map(|watcher| names.character(*watcher));
+                words += &format!("; noticed by {}", and(watchers));
+            }
+            words
         }
         Judgement::Trace {
             other,
             conceal,
             succeeded,
-        } => {
-            format!(
-                " → {}, against {}'s Conceal of {conceal}",
-                word(succeeded, "Failure"),
-                game.name(*other)
-            )
-        }
+        } => format!(
+            "{}, against {}'s Conceal of {conceal}",
+            result(succeeded),
+            names.character(*other)
+        ),
         Judgement::Attack {
             victim,
             level,
             guard,
             succeeded,
-        } => {
-            format!(
-                " → {}, against {}'s level {level} and Guard of {guard}",
-                word(succeeded, "Failure"),
-                game.name(*victim)
-            )
-        }
-        Judgement::Void(Flaw::Level) => " → void: illegal at the level now held".into(),
-        Judgement::Void(Flaw::Budget) => {
-            " → void: illegal, as the budget no longer covers it".into()
-        }
-        Judgement::Void(Flaw::Unapproved) => " → void: the assist was never approved".into(),
+        } => format!(
+            "{}, against {}'s level {level} and Guard of {guard}",
+            result(succeeded),
+            names.character(*victim)
+        ),
+        Judgement::Void(Flaw::Level) => "void: illegal at the level now held".into(),
+        Judgement::Void(Flaw::Budget) => "void: illegal, as the budget no longer covers it".into(),
+        Judgement::Void(Flaw::Unapproved) => "void: the assist was never approved".into(),
     };
-    format!(
-        "{}: {}{why}",
-        game.name(order.character),
-        influence::order(&game.order_view(order))
-    )
+    Some(words)
 }
 
-fn movement(game: &Game, movement: &Movement) -> String {
+fn movement(movement: &Movement, names: Names) -> String {
     let Movement {
         from, to, banked, ..
     } = movement;
     let whose = format!(
         "{}'s {}",
-        game.name(movement.character),
-        game.place_name(movement.place)
+        names.character(movement.character),
+        names.place(movement.place)
     );
     let lost = format!("lost {} to Attack", count(movement.losses, "level"));
+    let next = from + 1;
     match movement.fate {
         Fate::Lost => format!("{whose}: {from} → {to}, {lost}"),
         Fate::Grew if movement.losses > 0 => {
@@ -146,15 +166,10 @@ fn movement(game: &Game, movement: &Movement) -> String {
         Fate::Capped => {
             format!("{whose} stays {from} with {banked} banked: their Traits allow no more levels.")
         }
-        Fate::NoSeat => format!(
-            "{whose} stays {from} with {banked} banked: level {} is full.",
-            from + 1
+        Fate::NoSeat => format!("{whose} stays {from} with {banked} banked: level {next} is full."),
+        Fate::Tied => format!(
+            "{whose} is tied at {banked} banked for the last seats at level {next}, which stay \
+             empty."
         ),
-        Fate::Tied => {
-            format!(
-                "{whose} is tied at {banked} banked for the last seats at level {}, which stay empty.",
-                from + 1
-            )
-        }
     }
 }

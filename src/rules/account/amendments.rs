@@ -1,0 +1,321 @@
+//! An entry's changed records, as a storyteller reads them.
+
+use itertools::Itertools;
+
+use super::{petition, sheets};
+use crate::rules::facts::{
+    Account, Amendment, Casting, Change, Ending, ListedAs, OrderView, Recast, RecordView,
+};
+use crate::rules::model::{
+    Bar, Character, GameTime, HOUR, Limit, ListAction, Matter, Names, Order, Place, Request, Row,
+    Verdict,
+};
+use crate::rules::rulebook::{HouseRule, Rulebook};
+
+/// What an entry changed, the chief of it first. Mere bookkeeping is left out.
+pub fn amendments(account: &Account, changes: &[Change], names: Names) -> Vec<Amendment> {
+    let reader = ChangeReader { account, names };
+    let mut numbers = sheets::renumbered(account, changes, names);
+    let mut amendments = Vec::new();
+    for change in worth_telling(changes) {
+        match (&change.before, &change.after, change.row()) {
+            (_, _, Row::Character(character)) => amendments.push(Amendment::Character {
+                name: character.name.clone(),
+                change: Some(recast(change, character)),
+                numbers: numbers.remove(&character.id).unwrap_or_default(),
+            }),
+            (Some(Row::Rulebook(was)), Some(Row::Rulebook(is)), _) => {
+                amendments.extend(reader.house_rules(was, is));
+            }
+            _ => amendments.extend(reader.amendment(change)),
+        }
+    }
+    for (character, numbers) in numbers {
+        let name = names.character(character);
+        amendments.push(Amendment::Character {
+            name,
+            change: None,
+            numbers,
+        });
+    }
+    amendments
+}
+
+fn worth_telling(changes: &[Change]) -> impl Iterator<Item = &Change> {
+    let is_setup = changes
+        .iter()
+        .any(|change| matches!(change.row(), Row::Settings(_)));
+    // Set-up brings a whole starter list, which nobody needs read out.
+    let is_starter = move |change: &Change| {
+        let is_calendar_or_settings = matches!(change.row(), Row::Settings(_) | Row::Period(_));
+        is_setup && change.before.is_none() && !is_calendar_or_settings
+    };
+    // A changed result is the most of an entry's news, and what became of a request the least.
+    let rank = |change: &&Change| match change.row() {
+        Row::Deed(_) => 0,
+        Row::Request(_) => 2,
+        _ => 1,
+    };
+    changes
+        .iter()
+        .filter(|change| !is_starter(change))
+        .sorted_by_key(rank)
+}
+
+fn recast(change: &Change, character: &Character) -> Recast {
+    let (Some(Row::Character(was)), Some(Row::Character(is))) = (&change.before, &change.after)
+    else {
+        if change.before.is_none() {
+            return Recast::Added(casting(character));
+        }
+        return Recast::Removed(casting(character));
+    };
+    let same_player = was.player == is.player && was.hint == is.hint;
+    if was.name != is.name {
+        Recast::Renamed {
+            from: was.name.clone(),
+        }
+    } else if same_player && is.is_retired() {
+        Recast::Retired
+    } else {
+        Recast::Changed {
+            from: casting(was),
+            to: casting(is),
+        }
+    }
+}
+
+fn casting(character: &Character) -> Casting {
+    Casting {
+        standing: character.standing,
+        player: character.player,
+        hint: character.hint.clone(),
+    }
+}
+
+fn listed_as(action: &ListAction) -> ListedAs {
+    ListedAs {
+        name: action.name.clone(),
+        level: action.level,
+    }
+}
+
+impl Account {
+    /// One of the entry's orders, as its owner then knew it.
+    pub fn order_view(&self, order: &Order, names: Names) -> OrderView {
+        let attacked = self.occasion.unmasked.iter().find(|known| {
+            known.holder == order.character && Some(known.contact) == order.aim.contact()
+        });
+        names.order(order, attacked.map(|known| known.other))
+    }
+}
+
+struct ChangeReader<'a> {
+    account: &'a Account,
+    names: Names<'a>,
+}
+
+impl ChangeReader<'_> {
+    fn house_rules(&self, was: &Rulebook, is: &Rulebook) -> Vec<Amendment> {
+        HouseRule::of(self.account.system)
+            .filter(|rule| was.setting(*rule) != is.setting(*rule))
+            .map(|rule| Amendment::HouseRule {
+                from: was.setting(rule),
+                to: is.setting(rule),
+            })
+            .collect()
+    }
+
+    fn amendment(&self, change: &Change) -> Option<Amendment> {
+        let names = self.names;
+        let amendment = match (&change.before, &change.after) {
+            (Some(Row::Sphere(was)), Some(Row::Sphere(is))) => Amendment::SphereRenamed {
+                from: was.name.clone(),
+                to: is.name.clone(),
+            },
+            (Some(Row::ListAction(was)), Some(Row::ListAction(is))) if was.listed && is.listed => {
+                Amendment::ActionEdited {
+                    sphere: names.sphere(is.sphere),
+                    from: listed_as(was),
+                    to: listed_as(is),
+                }
+            }
+            (Some(Row::Deed(was)), Some(Row::Deed(is))) => Amendment::Result {
+                actor: names.character(is.actor),
+                action: names.act(is.act),
+                entry: is.entry,
+                from: was.outcome,
+                to: is.outcome,
+            },
+            (before, Some(Row::Request(is))) => {
+                let was_settled =
+                    matches!(before, Some(Row::Request(was)) if was.verdict.is_some());
+                self.request(is, was_settled)?
+            }
+            (Some(Row::Request(was)), None) if was.is_queued() => {
+                Amendment::Unqueued(petition(was, names))
+            }
+            (Some(Row::Pause(_)), None) => Amendment::Unpaused,
+            (Some(Row::Period(_)), None) => Amendment::PeriodRestored {
+                system: self.account.system,
+                period: self.account.occasion.restored?,
+            },
+            // The dot that was bought already says it.
+            (_, Some(Row::Purchase(_))) => return None,
+            (_, Some(row)) => Amendment::Put(self.record(row)?),
+            (_, None) => Amendment::Removed(self.record(change.row())?),
+        };
+        Some(amendment)
+    }
+
+    fn request(&self, request: &Request, was_settled: bool) -> Option<Amendment> {
+        let petition = petition(request, self.names);
+        let is_offer = matches!(request.matter, Matter::Offer { .. });
+        let amendment = match request.verdict {
+            None if was_settled && is_offer => Amendment::OfferedAgain(petition),
+            None if was_settled => Amendment::Requeued(petition),
+            None if is_offer => Amendment::Offered(petition),
+            Some(_) if is_offer => Amendment::OfferClosed(petition),
+            // The character's new player already says it.
+            Some(Verdict::Approved) if request.matter == Matter::Claim => return None,
+            verdict => Amendment::Put(RecordView::Request { petition, verdict }),
+        };
+        Some(amendment)
+    }
+
+    /// A record as it stands. Characters and their numbers are told apart from the rest.
+    fn record(&self, row: &Row) -> Option<RecordView> {
+        let names = self.names;
+        let system = self.account.system;
+        let view = match row {
+            Row::Settings(settings) => RecordView::Settings {
+                system: settings.system,
+                zone: settings.zone.clone(),
+                role: settings.role,
+                log: settings.log,
+            },
+            Row::Pause(pause) if pause.since.is_some() => RecordView::Paused,
+            Row::Pause(_) => RecordView::Resumed(self.account.occasion.overdue),
+            Row::Period(period) => RecordView::Period {
+                system,
+                period: *period,
+            },
+            Row::Sphere(sphere) => RecordView::Sphere(sphere.name.clone()),
+            Row::City(city) => RecordView::City {
+                name: city.name.clone(),
+                continent: city.continent.clone(),
+            },
+            Row::ListAction(action) => RecordView::ListAction {
+                sphere: names.sphere(action.sphere),
+                action: listed_as(action),
+                listed: action.listed,
+            },
+            Row::Favourite(favourite) => RecordView::Favourite {
+                person: favourite.person,
+                character: names.character(favourite.character),
+            },
+            Row::Request(request) => RecordView::Request {
+                petition: petition(request, names),
+                verdict: request.verdict,
+            },
+            Row::Gift(gift) => RecordView::Gift {
+                donor: names.character(gift.donor),
+                recipient: names.character(gift.recipient),
+                uses: gift.uses,
+            },
+            Row::Brace(brace) => RecordView::Brace {
+                character: names.character(brace.character),
+                sphere: names.sphere(brace.sphere),
+                uses: brace.uses,
+            },
+            Row::Lead(lead) => RecordView::Lead {
+                holder: names.character(lead.holder),
+                number: lead.number,
+                deed: lead.deed,
+            },
+            Row::Placement(placed) => RecordView::Placement {
+                owner: names.character(placed.owner),
+                effect: names.effect(placed.sphere, placed.effect, &self.account.rulebook()),
+                ends: self.ending(placed.ends)?,
+            },
+            Row::Attack(attack) => RecordView::Attack {
+                attacker: names.character(attack.deed.actor),
+                target: names.character(attack.target()),
+                sphere: names.sphere(attack.deed.sphere),
+                due: attack.due.and_then(|due| self.ending(due)),
+            },
+            Row::Limit(limit) => self.limit(limit)?,
+            Row::Modifier(modifier) => RecordView::Modifier {
+                character: names.character(modifier.character),
+                sphere: modifier.sphere.map(|sphere| names.sphere(sphere)),
+                dice: modifier.dice,
+            },
+            Row::Purchase(purchase) => RecordView::Purchase {
+                character: names.character(purchase.character),
+                sphere: names.sphere(purchase.sphere),
+            },
+            Row::Order(order) => RecordView::Order {
+                character: names.character(order.character),
+                order: self.account.order_view(order, names),
+            },
+            Row::Aid(aid) => RecordView::Aid {
+                character: names.character(aid.character),
+                place: names.place(Place {
+                    sphere: aid.sphere,
+                    city: aid.city,
+                }),
+                actions: aid.actions,
+            },
+            Row::Contact(contact) => RecordView::Contact {
+                holder: names.character(contact.holder),
+                number: contact.number,
+                other: names.character(contact.other),
+                named: contact.named,
+            },
+            Row::Character(_)
+            | Row::Score(_)
+            | Row::Holding(_)
+            | Row::Spend(_)
+            | Row::Rulebook(_)
+            | Row::Deed(_) => return None,
+        };
+        Some(view)
+    }
+
+    fn limit(&self, limit: &Limit) -> Option<RecordView> {
+        let character = self.names.character(limit.character);
+        let sphere = self.names.sphere(limit.sphere);
+        let ends = self.ending(limit.ends)?;
+        Some(match limit.bar {
+            Bar::LockOut => RecordView::LockOut {
+                character,
+                sphere,
+                ends,
+            },
+            Bar::Week { target, .. } => {
+                let target = self.names.character(target);
+                RecordView::WeeksWait {
+                    character,
+                    target,
+                    sphere,
+                    ends,
+                }
+            }
+        })
+    }
+
+    fn ending(&self, ends: GameTime) -> Option<Ending> {
+        let clock = self.account.occasion.clock?;
+        let left = ends.0 - clock.game.0;
+        let is_running = left > 0;
+        Some(if clock.paused && is_running {
+            Ending::HoursAfterResuming(left.unsigned_abs().div_ceil(HOUR.unsigned_abs()))
+        } else if clock.paused {
+            Ending::EndedBeforePause
+        } else if is_running {
+            Ending::Until(clock.real + left)
+        } else {
+            Ending::EndedAt(clock.real + left)
+        })
+    }
+}

@@ -1,0 +1,83 @@
+//! What an entry was, in a line.
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use super::{Amendment, OrderView, Subject};
+use crate::rules::model::{ActName, AimName, EntryId, Kind, Name, Outcome, PersonId, Verdict};
+
+/// Enough for an entry's title. It is quoted far from its entry, in refusals and in later undos,
+/// so like a notice it holds the names of its day and is worded with no game at hand.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Headline {
+    /// An Allies action, or the end of an Attack.
+    Deed {
+        actor: Name,
+        sphere: Name,
+        action: ActName,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        aim: Option<AimName>,
+        /// `None` while an Attack's window is open.
+        outcome: Option<Outcome>,
+    },
+    Asked(Petition),
+    Decided(Verdict, Petition),
+    ClaimsApproved(usize),
+    /// How many characters an import added or changed.
+    RosterImported(usize),
+    /// How many list actions an import added or changed.
+    ListImported(usize),
+    Erased,
+    Refreshed,
+    Reminded(Date),
+    Locked(Date),
+    Closed(Date),
+    CloseSkipped(Date),
+    ResolvedEarly {
+        character: Name,
+        order: Box<OrderView>,
+    },
+    Undid {
+        entry: EntryId,
+        of: Box<Headline>,
+    },
+    /// Any other entry is known by the first thing that it changed.
+    Amended {
+        label: Label,
+        first: Option<Box<Amendment>>,
+    },
+    /// A title as format 1 stored it.
+    Format1(String),
+}
+
+/// What sort of change an entry was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Label {
+    Added,
+    Assigned,
+    Retired,
+    Placed,
+    Ended,
+    Lifted,
+    Extended,
+    Skipped,
+    ResultChanged,
+    Granted,
+    /// Nothing more exact than the entry's kind.
+    #[serde(untagged)]
+    Kind(Kind),
+}
+
+/// A request in a line: whose it is, and what it is about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Petition {
+    pub by: Petitioner,
+    pub subject: Subject,
+}
+
+/// Who made a request. A person stays an id, so that the journal holds no name to erase.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Petitioner {
+    Character(Name),
+    Person(PersonId),
+}

@@ -1,0 +1,66 @@
+//! What in a game needs a storyteller's attention.
+
+use jiff::civil::Date;
+
+use crate::rules::facts::Breach;
+use crate::rules::model::{CharacterId, EntryId, Game, Stage, Standing, System, Time};
+use crate::rules::rulebook::Rulebook;
+
+/// Something that no timer will move, and that so waits for a storyteller.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stall {
+    LockedMonth(Date),
+    RefreshUndone,
+    /// An Attack whose result was undone.
+    Attack {
+        attacker: CharacterId,
+        entry: EntryId,
+    },
+}
+
+/// All that is stalled in a game.
+pub fn stalled(game: &Game, now: Time) -> Vec<Stall> {
+    let mut stalls = Vec::new();
+    if game.is_locked(now) {
+        stalls.push(Stall::LockedMonth(game.period().month));
+    }
+    if game.system() == System::Allies && game.period().stage == Stage::Waiting {
+        stalls.push(Stall::RefreshUndone);
+    }
+    for attack in game.attacks.all().filter(|attack| attack.due.is_none()) {
+        stalls.push(Stall::Attack {
+            attacker: attack.deed.actor,
+            entry: attack.entry,
+        });
+    }
+    stalls
+}
+
+/// The game's side of `/chronicle check`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Checkup {
+    pub system: System,
+    pub rulebook: Rulebook,
+    /// Players' characters that nobody plays yet.
+    pub unclaimed: Vec<CharacterId>,
+    pub breaches: Vec<Breach>,
+    pub paused: bool,
+    pub stalled: Vec<Stall>,
+}
+
+impl Checkup {
+    /// Looks a game over.
+    pub fn of(game: &Game, now: Time) -> Self {
+        let unclaimed = game.characters.all().filter(|character| {
+            character.standing == Standing::Played && character.player.is_none()
+        });
+        Self {
+            system: game.system(),
+            rulebook: *game.rulebook(),
+            unclaimed: unclaimed.map(|character| character.id).collect(),
+            breaches: game.breaches(),
+            paused: game.is_paused(),
+            stalled: stalled(game, now),
+        }
+    }
+}

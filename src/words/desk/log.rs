@@ -1,0 +1,53 @@
+//! What a ruling posts in the storytellers' log.
+
+use super::card;
+use crate::rules::account::new_requests;
+use crate::rules::facts::Change;
+use crate::rules::ledger::Ruling;
+use crate::rules::model::{Kind, Request, Row};
+use crate::rules::views::Card;
+use crate::words::message::{Message, Post};
+
+/// The entry's own post, a card for each new request, and a stamp on each card that the entry
+/// answered or reopened.
+pub fn posts(ruling: &Ruling, story: &Message) -> Vec<Post> {
+    // What a redo brings back has a card in the log already.
+    let is_redo = ruling.kind == Kind::Redo;
+    let requests: Vec<_> = new_requests(&ruling.changes).filter(|_| !is_redo).collect();
+    let is_one_action = !matches!(ruling.kind, Kind::Close | Kind::Override);
+
+    let mut posts = Vec::new();
+    if let [only] = requests[..]
+        && is_one_action
+    {
+        posts.push(with_buttons(only, story.clone()));
+    } else {
+        posts.push(Post::Message(story.clone()));
+        for request in requests {
+            let described = card::describe(&Card::of(&ruling.game, request), ruling.game.names());
+            posts.push(with_buttons(request, described));
+        }
+    }
+    posts.extend(
+        ruling
+            .changes
+            .iter()
+            .filter_map(|change| stamp(change, is_redo)),
+    );
+    posts
+}
+
+fn with_buttons(request: &Request, message: Message) -> Post {
+    let buttons = card::buttons(request, None);
+    Post::Card(request.id, Message { buttons, ..message })
+}
+
+fn stamp(change: &Change, is_redo: bool) -> Option<Post> {
+    match (&change.before, &change.after) {
+        (Some(Row::Request(was)), None) => Some(card::stamp(was.id, None)),
+        (before, Some(Row::Request(is))) if before.is_some() || is_redo => {
+            Some(card::stamp(is.id, Some(is)))
+        }
+        _ => None,
+    }
+}
