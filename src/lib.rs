@@ -17,3 +17,5 @@ mod words;
 pub use cli::main;
 #[doc(hidden)]
 pub use sandbox::stand_in;
+#[doc(hidden)]
+pub use rules::facts::RefusalKind;

@@ -16,9 +16,13 @@ CREATE TEMP TABLE copies AS
     FROM chronicles c CROSS JOIN counted CROSS JOIN played ON turn = n % (SELECT count(*) FROM played);
 
 INSERT INTO entries
-    SELECT game, copy, at, person, kind, sphere, 'i:' || (1000000000000000000 + copy), undoes, undone_by, title, story,
-        backdrop, changed, relied, changes
+    SELECT game, copy, at, person, kind, sphere, 'i:' || (1000000000000000000 + copy), undoes, undone_by, headline,
+        facts, words
     FROM copies CROSS JOIN entries ON (chronicle, number) = (game, original);
+
+INSERT INTO marks
+    SELECT game, iif(changed, mark || '.' || copy, mark), changed, copy
+    FROM copies JOIN (SELECT * FROM marks LIMIT -1) ON entry = original;
 
 INSERT INTO entry_characters
     SELECT game, character, copy FROM copies JOIN (SELECT * FROM entry_characters LIMIT -1) ON entry = original;
@@ -32,7 +36,7 @@ INSERT INTO leads
     FROM copies JOIN (SELECT *, max(number) OVER (PARTITION BY holder) AS last FROM leads) ON deed = original;
 
 INSERT INTO notices
-    SELECT game, copy, place, character, person, at, 'Read', message
+    SELECT game, copy, place, character, person, at, 'Read', facts, words
     FROM copies CROSS JOIN notices ON (chronicle, entry) = (game, original);
 
 INSERT INTO requests

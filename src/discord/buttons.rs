@@ -8,7 +8,7 @@ use super::layout;
 use crate::intent::{CardPress, Intent};
 use crate::referee::Referee;
 use crate::rules::model::{DAY, PersonId, RequestId, Time};
-use crate::store::people::Panel;
+use crate::store::panels::Panel;
 use crate::store::{ChronicleId, Stored};
 use crate::words::message::{Button, Message};
 
@@ -72,7 +72,7 @@ impl Holder {
             .add_panel(
                 self.person,
                 self.chronicle,
-                &intents,
+                intents,
                 now,
                 (!self.in_dm).then_some(now + REPLY_LIFE),
             )

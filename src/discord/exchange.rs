@@ -16,7 +16,7 @@ use tokio::sync::oneshot;
 
 use super::courier::SendError;
 use super::request::Incoming;
-use super::{Host, layout, request};
+use super::{Host, layout};
 use crate::words::message::{Message, Tone};
 use crate::words::refusal;
 
@@ -39,13 +39,18 @@ pub struct Exchange<'a> {
     in_place: bool,
 }
 
-pub enum Answer {
+pub enum Reply {
     Message(Message, Vec<CreateActionRow>),
     /// With a message that opens it, since a form cannot follow a deferral.
     Form(CreateModal, Message, Vec<CreateActionRow>),
 }
 
-impl Answer {
+impl Reply {
+    /// A message with no buttons.
+    pub fn bare(message: Message) -> Self {
+        Self::Message(message, Vec::new())
+    }
+
     fn is_heavy(&self) -> bool {
         matches!(self, Self::Message(it, _) if it.files.iter().map(|file| file.bytes.len()).sum::<usize>() > HEAVY)
     }
@@ -98,7 +103,7 @@ impl<'a> Exchange<'a> {
             in_place: is_private(&it.message),
         };
         exchange
-            .run(Incoming::Press {
+            .handle(Incoming::Press {
                 id: pressed,
                 typed: None,
             })
@@ -119,7 +124,7 @@ impl<'a> Exchange<'a> {
                 }
                 _ => None,
             });
-        let errand = Incoming::Press {
+        let incoming = Incoming::Press {
             id: it.data.custom_id.clone(),
             typed: Some(typed.collect()),
         };
@@ -134,11 +139,11 @@ impl<'a> Exchange<'a> {
             member,
             in_place,
         }
-        .run(errand)
+        .handle(incoming)
         .await;
     }
 
-    pub async fn run(&self, errand: Incoming) {
+    pub async fn handle(&self, incoming: Incoming) {
         let (finished, waiting) = oneshot::channel::<()>();
         let deferral = tokio::spawn(defer_unless(
             waiting,
@@ -146,10 +151,17 @@ impl<'a> Exchange<'a> {
             self.id,
             self.token.to_owned(),
         ));
-        let answer = AssertUnwindSafe(request::run(self, errand))
+        let answer = AssertUnwindSafe(self.reply_to(incoming))
             .catch_unwind()
             .await;
-        let answer = answer.unwrap_or_else(|_| Answer::Message(refusal::mishap(), Vec::new()));
+        let answer = match answer {
+            Ok(Ok(reply)) => reply,
+            Ok(Err(error)) => {
+                tracing::error!("a command failed: {error}");
+                Reply::bare(refusal::fault())
+            }
+            Err(_panic) => Reply::bare(refusal::mishap()),
+        };
         drop(finished);
         if !deferral.await.unwrap_or(false) {
             if !answer.is_heavy() {
@@ -157,7 +169,7 @@ impl<'a> Exchange<'a> {
             }
             defer(&self.discord.http, self.id, self.token).await;
         }
-        let (Answer::Message(message, rows) | Answer::Form(_, message, rows)) = answer;
+        let (Reply::Message(message, rows) | Reply::Form(_, message, rows)) = answer;
         let files = layout::files(&message)
             .into_iter()
             .fold(EditAttachments::new(), EditAttachments::add);
@@ -183,10 +195,10 @@ impl<'a> Exchange<'a> {
         in_time
     }
 
-    pub async fn respond(&self, answer: Answer) {
+    pub async fn respond(&self, answer: Reply) {
         let response = match answer {
-            Answer::Form(form, ..) => CreateInteractionResponse::Modal(form),
-            Answer::Message(message, rows) => {
+            Reply::Form(form, ..) => CreateInteractionResponse::Modal(form),
+            Reply::Message(message, rows) => {
                 let reply = CreateInteractionResponseMessage::new()
                     .embed(layout::embed(&message))
                     .components(rows);

@@ -9,7 +9,7 @@ use serenity::all::{
 };
 use tokio::sync::watch;
 
-use super::exchange::{Answer, Exchange};
+use super::exchange::{Reply, Exchange};
 pub use super::survey::NEEDED as PERMISSIONS;
 use super::{Host, commands};
 use crate::referee::lock;
@@ -70,7 +70,7 @@ impl Gateway {
         repeat
     }
 
-    async fn interaction(&self, discord: &Context, mut interaction: Interaction) {
+    async fn interaction(&self, discord: &Context, interaction: Interaction) {
         if let Interaction::Autocomplete(typing) = &interaction
             && !Exchange::of_command(discord, self.host(), typing)
                 .can_suggest()
@@ -78,14 +78,12 @@ impl Gateway {
         {
             return;
         }
-        match &mut interaction {
+        match &interaction {
             Interaction::Component(press) => {
                 return Exchange::press(discord, self.host(), press).await;
             }
             Interaction::Modal(form) => return Exchange::submit(discord, self.host(), form).await,
-            Interaction::Command(command) | Interaction::Autocomplete(command) => {
-                commands::drop_notes(&mut command.data.options)
-            }
+            Interaction::Command(_) | Interaction::Autocomplete(_) => {}
             _ => return,
         }
         if let Some(shard_manager) = &self.shards.get().and_then(std::sync::Weak::upgrade) {
@@ -225,7 +223,7 @@ async fn on_error(error: poise::FrameworkError<'_, Host, Infallible>) {
             "That command has changed since Discord showed it to you. Type it afresh.",
         );
         Exchange::of_command(framework.serenity_context, framework.user_data, interaction)
-            .respond(Answer::Message(message, Vec::new()))
+            .respond(Reply::Message(message, Vec::new()))
             .await;
     }
 }

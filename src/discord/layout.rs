@@ -96,7 +96,7 @@ pub fn form(questions: &Questions, id: ButtonId) -> CreateModal {
         } else {
             InputTextStyle::Short
         };
-        let mut text = CreateInputText::new(style, input.label, at.to_string())
+        let mut text = CreateInputText::new(style, &input.label, at.to_string())
             .required(input.required)
             .max_length(input.most as u16);
         if !input.hint.is_empty() {

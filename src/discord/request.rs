@@ -6,38 +6,51 @@ use serenity::all::{Attachment, GuildId, RoleId, UserId};
 
 use super::buttons::{ButtonId, Holder};
 use super::courier::SendError;
-use super::exchange::{Answer, Exchange};
+use super::exchange::{Exchange, Reply};
 use super::{layout, setup, survey, throttle, upload};
-use crate::intent::Intent;
-use crate::referee::{Response, Visit};
-use crate::rules::command::{Caller, Command};
-use crate::rules::desk::setup::Setup;
-use crate::rules::facts::Refusal;
-use crate::rules::model::PersonId;
+use crate::intent::{Intent, Own};
+use crate::referee::{Answered, Lookup, Response, Visit};
+use crate::rules::desk::Setup;
+use crate::rules::facts::{Refusal, Refused};
+use crate::rules::model::{Authority, Caller, PersonId, System};
 use crate::store::{ChronicleId, Stored};
+use crate::words::desk::checkup::ServerState;
 use crate::words::message::{Message, Tone};
-use crate::words::refusal;
 use crate::words::refusal::not_done;
 
 /// Leaves time to answer without deferring.
 const MEMBER_WAIT: Duration = Duration::from_secs(1);
 
+/// Turns what was typed into ids.
+pub type Reading = Box<dyn FnOnce(&Lookup) -> Refused<Intent> + Send>;
+
+/// The same, given the member that the command names.
+pub type ReadingAbout = Box<dyn FnOnce(&Lookup, PersonId) -> Refused<Intent> + Send>;
+
+/// What an interaction asks for.
 pub enum Incoming {
+    /// A command that needs no chronicle, and names nothing.
     Intent(Intent),
+    /// A command, with what it declares of who may use it and in which system.
+    Typed {
+        authority: Authority,
+        system: Option<System>,
+        read: Reading,
+    },
+    /// A storyteller's command that names another member, who may be new to us.
+    About {
+        account: UserId,
+        name: Option<String>,
+        read: ReadingAbout,
+    },
     /// A button or a menu entry or, with what was `typed`, a form.
     Press {
         id: String,
         typed: Option<Vec<String>>,
     },
-    Setup(Setup),
+    Setup(Refused<Setup>),
     Import(Attachment),
-    /// A storyteller's command that names another member, who may be new to us.
-    About {
-        account: UserId,
-        name: Option<String>,
-        command: Box<dyn FnOnce(PersonId) -> Command + Send>,
-    },
-    /// A storyteller's command that could not be built.
+    /// A command that is refused whoever sends it.
     Refused(Refusal),
 }
 
@@ -57,144 +70,229 @@ impl Exchange<'_> {
             .meet(self.user.id.get(), Some(&self.user.name))
             .await?;
         let game = referee.glance(chronicle).await?;
-        let settings = game.settings.get(&());
-        let premises = self
-            .server
-            .zip(settings)
-            .and_then(|(server, it)| survey::survey(&self.discord.cache, server, it.role, it.log));
-        let premises = premises.unwrap_or_default();
-        let manager = self
+
+        let mut caller = Caller::member(person.id);
+        let permissions = self
             .member
-            .and_then(|it| it.permissions)
-            .is_some_and(|it| it.manage_guild() || it.administrator());
-        let has_role = self
-            .member
-            .zip(settings)
-            .is_some_and(|(member, it)| member.roles.contains(&RoleId::new(it.role)));
-        let caller = Caller {
-            person: Some(person.id),
-            storyteller: has_role || (manager && premises.role_gone),
-            manager,
-        };
+            .and_then(|member| member.permissions)
+            .unwrap_or_default();
+        if permissions.manage_guild() || permissions.administrator() {
+            caller = caller.with(Authority::Manager);
+        }
+        let mut state = ServerState::default();
+        if let (Some(server), Some(member), Some(settings)) =
+            (self.server, self.member, game.settings.last())
+        {
+            state = survey::survey(&self.discord.cache, server, settings.role, settings.log)
+                .unwrap_or_default();
+            let stands_in = state.role_gone && caller.has(Authority::Manager);
+            if stands_in || member.roles.contains(&RoleId::new(settings.role)) {
+                caller = caller.with(Authority::Storyteller);
+            }
+        }
         Ok(Visit {
             chronicle,
             person,
             caller,
             cause: format!("i:{}", self.id),
-            premises,
+            server: state,
         })
     }
-}
 
-pub async fn run(exchange: &Exchange<'_>, errand: Incoming) -> Answer {
-    attempt(exchange, errand).await.unwrap_or_else(|fault| {
-        tracing::error!("a command failed: {fault}");
-        Answer::Message(refusal::fault(), Vec::new())
-    })
-}
+    /// Works out the reply to an interaction.
+    pub(super) async fn reply_to(&self, incoming: Incoming) -> Stored<Reply> {
+        let referee = &self.host.referee;
+        let mut visit = self.visit().await?;
+        if !visit.caller.is_storyteller()
+            && !self
+                .host
+                .throttle
+                .allows(visit.person.account, Instant::now())
+        {
+            let most = throttle::PER_MINUTE;
+            let words = format!(
+                "That is more than {most} commands in a minute. Wait a moment, and try again."
+            );
+            return Ok(Reply::bare(not_done(words)));
+        }
+        let meant = match incoming {
+            Incoming::Intent(intent) => Ok(intent),
+            Incoming::Typed {
+                authority,
+                system,
+                read,
+            } => referee.read(&visit, authority, system, read).await,
+            Incoming::About {
+                account,
+                name,
+                read,
+            } => self.read_about(&visit, account, name, read).await,
+            Incoming::Refused(why) => Err(why.into()),
+            Incoming::Press { id, typed } => {
+                return self.pressed(visit, &id, typed.as_deref()).await;
+            }
+            Incoming::Setup(wanted) => {
+                let answered = setup::set_up(self, &mut visit, wanted).await;
+                return Ok(self.finished(&visit, answered, true).await);
+            }
+            Incoming::Import(file) => {
+                let answered = at_length(upload::import(self, &visit, &file));
+                return Ok(self.finished(&visit, answered, true).await);
+            }
+        };
+        match meant {
+            Ok(intent) => self.attend(&visit, &intent, None).await,
+            Err(why) => Ok(self.finished(&visit, Err(why), true).await),
+        }
+    }
 
-async fn attempt(exchange: &Exchange<'_>, errand: Incoming) -> Stored<Answer> {
-    let referee = &exchange.host.referee;
-    let mut visit = exchange.visit().await?;
-    if !visit.caller.storyteller
-        && !exchange
-            .host
-            .throttle
-            .allows(visit.person.account, Instant::now())
-    {
-        let words = format!(
-            "That is more than {} commands in a minute. Wait a moment, and try again.",
-            throttle::PER_MINUTE
+    async fn read_about(
+        &self,
+        visit: &Visit,
+        account: UserId,
+        name: Option<String>,
+        read: ReadingAbout,
+    ) -> Answered<Intent> {
+        let referee = &self.host.referee;
+        // Only a storyteller's word makes us store someone who has never used the bot.
+        referee.storytelling(visit).await?;
+        let other = referee.meet(account.get(), name.as_deref()).await?;
+        referee
+            .read(visit, Authority::Storyteller, None, |lookup| {
+                read(lookup, other.id)
+            })
+            .await
+    }
+
+    async fn pressed(&self, mut visit: Visit, id: &str, typed: Option<&[String]>) -> Stored<Reply> {
+        let Some((button, stored)) = self.find_button(&mut visit, id).await? else {
+            let gone = not_done("That button no longer works. Start again from `/me`.");
+            return Ok(self.finished(&visit, Ok(gone), true).await);
+        };
+        let intent = match self.host.referee.upgrade(&visit, stored).await {
+            Ok(intent) => intent,
+            Err(why) => return Ok(self.finished(&visit, Err(why), true).await),
+        };
+        if !matches!(intent, Intent::Privacy(_)) && self.has_left(&visit).await? {
+            return Ok(Reply::bare(not_done(
+                "You are no longer in that chronicle's server.",
+            )));
+        }
+        if intent.works_once() {
+            visit.cause = format!("{}:{button}", visit.person.id.0);
+        }
+        self.attend(&visit, &intent, Some(Pressed { button, typed }))
+            .await
+    }
+
+    /// A person's own button is found only under their own name, and only in its own chronicle.
+    async fn find_button(&self, visit: &mut Visit, id: &str) -> Stored<Option<(ButtonId, Intent)>> {
+        let Some(button) = ButtonId::read(id) else {
+            return Ok(None);
+        };
+        let stored = match button {
+            ButtonId::Card(press) => return Ok(Some((button, Intent::Card(press, None)))),
+            ButtonId::Own(panel, index) => {
+                self.host
+                    .referee
+                    .store
+                    .button(visit.person.id, panel, index)
+                    .await?
+            }
+        };
+        let Some(stored) = stored else {
+            return Ok(None);
+        };
+        if self.server.is_none() {
+            *visit = self.visit_to(stored.chronicle).await?;
+        } else if stored.chronicle.is_some() && stored.chronicle != visit.chronicle {
+            return Ok(None);
+        }
+        Ok(Some((button, stored.intent)))
+    }
+
+    /// A DM's buttons outlast a ban, and Discord tells a bot with no privileged intent of neither.
+    /// Doubt stops no play.
+    async fn has_left(&self, visit: &Visit) -> Stored<bool> {
+        let Some(chronicle) = visit.chronicle.filter(|_| self.server.is_none()) else {
+            return Ok(false);
+        };
+        let server = GuildId::new(self.host.referee.store.server_of(chronicle).await?);
+        let asking = self.discord.http.get_member(server, self.user.id);
+        Ok(match tokio::time::timeout(MEMBER_WAIT, asking).await {
+            Ok(Err(error)) => SendError::of(&error) == SendError::NotAMember,
+            _ => false,
+        })
+    }
+
+    async fn attend(
+        &self,
+        visit: &Visit,
+        intent: &Intent,
+        pressed: Option<Pressed<'_>>,
+    ) -> Stored<Reply> {
+        let referee = &self.host.referee;
+        let attending = async {
+            match pressed {
+                Some(pressed) => referee.press(visit, intent, pressed.typed).await,
+                None => referee.attend(visit, intent, None).await,
+            }
+        };
+        let is_long = visit.caller.is_storyteller() && intent.may_take_long();
+        let response = if is_long {
+            at_length(attending)
+        } else {
+            attending.await
+        };
+
+        // These screens speak of unread mail themselves.
+        let reminds = !matches!(
+            intent,
+            Intent::Own(_, Own::Inbox { .. } | Own::Home { .. }) | Intent::Privacy(_)
         );
-        return Ok(Answer::Message(not_done(words), Vec::new()));
+        let questions = match response {
+            Ok(Response::Form(questions)) => questions,
+            Ok(Response::Message(message)) => {
+                return Ok(self.finished(visit, Ok(message), reminds).await);
+            }
+            Err(why) => return Ok(self.finished(visit, Err(why), reminds).await),
+        };
+        let id = match pressed {
+            Some(pressed) => pressed.button,
+            None => ButtonId::Own(holder(visit).keep(referee, &[intent]).await?, 0),
+        };
+        let opener =
+            Message::new(Tone::Plain, questions.title).main_button("Open the form", intent.clone());
+        let rows = layout::rows(&opener.buttons, None, |_| id);
+        Ok(Reply::Form(layout::form(&questions, id), opener, rows))
     }
-    let answered = match errand {
-        Incoming::Intent(intent) => return attend(exchange, &visit, &intent, None, None).await,
-        Incoming::Press { id, typed } => match resolve(exchange, &mut visit, &id).await? {
-            Some((_, intent))
-                if !matches!(intent, Intent::Privacy(_)) && has_left(exchange, &visit).await? =>
-            {
-                return Ok(Answer::Message(
-                    not_done("You are no longer in that chronicle's server."),
-                    Vec::new(),
-                ));
+
+    /// What was done is said even if its buttons cannot be kept.
+    async fn finished(&self, visit: &Visit, answered: Answered<Message>, reminds: bool) -> Reply {
+        let referee = &self.host.referee;
+        let message = referee.finish(visit, answered, reminds).await;
+        match holder(visit).rows(referee, &message).await {
+            Ok(rows) => Reply::Message(message, rows),
+            Err(error) => {
+                tracing::error!("buttons could not be kept: {error}");
+                Reply::bare(
+                    message
+                        .paragraph(["The buttons are missing this time. Try again in a minute."]),
+                )
             }
-            Some((button, intent)) => {
-                return attend(exchange, &visit, &intent, typed.as_deref(), Some(button)).await;
-            }
-            None => Ok(not_done(
-                "That button no longer works. Start again from `/me`.",
-            )),
-        },
-        Incoming::Setup(wanted) => setup::set_up(exchange, &mut visit, wanted).await,
-        Incoming::Import(file) => at_length(upload::import(exchange, &visit, &file)),
-        Incoming::Refused(why) => referee.storytelling(&visit).await.and(Err(why.into())),
-        Incoming::About {
-            account,
-            name,
-            command,
-        } => match referee.storytelling(&visit).await {
-            Ok(_) => {
-                let other = referee.meet(account.get(), name.as_deref()).await?;
-                return attend(exchange, &visit, &command(other.id).into(), None, None).await;
-            }
-            Err(trouble) => Err(trouble),
-        },
-    };
-    Ok(with_buttons(
-        exchange,
-        &visit,
-        referee.finish(&visit, answered, true).await,
-    )
-    .await)
+        }
+    }
 }
 
-/// What a button means. One of a person's own is found only under their own name, and only in its own chronicle.
-async fn resolve(
-    exchange: &Exchange<'_>,
-    visit: &mut Visit,
-    id: &str,
-) -> Stored<Option<(ButtonId, Intent)>> {
-    let (button, panel, index) = match ButtonId::read(id) {
-        None => return Ok(None),
-        Some(card @ ButtonId::Card(press)) => return Ok(Some((card, Intent::Card(press, None)))),
-        Some(own @ ButtonId::Own(panel, index)) => (own, panel, index),
-    };
-    let Some((chronicle, intent)) = exchange
-        .host
-        .referee
-        .store
-        .intent::<Intent>(visit.person.id, panel, index)
-        .await?
-    else {
-        return Ok(None);
-    };
-    match exchange.server {
-        None => *visit = exchange.visit_to(chronicle).await?,
-        Some(_) if chronicle.is_some() && chronicle != visit.chronicle => return Ok(None),
-        Some(_) => {}
-    }
-    if intent.works_once() {
-        visit.cause = format!("{}:{button}", visit.person.id.0);
-    }
-    Ok(Some((button, intent)))
+/// The button that an intent came from and, if that opened a form, what was typed in it.
+#[derive(Clone, Copy)]
+struct Pressed<'a> {
+    button: ButtonId,
+    typed: Option<&'a [String]>,
 }
 
-/// A DM's buttons outlast a ban, and Discord tells a bot with no privileged intent of neither. Doubt stops no play.
-async fn has_left(exchange: &Exchange<'_>, visit: &Visit) -> Stored<bool> {
-    let Some(chronicle) = visit.chronicle.filter(|_| exchange.server.is_none()) else {
-        return Ok(false);
-    };
-    let server = GuildId::new(exchange.host.referee.store.server_of(chronicle).await?);
-    let asked = tokio::time::timeout(
-        MEMBER_WAIT,
-        exchange.discord.http.get_member(server, exchange.user.id),
-    )
-    .await;
-    Ok(matches!(asked, Ok(Err(error)) if SendError::of(&error) == SendError::NotAMember))
-}
-
-/// Gives this thread over to work on a whole chronicle, so that other commands, and its own deferral, go on without it.
+/// Gives this thread over to work on a whole chronicle, so that other commands, and its own
+/// deferral, go on without it.
 fn at_length<T>(work: impl Future<Output = T>) -> T {
     tokio::task::block_in_place(|| tokio::runtime::Handle::current().block_on(work))
 }
@@ -204,47 +302,5 @@ fn holder(visit: &Visit) -> Holder {
         person: visit.person.id,
         chronicle: visit.chronicle,
         in_dm: false,
-    }
-}
-
-async fn attend(
-    exchange: &Exchange<'_>,
-    visit: &Visit,
-    intent: &Intent,
-    typed: Option<&[String]>,
-    button: Option<ButtonId>,
-) -> Stored<Answer> {
-    let referee = &exchange.host.referee;
-    let attending = referee.attend(visit, intent, typed);
-    match if visit.caller.storyteller && intent.may_take_long() {
-        at_length(attending)
-    } else {
-        attending.await
-    } {
-        Response::Message(message) => Ok(with_buttons(exchange, visit, message).await),
-        Response::Form(questions) => {
-            let id = match button {
-                Some(id) => id,
-                None => ButtonId::Own(holder(visit).keep(referee, &[intent]).await?, 0),
-            };
-            let opener = Message::new(Tone::Plain, questions.title)
-                .main_button("Open the form", intent.clone());
-            let rows = layout::rows(&opener.buttons, None, |_| id);
-            Ok(Answer::Form(layout::form(&questions, id), opener, rows))
-        }
-    }
-}
-
-/// What was done is said even if its buttons cannot be kept.
-async fn with_buttons(exchange: &Exchange<'_>, visit: &Visit, message: Message) -> Answer {
-    match holder(visit).rows(&exchange.host.referee, &message).await {
-        Ok(rows) => Answer::Message(message, rows),
-        Err(fault) => {
-            tracing::error!("buttons could not be kept: {fault}");
-            Answer::Message(
-                message.paragraph(["The buttons are missing this time. Try again in a minute."]),
-                Vec::new(),
-            )
-        }
     }
 }

@@ -4,8 +4,9 @@ use super::exchange::Exchange;
 use super::survey;
 use crate::referee::{Unanswered, Visit};
 use crate::rules::command::Command;
-use crate::rules::desk::setup::Setup;
-use crate::rules::facts::Refusal;
+use crate::rules::desk::Setup;
+use crate::rules::facts::{Refusal, Refused};
+use crate::rules::model::Authority;
 use crate::words::desk::checkup::ServerState;
 use crate::words::message::Message;
 use crate::words::refusal::not_done;
@@ -13,13 +14,14 @@ use crate::words::refusal::not_done;
 pub async fn set_up(
     exchange: &Exchange<'_>,
     visit: &mut Visit,
-    setup: Setup,
+    setup: Refused<Setup>,
 ) -> Result<Message, Unanswered> {
     let (referee, cache) = (&exchange.host.referee, &exchange.discord.cache);
     let server = exchange
         .server
-        .filter(|_| visit.caller.manager)
+        .filter(|_| visit.caller.has(Authority::Manager))
         .ok_or(Refusal::ManagersOnly)?;
+    let setup = setup?;
     if setup.role == server.get() {
         return Ok(not_done(
             "@everyone cannot be the storyteller role: every player would see every secret.",
@@ -35,15 +37,15 @@ pub async fn set_up(
         Some(ServerState {
             log: Some(fault), ..
         }) => {
-            visit.premises = ServerState::default();
+            visit.server = ServerState::default();
             return Ok(not_done(fault.words()));
         }
-        Some(premises) => visit.premises = premises,
+        Some(state) => visit.server = state,
     }
     let name = cache
         .guild(server)
         .map(|guild| guild.name.clone())
         .unwrap_or_default();
     visit.chronicle = Some(referee.store.found(server.get(), &name).await?);
-    referee.submit(visit, &Command::Setup(setup), None).await
+    referee.submit(visit, &Command::Setup(setup)).await
 }

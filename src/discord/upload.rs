@@ -5,7 +5,6 @@ use serenity::all::Attachment;
 use super::exchange::Exchange;
 use crate::referee::{Unanswered, Visit};
 use crate::roster::MAX_BYTES;
-use crate::rules::facts::{Refusal, ensure};
 use crate::words::message::Message;
 use crate::words::refusal::not_done;
 
@@ -16,13 +15,12 @@ pub async fn import(
 ) -> Result<Message, Unanswered> {
     let referee = &exchange.host.referee;
     referee.storytelling(visit).await?;
-    ensure(
-        file.size as usize <= MAX_BYTES,
-        Refusal::TooMany {
-            of: "MiB in a file",
-            most: MAX_BYTES >> 20,
-        },
-    )?;
+    if file.size as usize > MAX_BYTES {
+        let most = MAX_BYTES >> 20;
+        return Ok(not_done(format!(
+            "The limit is {most} MiB in a file, and that would pass it."
+        )));
+    }
     match download(&exchange.host.web, &file.url).await {
         Ok(bytes) => referee.import(visit, &file.filename, &bytes).await,
         Err(error) => {

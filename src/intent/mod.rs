@@ -1,20 +1,34 @@
-//! What someone means by a slash command, a button or a form. It is authorised anew each time.
+//! What someone means by a slash command, a button or a form. It holds ids, and is authorised anew
+//! each time.
 
+mod draft;
+pub mod form;
+pub mod format1;
+
+pub use draft::*;
+pub use form::Form;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString};
+use strum::{Display, EnumIter, EnumString};
 
 use crate::rules::allies::plan::Effort;
-use crate::rules::command::{Command, Condition, Play, Who};
+use crate::rules::command::{Command, Condition, Play};
 use crate::rules::desk::Task;
 use crate::rules::facts::{Filter, Mail};
-use crate::rules::model::{CharacterId, EntryId, RequestId, Time};
-use crate::words::desk::card::Pile;
-use crate::words::player::forms::Form;
-use crate::words::player::tap::Draft;
+use crate::rules::model::{Act, Authority, CharacterId, EntryId, Level, RequestId, SphereId, Time};
+pub use crate::rules::views::Pile;
+use crate::rules::views::Quote;
 
+/// All that can be asked for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Intent {
+    /// Rules on it, and commits.
     Do(Command),
+    /// Makes a tapped move, if it still costs and rolls what its summary showed.
+    Spend {
+        character: CharacterId,
+        draft: Box<Draft>,
+        shown: Quote,
+    },
     /// Rules on it without committing, and offers Confirm.
     Preview(Command),
     /// `shown` is a digest of the preview, which must still be true.
@@ -30,6 +44,32 @@ pub enum Intent {
     /// A button of a request's card. In `/st queue`, the next card of that pile follows.
     Card(CardPress, Option<Pile>),
     Privacy(Privacy),
+    /// A button as format 1 stored it. Its names become ids when it is pressed.
+    Format1(serde_json::Value),
+}
+
+/// Whose affairs a screen is about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Who {
+    /// The character that the caller is playing.
+    #[default]
+    Active,
+    Id(CharacterId),
+}
+
+impl Who {
+    pub fn id(self) -> Option<CharacterId> {
+        match self {
+            Self::Active => None,
+            Self::Id(character) => Some(character),
+        }
+    }
+}
+
+impl From<Option<CharacterId>> for Who {
+    fn from(character: Option<CharacterId>) -> Self {
+        character.map_or(Self::Active, Self::Id)
+    }
 }
 
 /// A screen of one character's affairs.
@@ -41,8 +81,10 @@ pub enum Own {
     Sheet {
         page: usize,
     },
+    /// The page that starts at this `part` of the notice after the newest `skip`.
     Inbox {
         skip: u32,
+        part: usize,
     },
     Orders {
         page: usize,
@@ -55,10 +97,10 @@ pub enum Own {
     /// For a storyteller: all that the character knows.
     Everything,
     Odds {
-        sphere: String,
-        action: String,
+        sphere: SphereId,
+        act: Act,
         effort: Effort,
-        level: Option<u32>,
+        level: Option<Level>,
     },
 }
 
@@ -69,7 +111,6 @@ pub enum Desk {
         pile: Pile,
         after: Option<RequestId>,
     },
-    Search(Search),
     /// `trail` holds where each newer page began.
     Audit {
         filter: Filter,
@@ -84,30 +125,52 @@ pub enum Desk {
     ExportList,
     ExportTemplate,
     Board {
-        sphere: Option<String>,
+        sphere: Option<SphereId>,
     },
     Checkup,
-}
-
-/// The audit's filter, as typed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Search {
-    pub character: Option<String>,
-    pub sphere: Option<String>,
-    pub kind: Option<String>,
-    pub since: Option<String>,
 }
 
 /// A screen that anyone may read.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Guide {
-    Help { command: Option<String> },
-    Commands { storytellers: bool, page: usize },
-    Claim { page: usize },
-    Rules(Option<String>),
-    List { sphere: Option<String>, page: usize },
+    Help {
+        command: Option<String>,
+    },
+    Commands {
+        storytellers: bool,
+        page: usize,
+    },
+    Claim {
+        page: usize,
+    },
+    Rules(Option<Topic>),
+    List {
+        sphere: Option<SphereId>,
+        page: usize,
+    },
 }
 
+/// A page of `/rules`.
+#[derive(Clone, Copy, Debug, Display, EnumIter, PartialEq, Eq, Serialize, Deserialize)]
+#[strum(serialize_all = "title_case")]
+pub enum Topic {
+    Uses,
+    Orders,
+    Rolls,
+    Secrecy,
+    Block,
+    Watch,
+    Trace,
+    Investigation,
+    Attack,
+    Defend,
+    Growth,
+    Combine,
+    Cities,
+    HouseRules,
+}
+
+/// A screen of `/privacy`, or a choice made there.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Privacy {
     Explain,
@@ -135,33 +198,55 @@ pub enum Press {
 }
 
 impl Intent {
-    /// Whether its button is spent by a press. A card or an offer closes by itself, and an undo may open it again;
-    /// a form may be sent back mended.
+    /// What it takes to ask for this.
+    pub fn authority(&self) -> Authority {
+        match self {
+            Self::Do(command) | Self::Confirm { command, .. } => command.authority(),
+            Self::Preview(_) | Self::Desk(_) | Self::Card(..) | Self::Own(_, Own::Everything) => {
+                Authority::Storyteller
+            }
+            Self::Spend { .. }
+            | Self::Cancel
+            | Self::Own(..)
+            | Self::Guide(_)
+            | Self::Form(_)
+            | Self::Privacy(_)
+            | Self::Format1(_) => Authority::Anyone,
+        }
+    }
+
+    /// Whether its button is spent by a press. A card or an offer closes by itself, and an undo may
+    /// open it again; a form may be sent back mended.
     pub fn works_once(&self) -> bool {
         match self {
-            Self::Do(Command::Play {
-                play: Play::While(Condition::Offered { .. }, _) | Play::DropOffer(_),
-                ..
-            }) => false,
-            other => matches!(other, Self::Do(_) | Self::Confirm { .. }),
+            Self::Spend { draft, .. } => draft.offer.is_none(),
+            Self::Do(Command::Play { play, .. }) => !matches!(
+                play,
+                Play::While(Condition::Offered { .. }, _) | Play::DropOffer(_)
+            ),
+            Self::Do(_) | Self::Confirm { .. } => true,
+            _ => false,
         }
     }
 
     /// Whether its work can grow with the whole cast or the whole journal.
     pub fn may_take_long(&self) -> bool {
-        use Desk::{Board, Checkup, ExportAudit, ExportRoster};
-        matches!(
-            self,
-            Self::Preview(_)
-                | Self::Confirm { .. }
-                | Self::Desk(Board { .. } | Checkup | ExportAudit(_) | ExportRoster)
-        )
+        match self {
+            Self::Preview(_) | Self::Confirm { .. } => true,
+            Self::Desk(screen) => matches!(
+                screen,
+                Desk::Board { .. } | Desk::Checkup | Desk::ExportAudit(_) | Desk::ExportRoster
+            ),
+            _ => false,
+        }
     }
 }
 
 impl Own {
     pub const HOME: Self = Self::Home { page: 0 };
+    pub const INBOX: Self = Self::Inbox { skip: 0, part: 0 };
 
+    /// This screen, for one character.
     pub fn of(self, character: CharacterId) -> Intent {
         Intent::Own(Who::Id(character), self)
     }

@@ -1,27 +1,62 @@
-//! Each chronicle's live records, kept in memory between commands. The database is the truth: memory is replaced only
-//! after a commit, and is dropped whenever there is doubt.
+//! Each chronicle's live records, kept in memory between commands. The database is the truth:
+//! memory is replaced only after a commit, and is dropped whenever there is doubt.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use super::ruling::Ruled;
 use super::{Referee, lock};
-use crate::rules::model::{Game, Time};
+use crate::rules::model::{Game, Need, Time};
 use crate::rules::timer;
 use crate::store::{ChronicleId, Stored};
 
+/// How many chronicles stay in memory. One that is let go is loaded again by its next command.
+const MOST_KEPT: usize = 150;
+
+/// The chronicles in memory, and when each was last wanted.
 #[derive(Default)]
-pub(super) struct Chronicle {
-    /// Held from loading to committing, so that a chronicle's commands take turns. Readers do not wait for it.
+pub(super) struct Chronicles(HashMap<ChronicleId, (Arc<Chronicle>, Instant)>);
+
+#[derive(Default)]
+struct Chronicle {
+    /// Held from loading to committing, so that commands take turns. Readers do not wait for it.
     turn: Arc<tokio::sync::Mutex<()>>,
     game: Mutex<Option<Game>>,
+}
+
+impl Chronicles {
+    fn get(&mut self, id: ChronicleId) -> Arc<Chronicle> {
+        let now = Instant::now();
+        let (chronicle, wanted) = self.0.entry(id).or_insert_with(|| (Arc::default(), now));
+        *wanted = now;
+        let chronicle = chronicle.clone();
+        self.let_idlest_go();
+        chronicle
+    }
+
+    /// One that is in anyone's hands stays, since its lock is what makes commands take turns.
+    fn let_idlest_go(&mut self) {
+        while self.0.len() > MOST_KEPT {
+            let idle = self
+                .0
+                .iter()
+                .filter(|(_, (chronicle, _))| Arc::strong_count(chronicle) == 1);
+            let Some((&idlest, _)) = idle.min_by_key(|(_, (_, wanted))| *wanted) else {
+                return;
+            };
+            self.0.remove(&idlest);
+        }
+    }
 }
 
 /// The right to change one chronicle.
 pub(super) struct Turn {
     pub id: ChronicleId,
     pub game: Game,
-    chronicle: Arc<Chronicle>,
+    // Released before `chronicle` is, so that no second lock is made while this one is held.
     _held: tokio::sync::OwnedMutexGuard<()>,
+    chronicle: Arc<Chronicle>,
 }
 
 impl Turn {
@@ -41,16 +76,14 @@ impl Referee {
             return Ok(Some(*known));
         }
         let found = self.store.chronicle_of(server).await?;
-        lock(&self.servers).extend(found.map(|id| (server, id)));
+        if let Some(id) = found {
+            lock(&self.servers).insert(server, id);
+        }
         Ok(found)
     }
 
-    fn chronicle(&self, id: ChronicleId) -> Arc<Chronicle> {
-        lock(&self.chronicles).entry(id).or_default().clone()
-    }
-
     async fn wait_for_turn(&self, id: ChronicleId) -> Stored<Turn> {
-        let chronicle = self.chronicle(id);
+        let chronicle = lock(&self.chronicles).get(id);
         let held = chronicle.turn.clone().lock_owned().await;
         let known = lock(&chronicle.game).clone();
         let mut turn = Turn {
@@ -66,7 +99,8 @@ impl Referee {
         Ok(turn)
     }
 
-    /// A turn, after all that is due by `until` has happened. With no time given, that is when the turn comes.
+    /// A turn, after all that is due by `until` has happened. With no time given, that is when the
+    /// turn comes.
     pub(super) async fn take_turn(
         &self,
         id: ChronicleId,
@@ -75,18 +109,20 @@ impl Referee {
         let mut turn = self.wait_for_turn(id).await?;
         let now = until.unwrap_or_else(|| self.clock.time());
         while let Some(ruling) = timer::ring(&turn.game, now, &mut self.dice.clone()) {
-            let ruled = Ruled::new(turn.game.clone(), ruling, None);
+            let ruled = Ruled::new(turn.game.clone(), Vec::new(), ruling, None);
             self.record(&mut turn, &ruled, None).await?;
         }
+        turn.game.let_expired_go(now);
         Ok((turn, now))
     }
 
-    /// The game as it was last committed, without waiting for a timer: enough for suggestions and for roles.
+    /// The game as last committed, without waiting for a timer: enough for suggestions and roles.
     pub async fn glance(&self, id: Option<ChronicleId>) -> Stored<Game> {
         let Some(id) = id else {
             return Ok(Game::default());
         };
-        let known = lock(&self.chronicle(id).game).clone();
+        let chronicle = lock(&self.chronicles).get(id);
+        let known = lock(&chronicle.game).clone();
         match known {
             Some(game) => Ok(game),
             None => Ok(self.wait_for_turn(id).await?.game),
@@ -96,20 +132,55 @@ impl Referee {
     /// The game as it stands now.
     pub(super) async fn game(&self, id: Option<ChronicleId>) -> Stored<Game> {
         let game = self.glance(id).await?;
-        match id.filter(|_| game.next_due().is_some_and(|due| due <= self.clock.time())) {
-            Some(id) => Ok(self.take_turn(id, None).await?.0.game),
-            None => Ok(game),
+        let is_behind = game.next_due().is_some_and(|due| due <= self.clock.time());
+        match id {
+            Some(id) if is_behind => Ok(self.take_turn(id, None).await?.0.game),
+            _ => Ok(game),
         }
     }
 
-    /// Lets go of what has expired or been read since loading, and of chronicles that nobody is playing.
+    /// A copy of the game, with the history that a screen needs.
+    pub(super) async fn game_with(
+        &self,
+        id: ChronicleId,
+        game: &Game,
+        need: Option<Need>,
+    ) -> Stored<Game> {
+        match need {
+            Some(need) => Ok(game.with(&self.store.recall(id, need).await?.rows)),
+            None => Ok(game.clone()),
+        }
+    }
+
+    /// Lets go of all that is in memory, so that what nobody is playing takes none.
     pub(super) async fn forget_all(&self) {
-        let chronicles: Vec<_> = lock(&self.chronicles).values().cloned().collect();
+        let chronicles: Vec<_> = lock(&self.chronicles)
+            .0
+            .values()
+            .map(|(chronicle, _)| chronicle.clone())
+            .collect();
         for chronicle in chronicles {
             let _turn = chronicle.turn.lock().await;
             *lock(&chronicle.game) = None;
         }
         lock(&self.servers).clear();
         lock(&self.people).clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn idle_chronicles_are_let_go_and_one_in_use_never_is() {
+        let id = |number: usize| serde_json::from_value(number.into()).unwrap();
+        let mut chronicles = Chronicles::default();
+        let in_use = chronicles.get(id(0));
+        for number in 1..1_000 {
+            chronicles.get(id(number));
+        }
+        assert_eq!(chronicles.0.len(), MOST_KEPT);
+        assert!(Arc::ptr_eq(&in_use, &chronicles.get(id(0))));
     }
 }

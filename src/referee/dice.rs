@@ -53,10 +53,10 @@ impl Chance for DiceCup {
 
     fn d10(&mut self) -> u8 {
         let cup = &mut *lock(&self.0);
-        cup.in_hand.as_mut().map_or_else(
-            || cup.chance.random_range(1..=10),
-            |faces| faces.next().unwrap_or(UNSCRIPTED),
-        )
+        match &mut cup.in_hand {
+            Some(faces) => faces.next().unwrap_or(UNSCRIPTED),
+            None => cup.chance.random_range(1..=10),
+        }
     }
 
     fn salt(&mut self) -> u32 {
@@ -68,25 +68,23 @@ impl Chance for DiceCup {
 mod tests {
     use super::*;
     use crate::rules::allies::odds::below_exceptional;
-    use crate::rules::allies::pool::{Pool, Term};
-    use crate::rules::model::Roll;
+    use crate::rules::model::{Pool, Roll, Term};
+    use crate::rules::rulebook::AlliesNumbers;
 
     #[test]
     fn rolled_dice_follow_the_exact_distribution() {
         const ROLLS: u32 = 40_000;
+        let numbers = AlliesNumbers::default();
         let mut cup = DiceCup::loaded(Some(7));
         for pool in [0, 1, 5, 12] {
-            let mut seen = [0.0; 6];
+            let mut chances = below_exceptional(pool as u32, &numbers);
+            chances.push(1.0 - chances.iter().sum::<f64>());
+            let mut seen = vec![0.0; chances.len()];
             for _ in 0..ROLLS {
-                seen[Roll::make(Pool(vec![(Term::Bought, pool)]), &mut cup)
-                    .successes()
-                    .min(5) as usize] += 1.0;
+                let roll = Roll::make(Pool(vec![(Term::Bought, pool)]), &numbers, &mut cup);
+                seen[roll.successes().min(numbers.exceptional) as usize] += 1.0;
             }
-            let exact = below_exceptional(pool as u32);
-            for (seen, chance) in seen
-                .into_iter()
-                .zip(exact.into_iter().chain([1.0 - exact.iter().sum::<f64>()]))
-            {
+            for (seen, chance) in seen.into_iter().zip(chances) {
                 let expected = chance * f64::from(ROLLS);
                 let spread = (expected * (1.0 - chance)).sqrt();
                 assert!(

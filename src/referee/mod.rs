@@ -1,13 +1,20 @@
-//! The only way that anything changes: load, rule, commit. It also decides who may see which screen.
+//! The only way that anything changes: names to ids, authority, then load, rule, commit.
 
-mod attend;
+mod answer;
+mod audit;
 mod chronicle;
 pub mod clock;
 mod desk;
 pub mod dice;
+mod export;
+mod format1;
+mod forms;
 mod import;
+pub mod lookup;
+mod mail;
 mod people;
 mod player;
+mod privacy;
 mod ruling;
 mod suggest;
 #[cfg(test)]
@@ -15,30 +22,32 @@ mod tests;
 mod upkeep;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use attend::Response;
-use chronicle::Chronicle;
+pub use answer::Response;
+use chronicle::Chronicles;
 use clock::Clock;
 use dice::DiceCup;
+pub use lookup::Lookup;
 use tokio::sync::mpsc::UnboundedSender;
 
-use crate::rules::command::Caller;
 use crate::rules::facts::Refusal;
+use crate::rules::model::Caller;
 use crate::store::outbox::Lane;
 use crate::store::people::Person;
 use crate::store::{ChronicleId, Store, StoreError};
 use crate::words::desk::checkup::ServerState;
 use crate::words::help::Page;
 
+/// Runs every chronicle.
 pub struct Referee {
     pub store: Store,
     pub clock: Clock,
     dice: DiceCup,
     manual: Vec<Page>,
     /// Tells the courier where there is something to send.
-    bell: UnboundedSender<Lane>,
-    chronicles: Mutex<HashMap<ChronicleId, Arc<Chronicle>>>,
+    mail_waiting: UnboundedSender<Lane>,
+    chronicles: Mutex<Chronicles>,
     servers: Mutex<HashMap<u64, ChronicleId>>,
     people: Mutex<HashMap<u64, Person>>,
 }
@@ -52,7 +61,7 @@ pub struct Visit {
     pub caller: Caller,
     /// Makes a repeat harmless: no two entries have the same one.
     pub cause: String,
-    pub premises: ServerState,
+    pub server: ServerState,
 }
 
 /// Why there is no answer of the kind that was asked for.
@@ -60,7 +69,7 @@ pub struct Visit {
 pub enum Unanswered {
     Refused(Refusal),
     AlreadyDone,
-    StoreError(StoreError),
+    Store(StoreError),
 }
 
 impl From<Refusal> for Unanswered {
@@ -70,12 +79,12 @@ impl From<Refusal> for Unanswered {
 }
 
 impl From<StoreError> for Unanswered {
-    fn from(fault: StoreError) -> Self {
-        Self::StoreError(fault)
+    fn from(error: StoreError) -> Self {
+        Self::Store(error)
     }
 }
 
-type Answered<T> = Result<T, Unanswered>;
+pub type Answered<T> = Result<T, Unanswered>;
 
 impl Referee {
     pub fn new(
@@ -83,28 +92,28 @@ impl Referee {
         clock: Clock,
         dice: DiceCup,
         manual: Vec<Page>,
-        bell: UnboundedSender<Lane>,
+        mail_waiting: UnboundedSender<Lane>,
     ) -> Self {
-        let (chronicles, servers, people) = Default::default();
         Self {
             store,
             clock,
             dice,
             manual,
-            bell,
-            chronicles,
-            servers,
-            people,
+            mail_waiting,
+            chronicles: Mutex::default(),
+            servers: Mutex::default(),
+            people: Mutex::default(),
         }
     }
 
+    /// Tells the courier to look at a lane.
     pub fn wake(&self, lane: Lane) {
-        // With no courier listening the letter waits in the outbox, which is where the next start looks.
-        self.bell.send(lane).ok();
+        // With no courier listening, the letter waits in the outbox for the next start.
+        self.mail_waiting.send(lane).ok();
     }
 }
 
-/// Every value behind these locks is whole between statements, so a panic elsewhere does not spoil it.
+/// Every value behind these locks is whole between statements, so a panic does not spoil it.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,156 +1,173 @@
 //! The screens of one character's affairs, for their player or for a storyteller.
 
 use super::{Answered, Referee, Visit};
-use crate::intent::Own;
-use crate::rules::command::Who;
-use crate::rules::facts::{Refusal, ensure};
-use crate::rules::model::{CharacterId, Game, System};
-use crate::store::ChronicleId;
+use crate::intent::{Own, Who};
+use crate::rules::facts::{Mail, Refusal};
+use crate::rules::model::{CharacterId, Game, Need, System};
+use crate::rules::views::{Dossier, Public};
 use crate::store::inbox::Inbox;
-use crate::store::records::Recall;
+use crate::store::{ChronicleId, Stored};
+use crate::words::help;
 use crate::words::message::Message;
-use crate::words::player::inbox::Letter;
-use crate::words::player::{home, inbox, lists, odds, tap};
-use crate::words::{View, help};
-
-/// How far back a menu or a search of leads reaches. Any lead can be typed by its number, or paged to.
-pub(super) const LEADS_OFFERED: u32 = 500;
+use crate::words::player::inbox::{self, Bookmark, Letter};
+use crate::words::player::{home, lists, odds, tap};
 
 /// A character's inbox and, if the visitor is their player or has none, the visitor's own.
-pub(super) fn inbox_of(
+fn inbox_of(
     chronicle: ChronicleId,
     game: &Game,
     visit: &Visit,
     character: Option<CharacterId>,
 ) -> Inbox {
-    let own = character.is_none_or(|it| game.character(it).player == visit.caller.person);
+    let person = visit.caller.person;
+    let is_own = character.is_none_or(|character| game.character(character).player == person);
     Inbox {
         chronicle,
         character,
-        person: visit.caller.person.filter(|_| own),
+        person: person.filter(|_| is_own),
+    }
+}
+
+/// The history that a screen shows.
+fn need_of(screen: &Own, character: CharacterId, system: System) -> Option<Need> {
+    match screen {
+        Own::Leads { page } => {
+            let most = u32::try_from((page + 1) * lists::TRAILS).unwrap_or(u32::MAX);
+            Some(match system {
+                System::Allies => Need::NewestLeads(character, most),
+                System::Influence => Need::NewestContacts(character, most),
+            })
+        }
+        Own::Tap(draft) => draft.need(character, system),
+        _ => None,
     }
 }
 
 impl Referee {
-    pub(super) async fn own(&self, visit: &Visit, who: &Who, screen: &Own) -> Answered<Message> {
-        let (id, mut game) = self.playing(visit).await?;
-        ensure(
-            visit.caller.storyteller || *screen != Own::Everything,
-            Refusal::StorytellersOnly,
-        )?;
-        let character = match (game.whose(visit.caller, who), screen) {
-            (Err(Refusal::NoCharacter { .. }), Own::Inbox { skip }) => {
-                return self
-                    .inbox(&game, inbox_of(id, &game, visit, None), who, *skip)
-                    .await;
+    pub(super) async fn own(&self, visit: &Visit, who: Who, screen: &Own) -> Answered<Message> {
+        let (id, game) = self.playing(visit).await?;
+        let character = match game.whose(visit.caller, who.id()) {
+            Ok(character) => character,
+            Err(why @ Refusal::NoCharacter { .. }) => {
+                let shown = self.without_character(id, &game, visit, screen).await?;
+                return shown.ok_or(why.into());
             }
-            (Err(Refusal::NoCharacter { .. }), Own::Home { .. }) => {
-                let unread = self.store.unread(inbox_of(id, &game, visit, None)).await?;
-                return Ok(
-                    help::start(&game, visit.caller).paragraph(inbox::reminders(unread, &[]))
-                );
-            }
-            (found, _) => found?,
+            Err(why) => return Err(why.into()),
         };
-        let recall = match screen {
-            Own::Leads { page } => Some(Recall::NewestLeads(
-                character,
-                ((page + 1) * lists::TRAILS) as u32,
-            )),
-            Own::Tap(draft) => Some(
-                draft
-                    .number
-                    .map_or(Recall::NewestLeads(character, LEADS_OFFERED), |it| {
-                        Recall::Lead(character, it)
-                    }),
-            ),
-            _ => None,
-        };
-        if let Some(recall) = recall {
-            self.store.recall(id, &mut game, recall).await?;
-        }
-        let view = View {
-            game: &game,
-            caller: visit.caller,
-            character,
-            now: self.clock.time(),
-        };
+        let game = self
+            .game_with(id, &game, need_of(screen, character, game.system()))
+            .await?;
+        let dossier = Dossier::of(&game, visit.caller, character, self.clock.time())?;
         let inbox = inbox_of(id, &game, visit, Some(character));
         Ok(match screen {
-            Own::Home { page } => home::home(view, *page, self.store.unread(inbox).await?),
-            Own::Sheet { page } => lists::sheet(view, *page),
-            Own::Leads { page } => lists::trails(view, *page),
-            Own::Tap(draft) => tap::screen(view, draft)?,
-            Own::Inbox { skip } => {
-                let page = self.inbox(&game, inbox, &Who::Id(character), *skip).await?;
-                page.about(&game.name(character))
+            Own::Home { page } => home::home(&dossier, *page, self.store.unread(inbox).await?),
+            Own::Sheet { page } => lists::sheet(&dossier, *page),
+            Own::Leads { page } => lists::trails(&dossier, *page),
+            Own::Tap(draft) => tap::screen(&dossier, draft)?,
+            &Own::Inbox { skip, part } => {
+                let page = self.inbox(&game, inbox, Bookmark { skip, part }).await?;
+                page.about(&dossier.name())
                     .button("Home", Own::HOME.of(character))
             }
             Own::Orders { page } => {
                 game.plays(System::Influence)?;
-                lists::orders(view, *page)
+                lists::orders(&dossier, *page)
             }
             Own::Odds {
                 sphere,
-                action,
+                act,
                 effort,
                 level,
             } => {
                 game.plays(System::Allies)?;
-                odds::odds(
-                    view,
-                    &game.plan_roll(
-                        character,
-                        game.find_sphere(sphere)?,
-                        action,
-                        *effort,
-                        *level,
-                    )?,
-                )
+                odds::odds(&dossier, *sphere, *act, *effort, *level)?
             }
             Own::Everything => {
-                // A storyteller looking in marks nothing as read, even for a character of their own.
+                // A storyteller looking in marks nothing as read, even for their own character.
+                let looking_in = Inbox {
+                    person: None,
+                    ..inbox
+                };
                 let newest = self
-                    .inbox(
-                        &game,
-                        Inbox {
-                            person: None,
-                            ..inbox
-                        },
-                        &Who::Id(character),
-                        0,
-                    )
+                    .inbox(&game, looking_in, Bookmark { skip: 0, part: 0 })
                     .await?;
-                home::home(view, 0, self.store.unread(inbox).await?)
+                home::home(&dossier, 0, self.store.unread(inbox).await?)
                     .section("Newest in their inbox", [newest.body])
             }
         })
     }
 
+    /// The screens that someone with no character still has.
+    async fn without_character(
+        &self,
+        id: ChronicleId,
+        game: &Game,
+        visit: &Visit,
+        screen: &Own,
+    ) -> Stored<Option<Message>> {
+        let inbox = inbox_of(id, game, visit, None);
+        Ok(match *screen {
+            Own::Inbox { skip, part } => {
+                Some(self.inbox(game, inbox, Bookmark { skip, part }).await?)
+            }
+            Own::Home { .. } => {
+                let unread = self.store.unread(inbox).await?;
+                let start = help::start(&Public::of(game, visit.caller, self.clock.time()));
+                Some(start.paragraph(inbox::reminders(unread, &[])))
+            }
+            _ => None,
+        })
+    }
+
     /// Only its own reader's look marks a message as read.
-    async fn inbox(&self, game: &Game, inbox: Inbox, who: &Who, skip: u32) -> Answered<Message> {
+    async fn inbox(&self, game: &Game, inbox: Inbox, from: Bookmark) -> Stored<Message> {
         let filed = self
             .store
-            .notices::<Message>(inbox, skip, inbox::SHOWN as u32 + 1)
+            .notices(inbox, from.skip, inbox::SHOWN as u32 + 1)
             .await?;
         let letters: Vec<_> = filed
             .iter()
-            .map(|it| Letter {
-                at: it.at,
-                unread: it.unread,
-                undone: it.undone,
-                message: &it.message,
+            .map(|filed| Letter {
+                at: filed.at,
+                unread: filed.unread,
+                undone: filed.undone,
+                notice: &filed.notice,
+                to: filed.to,
             })
             .collect();
-        let (page, shown) = inbox::page(game, who, &letters, skip);
-        let fresh: Vec<_> = filed[..shown]
-            .iter()
-            .filter(|it| it.unread && inbox.person.is_some())
-            .map(|it| it.row)
-            .collect();
-        if !fresh.is_empty() {
-            self.store.mark_read(&fresh).await?;
+        let is_open = |character, offer| game.open_offer(character, offer).is_ok();
+        let (page, shown) = inbox::page(&letters, inbox.character.into(), from, is_open);
+
+        let unread = filed[..shown].iter().filter(|filed| filed.unread);
+        let unread: Vec<_> = unread.map(|filed| filed.row).collect();
+        if inbox.person.is_some() && !unread.is_empty() {
+            self.store.mark_read(&unread).await?;
         }
         Ok(page)
+    }
+
+    /// Word of unread mail, for those whom DMs do not reach.
+    pub(super) async fn mail_reminders(&self, visit: &Visit, game: &Game) -> Stored<Vec<String>> {
+        let is_unreached = visit.person.dm_closed || visit.person.mail == Mail::Off;
+        let Some(chronicle) = visit.chronicle.filter(|_| is_unreached) else {
+            return Ok(Vec::new());
+        };
+        let active = game.whose(visit.caller, None).ok();
+        let own = self
+            .store
+            .unread(inbox_of(chronicle, game, visit, active))
+            .await?;
+        let mut others = Vec::new();
+        for other in game.played_by(visit.caller.person) {
+            let inbox = Inbox {
+                chronicle,
+                character: Some(other.id),
+                person: None,
+            };
+            if Some(other.id) != active && self.store.unread(inbox).await? > 0 {
+                others.push(&other.name);
+            }
+        }
+        Ok(inbox::reminders(own, &others))
     }
 }

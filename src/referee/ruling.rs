@@ -2,53 +2,189 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use itertools::Itertools;
-
 use super::chronicle::Turn;
-use super::{Answered, Referee, Unanswered, Visit};
-use crate::intent::Intent;
+use super::{Answered, Referee, Unanswered, Visit, mail};
+use crate::intent::{Draft, Intent};
 use crate::rules;
-use crate::rules::allies::plan::{Move, Verb};
-use crate::rules::command::{Command, Play};
+use crate::rules::command::Command;
 use crate::rules::desk::Task;
-use crate::rules::facts::{Audience, Delivery, Kind, Notice, Refusal};
+use crate::rules::facts::{Account, Delivery, History, Refusal};
 use crate::rules::ledger::Ruling;
-use crate::rules::model::{Game, Request, Row, Time};
-use crate::store::commit::{Commit, Kept};
+use crate::rules::model::{CharacterId, EntryId, Game, Kind, Row, Time};
+use crate::rules::views::{Dossier, Quote};
+use crate::store::commit::Commit;
 use crate::store::outbox::Lane;
-use crate::store::records::Recall;
 use crate::store::{ChronicleId, Stored};
-use crate::words::desk::{audit, card, story};
-use crate::words::message::{Message, Post, Tone};
-use crate::words::player::notice;
+use crate::words::desk::story::{self, Tense};
+use crate::words::desk::{self, audit};
+use crate::words::message::{Message, Tone};
+use crate::words::player::tap;
 use crate::words::refusal;
 
 /// A ruling, beside the game that it was made on and the storytellers' account of it.
 pub(super) struct Ruled {
     pub before: Game,
+    /// The records that were fetched from history for it.
+    recalled: Vec<Row>,
     pub ruling: Ruling,
-    story: Message,
+    pub account: Account,
 }
 
 impl Ruled {
-    pub fn new(before: Game, ruling: Ruling, command: Option<&Command>) -> Self {
+    pub fn new(
+        before: Game,
+        recalled: Vec<Row>,
+        ruling: Ruling,
+        command: Option<&Command>,
+    ) -> Self {
+        let before = before.with(&recalled);
+        let account = rules::account::of(&before, &ruling, command);
         Self {
-            story: story::story(&before, &ruling, command),
             before,
+            recalled,
             ruling,
+            account,
+        }
+    }
+
+    pub fn story(&self, tense: Tense) -> Message {
+        story::story(
+            &self.account,
+            &self.ruling.changes,
+            self.ruling.game.names(),
+            tense,
+        )
+    }
+
+    /// The press that makes a preview so.
+    pub fn confirmation(&self, command: &Command) -> Intent {
+        Intent::Confirm {
+            command: command.clone(),
+            shown: self.digest(),
+        }
+    }
+
+    /// Tells whether two rulings read the same.
+    fn digest(&self) -> u64 {
+        let story = self.story(Tense::Done);
+        let mut hasher = DefaultHasher::new();
+        (&story.title, &story.body).hash(&mut hasher);
+        // Small enough to pass through SQLite's JSON whole.
+        hasher.finish() >> 1
+    }
+}
+
+/// Who asked for a ruling, and for what. The timer's rulings have none.
+#[derive(Clone, Copy)]
+pub(super) struct Asked<'a> {
+    visit: &'a Visit,
+    command: &'a Command,
+}
+
+impl Asked<'_> {
+    fn undoes(self) -> Option<EntryId> {
+        match self.command {
+            Command::Desk {
+                task: Task::Undo { entry },
+                ..
+            } => Some(*entry),
+            _ => None,
         }
     }
 }
 
-fn digest(story: &Message) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (&story.title, &story.body).hash(&mut hasher);
-    // Small enough to pass through SQLite's JSON whole.
-    hasher.finish() >> 1
+/// A ruling that is committed, and its story as the log has it.
+pub(super) struct Committed {
+    pub ruled: Ruled,
+    story: Message,
 }
 
 impl Referee {
-    /// Fetches whatever history the command names, and rules on it.
+    /// Rules on a command, commits it, and gives its reply.
+    pub async fn submit(&self, visit: &Visit, command: &Command) -> Answered<Message> {
+        Ok(self.carry_out(visit, command).await?.reply(visit, command))
+    }
+
+    pub(super) async fn carry_out(&self, visit: &Visit, command: &Command) -> Answered<Committed> {
+        let (mut turn, now) = self.turn_of(visit).await?;
+        let ruled = self.rule(turn.id, &turn.game, visit, command, now).await?;
+        self.commit(&mut turn, ruled, Asked { visit, command })
+            .await
+    }
+
+    /// The real thing, not committed.
+    pub(super) async fn rehearse(&self, visit: &Visit, command: &Command) -> Answered<Ruled> {
+        let (id, game) = self.playing(visit).await?;
+        self.rule(id, &game, visit, command, self.clock.time())
+            .await
+    }
+
+    /// Does what was previewed, if it still reads the same.
+    pub(super) async fn confirm(
+        &self,
+        visit: &Visit,
+        command: &Command,
+        shown: u64,
+    ) -> Answered<Message> {
+        let (mut turn, now) = self.turn_of(visit).await?;
+        let ruled = self.rule(turn.id, &turn.game, visit, command, now).await?;
+        if ruled.digest() != shown {
+            self.check_not_repeated(visit).await?;
+            let changed =
+                refusal::not_done("Things have changed since that preview, so nothing was done.");
+            return Ok(changed.button("Preview again", Intent::Preview(command.clone())));
+        }
+        let committed = self
+            .commit(&mut turn, ruled, Asked { visit, command })
+            .await?;
+        Ok(committed.reply(visit, command))
+    }
+
+    /// Makes a tapped move if it is still what its summary showed. If not, it shows what changed.
+    pub(super) async fn spend(
+        &self,
+        visit: &Visit,
+        character: CharacterId,
+        draft: &Draft,
+        shown: &Quote,
+    ) -> Answered<Message> {
+        let (mut turn, now) = self.turn_of(visit).await?;
+        let play = draft.confirmed(turn.game.system())?;
+        let game = self
+            .game_with(turn.id, &turn.game, play.needs(character))
+            .await?;
+        let dossier = Dossier::of(&game, visit.caller, character, now)?;
+        if dossier.quote(&play)? != *shown {
+            self.check_not_repeated(visit).await?;
+            return Ok(tap::changed(&dossier, draft, shown));
+        }
+        let command = &play.by(character);
+        let ruled = self.rule(turn.id, &turn.game, visit, command, now).await?;
+        let committed = self
+            .commit(&mut turn, ruled, Asked { visit, command })
+            .await?;
+        Ok(super::answer::with_way_home(
+            committed.reply(visit, command),
+            character,
+        ))
+    }
+
+    /// Whatever stops a command, one that already went through is told as that.
+    pub(super) async fn check_not_repeated(&self, visit: &Visit) -> Answered<()> {
+        if let Some(id) = visit.chronicle
+            && self.store.has_cause(id, &visit.cause).await?
+        {
+            return Err(Unanswered::AlreadyDone);
+        }
+        Ok(())
+    }
+
+    async fn turn_of(&self, visit: &Visit) -> Answered<(Turn, Time)> {
+        let id = visit.chronicle.ok_or(Refusal::NoChronicle)?;
+        Ok(self.take_turn(id, None).await?)
+    }
+
+    /// Fetches the history that the command says it needs, and rules on it.
     async fn rule(
         &self,
         id: ChronicleId,
@@ -57,256 +193,140 @@ impl Referee {
         command: &Command,
         now: Time,
     ) -> Answered<Ruled> {
-        let (mut before, mut command) = (game.clone(), command.clone());
-        let recall = match &mut command {
-            Command::Play {
-                who,
-                play:
-                    Play::Move(Move {
-                        verb: Verb::Trace { lead },
-                        ..
-                    }),
-            } if game.is_set_up() => game
-                .whose(visit.caller, who)
-                .ok()
-                .map(|holder| Recall::Lead(holder, *lead)),
-            Command::Desk { task, .. } if visit.caller.storyteller => match task {
-                Task::Lead { entry, .. } | Task::Result { entry, .. } => {
-                    *entry = self.store.declaration(id, *entry).await?;
-                    Some(Recall::Deed(*entry))
-                }
-                Task::Answer { request, .. } => Some(Recall::Request(*request)),
-                Task::Undo { entry, undoing } => {
-                    *undoing = self.store.undoing(id, *entry).await?.map(Box::new);
-                    None
-                }
-                _ => None,
-            },
-            _ => None,
+        let mut command = command.clone();
+        // An Attack may be named by the entry of its roll.
+        if let Command::Desk {
+            task: Task::Lead { entry, .. } | Task::Result { entry, .. },
+            ..
+        } = &mut command
+        {
+            *entry = self.store.declaration(id, *entry).await?;
+        }
+        let history = match command.needs() {
+            Some(need) => self.store.recall(id, need).await?,
+            None => History::default(),
         };
-        if let Some(recall) = recall {
-            self.store.recall(id, &mut before, recall).await?;
-        }
-        let ruling = rules::rule(&before, visit.caller, &command, now, &mut self.dice.clone())?;
-        Ok(Ruled::new(before, ruling, Some(&command)))
+        let ruling = rules::rule(
+            game,
+            &history,
+            visit.caller,
+            &command,
+            now,
+            &mut self.dice.clone(),
+        )?;
+        Ok(Ruled::new(
+            game.clone(),
+            history.rows,
+            ruling,
+            Some(&command),
+        ))
     }
 
-    /// The real thing, not committed.
-    pub(super) async fn rehearse(&self, visit: &Visit, command: &Command) -> Answered<Ruled> {
-        let id = visit.chronicle.ok_or(Refusal::NoChronicle)?;
-        self.rule(
-            id,
-            &self.game(Some(id)).await?,
-            visit,
-            command,
-            self.clock.time(),
-        )
-        .await
-    }
-
-    /// What a ruling would say, and the press that makes it so.
-    pub(super) fn preview(ruled: &Ruled, command: &Command) -> (Message, Intent) {
-        let confirm = Intent::Confirm {
-            command: command.clone(),
-            shown: digest(&ruled.story),
-        };
-        (story::preview(ruled.story.clone()), confirm)
-    }
-
-    /// With `shown`, the command is done only if its preview still reads the same.
-    pub async fn submit(
-        &self,
-        visit: &Visit,
-        command: &Command,
-        shown: Option<u64>,
-    ) -> Answered<Message> {
-        let id = visit.chronicle.ok_or(Refusal::NoChronicle)?;
-        let (mut turn, now) = self.take_turn(id, None).await?;
-        let ruled = self.rule(id, &turn.game, visit, command, now).await;
-        let stale = ruled
-            .as_ref()
-            .is_ok_and(|it| shown.is_some_and(|shown| shown != digest(&it.story)));
-        if (ruled.is_err() || stale) && self.store.has_cause(id, &visit.cause).await? {
-            return Err(Unanswered::AlreadyDone);
-        }
-        let ruled = ruled?;
-        if stale {
-            let changed =
-                refusal::not_done("Things have changed since that preview, so nothing was done.");
-            return Ok(changed.button("Preview again", Intent::Preview(command.clone())));
-        }
-        let story = self
-            .record(&mut turn, &ruled, Some((visit, command)))
-            .await?
-            .ok_or(Unanswered::AlreadyDone)?;
-        let ruling = ruled.ruling;
-
-        let answer = ruling
-            .dispatches
-            .iter()
-            .find(|dispatch| dispatch.delivery != Delivery::Mail);
-        Ok(match (answer, command) {
-            (Some(dispatch), _) => addressed(&ruling.game, &dispatch.notice, dispatch.to),
-            (_, Command::Setup(_)) => story::next_steps(
-                Message {
-                    tone: Tone::Success,
-                    title: "The chronicle is set up".into(),
-                    ..story
-                }
-                .lines(
-                    visit
-                        .premises
-                        .guest_warning()
-                        .map(|warning| format!("⚠️ {warning}")),
-                ),
-                &ruling.game,
-            ),
-            (None, Command::Desk { .. }) => Message {
-                tone: Tone::Success,
-                ..story
-            },
-            // A story is never a player's to read.
-            (None, _) => Message::new(Tone::Success, "Done"),
+    async fn commit(&self, turn: &mut Turn, ruled: Ruled, asked: Asked<'_>) -> Answered<Committed> {
+        let story = self.record(turn, &ruled, Some(asked)).await?;
+        Ok(Committed {
+            story: story.ok_or(Unanswered::AlreadyDone)?,
+            ruled,
         })
     }
 
-    /// Commits a ruling with all its messages, and returns its story; or `None` if its cause was a repeat.
+    /// Stores a ruling with all its mail, and returns its story; or `None` if it was a repeat.
     pub(super) async fn record(
         &self,
         turn: &mut Turn,
-        Ruled {
-            before,
-            ruling,
-            story,
-        }: &Ruled,
-        asked: Option<(&Visit, &Command)>,
+        ruled: &Ruled,
+        asked: Option<Asked<'_>>,
     ) -> Stored<Option<Message>> {
-        let (visit, command) = asked.unzip();
-        let undoes = if let Some(Command::Desk {
-            task: Task::Undo { entry, .. },
-            ..
-        }) = command
-        {
-            Some(*entry)
-        } else {
-            None
-        };
-        let by = visit
-            .filter(|_| ruling.kind != Kind::Erasure)
-            .map(|visit| visit.person.name.as_str());
-        let story = story.clone().when(by.is_some() || visit.is_none(), |it| {
-            it.footer(audit::signature(ruling.game.newest, by))
-        });
-        let notices = mail(ruling);
+        let ruling = &ruled.ruling;
+        let mut story = ruled.story(Tense::Done);
+        if ruling.kind != Kind::Erasure {
+            let by = asked.map(|asked| asked.visit.person.name.as_str());
+            story = story.footer(audit::signature(ruling.game.newest, by));
+        }
+        let notices = mail::for_inboxes(ruling);
+        let undoes = asked.and_then(Asked::undoes);
         let commit = Commit {
             ruling,
-            cause: visit.map(|visit| visit.cause.as_str()),
+            account: &ruled.account,
+            cause: asked.map(|asked| asked.visit.cause.as_str()),
             undoes,
-            title: &story.title,
-            story: &story.body,
-            backdrop: &story::backdrop(before, ruling),
             notices: &notices,
-            posts: &posts(ruling, &story),
+            posts: &desk::posts(ruling, &story),
         };
-        if !self
+        let is_new = self
             .store
             .commit(turn.id, commit)
             .await
-            .inspect_err(|_| turn.forget())?
-        {
+            .inspect_err(|_| turn.forget())?;
+        if !is_new {
             return Ok(None);
         }
-        turn.keep(ruling.game.clone());
-        // It may have brought back a period whose records are not in memory.
-        if undoes.is_some() {
-            turn.forget();
+
+        remember(turn, ruled, undoes.is_some());
+        for reader in notices.iter().filter_map(|kept| kept.reader) {
+            self.wake(Lane::Person(reader));
         }
-        for lane in notices
-            .iter()
-            .filter_map(|it| it.reader)
-            .unique()
-            .map(Lane::Person)
-            .chain([Lane::Log(turn.id)])
-        {
-            self.wake(lane);
-        }
+        self.wake(Lane::Log(turn.id));
         Ok(Some(story))
     }
 }
 
-fn addressed(game: &Game, what: &Notice, to: Audience) -> Message {
-    let message = notice::notice(what, to);
-    match to {
-        Audience::Character(character) => message.about(&game.name(character)),
-        Audience::Person(_) => message,
+/// Leaves in memory just what loading the chronicle would give.
+fn remember(turn: &mut Turn, ruled: &Ruled, was_undo: bool) {
+    let mut game = ruled.ruling.game.clone();
+    let is_new_period =
+        ruled.before.periods.last().map(|period| period.number) != Some(game.period().number);
+    if was_undo || is_new_period {
+        // Another period's records are live now, so the next command loads them.
+        turn.game = game;
+        turn.forget();
+        return;
     }
-}
-
-/// What goes into inboxes, and out by DM.
-fn mail(ruling: &Ruling) -> Vec<Kept<Message>> {
-    let mut notices = Vec::new();
-    for telling in ruling
-        .dispatches
+    let written = ruled
+        .ruling
+        .changes
         .iter()
-        .filter(|dispatch| dispatch.delivery != Delivery::Reply)
-    {
-        let (character, person, reader) = match dispatch.to {
-            Audience::Character(character) => (
-                Some(character),
-                None,
-                ruling.game.character(character).player,
-            ),
-            Audience::Person(person) => (None, Some(person), Some(person)),
-        };
-        let read = dispatch.delivery == Delivery::ReplyAndMail
-            && reader.is_none_or(|it| Some(it) == ruling.caller.person);
-        for message in addressed(&ruling.game, &dispatch.notice, dispatch.to).split() {
-            notices.push(Kept {
-                character,
-                person,
-                read,
-                reader,
-                message,
-            });
-        }
+        .filter_map(|change| change.after.as_ref());
+    for row in ruled.recalled.iter().chain(written) {
+        game.let_go(row);
     }
-    notices
+    turn.keep(game);
 }
 
-/// The entry's own post, a card for each new request, and a stamp on each card that it answered or reopened.
-fn posts(ruling: &Ruling, story: &Message) -> Vec<Post> {
-    let requests = story::new_requests(ruling).collect_vec();
-    let with_buttons = |request: &Request, message| {
-        Post::Card(
-            request.id,
-            Message {
-                buttons: card::buttons(request, None),
-                ..message
-            },
-        )
-    };
-    let mut posts = match requests[..] {
-        // One action is one post, with its buttons on it.
-        [only] if ruling.kind != Kind::Close && ruling.kind != Kind::Override => {
-            vec![with_buttons(only, story.clone())]
+impl Committed {
+    /// What its caller is answered.
+    pub(super) fn reply(&self, visit: &Visit, command: &Command) -> Message {
+        let ruling = &self.ruled.ruling;
+        if let Some(answer) = ruling
+            .dispatches
+            .iter()
+            .find(|dispatch| dispatch.delivery != Delivery::Mail)
+        {
+            return mail::worded(&answer.notice, answer.to, ruling.game.names());
         }
-        _ => {
-            let cards = requests
-                .iter()
-                .map(|request| with_buttons(request, card::describe(&ruling.game, request)));
-            std::iter::once(Post::Message(story.clone()))
-                .chain(cards)
-                .collect()
-        }
-    };
-    posts.extend(ruling.changes.iter().filter_map(|change| {
-        match (&change.before, &change.after) {
-            (Some(Row::Request(was)), None) => Some(card::stamp(was.id, None)),
-            (before, Some(Row::Request(is))) if before.is_some() || ruling.kind == Kind::Redo => {
-                Some(card::stamp(is.id, Some(is)))
+        let story = Message {
+            tone: Tone::Success,
+            ..self.story.clone()
+        };
+        match command {
+            Command::Setup(_) => {
+                let warning = visit
+                    .server
+                    .guest_warning()
+                    .map(|warning| format!("⚠️ {warning}"));
+                let set_up = Message {
+                    title: "The chronicle is set up".into(),
+                    ..story
+                }
+                .lines(warning);
+                if ruling.game.characters.count() > 0 {
+                    return set_up;
+                }
+                story::next_steps(set_up, ruling.game.system())
             }
-            _ => None,
+            Command::Desk { .. } => story,
+            // A story is never a player's to read.
+            Command::Play { .. } | Command::Personal(_) => Message::new(Tone::Success, "Done"),
         }
-    }));
-    posts
+    }
 }

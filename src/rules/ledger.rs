@@ -3,29 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 
-use serde::{Deserialize, Serialize};
+use itertools::Itertools;
 
-use super::command::Caller;
-use super::facts::{Audience, Delivery, Dispatch, Event, Kind, Notice, Subject};
+use super::facts::{Audience, Change, Delivery, Dispatch, Event, Notice, Subject};
 use super::model::{
-    Chance, CharacterId, EntryId, Game, GameTime, Record, Row, SphereId, Time, mark,
+    Caller, Chance, CharacterId, EntryId, FormerName, Game, GameTime, Kind, Row, SphereId, Time,
 };
-
-/// One record before and after an entry. At least one side is there.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Change {
-    pub before: Option<Row>,
-    pub after: Option<Row>,
-}
-
-impl Change {
-    pub fn row(&self) -> &Row {
-        self.after
-            .as_ref()
-            .or(self.before.as_ref())
-            .expect("a change has a side")
-    }
-}
 
 /// All that one command did. Nothing in it is true until it is committed.
 pub struct Ruling {
@@ -35,17 +18,23 @@ pub struct Ruling {
     pub caller: Caller,
     pub reason: Option<String>,
     pub kind: Kind,
-    /// Whom it is about, the one who acted first.
+    /// Who acted, was acted for or was told, the one who acted first.
     pub characters: Vec<CharacterId>,
+    /// Whose audit it belongs in: those, and whoever owns a record that it changed or relied on.
+    pub concerned: BTreeSet<CharacterId>,
     pub sphere: Option<SphereId>,
     pub changes: Vec<Change>,
     /// The marks of records that it would make no sense without.
     pub relied: BTreeSet<String>,
-    /// The storytellers' account.
+    /// The names that it ended, by a rename or a removal.
+    pub former_names: Vec<FormerName>,
+    /// What happened, for the storytellers.
     pub events: Vec<Event>,
+    /// What players are told.
     pub dispatches: Vec<Dispatch>,
 }
 
+/// A ruling in the making. It reads as the game with its changes so far.
 pub struct Ledger<'a> {
     /// The game as it was when the command came.
     pub before: &'a Game,
@@ -56,8 +45,10 @@ pub struct Ledger<'a> {
     pub reason: Option<String>,
     game: Game,
     characters: Vec<CharacterId>,
+    owners_relied_on: BTreeSet<CharacterId>,
     sphere: Option<SphereId>,
     changes: Vec<Change>,
+    /// Where each changed record is in `changes`, by its mark.
     changed: BTreeMap<String, usize>,
     relied: BTreeSet<String>,
     events: Vec<Event>,
@@ -66,6 +57,7 @@ pub struct Ledger<'a> {
 
 impl Deref for Ledger<'_> {
     type Target = Game;
+
     fn deref(&self) -> &Game {
         &self.game
     }
@@ -89,6 +81,7 @@ impl<'a> Ledger<'a> {
             reason: None,
             game,
             characters: Vec::new(),
+            owners_relied_on: BTreeSet::new(),
             sphere: None,
             changes: Vec::new(),
             changed: BTreeMap::new(),
@@ -98,10 +91,12 @@ impl<'a> Ledger<'a> {
         }
     }
 
+    /// The number that this ruling will have in the journal.
     pub fn entry(&self) -> EntryId {
         self.game.newest
     }
 
+    /// Now, in game time.
     pub fn clock(&self) -> GameTime {
         self.game.game_time(self.now)
     }
@@ -111,6 +106,7 @@ impl<'a> Ledger<'a> {
         self.game.serial
     }
 
+    /// Adds a record, or replaces the one with its key.
     pub fn put(&mut self, record: impl Into<Row>) {
         let row = record.into();
         self.apply(Change {
@@ -119,6 +115,7 @@ impl<'a> Ledger<'a> {
         });
     }
 
+    /// Removes the record with this one's key, if there is one.
     pub fn remove(&mut self, record: impl Into<Row>) {
         if let Some(before) = self.game.current(&record.into()) {
             self.apply(Change {
@@ -128,17 +125,16 @@ impl<'a> Ledger<'a> {
         }
     }
 
+    /// Makes a change whose `before` may no longer be in memory.
     pub(super) fn apply(&mut self, change: Change) {
         self.relied.extend(change.row().stands_on());
         match &change.after {
             Some(row) => self.game.insert(row.clone()),
             None => self.game.delete(change.row()),
         }
-        let at = *self
-            .changed
-            .entry(change.row().mark())
-            .or_insert(self.changes.len());
-        match self.changes.get_mut(at) {
+        let next = self.changes.len();
+        let place = *self.changed.entry(change.row().mark()).or_insert(next);
+        match self.changes.get_mut(place) {
             Some(earlier) => earlier.after = change.after,
             None => self.changes.push(change),
         }
@@ -151,28 +147,29 @@ impl<'a> Ledger<'a> {
     }
 
     /// Says that the ruling turned on this record, so that whatever made it cannot be undone first.
-    pub fn rely(&mut self, record: &impl Record) {
-        fn mark_of<R: Record>(record: &R) -> String {
-            mark::<R>(&record.key())
-        }
-        self.relied.insert(mark_of(record));
+    pub fn rely(&mut self, record: &(impl Clone + Into<Row>)) {
+        let row = record.clone().into();
+        self.owners_relied_on.extend(row.characters());
+        self.relied.insert(row.mark());
     }
 
-    /// Files the entry for the audit under a character.
+    /// Says that the entry is about this character.
     pub fn concerns(&mut self, character: CharacterId) {
         self.characters.push(character);
     }
 
-    /// Files the entry for the audit under a character and a sphere.
+    /// Says that the entry is about this character, in this sphere.
     pub fn concerns_in(&mut self, character: CharacterId, sphere: SphereId) {
         self.concerns(character);
         self.within(sphere);
     }
 
+    /// Files the entry for the audit under a sphere.
     pub fn within(&mut self, sphere: SphereId) {
         self.sphere = Some(sphere);
     }
 
+    /// Adds to what the storytellers will read.
     pub fn note(&mut self, event: Event) {
         self.events.push(event);
     }
@@ -194,15 +191,13 @@ impl<'a> Ledger<'a> {
 
     /// Whether a notice that this character has coming already says how their sheet changed.
     pub fn has_told_of_sheet(&self, character: CharacterId) -> bool {
-        let tells = |notice: &Notice| {
-            matches!(
-                notice,
+        self.dispatches.iter().any(|dispatch| {
+            let tells = matches!(
+                dispatch.notice,
                 Notice::Approved(Subject::Purchase { .. }) | Notice::Defended(_)
-            )
-        };
-        self.dispatches
-            .iter()
-            .any(|dispatch| dispatch.to == character.into() && tells(&dispatch.notice))
+            );
+            tells && dispatch.to == character.into()
+        })
     }
 
     fn deliver(&mut self, to: Audience, notice: Notice, delivery: Delivery) {
@@ -218,18 +213,43 @@ impl<'a> Ledger<'a> {
 
     pub(super) fn close(mut self) -> Ruling {
         self.changes.retain(|change| change.before != change.after);
+
+        let mut concerned = self.owners_relied_on;
+        concerned.extend(&self.characters);
+        let mut former_names = Vec::new();
+        for change in &self.changes {
+            concerned.extend(change.row().characters());
+            former_names.extend(name_ended_by(change, self.game.newest));
+        }
+        for former in &former_names {
+            self.game
+                .former_names
+                .insert_mut((former.id, former.until), former.name.clone());
+        }
         Ruling {
             game: self.game,
             at: self.now,
             caller: self.caller,
             reason: self.reason,
             kind: self.kind,
-            characters: itertools::Itertools::unique(self.characters.into_iter()).collect(),
+            characters: self.characters.into_iter().unique().collect(),
+            concerned,
             sphere: self.sphere,
             changes: self.changes,
             relied: self.relied,
+            former_names,
             events: self.events,
             dispatches: self.dispatches,
         }
     }
+}
+
+fn name_ended_by(change: &Change, entry: EntryId) -> Option<FormerName> {
+    let (id, name) = change.before.as_ref()?.named()?;
+    let is_kept = change.after.as_ref().and_then(Row::named) == Some((id, name));
+    (!is_kept).then(|| FormerName {
+        id,
+        until: entry,
+        name: name.clone(),
+    })
 }

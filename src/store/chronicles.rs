@@ -6,7 +6,9 @@ use super::{ChronicleId, Store, Stored};
 use crate::rules::model::{Row, Time};
 
 /// Besides the game's records, in an order that leaves nothing pointing at what has gone.
-const HISTORY: [&str; 6] = [
+const HISTORY: [&str; 8] = [
+    "marks",
+    "former_names",
     "panels",
     "cards",
     "outbox",

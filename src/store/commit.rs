@@ -1,115 +1,99 @@
 //! Records, journal, inbox and outbox are written together, or not at all.
 
-use itertools::Itertools;
-use serde::Serialize;
+use std::collections::BTreeSet;
+
 use sqlx::query::Query;
-use sqlx::{AssertSqlSafe, SqliteConnection};
+use sqlx::sqlite::SqliteArguments;
+use sqlx::{AssertSqlSafe, Sqlite, SqliteConnection};
 
+use super::packed::pack;
 use super::{ChronicleId, Store, Stored, json};
+use crate::rules::facts::{Account, Audience, Notice};
 use crate::rules::ledger::Ruling;
-use crate::rules::model::{CharacterId, EntryId, PersonId};
+use crate::rules::model::{EntryId, PersonId};
+use crate::words::message::Post;
 
-/// A ruling, and the words for it. The store does not look inside a message (`M`) or a post (`P`).
-pub struct Commit<'a, M, P> {
+/// A ruling, with all that is stored and sent because of it.
+pub struct Commit<'a> {
     pub ruling: &'a Ruling,
+    pub account: &'a Account,
+    /// The interaction or the button that made it. No two entries have the same one.
     pub cause: Option<&'a str>,
     pub undoes: Option<EntryId>,
-    pub title: &'a str,
-    pub story: &'a str,
-    pub backdrop: &'a str,
-    pub notices: &'a [Kept<M>],
+    pub notices: &'a [Kept<'a>],
     /// For the log.
-    pub posts: &'a [P],
+    pub posts: &'a [Post],
 }
 
-/// A message for an inbox.
-#[derive(Serialize)]
-pub struct Kept<M> {
-    pub character: Option<CharacterId>,
-    pub person: Option<PersonId>,
+/// A notice for an inbox.
+pub struct Kept<'a> {
+    pub to: Audience,
+    pub notice: &'a Notice,
+    /// Whether its reader is about to see it as their reply.
     pub read: bool,
     /// Who is sent it by DM.
-    #[serde(skip)]
     pub reader: Option<PersonId>,
-    pub message: M,
 }
 
-const ENTRY: &str = "
-    INSERT INTO entries (chronicle, number, at, person, kind, sphere, cause, undoes,
-                         title, story, backdrop, changed, relied, changes)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);
-    UPDATE chronicles SET newest = $2, serial = $15, due = $16 WHERE id = $1;
-    INSERT INTO entry_characters SELECT $1, value, $2 FROM json_each($17);
-    INSERT INTO notices (chronicle, entry, place, character, person, at, state, message)
-    SELECT $1, $2, key, value ->> 'character', value ->> 'person', $3,
-           iif(value ->> 'read', 'Read', 'Unread'), value -> 'message' FROM jsonb_each($18);
-    INSERT INTO outbox (chronicle, entry, person, place)
-    SELECT $1, $2, value, key FROM json_each($19) WHERE value IS NOT NULL;
-    INSERT INTO outbox (chronicle, entry, post) SELECT $1, $2, value FROM json_each($20)";
-const ENTRY_PARAMETERS: usize = 20;
+/// Several statements sent as one query, since each query is a round trip to the writer's thread.
+/// In each, `$1` is the chronicle and `$2` the entry; its own values follow from `$3`.
+struct Batch {
+    sql: String,
+    values: SqliteArguments,
+}
+
+impl Batch {
+    fn new(id: ChronicleId, entry: EntryId) -> Stored<Self> {
+        let mut batch = Self {
+            sql: String::new(),
+            values: SqliteArguments::default(),
+        };
+        batch.value(id)?;
+        batch.value(entry.0)?;
+        Ok(batch)
+    }
+
+    /// Binds a value, and gives the parameter that stands for it.
+    fn value<'v>(
+        &mut self,
+        value: impl sqlx::Encode<'v, Sqlite> + sqlx::Type<Sqlite>,
+    ) -> Stored<String> {
+        use sqlx::Arguments;
+        self.values.add(value).map_err(sqlx::Error::Encode)?;
+        Ok(format!("${}", self.values.len()))
+    }
+
+    fn push(&mut self, statement: &str) {
+        self.sql.extend([statement, ";"]);
+    }
+
+    fn query(self) -> Query<'static, Sqlite, SqliteArguments> {
+        sqlx::query_with(AssertSqlSafe(self.sql), self.values)
+    }
+}
 
 impl Store {
     /// Returns `false`, having written nothing, if an entry already has this cause.
-    pub async fn commit(
-        &self,
-        id: ChronicleId,
-        commit: Commit<'_, impl Serialize, impl Serialize>,
-    ) -> Stored<bool> {
-        let (ruling, number) = (commit.ruling, commit.ruling.game.newest.0);
-        let changed = json(
-            &ruling
-                .changes
-                .iter()
-                .map(|change| change.row().mark())
-                .collect_vec(),
-        )?;
-        let readers: Vec<_> = commit.notices.iter().map(|notice| notice.reader).collect();
-        // One query for all, as each is a round trip to the writer's thread.
-        let (statements, rows): (Vec<_>, Vec<_>) =
-            self.shapes.writes(&ruling.changes)?.into_iter().unzip();
-        let numbered = statements
-            .iter()
-            .zip(ENTRY_PARAMETERS + 1..)
-            .map(|(sql, at)| sql.replace("$2", &format!("${at}")));
-        let query = sqlx::query(AssertSqlSafe(numbered.chain([ENTRY.to_owned()]).join(";")))
-            .bind(id)
-            .bind(number)
-            .bind(ruling.at.0)
-            .bind(ruling.caller.person.map(|person| person.0))
-            .bind(ruling.kind.to_string())
-            .bind(ruling.sphere.map(|sphere| sphere.0))
-            .bind(commit.cause)
-            .bind(commit.undoes.map(|entry| entry.0))
-            .bind(commit.title)
-            .bind(commit.story)
-            .bind(commit.backdrop)
-            .bind(changed)
-            .bind(json(&ruling.relied)?)
-            .bind(json(&ruling.changes)?)
-            .bind(ruling.game.serial)
-            .bind(ruling.game.next_due().map(|due| due.0))
-            .bind(json(&ruling.characters)?)
-            .bind(json(&commit.notices)?)
-            .bind(json(&readers)?)
-            .bind(json(&commit.posts)?);
+    pub async fn commit(&self, id: ChronicleId, commit: Commit<'_>) -> Stored<bool> {
+        let number = commit.ruling.game.newest;
+        let mut batch = Batch::new(id, number)?;
+        add_entry(&mut batch, &commit)?;
+        add_indexes(&mut batch, commit.ruling)?;
+        add_mail(&mut batch, &commit)?;
+        for write in self.shapes.writes(&commit.ruling.changes)? {
+            let rows = batch.value(write.rows)?;
+            batch.push(&write.sql.replace("$2", &rows));
+        }
 
         let mut writing = self.begin().await?;
-        if let Err(error) = rows
-            .into_iter()
-            .fold(query, Query::bind)
-            .execute(&mut *writing)
-            .await
-        {
+        if let Err(error) = batch.query().execute(&mut *writing).await {
             drop(writing);
-            let is_repeat = match commit.cause {
-                Some(cause) => self.has_cause(id, cause).await?,
-                None => false,
-            };
-            return if is_repeat {
-                Ok(false)
-            } else {
-                Err(error.into())
-            };
+            if let Some(cause) = commit.cause
+                && self.has_cause(id, cause).await?
+            {
+                return Ok(false);
+            }
+            return Err(error.into());
         }
         if let Some(undone) = commit.undoes {
             take_back(&mut writing, id, undone, number).await?;
@@ -119,26 +103,124 @@ impl Store {
     }
 }
 
-/// Marks an entry undone and withdraws what nobody has read of it. If it was itself an undo, its target stands again,
-/// and what was withdrawn of that returns to the inbox.
+fn add_entry(batch: &mut Batch, commit: &Commit) -> Stored {
+    let ruling = commit.ruling;
+    let values = [
+        batch.value(ruling.at.0)?,
+        batch.value(ruling.caller.person.map(|person| person.0))?,
+        batch.value(ruling.kind.to_string())?,
+        batch.value(ruling.sphere.map(|sphere| sphere.0))?,
+        batch.value(commit.cause)?,
+        batch.value(commit.undoes.map(|entry| entry.0))?,
+        batch.value(json(&commit.account.headline)?)?,
+        batch.value(pack(&(commit.account, &ruling.changes))?)?,
+    ];
+    batch.push(&format!(
+        "INSERT INTO entries (chronicle, number, at, person, kind, sphere, cause, undoes, headline, facts)
+         VALUES ($1, $2, {})",
+        values.join(", ")
+    ));
+
+    let serial = batch.value(ruling.game.serial)?;
+    let due = batch.value(ruling.game.next_due().map(|due| due.0))?;
+    batch.push(&format!(
+        "UPDATE chronicles SET newest = $2, serial = {serial}, due = {due} WHERE id = $1"
+    ));
+    Ok(())
+}
+
+/// What finds the entry again: whom it concerns, the records that it touched, the names it ended.
+fn add_indexes(batch: &mut Batch, ruling: &Ruling) -> Stored {
+    let concerned = batch.value(json(&ruling.concerned)?)?;
+    batch.push(&format!(
+        "INSERT INTO entry_characters SELECT $1, value, $2 FROM json_each({concerned})"
+    ));
+
+    let changed: BTreeSet<String> = ruling
+        .changes
+        .iter()
+        .map(|change| change.row().mark())
+        .collect();
+    let only_relied: Vec<&String> = ruling.relied.difference(&changed).collect();
+    let only_relied = batch.value(json(&only_relied)?)?;
+    let changed = batch.value(json(&changed)?)?;
+    batch.push(&format!(
+        "INSERT INTO marks SELECT $1, value, 1, $2 FROM json_each({changed})
+         UNION ALL SELECT $1, value, 0, $2 FROM json_each({only_relied})"
+    ));
+
+    if !ruling.former_names.is_empty() {
+        let former: Vec<_> = ruling
+            .former_names
+            .iter()
+            .map(|former| (former.id, &former.name))
+            .collect();
+        let former = batch.value(json(&former)?)?;
+        batch.push(&format!(
+            "INSERT INTO former_names SELECT $1, value ->> 0, $2, value ->> 1 FROM json_each({former})"
+        ));
+    }
+    Ok(())
+}
+
+/// The notices, then a DM for each that has a reader, then the log's posts.
+fn add_mail(batch: &mut Batch, commit: &Commit) -> Stored {
+    let mut notices = Vec::new();
+    let mut facts = Vec::new();
+    for kept in commit.notices {
+        let (character, person) = match kept.to {
+            Audience::Character(character) => (Some(character), None),
+            Audience::Person(person) => (None, Some(person)),
+        };
+        let state = if kept.read { "Read" } else { "Unread" };
+        // JSON cannot hold bytes, so each row says which stretch of one blob is its own.
+        let packed = pack(kept.notice)?;
+        notices.push((character, person, state, facts.len() + 1, packed.len()));
+        facts.extend(packed);
+    }
+    let at = batch.value(commit.ruling.at.0)?;
+    let notices = batch.value(json(&notices)?)?;
+    let facts = batch.value(facts)?;
+    batch.push(&format!(
+        "INSERT INTO notices (chronicle, entry, place, character, person, at, state, facts)
+         SELECT $1, $2, key, value ->> 0, value ->> 1, {at}, value ->> 2,
+                substr({facts}, value ->> 3, value ->> 4) FROM jsonb_each({notices})"
+    ));
+
+    let readers: Vec<_> = commit.notices.iter().map(|kept| kept.reader).collect();
+    let readers = batch.value(json(&readers)?)?;
+    batch.push(&format!(
+        "INSERT INTO outbox (chronicle, entry, person, place)
+         SELECT $1, $2, value, key FROM json_each({readers}) WHERE value IS NOT NULL"
+    ));
+
+    let posts = batch.value(json(&commit.posts)?)?;
+    batch.push(&format!(
+        "INSERT INTO outbox (chronicle, entry, post) SELECT $1, $2, value FROM json_each({posts})"
+    ));
+    Ok(())
+}
+
+/// Marks an entry undone and withdraws what nobody has read of it. If it was itself an undo, its
+/// target stands again, and what was withdrawn of that returns to the inbox.
 async fn take_back(
     database: &mut SqliteConnection,
     id: ChronicleId,
     undone: EntryId,
-    by: u32,
+    by: EntryId,
 ) -> Stored {
     let sql = "
         UPDATE entries SET undone_by = $3 WHERE chronicle = $1 AND number = $2;
         UPDATE notices SET state = 'Withdrawn' WHERE chronicle = $1 AND entry = $2 AND state = 'Unread';
         DELETE FROM outbox WHERE chronicle = $1 AND entry = $2 AND person IS NOT NULL;
-        UPDATE entries SET undone_by = NULL
-            WHERE chronicle = $1 AND number = (SELECT undoes FROM entries WHERE chronicle = $1 AND number = $2);
+        UPDATE entries SET undone_by = NULL WHERE chronicle = $1
+            AND number = (SELECT undoes FROM entries WHERE chronicle = $1 AND number = $2);
         UPDATE notices SET state = 'Unread' WHERE chronicle = $1 AND state = 'Withdrawn'
             AND entry = (SELECT undoes FROM entries WHERE chronicle = $1 AND number = $2)";
     sqlx::query(sql)
         .bind(id)
         .bind(undone.0)
-        .bind(by)
+        .bind(by.0)
         .execute(database)
         .await?;
     Ok(())

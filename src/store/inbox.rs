@@ -1,9 +1,9 @@
 //! All that a character, or a person who has none, was ever told.
 
-use serde::de::DeserializeOwned;
-
-use super::{ChronicleId, Store, Stored};
-use crate::rules::model::{CharacterId, PersonId, Time};
+use super::packed::unpack;
+use super::{ChronicleId, Store, Stored, json};
+use crate::rules::facts::{Audience, Notice, Told};
+use crate::rules::model::{CharacterId, EntryId, PersonId, Time};
 
 /// A character's notices, together with those sent to a person in their own name.
 #[derive(Clone, Copy)]
@@ -13,66 +13,120 @@ pub struct Inbox {
     pub person: Option<PersonId>,
 }
 
-pub struct Filed<M> {
+/// A notice in an inbox.
+pub struct Filed {
     pub row: i64,
     pub at: Time,
     pub unread: bool,
     pub undone: bool,
-    pub message: M,
+    pub to: Audience,
+    pub notice: Notice,
+}
+
+/// The columns of `notices` that say whose a notice is, and what it says.
+#[derive(sqlx::FromRow)]
+pub(super) struct StoredNotice {
+    character: Option<u32>,
+    person: Option<u32>,
+    facts: Option<Vec<u8>>,
+    words: Option<String>,
+}
+
+impl StoredNotice {
+    pub(super) fn audience(&self) -> Audience {
+        match self.character {
+            Some(character) => CharacterId(character).into(),
+            None => PersonId(self.person.unwrap_or_default()).into(),
+        }
+    }
+
+    pub(super) fn notice(&self) -> Stored<Notice> {
+        if let Some(facts) = &self.facts {
+            return unpack(facts);
+        }
+        let words = self.words.as_deref().unwrap_or_default();
+        Ok(Notice::Format1(serde_json::from_str(words)?))
+    }
+}
+
+#[derive(sqlx::FromRow)]
+struct InboxRow {
+    row: i64,
+    at: i64,
+    state: String,
+    #[sqlx(default)]
+    undone: bool,
+    #[sqlx(flatten)]
+    stored: StoredNotice,
 }
 
 impl Store {
-    /// Newest first, with the parts of one long message in their own order.
-    pub async fn notices<M: DeserializeOwned>(
-        &self,
-        inbox: Inbox,
-        skip: u32,
-        most: u32,
-    ) -> Stored<Vec<Filed<M>>> {
+    /// Newest first, with those of one entry in their own order.
+    pub async fn notices(&self, inbox: Inbox, skip: u32, most: u32) -> Stored<Vec<Filed>> {
         let sql = "
-            SELECT row, at, state = 'Unread', message,
-                   (SELECT undone_by FROM entries WHERE chronicle = $1 AND number = entry) IS NOT NULL
+            SELECT *, (SELECT undone_by FROM entries WHERE chronicle = $1 AND number = entry) IS NOT NULL AS undone
             FROM (
                 SELECT rowid AS row, * FROM notices WHERE chronicle = $1 AND character = $2
                 UNION ALL SELECT rowid, * FROM notices WHERE chronicle = $1 AND person = $3)
-            WHERE state <> 'Withdrawn' ORDER BY entry DESC, place LIMIT $4 OFFSET $5";
-        let query = sqlx::query_as(sql)
+            WHERE state IN ('Read', 'Unread') ORDER BY entry DESC, place LIMIT $4 OFFSET $5";
+        let rows: Vec<InboxRow> = sqlx::query_as(sql)
             .bind(inbox.chronicle)
-            .bind(inbox.character.map(|it| it.0));
-        let query = query
-            .bind(inbox.person.map(|it| it.0))
+            .bind(inbox.character.map(|character| character.0))
+            .bind(inbox.person.map(|person| person.0))
             .bind(most)
-            .bind(skip);
-        let rows: Vec<(i64, i64, bool, String, bool)> = query.fetch_all(&self.readers).await?;
-        let filed = |(row, at, unread, json, undone): (_, _, _, String, _)| {
-            Ok(Filed {
-                row,
-                at: Time(at),
-                unread,
-                undone,
-                message: serde_json::from_str(&json)?,
-            })
-        };
-        rows.into_iter().map(filed).collect()
+            .bind(skip)
+            .fetch_all(&self.readers)
+            .await?;
+        let mut filed = Vec::new();
+        for row in rows {
+            filed.push(Filed {
+                row: row.row,
+                at: Time(row.at),
+                unread: row.state == "Unread",
+                undone: row.undone,
+                to: row.stored.audience(),
+                notice: row.stored.notice()?,
+            });
+        }
+        Ok(filed)
+    }
+
+    /// What one entry told characters.
+    pub(super) async fn told(&self, id: ChronicleId, entry: EntryId) -> Stored<Vec<Told>> {
+        let sql = "SELECT rowid AS row, * FROM notices WHERE chronicle = $1 AND entry = $2 ORDER BY place";
+        let rows: Vec<InboxRow> = sqlx::query_as(sql)
+            .bind(id)
+            .bind(entry.0)
+            .fetch_all(&self.readers)
+            .await?;
+        let mut told = Vec::new();
+        for row in rows {
+            if let Audience::Character(character) = row.stored.audience() {
+                told.push(Told {
+                    character,
+                    notice: row.stored.notice()?,
+                    seen: row.state == "Read",
+                });
+            }
+        }
+        Ok(told)
     }
 
     pub async fn unread(&self, inbox: Inbox) -> Stored<u32> {
-        let sql = "SELECT (SELECT count(*) FROM notices WHERE chronicle = $1 AND character = $2 AND state = 'Unread')
-                        + (SELECT count(*) FROM notices WHERE chronicle = $1 AND person = $3 AND +state = 'Unread')";
-        let query = sqlx::query_scalar(sql)
+        let sql = "
+            SELECT (SELECT count(*) FROM notices WHERE chronicle = $1 AND character = $2 AND state = 'Unread')
+                 + (SELECT count(*) FROM notices WHERE chronicle = $1 AND person = $3 AND +state = 'Unread')";
+        let unread = sqlx::query_scalar(sql)
             .bind(inbox.chronicle)
-            .bind(inbox.character.map(|it| it.0));
-        Ok(query
-            .bind(inbox.person.map(|it| it.0))
-            .fetch_one(&self.readers)
-            .await?)
+            .bind(inbox.character.map(|character| character.0))
+            .bind(inbox.person.map(|person| person.0));
+        Ok(unread.fetch_one(&self.readers).await?)
     }
 
     pub async fn mark_read(&self, rows: &[i64]) -> Stored {
-        let sql = "UPDATE notices SET state = 'Read' WHERE state = 'Unread' AND rowid IN (SELECT value FROM json_each($1))";
-        sqlx::query(sql)
-            .bind(super::json(&rows)?)
-            .execute(&self.writer)
+        let sql = "UPDATE notices SET state = 'Read'
+                   WHERE state = 'Unread' AND rowid IN (SELECT value FROM json_each($1))";
+        self.write_unsynced(sqlx::query(sql).bind(json(&rows)?))
             .await?;
         Ok(())
     }

@@ -10,22 +10,29 @@ pub mod inbox;
 pub mod journal;
 mod open;
 pub mod outbox;
+mod packed;
+pub mod panels;
 pub mod people;
-pub mod records;
+mod records;
+mod shapes;
+mod undo;
 
 use std::fs::File;
 
 pub use open::{OpenError, last_entry_time};
 use serde::{Deserialize, Serialize};
+use sqlx::query::Query;
+use sqlx::sqlite::{SqliteArguments, SqliteRow};
 use sqlx::{Sqlite, SqlitePool, Transaction};
 
+/// One server's game.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, sqlx::Type,
 )]
 #[sqlx(transparent)]
 pub struct ChronicleId(i64);
 
-/// Something that should have worked and did not. Its text is for the host's log, never for a player.
+/// Something that should have worked and did not. Its text is for the host's log, never a player.
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error(transparent)]
@@ -35,15 +42,20 @@ pub enum StoreError {
     Json(#[from] serde_json::Error),
     #[error(transparent)]
     Disk(#[from] std::io::Error),
+    #[error("the table {0} does not have the columns that its record has")]
+    Shape(&'static str),
 }
 
 pub type Stored<T = ()> = Result<T, StoreError>;
 
+/// The open database.
 pub struct Store {
     /// A pool of one, which queues writers fairly and replaces a broken connection.
     writer: SqlitePool,
+    /// One connection that does not wait for the disk. See `write_unsynced`.
+    unsynced: SqlitePool,
     readers: SqlitePool,
-    shapes: records::Shapes,
+    shapes: shapes::Shapes,
     /// Held for as long as the store is open, against a second bot.
     lock: File,
 }
@@ -53,8 +65,23 @@ impl Store {
         Ok(self.writer.begin_with("BEGIN IMMEDIATE").await?)
     }
 
+    /// Writes what is no part of play, such as a screen's buttons, without waiting for the disk.
+    /// It survives a crash of the bot; a power cut can lose it until the next ruling's sync.
+    async fn write_unsynced(
+        &self,
+        query: Query<'_, Sqlite, SqliteArguments>,
+    ) -> Stored<Vec<SqliteRow>> {
+        // Holding the writer keeps this in the same queue as every other write.
+        let _turn = self.writer.acquire().await?;
+        let mut writing = self.unsynced.begin_with("BEGIN IMMEDIATE").await?;
+        let rows = query.fetch_all(&mut *writing).await?;
+        writing.commit().await?;
+        Ok(rows)
+    }
+
     pub async fn close(&self) {
         self.readers.close().await;
+        self.unsynced.close().await;
         self.writer.close().await;
         self.lock.unlock().ok();
     }

@@ -8,7 +8,7 @@ use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, SqliteConnection};
 
-use super::records::Shapes;
+use super::shapes::Shapes;
 use super::{Store, StoreError, backup};
 use crate::rules::model::Time;
 
@@ -157,16 +157,18 @@ impl Store {
                 .idle_timeout(None)
                 .max_lifetime(None)
         };
-        let writer = pool(1).connect_with(durable).await.map_err(at(path))?;
+        let writer = pool(1).connect_with(durable.clone()).await.map_err(at(path))?;
         migrations
             .run(&writer)
             .await
             .map_err(|cause| OpenError::Migration(path.to_owned(), cause))?;
+        let unsynced = pool(1).connect_lazy_with(durable.synchronous(SqliteSynchronous::Normal));
         let reading = options(path).pragma("query_only", "ON");
         let readers = pool(2).connect_with(reading).await.map_err(at(path))?;
         let shapes = Shapes::read(&readers).await.map_err(at(path))?;
         Ok(Self {
             writer,
+            unsynced,
             readers,
             shapes,
             lock,

@@ -1,9 +1,10 @@
 //! What is still to be sent. Each person, and each chronicle's log, is a lane of its own, sent in order.
 
-use serde::de::DeserializeOwned;
-
+use super::inbox::StoredNotice;
 use super::{ChronicleId, Store, Stored};
-use crate::rules::model::{PersonId, RequestId};
+use crate::rules::facts::{Audience, Notice};
+use crate::rules::model::{EntryId, PersonId, RequestId};
+use crate::words::message::Post;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Lane {
@@ -11,20 +12,51 @@ pub enum Lane {
     Log(ChronicleId),
 }
 
-pub struct Letter<P> {
+/// Something to send.
+pub struct Outgoing {
     pub id: i64,
     pub chronicle: ChronicleId,
     pub server: u64,
     pub server_name: String,
     pub nonce: String,
-    pub post: P,
+    pub entry: EntryId,
+    pub content: Content,
     /// Whether its lane held nothing after it.
     pub is_last: bool,
 }
 
+/// What a letter carries.
+pub enum Content {
+    Post(Post),
+    /// One of its entry's notices, to be worded as it is sent.
+    Notice(Audience, Notice),
+}
+
+#[derive(sqlx::FromRow)]
+struct OutboxRow {
+    id: i64,
+    chronicle: ChronicleId,
+    entry: u32,
+    server: u64,
+    name: String,
+    nonce: String,
+    post: Option<String>,
+    #[sqlx(flatten)]
+    notice: StoredNotice,
+}
+
+impl OutboxRow {
+    fn content(&self) -> Stored<Content> {
+        Ok(match &self.post {
+            Some(post) => Content::Post(serde_json::from_str(post)?),
+            None => Content::Notice(self.notice.audience(), self.notice.notice()?),
+        })
+    }
+}
+
 /// What became of a letter that is not to be tried again.
 #[derive(Clone, Copy)]
-pub enum Fate {
+pub enum Receipt {
     /// Its words reached their reader.
     Read,
     /// It is a request's card, and is now this message of this channel.
@@ -48,44 +80,37 @@ impl Store {
             .collect())
     }
 
-    /// It is a post (`P`) of its own, or carries a notice's message (`M`).
-    pub async fn next_letter<M, P>(&self, lane: Lane) -> Stored<Option<Letter<P>>>
-    where
-        M: DeserializeOwned,
-        P: DeserializeOwned + From<M>,
-    {
+    /// The letter at the head of a lane.
+    pub async fn next_letter(&self, lane: Lane) -> Stored<Option<Outgoing>> {
         let (person, log) = match lane {
             Lane::Person(person) => (Some(person.0), ChronicleId(0)),
             Lane::Log(chronicle) => (None, chronicle),
         };
         let sql = "
-            SELECT o.id, chronicle, server, name, nonce, post, message
-            FROM outbox o LEFT JOIN notices USING (chronicle, entry, place) CROSS JOIN chronicles c ON c.id = chronicle
+            SELECT o.id, chronicle, entry, server, name, nonce, post, character, n.person, facts, words
+            FROM outbox o LEFT JOIN notices n USING (chronicle, entry, place)
+            CROSS JOIN chronicles c ON c.id = chronicle
             WHERE o.person IS $1 AND iif(o.person IS NULL, o.chronicle, 0) = $2 ORDER BY o.id LIMIT 2";
         loop {
-            let rows: Vec<(_, _, _, _, _, Option<String>, Option<String>)> = sqlx::query_as(sql)
+            let rows: Vec<OutboxRow> = sqlx::query_as(sql)
                 .bind(person)
                 .bind(log)
                 .fetch_all(&self.readers)
                 .await?;
             let is_last = rows.len() == 1;
-            let Some((id, chronicle, server, server_name, nonce, post, notice)) =
-                rows.into_iter().next()
-            else {
+            let Some(row) = rows.into_iter().next() else {
                 return Ok(None);
             };
-            let post = match post {
-                Some(post) => serde_json::from_str(&post),
-                None => serde_json::from_str::<M>(&notice.unwrap_or_default()).map(P::from),
-            };
-            if let Ok(post) = post {
-                return Ok(Some(Letter {
+            let id = row.id;
+            if let Ok(content) = row.content() {
+                return Ok(Some(Outgoing {
                     id,
-                    chronicle,
-                    server,
-                    server_name,
-                    nonce,
-                    post,
+                    chronicle: row.chronicle,
+                    server: row.server,
+                    server_name: row.name,
+                    nonce: row.nonce,
+                    entry: EntryId(row.entry),
+                    content,
                     is_last,
                 }));
             }
@@ -100,7 +125,7 @@ impl Store {
     }
 
     /// Whether its reader has already seen what it says, in a reply or in their inbox.
-    pub async fn is_read<P>(&self, letter: &Letter<P>) -> Stored<bool> {
+    pub async fn is_read(&self, letter: &Outgoing) -> Stored<bool> {
         let sql = "SELECT EXISTS (
             SELECT 1 FROM outbox o JOIN notices USING (chronicle, entry, place) WHERE o.id = $1 AND state = 'Read')";
         Ok(sqlx::query_scalar(sql)
@@ -109,9 +134,9 @@ impl Store {
             .await?)
     }
 
-    pub async fn finish_letter<P>(&self, letter: &Letter<P>, fate: Fate) -> Stored {
-        let (request, channel, message) = match fate {
-            Fate::Card {
+    pub async fn finish_letter(&self, letter: &Outgoing, receipt: Receipt) -> Stored {
+        let (request, channel, message) = match receipt {
+            Receipt::Card {
                 request,
                 channel,
                 message,
@@ -125,7 +150,7 @@ impl Store {
             DELETE FROM outbox WHERE id = $1";
         let query = sqlx::query(sql)
             .bind(letter.id)
-            .bind(matches!(fate, Fate::Read))
+            .bind(matches!(receipt, Receipt::Read))
             .bind(request);
         let mut writing = self.begin().await?;
         query
@@ -137,11 +162,7 @@ impl Store {
     }
 
     /// Queues a DM to whoever has lately done a storyteller's work, as a bot cannot list a role's members.
-    pub async fn tell_storytellers(
-        &self,
-        id: ChronicleId,
-        post: &impl serde::Serialize,
-    ) -> Stored<Vec<PersonId>> {
+    pub async fn tell_storytellers(&self, id: ChronicleId, post: &Post) -> Stored<Vec<PersonId>> {
         let sql = "
             INSERT INTO outbox (chronicle, entry, person, post)
             SELECT DISTINCT $1, 0, person, $2 FROM (

@@ -1,13 +1,11 @@
-//! People, and the buttons that they were sent.
+//! People: the only place that knows who anyone is on Discord.
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
 
 use super::{ChronicleId, Store, Stored, json};
 use crate::rules::facts::Mail;
-use crate::rules::model::{PersonId, Time};
+use crate::rules::model::PersonId;
 
 #[derive(Clone, Debug)]
 pub struct Person {
@@ -18,13 +16,6 @@ pub struct Person {
     pub dm_channel: Option<u64>,
     pub dm_closed: bool,
     pub mail: Mail,
-}
-
-/// One message's buttons. The time tells it from another that had its number before an erasure or a restore.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Panel {
-    pub number: u32,
-    pub made: Time,
 }
 
 fn person(row: SqliteRow) -> Person {
@@ -111,52 +102,5 @@ impl Store {
         let mut writing = self.begin().await?;
         sqlx::query(sql).bind(id.0).execute(&mut *writing).await?;
         Ok(writing.commit().await?)
-    }
-
-    /// Keeps what a message's buttons mean, under the next of the person's own numbers.
-    pub async fn add_panel(
-        &self,
-        id: PersonId,
-        chronicle: Option<ChronicleId>,
-        intents: &impl Serialize,
-        made: Time,
-        expires: Option<Time>,
-    ) -> Stored<Panel> {
-        let sql = "UPDATE people SET panels = panels + 1 WHERE id = $1;
-                   INSERT INTO panels SELECT id, panels, $2, $5, $3, $4 FROM people WHERE id = $1 RETURNING number";
-        let query = sqlx::query_scalar(sql)
-            .bind(id.0)
-            .bind(chronicle)
-            .bind(expires.map(|at| at.0))
-            .bind(json(intents)?);
-        let mut writing = self.begin().await?;
-        let number = query.bind(made.0).fetch_one(&mut *writing).await?;
-        writing.commit().await?;
-        Ok(Panel { number, made })
-    }
-
-    /// What one button means, and in which chronicle.
-    pub async fn intent<I: DeserializeOwned>(
-        &self,
-        id: PersonId,
-        panel: Panel,
-        index: usize,
-    ) -> Stored<Option<(Option<ChronicleId>, I)>> {
-        let sql = "SELECT chronicle, intents -> $3 FROM panels WHERE person = $1 AND number = $2 AND made = $4";
-        let query = sqlx::query_as(sql)
-            .bind(id.0)
-            .bind(panel.number)
-            .bind(index as u32)
-            .bind(panel.made.0);
-        let row: Option<(_, Option<String>)> = query.fetch_optional(&self.readers).await?;
-        Ok(row.and_then(|(chronicle, json)| Some((chronicle, serde_json::from_str(&json?).ok()?))))
-    }
-
-    pub async fn expire_panels(&self, now: Time) -> Stored {
-        sqlx::query("DELETE FROM panels WHERE expires <= $1")
-            .bind(now.0)
-            .execute(&self.writer)
-            .await?;
-        Ok(())
     }
 }

@@ -11,7 +11,7 @@ use crate::discord::{layout, survey};
 use crate::referee::lock;
 use crate::rules::facts::Mail;
 use crate::rules::model::{Game, PersonId};
-use crate::store::outbox::{Fate, Lane, Letter};
+use crate::store::outbox::{Content, Lane, Outgoing, Receipt};
 use crate::store::people::Person;
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::checkup;
@@ -22,11 +22,13 @@ use crate::words::player::inbox;
 #[derive(Default)]
 pub(super) struct Progress {
     letter: i64,
+    /// How many parts of a long DM have gone.
+    parts_sent: usize,
     rows: Option<Vec<CreateActionRow>>,
-    sent: Option<Fate>,
+    sent: Option<Receipt>,
 }
 
-type Tried = Result<Fate, SendError>;
+type Tried = Result<Receipt, SendError>;
 
 fn compose(message: &Message, rows: Vec<CreateActionRow>, nonce: &str) -> CreateMessage {
     let post = CreateMessage::new()
@@ -41,12 +43,7 @@ fn compose(message: &Message, rows: Vec<CreateActionRow>, nonce: &str) -> Create
 impl Courier {
     pub(super) async fn try_next(&self, lane: Lane, progress: &mut Progress) -> Stored<Next> {
         let _hand = self.hands.acquire().await;
-        let Some(letter) = self
-            .referee
-            .store
-            .next_letter::<Message, Post>(lane)
-            .await?
-        else {
+        let Some(letter) = self.referee.store.next_letter(lane).await? else {
             return Ok(Next::Rest);
         };
         if progress.letter != letter.id {
@@ -56,15 +53,15 @@ impl Courier {
             };
         }
         let tried = match (progress.sent, lane) {
-            (Some(fate), _) => Ok(fate),
+            (Some(receipt), _) => Ok(receipt),
             (_, Lane::Person(person)) => self.send_dm(person, &letter, progress).await?,
             (_, Lane::Log(chronicle)) => match self.open_log(chronicle, letter.server).await? {
                 Some(game) => self.post(&game, &letter).await?,
                 None => Err(SendError::OutOfReach),
             },
         };
-        let fate = match tried {
-            Ok(fate) => fate,
+        let receipt = match tried {
+            Ok(receipt) => receipt,
             Err(SendError::OutOfReach) => return Ok(Next::Rest),
             Err(SendError::Passing(status)) => {
                 tracing::warn!(?status, "a message was not taken, and will be sent again");
@@ -74,11 +71,11 @@ impl Courier {
                 tracing::warn!(
                     "a message was refused for good, and stays in the inbox or the audit: {failure:?}"
                 );
-                Fate::Dropped
+                Receipt::Dropped
             }
         };
-        progress.sent = Some(fate);
-        self.referee.store.finish_letter(&letter, fate).await?;
+        progress.sent = Some(receipt);
+        self.referee.store.finish_letter(&letter, receipt).await?;
         Ok(if letter.is_last {
             Next::Rest
         } else {
@@ -86,27 +83,46 @@ impl Courier {
         })
     }
 
+    /// Sends each part of a letter that has not yet gone.
     async fn send_dm(
         &self,
         to: PersonId,
-        letter: &Letter<Post>,
+        letter: &Outgoing,
         progress: &mut Progress,
     ) -> Stored<Tried> {
-        let person = self
-            .referee
-            .store
-            .people(&[to])
-            .await?
-            .pop()
-            .filter(|person| person.mail != Mail::Off);
-        let (Some(person), Post::Message(message)) = (person, &letter.post) else {
-            return Ok(Ok(Fate::Dropped));
+        let person = self.referee.store.people(&[to]).await?.pop();
+        let Some(mut person) = person.filter(|person| person.mail != Mail::Off) else {
+            return Ok(Ok(Receipt::Dropped));
         };
-        let (mut message, fate) = match person.mail {
-            Mail::Full => (message.clone(), Fate::Read),
-            _ if self.referee.store.is_read(letter).await? => return Ok(Ok(Fate::Dropped)),
-            _ => (inbox::knock(&message.about), Fate::Dropped),
-        };
+        let mut parts = self.referee.dms_of(letter).await?;
+        let mut receipt = Receipt::Read;
+        if person.mail == Mail::Knock {
+            if self.referee.store.is_read(letter).await? {
+                return Ok(Ok(Receipt::Dropped));
+            }
+            parts = Vec::from_iter(parts.first().map(|first| inbox::knock(&first.about)));
+            receipt = Receipt::Dropped;
+        }
+        for message in parts.into_iter().skip(progress.parts_sent) {
+            match self
+                .send_part(&mut person, letter, message, progress)
+                .await?
+            {
+                Ok(Receipt::Read) => {}
+                unsent => return Ok(unsent),
+            }
+        }
+        Ok(Ok(receipt))
+    }
+
+    async fn send_part(
+        &self,
+        person: &mut Person,
+        letter: &Outgoing,
+        mut message: Message,
+        progress: &mut Progress,
+    ) -> Stored<Tried> {
+        let to = person.id;
         message.about = if message.about.is_empty() {
             letter.server_name.clone()
         } else {
@@ -123,14 +139,14 @@ impl Courier {
                 .await?,
             );
         }
-        let channel = self.dm_channel(&person).await;
+        let channel = self.dm_channel(person).await;
         let sent = match channel {
             Ok(channel) => {
-                let dm = compose(
-                    &message,
-                    progress.rows.clone().unwrap_or_default(),
-                    &letter.nonce,
-                );
+                let nonce = match progress.parts_sent {
+                    0 => letter.nonce.clone(),
+                    part => format!("{:.20}{part}", letter.nonce),
+                };
+                let dm = compose(&message, progress.rows.clone().unwrap_or_default(), &nonce);
                 channel
                     .send_message(&self.http, dm)
                     .await
@@ -140,16 +156,23 @@ impl Courier {
         };
         let channel = channel.ok().map(ChannelId::get);
         let (channel, closed, tried) = match sent {
-            Ok(_) => (channel, false, Ok(fate)),
+            Ok(_) => (channel, false, Ok(Receipt::Read)),
             // The channel that we remembered may be stale; a fresh one that fails is as good as closed.
             Err(SendError::OutOfReach) if person.dm_channel.is_some() => {
                 (None, person.dm_closed, Err(SendError::Passing(None)))
             }
-            Err(SendError::ClosedDms | SendError::OutOfReach) => (channel, true, Ok(Fate::Dropped)),
+            Err(SendError::ClosedDms | SendError::OutOfReach) => {
+                (channel, true, Ok(Receipt::Dropped))
+            }
             Err(failure) => (channel, person.dm_closed, Err(failure)),
         };
-        progress.sent = tried.ok();
-        self.referee.note_dm(&person, channel, closed).await?;
+        if sent.is_ok() {
+            progress.parts_sent += 1;
+            progress.rows = None;
+        }
+        self.referee.note_dm(person, channel, closed).await?;
+        person.dm_channel = channel;
+        person.dm_closed = closed;
         Ok(tried)
     }
 
@@ -194,9 +217,12 @@ impl Courier {
         Ok(None)
     }
 
-    async fn post(&self, game: &Game, letter: &Letter<Post>) -> Stored<Tried> {
+    async fn post(&self, game: &Game, letter: &Outgoing) -> Stored<Tried> {
         let log = ChannelId::new(game.settings().log);
-        let (request, mut message) = match letter.post.clone() {
+        let Content::Post(post) = &letter.content else {
+            return Ok(Ok(Receipt::Dropped));
+        };
+        let (request, mut message) = match post.clone() {
             Post::Message(message) => (None, message),
             Post::Card(request, message) => (Some(request), message),
             Post::Stamp {
@@ -207,7 +233,7 @@ impl Courier {
                 let Some((channel, card)) =
                     self.referee.store.card(letter.chronicle, request).await?
                 else {
-                    return Ok(Ok(Fate::Dropped));
+                    return Ok(Ok(Receipt::Dropped));
                 };
                 self.referee.name_all(vec![&mut line]).await?;
                 let edit = EditMessage::new()
@@ -222,7 +248,7 @@ impl Courier {
                     .err()
                     .map(|error| SendError::of(&error))
                     .filter(|it| matches!(it, SendError::Passing(_)));
-                return Ok(passing.map_or(Ok(Fate::Dropped), Err));
+                return Ok(passing.map_or(Ok(Receipt::Dropped), Err));
             }
         };
         self.referee
@@ -239,13 +265,13 @@ impl Courier {
                 compose(&message.fitted(&game.zone()), rows, &letter.nonce),
             )
             .await;
-        let fate = |sent: serenity::all::Message| {
-            request.map_or(Fate::Read, |request| Fate::Card {
+        let receipt = |sent: serenity::all::Message| {
+            request.map_or(Receipt::Read, |request| Receipt::Card {
                 request,
                 channel: log.get(),
                 message: sent.id.get(),
             })
         };
-        Ok(sent.map(fate).map_err(|error| SendError::of(&error)))
+        Ok(sent.map(receipt).map_err(|error| SendError::of(&error)))
     }
 }

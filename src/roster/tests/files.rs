@@ -6,7 +6,7 @@ use rust_xlsxwriter::Workbook;
 use zip::write::SimpleFileOptions;
 
 use super::*;
-use crate::rules::System::Allies;
+use crate::rules::model::System::Allies;
 
 const ZOE: [&str; 1] = ["Zoë Lefèvre: Resolve 2, Allies (Media) 3"];
 

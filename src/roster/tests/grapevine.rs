@@ -1,6 +1,6 @@
 use super::*;
-use crate::rules::System::{Allies, Influence};
 use crate::rules::model::Standing;
+use crate::rules::model::System::{Allies, Influence};
 
 const GAME: &str = r#"<?xml version="1.0"?>
 <grapevine version="3">

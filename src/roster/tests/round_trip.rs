@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::rules::System::{Allies, Influence};
+use crate::rules::model::System::{Allies, Influence};
 use crate::rules::model::{Field, Standing, Trait};
 
 const AWKWARD: [&str; 14] = [

@@ -1,8 +1,8 @@
 //! What the rows and columns mean.
 
 use super::*;
-use crate::rules::System::{Allies, Influence};
 use crate::rules::model::Standing;
+use crate::rules::model::System::{Allies, Influence};
 
 #[test]
 fn a_roster_is_read_as_a_storyteller_keeps_it() {

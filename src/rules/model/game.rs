@@ -1,119 +1,47 @@
-//! A chronicle's live records. A `Game` is cheap to copy, so a preview or a refusal simply drops its copy.
-
-use std::ops::RangeBounds;
+//! A chronicle's live records. A `Game` is cheap to copy, so a preview or a refusal drops its copy.
 
 use rpds::RedBlackTreeMapSync;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    ActionId, Aid, Attack, Brace, Character, CharacterId, City, CityId, Contact, Deed, EntryId,
-    Favourite, Gift, Holding, Lead, Limit, ListAction, Measure, Modifier, Order, Pause, Period,
-    PersonId, Placement, Purchase, Request, RequestId, Score, Settings, Spend, Sphere, SphereId,
-    Trait,
-};
-use crate::rules::rulebook::HouseRules;
-
-pub trait Record: Clone + Into<Row> {
-    type Key: Ord + Serialize;
-    const TABLE: &str;
-    fn key(&self) -> Self::Key;
-}
-
-/// What the journal calls a record, such as `characters:7`.
-pub fn mark<R: Record>(key: &R::Key) -> String {
-    [
-        R::TABLE,
-        ":",
-        &serde_json::to_string(key).expect("a key is numbers and words"),
-    ]
-    .concat()
-}
-
-#[derive(Clone)]
-pub struct Table<R: Record>(RedBlackTreeMapSync<R::Key, R>);
-
-impl<R: Record> Default for Table<R> {
-    fn default() -> Self {
-        Self(RedBlackTreeMapSync::new_sync())
-    }
-}
-
-impl<R: Record> Table<R> {
-    pub fn get(&self, key: &R::Key) -> Option<&R> {
-        self.0.get(key)
-    }
-
-    pub fn all(&self) -> impl DoubleEndedIterator<Item = &R> {
-        self.0.values()
-    }
-
-    pub fn range(&self, keys: impl RangeBounds<R::Key>) -> impl DoubleEndedIterator<Item = &R> {
-        self.0.range(keys).map(|(_, record)| record)
-    }
-
-    pub fn last(&self) -> Option<&R> {
-        self.0.last().map(|(_, record)| record)
-    }
-
-    pub fn count(&self) -> usize {
-        self.0.size()
-    }
-}
-
-impl<Owner: Copy, R: Record<Key = (Owner, u32)>> Table<R> {
-    /// The records of one character or one sphere, oldest first.
-    pub fn of(&self, owner: Owner) -> impl DoubleEndedIterator<Item = &R> {
-        self.range((owner, 0)..=(owner, u32::MAX))
-    }
-}
-
-/// One key, perhaps one, or several.
-trait Keys<Key> {
-    fn keys(self) -> impl Iterator<Item = Key>;
-}
-
-impl<Key> Keys<Key> for Key {
-    fn keys(self) -> impl Iterator<Item = Key> {
-        std::iter::once(self)
-    }
-}
-
-impl<Key> Keys<Key> for Option<Key> {
-    fn keys(self) -> impl Iterator<Item = Key> {
-        self.into_iter()
-    }
-}
-
-impl<Key> Keys<Key> for Vec<Key> {
-    fn keys(self) -> impl Iterator<Item = Key> {
-        self.into_iter()
-    }
-}
+use super::table::Keys;
+use super::*;
+use crate::rules::rulebook::Rulebook;
 
 /// Declares each table: its record, its key, and the records that it cannot exist without.
 macro_rules! tables {
-    ($($table:ident: $record:ident, |$it:ident| -> $key:ty { $get:expr } $(, $parent:ident($id:expr))*;)*) => {
+    ($(
+        $(#[$attribute:meta])*
+        $table:ident: $record:ident as $each:ident {
+            key: $key:ty = $get:expr,
+            $(stands_on: [$($parent:ident($id:expr)),* $(,)?],)?
+        }
+    )*) => {
+        /// All that is live in one chronicle, secrets included.
         #[derive(Clone, Default)]
         pub struct Game {
             /// The newest entry in the journal.
             pub newest: EntryId,
             /// The last id given to any record.
             pub serial: u32,
+            /// By id, and by the entry that ended each name. No undo takes one back.
+            pub former_names: RedBlackTreeMapSync<(u32, EntryId), Name>,
             $(pub $table: Table<$record>,)*
         }
 
         /// A record of any table, as the journal keeps it.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         pub enum Row {
-            $($record($record),)*
+            $($(#[$attribute])* $record($record),)*
         }
 
         $(
             impl Record for $record {
                 type Key = $key;
                 const TABLE: &str = stringify!($table);
+
+                #[allow(unused_variables, clippy::unused_unit, reason = "a lone record has no key")]
                 fn key(&self) -> $key {
-                    let $it = self;
+                    let $each = self;
                     $get
                 }
             }
@@ -129,20 +57,33 @@ macro_rules! tables {
             /// Each table's name, beside that of its record.
             pub const TABLES: &[(&str, &str)] = &[$((stringify!($table), stringify!($record)),)*];
 
+            pub fn each_table(work: &mut impl EachTable) {
+                $(work.table::<$record>();)*
+            }
+
             pub fn table(&self) -> &'static str {
-                match self { $(Self::$record(_) => $record::TABLE,)* }
+                match self {
+                    $(Self::$record(_) => $record::TABLE,)*
+                }
             }
 
             pub fn mark(&self) -> String {
-                match self { $(Self::$record(record) => mark::<$record>(&record.key()),)* }
+                match self {
+                    $(Self::$record(record) => mark::<$record>(&record.key()),)*
+                }
             }
 
+            /// The marks of the records that this one cannot exist without.
+            #[allow(unused_variables, reason = "some records stand on nothing")]
             pub fn stands_on(&self) -> Vec<String> {
                 let mut marks = Vec::new();
                 match self {
-                    $(Self::$record($it) => {
-                        let _ = $it;
-                        $(marks.extend(Keys::<<$parent as Record>::Key>::keys($id).map(|id| mark::<$parent>(&id)));)*
+                    $(Self::$record($each) => {
+                        $($(
+                            for key in Keys::<<$parent as Record>::Key>::keys($id) {
+                                marks.push(mark::<$parent>(&key));
+                            }
+                        )*)?
                     })*
                 }
                 marks
@@ -152,64 +93,224 @@ macro_rules! tables {
         impl Game {
             /// The record that has this one's key.
             pub fn current(&self, row: &Row) -> Option<Row> {
-                match row { $(Row::$record(record) => self.$table.get(&record.key()).cloned().map(Row::from),)* }
+                match row {
+                    $(Row::$record(record) => self.$table.get(&record.key()).cloned().map(Row::from),)*
+                }
             }
 
             /// For loading. A rule has no `&mut Game`: it changes records through its `Ledger`.
             pub fn insert(&mut self, row: Row) {
-                match row { $(Row::$record(record) => self.$table.0.insert_mut(record.key(), record),)* }
+                match row {
+                    $(Row::$record(record) => self.$table.insert(record),)*
+                }
             }
 
-            pub(super) fn delete(&mut self, row: &Row) {
-                match row { $(Row::$record(record) => self.$table.0.remove_mut(&record.key()),)* };
+            pub(in crate::rules) fn delete(&mut self, row: &Row) {
+                match row {
+                    $(Row::$record(record) => self.$table.remove(&record.key()),)*
+                }
             }
 
             /// Every record, table by table.
             #[cfg(test)]
             pub fn rows(&self) -> Vec<Row> {
-                itertools::chain!($(self.$table.all().cloned().map(Row::from)),*).collect()
+                let mut rows = Vec::new();
+                $(rows.extend(self.$table.all().cloned().map(Row::from));)*
+                rows
             }
         }
     };
 }
 
 tables! {
-    settings: Settings, |_it| -> () {()}, City(_it.home);
-    house_rules: HouseRules, |_it| -> () {()};
-    pauses: Pause, |_it| -> () {()};
-    periods: Period, |it| -> u32 { it.number };
-    spheres: Sphere, |it| -> SphereId { it.id };
-    cities: City, |it| -> CityId { it.id };
-    actions: ListAction, |it| -> ActionId { it.id }, Sphere(it.sphere);
-    characters: Character, |it| -> CharacterId { it.id };
-    scores: Score, |it| -> (CharacterId, Trait) { (it.character, it.name) }, Character(it.character);
-    holdings: Holding, |it| -> (CharacterId, SphereId, CityId, Measure)
-        { (it.character, it.sphere, it.city, it.measure) },
-        Character(it.character), Sphere(it.sphere), City(it.city);
-    favourites: Favourite, |it| -> PersonId { it.person }, Character(it.character);
-    requests: Request, |it| -> RequestId { it.id },
-        Character(it.character), Sphere(it.matter.spheres()), City(it.matter.cities()), ListAction(it.matter.action());
+    settings: Settings as settings {
+        key: () = (),
+        stands_on: [City(settings.home)],
+    }
+    #[serde(alias = "HouseRules")]
+    house_rules: Rulebook as rulebook {
+        key: () = (),
+    }
+    pauses: Pause as pause {
+        key: () = (),
+    }
+    periods: Period as period {
+        key: u32 = period.number,
+    }
+    spheres: Sphere as sphere {
+        key: SphereId = sphere.id,
+    }
+    cities: City as city {
+        key: CityId = city.id,
+    }
+    actions: ListAction as action {
+        key: ActionId = action.id,
+        stands_on: [Sphere(action.sphere)],
+    }
+    characters: Character as character {
+        key: CharacterId = character.id,
+    }
+    scores: Score as score {
+        key: (CharacterId, Trait) = (score.character, score.name),
+        stands_on: [Character(score.character)],
+    }
+    holdings: Holding as held {
+        key: (CharacterId, SphereId, CityId, Measure) =
+            (held.character, held.sphere, held.city, held.measure),
+        stands_on: [Character(held.character), Sphere(held.sphere), City(held.city)],
+    }
+    favourites: Favourite as favourite {
+        key: PersonId = favourite.person,
+        stands_on: [Character(favourite.character)],
+    }
+    requests: Request as request {
+        key: RequestId = request.id,
+        stands_on: [
+            Character(request.character),
+            Sphere(request.matter.spheres()),
+            City(request.matter.cities()),
+            ListAction(request.matter.action()),
+        ],
+    }
 
-    spends: Spend, |it| -> (CharacterId, u32) { (it.character, it.id) },
-        Character(it.character), Period(it.period), Gift(it.gift.map(|gift| (it.character, gift)));
-    gifts: Gift, |it| -> (CharacterId, u32) { (it.recipient, it.id) }, Character(it.recipient), Period(it.period);
-    braces: Brace, |it| -> (CharacterId, SphereId) { (it.character, it.sphere) }, Character(it.character);
-    deeds: Deed, |it| -> EntryId { it.entry },
-        Character(it.actor), Character(it.target()), ListAction(it.list_action());
-    leads: Lead, |it| -> (CharacterId, u32) { (it.holder, it.number) }, Character(it.holder), Deed(it.deed);
-    placements: Placement, |it| -> (SphereId, u32) { (it.sphere, it.deed.0) }, Deed(it.deed);
-    attacks: Attack, |it| -> EntryId { it.entry }, Deed(it.entry);
-    limits: Limit, |it| -> (CharacterId, u32) { (it.character, it.id) }, Character(it.character);
-    modifiers: Modifier, |it| -> (CharacterId, u32) { (it.character, it.id) }, Character(it.character);
-    purchases: Purchase, |it| -> (CharacterId, SphereId) { (it.character, it.sphere) },
-        Character(it.character), Period(it.period);
+    // Allies
 
-    orders: Order, |it| -> ((CharacterId, u32), u32) { ((it.character, it.period), it.number) },
-        Character(it.character), Period(it.period), Sphere(it.sphere), City(it.city), City(it.venue),
-        ListAction(it.aim.action()), Character(it.aim.character()),
-        Contact(it.aim.contact().map(|number| (it.character, number)));
-    aids: Aid, |it| -> (CharacterId, u32) { (it.character, it.id) },
-        Character(it.character), Period(it.period), Sphere(it.sphere), City(it.city);
-    contacts: Contact, |it| -> (CharacterId, u32) { (it.holder, it.number) },
-        Character(it.holder), Character(it.other), Sphere(it.sphere), City(it.city), City(it.other_city);
+    spends: Spend as spend {
+        key: (CharacterId, u32) = (spend.character, spend.id),
+        stands_on: [
+            Character(spend.character),
+            Period(spend.period),
+            Gift(spend.gift.map(|gift| (spend.character, gift))),
+        ],
+    }
+    gifts: Gift as gift {
+        key: (CharacterId, u32) = (gift.recipient, gift.id),
+        stands_on: [Character(gift.recipient), Period(gift.period)],
+    }
+    braces: Brace as brace {
+        key: (CharacterId, SphereId) = (brace.character, brace.sphere),
+        stands_on: [Character(brace.character)],
+    }
+    deeds: Deed as deed {
+        key: EntryId = deed.entry,
+        stands_on: [
+            Character(deed.actor),
+            Character(deed.target()),
+            ListAction(deed.list_action()),
+        ],
+    }
+    leads: Lead as lead {
+        key: (CharacterId, u32) = (lead.holder, lead.number),
+        stands_on: [Character(lead.holder), Deed(lead.deed)],
+    }
+    placements: Placement as placement {
+        key: (SphereId, u32) = (placement.sphere, placement.deed.0),
+        stands_on: [Deed(placement.deed)],
+    }
+    attacks: Attack as attack {
+        key: EntryId = attack.entry,
+        stands_on: [Deed(attack.entry)],
+    }
+    limits: Limit as limit {
+        key: (CharacterId, u32) = (limit.character, limit.id),
+        stands_on: [Character(limit.character)],
+    }
+    modifiers: Modifier as modifier {
+        key: (CharacterId, u32) = (modifier.character, modifier.id),
+        stands_on: [Character(modifier.character)],
+    }
+    purchases: Purchase as purchase {
+        key: (CharacterId, SphereId) = (purchase.character, purchase.sphere),
+        stands_on: [Character(purchase.character), Period(purchase.period)],
+    }
+
+    // Influence
+
+    orders: Order as order {
+        key: ((CharacterId, u32), u32) = ((order.character, order.period), order.number),
+        stands_on: [
+            Character(order.character),
+            Period(order.period),
+            Sphere(order.sphere),
+            City(order.city),
+            City(order.venue),
+            ListAction(order.aim.action()),
+            Character(order.aim.character()),
+            Contact(order.aim.contact().map(|number| (order.character, number))),
+        ],
+    }
+    aids: Aid as aid {
+        key: (CharacterId, u32) = (aid.character, aid.id),
+        stands_on: [
+            Character(aid.character),
+            Period(aid.period),
+            Sphere(aid.sphere),
+            City(aid.city),
+        ],
+    }
+    contacts: Contact as contact {
+        key: (CharacterId, u32) = (contact.holder, contact.number),
+        stands_on: [
+            Character(contact.holder),
+            Character(contact.other),
+            Sphere(contact.sphere),
+            City(contact.city),
+            City(contact.other_city),
+        ],
+    }
+}
+
+impl Row {
+    /// The characters whose affairs this record is part of.
+    pub fn characters(&self) -> Vec<CharacterId> {
+        match self {
+            Self::Character(character) => vec![character.id],
+            Self::Request(request) => Vec::from_iter(request.character),
+            Self::Gift(gift) => vec![gift.recipient, gift.donor],
+            Self::Deed(deed) | Self::Attack(Attack { deed, .. }) => {
+                let mut involved = vec![deed.actor];
+                involved.extend(deed.target());
+                involved.extend(&deed.donors);
+                involved
+            }
+            Self::Order(order) => [order.character]
+                .into_iter()
+                .chain(order.aim.character())
+                .collect(),
+            Self::Contact(contact) => vec![contact.holder, contact.other],
+            Self::Lead(Lead {
+                holder: character, ..
+            })
+            | Self::Placement(Placement {
+                owner: character, ..
+            })
+            | Self::Score(Score { character, .. })
+            | Self::Holding(Holding { character, .. })
+            | Self::Favourite(Favourite { character, .. })
+            | Self::Spend(Spend { character, .. })
+            | Self::Brace(Brace { character, .. })
+            | Self::Limit(Limit { character, .. })
+            | Self::Modifier(Modifier { character, .. })
+            | Self::Purchase(Purchase { character, .. })
+            | Self::Aid(Aid { character, .. }) => vec![*character],
+            Self::Settings(_)
+            | Self::Rulebook(_)
+            | Self::Pause(_)
+            | Self::Period(_)
+            | Self::Sphere(_)
+            | Self::City(_)
+            | Self::ListAction(_) => Vec::new(),
+        }
+    }
+
+    /// Its id and its name, if history calls it by name.
+    pub fn named(&self) -> Option<(u32, &Name)> {
+        match self {
+            Self::Character(character) => Some((character.id.0, &character.name)),
+            Self::Sphere(sphere) => Some((sphere.id.0, &sphere.name)),
+            Self::City(city) => Some((city.id.0, &city.name)),
+            Self::ListAction(action) => Some((action.id.0, &action.name)),
+            _ => None,
+        }
+    }
 }

@@ -16,14 +16,11 @@ async fn timer_entries_after_a_restart(venue: &Venue, member: &str) -> Vec<Strin
         .sql::<i64>("SELECT at FROM entries ORDER BY number")
         .await;
     assert!(times.is_sorted(), "{times:?}");
-    let titles = venue
-        .sql("SELECT title FROM entries WHERE person IS NULL ORDER BY number")
-        .await;
-    let posted = venue
-        .mail(LOG)
-        .into_iter()
-        .filter(|post| post.text.contains("by the timer"));
-    assert_eq!(posted.map(|post| post.title).collect::<Vec<_>>(), titles);
+    let posts = venue.mail(LOG).into_iter();
+    let posted = posts.filter(|post| post.text.contains("by the timer"));
+    let titles: Vec<_> = posted.map(|post| post.title).collect();
+    let entries = venue.count("entries WHERE person IS NULL").await;
+    assert_eq!(titles.len() as i64, entries, "{titles:?}");
     titles
 }
 

@@ -237,7 +237,7 @@ async fn the_log_holds_no_token_and_no_secret_even_when_things_go_wrong() {
             .is_err()
     );
     venue
-        .alter(r#"UPDATE notices SET message = '{"title": "Warehouse", "tone": "Warehouse"}'"#)
+        .alter(r#"UPDATE notices SET facts = NULL, words = '{"title": "Warehouse", "tone": "Warehouse"}'"#)
         .await;
     assert_eq!(
         venue.say("kyle> /inbox").await.title,

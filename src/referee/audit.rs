@@ -1,0 +1,111 @@
+//! Reading the journal for storytellers: a page, one entry, or all of it as a file.
+
+use super::{Answered, Referee, export};
+use crate::intent::Desk;
+use crate::roster;
+use crate::rules::facts::{Entry, Filter, Numbered, Refusal};
+use crate::rules::model::{EntryId, Game, Names};
+use crate::store::journal::Depth;
+use crate::store::{ChronicleId, Stored};
+use crate::words::desk::audit::{self, WordedEntry};
+use crate::words::message::{FILE, Message};
+use crate::words::text::count;
+
+/// How many entries an export reads at a time.
+const BATCH: u32 = 200;
+
+impl Referee {
+    /// Words entries with the names of their day, and of the people in them as they are now.
+    async fn word_entries(
+        &self,
+        game: &Game,
+        entries: &[Entry],
+        word: fn(&Entry, Names) -> WordedEntry,
+    ) -> Stored<Vec<WordedEntry>> {
+        let mut worded: Vec<_> = entries
+            .iter()
+            .map(|entry| word(entry, game.names_at(entry.number)))
+            .collect();
+        let texts = worded
+            .iter_mut()
+            .flat_map(|entry| [&mut entry.title, &mut entry.story]);
+        self.name_all(texts.collect()).await?;
+        Ok(worded)
+    }
+
+    pub(super) async fn audit(
+        &self,
+        id: ChronicleId,
+        game: &Game,
+        filter: Filter,
+        trail: &[Option<EntryId>],
+    ) -> Stored<Message> {
+        let entries = self
+            .store
+            .entries(id, &filter, audit::SHOWN as u32 + 1, Depth::Whole)
+            .await?;
+        let worded = self.word_entries(game, &entries, audit::gist).await?;
+        Ok(audit::page(&worded, filter, trail, &game.zone()))
+    }
+
+    pub(super) async fn entry(
+        &self,
+        id: ChronicleId,
+        game: &Game,
+        number: EntryId,
+        page: usize,
+    ) -> Answered<Message> {
+        let missing = Refusal::NoSuch {
+            noun: Numbered::Entry,
+            number: number.0,
+        };
+        let entry = self
+            .store
+            .entry(id, number, Depth::Whole)
+            .await?
+            .ok_or(missing)?;
+        let worded = self.word_entries(game, &[entry], audit::worded).await?;
+        Ok(audit::entry(&worded[0], page))
+    }
+
+    /// As many of the newest entries as one file holds, with a button for the rest.
+    pub(super) async fn export_audit(
+        &self,
+        id: ChronicleId,
+        game: &Game,
+        mut filter: Filter,
+    ) -> Stored<Message> {
+        let zone = game.zone();
+        let mut rows = Vec::new();
+        let mut bytes = 0;
+        let has_more = 'reading: loop {
+            let entries = self.store.entries(id, &filter, BATCH, Depth::Whole).await?;
+            if entries.is_empty() {
+                break false;
+            }
+            for entry in self.word_entries(game, &entries, audit::worded).await? {
+                let row = audit::row(&entry, &zone);
+                bytes += row.iter().map(|cell| cell.len() + 4).sum::<usize>();
+                if bytes > FILE && !rows.is_empty() {
+                    break 'reading true;
+                }
+                rows.push(row);
+                filter.from = Some(EntryId(entry.number.0 - 1));
+            }
+        };
+
+        let words = format!(
+            "{}, oldest first, with times in the chronicle's zone.",
+            count(rows.len(), "entry")
+        );
+        rows.push(audit::heading_row());
+        let file = roster::to_csv(rows.into_iter().rev());
+        let message = export::exported("Audit", words, "audit.csv", file);
+        if !has_more {
+            return Ok(message);
+        }
+        Ok(message
+            .line("There are more than one file can hold.")
+            .button("Export older entries", Desk::ExportAudit(filter)))
+    }
+}

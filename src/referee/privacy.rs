@@ -1,0 +1,139 @@
+//! A person's rights over their own data: fewer DMs, a copy, and erasure.
+
+use jiff::tz::TimeZone;
+use serde_json::{Map, Value, json};
+
+use super::{Answered, Referee, Unanswered, Visit, lock};
+use crate::intent::Privacy;
+use crate::roster::Vocabulary;
+use crate::rules::command::{Command, Personal};
+use crate::rules::facts::Notice;
+use crate::rules::model::{Caller, CharacterId, Game};
+use crate::rules::views::Dossier;
+use crate::store::inbox::Inbox;
+use crate::store::people::Person;
+use crate::store::{ChronicleId, StoreError, Stored};
+use crate::words::message::Message;
+use crate::words::player::notice::notice;
+use crate::words::player::{lists, privacy};
+use crate::words::text::plain;
+
+impl Referee {
+    pub(super) async fn privacy(&self, visit: &Visit, wish: Privacy) -> Answered<Message> {
+        let person = &visit.person;
+        Ok(match wish {
+            Privacy::Explain => privacy::explain(person.mail, person.dm_closed),
+            Privacy::AskToErase => privacy::ask_to_erase(),
+            Privacy::Copy => {
+                let copy = format!("{:#}\n", self.copy_of(person).await?);
+                privacy::copy(copy.into_bytes()).map_err(StoreError::from)?
+            }
+            Privacy::Mail(mail) => {
+                self.store.set_mail(person.id, mail).await?;
+                lock(&self.people).remove(&person.account);
+                privacy::explain(mail, person.dm_closed)
+            }
+            Privacy::Erase => {
+                self.erase(visit).await?;
+                notice(&Notice::Erased, person.id.into())
+            }
+        })
+    }
+
+    /// Unlinks the visitor in every chronicle, and then forgets who they are.
+    async fn erase(&self, visit: &Visit) -> Answered<()> {
+        for (id, _) in self.store.chronicles_of(visit.person.id).await? {
+            let there = Visit {
+                chronicle: Some(id),
+                ..visit.clone()
+            };
+            match self
+                .submit(&there, &Command::Personal(Personal::Erase))
+                .await
+            {
+                Ok(_) | Err(Unanswered::AlreadyDone) => {}
+                Err(why) => return Err(why),
+            }
+        }
+        self.store.erase(visit.person.id).await?;
+        lock(&self.people).remove(&visit.person.account);
+        Ok(())
+    }
+
+    /// All that is theirs to know. The journal is not: it holds other people's secrets.
+    async fn copy_of(&self, person: &Person) -> Answered<Value> {
+        let mut chronicles = Vec::new();
+        for (chronicle, server) in self.store.chronicles_of(person.id).await? {
+            let game = self.game(Some(chronicle)).await?;
+            let mut characters = Vec::new();
+            for character in game.played_by(Some(person.id)) {
+                characters.push(
+                    self.copy_of_character(chronicle, &game, person, character.id)
+                        .await?,
+                );
+            }
+            let inbox = Inbox {
+                chronicle,
+                character: None,
+                person: Some(person.id),
+            };
+            let messages = self.copy_of_inbox(inbox).await?;
+            chronicles
+                .push(json!({ "server": server, "characters": characters, "messages": messages }));
+        }
+        Ok(json!({
+            "discord_id": person.account.to_string(),
+            "name": person.name,
+            "dms": person.mail,
+            "chronicles": chronicles,
+        }))
+    }
+
+    async fn copy_of_character(
+        &self,
+        chronicle: ChronicleId,
+        game: &Game,
+        player: &Person,
+        character: CharacterId,
+    ) -> Answered<Value> {
+        let dossier = Dossier::of(
+            game,
+            Caller::member(player.id),
+            character,
+            self.clock.time(),
+        )?;
+        let vocabulary = Vocabulary::of(game);
+        let mut sheet = Map::new();
+        for (field, value) in game.sheet(character).values {
+            sheet.insert(vocabulary.heading(field), json!(value));
+        }
+        let zone = game.zone();
+        let orders: Vec<_> = dossier
+            .orders()
+            .iter()
+            .map(|order| lists::order_in_full(order, &zone))
+            .collect();
+        let inbox = Inbox {
+            chronicle,
+            character: Some(character),
+            person: None,
+        };
+        let messages = self.copy_of_inbox(inbox).await?;
+        Ok(
+            json!({ "name": dossier.name(), "sheet": sheet, "orders": orders, "messages": messages }),
+        )
+    }
+
+    async fn copy_of_inbox(&self, inbox: Inbox) -> Stored<Vec<Value>> {
+        let mut messages = Vec::new();
+        for filed in self.store.notices(inbox, 0, u32::MAX).await? {
+            let message = notice(&filed.notice, filed.to);
+            messages.push(json!({
+                "at": filed.at.timestamp(),
+                "title": plain(&message.title, &TimeZone::UTC),
+                "text": plain(&message.body, &TimeZone::UTC),
+            }));
+        }
+        Ok(messages)
+    }
+}

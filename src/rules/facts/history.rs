@@ -1,0 +1,56 @@
+//! What the journal knows, as a rule is given it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Headline, Notice};
+use crate::rules::model::{CharacterId, EntryId, Kind, PersonId, Row};
+
+/// One record before and after an entry. At least one side is there.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub before: Option<Row>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<Row>,
+}
+
+impl Change {
+    /// The record as it was left or, if it was removed, as it last stood.
+    pub fn row(&self) -> &Row {
+        self.after
+            .as_ref()
+            .or(self.before.as_ref())
+            .expect("a change has a side")
+    }
+}
+
+/// The answer to a command's `Need`.
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    pub rows: Vec<Row>,
+    pub undoing: Option<Undoing>,
+}
+
+/// What the journal says of an entry that is to be undone.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Undoing {
+    pub kind: Kind,
+    pub headline: Headline,
+    pub characters: Vec<CharacterId>,
+    pub changes: Vec<Change>,
+    pub undone_by: Option<EntryId>,
+    /// Later entries that changed what it changed or relied on what it made, newest first.
+    pub stood_on: Vec<(EntryId, Headline)>,
+    pub told: Vec<Told>,
+    /// Those in its changes who have since been erased.
+    pub erased: Vec<PersonId>,
+}
+
+/// A notice that an entry sent to a character.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Told {
+    pub character: CharacterId,
+    pub notice: Notice,
+    /// If not, an undo withdraws it.
+    pub seen: bool,
+}

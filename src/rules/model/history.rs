@@ -1,0 +1,84 @@
+//! What stays on disk until a command needs it, so that memory does not grow with the years.
+
+use super::{CharacterId, Contact, EntryId, Game, RequestId, Row, Time};
+
+/// How many of each character's newest leads and contacts are always in memory.
+pub const RECENT: u32 = 3;
+
+/// History that a command or a screen cannot do without.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    /// One lead by its number, with its deed.
+    Lead(CharacterId, u32),
+    /// This many of the newest leads.
+    NewestLeads(CharacterId, u32),
+    /// One contact by its number.
+    Contact(CharacterId, u32),
+    /// This many of the newest contacts.
+    NewestContacts(CharacterId, u32),
+    /// An entry's deed, with the one that it traced.
+    Deed(EntryId),
+    /// A request, answered or not.
+    Request(RequestId),
+    /// What the journal says of an entry.
+    Undo(EntryId),
+}
+
+impl Game {
+    /// A copy that also holds these records from history.
+    #[must_use]
+    pub fn with(&self, history: &[Row]) -> Self {
+        let mut game = self.clone();
+        for row in history {
+            game.insert(row.clone());
+        }
+        game
+    }
+
+    /// Lets go of a record that was just recalled or written, if it is now history. A new lead or
+    /// contact also pushes out an older one.
+    pub fn let_go(&mut self, row: &Row) {
+        match row {
+            Row::Deed(deed) => self.deeds.remove(&deed.entry),
+            Row::Request(request) => {
+                let current = self.requests.get(&request.id);
+                if current.is_some_and(|request| request.verdict.is_some()) {
+                    self.requests.remove(&request.id);
+                }
+            }
+            Row::Lead(lead) => {
+                let leads = self.leads.of(lead.holder).rev();
+                let older: Vec<_> = leads
+                    .skip(RECENT as usize)
+                    .map(|lead| lead.number)
+                    .collect();
+                for number in older {
+                    self.leads.remove(&(lead.holder, number));
+                }
+            }
+            Row::Contact(contact) => {
+                let older = self.contacts.of(contact.holder).rev().skip(RECENT as usize);
+                let idle = older.filter(|contact| !self.is_pursued(contact));
+                for number in idle.map(|contact| contact.number).collect::<Vec<_>>() {
+                    self.contacts.remove(&(contact.holder, number));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether an order of this month or the last names the contact.
+    fn is_pursued(&self, contact: &Contact) -> bool {
+        let this_month = self.period().number;
+        let mut orders =
+            (this_month - 1..=this_month).flat_map(|month| self.orders.of((contact.holder, month)));
+        orders.any(|order| order.aim.contact() == Some(contact.number))
+    }
+
+    /// Lets go of the effects and limits that have run out.
+    pub fn let_expired_go(&mut self, now: Time) {
+        let clock = self.game_time(now);
+        self.placements.retain(|placement| placement.ends > clock);
+        self.limits.retain(|limit| limit.ends > clock);
+    }
+}
