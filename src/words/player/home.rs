@@ -1,268 +1,203 @@
 //! `/me`: what a character has, what is running, and what they can do.
 
-use itertools::Itertools;
-
-use super::{allies, influence, notice, tap};
+use super::{allies, influence, lists, notice, tap};
 use crate::intent::{Guide, Own};
-use crate::rules::allies::uses::Source;
-use crate::rules::model::{Bar, Matter, Measure, Place, Request, System};
-use crate::words::View;
-use crate::words::message::Message;
+use crate::rules::model::{Source, System};
+use crate::rules::views::{AlliesView, AttackView, Awaits, Dossier, GiftView, LimitView};
+use crate::words::message::{Message, Tone};
 use crate::words::text::{count, dots, month, relative};
 
-/// How many of a long list are shown here. The rest are a button away.
-const FEW: usize = 3;
+/// How many leads or contacts are shown here. The rest are a button away.
+const NEWEST: usize = 3;
+/// How many waiting requests are listed.
+const REQUESTS: usize = 10;
 
-pub fn home(view: View, page: usize, unread: u32) -> Message {
-    let View {
-        game,
-        character,
-        now,
-        ..
-    } = view;
-    let state = match game.character(character) {
-        it if it.is_retired() => "Retired: this character takes no more actions.",
-        _ if game.is_paused() => {
-            "⏸️ The chronicle is paused: no timer runs, and no action can be taken."
-        }
-        _ if game.is_locked(now) => {
-            "🔒 The month has ended. Orders open again when a storyteller closes it."
-        }
-        _ => "",
-    };
-    let message = Message {
-        about: String::new(),
-        ..view.message(game.name(character).to_string())
+/// A blank screen about the dossier's character.
+pub(super) fn page_of(dossier: &Dossier, title: impl Into<String>) -> Message {
+    Message::new(Tone::Plain, title).about(&dossier.name())
+}
+
+/// `/me`.
+pub fn home(dossier: &Dossier, page: usize, unread: u32) -> Message {
+    let character = dossier.character();
+    let system = dossier.public.system();
+    let hindrance = hindrance(dossier);
+
+    let mut message = Message::new(Tone::Plain, dossier.name().to_string()).lines(hindrance);
+    if unread > 0 {
+        let mail = count(unread, "unread message");
+        message = message.line(format!("📬 {mail} in your inbox."));
     }
-    .line(state)
-    .when(unread > 0, |it| {
-        it.line(format!(
-            "📬 {} in your inbox.",
-            count(unread, "unread message")
-        ))
-    });
-    let (message, trails) = match game.system() {
-        _ if game.character(character).is_retired() => (message, None),
-        System::Allies => (
-            allies_home(view, message),
-            game.leads.of(character).next().map(|_| "Leads"),
-        ),
-        System::Influence => (
-            influence_home(view, message),
-            game.contacts.of(character).next().map(|_| "Contacts"),
-        ),
-    };
-    let waiting = game.waiting(character).collect_vec();
-    let (offers, asked): (Vec<_>, Vec<_>) = waiting
-        .into_iter()
-        .partition(|it| matches!(it.matter, Matter::Offer { .. }));
-    let subject = |request: &Request| match request.matter {
-        Matter::Outcome { .. } => format!(
-            "{}: it worked, story to come",
-            notice::subject(&game.subject(request))
-        ),
-        Matter::Offer { .. } => notice::subject(&game.subject(request)),
-        _ => format!("Your request: {}", notice::subject(&game.subject(request))),
-    };
-    let more = (asked.len() > 10).then(|| format!("and {} more", asked.len() - 10));
+    if !dossier.is_retired() {
+        message = match system {
+            System::Allies => allies_home(message, dossier),
+            System::Influence => influence_home(message, dossier),
+        };
+    }
+    message = requests(message, dossier).paged(page, |page| Own::Home { page }.of(character));
+
+    if hindrance.is_none() {
+        message = message.menu("Make a move…", tap::places(dossier));
+    }
+    if system == System::Influence {
+        message = message.button("Orders", Own::Orders { page: 0 }.of(character));
+    }
+    if let Some(label) = trails_label(dossier) {
+        message = message.button(label, Own::Leads { page: 0 }.of(character));
+    }
     message
-        .section(
-            "Waiting for you to confirm, in your inbox",
-            offers.into_iter().map(subject),
-        )
-        .section(
-            "Waiting for a storyteller",
-            asked.into_iter().take(10).map(subject).chain(more),
-        )
-        .paged(page, |page| Own::Home { page }.of(character))
-        .when(state.is_empty(), |it| {
-            it.menu("Make a move…", tap::places(view))
-        })
-        .when(game.system() == System::Influence, |it| {
-            it.button("Orders", Own::Orders { page: 0 }.of(character))
-        })
-        .when(trails.is_some(), |it| {
-            it.button(
-                trails.unwrap_or_default(),
-                Own::Leads { page: 0 }.of(character),
-            )
-        })
-        .button("Inbox", Own::Inbox { skip: 0 }.of(character))
+        .button("Inbox", Own::Inbox { skip: 0, part: 0 }.of(character))
         .button("Sheet", Own::Sheet { page: 0 }.of(character))
         .button("Rules", Guide::Rules(None))
 }
 
-pub(super) fn holding(view: View, place: Place) -> String {
-    let View {
-        game, character, ..
-    } = view;
-    let purses = game.purses(character, place.sphere);
-    let others = purses
-        .iter()
-        .filter(|it| it.source != Source::Standard)
-        .map(|it| format!(" · {} {}", it.source, it.level));
-    let (level, banked) = (
-        game.held(character, place, Measure::Level),
-        game.held(character, place, Measure::Growth),
-    );
-    let growth = game
-        .growth_needed(character, place.sphere)
-        .filter(|_| banked > 0);
-    let braced = Some(game.braced(character, place.sphere)).filter(|uses| *uses > 0);
-    format!(
-        "**{}** {}{}\nUses: {}{}{}",
-        game.sphere_name(place.sphere),
-        dots(level),
-        others.format(""),
-        allies::purses(&purses),
-        growth.map_or_else(String::new, |needed| format!(
-            " · Growth {banked} of {needed}"
-        )),
-        braced.map_or_else(String::new, |uses| format!(" · braced with up to {uses}")),
-    )
+/// Why no move can be made now.
+fn hindrance(dossier: &Dossier) -> Option<&'static str> {
+    if dossier.is_retired() {
+        Some("Retired: this character takes no more actions.")
+    } else if dossier.public.is_paused() {
+        Some("⏸️ The chronicle is paused: no timer runs, and no action can be taken.")
+    } else if dossier.public.is_locked() {
+        Some("🔒 The month has ended. Orders open again when a storyteller closes it.")
+    } else {
+        None
+    }
 }
 
-fn allies_home(view: View, message: Message) -> Message {
-    let View {
-        game,
-        character,
-        now,
-        ..
-    } = view;
-    let (clock, until) = (game.game_time(now), |ends| {
-        relative(game.real_time(ends, now))
-    });
-    let held = game
-        .places_of(character)
-        .into_iter()
-        .filter(|it| !game.purses(character, it.sphere).is_empty())
-        .collect_vec();
-    let closing = if held.is_empty() {
-        "You hold no Allies yet. Pick a Type below to ask for a first dot.".into()
-    } else {
-        allies::returning(game.period().returns())
-    };
+/// The button for leads or contacts, where there are any to pursue.
+fn trails_label(dossier: &Dossier) -> Option<&'static str> {
+    if dossier.is_retired() {
+        return None;
+    }
+    match dossier.public.system() {
+        System::Allies => dossier.leads().next().map(|_| "Leads"),
+        System::Influence => dossier.contacts().next().map(|_| "Contacts"),
+    }
+}
 
-    let own = game
-        .placements
-        .all()
-        .filter(|it| it.owner == character && it.ends > clock)
-        .sorted_by_key(|it| it.ends);
-    let running = own.map(|it| {
-        format!(
-            "{}, ends {}",
-            game.effect_name(it.sphere, it.effect),
-            until(it.ends)
-        )
-    });
-    let attacks = game.attacks.all().filter_map(|it| {
-        let (sphere, due) = (
-            || game.sphere_name(it.deed.sphere),
-            || it.due.map_or("when a storyteller says".into(), until),
-        );
-        match (
-            it.deed.actor == character,
-            it.told && it.target() == character,
-        ) {
-            (true, _) => Some(format!(
-                "Your Attack on {}'s {}, decided {}",
-                game.name(it.target()),
-                sphere(),
-                due()
-            )),
-            (_, true) => Some(format!(
-                "⚔️ Your {} is under attack, decided {}",
-                sphere(),
-                due()
-            )),
-            _ => None,
+fn requests(message: Message, dossier: &Dossier) -> Message {
+    let mut offers = Vec::new();
+    let mut asked = Vec::new();
+    for request in dossier.requests() {
+        let subject = notice::subject(&request.subject);
+        match request.awaits {
+            Awaits::Player => offers.push(subject),
+            Awaits::Story => asked.push(format!("{subject}: it worked, story to come")),
+            Awaits::Decision => asked.push(format!("Your request: {subject}")),
         }
-    });
-    let limits = game.limits_on(character, now).map(|it| match it.bar {
-        Bar::LockOut => format!(
-            "Locked out of {}, ends {}",
-            game.sphere_name(it.sphere),
-            until(it.ends)
-        ),
-        Bar::Week { target, .. } => {
-            format!(
-                "You can Attack {}'s {} again {}",
-                game.name(target),
-                game.sphere_name(it.sphere),
-                until(it.ends)
-            )
+    }
+    if asked.len() > REQUESTS {
+        let more = asked.split_off(REQUESTS).len();
+        asked.push(format!("and {more} more"));
+    }
+    message
+        .section("Waiting for you to confirm, in your inbox", offers)
+        .section("Waiting for a storyteller", asked)
+}
+
+/// A character's dots and uses in one Type, in two lines.
+pub(super) fn holding(held: &AlliesView) -> String {
+    let mut lines = format!("**{}** {}", held.sphere, dots(held.level));
+    for purse in &held.purses {
+        if purse.source != Source::Standard {
+            lines += &format!(" · {} {}", purse.source, purse.level);
         }
-    });
-    let modifiers = game.modifiers.of(character).map(|it| {
-        allies::modifier(
-            it.dice,
+    }
+    lines += &format!("\nUses: {}", allies::purses(&held.purses));
+    if let Some(needed) = held.growth_needed
+        && held.banked > 0
+    {
+        lines += &format!(" · Growth {} of {needed}", held.banked);
+    }
+    if held.braced > 0 {
+        lines += &format!(" · braced with up to {}", held.braced);
+    }
+    lines
+}
+
+fn allies_home(message: Message, dossier: &Dossier) -> Message {
+    let mut holdings = Vec::new();
+    for place in dossier.places() {
+        let held = dossier.allies(place.sphere);
+        if !held.purses.is_empty() {
+            holdings.push(holding(&held));
+        }
+    }
+    if holdings.is_empty() {
+        holdings.push("You hold no Allies yet. Pick a Type below to ask for a first dot.".into());
+    } else {
+        holdings.push(allies::returning(dossier.public.period().returns()));
+    }
+
+    let mut running: Vec<String> = dossier.attacks().iter().map(attack).collect();
+    for effect in dossier.running() {
+        running.push(format!("{}, ends {}", effect.name, relative(effect.ends)));
+    }
+    running.extend(dossier.limits().iter().map(limit));
+    for modifier in dossier.modifiers() {
+        running.push(allies::modifier(
+            modifier.dice,
             "your",
-            it.sphere.map(|sphere| game.sphere_name(sphere)).as_ref(),
-        )
-    });
-    let gifts = game.gifts_left(character).map(|(gift, left)| {
-        let uses = count(left, &format!("{} use", game.sphere_name(gift.sphere)));
-        format!(
-            "{uses} from {}, for “{}”",
-            game.name(gift.donor),
-            game.act_name(gift.act)
-        )
-    });
+            modifier.sphere.as_ref(),
+        ));
+    }
+
+    let leads = dossier.leads().take(NEWEST);
     message
-        .paragraph(
-            held.into_iter()
-                .map(|place| holding(view, place))
-                .chain([closing]),
-        )
-        .section(
-            "Running",
-            attacks.chain(running).chain(limits).chain(modifiers),
-        )
-        .section("Gifts", gifts)
-        .section(
-            "Newest leads",
-            game.leads
-                .of(character)
-                .rev()
-                .take(FEW)
-                .map(super::lists::lead),
-        )
+        .paragraph(holdings)
+        .section("Running", running)
+        .section("Gifts", dossier.gifts().iter().map(gift))
+        .section("Newest leads", leads.map(|lead| lists::lead(&lead)))
 }
 
-fn influence_home(view: View, message: Message) -> Message {
-    let View {
-        game,
-        character,
-        now,
-        ..
-    } = view;
-    let (budgets, period) = (game.budgets(character), game.period());
-    let none = budgets.is_empty().then(|| {
-        "You hold no Influence yet. Pick a category below to ask for a first level.".into()
-    });
-    let orders = game
-        .orders_of(character)
-        .map(|it| influence::numbered(&game.order_view(it)));
-    let locks = if game.is_locked(now) || game.is_paused() {
-        String::new()
-    } else {
-        influence::locks(period.ends)
+fn attack(attack: &AttackView) -> String {
+    let sphere = &attack.sphere;
+    let due = match attack.due {
+        Some(due) => relative(due),
+        None => "when a storyteller says".into(),
     };
-    let contacts = game
-        .contacts
-        .of(character)
-        .rev()
-        .take(FEW)
-        .map(|it| influence::contact_line(&game.contact_view(it)));
+    match &attack.target {
+        Some(target) => format!("Your Attack on {target}'s {sphere}, decided {due}"),
+        None => format!("⚔️ Your {sphere} is under attack, decided {due}"),
+    }
+}
+
+fn limit(limit: &LimitView) -> String {
+    let sphere = &limit.sphere;
+    let ends = relative(limit.ends);
+    match &limit.attacked {
+        Some(target) => format!("You can Attack {target}'s {sphere} again {ends}"),
+        None => format!("Locked out of {sphere}, ends {ends}"),
+    }
+}
+
+fn gift(gift: &GiftView) -> String {
+    let uses = count(gift.left, &format!("{} use", gift.sphere));
+    format!("{uses} from {}, for “{}”", gift.donor, gift.action)
+}
+
+fn influence_home(message: Message, dossier: &Dossier) -> Message {
+    let public = dossier.public;
+    let mut budgets = Vec::new();
+    for place in dossier.influences() {
+        budgets.push(influence::budget(&dossier.budget(place)));
+    }
+    if budgets.is_empty() {
+        let advice = "You hold no Influence yet. Pick a category below to ask for a first level.";
+        budgets.push(advice.into());
+    }
+    if !public.is_locked() && !public.is_paused() {
+        budgets.push(influence::locks(public.period().ends));
+    }
+    let contacts = dossier.contacts().take(NEWEST);
     message
+        .section(&month(public.period().month), budgets)
         .section(
-            &month(period.month),
-            budgets
-                .iter()
-                .map(influence::budget)
-                .chain(none)
-                .chain([locks]),
+            "Sealed orders",
+            dossier.orders().iter().map(influence::numbered),
         )
-        .section("Sealed orders", orders)
-        .section("Newest contacts", contacts)
+        .section(
+            "Newest contacts",
+            contacts.map(|contact| influence::contact_line(&contact)),
+        )
 }

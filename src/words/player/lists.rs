@@ -1,242 +1,209 @@
 //! A character's longer lists: the sheet, the order sheet, and leads or contacts.
 
 use itertools::Itertools;
+use jiff::tz::TimeZone;
 
-use super::forms::Form;
-use super::tap::{Draft, Tap};
+use super::home::page_of;
 use super::{allies, influence};
-use crate::intent::Own;
-use crate::rules::command::{Condition, Play, Who};
-use crate::rules::model::{Field, Game, Lead, Name, Order, OrderState, Sheet, System};
-use crate::words::View;
+use crate::intent::form::Form;
+use crate::intent::{Draft, Own, Tap, Who};
+use crate::rules::command::{Condition, Play};
+use crate::rules::facts::OrderView;
+use crate::rules::model::{Field, OrderState, System};
+use crate::rules::views::{Dossier, LeadView, SheetLine};
 use crate::words::message::{Choice, Message};
-use crate::words::text::{count, dots, month, plain, quote, relative};
+use crate::words::text::{clip, count, dots, month, plain, quote, relative};
 
 /// How many leads or contacts make a page, which is also a menu.
 pub const TRAILS: usize = 12;
+/// How much of an endeavor's details the order sheet shows.
+const GIST: usize = 100;
 
-/// `Manipulation 3`, for each number that is not 0.
-pub fn values(game: &Game, sheet: &Sheet) -> Vec<String> {
-    let words = crate::roster::Vocabulary::of(game);
-    let shown = sheet
-        .values
-        .iter()
-        .filter_map(|(field, value)| Some((field, value.filter(|value| *value > 0)?)));
-    shown
-        .map(|(field, value)| format!("{} {value}", Name::new(&words.heading(*field))))
-        .collect()
-}
-
-pub fn sheet(view: View, page: usize) -> Message {
-    let View {
-        game, character, ..
-    } = view;
-    let words = crate::roster::Vocabulary::of(game);
-    let (traits, held): (Vec<_>, Vec<_>) = game
-        .sheet(character)
-        .values
-        .into_iter()
-        .partition(|it| matches!(it.0, Field::Trait(_)));
-    let line = |(field, value): (Field, Option<u32>)| {
-        let (heading, value) = (Name::new(&words.heading(field)), value.unwrap_or(0));
-        let counted = matches!(field, Field::Held { measure, .. } if measure.comes_from_play());
-        let counted =
-            counted || (matches!(field, Field::Trait(_)) && game.system() == System::Influence);
-        if counted {
-            format!("{heading} {value}")
-        } else {
-            format!("{heading} {value} {}", dots(value))
+/// The character sheet.
+pub fn sheet(dossier: &Dossier, page: usize) -> Message {
+    let character = dossier.character();
+    let system = dossier.public.system();
+    let sheet = dossier.sheet();
+    let mut traits = Vec::new();
+    let mut holdings = Vec::new();
+    for line in &sheet.lines {
+        match line.field {
+            Field::Trait(_) if line.value > 0 => traits.push(sheet_line(line, system)),
+            Field::Held { measure, .. } if !measure.is_spent() => {
+                holdings.push(sheet_line(line, system));
+            }
+            _ => {}
         }
+    }
+
+    let unit = match system {
+        System::Allies => "Standard dot",
+        System::Influence => "level",
     };
-    let is_spent = |field| matches!(field, Field::Held { measure, .. } if measure.is_spent());
-    let total = game.total_levels(character);
-    let unit = if game.system() == System::Allies {
-        "Standard dot"
-    } else {
-        "level"
+    let levels = count(sheet.total_levels, unit);
+    let total = match sheet.level_cap {
+        Some(cap) => format!("{levels} in all, of the {cap} that you may hold."),
+        None => format!("{levels} in all."),
     };
-    let cap = game.level_cap(character).map_or_else(String::new, |cap| {
-        format!(", of the {cap} that you may hold")
-    });
-    view.message("Character sheet")
-        .lines(
-            traits
-                .into_iter()
-                .filter(|(_, value)| *value != Some(0))
-                .map(line),
-        )
-        .paragraph(held.into_iter().filter(|it| !is_spent(it.0)).map(line))
-        .paragraph([format!("{} in all{cap}.", count(total, unit))])
+    let change = Form::Change {
+        who: Who::Id(character),
+        typed: Vec::new(),
+    };
+    page_of(dossier, "Character sheet")
+        .lines(traits)
+        .paragraph(holdings)
+        .paragraph([total])
         .paged(page, |page| Own::Sheet { page }.of(character))
-        .button(
-            "Ask for a change",
-            Form::Change {
-                who: Who::Id(character),
-                typed: Vec::new(),
-            },
-        )
+        .button("Ask for a change", change)
         .button("Home", Own::HOME.of(character))
 }
 
-pub fn orders(view: View, page: usize) -> Message {
-    let View {
-        game,
-        character,
-        now,
-        ..
-    } = view;
-    let (period, zone) = (game.period(), game.zone());
-    let open = !game.is_locked(now) && !game.is_paused();
-    let locks = match (open, game.is_paused()) {
-        (true, _) => influence::locks(period.ends),
-        (_, true) => "The chronicle is paused, so no order can be filed or withdrawn.".into(),
-        _ => "The month is locked until a storyteller closes it.".into(),
+fn sheet_line(line: &SheetLine, system: System) -> String {
+    let SheetLine { field, name, value } = line;
+    let is_dots = match field {
+        Field::Trait(_) => system == System::Allies,
+        Field::Held { measure, .. } => !measure.comes_from_play(),
     };
-    let message = view
-        .message(format!("Orders for {}", month(period.month)))
-        .line(locks);
-    let message = game
-        .influences(character)
-        .into_iter()
-        .fold(message, |message, place| {
-            let orders = game
-                .orders_of(character)
-                .filter(|it| it.place() == place)
-                .map(|it| game.order_view(it));
-            let lines = orders.flat_map(|it| {
-                [
-                    influence::numbered(&it),
-                    quote(&crate::words::text::clip(influence::details(&it), 100)),
-                ]
-            });
-            message.paragraph(
-                [influence::budget(&game.budget(character, place))]
-                    .into_iter()
-                    .chain(lines),
-            )
-        });
+    if is_dots {
+        format!("{name} {value} {}", dots(*value))
+    } else {
+        format!("{name} {value}")
+    }
+}
 
+/// The order sheet.
+pub fn orders(dossier: &Dossier, page: usize) -> Message {
+    let character = dossier.character();
+    let public = dossier.public;
+    let period = public.period();
     let this_month = |play: Play| {
-        play.only_while(Condition::Month(period.number))
-            .by(character)
+        let condition = Condition::Month(period.number);
+        play.only_while(condition).by(character)
     };
-    let sealed = game
-        .orders_of(character)
-        .rev()
-        .filter(|it| open && it.state == OrderState::Sealed)
-        .map(|it| {
-            let note = plain(&influence::order(&game.order_view(it)), &zone);
+
+    let mut message = order_sheet(dossier).paged(page, |page| Own::Orders { page }.of(character));
+    if !public.is_locked() && !public.is_paused() {
+        let zone = public.zone();
+        let newest_first = dossier.orders().into_iter().rev();
+        let sealed = newest_first.filter(|order| order.state == OrderState::Sealed);
+        let withdrawals = sealed.map(|order| {
             Choice::new(
-                format!("Withdraw order {}", it.number),
-                note,
-                this_month(Play::Withdraw { order: it.number }),
+                format!("Withdraw order {}", order.number),
+                plain(&influence::order(&order), &zone),
+                this_month(Play::Withdraw {
+                    order: order.number,
+                }),
             )
         });
-    let allowed = |play: &Play| {
-        crate::rules::would_accept(game, view.caller, &play.clone().by(character), now).is_ok()
-    };
+        message = message
+            .menu("Withdraw an order…", withdrawals)
+            .main_button("New order", Draft::default().open(character));
+    }
     let shortcuts = [
         ("Repeat last month", Play::RepeatOrders),
         ("Grow with the rest", Play::GrowTheRest),
     ];
-    let message = message
-        .line(if game.influences(character).is_empty() {
-            "You hold no Influence yet. `/influence buy` asks for a first level."
-        } else {
-            ""
-        })
-        .paged(page, |page| Own::Orders { page }.of(character))
-        .menu("Withdraw an order…", sealed)
-        .when(open, |it| {
-            it.main_button("New order", Draft::default().open(character))
-        });
-    let shortcuts = shortcuts.into_iter().filter(|(_, play)| allowed(play));
-    shortcuts
-        .fold(message, |it, (label, play)| {
-            it.button(label, this_month(play))
-        })
-        .button("Home", Own::HOME.of(character))
+    for (label, play) in shortcuts {
+        if dossier.accepts(&play).is_ok() {
+            message = message.button(label, this_month(play));
+        }
+    }
+    message.button("Home", Own::HOME.of(character))
+}
+
+/// Each Influence's budget, with the orders that it pays for.
+fn order_sheet(dossier: &Dossier) -> Message {
+    let public = dossier.public;
+    let period = public.period();
+    let deadline = if public.is_paused() {
+        "The chronicle is paused, so no order can be filed or withdrawn.".into()
+    } else if public.is_locked() {
+        "The month is locked until a storyteller closes it.".into()
+    } else {
+        influence::locks(period.ends)
+    };
+    let mut message =
+        page_of(dossier, format!("Orders for {}", month(period.month))).line(deadline);
+
+    let influences = dossier.influences();
+    if influences.is_empty() {
+        return message.line("You hold no Influence yet. `/influence buy` asks for a first level.");
+    }
+    for place in influences {
+        let mut lines = vec![influence::budget(&dossier.budget(place))];
+        for order in dossier.orders_from(place) {
+            lines.push(influence::numbered(&order));
+            lines.push(quote(&clip(influence::details(&order), GIST)));
+        }
+        message = message.paragraph(lines);
+    }
+    message
 }
 
 /// An order with all that its player wrote, as plain text.
-pub fn order_in_full(game: &Game, order: &Order) -> String {
-    let order = game.order_view(order);
-    format!(
-        "{} {}",
-        plain(&influence::order(&order), &game.zone()),
-        influence::details(&order)
-    )
-    .trim_end()
-    .into()
+pub fn order_in_full(order: &OrderView, zone: &TimeZone) -> String {
+    let what = plain(&influence::order(order), zone);
+    let whole = format!("{what} {}", influence::details(order));
+    whole.trim_end().into()
 }
 
-pub fn lead(lead: &Lead) -> String {
+/// A lead in one line, with its number and its age.
+pub(super) fn lead(lead: &LeadView) -> String {
+    let clue = &lead.clue;
     format!(
         "`{}` {}, {}",
         lead.number,
-        allies::clue(&lead.clue),
-        relative(lead.clue.at)
+        allies::clue(clue),
+        relative(clue.at)
     )
 }
 
 /// Leads or contacts, newest first.
-pub fn trails(view: View, page: usize) -> Message {
-    let View {
-        game, character, ..
-    } = view;
-    let (message, total) = if game.system() == System::Allies {
-        let leads = game
-            .leads
-            .of(character)
-            .rev()
-            .skip(page * TRAILS)
-            .take(TRAILS)
-            .collect_vec();
-        let trace = |it: &&Lead| {
-            let draft = Draft {
-                number: Some(it.number),
-                ..Draft::of(Tap::Trace)
-            };
-            Choice::new(
-                format!("Trace lead {}", it.number),
-                plain(&allies::clue(&it.clue), &game.zone()),
-                draft.open(character),
-            )
-        };
-        let message = view
-            .message("Leads")
-            .line("Things that you know happened. A Trace may show who was behind one.");
-        let total = game
-            .leads
-            .of(character)
-            .next_back()
-            .map_or(0, |newest| newest.number as usize);
-        (
-            message
-                .paragraph(leads.iter().copied().map(lead))
-                .menu("Trace a lead…", leads.iter().map(trace)),
-            total,
-        )
-    } else {
-        let contacts = game
-            .contacts
-            .of(character)
-            .rev()
-            .skip(page * TRAILS)
-            .take(TRAILS)
-            .map(|it| game.contact_view(it))
-            .collect_vec();
-        let message = view
-            .message("Contacts")
-            .lines(contacts.iter().map(influence::contact_line));
-        (
-            influence::pursue(message, &contacts, character),
-            game.contacts.of(character).count(),
-        )
+pub fn trails(dossier: &Dossier, page: usize) -> Message {
+    let character = dossier.character();
+    // They are numbered from 1, so the newest says how many there are.
+    let (message, newest) = match dossier.public.system() {
+        System::Allies => {
+            let newest = dossier.leads().next().map(|lead| lead.number);
+            (leads(dossier, page), newest)
+        }
+        System::Influence => {
+            let newest = dossier.contacts().next().map(|contact| contact.number);
+            (contacts(dossier, page), newest)
+        }
     };
+    let pages = (newest.unwrap_or(0) as usize).div_ceil(TRAILS);
     message
-        .turning(page, total.div_ceil(TRAILS), |page| {
-            Own::Leads { page }.of(character)
-        })
+        .turning(page, pages, |page| Own::Leads { page }.of(character))
         .button("Home", Own::HOME.of(character))
+}
+
+fn leads(dossier: &Dossier, page: usize) -> Message {
+    let zone = dossier.public.zone();
+    let shown = dossier
+        .leads()
+        .skip(page * TRAILS)
+        .take(TRAILS)
+        .collect_vec();
+    let traces = shown.iter().map(|lead| {
+        Choice::new(
+            format!("Trace lead {}", lead.number),
+            plain(&allies::clue(&lead.clue), &zone),
+            Draft::pursuing(Tap::Trace, lead.number).open(dossier.character()),
+        )
+    });
+    page_of(dossier, "Leads")
+        .line("Things that you know happened. A Trace may show who was behind one.")
+        .paragraph(shown.iter().map(lead))
+        .menu("Trace a lead…", traces)
+}
+
+fn contacts(dossier: &Dossier, page: usize) -> Message {
+    let shown = dossier
+        .contacts()
+        .skip(page * TRAILS)
+        .take(TRAILS)
+        .collect_vec();
+    let message = page_of(dossier, "Contacts").lines(shown.iter().map(influence::contact_line));
+    influence::pursue(message, &shown, dossier.character())
 }

@@ -1,0 +1,111 @@
+//! What each move is called, and what it does.
+
+use crate::intent::Tap;
+use crate::rules::model::System;
+use crate::rules::rulebook::{AlliesNumbers, InfluenceNumbers, Rulebook};
+use crate::words::terms::{number, span};
+
+pub fn label(tap: Tap, system: System) -> &'static str {
+    match (tap, system) {
+        (Tap::Use, System::Allies) => "Use",
+        (Tap::Use, System::Influence) => "Act",
+        (Tap::Defend, System::Allies) => "Defend",
+        (Tap::Defend, System::Influence) => "Guard",
+        (Tap::OffList, _) => "Something else",
+        (Tap::Block, _) => "Block",
+        (Tap::Attack, _) => "Attack",
+        (Tap::Brace, _) => "Brace",
+        (Tap::Grow, _) => "Grow",
+        (Tap::Buy, _) => "Buy",
+        (Tap::Combine, _) => "Combine",
+        (Tap::CheckHold, _) => "Check Hold",
+        (Tap::CheckType, _) => "Check Type",
+        (Tap::Follow, _) => "Follow",
+        (Tap::Watch, _) => "Watch",
+        (Tap::ReadBlock, _) => "Read Block",
+        (Tap::Trace, _) => "Trace",
+        (Tap::Conceal, _) => "Conceal",
+        (Tap::Assist, _) => "Assist",
+    }
+}
+
+/// One sentence, short enough for a menu entry.
+pub fn blurb(tap: Tap, system: System, rulebook: &Rulebook) -> String {
+    match system {
+        System::Allies => allies_blurb(tap, &rulebook.allies),
+        System::Influence => influence_blurb(tap),
+    }
+}
+
+const OFF_LIST: &str = "Describe what is not on the list, for a storyteller to give a level.";
+const OTHER_SYSTEM: &str = "This chronicle has no such move.";
+
+fn allies_blurb(tap: Tap, numbers: &AlliesNumbers) -> String {
+    match tap {
+        Tap::Use => "Have your Allies do something from the action list.".into(),
+        Tap::OffList => OFF_LIST.into(),
+        Tap::Watch => format!(
+            "For {}, be told when anyone else tries one action.",
+            span(numbers.watch_days)
+        ),
+        Tap::Trace => "Find out who was behind one of your leads.".into(),
+        Tap::Block => format!(
+            "For {}, make one action cost everyone more, you included.",
+            span(numbers.block_days)
+        ),
+        Tap::Attack => "Try to take a dot from another character.".into(),
+        Tap::Defend => format!(
+            "For {}, each use gives you {} more {} whenever you are attacked here.",
+            span(numbers.defend_days),
+            numbers.defend_dice,
+            if numbers.defend_dice == 1 {
+                "die"
+            } else {
+                "dice"
+            }
+        ),
+        Tap::Brace => {
+            "If you are attacked, spend some uses for a die each. Free until then.".into()
+        }
+        Tap::Grow => "Bank uses towards your next dot.".into(),
+        Tap::Buy => "Ask a storyteller for your next dot, paid for with experience.".into(),
+        Tap::Combine => {
+            "Give uses to another character, for one action. It cannot be taken back.".into()
+        }
+        Tap::Follow => format!(
+            "For {}, be told all that one character does here.",
+            span(numbers.follow_days)
+        ),
+        Tap::CheckHold => "Learn how one character's dots compare with yours.".into(),
+        Tap::CheckType => "Learn how many characters hold one level.".into(),
+        Tap::ReadBlock => "Learn how strong the Block on one action is.".into(),
+        Tap::Conceal | Tap::Assist => OTHER_SYSTEM.into(),
+    }
+}
+
+fn influence_blurb(tap: Tap) -> String {
+    let rate = number(InfluenceNumbers::AID_RATE);
+    match tap {
+        Tap::Use => {
+            "Attempt an endeavor. Boost beats Blocks; Conceal hides it from Watches.".into()
+        }
+        Tap::OffList => OFF_LIST.into(),
+        Tap::Grow => "Bank actions towards your next level.".into(),
+        Tap::Watch => "Notice others who try one endeavor with less Conceal than this.".into(),
+        Tap::Block => "Stop everyone who tries one endeavor with less Boost than this.".into(),
+        Tap::Trace => "Put a name to a contact, if this beats their Conceal.".into(),
+        Tap::Attack => "Take a level from a contact, if this beats their level plus Guard.".into(),
+        Tap::Defend => "Make your Influence, or a friend's, harder to Attack this month.".into(),
+        Tap::Conceal => "Make this Influence harder to Trace this month.".into(),
+        Tap::Combine => {
+            format!("Give actions to another character, {rate} for one. It cannot be taken back.")
+        }
+        Tap::Assist => {
+            format!("Ask to move actions to another of your categories, {rate} for one.")
+        }
+        Tap::Buy => "Ask a storyteller for your next level, paid for with experience.".into(),
+        Tap::Brace | Tap::CheckHold | Tap::CheckType | Tap::Follow | Tap::ReadBlock => {
+            OTHER_SYSTEM.into()
+        }
+    }
+}
