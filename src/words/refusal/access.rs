@@ -2,8 +2,8 @@
 
 use crate::rules::model::{Name, System};
 
-pub const NO_CHRONICLE: &str = "There is no chronicle here yet. Someone with Manage Server starts one with \
-    `/chronicle setup`.";
+pub const NO_CHRONICLE: &str = "There is no chronicle here yet. Someone with Manage Server starts \
+    one with `/chronicle setup`.";
 
 pub fn other_system(played: System) -> String {
     let command = match played {
@@ -37,8 +37,8 @@ fn wrong_system(played: System) -> String {
 
 pub const STORYTELLERS_ONLY: &str = "That is for storytellers. `/help` shows what you can do.";
 
-pub const MANAGERS_ONLY: &str = "Setting up a chronicle, or changing its role or log, takes the Manage Server \
-    permission.";
+pub const MANAGERS_ONLY: &str = "Setting up a chronicle, or changing its role or log, takes the \
+    Manage Server permission.";
 
 pub fn no_character(storyteller: bool) -> String {
     if storyteller {
@@ -55,13 +55,13 @@ pub fn retired(name: &Name) -> String {
     format!("{name} is retired, and takes no more actions.")
 }
 
-pub const PAUSED: &str = "The chronicle is paused. Nothing moves until a storyteller uses `/chronicle \
-    resume`.";
+pub const PAUSED: &str = "The chronicle is paused. Nothing moves until a storyteller uses \
+    `/chronicle resume`.";
 
 pub const GONE: &str = "That is no longer there.";
 
-pub const OLD_BUTTON: &str = "That button was made by an earlier version of Catspaw, and no longer works. \
-    Start again from `/me`.";
+pub const OLD_BUTTON: &str = "That button was made by an earlier version of Catspaw, and no longer \
+    works. Start again from `/me`.";
 
 pub const YOURSELF: &str = "That needs another character: you cannot aim it at yourself.";
 

@@ -50,8 +50,8 @@ pub fn not_enough_uses(
     words
 }
 
-pub const CANNOT_BE_SECRET: &str = "Secrecy works only on a roll paid from your own Standard dots, not from other \
-    sources or gifts. Leave out `secret`, or pay with `source:standard`.";
+pub const CANNOT_BE_SECRET: &str = "Secrecy works only on a roll paid from your own Standard dots, \
+    not from other sources or gifts. Leave out `secret`, or pay with `source:standard`.";
 
 pub fn too_vague(probe: &ActName) -> String {
     format!("“{probe}” is too vague. Say of what, such as “{probe}: Growth”.")

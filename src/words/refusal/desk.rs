@@ -66,8 +66,8 @@ pub const REQUEST_GONE: &str = "That is no longer there.";
 
 pub const WRONG_ANSWER: &str = "That request cannot be answered in that way.";
 
-pub const ASSIST_TOO_LATE: &str = "The month is locked, so its aid could not be spent. Decline it, or reopen the \
-    month with `/st extend`.";
+pub const ASSIST_TOO_LATE: &str = "The month is locked, so its aid could not be spent. Decline it, \
+    or reopen the month with `/st extend`.";
 
 pub fn offer_too_high(character: &Name, sphere: &Name, held: u32) -> String {
     format!(
@@ -93,8 +93,8 @@ pub fn no_open_attack(entry: EntryId) -> String {
 
 pub const NOT_AN_ENDEAVOR: &str = "Only an endeavor from the action list can be resolved early.";
 
-pub const WOULD_BE_VOID: &str = "Their level or budget no longer covers that order, so the close would void it. \
-    Give `outcome` to decide it anyway.";
+pub const WOULD_BE_VOID: &str = "Their level or budget no longer covers that order, so the close \
+    would void it. Give `outcome` to decide it anyway.";
 
 pub const GROWTH_GONE: &str =
     "That Growth has since been spent or lost. Undo that first, or use `/st set`.";

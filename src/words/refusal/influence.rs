@@ -87,7 +87,7 @@ pub const CANNOT_ATTACK: &str =
 
 pub const CANNOT_WITHDRAW: &str = "That order has already taken effect, and cannot be withdrawn.";
 
-pub const NOTHING_TO_REPEAT: &str = "None of last month's orders can be filed again: each is already on your sheet, \
-    or no longer fits.";
+pub const NOTHING_TO_REPEAT: &str = "None of last month's orders can be filed again: each is \
+    already on your sheet, or no longer fits.";
 
 pub const NOTHING_LEFT: &str = "You have no actions left in any Influence that can grow.";

@@ -125,8 +125,8 @@ pub const NOTHING_TO_CHANGE: &str = "That would change nothing.";
 
 pub const BAD_STANDING: &str = "Standing is Played, NPC, Hidden or Retired.";
 
-pub const NOT_AN_ENTRY: &str = "Give an entry's number, or type words from it and pick a suggestion. `/st audit` \
-    lists them.";
+pub const NOT_AN_ENTRY: &str = "Give an entry's number, or type words from it and pick a \
+    suggestion. `/st audit` lists them.";
 
 pub const BAD_DATE: &str =
     "That is not a day that I can read. Try `2027-03-15`, `15 March` or `7d`.";
