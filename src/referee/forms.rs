@@ -43,7 +43,10 @@ impl Referee {
             Err(why) => Err(why.into()),
         };
         match answered {
-            Err(Unanswered::Refused(why)) => Ok(forms::refused(form, &why, typed, game.rulebook())),
+            Err(Unanswered::Refused(why)) => {
+                super::answer::note_refusal(&why);
+                Ok(forms::refused(form, &why, typed, game.rulebook()))
+            }
             other => other,
         }
     }
