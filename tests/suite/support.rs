@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fmt;
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -33,14 +34,32 @@ pub struct Run {
 
 /// Plays a script with seeded dice. `arguments` may add `--db`.
 pub fn play(script: &Path, arguments: &[&OsStr]) -> Run {
-    let files = TempDir::new().unwrap();
+    run(sandbox().arg(script).args(arguments))
+}
+
+/// The same, with the kind of each refusal logged beside the warnings.
+pub fn play_logging_refusals(script: &Path) -> Run {
+    let filter = "off,catspaw=warn,catspaw::refusal=debug";
+    run(sandbox().arg(script).env("RUST_LOG", filter))
+}
+
+/// Plays lines as if they were typed at the prompt, with attachments found in `folder`.
+pub fn type_in(lines: &str, folder: &Path) -> Run {
+    let mut input = tempfile::tempfile().unwrap();
+    input.write_all(lines.as_bytes()).unwrap();
+    input.rewind().unwrap();
+    run(sandbox().current_dir(folder).stdin(input))
+}
+
+fn sandbox() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_catspaw"));
+    command.args(["play", "--json", "--seed", "1"]);
     command
-        .arg("play")
-        .arg(script)
-        .args(["--json", "--seed", "1", "--files"])
-        .arg(files.path())
-        .args(arguments);
+}
+
+fn run(command: &mut Command) -> Run {
+    let files = TempDir::new().unwrap();
+    command.arg("--files").arg(files.path());
     let output = command.output().unwrap();
     let parse = |line| {
         serde_json::from_str(line).unwrap_or_else(|error| panic!("{error} in the output {line}"))

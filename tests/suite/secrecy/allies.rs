@@ -108,7 +108,8 @@ fn set_up(twins: &mut Twins, seed: u64) {
             .zip([1..=2, 4..=5, 1..=2])
             .zip(health)
             .map(|((name, street), health)| {
-                let (media, occult) = (luck.number(2..=5), luck.number(2..=5));
+                let media = luck.number(2..=5);
+                let occult = luck.number(2..=5);
                 [
                     ("Street", luck.number(street)),
                     ("Health", health),
@@ -165,7 +166,9 @@ fn intrigue(luck: &mut Luck) -> String {
     } else {
         "\"Find a rare herb or candle\""
     };
-    let (me, secret, uses) = (by(rival), luck.coin(), luck.number(1..=2));
+    let me = by(rival);
+    let secret = luck.coin();
+    let uses = luck.number(1..=2);
     any_dice(luck)
         + &match luck.number(0..=8) {
             0 | 1 => format!(
@@ -275,11 +278,9 @@ fn follow(twins: &mut Twins) {
     obstruct(twins, "Media", "Follow", &SUCCESSES);
     twins.play(&format!("/follow type:Media target:Zoe uses:{}", 1 + SMALL));
     twins.apart(|luck| {
-        let (target, secret, uses) = (
-            luck.pick(&["Pia", "Kyle", "Prince"]),
-            luck.coin(),
-            luck.number(1..=3),
-        );
+        let target = luck.pick(&["Pia", "Kyle", "Prince"]);
+        let secret = luck.coin();
+        let uses = luck.number(1..=3);
         able(luck, "Zoe")
             + &any_dice(luck)
             + &format!("zoe> /check-hold type:Media target:{target} secret:{secret} uses:{uses}")

@@ -42,13 +42,14 @@ fn tap_on(twins: &mut Twins, start: &str, steps: usize) {
     let mut shown = twins.look(start);
     for _ in 0..steps {
         let screen = reply(&shown);
-        let harmless = HARMLESS.iter().any(|it| screen.title.ends_with(it));
+        let harmless = HARMLESS.iter().any(|title| screen.title.ends_with(title));
         let labels = screen.buttons.iter().map(String::as_str);
         // Most spheres hold nothing of hers, and Home leads nowhere new.
         let dull = |label: &str| label == "Home" || (screen.title == "Pia" && !is_hers(label));
         let labels: Vec<_> = labels
-            .filter(|it| {
-                !dull(it) && (harmless || !UNPLANNED.iter().any(|start| it.starts_with(start)))
+            .filter(|label| {
+                !dull(label)
+                    && (harmless || !UNPLANNED.iter().any(|start| label.starts_with(start)))
             })
             .collect();
         let next = match labels.is_empty() {

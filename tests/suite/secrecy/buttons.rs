@@ -41,7 +41,7 @@ fn try_button(table: &mut Table, label: &str, tried: &mut BTreeSet<String>) {
     table.must("@role st Storyteller off");
     let shown = table.say(&press);
     table.must("@role st Storyteller on");
-    let about_a_character = refusal(&shown).is_some_and(|it| it.text == NOT_YOURS);
+    let about_a_character = refusal(&shown).is_some_and(|message| message.text == NOT_YOURS);
     only(
         if about_a_character {
             NOT_YOURS
@@ -152,10 +152,8 @@ fn a_players_buttons_and_forms_stop_working_when_the_character_is_handed_on() {
     let mut tried = 0;
     for (system, option) in [("allies", "type"), ("influence", "category")] {
         let mut table = chronicle(system);
-        let (take, give_back) = (
-            "st> /st assign character:Kyle player:@sam",
-            "st> /st assign character:Kyle player:@kyle",
-        );
+        let take = "st> /st assign character:Kyle player:@sam";
+        let give_back = "st> /st assign character:Kyle player:@kyle";
         let offer = format!(
             "kyle> /{system} request {option}:Media details:Mine\nst> press Set level\nst> fill \"1\""
         );
@@ -168,7 +166,7 @@ fn a_players_buttons_and_forms_stop_working_when_the_character_is_handed_on() {
             grow,
         ] {
             let shown = table.must(opening);
-            let screen = shown.iter().find(|it| it.to == "kyle").unwrap();
+            let screen = shown.iter().find(|message| message.to == "kyle").unwrap();
             table.must(take);
             for label in screen
                 .buttons
@@ -189,7 +187,7 @@ fn a_players_buttons_and_forms_stop_working_when_the_character_is_handed_on() {
         ));
         let shown = table.say("kyle> fill \"Media 1\"");
         assert!(
-            matches!(&shown[..], [it] if it.text == NOT_YOURS),
+            matches!(&shown[..], [message] if message.text == NOT_YOURS),
             "{shown:?}"
         );
     }

@@ -53,8 +53,10 @@ pub fn assemble(twins: &mut Twins) {
 
 /// `sphere` is one in which others' levels are no business of Pia's.
 pub fn paperwork(luck: &mut Luck, command: &str, option: &str, sphere: &str) -> String {
-    let (rival, stranger) = (luck.pick(&RIVALS), luck.pick(&["sam", "noor", "ivo"]));
-    let (me, name) = (by(rival), luck.pick(&HIDDEN));
+    let rival = luck.pick(&RIVALS);
+    let stranger = luck.pick(&["sam", "noor", "ivo"]);
+    let me = by(rival);
+    let name = luck.pick(&HIDDEN);
     match luck.number(0..=7) {
         0 => hidden_npc(luck),
         1 => format!(

@@ -7,7 +7,8 @@ use super::tree::{self, Node};
 use crate::support::Shown;
 
 pub const NOT_FOR_YOU: &str = "Not done\nThat is for storytellers. `/help` shows what you can do.";
-const NOT_A_MANAGER: &str = "Not done\nSetting up a chronicle, or changing its role or log, takes the Manage Server permission.";
+const NOT_A_MANAGER: &str = "Not done\nSetting up a chronicle, or changing its role or log, \
+                             takes the Manage Server permission.";
 
 /// A game with secrets in it, all of which mention Lucita. st2 is a storyteller only in the server `away`.
 pub fn chronicle(system: &str) -> Table {
@@ -41,11 +42,14 @@ pub fn chronicle(system: &str) -> Table {
 /// The line is answered with these words and nothing else, to anyone.
 #[track_caller]
 pub fn only(words: &str, line: &str, shown: &[Shown]) {
-    let bare = |it: &Shown| {
-        it.via == "reply" && it.text == words && it.ids.is_empty() && it.files.is_empty()
+    let bare = |message: &Shown| {
+        message.via == "reply"
+            && message.text == words
+            && message.ids.is_empty()
+            && message.files.is_empty()
     };
     assert!(
-        matches!(shown, [it] if bare(it)),
+        matches!(shown, [message] if bare(message)),
         "{line}\nshowed {}",
         shown.iter().join("\n")
     );
@@ -70,7 +74,8 @@ fn every_storytellers_command_refuses_everyone_else_and_changes_nothing() {
     for system in ["allies", "influence"] {
         let mut table = chronicle(system);
         table.must("@manage admin on");
-        let (commands, before) = (storytellers_commands(&table), audit(&mut table));
+        let commands = storytellers_commands(&table);
+        let before = audit(&mut table);
         for command in &commands {
             let is_setup = command.name == "chronicle setup";
             // Manage Server is enough to set a chronicle up, and for nothing else.
@@ -103,6 +108,21 @@ fn every_storytellers_command_refuses_everyone_else_and_changes_nothing() {
 }
 
 #[test]
+fn every_players_command_is_registered_and_open_to_a_player() {
+    for system in ["allies", "influence"] {
+        let mut table = chronicle(system);
+        let commands = tree::leaves(&table.commands());
+        for name in tree::PLAYERS_COMMANDS {
+            let command = commands.iter().find(|command| command.name == *name);
+            let line = format!("kyle> {}", command.expect(name).typed("Kyle", false));
+            let shown = table.say(&line);
+            let answer = reply(&shown).text.as_str();
+            assert!(![NOT_FOR_YOU, NOT_A_MANAGER].contains(&answer), "{line}");
+        }
+    }
+}
+
+#[test]
 fn a_storytellers_suggestions_are_empty_for_everyone_else_and_hold_nothing_of_another_server() {
     for system in ["allies", "influence"] {
         let mut table = chronicle(system);
@@ -128,10 +148,9 @@ fn a_storytellers_suggestions_are_empty_for_everyone_else_and_hold_nothing_of_an
                 >= 15
         );
         for outsider in ["kyle", "st2"] {
-            lines
-                .iter()
-                .zip(offered(outsider))
-                .for_each(|(line, text)| assert_eq!(text, "", "{outsider}> {line}"));
+            for (line, text) in lines.iter().zip(offered(outsider)) {
+                assert_eq!(text, "", "{outsider}> {line}");
+            }
         }
         table.must("@server away");
         for line in &lines {
@@ -155,7 +174,7 @@ fn a_storyteller_reaches_nothing_of_another_server_from_their_own() {
         assert!(
             shown
                 .iter()
-                .all(|it| !it.text.contains("Lucita") && it.to != "kyle"),
+                .all(|message| !message.text.contains("Lucita") && message.to != "kyle"),
             "{line}"
         );
         let names_kyle = line.contains("character:Kyle");
@@ -172,11 +191,14 @@ fn a_player_can_name_only_their_own_character() {
         let before = audit(&mut table);
         let commands = tree::leaves(&table.commands())
             .into_iter()
-            .filter(|it| !it.is_for_storytellers());
+            .filter(|command| !command.is_for_storytellers());
         let mut refused_by_name = 0;
-        for command in
-            commands.filter(|it| it.options.iter().any(|option| option.name == "character"))
-        {
+        for command in commands.filter(|command| {
+            command
+                .options
+                .iter()
+                .any(|option| option.name == "character")
+        }) {
             let line = format!("kyle> {}", command.typed("Watts", true));
             let shown = table.say(&line);
             let refused = refusal(&shown)
@@ -190,12 +212,15 @@ fn a_player_can_name_only_their_own_character() {
 }
 
 #[test]
-fn every_command_is_answered_privately_with_or_without_a_chronicle() {
+fn every_command_gets_one_private_reply_with_or_without_a_chronicle() {
     for mut table in [Table::new(), chronicle("allies"), chronicle("influence")] {
         table.keep("roster.csv", "Name\nKyle\n");
         for command in tree::leaves(&table.commands()) {
             let line = format!("kyle> {}", command.typed("Kyle", false));
-            assert!(!reply(&table.say(&line)).public, "{line}");
+            let shown = table.say(&line);
+            let replies = shown.iter().filter(|message| message.via == "reply");
+            let readers = replies.map(|message| message.to.as_str()).collect_vec();
+            assert_eq!(readers, ["kyle"], "{line}");
         }
     }
 }
@@ -205,12 +230,12 @@ fn the_log_is_held_back_while_its_channel_is_public() {
     let mut table = chronicle("allies");
     table.must("@public #storytellers on");
     let held = table.must("kyle> /allies defend type:Media uses:1");
-    assert!(held.iter().all(|it| it.via != "channel"));
+    assert!(held.iter().all(|message| message.via != "channel"));
     assert!(
         table
             .must("@public #storytellers off")
             .iter()
-            .any(|it| it.via == "channel" && it.text.contains("Kyle"))
+            .any(|message| message.via == "channel" && message.text.contains("Kyle"))
     );
 }
 

@@ -68,7 +68,7 @@ fn set_up(twins: &mut Twins) {
     twins.both("st> /chronicle city name:London continent:Europe");
     twins.both(
         &[("Health", 10), ("Media", MEDIA), ("Police", 7)]
-            .map(|(field, it)| set("Pia", field, it))
+            .map(|(field, value)| set("Pia", field, value))
             .concat(),
     );
     twins.apart(|luck| {
@@ -101,7 +101,8 @@ fn contact(holder: &str, other: &str, category: &str, attack: bool) -> String {
 
 fn intrigue(luck: &mut Luck) -> String {
     let (rival, other) = two(luck, &RIVALS);
-    let (me, actions) = (by(rival), luck.number(1..=2));
+    let me = by(rival);
+    let actions = luck.number(1..=2);
     match luck.number(0..=10) {
         0 => format!(
             "{me} /influence act category:Police endeavor:\"Run a license plate\" {}",
@@ -136,7 +137,8 @@ fn intrigue(luck: &mut Luck) -> String {
 }
 
 fn attempt(luck: &mut Luck, endeavor: &str, boost: u32, conceal: u32) -> String {
-    let (rival, details) = (by(luck.pick(&RIVALS)), details(luck));
+    let rival = by(luck.pick(&RIVALS));
+    let details = details(luck);
     format!(
         "{rival} /influence act category:Health endeavor:{endeavor} boost:{boost} conceal:{conceal} {details}"
     )
@@ -171,7 +173,8 @@ fn watch(twins: &mut Twins) {
     ));
     for _ in 0..2 {
         twins.apart(|luck| {
-            let (boost, conceal) = (luck.number(0..=1), luck.number(0..=HERS - 1));
+            let boost = luck.number(0..=1);
+            let conceal = luck.number(0..=HERS - 1);
             attempt(luck, WATCHED, boost, conceal)
         });
     }
@@ -221,10 +224,10 @@ fn be_attacked(twins: &mut Twins) {
 /// Her Trace meets a Conceal, and her Attack a level, of sizes that she does not learn.
 fn pursue(twins: &mut Twins) {
     twins.apart(|luck| {
-        let conceal = |it| {
+        let conceal = |rival| {
             format!(
                 "{} /influence conceal category:Health actions:{}\n",
-                by(it),
+                by(rival),
                 luck.number(1..=2)
             )
         };

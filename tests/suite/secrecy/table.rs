@@ -109,13 +109,16 @@ impl Drop for Table {
 }
 
 pub fn reply(shown: &[Shown]) -> &Shown {
-    shown.iter().find(|it| it.via == "reply").expect("a reply")
+    shown
+        .iter()
+        .find(|message| message.via == "reply")
+        .expect("a reply")
 }
 
 pub fn refusal(shown: &[Shown]) -> Option<&Shown> {
     shown
         .iter()
-        .find(|it| it.via == "reply" && it.title == "Not done")
+        .find(|message| message.via == "reply" && message.title == "Not done")
 }
 
 /// A form has ids, and no buttons to bear them.

@@ -7,6 +7,51 @@ use serde_json::Value;
 const SUBCOMMAND: u8 = 1;
 const GROUP: u8 = 2;
 
+/// Every command that a player may run. Any other must refuse them, so a new command is tested as
+/// the storytellers' until it is listed here.
+pub const PLAYERS_COMMANDS: &[&str] = &[
+    "me",
+    "inbox",
+    "help",
+    "rules",
+    "character create",
+    "character claim",
+    "character switch",
+    "character sheet",
+    "character change",
+    "privacy",
+    "allies use",
+    "allies request",
+    "allies block",
+    "allies attack",
+    "allies defend",
+    "allies brace",
+    "allies grow",
+    "allies buy",
+    "allies combine",
+    "watch",
+    "follow",
+    "trace",
+    "check-hold",
+    "check-type",
+    "read-block",
+    "odds",
+    "influence act",
+    "influence request",
+    "influence block",
+    "influence guard",
+    "influence watch",
+    "influence grow",
+    "influence conceal",
+    "influence trace",
+    "influence attack",
+    "influence combine",
+    "influence assist",
+    "influence buy",
+    "influence orders",
+    "influence withdraw",
+];
+
 /// A command, a subcommand or an option.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -42,7 +87,7 @@ pub fn leaves(nodes: &[Node]) -> Vec<Node> {
 
 impl Node {
     pub fn is_for_storytellers(&self) -> bool {
-        matches!(self.name.split(' ').next(), Some("st" | "chronicle"))
+        !PLAYERS_COMMANDS.contains(&self.name.as_str())
     }
 
     /// What Discord counts towards a tree's 8,000 characters.
@@ -52,9 +97,9 @@ impl Node {
             .iter()
             .flat_map(|choice| [&choice["name"], &choice["value"]]);
         let choices: usize = texts
-            .map(|it| {
-                it.as_str()
-                    .map_or(it.to_string().len(), |it| it.chars().count())
+            .map(|value| match value.as_str() {
+                Some(text) => text.chars().count(),
+                None => value.to_string().len(),
             })
             .sum();
         let below: usize = self.options.iter().map(Self::size).sum();
@@ -73,9 +118,9 @@ impl Node {
 
     /// The command as far as it is typed when `focus` holds `text`, after the options that narrow suggestions down.
     pub fn half_typed(&self, character: &str, focus: &Self, text: &str) -> String {
-        let narrows = |it: &&Self| {
+        let narrows = |option: &&Self| {
             matches!(
-                &*it.name,
+                &*option.name,
                 "character" | "type" | "category" | "sphere" | "name"
             )
         };
@@ -83,11 +128,11 @@ impl Node {
             .options
             .iter()
             .filter(narrows)
-            .filter(|it| it.name != focus.name);
+            .filter(|option| option.name != focus.name);
         format!(
             "/{} {} {}:\"{text}\"",
             self.name,
-            options.map(|it| it.sample(character)).format(" "),
+            options.map(|option| option.sample(character)).format(" "),
             focus.name
         )
     }

@@ -15,8 +15,9 @@ use crate::support::Shown;
 
 /// `SECRECY_CASES=50` plays more pairs of each system, and `SECRECY_SEED=7` starts from that one.
 pub fn seeds() -> impl Iterator<Item = u64> {
-    let number =
-        |name, default| std::env::var(name).map_or(default, |it| it.parse().expect("a number"));
+    let number = |name, default| {
+        std::env::var(name).map_or(default, |value| value.parse().expect("a number"))
+    };
     (number("SECRECY_SEED", 0)..).take(number("SECRECY_CASES", 2) as usize)
 }
 
@@ -71,11 +72,10 @@ pub struct Twins {
 impl Twins {
     pub fn new(system: &str, seed: u64) -> Self {
         let games = [Table::new(), Table::new()];
-        let (luck, commands) = (
-            Luck(StdRng::seed_from_u64(seed)),
-            tree::leaves(&games[0].commands()),
-        );
-        let (name, (moves, secrets, seen)) = (format!("{system}-{seed}"), Default::default());
+        let luck = Luck(StdRng::seed_from_u64(seed));
+        let commands = tree::leaves(&games[0].commands());
+        let name = format!("{system}-{seed}");
+        let (moves, secrets, seen) = Default::default();
         let mut twins = Self {
             luck,
             commands,
@@ -116,12 +116,12 @@ impl Twins {
                     // A button that was not just offered would be found on an older message, which may be about Pia.
                     let offered = |label: &str| {
                         last.iter()
-                            .any(|it| it.buttons.iter().any(|it| it == label))
+                            .any(|message| message.buttons.iter().any(|button| button == label))
                     };
                     if refusal(&last).is_some()
                         || line
                             .strip_prefix("st> press ")
-                            .is_some_and(|it| !offered(it))
+                            .is_some_and(|label| !offered(label))
                     {
                         break;
                     }
@@ -157,7 +157,7 @@ impl Twins {
         let [first, second] = shown.each_ref().map(|shown| as_seen_by("pia", shown));
         if first != second {
             let paths = ["a", "b"]
-                .map(|it| format!("{}/{}-{it}.play", env!("CARGO_TARGET_TMPDIR"), self.name));
+                .map(|twin| format!("{}/{}-{twin}.play", env!("CARGO_TARGET_TMPDIR"), self.name));
             for (path, game) in paths.iter().zip(&self.games) {
                 fs::write(path, game.script.join("\n")).unwrap();
             }
@@ -200,7 +200,7 @@ fn arrange(game: &mut Table, lines: &str) -> Vec<Shown> {
     let play = |line: &str| {
         let shown = game.say(line.trim());
         if let Some(refused) =
-            refusal(&shown).filter(|it| !it.text.contains("would change nothing"))
+            refusal(&shown).filter(|message| !message.text.contains("would change nothing"))
         {
             panic!("{line}\n{refused}");
         }
@@ -218,20 +218,20 @@ fn as_seen_by(member: &str, shown: &[Shown]) -> String {
             fs::read_to_string(path).unwrap()
         )
     };
-    let whole = |it: &Shown| {
-        let files = it.files.iter().map(|path| file(path)).join("\n");
+    let whole = |message: &Shown| {
+        let files = message.files.iter().map(|path| file(path)).join("\n");
         format!(
             "{:?}\n{files}",
             Shown {
                 line: 0,
                 files: Vec::new(),
-                ..it.clone()
+                ..message.clone()
             }
         )
     };
     shown
         .iter()
-        .filter(|it| it.to == member)
+        .filter(|message| message.to == member)
         .map(whole)
         .collect()
 }
