@@ -1,282 +1,254 @@
-//! Finding things by id, and by the names that people type.
+//! Who may act for whom, and what they may name.
+//!
+//! An id in a command may be stale or forged. Each check here refuses what does not exist exactly
+//! as it refuses what its caller may not know of (G1).
 
-use super::command::{Caller, Who};
-use super::facts::{Noun, Refusal, Refused, ensure};
+use super::facts::{Audience, Bounded, Refusal, Refused, ensure};
 use super::model::{
-    ActionId, Character, CharacterId, CityId, Game, ListAction, Matter, Name, PersonId, Place,
-    Settings, Sphere, SphereId, System, fold, nearest,
+    Act, ActionId, Authority, Caller, Character, CharacterId, CityId, Field, Game, ListAction,
+    Matter, Measure, PersonId, Place, Request, SphereId, System, Trait,
 };
-use super::rulebook::HouseRules;
 
-/// The one of `among` that `typed` names. A miss is refused with the nearest name from the same list.
-pub fn find<'a, T>(
-    noun: Noun,
-    typed: &str,
-    among: impl IntoIterator<Item = (&'a Name, T)>,
-) -> Refused<T> {
-    let folded = fold(typed);
-    let mut passed = Vec::new();
-    for (name, found) in among {
-        if name.folded() == folded {
-            return Ok(found);
-        }
-        passed.push(name);
+/// Refuses a caller who lacks the authority.
+pub fn authorise(caller: Caller, needed: Authority) -> Refused {
+    match needed {
+        _ if caller.has(needed) => Ok(()),
+        Authority::Manager => Err(Refusal::ManagersOnly),
+        _ => Err(Refusal::StorytellersOnly),
     }
-    Err(Refusal::unknown(noun, typed, nearest(typed, passed)))
 }
 
-const KEPT: &str = "a record outlives whatever stands on it";
+/// A player acts for their own characters; a storyteller, for any.
+fn may_act_for(caller: Caller, character: &Character) -> bool {
+    caller.is_storyteller() || character.is_played_by(caller.person)
+}
 
+/// Nobody aims at a retired character, and to a player a hidden NPC is no name at all.
+fn may_aim_at(caller: Caller, character: &Character) -> bool {
+    character.is_known() || (caller.is_storyteller() && !character.is_retired())
+}
+
+/// Whose affairs.
 impl Game {
-    pub fn is_set_up(&self) -> bool {
-        self.settings.count() > 0
-    }
-
-    pub fn settings(&self) -> &Settings {
-        self.settings.get(&()).expect("the chronicle is set up")
-    }
-
-    pub fn house_rules(&self) -> HouseRules {
-        *self.house_rules.get(&()).expect("the chronicle is set up")
-    }
-
-    pub fn system(&self) -> System {
-        self.settings().system
-    }
-
+    /// Refuses a player's command that belongs to the other system.
     pub fn plays(&self, system: System) -> Refused {
         ensure(self.system() == system, Refusal::OtherSystem(self.system()))
     }
 
-    pub fn home(&self, sphere: SphereId) -> Place {
-        Place {
-            sphere,
-            city: self.settings().home,
+    /// A person's characters, retired ones included.
+    pub fn played_by(&self, person: Option<PersonId>) -> impl Iterator<Item = &Character> {
+        self.characters
+            .all()
+            .filter(move |character| character.is_played_by(person))
+    }
+
+    /// Whose affairs a command is about: the character that it names, or else the caller's active
+    /// one.
+    pub fn whose(&self, caller: Caller, named: Option<CharacterId>) -> Refused<CharacterId> {
+        let Some(id) = named else {
+            return self.active(caller);
+        };
+        match self.characters.get(&id) {
+            Some(character) if may_act_for(caller, character) => Ok(id),
+            _ => Err(Refusal::NoLongerYours),
         }
     }
 
-    pub fn character(&self, id: CharacterId) -> &Character {
-        self.characters.get(&id).expect(KEPT)
+    /// The one that the caller last switched to, or else their first. Any character in play comes
+    /// before a retired one.
+    fn active(&self, caller: Caller) -> Refused<CharacterId> {
+        let favourite = caller
+            .person
+            .and_then(|person| self.favourites.get(&person));
+        let chosen = favourite.map(|favourite| favourite.character);
+        self.played_by(caller.person)
+            .min_by_key(|character| (character.is_retired(), Some(character.id) != chosen))
+            .map(|character| character.id)
+            .ok_or(Refusal::NoCharacter {
+                storyteller: caller.is_storyteller(),
+            })
     }
 
-    pub fn name(&self, id: CharacterId) -> Name {
-        self.character(id).name.clone()
+    /// G3: a paused chronicle refuses every action. A retired character takes none.
+    pub fn actor(&self, caller: Caller, id: CharacterId) -> Refused<CharacterId> {
+        self.whose(caller, Some(id))?;
+        ensure(!self.is_paused(), Refusal::Paused)?;
+        self.check_in_play(id)?;
+        Ok(id)
     }
 
-    pub fn sphere(&self, id: SphereId) -> &Sphere {
-        self.spheres.get(&id).expect(KEPT)
+    /// Refuses a retired character, by name: for their own player.
+    pub(super) fn check_in_play(&self, id: CharacterId) -> Refused {
+        let character = self.character(id);
+        ensure(
+            !character.is_retired(),
+            Refusal::Retired(character.name.clone()),
+        )
     }
 
-    pub fn sphere_name(&self, id: SphereId) -> Name {
-        self.sphere(id).name.clone()
+    /// Someone's own open requests. A claim is its claimant's, never the character's.
+    pub fn waiting(&self, whose: impl Into<Audience>) -> impl Iterator<Item = &Request> {
+        let whose = whose.into();
+        self.requests
+            .all()
+            .filter(move |request| request.verdict.is_none() && request.audience() == whose)
+    }
+}
+
+/// Whom a command may name.
+impl Game {
+    /// Any character at all: for storytellers.
+    pub fn check_character(&self, id: CharacterId) -> Refused<CharacterId> {
+        ensure(self.characters.get(&id).is_some(), Refusal::Gone)?;
+        Ok(id)
     }
 
-    pub fn city_name(&self, id: CityId) -> Name {
-        self.cities.get(&id).expect(KEPT).name.clone()
+    /// The characters whom this caller may aim at.
+    pub fn targets(&self, caller: Caller) -> impl Iterator<Item = &Character> {
+        self.characters
+            .all()
+            .filter(move |character| may_aim_at(caller, character))
     }
 
-    /// `Health`, or away from the home city `Health (Chicago)`.
-    pub fn place_name(&self, place: Place) -> Name {
-        let sphere = self.sphere_name(place.sphere);
-        if place.city == self.settings().home {
-            return sphere;
+    /// One of `targets`.
+    pub fn check_target(&self, caller: Caller, target: CharacterId) -> Refused<CharacterId> {
+        match self.characters.get(&target) {
+            Some(character) if may_aim_at(caller, character) => Ok(target),
+            _ => Err(Refusal::Gone),
         }
-        Name::new(&format!(
-            "{} ({})",
-            sphere.as_str(),
-            self.city_name(place.city).as_str()
-        ))
     }
 
-    pub fn action(&self, id: ActionId) -> &ListAction {
-        self.actions.get(&id).expect(KEPT)
+    /// G6: nobody aims at themselves.
+    pub fn check_other(
+        &self,
+        caller: Caller,
+        actor: CharacterId,
+        target: CharacterId,
+    ) -> Refused<CharacterId> {
+        self.check_target(caller, target)?;
+        ensure(target != actor, Refusal::Yourself)?;
+        Ok(target)
     }
 
-    /// The spheres of the system in play, alphabetically.
-    pub fn spheres_in_play(&self) -> Vec<&Sphere> {
-        let mut spheres: Vec<_> = self
-            .spheres
-            .all()
-            .filter(|each| each.system == self.system())
-            .collect();
-        spheres.sort_by_key(|each| &each.name);
-        spheres
+    /// G6: one player's characters never give to each other. NPCs have no player.
+    pub fn check_recipient(
+        &self,
+        caller: Caller,
+        donor: CharacterId,
+        recipient: CharacterId,
+    ) -> Refused<CharacterId> {
+        self.check_other(caller, donor, recipient)?;
+        let same_player = self
+            .character(recipient)
+            .is_played_by(self.character(donor).player);
+        ensure(!same_player, Refusal::SamePlayer)?;
+        Ok(recipient)
+    }
+}
+
+/// What else a command may name.
+impl Game {
+    /// A sphere of the system in play.
+    pub fn check_sphere(&self, id: SphereId) -> Refused<SphereId> {
+        match self.spheres.get(&id) {
+            Some(sphere) if sphere.system == self.system() => Ok(id),
+            _ => Err(Refusal::Gone),
+        }
     }
 
-    /// A sphere's action list, by level.
-    pub fn list(&self, sphere: SphereId) -> Vec<&ListAction> {
-        let mut list: Vec<_> = self
-            .actions
-            .all()
-            .filter(|each| each.sphere == sphere && each.listed)
-            .collect();
-        list.sort_by_key(|each| (each.level, &each.name));
-        list
+    /// One of the chronicle's cities.
+    pub fn check_city(&self, id: CityId) -> Refused<CityId> {
+        ensure(self.cities.get(&id).is_some(), Refusal::Gone)?;
+        Ok(id)
     }
 
-    /// What a character may attempt in a sphere: the list, and whatever off it a storyteller has offered them.
+    /// A sphere in play, in one of the chronicle's cities.
+    pub fn check_place(&self, place: Place) -> Refused<Place> {
+        self.check_sphere(place.sphere)?;
+        self.check_city(place.city)?;
+        Ok(place)
+    }
+
+    /// An action that is on this sphere's list now.
+    pub fn check_listed(&self, sphere: SphereId, id: ActionId) -> Refused<&ListAction> {
+        match self.actions.get(&id) {
+            Some(action) if action.sphere == sphere && action.listed => Ok(action),
+            _ => Err(Refusal::Gone),
+        }
+    }
+
+    /// A9: an action of this Type that has a name to be Blocked, Watched or given for by.
+    pub fn check_act(&self, sphere: SphereId, act: Act) -> Refused<Act> {
+        if let Act::Nameless(_) = act {
+            return Err(Refusal::TooVague(self.names().act(act)));
+        }
+        if let Some(action) = act.list_action() {
+            self.check_listed(sphere, action)?;
+        }
+        Ok(act)
+    }
+
+    /// What a character may attempt in a sphere: whatever off the list a storyteller has offered
+    /// them, and then the list.
     pub fn attemptable(&self, character: CharacterId, sphere: SphereId) -> Vec<&ListAction> {
-        let offers = self
-            .waiting(character)
-            .filter_map(|request| match request.matter {
-                Matter::Offer { action, .. } => Some(self.action(action)),
-                _ => None,
-            });
-        offers
-            .filter(|action| action.sphere == sphere && !action.listed)
+        self.offered(character, sphere)
             .chain(self.list(sphere))
             .collect()
     }
 
-    pub fn find_sphere(&self, typed: &str) -> Refused<SphereId> {
-        let words = crate::roster::Vocabulary::of(self);
-        let names = words.spheres.iter().map(|(_, name)| name);
-        words.sphere(typed).ok_or_else(|| {
-            Refusal::unknown(Noun::Sphere(words.system), typed, nearest(typed, names))
-        })
-    }
-
-    /// The home city, if none is named.
-    pub fn find_city(&self, typed: Option<&str>) -> Refused<CityId> {
-        let cities = self.cities.all().map(|city| (&city.name, city.id));
-        typed.map_or(Ok(self.settings().home), |typed| {
-            find(Noun::City, typed, cities)
-        })
-    }
-
-    pub fn find_place(&self, sphere: &str, city: Option<&str>) -> Refused<Place> {
-        Ok(Place {
-            sphere: self.find_sphere(sphere)?,
-            city: self.find_city(city)?,
-        })
-    }
-
-    pub fn find_listed(&self, sphere: SphereId, typed: &str) -> Refused<&ListAction> {
-        self.find_among(sphere, typed, self.list(sphere))
-    }
-
-    pub fn find_attemptable(
+    /// One of `attemptable`.
+    pub fn check_attemptable(
         &self,
         character: CharacterId,
         sphere: SphereId,
-        typed: &str,
+        id: ActionId,
     ) -> Refused<&ListAction> {
-        self.find_among(sphere, typed, self.attemptable(character, sphere))
-    }
-
-    fn find_among<'a>(
-        &self,
-        sphere: SphereId,
-        typed: &str,
-        among: Vec<&'a ListAction>,
-    ) -> Refused<&'a ListAction> {
-        find(
-            Noun::Action(self.sphere_name(sphere)),
-            typed,
-            among.into_iter().map(|each| (&each.name, each)),
-        )
-    }
-
-    /// Any character at all: for storytellers.
-    pub fn find_character(&self, typed: &str) -> Refused<CharacterId> {
-        find(
-            Noun::Character,
-            typed,
-            self.characters.all().map(|each| (&each.name, each.id)),
-        )
-    }
-
-    /// The characters whom this person may aim at. To a player, a hidden NPC is no name at all.
-    pub fn targets(&self, caller: Caller) -> impl Iterator<Item = &Character> {
-        self.characters
-            .all()
-            .filter(move |each| each.is_known() || (caller.storyteller && !each.is_retired()))
-    }
-
-    pub fn find_target(&self, caller: Caller, typed: &str) -> Refused<CharacterId> {
-        find(
-            Noun::Character,
-            typed,
-            self.targets(caller).map(|each| (&each.name, each.id)),
-        )
-    }
-
-    /// G6: a target other than the actor.
-    pub fn find_other(
-        &self,
-        caller: Caller,
-        actor: CharacterId,
-        typed: &str,
-    ) -> Refused<CharacterId> {
-        let other = self.find_target(caller, typed)?;
-        ensure(other != actor, Refusal::Yourself)?;
-        Ok(other)
-    }
-
-    /// G6: another player's character, or an NPC.
-    pub fn find_recipient(
-        &self,
-        caller: Caller,
-        donor: CharacterId,
-        typed: &str,
-    ) -> Refused<CharacterId> {
-        let recipient = self.find_other(caller, donor, typed)?;
-        let player = self.character(donor).player;
-        ensure(
-            player.is_none() || player != self.character(recipient).player,
-            Refusal::SamePlayer,
-        )?;
-        Ok(recipient)
-    }
-
-    pub fn played_by(&self, person: Option<PersonId>) -> impl Iterator<Item = &Character> {
-        self.characters
-            .all()
-            .filter(move |each| person.is_some() && each.player == person)
-    }
-
-    /// Whose affairs a command is about: one of the caller's own characters or, for a storyteller, anyone.
-    pub fn whose(&self, caller: Caller, who: &Who) -> Refused<CharacterId> {
-        let allowed = |each: &&Character| {
-            caller.storyteller || (caller.person.is_some() && each.player == caller.person)
-        };
-        match who {
-            Who::Named(typed) if caller.storyteller => self.find_character(typed),
-            Who::Named(typed) => find(
-                Noun::OwnCharacter,
-                typed,
-                self.played_by(caller.person)
-                    .map(|each| (&each.name, each.id)),
-            ),
-            Who::Id(id) => self
-                .characters
-                .get(id)
-                .filter(allowed)
-                .map(|each| each.id)
-                .ok_or(Refusal::NoLongerYours),
-            Who::Active => {
-                let favourite = caller
-                    .person
-                    .and_then(|person| self.favourites.get(&person))
-                    .map(|it| it.character);
-                let active = self
-                    .played_by(caller.person)
-                    .min_by_key(|it| (it.is_retired(), Some(it.id) != favourite));
-                active.map(|each| each.id).ok_or(Refusal::NoCharacter {
-                    storyteller: caller.storyteller,
-                })
-            }
+        match self
+            .offered(character, sphere)
+            .find(|action| action.id == id)
+        {
+            Some(offered) => Ok(offered),
+            None => self.check_listed(sphere, id),
         }
     }
 
-    /// G3: a paused chronicle refuses every action, and a retired character takes none.
-    pub fn actor(&self, caller: Caller, who: &Who) -> Refused<CharacterId> {
-        let actor = self.whose(caller, who)?;
-        ensure(!self.is_paused(), Refusal::Paused)?;
-        ensure(
-            !self.character(actor).is_retired(),
-            Refusal::Retired(self.name(actor)),
-        )?;
-        Ok(actor)
+    fn offered(
+        &self,
+        character: CharacterId,
+        sphere: SphereId,
+    ) -> impl Iterator<Item = &ListAction> {
+        self.waiting(character)
+            .filter_map(|request| match request.matter {
+                Matter::Offer { action, .. } => Some(self.action(action)),
+                _ => None,
+            })
+            .filter(move |action| action.sphere == sphere && !action.listed)
+    }
+
+    /// A field of this system's sheet, with a value that it can hold.
+    pub fn check_value(&self, field: Field, value: Option<u32>) -> Refused {
+        let system = self.system();
+        let on_the_sheet = match field {
+            Field::Trait(name) => Trait::of(system).any(|known| known == name),
+            Field::Held {
+                sphere,
+                city,
+                measure,
+            } => {
+                self.check_place(Place { sphere, city })?;
+                let can_be_there = system == System::Influence || city == self.settings().home;
+                can_be_there && Measure::of(system).any(|known| known == measure)
+            }
+        };
+        ensure(on_the_sheet, Refusal::Gone)?;
+        let range = field.range(system);
+        if value.is_some_and(|value| !range.contains(&value)) {
+            return Err(Refusal::OutOfRange {
+                field: Bounded::Field(self.names().field(system, field)),
+                least: i64::from(*range.start()),
+                most: i64::from(*range.end()),
+            });
+        }
+        Ok(())
     }
 }

@@ -1,52 +1,55 @@
-//! How much of anything a chronicle may hold. Each is well above real use; `docs/limits.md` lists them.
+//! How much of anything a chronicle may hold. Each is well above real use, and `docs/limits.md`
+//! lists them.
 
-use super::facts::{Refusal, Refused, ensure};
+use super::facts::{Counted, Refusal, Refused, ensure};
 use super::model::{MAX_NAME, Name};
 
+/// Retired ones included.
 pub const CHARACTERS: usize = 5_000;
+/// Over all the lists.
 pub const LIST_ENTRIES: usize = 5_000;
+/// Of the system in play.
 pub const SPHERES: usize = 50;
+/// The home city included.
 pub const CITIES: usize = 50;
 /// Of one character, or of one person who has none yet.
 pub const OPEN_REQUESTS: usize = 200;
+/// The length of a player's details or a storyteller's reason, in characters.
 pub const DETAILS: usize = 1_000;
+/// The length of a written outcome, in characters.
 pub const NARRATION: usize = 3_000;
 
 /// Free text, without the control characters that no message can show.
 pub fn text(typed: &str, most: usize) -> Refused<String> {
-    ensure(
-        typed.trim().chars().count() <= most,
-        Refusal::TooLong { most },
-    )?;
-    Ok(typed
-        .trim()
-        .replace('\t', " ")
-        .chars()
-        .filter(|c| *c == '\n' || !c.is_control())
-        .collect())
+    let trimmed = typed.trim();
+    ensure(trimmed.chars().count() <= most, Refusal::TooLong { most })?;
+    let mut text = trimmed.replace('\t', " ");
+    text.retain(|c| c == '\n' || !c.is_control());
+    Ok(text)
 }
 
+/// Details or a reason, which may be left blank.
 pub fn details(typed: &str) -> Refused<String> {
     text(typed, DETAILS)
 }
 
-/// Text that a storyteller cannot do without.
+/// Text that its reader cannot do without.
 pub fn required(typed: &str, most: usize) -> Refused<String> {
     let text = text(typed, most)?;
     ensure(!text.is_empty(), Refusal::Blank)?;
     Ok(text)
 }
 
+/// A new name for anything.
 pub fn name(typed: &str) -> Refused<Name> {
     let name = Name::new(typed);
     ensure(!name.folded().is_empty(), Refusal::Blank)?;
-    ensure(
-        name.as_str().chars().count() <= MAX_NAME,
-        Refusal::TooLong { most: MAX_NAME },
-    )?;
+    let length = name.as_str().chars().count();
+    ensure(length <= MAX_NAME, Refusal::TooLong { most: MAX_NAME })?;
     Ok(name)
 }
 
-pub fn room(held: usize, most: usize, of: &'static str) -> Refused {
+/// Refuses one more, where the most are already held.
+pub fn room(held: usize, most: usize, of: Counted) -> Refused {
     ensure(held < most, Refusal::TooMany { of, most })
 }

@@ -1,60 +1,67 @@
-//! The game: a state and a command in, a ruling out. Time and dice are arguments.
+//! The game: a state and a command in, a ruling out. Time, dice and history are arguments.
 //!
-//! Rule numbers (G1, A25, I13) are those of `docs/allies.md`, `docs/influence.md` and `docs/chronicle.md`.
+//! Rule numbers (G1, A25, I13) are those of `docs/allies.md`, `docs/influence.md` and
+//! `docs/chronicle.md`.
 
+pub mod access;
+pub mod account;
 pub mod allies;
-pub mod breach;
 pub mod command;
 pub mod desk;
 pub mod facts;
 pub mod influence;
 pub mod ledger;
 pub mod limits;
-mod lookup;
 pub mod model;
+mod personal;
 mod player;
+mod requests;
 pub mod rulebook;
+mod sheets;
+#[cfg(test)]
+pub(crate) mod tests;
 pub mod timer;
+pub mod views;
 
-use command::{Caller, Command};
-use facts::{Refusal, Refused, ensure};
+use command::Command;
+use facts::{History, Refusal, Refused, ensure};
 use ledger::{Ledger, Ruling};
-use model::{Blanks, Chance, Game, Time};
+use model::{Blanks, Caller, Chance, Game, Time};
 
 /// Rules on a command. `game` is left as it was; the ruling holds the game that follows.
+///
+/// `history` is what the command `needs`. If any is missing, the command is refused.
 pub fn rule(
     game: &Game,
+    history: &History,
     caller: Caller,
     command: &Command,
     now: Time,
-    dice: &mut dyn Chance,
+    chance: &mut dyn Chance,
 ) -> Refused<Ruling> {
-    ensure(
-        game.is_set_up() || matches!(command, Command::Setup(_)),
-        Refusal::NoChronicle,
-    )?;
-    let mut ledger = Ledger::open(game, caller, now, dice);
+    let founds = matches!(command, Command::Setup(_));
+    ensure(game.is_set_up() || founds, Refusal::NoChronicle)?;
+    access::authorise(caller, command.authority())?;
+
+    let game = game.with(&history.rows);
+    let mut ledger = Ledger::open(&game, caller, now, chance);
     match command {
-        Command::Setup(setup) => {
-            ensure(caller.manager, Refusal::ManagersOnly)?;
-            desk::setup::set_up(&mut ledger, setup)?;
-        }
+        Command::Setup(setup) => desk::set_up(&mut ledger, setup)?,
         Command::Desk { task, reason } => {
-            ensure(caller.storyteller, Refusal::StorytellersOnly)?;
-            ledger.reason = reason
-                .as_deref()
-                .map(limits::details)
-                .transpose()?
-                .filter(|why| !why.is_empty());
-            desk::carry_out(&mut ledger, task)?;
+            if let Some(reason) = reason {
+                desk::give_reason(&mut ledger, &limits::details(reason)?);
+            }
+            desk::carry_out(&mut ledger, task, history)?;
         }
-        Command::Play { who, play } => player::play(&mut ledger, who, play)?,
-        Command::Personal(wish) => player::personal(&mut ledger, wish)?,
+        Command::Play { actor, play } => player::play(&mut ledger, *actor, play)?,
+        Command::Personal(wish) => personal::carry_out(&mut ledger, wish)?,
     }
     Ok(ledger.close())
 }
 
-/// Whether a command would be refused. That is all that is said, so the dice that it is tried with do not matter.
+/// Whether a command that needs no more history than `game` holds would be refused. That is all
+/// that is said, so the dice that it is tried with do not matter.
 pub fn would_accept(game: &Game, caller: Caller, command: &Command, now: Time) -> Refused {
-    rule(game, caller, command, now, &mut Blanks).map(drop)
+    rule(game, &History::default(), caller, command, now, &mut Blanks)?;
+    Ok(())
 }

@@ -1,70 +1,44 @@
-//! Game limits that stand broken. A storyteller may break any of them, and is told which.
+//! Finding the game limits that stand broken.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::influence::view::actions_of;
-use super::model::{CharacterId, Game, Measure, Order, Place, System};
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Breach {
-    /// A14, I3.
-    Overfilled {
-        place: Place,
-        level: u32,
-        seats: u32,
-        holders: Vec<CharacterId>,
-    },
-    /// A15, I2.
-    OverCap {
-        character: CharacterId,
-        total: u32,
-        cap: u32,
-    },
-    /// More is spent or ordered in a place than its level now allows.
-    Overspent {
-        character: CharacterId,
-        place: Place,
-    },
-    /// A16.
-    OverGrown {
-        character: CharacterId,
-        place: Place,
-        banked: u32,
-        most: u32,
-    },
-}
+use crate::rules::facts::Breach;
+use crate::rules::model::{CharacterId, Game, Measure, Order, System};
 
 impl Game {
-    /// Who holds each level of each place, in one pass.
-    pub fn ladder(&self) -> BTreeMap<(Place, u32), Vec<CharacterId>> {
-        let mut ladder = BTreeMap::<_, Vec<_>>::new();
-        for holding in self
-            .holdings
+    /// Every limit that is broken now.
+    pub fn breaches(&self) -> Vec<Breach> {
+        let mut breaches = self.overfilled();
+        for character in self
+            .characters
             .all()
-            .filter(|each| each.measure == Measure::Level)
+            .filter(|character| !character.is_retired())
         {
-            if !self.character(holding.character).is_retired() {
-                let place = Place {
-                    sphere: holding.sphere,
-                    city: holding.city,
-                };
-                ladder
-                    .entry((place, holding.value))
-                    .or_default()
-                    .push(holding.character);
+            breaches.extend(self.over_cap(character.id));
+            match self.system() {
+                System::Allies => breaches.extend(self.overgrown(character.id)),
+                System::Influence => breaches.extend(self.overordered(character.id)),
             }
         }
-        ladder
+        breaches
     }
 
-    pub fn breaches(&self) -> Vec<Breach> {
+    /// What is broken now that was not broken, in just that way, before.
+    pub fn breaches_since(&self, before: &Game) -> Vec<Breach> {
+        let old: BTreeSet<_> = before.breaches().into_iter().collect();
+        let mut breaches = self.breaches();
+        breaches.retain(|breach| !old.contains(breach));
+        breaches
+    }
+
+    /// A14, I3: a level seats only so many.
+    fn overfilled(&self) -> Vec<Breach> {
         let mut breaches = Vec::new();
         for ((place, level), holders) in self.ladder() {
-            if let Some(seats) = self
-                .seats(level)
-                .filter(|seats| holders.len() > *seats as usize)
+            if let Some(seats) = self.seats(level)
+                && holders.len() > seats as usize
             {
                 breaches.push(Breach::Overfilled {
                     place,
@@ -74,57 +48,57 @@ impl Game {
                 });
             }
         }
-        for character in self
-            .characters
-            .all()
-            .filter(|each| !each.is_retired())
-            .map(|each| each.id)
-        {
-            let total = self.total_levels(character);
-            if let Some(cap) = self.level_cap(character).filter(|cap| total > *cap) {
-                breaches.push(Breach::OverCap {
+        breaches
+    }
+
+    /// A15, I2: a character holds only so many levels in all.
+    fn over_cap(&self, character: CharacterId) -> Option<Breach> {
+        let cap = self.level_cap(character)?;
+        let total = self.total_levels(character);
+        (total > cap).then_some(Breach::OverCap {
+            character,
+            total,
+            cap,
+        })
+    }
+
+    /// A16: Growth is banked only up to what the next level needs.
+    fn overgrown(&self, character: CharacterId) -> Vec<Breach> {
+        let mut breaches = Vec::new();
+        for bank in self.holdings_of(character) {
+            if bank.measure != Measure::Growth {
+                continue;
+            }
+            let most = self.growth_needed(character, bank.sphere).unwrap_or(0);
+            if bank.value > most {
+                let place = bank.place();
+                breaches.push(Breach::OverGrown {
                     character,
-                    total,
-                    cap,
+                    place,
+                    banked: bank.value,
+                    most,
                 });
-            }
-            for place in self.orders_of(character).map(Order::place).unique() {
-                let orders = || {
-                    self.orders_of(character)
-                        .filter(|order| order.place() == place)
-                };
-                let level = self.level(character, place);
-                if orders().map(Order::own).sum::<u32>() > actions_of(level)
-                    || orders().any(|order| order.needs > level)
-                {
-                    breaches.push(Breach::Overspent { character, place });
-                }
-            }
-            let banks = self
-                .holdings_of(character)
-                .filter(|each| each.measure == Measure::Growth);
-            for bank in banks.filter(|_| self.system() == System::Allies) {
-                let place = self.home(bank.sphere);
-                let most = self.growth_needed(character, bank.sphere).unwrap_or(0);
-                if bank.value > most {
-                    breaches.push(Breach::OverGrown {
-                        character,
-                        place,
-                        banked: bank.value,
-                        most,
-                    });
-                }
             }
         }
         breaches
     }
 
-    /// What is broken now that was not broken, in just that way, before.
-    pub fn breaches_since(&self, before: &Game) -> Vec<Breach> {
-        let old: BTreeSet<_> = before.breaches().into_iter().collect();
-        self.breaches()
-            .into_iter()
-            .filter(|breach| !old.contains(breach))
-            .collect()
+    /// I4, I9: an Influence's orders fit its actions, and none needs a higher level than it has.
+    fn overordered(&self, character: CharacterId) -> Vec<Breach> {
+        let mut breaches = Vec::new();
+        for place in self.orders_of(character).map(Order::place).unique() {
+            let level = self.level(character, place);
+            let orders = self
+                .orders_of(character)
+                .filter(|order| order.place() == place)
+                .collect_vec();
+            let ordered: u32 = orders.iter().map(|order| order.own()).sum();
+            let too_many = ordered > self.rulebook().influence.actions_at(level);
+            let too_high = orders.iter().any(|order| order.needs > level);
+            if too_many || too_high {
+                breaches.push(Breach::Overspent { character, place });
+            }
+        }
+        breaches
     }
 }

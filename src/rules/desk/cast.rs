@@ -1,69 +1,38 @@
 //! G7: the characters, who plays them, and what their sheets say.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
-use crate::roster::{Column, Unknown, read_number};
-use crate::rules::facts::{Alteration, Kind, Notice, Noun, Refusal, Refused, ensure};
+use itertools::Itertools;
+
+use super::Edit;
+use crate::rules::facts::{Counted, Notice, Refusal, Refused};
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
 use crate::rules::model::{
-    Character, CharacterId, Field, Game, Name, PersonId, Row, Sheet, Standing, fold, nearest,
+    Character, CharacterId, Game, Kind, Measure, Name, PersonId, Sheet, Standing, fold,
 };
 
-impl Game {
-    pub fn find_column(&self, typed: &str) -> Refused<Column> {
-        let words = crate::roster::Vocabulary::of(self);
-        words.column(typed).map_err(|unknown| {
-            if let Unknown::City(city) = unknown {
-                return Refusal::unknown(
-                    Noun::City,
-                    &city,
-                    nearest(&city, words.cities.iter().map(|it| &it.1)),
-                );
-            }
-            let headings: Vec<Name> = words
-                .fields()
-                .into_iter()
-                .map(|it| Name::new(&words.heading(it)))
-                .collect();
-            Refusal::unknown(Noun::Field, typed, nearest(typed, &headings))
-        })
-    }
-
-    pub fn find_field(&self, typed: &str) -> Refused<Field> {
-        match self.find_column(typed)? {
-            Column::Number(field) => Ok(field),
-            _ => Err(Refusal::unknown(Noun::Field, typed, None)),
+/// A name that no other character has, retired and hidden ones included.
+fn free_name(game: &Game, typed: &str, own: Option<CharacterId>) -> Refused<Name> {
+    let name = limits::name(typed)?;
+    for other in game.characters.all() {
+        if other.name.is_same(&name) && Some(other.id) != own {
+            return Err(Refusal::NameTaken(other.name.clone()));
         }
     }
+    Ok(name)
+}
 
-    /// A value as a person types it, for this field.
-    pub fn read_value(&self, field: Field, typed: &str) -> Refused<Option<u32>> {
-        let words = crate::roster::Vocabulary::of(self);
-        let range = words.range(field);
-        let value =
-            read_number(typed).filter(|value| value.is_none_or(|value| range.contains(&value)));
-        value.ok_or_else(|| Refusal::OutOfRange {
-            field: Name::new(&words.heading(field)),
-            least: 0,
-            most: *range.end(),
-        })
-    }
-
-    fn free_name(&self, typed: &str, own: Option<CharacterId>) -> Refused<Name> {
-        let name = limits::name(typed)?;
-        let taken = self
-            .characters
-            .all()
-            .find(|it| it.name.folded() == name.folded() && Some(it.id) != own);
-        taken.map_or(Ok(name), |other| {
-            Err(Refusal::NameTaken(other.name.clone()))
-        })
-    }
+fn has_no_player(standing: Standing) -> bool {
+    matches!(standing, Standing::Npc | Standing::Hidden)
 }
 
 fn admit(ledger: &mut Ledger, name: Name, standing: Standing) -> Refused<CharacterId> {
-    limits::room(ledger.characters.count(), limits::CHARACTERS, "characters")?;
+    limits::room(
+        ledger.characters.count(),
+        limits::CHARACTERS,
+        Counted::Characters,
+    )?;
     let id = CharacterId(ledger.new_id());
     ledger.put(Character {
         id,
@@ -76,19 +45,24 @@ fn admit(ledger: &mut Ledger, name: Name, standing: Standing) -> Refused<Charact
     Ok(id)
 }
 
-pub fn add(ledger: &mut Ledger, name: &str, player: Option<PersonId>) -> Refused<CharacterId> {
-    let id = admit(ledger, ledger.free_name(name, None)?, Standing::Npc)?;
-    assign(ledger, id, player)?;
+/// Adds a player's character or, with no player, an NPC.
+pub(super) fn add(
+    ledger: &mut Ledger,
+    name: &str,
+    player: Option<PersonId>,
+) -> Refused<CharacterId> {
+    let name = free_name(ledger, name, None)?;
+    let id = admit(ledger, name, Standing::Npc)?;
+    assign(ledger, id, player);
     Ok(id)
 }
 
-/// Hands a character to a player, or to nobody.
-pub fn assign(ledger: &mut Ledger, id: CharacterId, player: Option<PersonId>) -> Refused {
+/// Hands a character to a player, which brings them into play, or to nobody.
+pub(super) fn assign(ledger: &mut Ledger, id: CharacterId, player: Option<PersonId>) {
     let old = ledger.character(id).clone();
-    let standing = if player.is_some() {
-        Standing::Played
-    } else {
-        old.standing
+    let standing = match player {
+        Some(_) => Standing::Played,
+        None => old.standing,
     };
     ledger.kind = Kind::Character;
     ledger.concerns(id);
@@ -98,88 +72,98 @@ pub fn assign(ledger: &mut Ledger, id: CharacterId, player: Option<PersonId>) ->
         ..old.clone()
     });
     tell_of_handover(ledger, &old, player);
-    Ok(())
 }
 
+/// Tells whoever lost the character, and whoever now has them.
 pub(super) fn tell_of_handover(ledger: &mut Ledger, old: &Character, player: Option<PersonId>) {
-    if let Some(former) = old.player.filter(|_| old.player != player) {
+    let changed_hands = old.player != player;
+    if let Some(former) = old.player
+        && changed_hands
+    {
         ledger.tell(former, Notice::Parted(old.name.clone()));
     }
-    if player.is_some() && (old.player != player || old.is_retired()) {
+    if player.is_some() && (changed_hands || old.is_retired()) {
         ledger.tell(old.id, Notice::Welcome(ledger.name(old.id)));
     }
 }
 
-/// What the character placed runs out by itself, and their deeds stay traceable.
-pub fn stand(ledger: &mut Ledger, id: CharacterId, standing: Standing) -> Refused {
-    let kind = ledger.kind;
-    if matches!(standing, Standing::Npc | Standing::Hidden) {
-        assign(ledger, id, None)?;
+/// Leaves nothing in play that belongs to an erased person.
+pub(in crate::rules) fn unlink(ledger: &mut Ledger, person: PersonId) {
+    for character in ledger.played_by(Some(person)).cloned().collect_vec() {
+        ledger.concerns(character.id);
+        ledger.put(Character {
+            player: None,
+            hint: None,
+            ..character
+        });
+    }
+    if let Some(favourite) = ledger.favourites.get(&person).cloned() {
+        ledger.remove(favourite);
+    }
+    ledger.lapse(|request| request.person == Some(person));
+}
+
+/// Changes a character's place in the chronicle.
+pub(super) fn stand(ledger: &mut Ledger, id: CharacterId, standing: Standing) {
+    if has_no_player(standing) {
+        assign(ledger, id, None);
     }
     let old = ledger.character(id).clone();
     if standing == Standing::Retired && !old.is_retired() {
-        ledger.lapse(|request| request.character == Some(id) && request.matter.action().is_none());
-        ledger.tell(id, Notice::Retired(old.name.clone()));
+        retire(ledger, &old);
     }
-    ledger.kind = if kind == Kind::Import {
-        kind
-    } else {
-        Kind::Character
-    };
+    ledger.kind = Kind::Character;
     ledger.concerns(id);
     ledger.put(Character { standing, ..old });
-    Ok(())
 }
 
-pub fn set(ledger: &mut Ledger, id: CharacterId, field: &str, value: &str) -> Refused {
+/// What they asked for lapses, but what they did still gets its outcome. What they placed runs out
+/// by itself, and their deeds stay traceable.
+fn retire(ledger: &mut Ledger, character: &Character) {
+    ledger.lapse(|request| {
+        request.character == Some(character.id) && request.matter.action().is_none()
+    });
+    ledger.tell(character.id, Notice::Retired(character.name.clone()));
+}
+
+/// Changes one cell of the roster.
+pub(super) fn set(ledger: &mut Ledger, id: CharacterId, edit: &Edit) -> Refused {
     let old = ledger.character(id).clone();
     ledger.concerns(id);
-    match ledger.find_column(field)? {
-        Column::Name => ledger.put(Character {
-            name: ledger.free_name(value, Some(id))?,
-            ..old
-        }),
-        Column::Standing => stand(
-            ledger,
-            id,
-            Standing::read(value).ok_or(Refusal::BadStanding)?,
-        )?,
-        Column::Player if read_number(value) == Some(None) => {
-            ledger.put(Character { hint: None, ..old });
-            assign(ledger, id, None)?;
+    match edit {
+        Edit::Name(typed) => {
+            let name = free_name(ledger, typed, Some(id))?;
+            ledger.put(Character { name, ..old });
         }
-        Column::Player => ledger.put(Character {
-            hint: Some(limits::name(value)?),
-            ..old
-        }),
-        Column::Number(field) => {
-            if let Field::Held { sphere, .. } = field {
-                ledger.within(sphere);
+        Edit::Standing(standing) => stand(ledger, id, *standing),
+        Edit::Unassign => {
+            ledger.put(Character { hint: None, ..old });
+            assign(ledger, id, None);
+        }
+        Edit::Hint(typed) => {
+            let hint = Some(limits::name(typed)?);
+            ledger.put(Character { hint, ..old });
+        }
+        Edit::Number(field, value) => {
+            ledger.check_value(*field, *value)?;
+            if let Some(place) = field.place() {
+                ledger.within(place.sphere);
             }
-            ledger.set_value(id, field, ledger.read_value(field, value)?);
+            ledger.set_value(id, *field, *value);
         }
     }
     Ok(())
 }
 
-/// Writes a sheet's numbers. It was read against a vocabulary that an undo may since have shortened.
+/// Writes a sheet's numbers. An undo may have removed a sphere or city since the sheet was read.
 pub(super) fn fill(ledger: &mut Ledger, id: CharacterId, sheet: &Sheet) -> Refused {
     for &(field, value) in &sheet.values {
-        if let Field::Held {
-            sphere,
-            city,
-            measure,
-        } = field
-        {
-            let exists =
-                ledger.spheres.get(&sphere).is_some() && ledger.cities.get(&city).is_some();
-            ensure(exists, Refusal::RequestGone)?;
-            // An old spreadsheet never gives spent uses back.
-            if measure.is_spent() && value <= ledger.value(id, field) {
-                continue;
-            }
-        }
-        if ledger.value(id, field) != value {
+        ledger.check_value(field, value)?;
+        let current = ledger.value(id, field);
+        // An old spreadsheet never gives spent uses back.
+        let gives_back = field.measure().is_some_and(Measure::is_spent)
+            && value.unwrap_or(0) <= current.unwrap_or(0);
+        if value != current && !gives_back {
             ledger.set_value(id, field, value);
         }
     }
@@ -187,98 +171,46 @@ pub(super) fn fill(ledger: &mut Ledger, id: CharacterId, sheet: &Sheet) -> Refus
 }
 
 /// Adds the new names and updates the known ones.
-pub fn import(ledger: &mut Ledger, sheets: &[Sheet]) -> Refused {
-    ledger.kind = Kind::Import;
-    let mut known: HashMap<String, _> = ledger
+pub(super) fn import(ledger: &mut Ledger, sheets: &[Sheet]) -> Refused {
+    let mut known: HashMap<String, CharacterId> = ledger
         .characters
         .all()
-        .map(|it| (it.name.folded().into(), it.id))
+        .map(|character| (character.name.folded().to_owned(), character.id))
         .collect();
     for sheet in sheets {
-        let id = match known.get(&fold(&sheet.name)) {
+        let folded = fold(&sheet.name);
+        let id = match known.get(&folded) {
             Some(id) => *id,
-            None => admit(
-                ledger,
-                limits::name(&sheet.name)?,
-                sheet.standing.unwrap_or(Standing::Played),
-            )?,
+            None => {
+                let standing = sheet.standing.unwrap_or(Standing::Played);
+                admit(ledger, limits::name(&sheet.name)?, standing)?
+            }
         };
-        known.insert(fold(&sheet.name), id);
-        let old = ledger.character(id).clone();
-        if let Some(hint) = sheet.player.as_deref().filter(|_| old.player.is_none()) {
-            ledger.put(Character {
-                hint: Some(limits::name(hint)?),
-                ..old.clone()
-            });
-        }
-        // A file never takes a character away from their player.
-        let unseats = |standing: &Standing| {
-            old.player.is_some() && matches!(standing, Standing::Npc | Standing::Hidden)
-        };
-        if let Some(standing) = sheet
-            .standing
-            .filter(|standing| *standing != old.standing && !unseats(standing))
-        {
-            stand(ledger, id, standing)?;
-        }
-        fill(ledger, id, sheet)?;
+        known.insert(folded, id);
+        update(ledger, id, sheet)?;
     }
+    ledger.kind = Kind::Import;
     Ok(())
 }
 
-/// Tells each player what a storyteller changed on their own sheet.
-pub fn tell_of_changes(ledger: &mut Ledger) {
-    let touched = ledger.changes().filter_map(|change| match change.row() {
-        Row::Character(it) => Some(it.id),
-        Row::Score(it) => Some(it.character),
-        Row::Holding(it) => Some(it.character),
-        Row::Spend(it) => Some(it.character),
-        _ => None,
-    });
-    for id in touched.collect::<BTreeSet<_>>() {
-        let alterations = alterations(ledger.before, ledger, id);
-        ledger.concerns(id);
-        if !alterations.is_empty() && !ledger.has_told_of_sheet(id) {
-            ledger.tell(
-                id,
-                Notice::SheetChanged {
-                    alterations,
-                    by_undo: ledger.kind == Kind::Undo,
-                },
-            );
+/// A file never gives a character to a player, and never takes one away.
+fn update(ledger: &mut Ledger, id: CharacterId, sheet: &Sheet) -> Refused {
+    let old = ledger.character(id).clone();
+    let is_played = old.player.is_some();
+    if let Some(hint) = &sheet.player
+        && !is_played
+    {
+        let hint = Some(limits::name(hint)?);
+        ledger.put(Character {
+            hint,
+            ..old.clone()
+        });
+    }
+    if let Some(standing) = sheet.standing {
+        let unseats_player = is_played && has_no_player(standing);
+        if standing != old.standing && !unseats_player {
+            stand(ledger, id, standing);
         }
     }
-}
-
-fn alterations(before: &Game, after: &Game, id: CharacterId) -> Vec<Alteration> {
-    let (Some(was), Some(is)) = (before.characters.get(&id), after.characters.get(&id)) else {
-        return Vec::new();
-    };
-    if is.player.is_none() {
-        return Vec::new();
-    }
-    let renamed = (was.name != is.name).then(|| Alteration {
-        heading: Name::new("Name"),
-        from: Some(was.name.clone().into()),
-        to: Some(is.name.clone().into()),
-    });
-    let words = crate::roster::Vocabulary::of(after);
-    let fields: BTreeSet<_> = [before, after]
-        .iter()
-        .flat_map(|game| game.sheet(id).values)
-        .map(|it| it.0)
-        .collect();
-    let shown = |game: &Game, field| match (game.value(id, field), field) {
-        (None, Field::Trait(_)) => None,
-        (value, _) => Some(value.unwrap_or(0).to_string()),
-    };
-    let numbers = fields.into_iter().map(|field| Alteration {
-        heading: Name::new(&words.heading(field)),
-        from: shown(before, field),
-        to: shown(after, field),
-    });
-    renamed
-        .into_iter()
-        .chain(numbers.filter(|it| it.from != it.to))
-        .collect()
+    fill(ledger, id, sheet)
 }

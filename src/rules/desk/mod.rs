@@ -1,182 +1,44 @@
 //! What storytellers do.
 
+mod alterations;
+mod breach;
 mod cast;
 mod clock;
 mod list;
-pub mod overrides;
-pub mod queue;
-pub mod setup;
-pub mod undo;
+mod overrides;
+mod placing;
+mod queue;
+mod setup;
+mod task;
+mod undo;
 
-use overrides::Placing;
-use queue::Answer;
-use serde::{Deserialize, Serialize};
-use undo::Undoing;
+pub(super) use cast::unlink;
+pub(super) use clock::refresh;
+pub(super) use setup::set_up;
+pub use task::*;
 
-use super::facts::{Event, Outcome, Refusal, Refused, ensure};
-use super::influence;
+use super::facts::{Event, History, Refusal, Refused, ensure};
 use super::ledger::Ledger;
-use super::model::{EntryId, ListRow, PersonId, RequestId, Sheet, Standing, System};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Task {
-    HouseRule {
-        name: String,
-        value: String,
-    },
-    City {
-        name: String,
-        continent: String,
-    },
-    AddSphere {
-        name: String,
-    },
-    AddAction {
-        sphere: String,
-        level: u32,
-        name: String,
-    },
-    Rename {
-        sphere: String,
-        action: Option<String>,
-        name: String,
-    },
-    RemoveAction {
-        sphere: String,
-        action: String,
-    },
-    ImportList {
-        rows: Vec<ListRow>,
-        replace: bool,
-    },
-
-    Add {
-        name: String,
-        player: Option<PersonId>,
-    },
-    Set {
-        character: String,
-        field: String,
-        value: String,
-    },
-    Assign {
-        character: String,
-        player: PersonId,
-    },
-    Stand {
-        character: String,
-        standing: Standing,
-    },
-    ImportRoster(Vec<Sheet>),
-
-    Pause,
-    Resume,
-    Refresh,
-    Close,
-    Extend {
-        days: u32,
-    },
-    Skip,
-
-    Answer {
-        request: RequestId,
-        answer: Answer,
-    },
-    ApproveClaims,
-
-    Place(Placing),
-    /// In Allies, the entry that placed it; in Influence, the order's number.
-    End {
-        character: String,
-        effect: u32,
-    },
-    Lift {
-        character: String,
-        sphere: String,
-    },
-    Modifier {
-        character: String,
-        dice: i32,
-        sphere: Option<String>,
-    },
-    EndWindow(EntryId),
-    Result {
-        entry: EntryId,
-        outcome: Outcome,
-    },
-    Lead {
-        character: String,
-        entry: EntryId,
-    },
-    Aid {
-        character: String,
-        sphere: String,
-        actions: u32,
-        city: Option<String>,
-    },
-    Contact {
-        character: String,
-        other: String,
-        sphere: String,
-        city: Option<String>,
-        attack: bool,
-    },
-    Resolve {
-        character: String,
-        order: u32,
-        succeeds: Option<bool>,
-    },
-
-    /// The referee fills in what the journal says of the entry.
-    Undo {
-        entry: EntryId,
-        #[serde(skip)]
-        undoing: Option<Box<Undoing>>,
-    },
+/// Records why, unless that was left blank.
+pub(super) fn give_reason(ledger: &mut Ledger, reason: &str) {
+    ledger.reason = (!reason.is_empty()).then(|| reason.to_owned());
 }
 
-impl Task {
-    fn system(&self) -> Option<System> {
-        match self {
-            Self::Refresh | Self::Lift { .. } | Self::Modifier { .. } | Self::EndWindow(_) => {
-                Some(System::Allies)
-            }
-            Self::Result { .. } | Self::Lead { .. } => Some(System::Allies),
-            Self::Close | Self::City { .. } | Self::AddSphere { .. } | Self::Aid { .. } => {
-                Some(System::Influence)
-            }
-            Self::Contact { .. } | Self::Resolve { .. } => Some(System::Influence),
-            _ => None,
-        }
+/// A storyteller may break any game limit, and is told which they broke.
+pub(super) fn carry_out(ledger: &mut Ledger, task: &Task, history: &History) -> Refused {
+    if let Some(system) = task.system() {
+        ensure(
+            system == ledger.system(),
+            Refusal::OtherDesk(ledger.system()),
+        )?;
     }
-
-    /// Whether it may change sheets in a way that no notice of its own tells of.
-    fn edits_sheets(&self) -> bool {
-        matches!(
-            self,
-            Self::Set { .. }
-                | Self::Stand { .. }
-                | Self::ImportRoster(_)
-                | Self::Result { .. }
-                | Self::Undo { .. }
-        ) || matches!(
-            self,
-            Self::Answer {
-                answer: Answer::Approve,
-                ..
-            }
-        )
+    if let Some(character) = task.character() {
+        ledger.check_character(character)?;
     }
-}
-
-pub(super) fn carry_out(ledger: &mut Ledger, task: &Task) -> Refused {
-    ensure(
-        task.system().is_none_or(|system| system == ledger.system()),
-        Refusal::OtherDesk(ledger.system()),
-    )?;
-    dispatch(ledger, task)?;
+    dispatch(ledger, task, history)?;
     if task.edits_sheets() {
-        cast::tell_of_changes(ledger);
+        alterations::tell_players(ledger);
         for breach in ledger.breaches_since(ledger.before) {
             ledger.note(Event::Breach(breach));
         }
@@ -184,37 +46,40 @@ pub(super) fn carry_out(ledger: &mut Ledger, task: &Task) -> Refused {
     Ok(())
 }
 
-fn dispatch(ledger: &mut Ledger, task: &Task) -> Refused {
+fn dispatch(ledger: &mut Ledger, task: &Task, history: &History) -> Refused {
     match task {
-        Task::HouseRule { name, value } => setup::house_rule(ledger, name, value),
+        Task::HouseRule(setting) => setup::house_rule(ledger, *setting),
         Task::City { name, continent } => setup::city(ledger, name, continent),
         Task::AddSphere { name } => list::add_sphere(ledger, name),
         Task::AddAction {
             sphere,
             level,
             name,
-        } => list::add(ledger, sphere, *level, name),
+        } => list::add(ledger, *sphere, *level, name),
         Task::Rename {
             sphere,
             action,
             name,
-        } => list::rename(ledger, sphere, action.as_deref(), name),
-        Task::RemoveAction { sphere, action } => list::remove(ledger, sphere, action),
+        } => match action {
+            Some(action) => list::rename(ledger, *sphere, *action, name),
+            None => list::rename_sphere(ledger, *sphere, name),
+        },
+        Task::RemoveAction { sphere, action } => list::remove(ledger, *sphere, *action),
         Task::ImportList { rows, replace } => list::import(ledger, rows, *replace),
 
         Task::Add { name, player } => cast::add(ledger, name, *player).map(drop),
-        Task::Set {
-            character,
-            field,
-            value,
-        } => cast::set(ledger, ledger.find_character(character)?, field, value),
+        Task::Set { character, edit } => cast::set(ledger, *character, edit),
         Task::Assign { character, player } => {
-            cast::assign(ledger, ledger.find_character(character)?, Some(*player))
+            cast::assign(ledger, *character, Some(*player));
+            Ok(())
         }
         Task::Stand {
             character,
             standing,
-        } => cast::stand(ledger, ledger.find_character(character)?, *standing),
+        } => {
+            cast::stand(ledger, *character, *standing);
+            Ok(())
+        }
         Task::ImportRoster(sheets) => cast::import(ledger, sheets),
 
         Task::Pause => clock::pause(ledger),
@@ -226,66 +91,34 @@ fn dispatch(ledger: &mut Ledger, task: &Task) -> Refused {
         Task::Answer { request, answer } => queue::answer(ledger, *request, answer),
         Task::ApproveClaims => queue::approve_claims(ledger),
 
-        Task::Place(placing) => overrides::place(ledger, placing),
-        Task::End { character, effect } => {
-            overrides::end(ledger, ledger.find_character(character)?, *effect)
-        }
-        Task::Lift { character, sphere } => {
-            overrides::lift(ledger, ledger.find_character(character)?, sphere)
-        }
+        Task::Place(placing) => placing::place(ledger, placing),
+        Task::End { character, effect } => placing::end(ledger, *character, *effect),
+        Task::Lift { character, sphere } => overrides::lift(ledger, *character, *sphere),
         Task::Modifier {
             character,
             dice,
             sphere,
-        } => overrides::modifier(
-            ledger,
-            ledger.find_character(character)?,
-            *dice,
-            sphere.as_deref(),
-        ),
+        } => overrides::modifier(ledger, *character, *dice, *sphere),
         Task::EndWindow(entry) => overrides::end_window(ledger, *entry),
         Task::Result { entry, outcome } => overrides::change_result(ledger, *entry, *outcome),
-        Task::Lead { character, entry } => {
-            overrides::lead(ledger, ledger.find_character(character)?, *entry)
-        }
+        Task::Lead { character, entry } => overrides::lead(ledger, *character, *entry),
         Task::Aid {
             character,
-            sphere,
+            place,
             actions,
-            city,
-        } => overrides::aid(
-            ledger,
-            ledger.find_character(character)?,
-            ledger.find_place(sphere, city.as_deref())?,
-            *actions,
-        ),
+        } => overrides::aid(ledger, *character, *place, *actions),
         Task::Contact {
             character,
             other,
-            sphere,
-            city,
+            place,
             attack,
-        } => {
-            let (holder, place) = (
-                ledger.find_character(character)?,
-                ledger.find_place(sphere, city.as_deref())?,
-            );
-            overrides::contact(
-                ledger,
-                holder,
-                ledger.find_other(ledger.caller, holder, other)?,
-                place,
-                *attack,
-            )
-        }
+        } => overrides::contact(ledger, *character, *other, *place, *attack),
         Task::Resolve {
             character,
             order,
             succeeds,
-        } => {
-            let order = ledger.find_order(ledger.find_character(character)?, *order)?;
-            influence::close::resolve_early(ledger, &order, *succeeds)
-        }
-        Task::Undo { entry, undoing } => undo::undo(ledger, *entry, undoing.as_deref()),
+        } => overrides::resolve(ledger, *character, *order, *succeeds),
+
+        Task::Undo { entry } => undo::undo(ledger, *entry, history),
     }
 }

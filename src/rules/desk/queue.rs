@@ -1,200 +1,204 @@
 //! A storyteller's answer to a request.
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 
-use super::{cast, list};
-use crate::rules::facts::{Kind, Notice, Refusal, Refused, ensure};
+use super::{Answer, Offered, cast, give_reason, list};
+use crate::rules::facts::{Notice, Refusal, Refused, ensure};
 use crate::rules::influence::sheet::add_aid;
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
 use crate::rules::model::{
-    ActionId, CharacterId, Game, ListAction, Matter, Measure, Order, OrderState, Place, Purchase,
-    Request, RequestId, SphereId, Standing, System, Verdict,
+    ActionId, CharacterId, Game, Kind, Level, ListAction, Matter, Measure, Name, Order, OrderState,
+    Place, Purchase, Request, RequestId, SphereId, Standing, System, Verdict,
 };
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Answer {
-    Approve,
-    Decline(String),
-    Narrate(String),
-    Routine,
-    /// For an off-list request: a list action by name or, with a level, a name of its own.
-    Offer {
-        name: String,
-        level: Option<u32>,
-    },
-}
 
 pub(super) fn answer(ledger: &mut Ledger, id: RequestId, answer: &Answer) -> Refused {
     let request = ledger.before.open_request(id)?;
-    let subject = ledger.subject(request);
-    request
-        .character
-        .into_iter()
-        .for_each(|character| ledger.concerns(character));
-    request
-        .matter
-        .sphere()
-        .into_iter()
-        .for_each(|sphere| ledger.within(sphere));
-    let verdict = match (answer, &request.matter) {
-        (Answer::Approve, _) => approve(ledger, request).map(|()| Verdict::Approved)?,
-        (Answer::Decline(reason), matter) => {
-            let reason = limits::details(reason)?;
-            if let (Matter::Assist { order, .. }, Some(character)) = (matter, request.character) {
-                ledger.put(Order {
-                    state: OrderState::Withdrawn,
-                    ..ledger.find_order(character, *order)?
-                });
-            }
-            ledger.reason = Some(reason.clone()).filter(|reason| !reason.is_empty());
-            ledger.tell(request.audience(), Notice::Declined { subject, reason });
-            Verdict::Declined
-        }
-        (Answer::Narrate(text), Matter::Outcome { details, .. }) => {
-            let text = Some(limits::required(text, limits::NARRATION)?);
-            ledger.reason.clone_from(&text);
-            ledger.tell(
-                request.audience(),
-                Notice::Narrated {
-                    subject,
-                    details: details.clone(),
-                    text,
-                },
-            );
-            Verdict::Narrated
-        }
-        (Answer::Routine, Matter::Outcome { details, .. }) => {
-            ledger.tell(
-                request.audience(),
-                Notice::Narrated {
-                    subject,
-                    details: details.clone(),
-                    text: None,
-                },
-            );
-            Verdict::Routine
-        }
-        (Answer::Offer { name, level }, Matter::OffList { sphere, details }) => {
-            let action = offered_action(ledger, *sphere, name, *level)?;
-            let character = request.character.ok_or(Refusal::WrongAnswer)?;
-            within_reach(ledger, character, &action)?;
-            ledger.offer(character, &action, details);
-            Verdict::Offered
-        }
-        _ => return Err(Refusal::WrongAnswer),
+    if let Some(character) = request.character {
+        ledger.concerns(character);
+    }
+    if let Some(sphere) = request.matter.sphere() {
+        ledger.within(sphere);
+    }
+    let verdict = match answer {
+        Answer::Approve => approve(ledger, request)?,
+        Answer::Decline(reason) => decline(ledger, request, reason)?,
+        Answer::Narrate(text) => narrate(ledger, request, Some(text))?,
+        Answer::Routine => narrate(ledger, request, None)?,
+        Answer::Offer(offered) => offer(ledger, request, offered)?,
     };
     ledger.kind = Kind::Decision;
     ledger.settle(request, verdict);
     Ok(())
 }
 
-fn approve(ledger: &mut Ledger, request: &Request) -> Refused {
-    let approved = Notice::Approved(ledger.subject(request));
-    match (&request.matter, request.character) {
-        (Matter::Creation(sheet), _) => {
-            let id = cast::add(ledger, &sheet.name, request.person)?;
-            return cast::fill(ledger, id, sheet);
+/// G7: only now does what a player asked for reach a sheet.
+fn approve(ledger: &mut Ledger, request: &Request) -> Refused<Verdict> {
+    if let Matter::Creation(sheet) = &request.matter {
+        let character = cast::add(ledger, &sheet.name, request.person)?;
+        cast::fill(ledger, character, sheet)?;
+        return Ok(Verdict::Approved);
+    }
+    let character = request.character.ok_or(Refusal::WrongAnswer)?;
+    match &request.matter {
+        Matter::Claim => {
+            let unplayed = ledger.character(character).player.is_none();
+            ensure(unplayed, Refusal::AlreadyPlayed(ledger.name(character)))?;
+            // The welcome says that it was approved.
+            cast::assign(ledger, character, request.person);
+            return Ok(Verdict::Approved);
         }
-        (Matter::Claim, Some(id)) => {
-            ensure(
-                ledger.character(id).player.is_none(),
-                Refusal::AlreadyPlayed(ledger.name(id)),
-            )?;
-            return cast::assign(ledger, id, request.person);
-        }
-        (Matter::SheetChange { sheet, .. }, Some(id)) => cast::fill(ledger, id, sheet)?,
-        (Matter::Purchase { place, level }, Some(id)) => sell(ledger, id, *place, *level)?,
-        (
-            Matter::Assist {
-                place,
-                actions,
-                order,
-                ..
-            },
-            Some(id),
-        ) => {
+        Matter::SheetChange { sheet, .. } => cast::fill(ledger, character, sheet)?,
+        Matter::Purchase { place, level } => sell(ledger, character, *place, *level)?,
+        // I7: actions moved from another category become aid.
+        Matter::Assist {
+            place,
+            actions,
+            order,
+            ..
+        } => {
             ensure(!ledger.is_locked(ledger.now), Refusal::AssistTooLate)?;
-            ledger.put(Order {
-                state: OrderState::Given,
-                ..ledger.find_order(id, *order)?
-            });
-            add_aid(ledger, id, *place, *actions);
+            mark_order(ledger, character, *order, OrderState::Given)?;
+            add_aid(ledger, character, *place, *actions);
         }
         _ => return Err(Refusal::WrongAnswer),
     }
-    ledger.tell(request.audience(), approved);
+    ledger.tell(
+        request.audience(),
+        Notice::Approved(ledger.subject(request)),
+    );
+    Ok(Verdict::Approved)
+}
+
+/// The player is told the reason, and gets back any actions that were waiting on the answer.
+fn decline(ledger: &mut Ledger, request: &Request, reason: &str) -> Refused<Verdict> {
+    let reason = limits::details(reason)?;
+    if let Matter::Assist { order, .. } = request.matter
+        && let Some(character) = request.character
+    {
+        mark_order(ledger, character, order, OrderState::Withdrawn)?;
+    }
+    give_reason(ledger, &reason);
+    let subject = ledger.subject(request);
+    ledger.tell(request.audience(), Notice::Declined { subject, reason });
+    Ok(Verdict::Declined)
+}
+
+fn mark_order(
+    ledger: &mut Ledger,
+    character: CharacterId,
+    number: u32,
+    state: OrderState,
+) -> Refused {
+    let order = ledger.find_order(character, number)?;
+    ledger.put(Order { state, ..order });
     Ok(())
 }
 
-/// A17, I2. Refused while the level is full, and the request then stays in the queue.
+/// G5: a list action that succeeded gets its written outcome or, with none, is closed as routine.
+fn narrate(ledger: &mut Ledger, request: &Request, written: Option<&str>) -> Refused<Verdict> {
+    let Matter::Outcome { details, .. } = &request.matter else {
+        return Err(Refusal::WrongAnswer);
+    };
+    let mut verdict = Verdict::Routine;
+    let mut text = None;
+    if let Some(written) = written {
+        let written = limits::required(written, limits::NARRATION)?;
+        give_reason(ledger, &written);
+        verdict = Verdict::Narrated;
+        text = Some(written);
+    }
+    let subject = ledger.subject(request);
+    ledger.tell(
+        request.audience(),
+        Notice::Narrated {
+            subject,
+            details: details.clone(),
+            text,
+        },
+    );
+    Ok(verdict)
+}
+
+/// A17, I2: the purchase must still be one that could be asked for. Approval empties an Allies
+/// Type's Growth, and is its one purchase of the period.
 fn sell(ledger: &mut Ledger, buyer: CharacterId, place: Place, level: u32) -> Refused {
     let held = ledger.level(buyer, place);
     ensure(held + 1 == level, Refusal::LevelChanged { held })?;
-    ledger
-        .purchasable(buyer, place, ledger.now)
-        .map_err(|why| Refusal::CannotSell(ledger.name(buyer), Box::new(why)))?;
-    if let Some(seats) = ledger.seats(level) {
-        let holders: Vec<_> = ledger
-            .holders(place, level)
-            .map(|each| ledger.name(each))
-            .collect();
-        ensure(
-            holders.len() < seats as usize,
-            Refusal::LevelFull {
-                place: ledger.place_name(place),
-                level,
-                holders,
-            },
-        )?;
+    if let Err(why) = ledger.purchasable(buyer, place, ledger.now) {
+        return Err(Refusal::CannotSell(ledger.name(buyer), Box::new(why)));
     }
+    check_seat(ledger, place, level)?;
+
     ledger.hold(buyer, place, Measure::Level, level);
     if ledger.system() == System::Allies {
         ledger.hold(buyer, place, Measure::Growth, 0);
+        let period = ledger.period().number;
         ledger.put(Purchase {
             character: buyer,
             sphere: place.sphere,
-            period: ledger.period().number,
+            period,
         });
     }
     Ok(())
 }
 
-fn offered_action(
+/// A17: while the level is full, approval is refused and the request stays in the queue.
+fn check_seat(game: &Game, place: Place, level: u32) -> Refused {
+    let Some(seats) = game.seats(level) else {
+        return Ok(());
+    };
+    let holders = game
+        .holders(place, level)
+        .map(|holder| game.name(holder))
+        .collect_vec();
+    if holders.len() >= seats as usize {
+        return Err(Refusal::LevelFull {
+            place: game.place_name(place),
+            level,
+            holders,
+        });
+    }
+    Ok(())
+}
+
+/// Answers an off-list request with an action that the character may attempt.
+fn offer(ledger: &mut Ledger, request: &Request, offered: &Offered) -> Refused<Verdict> {
+    let Matter::OffList { sphere, details } = &request.matter else {
+        return Err(Refusal::WrongAnswer);
+    };
+    let character = request.character.ok_or(Refusal::WrongAnswer)?;
+    let action = match offered {
+        Offered::Listed(action) => ledger.check_listed(*sphere, *action)?.clone(),
+        Offered::New { name, level } => make_action(ledger, *sphere, name, *level)?,
+    };
+    if ledger.system() == System::Influence {
+        check_reach(ledger, character, &action)?;
+    }
+    ledger.offer(character, &action, details);
+    Ok(Verdict::Offered)
+}
+
+/// A name that is on the list means that action, and cannot be given another level.
+fn make_action(
     ledger: &mut Ledger,
     sphere: SphereId,
-    name: &str,
-    level: Option<u32>,
+    typed: &str,
+    level: Level,
 ) -> Refused<ListAction> {
-    let listed = ledger.find_listed(sphere, name).cloned();
-    let Some(level) = level else {
-        return if name.trim().is_empty() {
-            Err(Refusal::Missing("level"))
-        } else {
-            listed
-        };
-    };
-    if let Ok(listed) = listed {
+    let level = level.get();
+    if let Some(listed) = list::listed_as(ledger, sphere, &Name::new(typed)) {
         ensure(
             listed.level == level,
             Refusal::NameTaken(listed.name.clone()),
         )?;
-        return Ok(listed);
+        return Ok(listed.clone());
     }
-    let unnamed = format!("Level {level} favour");
-    let name = list::action_name(
-        ledger,
-        if name.trim().is_empty() {
-            &unnamed
-        } else {
-            name
-        },
-    )?;
+    let name = list::action_name(ledger, typed)?;
     let action = ListAction {
         id: ActionId(ledger.new_id()),
         sphere,
-        level: list::action_level(level)?,
+        level,
         name,
         listed: false,
     };
@@ -202,56 +206,52 @@ fn offered_action(
     Ok(action)
 }
 
-/// An Influence cannot attempt what is above its level, so such an offer could never be taken up.
-fn within_reach(game: &Game, character: CharacterId, action: &ListAction) -> Refused {
-    let places = game
+/// I9: an Influence cannot attempt what is above its level, so such an offer could never be taken
+/// up.
+fn check_reach(game: &Game, character: CharacterId, action: &ListAction) -> Refused {
+    let held = game
         .places_of(character)
         .into_iter()
-        .filter(|place| place.sphere == action.sphere);
-    let held = places
+        .filter(|place| place.sphere == action.sphere)
         .map(|place| game.level(character, place))
         .max()
         .unwrap_or(0);
-    let refusal = Refusal::OfferTooHigh {
-        character: game.name(character),
-        sphere: game.sphere_name(action.sphere),
-        held,
-    };
-    ensure(
-        game.system() == System::Allies || action.level <= held,
-        refusal,
-    )
+    if held < action.level {
+        return Err(Refusal::OfferTooHigh {
+            character: game.name(character),
+            sphere: game.sphere_name(action.sphere),
+            held,
+        });
+    }
+    Ok(())
 }
 
 impl Game {
-    pub fn open_request(&self, id: RequestId) -> Refused<&Request> {
-        let request = self.requests.get(&id).ok_or(Refusal::RequestGone)?;
-        request.verdict.map_or(Ok(request), |verdict| {
-            Err(Refusal::AlreadyDecided {
-                verdict,
-                by: request.decided_by,
-            })
-        })
-    }
-
     /// Claims on an unclaimed player's character that nobody else has asked for.
     pub fn plain_claims(&self) -> Vec<&Request> {
-        let claims = || {
-            self.queue()
-                .filter(|request| request.matter == Matter::Claim)
-        };
-        let rivals = claims().counts_by(|claim| claim.character);
-        let unclaimed = |id| matches!(self.character(id), it if it.player.is_none() && it.standing == Standing::Played);
-        claims()
-            .filter(|claim| rivals[&claim.character] == 1 && claim.character.is_some_and(unclaimed))
-            .collect()
+        let mut claims = self
+            .queue()
+            .filter(|request| request.matter == Matter::Claim)
+            .collect_vec();
+        let claimants = claims.iter().counts_by(|claim| claim.character);
+        claims.retain(|claim| {
+            let unrivalled = claimants[&claim.character] == 1;
+            unrivalled && claim.character.is_some_and(|id| self.awaits_player(id))
+        });
+        claims
+    }
+
+    fn awaits_player(&self, id: CharacterId) -> bool {
+        let character = self.character(id);
+        character.standing == Standing::Played && character.player.is_none()
     }
 }
 
 pub(super) fn approve_claims(ledger: &mut Ledger) -> Refused {
     let claims = ledger.before.plain_claims();
     ensure(!claims.is_empty(), Refusal::NothingToChange)?;
-    claims
-        .into_iter()
-        .try_for_each(|claim| answer(ledger, claim.id, &Answer::Approve))
+    for claim in claims {
+        answer(ledger, claim.id, &Answer::Approve)?;
+    }
+    Ok(())
 }

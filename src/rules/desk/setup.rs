@@ -1,227 +1,139 @@
 //! Founding a chronicle, and changing its settings.
 
-use jiff::tz::TimeZone;
-use serde::{Deserialize, Serialize};
+use jiff::civil::Date;
 
-use super::list;
-use crate::rules::facts::{Kind, Noun, Refusal, Refused, ensure};
+use super::{Setup, Starter, list};
+use crate::rules::facts::{Counted, Refusal, Refused, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
-use crate::rules::lookup::find;
 use crate::rules::model::{
-    City, CityId, Name, Period, REMINDER, Settings, Sphere, SphereId, Stage, System, Time, Trait,
-    fold, nearest,
+    City, CityId, Game, Kind, Name, Period, REMINDER, Settings, Stage, Time,
 };
-use crate::rules::rulebook::{HouseRule, HouseRules};
-
-/// What is not given stays as it was, or takes its default.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Setup {
-    pub system: System,
-    pub role: u64,
-    pub log: u64,
-    pub zone: Option<String>,
-    pub city: Option<String>,
-}
-
-pub const CONTINENTS: [&str; 7] = [
-    "North America",
-    "South America",
-    "Europe",
-    "Africa",
-    "Asia",
-    "Oceania",
-    "Antarctica",
-];
-
-/// A1.
-const TYPES: [(&str, &[Trait]); 12] = [
-    ("Atlanta Society", &[Trait::Socialize]),
-    ("Bureaucratic", &[Trait::Politics]),
-    ("Church", &[Trait::Academics]),
-    ("Computers", &[Trait::Computers]),
-    ("Financial", &[Trait::Academics, Trait::Politics]),
-    ("Health", &[Trait::Medicine, Trait::Science]),
-    ("Law & Enforcement", &[Trait::Politics, Trait::Streetwise]),
-    ("Media", &[Trait::Socialize]),
-    ("Occult", &[Trait::Occult]),
-    ("Street", &[Trait::Streetwise]),
-    ("Transportation", &[Trait::Politics, Trait::Streetwise]),
-    ("University", &[Trait::Academics]),
-];
-
-/// I1.
-#[rustfmt::skip]
-const CATEGORIES: [&str; 15] = [
-    "Bureaucracy", "Church", "Finance", "Health", "High Society", "Industry", "Legal", "Media", "Occult", "Police",
-    "Political", "Street", "Transportation", "Underworld", "University",
-];
-
-pub fn zones() -> Vec<Name> {
-    jiff::tz::db()
-        .available()
-        .map(|zone| Name::new(zone.as_str()))
-        .collect()
-}
-
-/// `America/New_York`, `america/new york` or, where only one zone ends so, `New York`.
-fn find_zone(typed: &str) -> Refused<String> {
-    let wanted = fold(typed).replace(' ', "_");
-    if let Some(name) = TimeZone::get(&wanted)
-        .ok()
-        .as_ref()
-        .and_then(TimeZone::iana_name)
-    {
-        return Ok(name.to_owned());
-    }
-    let zones = zones();
-    let by_city: Vec<_> = zones
-        .iter()
-        .filter(|zone| zone.folded().rsplit('/').next() == Some(&wanted))
-        .collect();
-    match by_city[..] {
-        [only] => Ok(only.as_str().to_owned()),
-        _ => Err(Refusal::unknown(
-            Noun::Zone,
-            typed,
-            nearest(&wanted, &zones),
-        )),
-    }
-}
+use crate::rules::rulebook::{Rulebook, Setting};
 
 pub(in crate::rules) fn set_up(ledger: &mut Ledger, setup: &Setup) -> Refused {
-    let Setup {
-        system, role, log, ..
-    } = *setup;
     let old = ledger.before.settings.get(&());
-    ledger.kind = Kind::Setting;
-    if let Some(old) = old.filter(|old| old.system != system) {
-        ensure(
-            ledger.characters.count() + ledger.queue().count() == 0,
-            Refusal::SystemInUse(old.system),
-        )?;
+    let keeps_system = old.is_some_and(|old| old.system == setup.system);
+    if let Some(old) = old
+        && !keeps_system
+    {
+        let unplayed = ledger.characters.count() == 0 && ledger.queue().next().is_none();
+        ensure(unplayed, Refusal::SystemInUse(old.system))?;
     }
-    let settings = match old {
+    ledger.kind = Kind::Setting;
+
+    let mut settings = match old {
         Some(old) => Settings {
-            system,
-            role,
-            log,
+            system: setup.system,
+            role: setup.role,
+            log: setup.log,
             ..old.clone()
         },
-        None => {
-            let home = CityId(ledger.new_id());
-            ledger.put(City {
-                id: home,
-                name: Name::new("Home city"),
-                continent: Name::new(CONTINENTS[0]),
-            });
-            ledger.put(HouseRules::standard());
-            Settings {
-                system,
-                zone: "UTC".into(),
-                role,
-                log,
-                home,
-                founded: ledger.now,
-                salt: ledger.dice.salt(),
-            }
-        }
+        None => found(ledger, setup),
     };
-    let zone = setup
-        .zone
-        .as_deref()
-        .map_or(Ok(settings.zone.clone()), find_zone)?;
-
-    ledger.put(Settings { zone, ..settings });
-    if let Some(typed) = &setup.city {
-        rename_home(ledger, limits::name(typed)?)?;
+    if let Some(zone) = &setup.zone {
+        settings.zone.clone_from(zone);
+    }
+    ledger.put(settings);
+    if let Some(city) = &setup.city {
+        rename_home(ledger, city)?;
     }
     if ledger.spheres_in_play().is_empty() {
-        add_spheres(ledger, system);
-        list::add_starter_list(ledger)?;
+        list::start(ledger, &setup.starter.spheres)?;
     }
-    if old.is_some_and(|old| old.system == system) {
+    if keeps_system {
         keep_local_end(ledger);
     } else {
-        let current = ledger
-            .periods
-            .last()
-            .map(|period| (period.number, period.month));
-        let (number, month) = current.unwrap_or((1, jiff::civil::Date::MIN));
-        ledger.put(ledger.period_from(number, month, ledger.now));
+        open_period(ledger);
     }
     Ok(())
 }
 
-/// In a new time zone the period ends at the same day and hour, so that no close is skipped and no extension lost.
+/// Makes the home city and the rulebook, and returns the first settings.
+fn found(ledger: &mut Ledger, setup: &Setup) -> Settings {
+    let Starter {
+        home: name,
+        continent,
+        ..
+    } = &setup.starter;
+    let home = CityId(ledger.new_id());
+    ledger.put(City {
+        id: home,
+        name: name.clone(),
+        continent: continent.clone(),
+    });
+    ledger.put(Rulebook::default());
+    Settings {
+        system: setup.system,
+        zone: "UTC".into(),
+        role: setup.role,
+        log: setup.log,
+        home,
+        founded: ledger.now,
+        salt: ledger.dice.salt(),
+    }
+}
+
+/// Opens the first period or, after a change of system, works the present one out again.
+fn open_period(ledger: &mut Ledger) {
+    let period = match ledger.periods.last() {
+        Some(current) => ledger.period_from(current.number, current.month, ledger.now),
+        None => ledger.period_from(1, Date::MIN, ledger.now),
+    };
+    ledger.put(period);
+}
+
+/// In a new time zone the period ends at the same day and hour, so that no close is skipped and no
+/// extension lost.
 fn keep_local_end(ledger: &mut Ledger) {
     let period = ledger.period();
-    if let Some(ends) = period
-        .ends
-        .filter(|ends| *ends > ledger.now && ledger.zone() != ledger.before.zone())
-    {
-        let moved = Time::local(
-            ledger.before.zone().to_datetime(ends.timestamp()),
-            &ledger.zone(),
-        );
-        // In its last days, players are counting on the time that they were given.
-        let ends = if moved < ledger.now + REMINDER {
-            moved.max(ends)
-        } else {
-            moved
-        };
-        ledger.put(Period {
-            ends: Some(ends),
-            ..period
-        });
+    let old_zone = ledger.before.zone();
+    let new_zone = ledger.zone();
+    let Some(ends) = period.ends else { return };
+    if ends <= ledger.now || new_zone == old_zone {
+        return;
     }
+    let mut moved = Time::local(old_zone.to_datetime(ends.timestamp()), &new_zone);
+    // In its last days, players are counting on the time that they were given.
+    if moved < ledger.now + REMINDER {
+        moved = moved.max(ends);
+    }
+    ledger.put(Period {
+        ends: Some(moved),
+        ..period
+    });
 }
 
-fn rename_home(ledger: &mut Ledger, name: Name) -> Refused {
-    let home = ledger.settings().home;
-    let clash = ledger
-        .find_city(Some(name.as_str()))
-        .is_ok_and(|city| city != home);
-    ensure(!clash, Refusal::NameTaken(name.clone()))?;
-    if let Some(city) = ledger.cities.get(&home).cloned() {
-        ledger.put(City { name, ..city });
+fn city_called<'a>(game: &'a Game, name: &Name) -> Option<&'a City> {
+    game.cities.all().find(|city| city.name.is_same(name))
+}
+
+fn rename_home(ledger: &mut Ledger, typed: &str) -> Refused {
+    let name = limits::name(typed)?;
+    let home = ledger.city(ledger.settings().home).clone();
+    if city_called(ledger, &name).is_some_and(|city| city.id != home.id) {
+        return Err(Refusal::NameTaken(name));
     }
+    ledger.put(City { name, ..home });
     Ok(())
 }
 
-fn add_spheres(ledger: &mut Ledger, system: System) {
-    let spheres = match system {
-        System::Allies => TYPES.to_vec(),
-        System::Influence => CATEGORIES.map(|name| (name, &[][..])).to_vec(),
-    };
-    for (name, skills) in spheres {
-        let id = SphereId(ledger.new_id());
-        ledger.put(Sphere {
-            id,
-            system,
-            name: Name::new(name),
-            skills: skills.to_vec(),
-        });
-    }
-}
-
-pub(super) fn house_rule(ledger: &mut Ledger, name: &str, value: &str) -> Refused {
-    let names: Vec<Name> = HouseRule::of(ledger.system())
-        .map(|rule| Name::new(&rule.to_string()))
-        .collect();
-    let rule = HouseRule::named(name)
-        .ok_or_else(|| Refusal::unknown(Noun::HouseRule, name, nearest(name, &names)))?;
+/// A house rule holds from now on.
+pub(super) fn house_rule(ledger: &mut Ledger, setting: Setting) -> Refused {
     ensure(
-        rule.system() == ledger.system(),
-        Refusal::OtherDesk(ledger.system()),
+        setting.is_allowed(),
+        Refusal::HouseRuleValue(setting.rule()),
     )?;
-    let (old, period) = (ledger.house_rules(), ledger.period());
-    let new = old.with(rule, value)?;
+    let old = *ledger.rulebook();
+    let new = old.with(setting);
     ledger.kind = Kind::Setting;
     ledger.put(new);
+
+    let period = ledger.period();
     if new.refresh != old.refresh {
+        let ends = ledger.refresh_after(ledger.now);
         ledger.put(Period {
-            ends: ledger.refresh_after(ledger.now),
+            ends,
             stage: Stage::Open,
             ..period
         });
@@ -236,29 +148,20 @@ pub(super) fn house_rule(ledger: &mut Ledger, name: &str, value: &str) -> Refuse
     Ok(())
 }
 
-pub(super) fn city(ledger: &mut Ledger, name: &str, continent: &str) -> Refused {
-    let continents = CONTINENTS.map(Name::new);
-    let continent = if fold(continent) == "australia" {
-        "Oceania"
-    } else {
-        continent
-    };
-    let continent = find(
-        Noun::Continent,
-        continent,
-        continents.iter().map(|each| (each, each.clone())),
-    )?;
-    let city = match ledger.find_city(Some(name)) {
-        Ok(id) => City {
-            id,
-            name: ledger.city_name(id),
+/// Adds a city, or moves the one of that name to another continent.
+pub(super) fn city(ledger: &mut Ledger, typed: &str, continent: &Name) -> Refused {
+    let name = limits::name(typed)?;
+    let continent = continent.clone();
+    let city = match city_called(ledger.before, &name) {
+        Some(known) => City {
             continent,
+            ..known.clone()
         },
-        Err(_) => {
-            limits::room(ledger.cities.count(), limits::CITIES, "cities")?;
+        None => {
+            limits::room(ledger.cities.count(), limits::CITIES, Counted::Cities)?;
             City {
                 id: CityId(ledger.new_id()),
-                name: limits::name(name)?,
+                name,
                 continent,
             }
         }

@@ -1,271 +1,276 @@
 //! Undoing any entry, by putting back each record that it changed. History is never replayed.
 
-use itertools::Itertools;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::cast;
-use crate::rules::breach::Breach;
-use crate::rules::facts::{Event, Kind, Notice, Refusal, Refused, ensure};
-use crate::rules::ledger::{Change, Ledger};
-use crate::rules::model::{
-    Attack, Character, CharacterId, EntryId, Game, Name, Period, PersonId, Row, Spend, Stage,
-    System,
+use crate::rules::facts::{
+    Breach, Change, Event, History, Notice, Numbered, Refusal, Refused, Undoing, ensure,
 };
-use crate::rules::player;
+use crate::rules::ledger::Ledger;
+use crate::rules::model::{
+    Attack, Authority, Character, CharacterId, EntryId, Game, Kind, Name, Period, Row, Spend,
+    Stage, System,
+};
 
-/// What the journal says of an entry.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Undoing {
-    pub kind: Kind,
-    pub title: String,
-    pub characters: Vec<CharacterId>,
-    pub changes: Vec<Change>,
-    pub undone_by: Option<EntryId>,
-    /// Later entries that changed what it changed or relied on what it made, newest first.
-    pub stood_on: Vec<(EntryId, String)>,
-    pub told: Vec<Told>,
-    /// Those in its changes who have since been erased.
-    pub erased: Vec<PersonId>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Told {
-    pub character: CharacterId,
-    pub title: String,
-    /// If not, it is withdrawn.
-    pub seen: bool,
-}
-
-pub(super) fn undo(ledger: &mut Ledger, entry: EntryId, undoing: Option<&Undoing>) -> Refused {
-    let undoing = undoing.ok_or(Refusal::NoSuch {
-        noun: "entry",
-        number: entry.0,
-    })?;
-    undoing
-        .undone_by
-        .map_or(Ok(()), |by| Err(Refusal::AlreadyUndone { by }))?;
-    let founds =
-        |it: &Change| it.before.is_none() && matches!(it.row(), Row::Sphere(_) | Row::Settings(_));
-    let is_setup = undoing.changes.iter().any(founds)
-        && undoing
-            .changes
-            .iter()
-            .any(|it| matches!(it.row(), Row::Settings(_)));
-    ensure(
-        !is_setup && undoing.kind != Kind::Erasure,
-        Refusal::CannotUndo,
-    )?;
-    ensure(
-        undoing.kind != Kind::Redo,
-        Refusal::UndoTheOriginal(undoing.title.clone()),
-    )?;
-    ensure(!undoing.changes.is_empty(), Refusal::NothingToChange)?;
-    ensure(
-        undoing.stood_on.is_empty(),
-        Refusal::StoodOn(undoing.stood_on.clone()),
-    )?;
-
-    ledger.kind = if undoing.kind == Kind::Undo {
-        Kind::Redo
-    } else {
-        Kind::Undo
-    };
-    for Change { before, after } in undoing.changes.iter().rev() {
-        // Undo itself may have put a hold on a record since, and memory knows of that.
-        let current = after
-            .as_ref()
-            .map(|row| ledger.current(row).unwrap_or_else(|| row.clone()));
-        ledger.apply(Change {
-            before: current,
-            after: before.clone(),
+pub(super) fn undo(ledger: &mut Ledger, entry: EntryId, history: &History) -> Refused {
+    let Some(undoing) = &history.undoing else {
+        return Err(Refusal::NoSuch {
+            noun: Numbered::Entry,
+            number: entry.0,
         });
-    }
-    let keys = |game: &Game| (game.settings().role, game.settings().log);
-    ensure(
-        ledger.caller.manager || keys(ledger) == keys(ledger.before),
-        Refusal::ManagersOnly,
-    )?;
-    let switched = ledger.system() != ledger.before.system();
-    ensure(
-        !switched || ledger.characters.count() == 0,
-        Refusal::SystemInUse(ledger.before.system()),
-    )?;
-    undoing
-        .changes
-        .iter()
-        .filter_map(|change| change.before.as_ref())
-        .try_for_each(|row| is_unique(ledger, row))?;
-    hold_what_is_overdue(ledger);
-    undoing
-        .erased
-        .iter()
-        .for_each(|person| player::unlink(ledger, *person));
+    };
+    check_undoable(undoing)?;
 
-    undoing
-        .characters
-        .iter()
-        .for_each(|character| ledger.concerns(*character));
+    ledger.kind = match undoing.kind {
+        Kind::Undo => Kind::Redo,
+        _ => Kind::Undo,
+    };
+    put_back(ledger, &undoing.changes);
+    check_settings(ledger)?;
+    for change in &undoing.changes {
+        if let Some(restored) = &change.before {
+            check_unique(ledger, restored)?;
+        }
+    }
+    hold_overdue_period(ledger);
+    hold_overdue_attacks(ledger);
+    // An erased person stays erased, whatever the old records say.
+    for person in &undoing.erased {
+        cast::unlink(ledger, *person);
+    }
+
+    for character in &undoing.characters {
+        ledger.concerns(*character);
+    }
     tell_players(ledger, undoing);
     ledger.note(Event::Undid {
         entry,
-        title: undoing.title.clone(),
+        of: undoing.headline.clone(),
         told: undoing.told.clone(),
     });
     for change in &undoing.changes {
-        if let Some(Row::Spend(Spend {
-            character,
-            sphere,
-            source,
-            ..
-        })) = change.before
-        {
-            let purse = ledger
-                .purses(character, sphere)
-                .into_iter()
-                .find(|purse| purse.source == source);
-            if purse.is_some_and(|purse| ledger.spent(character, sphere, source) > purse.allowance)
-            {
-                ledger.note(Event::Breach(Breach::Overspent {
-                    character,
-                    place: ledger.home(sphere),
-                }));
-            }
+        if let Some(Row::Spend(restored)) = &change.before {
+            note_if_overspent(ledger, restored);
         }
     }
     Ok(())
 }
 
-/// A name that comes back may have been given to something else since.
-fn is_unique(game: &Game, restored: &Row) -> Refused {
-    let (name, among): (_, Vec<&Name>) = match restored {
-        Row::Character(it) => (
-            &it.name,
-            game.characters.all().map(|each| &each.name).collect(),
-        ),
-        Row::City(it) => (&it.name, game.cities.all().map(|each| &each.name).collect()),
-        Row::Sphere(it) => (
-            &it.name,
-            game.spheres_in_play()
-                .into_iter()
-                .map(|each| &each.name)
-                .collect(),
-        ),
-        Row::ListAction(it) => (
-            &it.name,
-            game.list(it.sphere)
-                .into_iter()
-                .map(|each| &each.name)
-                .collect(),
-        ),
-        _ => return Ok(()),
-    };
+/// An entry can be undone once, while no later play stands on it.
+fn check_undoable(undoing: &Undoing) -> Refused {
+    if let Some(by) = undoing.undone_by {
+        return Err(Refusal::AlreadyUndone { by });
+    }
+    if is_founding(&undoing.changes) || undoing.kind == Kind::Erasure {
+        return Err(Refusal::CannotUndo);
+    }
+    if undoing.kind == Kind::Redo {
+        return Err(Refusal::UndoTheOriginal(undoing.headline.clone()));
+    }
+    ensure(!undoing.changes.is_empty(), Refusal::NothingToChange)?;
     ensure(
-        among
-            .iter()
-            .filter(|each| each.folded() == name.folded())
-            .count()
-            <= 1,
-        Refusal::NameTaken(name.clone()),
+        undoing.stood_on.is_empty(),
+        Refusal::StoodOn(undoing.stood_on.clone()),
     )
 }
 
-/// Whoever read of the entry hears that it no longer holds, and whoever filed an order, that it is gone.
-fn tell_players(ledger: &mut Ledger, undoing: &Undoing) {
-    let mut seen = undoing
-        .told
+/// Whether these are the changes of a set-up that gave a system its first spheres.
+fn is_founding(changes: &[Change]) -> bool {
+    let sets_up = changes
         .iter()
-        .filter(|told| told.seen)
-        .into_group_map_by(|told| told.character);
-    for change in &undoing.changes {
-        let Row::Character(it) = change.row() else {
-            continue;
-        };
-        // One whom a redo brings back was nobody's in between.
-        let was = &Character {
-            player: it.player.filter(|_| change.after.is_some()),
-            ..it.clone()
-        };
-        let player = ledger.characters.get(&was.id).and_then(|is| is.player);
-        if player != was.player {
-            seen.remove(&was.id);
-            cast::tell_of_handover(ledger, was, player);
-        }
-    }
-    for (character, told) in seen.iter().sorted_by_key(|(character, _)| *character) {
-        let titles = told
-            .iter()
-            .map(|told| told.title.clone())
-            .unique()
-            .collect();
-        if ledger.characters.get(character).is_some() {
-            ledger.tell(
-                *character,
-                if ledger.kind == Kind::Undo {
-                    Notice::TakenBack(titles)
-                } else {
-                    Notice::PutBack
-                },
-            );
-        }
-    }
-    let reordered = undoing
-        .changes
-        .iter()
-        .filter_map(|change| match change.row() {
-            Row::Order(order) if !seen.contains_key(&order.character) => {
-                Some((order.character, order.number))
-            }
-            _ => None,
+        .any(|change| matches!(change.row(), Row::Settings(_)));
+    let creates = changes.iter().any(|change| {
+        change.before.is_none() && matches!(change.row(), Row::Sphere(_) | Row::Settings(_))
+    });
+    sets_up && creates
+}
+
+fn put_back(ledger: &mut Ledger, changes: &[Change]) {
+    for change in changes.iter().rev() {
+        // An undo may have put a hold on the record since, and memory knows of that. What memory
+        // does not hold is as the entry left it.
+        let current = change
+            .after
+            .as_ref()
+            .map(|left| ledger.current(left).unwrap_or_else(|| left.clone()));
+        ledger.apply(Change {
+            before: current,
+            after: change.before.clone(),
         });
-    for (character, numbers) in reordered.into_group_map().into_iter().sorted() {
-        let view = |game: &Game, number: &u32| {
-            game.find_order(character, *number)
-                .ok()
-                .map(|it| game.order_view(&it))
-        };
-        let (back, gone): (Vec<&u32>, Vec<&u32>) = numbers
-            .iter()
-            .partition(|number| view(ledger, number).is_some());
-        let gone = gone
-            .into_iter()
-            .filter_map(|number| view(ledger.before, number))
-            .collect();
-        let back = back
-            .into_iter()
-            .filter_map(|number| view(ledger, number))
-            .collect();
-        ledger.tell(character, Notice::Reordered { gone, back });
     }
 }
 
-/// What the timer did, it would do again at once. That now waits for a storyteller.
-fn hold_what_is_overdue(ledger: &mut Ledger) {
+/// An undo does nothing that set-up itself would refuse this caller.
+fn check_settings(ledger: &Ledger) -> Refused {
+    let old = ledger.before.settings();
+    let new = ledger.settings();
+    if old.role != new.role || old.log != new.log {
+        ensure(ledger.caller.has(Authority::Manager), Refusal::ManagersOnly)?;
+    }
+    if old.system != new.system {
+        ensure(
+            ledger.characters.count() == 0,
+            Refusal::SystemInUse(old.system),
+        )?;
+    }
+    Ok(())
+}
+
+/// A name that comes back may have been given to something else since.
+fn check_unique(game: &Game, restored: &Row) -> Refused {
+    match restored {
+        Row::Character(character) => only_once(
+            &character.name,
+            game.characters.all().map(|other| &other.name),
+        ),
+        Row::City(city) => only_once(&city.name, game.cities.all().map(|other| &other.name)),
+        Row::Sphere(sphere) => only_once(
+            &sphere.name,
+            game.spheres_in_play().iter().map(|other| &other.name),
+        ),
+        Row::ListAction(action) => only_once(
+            &action.name,
+            game.list(action.sphere).iter().map(|other| &other.name),
+        ),
+        _ => Ok(()),
+    }
+}
+
+fn only_once<'a>(name: &Name, among: impl Iterator<Item = &'a Name>) -> Refused {
+    let bearers = among.filter(|other| other.is_same(name)).count();
+    ensure(bearers <= 1, Refusal::NameTaken(name.clone()))
+}
+
+/// What the timer did, it would do again at once. A period whose end is undone now waits for a
+/// storyteller, and a reminder is not sent again.
+fn hold_overdue_period(ledger: &mut Ledger) {
     // In a pause, only what was due before it began can have been the timer's doing.
-    let (period, now, clock) = (
-        ledger.period(),
-        ledger.pause().since.unwrap_or(ledger.now),
-        ledger.clock(),
-    );
-    if period != ledger.before.period() && period.ends.is_some_and(|ends| ends <= now) {
+    let now = ledger.pause().since.unwrap_or(ledger.now);
+    let period = ledger.period();
+    let was_restored = period != ledger.before.period();
+    let has_ended = period.ends.is_some_and(|ends| ends <= now);
+    let is_due = ledger.next_due().is_some_and(|due| due <= now);
+    if was_restored && has_ended {
         ledger.put(Period {
             stage: Stage::Waiting,
             ..period
         });
-    } else if ledger.system() == System::Influence
-        && ledger.next_due().is_some_and(|due| due <= now)
-    {
+    } else if ledger.system() == System::Influence && is_due {
         ledger.put(Period {
             stage: Stage::Reminded,
             ..period
         });
     }
-    let overdue = ledger
+}
+
+/// An Attack whose rolls are undone waits for a storyteller too.
+fn hold_overdue_attacks(ledger: &mut Ledger) {
+    let clock = ledger.clock();
+    let overdue: Vec<Attack> = ledger
         .attacks
         .all()
-        .filter(|attack| attack.due.is_some_and(|due| due <= clock));
-    for attack in overdue.cloned().collect::<Vec<_>>() {
+        .filter(|attack| attack.due.is_some_and(|due| due <= clock))
+        .cloned()
+        .collect();
+    for attack in overdue {
         ledger.put(Attack {
             due: None,
             ..attack
         });
     }
+}
+
+/// A2: uses that a redo spends again may have been spent on something else meanwhile.
+fn note_if_overspent(ledger: &mut Ledger, spend: &Spend) {
+    let Spend {
+        character,
+        sphere,
+        source,
+        ..
+    } = *spend;
+    let purses = ledger.purses(character, sphere);
+    let Some(purse) = purses.iter().find(|purse| purse.source == source) else {
+        return;
+    };
+    if ledger.spent(character, sphere, source) > purse.allowance {
+        let place = ledger.home(sphere);
+        ledger.note(Event::Breach(Breach::Overspent { character, place }));
+    }
+}
+
+/// Whoever read of the entry hears that it no longer holds, and whoever filed an order, that it is
+/// gone. Nobody hears of it twice.
+fn tell_players(ledger: &mut Ledger, undoing: &Undoing) {
+    let handed_over = tell_of_handovers(ledger, &undoing.changes);
+
+    let mut read = BTreeMap::<CharacterId, Vec<Notice>>::new();
+    for told in &undoing.told {
+        if told.seen && !handed_over.contains(&told.character) {
+            read.entry(told.character)
+                .or_default()
+                .push(told.notice.clone());
+        }
+    }
+    let mut reordered = BTreeMap::<CharacterId, Vec<u32>>::new();
+    for change in &undoing.changes {
+        if let Row::Order(order) = change.row()
+            && !read.contains_key(&order.character)
+        {
+            reordered
+                .entry(order.character)
+                .or_default()
+                .push(order.number);
+        }
+    }
+
+    for (character, notices) in read {
+        if ledger.characters.get(&character).is_some() {
+            let notice = match ledger.kind {
+                Kind::Redo => Notice::PutBack,
+                _ => Notice::TakenBack(notices),
+            };
+            ledger.tell(character, notice);
+        }
+    }
+    for (character, numbers) in reordered {
+        tell_of_orders(ledger, character, &numbers);
+    }
+}
+
+/// Returns the characters who changed hands.
+fn tell_of_handovers(ledger: &mut Ledger, changes: &[Change]) -> BTreeSet<CharacterId> {
+    let mut handed_over = BTreeSet::new();
+    for change in changes {
+        let Row::Character(character) = change.row() else {
+            continue;
+        };
+        // One whom a redo brings back was nobody's in between.
+        let former = character.player.filter(|_| change.after.is_some());
+        let player = ledger
+            .characters
+            .get(&character.id)
+            .and_then(|restored| restored.player);
+        if player != former {
+            let old = Character {
+                player: former,
+                ..character.clone()
+            };
+            cast::tell_of_handover(ledger, &old, player);
+            handed_over.insert(character.id);
+        }
+    }
+    handed_over
+}
+
+fn tell_of_orders(ledger: &mut Ledger, character: CharacterId, numbers: &[u32]) {
+    let mut gone = Vec::new();
+    let mut back = Vec::new();
+    for &number in numbers {
+        if let Ok(order) = ledger.find_order(character, number) {
+            back.push(ledger.order_view(&order));
+        } else if let Ok(order) = ledger.before.find_order(character, number) {
+            gone.push(ledger.before.order_view(&order));
+        }
+    }
+    ledger.tell(character, Notice::Reordered { gone, back });
 }

@@ -1,18 +1,23 @@
-//! Why a command was not done. G1: a refusal costs nothing, and turns only on what its reader already knows.
+//! Why a command was not done.
 
 use jiff::civil::Date;
 
-use super::Kind;
-use crate::rules::allies::uses::Source;
-use crate::rules::model::{EntryId, MAX_NAME, Name, PersonId, System, Time, Verdict};
+use super::Headline;
+use crate::rules::model::{
+    ActName, EntryId, FieldName, Kind, MAX_NAME, Name, OutOfBounds, PersonId, Source, System, Time,
+    Unit, Verdict,
+};
 use crate::rules::rulebook::HouseRule;
 
+/// What was asked for, or why not.
 pub type Refused<T = ()> = Result<T, Refusal>;
 
+/// Refuses unless the condition holds.
 pub fn ensure(holds: bool, otherwise: Refusal) -> Refused {
     if holds { Ok(()) } else { Err(otherwise) }
 }
 
+/// What a typed name was meant to be.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Noun {
     Sphere(System),
@@ -29,7 +34,46 @@ pub enum Noun {
     Topic,
 }
 
+/// What people know by a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Numbered {
+    Lead,
+    Contact,
+    Order,
+    Entry,
+    RunningEffect,
+}
+
+/// An option that a command needs only sometimes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Needed {
+    Action,
+    Actions,
+    Level,
+    Strength,
+    Target,
+}
+
+/// What a chronicle may hold only so many of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Counted {
+    Characters,
+    ListActions,
+    Categories,
+    Cities,
+    OpenRequests,
+}
+
+/// What a number was given for.
 #[derive(Clone, Debug, PartialEq)]
+pub enum Bounded {
+    Field(FieldName),
+    Unit(Unit),
+}
+
+/// G1: a refusal costs nothing, and turns only on what its reader already knows.
+#[derive(Clone, Debug, PartialEq, strum::EnumDiscriminants)]
+#[strum_discriminants(name(RefusalKind), derive(strum::EnumIter, PartialOrd, Ord))]
 pub enum Refusal {
     NoChronicle,
     OtherSystem(System),
@@ -48,24 +92,29 @@ pub enum Refusal {
         typed: Name,
         nearest: Option<Name>,
     },
-    /// A lead, contact, order or entry.
+    /// An id that names nothing which its caller may know of, whether or not it ever did.
+    Gone,
     NoSuch {
-        noun: &'static str,
+        noun: Numbered,
         number: u32,
     },
-    Missing(&'static str),
+    /// Typed text with no number in it, where one was wanted.
+    NotANumber(Numbered),
+    /// A format 1 button that cannot be honoured.
+    OldButton,
+    Missing(Needed),
     Blank,
     TooLong {
         most: usize,
     },
     TooMany {
-        of: &'static str,
+        of: Counted,
         most: usize,
     },
     OutOfRange {
-        field: Name,
-        least: i32,
-        most: u32,
+        field: Bounded,
+        least: i64,
+        most: i64,
     },
     NameTaken(Name),
     Yourself,
@@ -85,8 +134,8 @@ pub enum Refusal {
         most: u32,
     },
     CreationLimit(System),
-    NotYoursToSet(Name),
-    SaidTwice(Name),
+    NotYoursToSet(FieldName),
+    SaidTwice(FieldName),
     /// Part of a form.
     Unreadable {
         typed: Name,
@@ -111,11 +160,11 @@ pub enum Refusal {
         could_combine: bool,
     },
     CannotBeSecret,
-    TooVague(Name),
-    Unblockable(Name),
+    TooVague(ActName),
+    Unblockable(ActName),
     /// With a source of the character's own that is high enough, if there is one.
     LevelTooLow {
-        action: Name,
+        action: ActName,
         needed: u32,
         held: u32,
         instead: Option<Source>,
@@ -138,6 +187,8 @@ pub enum Refusal {
     },
     NeedsGrowth {
         sphere: Name,
+        /// The level to be bought.
+        level: u32,
         banked: u32,
         needed: u32,
     },
@@ -150,7 +201,7 @@ pub enum Refusal {
         until: Option<Time>,
     },
     NothingToBrace(Name),
-    NotRolled(Name),
+    NotRolled(ActName),
 
     MonthLocked(Date),
     /// With the month that is in play.
@@ -229,16 +280,27 @@ pub enum Refusal {
         by: EntryId,
     },
     CannotUndo,
-    UndoTheOriginal(String),
-    StoodOn(Vec<(EntryId, String)>),
+    UndoTheOriginal(Headline),
+    StoodOn(Vec<(EntryId, Headline)>),
 }
 
 impl Refusal {
+    /// A name that was not found. Only so much of it is repeated back.
     pub fn unknown(noun: Noun, typed: &str, nearest: Option<Name>) -> Self {
         Self::Unknown {
             noun,
             typed: Name::new(&typed.chars().take(MAX_NAME).collect::<String>()),
             nearest,
+        }
+    }
+}
+
+impl From<OutOfBounds> for Refusal {
+    fn from(OutOfBounds { unit, least, most }: OutOfBounds) -> Self {
+        Self::OutOfRange {
+            field: Bounded::Unit(unit),
+            least,
+            most,
         }
     }
 }

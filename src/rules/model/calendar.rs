@@ -1,4 +1,5 @@
-//! Time (G3): the real clock, the game's clock that a pause stops, and the periods that budgets last for.
+//! Time (G3): the real clock, the game's clock that a pause stops, and the periods that budgets
+//! last for.
 
 use std::ops::Add;
 
@@ -10,8 +11,11 @@ use serde::{Deserialize, Serialize};
 use super::{Game, System};
 use crate::rules::rulebook::Refresh;
 
+/// In seconds, as are `DAY` and `WEEK`.
 pub const HOUR: i64 = 3_600;
+/// G3: always 24 hours, whatever the clocks do.
 pub const DAY: i64 = 24 * HOUR;
+/// G3: always 168 hours.
 pub const WEEK: i64 = 7 * DAY;
 
 /// Seconds since 1970.
@@ -41,14 +45,17 @@ impl Time {
         Timestamp::from_second(self.0).unwrap_or(Timestamp::MAX)
     }
 
+    /// The day that it falls on.
     pub fn date(self, zone: &TimeZone) -> Date {
         zone.to_datetime(self.timestamp()).date()
     }
 
+    /// The first moment of a day.
     pub fn start_of(date: Date, zone: &TimeZone) -> Self {
         Self::local(date.at(0, 0, 0, 0), zone)
     }
 
+    /// When a zone's clocks read so.
     pub fn local(reading: DateTime, zone: &TimeZone) -> Self {
         Self(
             zone.to_timestamp(reading)
@@ -58,11 +65,14 @@ impl Time {
     }
 }
 
+/// G3: the time that the chronicle has stood still.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pause {
+    /// `None` while play goes on.
     pub since: Option<Time>,
     /// Seconds spent in pauses that are over.
     pub total: i64,
+    /// When the last pause ended.
     pub resumed: Time,
 }
 
@@ -93,14 +103,27 @@ pub enum Stage {
     Waiting,
 }
 
+impl Stage {
+    /// A period that is already in its last days gets no reminder.
+    pub fn with_time_left(now: Time, ends: Time) -> Self {
+        if now + REMINDER < ends {
+            Self::Open
+        } else {
+            Self::Reminded
+        }
+    }
+}
+
 /// How long before an Influence month locks its players are reminded.
 pub const REMINDER: i64 = 3 * DAY;
 
+/// The first day of the next month.
 pub fn month_after(month: Date) -> Date {
     month.first_of_month().saturating_add(1.month())
 }
 
 impl Game {
+    /// G3: months follow the chronicle's time zone.
     pub fn zone(&self) -> TimeZone {
         TimeZone::get(&self.settings().zone).unwrap_or(TimeZone::UTC)
     }
@@ -113,6 +136,7 @@ impl Game {
         self.pause().since.is_some()
     }
 
+    /// G3: no timer runs in a pause.
     pub fn game_time(&self, now: Time) -> GameTime {
         let pause = self.pause();
         GameTime(pause.since.unwrap_or(now).0 - pause.total)
@@ -123,62 +147,65 @@ impl Game {
         now + (moment.0 - self.game_time(now).0)
     }
 
+    /// The period in play.
     pub fn period(&self) -> Period {
         *self.periods.last().expect("set-up opens the first period")
     }
 
-    /// I5: an Influence month locks at its end.
+    /// I5: an Influence month locks at its end. G3: no period ends in a pause.
     pub fn is_locked(&self, now: Time) -> bool {
-        self.system() == System::Influence
-            && self.period().ends.is_some_and(|ends| ends <= now)
-            && !self.is_paused()
+        let has_ended = self.period().ends.is_some_and(|ends| ends <= now);
+        self.system() == System::Influence && has_ended && !self.is_paused()
     }
 
-    /// The period that opens at `now`. An Influence month is `earliest`, or the current one if that is later.
-    pub(super) fn period_from(&self, number: u32, earliest: Date, now: Time) -> Period {
+    /// The period that opens at `now`.
+    ///
+    /// I5: an Influence month is `earliest`, or the current one if that is later.
+    pub(in crate::rules) fn period_from(&self, number: u32, earliest: Date, now: Time) -> Period {
         let zone = self.zone();
         let this_month = now.date(&zone).first_of_month();
         if self.system() == System::Allies {
+            let ends = self.refresh_after(now);
             return Period {
                 number,
                 month: this_month,
-                ends: self.refresh_after(now),
+                ends,
                 stage: Stage::Open,
             };
         }
         let month = earliest.max(this_month);
         let ends = Time::start_of(month_after(month), &zone);
-        let stage = if now + REMINDER < ends {
-            Stage::Open
-        } else {
-            Stage::Reminded
-        };
         Period {
             number,
             month,
             ends: Some(ends),
-            stage,
+            stage: Stage::with_time_left(now, ends),
         }
     }
 
-    /// A3: the first refresh strictly after `now`.
-    pub(super) fn refresh_after(&self, now: Time) -> Option<Time> {
+    /// A3: uses return at midnight on the 1st, every Monday, every other Monday counted from the
+    /// week of set-up, or only when a storyteller says. This is the first such time after `now`.
+    pub(in crate::rules) fn refresh_after(&self, now: Time) -> Option<Time> {
         let zone = self.zone();
-        let monday =
-            |day: Date| day.saturating_sub(i64::from(day.weekday().to_monday_zero_offset()).days());
         let today = now.date(&zone);
-        let next = match self.house_rules().refresh {
+        let monday = monday_of(today);
+        let next = match self.rulebook().refresh {
             Refresh::Manual => return None,
             Refresh::Monthly => month_after(today),
-            Refresh::Weekly => monday(today).saturating_add(1.week()),
+            Refresh::Weekly => monday.saturating_add(1.week()),
             Refresh::Fortnightly => {
-                let weeks = monday(today)
-                    .duration_since(monday(self.settings().founded.date(&zone)))
-                    .as_secs()
-                    / WEEK;
-                monday(today).saturating_add((2 - weeks.rem_euclid(2)).weeks())
+                let first_monday = monday_of(self.settings().founded.date(&zone));
+                let weeks_played = monday.duration_since(first_monday).as_secs() / WEEK;
+                let weeks_to_go = 2 - weeks_played.rem_euclid(2);
+                monday.saturating_add(weeks_to_go.weeks())
             }
         };
         Some(Time::start_of(next, &zone))
     }
+}
+
+/// The Monday that begins a day's week.
+fn monday_of(day: Date) -> Date {
+    let days_since = i64::from(day.weekday().to_monday_zero_offset());
+    day.saturating_sub(days_since.days())
 }

@@ -5,25 +5,17 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, IntoEnumIterator};
 
-use super::{CityId, SphereId};
+use super::{CityId, Name, Names, Place, SphereId};
+use crate::rules::rulebook::{AlliesNumbers, HouseRule, InfluenceNumbers};
 
+/// The rules that a chronicle plays by.
 #[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Serialize, Deserialize)]
 pub enum System {
     Allies,
     Influence,
 }
 
-impl System {
-    /// What its rules call a sphere.
-    pub fn sphere_word(self) -> &'static str {
-        if self == Self::Allies {
-            "Type"
-        } else {
-            "category"
-        }
-    }
-}
-
+/// A number on a sheet that belongs to no sphere: an Attribute, a Skill, Humanity or Traits.
 #[derive(
     Clone,
     Copy,
@@ -58,11 +50,20 @@ pub enum Trait {
 }
 
 impl Trait {
+    /// Those on a sheet of this system.
     pub fn of(system: System) -> impl Iterator<Item = Self> {
-        Self::iter().filter(move |each| (*each >= Self::Physical) == (system == System::Influence))
+        Self::iter().filter(move |name| name.system() == system)
     }
 
-    /// What a sheet that says nothing means. `None` is "unrecorded": the rule that needs it does not apply.
+    fn system(self) -> System {
+        match self {
+            Self::Physical | Self::Social | Self::Mental => System::Influence,
+            _ => System::Allies,
+        }
+    }
+
+    /// What a sheet that says nothing means. `None` is "unrecorded": the rule that needs it does
+    /// not apply.
     pub fn blank(self) -> Option<u32> {
         match self {
             Self::Manipulation | Self::Presence | Self::Resolve => Some(1),
@@ -91,12 +92,14 @@ pub enum Measure {
 }
 
 impl Measure {
+    /// Those on a sheet of this system.
     pub fn of(system: System) -> impl Iterator<Item = Self> {
         Self::iter().filter(move |each| {
             system == System::Allies || matches!(each, Self::Level | Self::Growth)
         })
     }
 
+    /// Whether it counts the uses spent this period.
     pub fn is_spent(self) -> bool {
         matches!(
             self,
@@ -121,23 +124,84 @@ pub enum Field {
     },
 }
 
+/// A field as its reader knows it, with no ids.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FieldName {
+    Trait(Trait),
+    Held {
+        system: System,
+        measure: Measure,
+        sphere: Name,
+        /// `None` is the home city.
+        city: Option<Name>,
+    },
+}
+
 impl Field {
     /// What a field can hold at all. Game limits, which a storyteller may break, are narrower.
     pub fn range(self, system: System) -> RangeInclusive<u32> {
-        let most = match (self, system) {
-            (Field::Trait(_), System::Allies) => 10,
-            (Field::Trait(_), System::Influence) => 99,
-            (
-                Field::Held {
-                    measure: Measure::Growth,
-                    ..
-                },
-                System::Influence,
-            ) => 9999,
-            (Field::Held { .. }, System::Influence) => 10,
-            (Field::Held { measure, .. }, System::Allies) if measure.is_spent() => 99,
-            (Field::Held { .. }, System::Allies) => 5,
+        let most = match (system, self.measure()) {
+            (System::Allies, None) => 10,
+            (System::Allies, Some(measure)) if measure.is_spent() => 99,
+            (System::Allies, Some(_)) => AlliesNumbers::TOP_LEVEL,
+            (System::Influence, None) => 99,
+            (System::Influence, Some(Measure::Growth)) => 9999,
+            (System::Influence, Some(_)) => InfluenceNumbers::TOP_LEVEL,
         };
         0..=most
+    }
+
+    /// What it measures in its sphere. A Trait has no sphere.
+    pub fn measure(self) -> Option<Measure> {
+        match self {
+            Self::Trait(_) => None,
+            Self::Held { measure, .. } => Some(measure),
+        }
+    }
+
+    /// Where it is held. A Trait is held nowhere.
+    pub fn place(self) -> Option<Place> {
+        match self {
+            Self::Trait(_) => None,
+            Self::Held { sphere, city, .. } => Some(Place { sphere, city }),
+        }
+    }
+}
+
+impl Names<'_> {
+    /// What a field is called on a sheet of this system.
+    pub fn field(self, system: System, field: Field) -> FieldName {
+        match field {
+            Field::Trait(name) => FieldName::Trait(name),
+            Field::Held {
+                sphere,
+                city,
+                measure,
+            } => FieldName::Held {
+                system,
+                measure,
+                sphere: self.sphere(sphere),
+                city: (city != self.home()).then(|| self.city(city)),
+            },
+        }
+    }
+}
+
+impl HouseRule {
+    /// The system that it is a rule of.
+    pub fn system(self) -> System {
+        match self {
+            Self::Refresh
+            | Self::Humanity
+            | Self::AttackLimit
+            | Self::DefenseWindow
+            | Self::Blocks => System::Allies,
+            Self::Close | Self::AttackLosses => System::Influence,
+        }
+    }
+
+    /// The house rules of one system.
+    pub fn of(system: System) -> impl Iterator<Item = Self> {
+        Self::iter().filter(move |rule| rule.system() == system)
     }
 }

@@ -15,6 +15,7 @@ pub struct Name {
 }
 
 impl Name {
+    /// The name on one line, with no stray spaces.
     pub fn new(typed: &str) -> Self {
         let shown = one_line(typed).nfc().collect::<String>();
         Self {
@@ -23,12 +24,19 @@ impl Name {
         }
     }
 
+    /// As it is shown.
     pub fn as_str(&self) -> &str {
         &self.shown
     }
 
+    /// As it is compared.
     pub fn folded(&self) -> &str {
         &self.folded
+    }
+
+    /// Whether two spellings are one name.
+    pub fn is_same(&self, other: &Name) -> bool {
+        self.folded == other.folded
     }
 }
 
@@ -51,7 +59,8 @@ fn one_line(typed: &str) -> String {
         .join(" ")
 }
 
-/// Two spellings are one name if they fold alike: letter case, stray spaces, curly quotes and "&" do not count.
+/// Two spellings are one name if they fold alike: letter case, stray spaces, curly quotes and "&"
+/// do not count.
 pub fn fold(typed: &str) -> String {
     let mut folded = String::with_capacity(typed.len());
     for c in typed.nfkc().flat_map(char::to_lowercase) {
@@ -60,6 +69,7 @@ pub fn fold(typed: &str) -> String {
             '“' | '”' | '„' => folded.push('"'),
             '‐' | '–' | '—' => folded.push('-'),
             '&' => folded.push_str(" and "),
+            // These are invisible, and come along when a name is pasted.
             '\u{ad}'
             | '\u{200b}'..='\u{200f}'
             | '\u{202a}'..='\u{202e}'
@@ -71,24 +81,31 @@ pub fn fold(typed: &str) -> String {
     one_line(&folded)
 }
 
-/// The name that a near miss most likely meant. It is only ever offered, never acted on.
+/// How alike, from 0 to 1, a name must be to be offered.
+const NEAR_ENOUGH: f64 = 0.6;
+/// The least likeness of a name that contains what was typed.
+const CONTAINS: f64 = 0.7;
+
+fn likeness(folded: &str, name: &Name) -> f64 {
+    let spelling = strsim::normalized_damerau_levenshtein(folded, name.folded());
+    if folded.chars().count() > 2 && name.folded().contains(folded) {
+        return spelling.max(CONTAINS);
+    }
+    spelling
+}
+
+/// The name that a near miss most likely meant, the first alphabetically among equals. It is only
+/// ever offered, never acted on.
 pub fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a Name>) -> Option<Name> {
-    let typed = fold(typed);
-    let likeness = |name: &Name| {
-        let part = typed.chars().count() > 2 && name.folded().contains(&typed);
-        strsim::normalized_damerau_levenshtein(&typed, name.folded()).max(if part {
-            0.7
-        } else {
-            0.0
-        })
-    };
-    let scored = names
+    let folded = fold(typed);
+    let (_, best) = names
         .into_iter()
-        .map(|name| (likeness(name), name))
-        .filter(|(score, _)| *score >= 0.6);
-    scored
-        .max_by(|a, b| a.0.total_cmp(&b.0).then_with(|| b.1.cmp(a.1)))
-        .map(|(_, name)| name.clone())
+        .map(|name| (likeness(&folded, name), name))
+        .filter(|(score, _)| *score >= NEAR_ENOUGH)
+        .max_by(|(score, name), (other_score, other)| {
+            score.total_cmp(other_score).then_with(|| other.cmp(name))
+        })?;
+    Some(best.clone())
 }
 
 #[cfg(test)]

@@ -6,9 +6,11 @@ use super::{
     ActionId, CharacterId, CityId, Measure, Name, PersonId, SphereId, Standing, System, Time, Trait,
 };
 
+/// What `/chronicle setup` decides.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub system: System,
+    /// An IANA name, such as `America/New_York`.
     pub zone: String,
     /// The storytellers' role and log channel, which the rules keep and never read.
     pub role: u64,
@@ -19,6 +21,7 @@ pub struct Settings {
     pub salt: u32,
 }
 
+/// An Allies Type or an Influence category.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sphere {
     pub id: SphereId,
@@ -28,6 +31,7 @@ pub struct Sphere {
     pub skills: Vec<Trait>,
 }
 
+/// I6: somewhere that Influence is held and takes effect.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct City {
     pub id: CityId,
@@ -35,16 +39,19 @@ pub struct City {
     pub continent: Name,
 }
 
+/// G4: an entry on a sphere's action list.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ListAction {
     pub id: ActionId,
     pub sphere: SphereId,
     pub level: u32,
     pub name: Name,
-    /// An action that was removed, or made for one off-list request, is kept for what still names it.
+    /// An action that was removed, or made for one off-list request, is kept for what still names
+    /// it.
     pub listed: bool,
 }
 
+/// Anyone who can hold Allies or Influence.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Character {
     pub id: CharacterId,
@@ -56,11 +63,17 @@ pub struct Character {
 }
 
 impl Character {
+    /// Whether this person plays the character. Nobody plays an NPC.
+    pub fn is_played_by(&self, person: Option<PersonId>) -> bool {
+        person.is_some() && self.player == person
+    }
+
     /// Whether players are offered the name and may aim at it.
     pub fn is_known(&self) -> bool {
         matches!(self.standing, Standing::Played | Standing::Npc)
     }
 
+    /// Whether the character is out of play.
     pub fn is_retired(&self) -> bool {
         self.standing == Standing::Retired
     }
@@ -74,7 +87,8 @@ pub struct Score {
     pub value: u32,
 }
 
-/// One number in one sphere, a record of its own so that changing one never stands in the way of undoing another.
+/// One number in one sphere, a record of its own so that changing one never stands in the way of
+/// undoing another.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Holding {
     pub character: CharacterId,
@@ -92,8 +106,18 @@ pub struct Favourite {
 }
 
 /// One sphere in one city.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Place {
     pub sphere: SphereId,
     pub city: CityId,
+}
+
+impl Sphere {
+    /// Whether this name would find it. I1: one category has a second spelling.
+    pub fn answers_to(&self, name: &Name) -> bool {
+        let second_spelling = self.name.folded() == "political" && name.folded() == "politics";
+        self.name.is_same(name) || second_spelling
+    }
 }

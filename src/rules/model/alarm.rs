@@ -1,0 +1,52 @@
+//! What the timer must do next, and when.
+
+use super::{EntryId, Game, REMINDER, Stage, System, Time};
+
+/// Something that happens by itself.
+///
+/// A21: what is due together happens in this order, so Attacks resolve after any refresh, and in
+/// the order declared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Alarm {
+    PeriodEnds,
+    Reminder,
+    /// Of the Attack that this entry declared.
+    WindowEnds(EntryId),
+}
+
+impl Game {
+    /// When the timer next has something to do.
+    pub fn next_due(&self) -> Option<Time> {
+        self.next_alarm().map(|(due, _)| due)
+    }
+
+    /// G3: no timer runs in a pause, and what fell due in one happens when play resumes.
+    pub fn next_alarm(&self) -> Option<(Time, Alarm)> {
+        if !self.is_set_up() || self.is_paused() {
+            return None;
+        }
+        let alarms = [self.period_alarm(), self.window_alarm()];
+        let (due, alarm) = alarms.into_iter().flatten().min()?;
+        Some((due.max(self.pause().resumed), alarm))
+    }
+
+    /// The first defense window to end.
+    pub fn window_alarm(&self) -> Option<(Time, Alarm)> {
+        let timed = self
+            .attacks
+            .all()
+            .filter_map(|attack| Some((attack.due?, attack.entry)));
+        let (due, entry) = timed.min()?;
+        Some((Time(due.0 + self.pause().total), Alarm::WindowEnds(entry)))
+    }
+
+    fn period_alarm(&self) -> Option<(Time, Alarm)> {
+        let period = self.period();
+        let ends = period.ends?;
+        match (period.stage, self.system()) {
+            (Stage::Waiting, _) => None,
+            (Stage::Open, System::Influence) => Some((ends + -REMINDER, Alarm::Reminder)),
+            _ => Some((ends, Alarm::PeriodEnds)),
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! A player and their characters.
+//!
+//! G7: sheets are the storytellers'. Creating, claiming or changing a character waits for their
+//! approval, and shows nothing until then.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::command::Personal;
+use super::facts::{Notice, Refusal, Refused, ensure};
+use super::ledger::Ledger;
+use super::model::{
+    CharacterId, Favourite, Game, Kind, Matter, Measure, Name, PersonId, Sheet, System,
+};
+use super::rulebook::AlliesNumbers;
+use super::{desk, limits};
+
+pub(super) fn carry_out(ledger: &mut Ledger, wish: &Personal) -> Refused {
+    let person = ledger.caller.person.ok_or(Refusal::NoLongerYours)?;
+    match wish {
+        Personal::Create(sheet) => ask_to_create(ledger, person, sheet),
+        Personal::Claim(character) => claim(ledger, person, *character),
+        Personal::Switch(character) => switch(ledger, person, *character),
+        Personal::Erase => {
+            ledger.kind = Kind::Erasure;
+            desk::unlink(ledger, person);
+            ledger.acknowledge(person, Notice::Erased);
+            Ok(())
+        }
+    }
+}
+
+/// Whether someone else plays the character is for the storytellers to say, not for a refusal.
+fn claim(ledger: &mut Ledger, person: PersonId, character: CharacterId) -> Refused {
+    ledger.check_target(ledger.caller, character)?;
+    if ledger.character(character).is_played_by(Some(person)) {
+        return Err(Refusal::AlreadyYours(ledger.name(character)));
+    }
+    let already_asked = ledger
+        .waiting(person)
+        .any(|request| request.character == Some(character));
+    ensure(!already_asked, Refusal::AlreadyAsked)?;
+    ledger.concerns(character);
+    ledger.ask(Some(character), Some(person), Matter::Claim)
+}
+
+fn switch(ledger: &mut Ledger, person: PersonId, character: CharacterId) -> Refused {
+    ledger.whose(ledger.caller.as_player(), Some(character))?;
+    ledger.check_in_play(character)?;
+    ledger.kind = Kind::Character;
+    ledger.put(Favourite { person, character });
+    ledger.acknowledge(character, Notice::Switched(ledger.name(character)));
+    Ok(())
+}
+
+fn ask_to_create(ledger: &mut Ledger, person: PersonId, sheet: &Sheet) -> Refused {
+    let name = limits::name(&sheet.name)?;
+    // G1: a clash with a hidden name is left for the storyteller who approves.
+    if let Some(known) = ledger
+        .targets(ledger.caller)
+        .find(|known| known.name.is_same(&name))
+    {
+        return Err(Refusal::NameTaken(known.name.clone()));
+    }
+    let already_asked = ledger.waiting(person).any(|request| {
+        matches!(&request.matter, Matter::Creation(asked) if Name::new(&asked.name).is_same(&name))
+    });
+    ensure(!already_asked, Refusal::AlreadyAsked)?;
+    check_fields(ledger, sheet)?;
+    match ledger.system() {
+        System::Allies => check_starting_allies(ledger, sheet)?,
+        System::Influence => check_starting_influence(ledger, sheet)?,
+    }
+    let sheet = Sheet {
+        name: name.into(),
+        values: sheet.values.clone(),
+        ..Sheet::default()
+    };
+    ledger.ask(None, Some(person), Matter::Creation(sheet))
+}
+
+/// Asks for those of the sheet's numbers that differ from the character's.
+pub(super) fn ask_to_change(
+    ledger: &mut Ledger,
+    character: CharacterId,
+    sheet: &Sheet,
+    why: &str,
+) -> Refused {
+    check_fields(ledger, sheet)?;
+    let mut values = sheet.values.clone();
+    values.retain(|(field, wanted)| {
+        let current = ledger.value(character, *field).unwrap_or(0);
+        *wanted != Some(current)
+    });
+    ensure(!values.is_empty(), Refusal::NothingToChange)?;
+    let matter = Matter::SheetChange {
+        sheet: Sheet {
+            values,
+            ..Sheet::default()
+        },
+        why: limits::details(why)?,
+    };
+    ledger.ask(Some(character), None, matter)
+}
+
+/// Each field is given once. Growth and what is spent come only from play.
+fn check_fields(game: &Game, sheet: &Sheet) -> Refused {
+    let name_of = |field| game.names().field(game.system(), field);
+    let mut given = BTreeSet::new();
+    for &(field, value) in &sheet.values {
+        game.check_value(field, value)?;
+        if !given.insert(field) {
+            return Err(Refusal::SaidTwice(name_of(field)));
+        }
+    }
+    for &(field, _) in &sheet.values {
+        if field.measure().is_some_and(Measure::comes_from_play) {
+            return Err(Refusal::NotYoursToSet(name_of(field)));
+        }
+    }
+    Ok(())
+}
+
+/// A13: a new character has only a few Standard Types, each at the first level.
+fn check_starting_allies(game: &Game, sheet: &Sheet) -> Refused {
+    let levels = levels_on(sheet);
+    let few_enough = levels.len() <= game.rulebook().allies.starting_types as usize;
+    let low_enough = levels
+        .iter()
+        .all(|level| *level <= AlliesNumbers::STARTING_LEVEL);
+    ensure(
+        few_enough && low_enough,
+        Refusal::CreationLimit(System::Allies),
+    )
+}
+
+/// I2: creation gives no level above what can be bought, and no more levels in all than the
+/// character has Traits, if any are recorded.
+fn check_starting_influence(game: &Game, sheet: &Sheet) -> Refused {
+    let system = System::Influence;
+    let levels = levels_on(sheet);
+    let low_enough = levels
+        .iter()
+        .all(|level| *level <= game.rulebook().influence.buy_cap);
+    ensure(low_enough, Refusal::CreationLimit(system))?;
+
+    let traits = sheet
+        .values
+        .iter()
+        .filter(|(field, _)| field.place().is_none());
+    if let Some(cap) = traits.filter_map(|(_, value)| *value).sum1() {
+        let total: u32 = levels.iter().sum();
+        ensure(total <= cap, Refusal::OverCap { system, cap })?;
+    }
+    Ok(())
+}
+
+/// Each Standard or Influence level on a sheet, other than 0.
+fn levels_on(sheet: &Sheet) -> Vec<u32> {
+    sheet
+        .values
+        .iter()
+        .filter(|(field, _)| field.measure() == Some(Measure::Level))
+        .filter_map(|(_, value)| *value)
+        .filter(|level| *level > 0)
+        .collect()
+}

@@ -1,0 +1,12 @@
+//! A test for each clause of the rules, named after it. Each calls the rules directly, and reads
+//! facts rather than words.
+
+mod allies;
+mod desk;
+mod general;
+mod influence;
+mod months;
+pub(crate) mod random;
+mod refusals;
+pub(crate) mod table;
+mod twins;
