@@ -144,7 +144,7 @@ impl Game {
             OrderAim::Trace(_) => self.check_trace(order),
             OrderAim::Attack(_) => self.check_attack(order),
             OrderAim::Grow => self.check_grow(order, level),
-            OrderAim::Gift(_) => check_whole_aid(order),
+            OrderAim::Gift(_) => check_gift(order),
             OrderAim::Assist(helped) => self.check_assist(order, helped),
             _ => Ok(()),
         }
@@ -192,7 +192,7 @@ impl Game {
         if self.level(order.character, helped) == 0 {
             return Err(Refusal::NoInfluence(self.place_name(helped)));
         }
-        check_whole_aid(order)
+        check_gift(order)
     }
 
     /// I8: no order takes more than so many actions.
@@ -210,8 +210,9 @@ pub(super) fn actions_taken(order: &Order) -> u32 {
     order.own() + order.aid * InfluenceNumbers::AID_RATE
 }
 
-/// I7: a gift that would not come to a whole number of aid is refused.
-fn check_whole_aid(order: &Order) -> Refused {
+/// I7: aid cannot be given on, and a gift must come to a whole number of aid.
+fn check_gift(order: &Order) -> Refused {
+    ensure(order.aid == 0, Refusal::AidAbovePrice { price: 0 })?;
     ensure(
         order.effect.is_multiple_of(InfluenceNumbers::AID_RATE),
         Refusal::OddGift,
