@@ -1,28 +1,45 @@
 //! What a chronicle remembers: its records, and the `Game` that holds the live ones.
 
 mod act;
+mod caller;
+mod names;
+mod units;
+mod table;
+mod history;
 mod allies;
+mod alarm;
 mod calendar;
 mod field;
 mod game;
 mod ids;
+mod kind;
 mod influence;
+mod lookup;
 mod name;
 mod records;
 mod request;
 mod roll;
 mod sheet;
+mod source;
 mod values;
 
 pub use act::*;
+pub use caller::*;
+pub use names::*;
+pub use units::*;
+pub use table::*;
+pub use history::*;
 pub use allies::*;
+pub use alarm::*;
 pub use calendar::*;
 pub use field::*;
 pub use game::*;
 pub use ids::*;
+pub use kind::*;
 pub use influence::*;
 pub use name::*;
 pub use records::*;
 pub use request::*;
 pub use roll::*;
 pub use sheet::*;
+pub use source::*;
