@@ -9,11 +9,9 @@ use super::{Failure, chosen, is_played, name, numbered_lines, try_each};
 use crate::support::{self, Run, Shown};
 
 /// What is played unless `CATSPAW_RESTARTS=all`, or `SCENARIO` is set.
-const SAMPLE: [&str; 4] = [
+const SAMPLE: [&str; 2] = [
     "tests/scenarios/allies/trace.play",
-    "tests/scenarios/desk/after-a-rename.play",
     "tests/scenarios/desk/undo-close.play",
-    "tests/scenarios/influence/chain.play",
 ];
 
 #[test]
