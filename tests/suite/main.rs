@@ -1,6 +1,7 @@
 //! The one integration-test binary, because linking is slow.
 
 mod process;
+mod rooms;
 mod scenarios;
 mod secrecy;
 mod support;
