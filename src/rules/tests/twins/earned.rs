@@ -1,0 +1,418 @@
+//! What the rules entitle the observer to learn from a ruling.
+//!
+//! This is read from the storytellers' side alone, the changed records and the events. It never
+//! looks at a notice or a dossier, which are what is being tested. Where two rulings earn the
+//! same, the observer must be shown the same.
+
+use std::fmt::Debug;
+use std::mem::discriminant;
+
+use itertools::Itertools;
+
+use super::Observer;
+use crate::rules::command::Command;
+use crate::rules::desk::Task;
+use crate::rules::facts::{Audience, Change, Event, Judgement};
+use crate::rules::ledger::Ruling;
+use crate::rules::model::{
+    Aim, Attack, Bar, CharacterId, Contact, Deed, Effect, Game, How, Kind, Matter, Name, Outcome,
+    Request, Roll, Row, Term,
+};
+use crate::rules::rulebook::Blocks;
+
+/// Each fact that a ruling gives the observer, written out. `command` is `None` for the timer.
+pub fn earned(
+    observer: &Observer,
+    before: &Game,
+    command: Option<&Command>,
+    ruling: &Ruling,
+) -> Vec<String> {
+    let mut reading = Reading {
+        observer,
+        before,
+        command,
+        ruling,
+        facts: Vec::new(),
+    };
+    for change in &ruling.changes {
+        reading.change(change);
+    }
+    for event in &ruling.events {
+        reading.event(event);
+    }
+    if !reading.facts.is_empty() {
+        reading.occasion();
+    }
+    reading.facts
+}
+
+struct Reading<'a> {
+    observer: &'a Observer,
+    before: &'a Game,
+    command: Option<&'a Command>,
+    ruling: &'a Ruling,
+    facts: Vec<String>,
+}
+
+fn fact(what: impl Debug) -> String {
+    format!("{what:?}")
+}
+
+impl Reading<'_> {
+    fn learn(&mut self, what: impl Debug) {
+        self.facts.push(fact(what));
+    }
+
+    fn owns(&self, character: CharacterId) -> bool {
+        self.observer.characters.contains(&character)
+    }
+
+    fn name(&self, character: CharacterId) -> Name {
+        self.ruling.game.names().character(character)
+    }
+
+    fn task(&self) -> Option<&Task> {
+        match self.command? {
+            Command::Desk { task, .. } => Some(task),
+            _ => None,
+        }
+    }
+
+    /// Whoever is touched by a ruling knows when, and what a storyteller did and wrote.
+    fn occasion(&mut self) {
+        let deed = match self.task() {
+            Some(Task::Answer { answer, .. }) => fact(answer),
+            task => fact(task.map(discriminant)),
+        };
+        self.learn((self.ruling.at, deed));
+    }
+
+    fn change(&mut self, change: &Change) {
+        let before = change.before.as_ref().and_then(|row| self.known_part(row));
+        let after = change.after.as_ref().and_then(|row| self.known_part(row));
+        if before != after {
+            self.facts
+                .extend([before, after].map(Option::unwrap_or_default));
+        }
+        let is_overruled = matches!(self.task(), Some(Task::Result { .. }));
+        if let (true, Some(Row::Deed(deed))) = (is_overruled, &change.after) {
+            self.overruled(deed);
+        }
+    }
+
+    /// G2: what is public, and what is the observer's own. A new kind of record is decided here.
+    fn known_part(&self, row: &Row) -> Option<String> {
+        let own = |character: CharacterId, what: &dyn Debug| {
+            self.owns(character)
+                .then(|| fact((row.table(), character, what)))
+        };
+        match row {
+            Row::Settings(_) | Row::Rulebook(_) | Row::Pause(_) | Row::Period(_) => Some(fact(row)),
+            Row::Sphere(_) | Row::City(_) => Some(fact(row)),
+            Row::ListAction(action) => action.listed.then(|| fact(action)),
+            Row::Character(character) if self.owns(character.id) => Some(fact(character)),
+            Row::Character(other) => other.is_known().then(|| fact((other.id, &other.name))),
+            Row::Favourite(favourite) => own(favourite.character, favourite),
+            Row::Request(request) => self.request(request),
+            Row::Score(score) => own(score.character, score),
+            Row::Holding(holding) => own(holding.character, holding),
+
+            Row::Spend(spend) => own(spend.character, &(spend.sphere, spend.source, spend.uses)),
+            Row::Brace(brace) => own(brace.character, brace),
+            Row::Purchase(purchase) => own(purchase.character, purchase),
+            Row::Modifier(modifier) => own(modifier.character, &(modifier.sphere, modifier.dice)),
+            Row::Gift(gift) => own(
+                gift.recipient,
+                &(self.name(gift.donor), gift.sphere, gift.act, gift.uses),
+            ),
+            Row::Placement(placed) => {
+                own(placed.owner, &(placed.sphere, placed.effect, placed.ends))
+            }
+            // A20: an attacker does not learn whether their Attack counted.
+            Row::Limit(limit) => match limit.bar {
+                Bar::Week { target, .. } => {
+                    own(limit.character, &(limit.sphere, target, limit.ends))
+                }
+                Bar::LockOut => own(limit.character, &(limit.sphere, limit.ends)),
+            },
+            Row::Attack(attack) => self.open_attack(attack),
+            // Any other lead is earned through the event that gives it.
+            Row::Lead(lead) if lead.clue.how == How::Granted => own(lead.holder, &lead.clue),
+            Row::Lead(_) | Row::Deed(_) => None,
+
+            Row::Order(order) => own(order.character, order),
+            Row::Aid(aid) => own(
+                aid.character,
+                &(aid.sphere, aid.city, aid.actions, self.donor()),
+            ),
+            Row::Contact(contact) => self.contact(contact),
+        }
+    }
+
+    /// G5: the dice and the witnesses on a card are the storytellers'.
+    fn request(&self, request: &Request) -> Option<String> {
+        let is_own = match request.audience() {
+            Audience::Character(character) => self.owns(character),
+            Audience::Person(person) => self.observer.caller.person == Some(person),
+        };
+        if !is_own {
+            return None;
+        }
+        let matter = match &request.matter {
+            Matter::Outcome {
+                place,
+                action,
+                details,
+                ..
+            } => fact((place, action, details)),
+            other => fact(other),
+        };
+        let action = request
+            .matter
+            .action()
+            .and_then(|id| self.ruling.game.actions.get(&id));
+        Some(fact((
+            request.id,
+            request.character,
+            request.verdict,
+            matter,
+            action,
+        )))
+    }
+
+    /// I7: the recipient of a gift is told who gave it.
+    fn donor(&self) -> Option<Name> {
+        match self.command? {
+            Command::Play { actor, .. } => Some(self.name(*actor)),
+            _ => None,
+        }
+    }
+
+    /// I13, I14: a contact is anonymous until it is Traced.
+    fn contact(&self, contact: &Contact) -> Option<String> {
+        let Contact {
+            holder,
+            number,
+            sphere,
+            city,
+            venue,
+            meeting,
+            month,
+            ..
+        } = *contact;
+        let name = contact.named.then(|| self.name(contact.other));
+        self.owns(holder)
+            .then(|| fact((holder, number, sphere, city, venue, meeting, month, name)))
+    }
+
+    /// A21: a target with Standard dots in the Type is told that it is under attack, not by whom.
+    fn open_attack(&self, attack: &Attack) -> Option<String> {
+        let is_attacker = self.owns(attack.deed.actor);
+        let is_warned = self.is_warned_of(&attack.deed, attack.void);
+        let attacker = is_attacker.then_some(attack.deed.actor);
+        (is_attacker || is_warned).then(|| {
+            fact((
+                attacker,
+                attack.target(),
+                is_warned,
+                attack.deed.sphere,
+                attack.due,
+            ))
+        })
+    }
+
+    fn is_warned_of(&self, attack: &Deed, void: bool) -> bool {
+        let target = attack.target().unwrap();
+        let held = self.before.level(target, self.before.home(attack.sphere));
+        let was_told = match self.before.attacks.get(&attack.entry) {
+            Some(declared) => declared.told,
+            None => held > 0 && !void,
+        };
+        self.owns(target) && was_told
+    }
+
+    fn event(&mut self, event: &Event) {
+        match event {
+            Event::Acted { deed, roll, .. } => {
+                if self.owns(deed.actor) {
+                    self.own_result(deed);
+                    self.own_dice(deed, roll.as_ref());
+                }
+                self.witnessed(deed);
+            }
+            Event::Clashed {
+                deed,
+                defense,
+                void,
+                won,
+                ..
+            } => {
+                if self.owns(deed.actor) {
+                    self.learn((deed.actor, deed.sphere, deed.aim, won));
+                }
+                if self.is_warned_of(deed, *void) {
+                    self.defended(deed, defense.as_ref(), *won);
+                }
+            }
+            Event::Closed(reckoning) => {
+                let own = reckoning
+                    .judged
+                    .iter()
+                    .filter(|judged| self.owns(judged.order.character));
+                let results = own.map(|judged| (judged.order.number, worked(&judged.verdict)));
+                self.learn(results.sorted().collect_vec());
+            }
+            Event::ResolvedEarly { .. }
+            | Event::Locked
+            | Event::Breach(_)
+            | Event::Undid { .. } => {}
+        }
+    }
+
+    /// A storyteller's new result is told to the actor and, for an Attack, to its target.
+    fn overruled(&mut self, deed: &Deed) {
+        if self.owns(deed.actor) {
+            self.own_result(deed);
+        }
+        let is_over = self.before.attacks.get(&deed.entry).is_none();
+        let is_target = deed.target().is_some_and(|target| self.owns(target));
+        if deed.act.kind() == Kind::Attack && is_over && is_target {
+            self.learn((deed.sphere, deed.aim, deed.outcome));
+        }
+    }
+
+    /// The result of the observer's own action, and what an investigation finds (A26 to A30).
+    fn own_result(&mut self, deed: &Deed) {
+        let game = self.before;
+        let place = game.home(deed.sphere);
+        let traced = deed.traces().and_then(|entry| game.deeds.get(&entry));
+        let outcome = match deed.outcome {
+            // A33: an ordinary success on a secret action reads exactly as a failure.
+            Some(Outcome::Success) if traced.is_some_and(|traced| traced.secret) => {
+                Some(Outcome::Failure)
+            }
+            other => other,
+        };
+        let aim = game.names().aim(deed.act, deed.aim);
+        self.learn((
+            deed.actor,
+            deed.sphere,
+            deed.act,
+            aim,
+            &deed.details,
+            deed.secret,
+            deed.uses,
+            outcome,
+        ));
+        if !outcome.is_some_and(Outcome::succeeded) {
+            return;
+        }
+
+        let is_exceptional = outcome == Some(Outcome::Exceptional);
+        match (deed.act.kind(), deed.aim, traced) {
+            (Kind::CheckHold, Aim::Character(target), _) if is_exceptional => {
+                self.learn(game.level(target, place));
+            }
+            (Kind::CheckHold, Aim::Character(target), _) => {
+                self.learn(game.level(target, place).cmp(&deed.acting_level));
+            }
+            (Kind::CheckType, Aim::Level(level), _) if is_exceptional => {
+                let holders = game.holders(place, level).map(|holder| self.name(holder));
+                self.learn(holders.sorted().collect_vec());
+            }
+            (Kind::CheckType, Aim::Level(level), _) => {
+                self.learn(game.holders(place, level).count())
+            }
+            (Kind::ReadBlock, Aim::Action(read), _) => {
+                let strengths = self.effects(deed, None).filter_map(|effect| match effect {
+                    Effect::Block { act, strength } if act == read => Some(strength),
+                    _ => None,
+                });
+                let strength = match game.rulebook().blocks {
+                    Blocks::Sum => strengths.sum(),
+                    Blocks::Highest => strengths.max().unwrap_or(0),
+                };
+                self.learn(strength);
+            }
+            (Kind::Trace, _, Some(traced)) => self.learn(self.responsible(traced)),
+            _ => {}
+        }
+    }
+
+    /// A12: the faces are seen only for a roll that commits exactly its cost, and is no Trace.
+    fn own_dice(&mut self, deed: &Deed, roll: Option<&Roll>) {
+        let is_bare = deed.uses == self.before.act_level(deed.act);
+        if is_bare && deed.act.kind() != Kind::Trace {
+            self.learn(roll.map(|roll| &roll.faces));
+        }
+    }
+
+    /// A22, A23: the defender sees their own dice. With a Defend and an exceptional roll, they
+    /// learn who it was.
+    fn defended(&mut self, attack: &Deed, defense: Option<&Roll>, lost: bool) {
+        self.learn((attack.sphere, attack.aim, defense, lost));
+        let had_defend =
+            defense.is_some_and(|roll| roll.pool.0.iter().any(|(term, _)| *term == Term::Defend));
+        if had_defend && defense.map(Roll::outcome) == Some(Outcome::Exceptional) {
+            self.learn(self.responsible(attack));
+        }
+    }
+
+    /// A28, A31, A32: what the observer's Watches and Follows see of another's action.
+    fn witnessed(&mut self, deed: &Deed) {
+        for &watcher in &self.observer.characters {
+            if watcher == deed.actor || self.before.character(watcher).is_retired() {
+                continue;
+            }
+            let mut is_noticed = false;
+            let mut sees_who = false;
+            let mut sees_all = false;
+            for effect in self.effects(deed, Some(watcher)) {
+                let (exceptional, names_actor) = match effect {
+                    Effect::Watch { act, exceptional } if act == deed.act => {
+                        (exceptional, !deed.secret)
+                    }
+                    Effect::Follow {
+                        target,
+                        exceptional,
+                    } if target == deed.actor => (exceptional, true),
+                    _ => continue,
+                };
+                is_noticed = true;
+                sees_who |= names_actor || exceptional;
+                sees_all |= exceptional;
+            }
+            if is_noticed {
+                let names = self.ruling.game.names();
+                let who = sees_who.then(|| self.name(deed.actor));
+                let all = sees_all.then(|| (names.aim(deed.act, deed.aim), &deed.details));
+                self.learn((watcher, deed.sphere, names.act(deed.act), who, all));
+            }
+        }
+    }
+
+    /// What was running in a deed's Type, of one owner's or of everyone's.
+    fn effects(&self, deed: &Deed, owner: Option<CharacterId>) -> impl Iterator<Item = Effect> {
+        let clock = self.before.game_time(self.ruling.at);
+        let running = self.before.running(deed.sphere, clock);
+        running
+            .filter(move |placement| owner.is_none_or(|owner| owner == placement.owner))
+            .map(|placement| placement.effect)
+    }
+
+    fn responsible(&self, deed: &Deed) -> Vec<Name> {
+        let everyone = std::iter::once(&deed.actor).chain(&deed.donors);
+        everyone.map(|character| self.name(*character)).collect()
+    }
+}
+
+/// I17: a report says what worked, and never by how much.
+fn worked(verdict: &Judgement) -> Option<bool> {
+    match verdict {
+        Judgement::Stood => Some(true),
+        Judgement::Endeavor { succeeded, .. }
+        | Judgement::Trace { succeeded, .. }
+        | Judgement::Attack { succeeded, .. } => Some(*succeeded),
+        Judgement::Void(_) => None,
+    }
+}
