@@ -35,6 +35,7 @@ pub(super) fn action_list(game: &Game) -> Message {
                 sphere: sphere.id,
                 level: action.level,
                 name: action.name.clone().into(),
+                description: None,
             });
         }
     }

@@ -16,13 +16,24 @@ fn worded(problems: &[Problem]) -> Vec<String> {
 impl Referee {
     pub async fn import(&self, visit: &Visit, name: &str, bytes: &[u8]) -> Answered<Message> {
         let (_, game) = self.storytelling(visit).await?;
-        let file = match roster::read(name, bytes, &Vocabulary::of(&game)) {
-            Ok(file) => file,
+        let context = roster::Context {
+            vocabulary: Vocabulary::of(&game),
+            characters: Default::default(),
+            actions: Default::default(),
+        };
+        let source = match roster::Source::open(name, bytes, &context.vocabulary) {
+            Ok(source) => source,
+            Err(problem) => return Ok(import::unreadable(&worded(&[problem]))),
+        };
+        let reading = roster::read(&source, &context, &Default::default());
+        let file = reading.remarks;
+        let contents = match reading.contents {
+            Ok(contents) => contents,
             Err(problems) => return Ok(import::unreadable(&worded(&problems))),
         };
         let mut replace = None;
-        let (held, task) = match file.contents {
-            Contents::Roster(sheets) => (
+        let (held, task) = match contents {
+            Contents::Roster(roster::Roster { sheets, .. }) => (
                 FileHolds::Characters(sheets.len()),
                 Task::ImportRoster(sheets),
             ),

@@ -2,94 +2,271 @@
 
 use std::collections::HashMap;
 
-use super::cell;
-use super::header::Header;
-use super::problem::{Findings, Problem};
-use crate::roster::Vocabulary;
-use crate::rules::model::{ListRow, MAX_ACTION_LEVEL, fold};
+use strum::{Display, EnumIter};
+
+use super::findings::Findings;
+use super::listing::{Heading, Listing, Record};
+use super::problem::{Problem, excerpt};
+use super::table::Table;
+use super::{Context, Vocabulary, cell};
+use crate::rules::model::{ListRow, MAX_ACTION_LEVEL, MAX_NAME, Name, SphereId, fold};
+
+/// The longest description of an action, in characters.
+const MAX_DESCRIPTION: usize = 1000;
+/// A first clause that is shorter than this would not tell one action from another.
+const MIN_SHORTENED: usize = 12;
+/// Words that stand in lower case inside a person's name.
+const PARTICLES: [&str; 14] = [
+    "al", "bin", "da", "de", "del", "der", "di", "du", "el", "la", "le", "of", "van", "von",
+];
 
 /// A column of an action list.
-#[derive(Clone, Copy, PartialEq, strum::Display)]
+#[derive(Clone, Copy, Display, EnumIter, PartialEq)]
 pub enum Part {
     Sphere,
     Level,
+    /// A heading that only an action list has.
+    Action,
+    /// A heading that a roster may have too.
     Name,
+    Description,
 }
 
-impl Part {
-    pub fn read(heading: &str) -> Option<Self> {
-        match fold(heading).as_str() {
-            "sphere" | "type" | "category" => Some(Self::Sphere),
-            "level" => Some(Self::Level),
-            "name" | "action" | "endeavor" | "endeavour" => Some(Self::Name),
-            _ => None,
+impl Heading for Part {
+    fn also_called(self) -> &'static [&'static str] {
+        match self {
+            Self::Sphere => &["type", "category", "influence", "allies", "area"],
+            Self::Level => &["lvl", "dots", "cost", "rating"],
+            Self::Action => &[
+                "actions",
+                "action name",
+                "endeavor",
+                "endeavour",
+                "endeavors",
+            ],
+            Self::Name => &[],
+            Self::Description => &["effect", "effects"],
         }
     }
 }
 
-pub fn read(
-    header: &Header,
-    vocabulary: &Vocabulary,
-    findings: &mut Findings,
-) -> Result<Vec<ListRow>, Problem> {
-    let columns = header.columns(findings, |heading, findings| {
-        let part = Part::read(heading);
-        if part.is_none() {
-            findings.ignore(heading);
-        }
-        part
-    });
-    let place = |wanted: Part| {
-        let found = columns
-            .iter()
-            .find(|(_, part)| *part == wanted)
-            .map(|(at, _)| *at);
-        found.ok_or_else(|| {
-            Problem::row(
-                header.row.number,
-                format!("An action list needs a {wanted} column."),
-            )
-        })
-    };
-    let (sphere_at, level_at, name_at) = (
-        place(Part::Sphere)?,
-        place(Part::Level)?,
-        place(Part::Name)?,
-    );
+/// What a table's rows are.
+#[derive(PartialEq)]
+pub enum Verdict {
+    Actions,
+    Characters,
+    /// The headings say actions, but the names look like characters.
+    Unsure,
+}
 
-    let mut first_rows = HashMap::new();
-    let mut list = Vec::new();
-    for row in header.rows(&columns) {
-        let sphere = findings.check(header.cell(row, sphere_at, cell::name));
-        let level = findings.check(header.cell(row, level_at, |text| {
-            cell::number(text, 1..=MAX_ACTION_LEVEL)
-        }));
-        let name = findings.check(header.cell(row, name_at, cell::name));
-        let (Some(typed), Some(level), Some(name)) = (sphere, level, name) else {
-            continue;
+/// Tells an action list from a roster with a row for each holding. A mistake one way shows every
+/// secret level in `/rules`, so a doubt is never settled for the list.
+pub fn judge(listing: &Listing<Part>, context: &Context) -> Verdict {
+    let Some(column) = name_column(listing) else {
+        return Verdict::Characters;
+    };
+    let names: Vec<&str> = listing
+        .records()
+        .filter_map(|row| row.get(column))
+        .collect();
+    let count = |test: &dyn Fn(&str) -> bool| names.iter().filter(|name| test(name)).count();
+    let characters = count(&|name| context.characters.contains(&fold(name)));
+    let actions = count(&|name| is_phrase(name) || context.actions.contains(&fold(name)));
+
+    if column != Part::Name {
+        let are_characters = 2 * characters > names.len();
+        return if are_characters {
+            Verdict::Unsure
+        } else {
+            Verdict::Actions
         };
-        let Some(sphere) = vocabulary.sphere(&typed) else {
-            let why = format!(
-                "This chronicle has no {} \"{typed}\". The row was left out.",
-                vocabulary.system.sphere_word()
-            );
-            findings.warn(Problem::row(row.number, why));
-            continue;
-        };
-        let first = *first_rows
-            .entry((sphere, fold(&name)))
-            .or_insert(row.number);
-        if first != row.number {
-            findings.error(Problem::row(
-                row.number,
-                format!("\"{name}\" is also in row {first}."),
-            ));
+    }
+    if characters == 0 && 2 * actions > names.len() {
+        return Verdict::Actions;
+    }
+    let leads_with_name = listing.position(Part::Name) < listing.position(Part::Level);
+    if leads_with_name || 2 * characters > names.len() {
+        Verdict::Characters
+    } else {
+        Verdict::Unsure
+    }
+}
+
+/// Whether it reads as a sentence: "Hear a rumor", but not "Anna de Vries" or "Mara the Red".
+fn is_phrase(name: &str) -> bool {
+    let words: Vec<&str> = name.split_whitespace().collect();
+    let [first, rest @ ..] = &words[..] else {
+        return false;
+    };
+    let is_article = |word: &&str| matches!(fold(word).as_str(), "a" | "an");
+    let is_common = |word: &&str| {
+        word.chars().all(char::is_lowercase) && !PARTICLES.contains(word) && *word != "the"
+    };
+    let is_capitalised = first.starts_with(char::is_uppercase);
+    rest.iter().any(is_article) || is_capitalised && rest.iter().any(is_common) || rest.len() > 4
+}
+
+/// The column that names each action.
+pub fn name_column(listing: &Listing<Part>) -> Option<Part> {
+    [Part::Action, Part::Name, Part::Description]
+        .into_iter()
+        .find(|column| listing.has(*column))
+}
+
+/// Reads the actions of each table.
+pub fn read(tables: &[&Table], vocabulary: &Vocabulary, findings: &mut Findings) -> Vec<ListRow> {
+    let mut reader = ListReader {
+        vocabulary,
+        findings,
+        list: Vec::new(),
+        first_rows: HashMap::new(),
+        shortened: 0,
+    };
+    for listing in tables.iter().filter_map(|table| Listing::find(table)) {
+        if let Err(problem) = reader.read_table(&listing) {
+            reader.findings.error(problem);
         }
-        list.push(ListRow {
+    }
+    if reader.shortened > 0 {
+        reader.findings.note(format!(
+            "An entry of over {MAX_NAME} characters is kept as the description, under a shortened \
+             name."
+        ));
+    }
+    if reader.list.is_empty() && !reader.findings.has_errors() {
+        let why = "This was taken for an action list, but none of its actions could be read.";
+        reader.findings.error(Problem::file(why));
+    }
+    reader.list
+}
+
+struct ListReader<'a> {
+    vocabulary: &'a Vocabulary,
+    findings: &'a mut Findings,
+    list: Vec<ListRow>,
+    /// Where each name was first seen in each sphere.
+    first_rows: HashMap<(SphereId, String), usize>,
+    shortened: usize,
+}
+
+impl ListReader<'_> {
+    fn read_table(&mut self, listing: &Listing<Part>) -> Result<(), Problem> {
+        listing.check(self.findings);
+        let Some(column) = name_column(listing) else {
+            return listing.require(Part::Name, "An action list");
+        };
+        listing.require(Part::Level, "An action list")?;
+
+        // A sphere or a level may be written once for a block: in a cell, over it, or on its tab.
+        let is_sphere = |text: &&str| self.vocabulary.sphere(text).is_some();
+        let mut sphere = listing.table.tab.as_deref().filter(is_sphere);
+        let mut level = None;
+        for record in listing.records() {
+            let section = record.row.only_cell();
+            let section = section.filter(|text| self.vocabulary.sphere(text).is_some());
+            if let Some(named) = section.or(record.get(Part::Sphere)) {
+                sphere = Some(named);
+                level = None;
+            }
+            if section.is_some() || record.get(column).or(record.get(Part::Level)).is_none() {
+                continue;
+            }
+            if record.get(Part::Level).is_some() || level.is_none() {
+                let read = |text: &str| cell::number(text, 1..=MAX_ACTION_LEVEL);
+                level = self.findings.check(record.read(Part::Level, read));
+            }
+            let Some(sphere) = sphere else {
+                listing.require(Part::Sphere, "An action list")?;
+                let why = format!("The {} is missing.", self.vocabulary.sphere_word());
+                self.findings.error(record.problem(why));
+                continue;
+            };
+            if let Some(sphere) = self.sphere(sphere, &record)
+                && let Some(level) = level
+            {
+                let added = self.add(&record, column, sphere, level);
+                self.findings.check(added);
+            }
+        }
+        Ok(())
+    }
+
+    fn sphere(&mut self, typed: &str, record: &Record<Part>) -> Option<SphereId> {
+        let sphere = self.vocabulary.sphere(typed);
+        if sphere.is_none() {
+            self.findings.lacks_sphere(typed);
+            self.findings.warn(record.problem(format!(
+                "This chronicle has no {} \"{}\". The row was left out.",
+                self.vocabulary.sphere_word(),
+                excerpt(typed)
+            )));
+        }
+        sphere
+    }
+
+    fn add(
+        &mut self,
+        record: &Record<Part>,
+        column: Part,
+        sphere: SphereId,
+        level: u32,
+    ) -> Result<(), Problem> {
+        let mut description = None;
+        if column != Part::Description {
+            description = record.read(Part::Description, read_description)?;
+        }
+        let entry = record.read(column, read_description)?.unwrap_or_default();
+        let name = if entry.chars().count() > MAX_NAME {
+            self.shortened += 1;
+            let is_free = |name: &str| !self.first_rows.contains_key(&(sphere, fold(name)));
+            let name = shorten(&entry, is_free);
+            description.get_or_insert(entry);
+            name
+        } else {
+            record.read(column, cell::name)?
+        };
+        let key = (sphere, fold(&name));
+        if let Some(first) = self.first_rows.get(&key) {
+            return Err(record.problem(format!("\"{name}\" is also in row {first}.")));
+        }
+        self.first_rows.insert(key, record.row.number);
+        self.list.push(ListRow {
             sphere,
             level,
             name,
+            description,
         });
+        Ok(())
     }
-    Ok(list)
+}
+
+fn read_description(text: &str) -> Result<Option<String>, String> {
+    if text.chars().count() > MAX_DESCRIPTION {
+        let start = excerpt(text);
+        return Err(format!(
+            "\"{start}\" is longer than {MAX_DESCRIPTION} characters."
+        ));
+    }
+    Ok((!text.is_empty()).then(|| Name::new(text).into()))
+}
+
+/// The first clause of a long entry; or, if that is too short or is taken, all the words that fit.
+fn shorten(entry: &str, is_free: impl Fn(&str) -> bool) -> String {
+    let fitting: String = entry.chars().take(MAX_NAME - 1).collect();
+    let breaks = [", ", "; ", ": ", ". ", " (", " - ", " – ", " — "];
+    let clause_end = breaks
+        .iter()
+        .flat_map(|mark| fitting.match_indices(mark))
+        .map(|(at, _)| at)
+        .filter(|at| *at >= MIN_SHORTENED)
+        .min();
+    if let Some(end) = clause_end
+        && is_free(&fitting[..end])
+    {
+        return fitting[..end].to_owned();
+    }
+    let whole_words = fitting
+        .rsplit_once(' ')
+        .map_or(&*fitting, |(start, _)| start);
+    format!("{whole_words}…")
 }

@@ -1,34 +1,46 @@
 //! CSV and TSV.
 
 use super::Problem;
-use super::header::Header;
-use super::table::{Size, Table};
-use crate::roster::Vocabulary;
+use super::table::{Row, Size, Table};
 
 /// The last wins a tie, as when there is one column.
 const SEPARATORS: [u8; 4] = *b"|\t;,";
 const SAMPLE_BYTES: usize = 64 << 10;
 
-pub fn read(text: &str, vocabulary: &Vocabulary) -> Result<Table, Problem> {
+/// Reads the text with the separator that shows the most headings. A general sniffer distrusts a
+/// table of over a hundred columns, which a full Allies roster is.
+pub fn read(text: &str, is_heading: impl Fn(&str) -> bool) -> Result<Table, Problem> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let separator = separator(&text, vocabulary);
+    let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
+    let separator = SEPARATORS
+        .into_iter()
+        .max_by_key(|separator| Fit::of(sample, *separator, &is_heading))
+        .unwrap_or(b',');
     Size::default().add_empty(text.bytes().filter(|&byte| byte == separator).count())?;
     let mut table = Table::default();
     fill(&mut table, &text, separator)?;
     Ok(table)
 }
 
-/// The one that shows the most known headings. A general sniffer distrusts a table of over a
-/// hundred columns, which a full Allies roster is.
-fn separator(text: &str, vocabulary: &Vocabulary) -> u8 {
-    let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
-    let known = |separator: &u8| {
+/// How well a separator parts a file. Any known heading beats any number of unknown ones.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Cells(usize),
+    Headings(usize),
+}
+
+impl Fit {
+    fn of(sample: &str, separator: u8, is_heading: impl Fn(&str) -> bool) -> Self {
         let mut table = Table::default();
-        // A fault under the headings is reported when the whole file is read.
-        let _ = fill(&mut table, sample, *separator);
-        Header::find(&table, vocabulary).map(|header| header.known)
-    };
-    SEPARATORS.into_iter().max_by_key(known).unwrap_or(b',')
+        // A fault is reported when the whole file is read.
+        let _ = fill(&mut table, sample, separator);
+        let headings_in = |row: &Row| row.filled().filter(|(_, cell)| is_heading(cell)).count();
+        let widest = table.widest_row().map_or(0, |row| row.filled().count());
+        match table.top().iter().map(headings_in).max() {
+            None | Some(0) => Self::Cells(widest),
+            Some(headings) => Self::Headings(headings),
+        }
+    }
 }
 
 fn fill(table: &mut Table, text: &str, separator: u8) -> Result<(), Problem> {
@@ -39,7 +51,8 @@ fn fill(table: &mut Table, text: &str, separator: u8) -> Result<(), Problem> {
         .from_reader(text.as_bytes());
     let mut size = Size::default();
     let mut record = csv::StringRecord::new();
-    let (mut number, mut start) = (0, 0);
+    let mut number = 0;
+    let mut start = 0;
     while reader.read_record(&mut record).map_err(Problem::damaged)? {
         let end = reader.position().byte() as usize;
         let source = &text[start..end];
@@ -54,7 +67,7 @@ fn fill(table: &mut Table, text: &str, separator: u8) -> Result<(), Problem> {
             ));
         }
         for (column, cell) in record.iter().enumerate() {
-            table.set((number, column), cell, &mut size)?;
+            table.set(number, column, cell, &mut size)?;
         }
         if let Some(row) = table.rows.last_mut().filter(|row| row.number == number) {
             row.separated = record.len();

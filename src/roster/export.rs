@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use rust_xlsxwriter::{DataValidation, DataValidationRule, Format, Workbook, XlsxError};
 use strum::IntoEnumIterator;
 
-use super::formula::guard;
+use super::formula::{guard, name_cell};
 use super::table::{MAX_COLUMNS, MAX_ROWS};
 use crate::roster::{Column, Vocabulary};
 use crate::rules::model::{Field, ListRow, Sheet, Standing};
@@ -13,13 +13,23 @@ use crate::rules::model::{Field, ListRow, Sheet, Standing};
 /// Without it Excel takes UTF-8 for the local code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
+/// A level that play has changed since it was imported.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LevelChange {
+    pub character: String,
+    pub field: Field,
+    pub before: u32,
+    pub now: u32,
+}
+
 /// One row for each character, less the columns that are empty for everyone.
 pub fn roster_csv(sheets: &[Sheet], vocabulary: &Vocabulary) -> Vec<u8> {
-    let recorded = sheets
+    let recorded: HashSet<Field> = sheets
         .iter()
         .flat_map(|sheet| &sheet.values)
-        .filter(|(_, value)| value.is_some());
-    let recorded: HashSet<Field> = recorded.map(|(field, _)| *field).collect();
+        .filter(|(_, value)| value.is_some())
+        .map(|(field, _)| *field)
+        .collect();
     let mut columns = every_column(vocabulary.fields());
     columns.retain(|column| match column {
         Column::Name => true,
@@ -28,42 +38,58 @@ pub fn roster_csv(sheets: &[Sheet], vocabulary: &Vocabulary) -> Vec<u8> {
         Column::Number(field) => recorded.contains(field),
     });
 
-    let headings = columns
-        .iter()
-        .map(|column| heading(*column, vocabulary))
-        .collect();
-    let rows = sheets.iter().map(|sheet| {
-        let values: HashMap<Field, Option<u32>> = sheet.values.iter().copied().collect();
-        let cell = |column: &Column| match column {
-            Column::Name => Some(sheet.name.clone()),
-            Column::Player => sheet.player.clone(),
-            Column::Standing => sheet.standing.map(|standing| standing.to_string()),
-            Column::Number(field) => values
-                .get(field)
-                .copied()
-                .flatten()
-                .map(|value| value.to_string()),
-        };
-        columns
-            .iter()
-            .map(|column| cell(column).unwrap_or_default())
-            .collect()
-    });
-    to_csv([headings].into_iter().chain(rows))
+    let headings = columns.iter().map(|column| heading(*column, vocabulary));
+    let mut rows = vec![headings.collect()];
+    rows.extend(sheets.iter().map(|sheet| roster_row(sheet, &columns)));
+    to_csv(rows)
 }
 
-pub fn list_csv(rows: &[ListRow], vocabulary: &Vocabulary) -> Vec<u8> {
-    let spheres: HashMap<_, _> = vocabulary
-        .spheres
+fn roster_row(sheet: &Sheet, columns: &[Column]) -> Vec<String> {
+    let values: HashMap<Field, Option<u32>> = sheet.values.iter().copied().collect();
+    let cell = |column: &Column| match column {
+        Column::Name => Some(name_cell(&sheet.name)),
+        Column::Player => sheet.player.as_deref().map(name_cell),
+        Column::Standing => sheet.standing.map(|standing| standing.to_string()),
+        Column::Number(field) => values.get(field)?.map(|value| value.to_string()),
+    };
+    columns
         .iter()
-        .map(|(id, name)| (*id, name.as_str()))
-        .collect();
-    let headings = ["Sphere", "Level", "Name"].map(String::from).to_vec();
-    let rows = rows.iter().map(|row| {
-        let sphere = spheres.get(&row.sphere).copied().unwrap_or_default();
-        vec![sphere.to_owned(), row.level.to_string(), row.name.clone()]
-    });
-    to_csv([headings].into_iter().chain(rows))
+        .map(|column| cell(column).unwrap_or_default())
+        .collect()
+}
+
+/// The action list, one row for each action.
+pub fn list_csv(actions: &[ListRow], vocabulary: &Vocabulary) -> Vec<u8> {
+    let mut headings = ["Sphere", "Level", "Name"].map(String::from).to_vec();
+    if actions.iter().any(|action| action.description.is_some()) {
+        headings.push("Description".into());
+    }
+    let mut rows = vec![headings];
+    for action in actions {
+        let mut row = vec![
+            name_cell(vocabulary.sphere_name(action.sphere)),
+            action.level.to_string(),
+            name_cell(&action.name),
+        ];
+        row.extend(action.description.clone());
+        rows.push(row);
+    }
+    to_csv(rows)
+}
+
+/// One row for each changed level.
+pub fn changes_csv(changes: &[LevelChange], vocabulary: &Vocabulary) -> Vec<u8> {
+    let headings = ["Character", "Field", "Before", "Now"];
+    let mut rows = vec![headings.map(String::from).to_vec()];
+    for change in changes {
+        rows.push(vec![
+            name_cell(&change.character),
+            vocabulary.heading(change.field),
+            change.before.to_string(),
+            change.now.to_string(),
+        ]);
+    }
+    to_csv(rows)
 }
 
 /// CSV in which no cell runs as a formula.

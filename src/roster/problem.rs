@@ -2,59 +2,49 @@
 
 use std::fmt::{self, Display};
 
-use super::{Contents, Import};
+use itertools::Itertools;
 
-/// More than anyone mends in one sitting. The rest are counted.
-const MAX_LISTED: usize = 200;
 const MAX_QUOTED: usize = 100;
+const MAX_NAMED: usize = 12;
 
 /// Plain text that may quote the file: escape it before showing it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
-    /// As the spreadsheet numbers it.
-    pub row: Option<usize>,
-    pub column: Option<String>,
-    pub message: String,
+    /// From the widest to the narrowest: a tab, a row, a column.
+    place: Vec<String>,
+    message: String,
 }
 
 impl Problem {
+    /// A problem of the file as a whole.
     pub(super) fn file(message: impl Into<String>) -> Self {
         Self {
-            row: None,
-            column: None,
+            place: Vec::new(),
             message: message.into(),
         }
     }
 
-    pub(super) fn row(row: usize, message: impl Into<String>) -> Self {
-        Self {
-            row: Some(row),
-            ..Self::file(message)
-        }
+    /// A problem of one row, as the spreadsheet numbers it.
+    pub(super) fn row(number: usize, message: impl Into<String>) -> Self {
+        Self::file(message).under(&format!("Row {number}"))
     }
 
     pub(super) fn damaged(cause: impl Display) -> Self {
-        Self::file(format!(
-            "The file is damaged ({}). Save it again.",
-            excerpt(&cause.to_string())
-        ))
+        let cause = excerpt(&cause.to_string());
+        Self::file(format!("The file is damaged ({cause}). Save it again."))
     }
 
-    pub(super) fn under(self, column: &str) -> Self {
-        Self {
-            column: Some(excerpt(column)),
-            ..self
-        }
+    /// Narrows its place.
+    pub(super) fn under(mut self, part: &str) -> Self {
+        self.place.push(excerpt(part));
+        self
     }
 }
 
 impl Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match (self.row, &self.column) {
-            (Some(row), Some(column)) => write!(f, "Row {row}, {column}: ")?,
-            (Some(row), None) => write!(f, "Row {row}: ")?,
-            (None, Some(column)) => write!(f, "{column}: ")?,
-            (None, None) => {}
+        if !self.place.is_empty() {
+            write!(f, "{}: ", self.place.join(", "))?;
         }
         f.write_str(&self.message)
     }
@@ -63,72 +53,22 @@ impl Display for Problem {
 /// Enough of a cell to recognise it by, on one line.
 pub fn excerpt(cell: &str) -> String {
     let mut chars = cell.chars().map(|c| if c.is_control() { ' ' } else { c });
-    let start: String = chars.by_ref().take(MAX_QUOTED).collect();
+    let mut start: String = chars.by_ref().take(MAX_QUOTED).collect();
     if chars.next().is_some() {
-        start + "…"
-    } else {
-        start
+        start.push('…');
     }
+    start
 }
 
-/// Gathers every problem of a file, so that one round of mending is enough.
-#[derive(Default)]
-pub struct Findings {
-    errors: Listed,
-    warnings: Listed,
-    ignored: Vec<String>,
-}
-
-impl Findings {
-    pub fn error(&mut self, problem: Problem) {
-        self.errors.push(problem);
-    }
-
-    pub fn warn(&mut self, problem: Problem) {
-        self.warnings.push(problem);
-    }
-
-    pub fn ignore(&mut self, heading: &str) {
-        self.ignored.push(excerpt(heading));
-    }
-
-    /// The value, or nothing once its problem is recorded.
-    pub fn check<T>(&mut self, read: Result<T, Problem>) -> Option<T> {
-        read.map_err(|problem| self.error(problem)).ok()
-    }
-
-    pub fn conclude(self, contents: Contents) -> Result<Import, Vec<Problem>> {
-        if !self.errors.first.is_empty() {
-            return Err(self.errors.finish());
-        }
-        Ok(Import {
-            contents,
-            ignored: self.ignored,
-            warnings: self.warnings.finish(),
-        })
-    }
-}
-
-#[derive(Default)]
-struct Listed {
-    first: Vec<Problem>,
-    more: usize,
-}
-
-impl Listed {
-    fn push(&mut self, problem: Problem) {
-        if self.first.len() < MAX_LISTED {
-            self.first.push(problem);
-        } else {
-            self.more += 1;
-        }
-    }
-
-    fn finish(mut self) -> Vec<Problem> {
-        if self.more > 0 {
-            self.first
-                .push(Problem::file(format!("And {} more.", self.more)));
-        }
-        self.first
+/// The first few cells in quotation marks, and a count of the rest.
+pub fn quoted(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut cells = cells.into_iter();
+    let first = cells.by_ref().take(MAX_NAMED);
+    let named = first
+        .map(|cell| format!("\"{}\"", excerpt(cell.as_ref())))
+        .join(", ");
+    match cells.count() {
+        0 => named,
+        more => format!("{named} and {more} more"),
     }
 }

@@ -72,6 +72,26 @@ impl Vocabulary {
         self.cities.first().map(|(id, _)| *id).unwrap_or_default()
     }
 
+    /// What its rules call a sphere.
+    pub fn sphere_word(&self) -> &'static str {
+        match self.system {
+            System::Allies => "Type",
+            System::Influence => "category",
+        }
+    }
+
+    pub fn sphere_name(&self, sphere: SphereId) -> &str {
+        name_of(&self.spheres, sphere)
+    }
+
+    /// The city of this name.
+    pub fn city(&self, typed: &str) -> Option<CityId> {
+        let typed = fold(typed);
+        let found = self.cities.iter().find(|(_, name)| name.folded() == typed);
+        found.map(|(city, _)| *city)
+    }
+
+    /// The sphere of this name.
     pub fn sphere(&self, typed: &str) -> Option<SphereId> {
         let typed = fold(typed);
         let named = |wanted: &str| {
@@ -170,12 +190,6 @@ impl Vocabulary {
     }
 
     pub fn heading(&self, field: Field) -> String {
-        fn name<Id: PartialEq>(names: &[(Id, Name)], wanted: Id) -> &str {
-            names
-                .iter()
-                .find(|(id, _)| *id == wanted)
-                .map_or("?", |(_, name)| name.as_str())
-        }
         match field {
             Field::Trait(which) => which.to_string(),
             Field::Held {
@@ -186,12 +200,12 @@ impl Vocabulary {
                 let away = if city == self.home() {
                     String::new()
                 } else {
-                    format!(", {}", name(&self.cities, city))
+                    format!(", {}", name_of(&self.cities, city))
                 };
                 format!(
                     "{} ({}{away})",
                     measure.word(self.system),
-                    name(&self.spheres, sphere)
+                    self.sphere_name(sphere)
                 )
             }
         }
@@ -223,6 +237,11 @@ impl Vocabulary {
     pub fn range(&self, field: Field) -> RangeInclusive<u32> {
         field.range(self.system)
     }
+}
+
+fn name_of<Id: PartialEq>(names: &[(Id, Name)], wanted: Id) -> &str {
+    let found = names.iter().find(|(id, _)| *id == wanted);
+    found.map_or("?", |(_, name)| name.as_str())
 }
 
 #[cfg(test)]

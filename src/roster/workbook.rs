@@ -2,12 +2,15 @@
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use calamine::{Data, Ods, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{Data, Dimensions, Ods, Reader, SheetType, SheetVisible, Xlsx};
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
 use super::Problem;
-use super::table::{MAX_UNPACKED, Size, Table};
+use super::table::{MAX_UNPACKED, Size, Span, Table};
+
+const MAX_TABS: usize = 200;
+const MAX_SPANS: usize = 500;
 
 type File<'a> = Cursor<&'a [u8]>;
 
@@ -29,43 +32,81 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Table>, Problem> {
 
 fn xlsx(bytes: &[u8]) -> Result<Vec<Table>, Problem> {
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(Problem::damaged)?;
-    let (mut tables, mut size) = (visible_tabs(&book), Size::default());
-    for table in &mut tables {
+    let mut size = Size::default();
+    let mut tables = Vec::new();
+    for tab in visible_tabs(&book)? {
+        let mut table = Table::default();
         let mut cells = book
-            .worksheet_cells_reader(&table.tab)
+            .worksheet_cells_reader(&tab)
             .map_err(Problem::damaged)?;
         while let Some(cell) = cells.next_cell().map_err(Problem::damaged)? {
             let (row, column) = cell.get_position();
-            let text = Data::from(cell.get_value().clone()).to_string();
-            table.set((row as usize + 1, column as usize), &text, &mut size)?;
+            let text = text(&Data::from(cell.get_value().clone()));
+            table.set(row as usize + 1, column as usize, &text, &mut size)?;
         }
+        drop(cells);
+        let merged = book.merge_cells_by_sheet_name(&tab);
+        table.spans = spans(&table, &merged.map_err(Problem::damaged)?);
+        table.tab = Some(tab);
+        tables.push(table);
     }
     Ok(tables)
+}
+
+/// The merged cells that may be headings over several columns.
+fn spans(table: &Table, merged: &[Dimensions]) -> Vec<Span> {
+    let last_row = table.top().last().map_or(0, |row| row.number);
+    let spans = merged.iter().map(|cells| Span {
+        row: cells.start.0 as usize + 1,
+        columns: cells.start.1 as usize..=cells.end.1 as usize,
+    });
+    spans
+        .filter(|span| span.row <= last_row && span.columns.start() < span.columns.end())
+        .take(MAX_SPANS)
+        .collect()
 }
 
 fn ods(bytes: &[u8]) -> Result<Vec<Table>, Problem> {
     let mut book = Ods::new(Cursor::new(bytes)).map_err(Problem::damaged)?;
-    let (mut tables, mut size) = (visible_tabs(&book), Size::default());
-    for table in &mut tables {
-        let range = book.worksheet_range(&table.tab).map_err(Problem::damaged)?;
+    let mut size = Size::default();
+    let mut tables = Vec::new();
+    for tab in visible_tabs(&book)? {
+        let mut table = Table::default();
+        let range = book.worksheet_range(&tab).map_err(Problem::damaged)?;
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells() {
-            let at = (top as usize + row + 1, left as usize + column);
-            table.set(at, &value.to_string(), &mut size)?;
+            let number = top as usize + row + 1;
+            table.set(number, left as usize + column, &text(value), &mut size)?;
         }
+        table.tab = Some(tab);
+        tables.push(table);
     }
     Ok(tables)
 }
 
-fn visible_tabs<'a>(book: &impl Reader<File<'a>>) -> Vec<Table> {
-    book.sheets_metadata()
+/// A date is written out, since its serial number could pass for a level.
+fn text(value: &Data) -> String {
+    match value {
+        Data::DateTime(date) if date.is_datetime() => {
+            let (year, month, day, ..) = date.to_ymd_hms_milli();
+            format!("{year:04}-{month:02}-{day:02}")
+        }
+        other => other.to_string(),
+    }
+}
+
+fn visible_tabs<'a>(book: &impl Reader<File<'a>>) -> Result<Vec<String>, Problem> {
+    let tabs: Vec<String> = book
+        .sheets_metadata()
         .iter()
         .filter(|tab| tab.typ == SheetType::WorkSheet && tab.visible == SheetVisible::Visible)
-        .map(|tab| Table {
-            tab: tab.name.clone(),
-            rows: Vec::new(),
-        })
-        .collect()
+        .map(|tab| tab.name.clone())
+        .collect();
+    if tabs.len() > MAX_TABS {
+        let why = format!("The workbook has more than {MAX_TABS} tabs. Import it in parts.");
+        return Err(Problem::file(why));
+    }
+    Ok(tabs)
 }
 
 fn measure_zip(zip: &mut ZipArchive<File>) -> Result<(), Problem> {
@@ -86,7 +127,8 @@ fn measure_zip(zip: &mut ZipArchive<File>) -> Result<(), Problem> {
 fn measure_ods(content: impl BufRead) -> Result<(), Problem> {
     let mut xml = quick_xml::Reader::from_reader(content);
     let mut buffer = Vec::new();
-    let (mut filled, mut padding) = (Size::default(), Size::default());
+    let mut filled = Size::default();
+    let mut padding = Size::default();
     let mut at = Extent::default();
     loop {
         buffer.clear();
@@ -133,17 +175,16 @@ struct Extent {
 impl Extent {
     fn next_row(&mut self, repeats: usize) {
         self.last_row += repeats;
-        (
-            self.row_repeats,
-            self.last_column,
-            self.repeats,
-            self.copies,
-        ) = (repeats, 0, 0, 0);
+        self.row_repeats = repeats;
+        self.last_column = 0;
+        self.repeats = 0;
+        self.copies = 0;
     }
 
     fn next_cell(&mut self, repeats: usize) {
         self.last_column += repeats;
-        (self.repeats, self.copies) = (repeats, 0);
+        self.repeats = repeats;
+        self.copies = 0;
     }
 
     /// Marks the block as filled, and returns the cells that this adds to the tab's rectangle.

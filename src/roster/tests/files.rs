@@ -98,7 +98,7 @@ fn names_alone_are_not_split_at_their_spaces() {
 }
 
 #[test]
-fn a_workbook_gives_its_first_visible_tab_with_headings() {
+fn a_workbook_gives_its_visible_tabs_that_hold_levels() {
     let mut book = Workbook::new();
     book.add_worksheet().write(0, 0, "Read me first").unwrap();
     book.add_worksheet()
@@ -119,8 +119,11 @@ fn a_workbook_gives_its_first_visible_tab_with_headings() {
     let file = book.save_to_buffer().unwrap();
     assert_eq!(roster(Allies, &file), ZOE);
     assert_eq!(
-        shown(&import(Allies, &file).warnings),
-        ["Only the tab \"Sheet3\" was read. Import \"Sheet4\" as a file of its own."]
+        import(Allies, &file).remarks.notes,
+        [
+            "Tabs left out, for not being a roster: \"Sheet1\".",
+            "Tabs left out, for holding no levels: \"Sheet4\"."
+        ]
     );
 }
 

@@ -1,12 +1,15 @@
+mod binary;
 mod files;
 mod grapevine;
+mod layouts;
 mod round_trip;
 mod spreadsheets;
+mod way_back;
 
 use itertools::Itertools;
 
 use super::*;
-use crate::rules::model::{CityId, Name, SphereId, System};
+use crate::rules::model::{CityId, ListRow, Name, Sheet, SphereId, System};
 
 fn vocabulary(system: System) -> Vocabulary {
     let spheres = ["Media", "Occult", "Law & Enforcement", "Political"];
@@ -20,15 +23,37 @@ fn vocabulary(system: System) -> Vocabulary {
     }
 }
 
-fn import(system: System, file: impl AsRef<[u8]>) -> Import {
-    read("file", file.as_ref(), &vocabulary(system)).unwrap()
+fn context(vocabulary: Vocabulary) -> Context {
+    Context {
+        vocabulary,
+        characters: Default::default(),
+        actions: Default::default(),
+    }
+}
+
+fn read_with(context: &Context, file: impl AsRef<[u8]>, choices: &Choices) -> Reading {
+    match Source::open("file", file.as_ref(), &context.vocabulary) {
+        Ok(source) => read(&source, context, choices),
+        Err(problem) => Reading {
+            contents: Err(vec![problem]),
+            remarks: Remarks::default(),
+        },
+    }
+}
+
+fn import(system: System, file: impl AsRef<[u8]>) -> Reading {
+    read_with(&context(vocabulary(system)), file, &Choices::default())
 }
 
 fn sheets(system: System, file: impl AsRef<[u8]>) -> Vec<Sheet> {
     match import(system, file).contents {
-        Contents::Roster(sheets) => sheets,
-        list => panic!("not a roster: {list:?}"),
+        Ok(Contents::Roster(roster)) => roster.sheets,
+        other => panic!("not a roster: {other:?}"),
     }
+}
+
+fn warnings(system: System, file: impl AsRef<[u8]>) -> Vec<String> {
+    shown(&import(system, file).remarks.warnings)
 }
 
 /// Each character as `Kyle: Resolve 2, Humanity blank`.
@@ -48,7 +73,7 @@ fn roster(system: System, file: impl AsRef<[u8]>) -> Vec<String> {
 }
 
 fn errors(system: System, file: impl AsRef<[u8]>) -> Vec<String> {
-    shown(&read("file", file.as_ref(), &vocabulary(system)).unwrap_err())
+    shown(&import(system, file).contents.unwrap_err())
 }
 
 fn shown(problems: &[Problem]) -> Vec<String> {

@@ -59,11 +59,21 @@ fn an_action_list_survives() {
             sphere: SphereId(3),
             level: 2,
             name: name.into(),
+            description: (name == "007").then(|| "=A licence".into()),
         })
         .to_vec();
+    let context = Context {
+        actions: AWKWARD.map(crate::rules::model::fold).into(),
+        ..context(vocabulary(Allies))
+    };
     assert_eq!(
-        import(Allies, list_csv(&rows, &vocabulary(Allies))).contents,
-        Contents::ActionList(rows)
+        read_with(
+            &context,
+            list_csv(&rows, &vocabulary(Allies)),
+            &Choices::default()
+        )
+        .contents,
+        Ok(Contents::ActionList(rows))
     );
 }
 
@@ -78,6 +88,23 @@ fn a_column_that_is_empty_for_everyone_is_left_out() {
     );
     let file = String::from_utf8(roster_csv(&[vane], &vocabulary(Allies))).unwrap();
     assert_eq!(file, "\u{feff}\"Name\",\"Resolve\"\r\n\"Vane\",2\r\n");
+}
+
+#[test]
+fn a_name_that_a_spreadsheet_would_convert_is_kept_as_text() {
+    let written = |name: &str| {
+        let file = roster_csv(&[sheet(name, &[])], &vocabulary(Allies));
+        assert_eq!(sheets(Allies, &file)[0].name, name);
+        String::from_utf8(file).unwrap()
+    };
+    for name in [
+        "007", "3/4", "1-2", "1e5", "May 5", "12:30", "50%", "true", "'007", "1.50",
+    ] {
+        assert!(written(name).contains(&format!("\"'{name}\"")), "{name}");
+    }
+    for name in ["42", "May", "Agent 47", "#1"] {
+        assert!(!written(name).contains('\''), "{name}");
+    }
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn a_roster_is_read_as_a_storyteller_keeps_it() {
             "Tobias: Humanity blank, Occult blank, Allies (Occult) 3, Allies (Law & Enforcement) 0",
         ]
     );
-    assert_eq!(import(Allies, file).ignored, ["Clan"]);
+    assert_eq!(import(Allies, file).remarks.ignored, ["Clan"]);
 }
 
 #[test]
@@ -42,11 +42,12 @@ fn every_error_is_reported_at_once_by_row_and_column() {
     assert_eq!(
         errors(Allies, file),
         [
-            "Row 1, Allies (Media): Column C means the same as column B, \"Media\". Rename or remove one.",
+            "Row 1, Allies (Media): This, in column C, means the same as \"Media\" in \
+             column B. Rename or remove one.",
             "Row 3, Media: \"6\" is not a whole number from 0 to 5.",
+            "Row 4: \"shea o’neil\" is also in row 3.",
             "Row 4, Media: \"2.5\" is not a whole number from 0 to 5.",
             "Row 4, Standing: \"torpid\" is not Played, NPC, Hidden or Retired.",
-            "Row 4: \"shea o’neil\" is also in row 3.",
             "Row 6, Name: The name is missing.",
             "Row 7, Media: \"1.000\" is not a whole number from 0 to 5.",
         ]
@@ -67,14 +68,17 @@ fn what_the_chronicle_lacks_is_a_warning() {
     let file = "Name,Influence (Tribal),Media (Paris),Media (Chicago),Politcal,\nVane,1,2,3,4,owes a boon\n";
     let import = import(Influence, file);
     assert_eq!(
-        shown(&import.warnings),
+        shown(&import.remarks.warnings),
         [
             "Row 1, Influence (Tribal): This chronicle has no such category. The column was left out.",
             "Row 1, Media (Paris): This chronicle has no such city. The column was left out.",
             "Row 1, Politcal: Did you mean \"Political\"? The column was left out.",
         ]
     );
-    assert_eq!(import.ignored, ["Politcal", "column F (no heading)"]);
+    assert_eq!(
+        import.remarks.ignored,
+        ["Politcal", "column F (no heading)"]
+    );
     assert_eq!(
         roster(Influence, file),
         ["Vane: Influence (Media, Chicago) 3"]
@@ -89,11 +93,11 @@ fn a_last_row_that_may_not_be_a_character_is_pointed_out() {
         ["Vane: Allies (Media) 4", "Tobias: Allies (Media) 3"]
     );
     assert_eq!(
-        shown(&import(Allies, summed).warnings),
-        ["Row 4: This row of totals was left out."]
+        warnings(Allies, summed),
+        ["Row 4: This row of totals, \"Total\", was left out."]
     );
     let signed = import(Allies, "Name,Media\nVane,4\nUpdated in May,\n");
-    assert!(shown(&signed.warnings)[0].contains("If it is a note"));
+    assert!(shown(&signed.remarks.warnings)[0].contains("If it is a note"));
 }
 
 #[test]
@@ -128,11 +132,12 @@ fn an_action_list_is_told_by_its_headings() {
         sphere: SphereId(4),
         level: 2,
         name: "Buy a vote".into(),
+        description: None,
     };
-    assert_eq!(import.contents, Contents::ActionList(vec![row]));
-    assert_eq!(import.ignored, ["Page"]);
+    assert_eq!(import.contents, Ok(Contents::ActionList(vec![row])));
+    assert_eq!(import.remarks.ignored, ["Page"]);
     assert_eq!(
-        shown(&import.warnings),
+        shown(&import.remarks.warnings),
         ["Row 3: This chronicle has no category \"Military\". The row was left out."]
     );
 }
@@ -140,10 +145,14 @@ fn an_action_list_is_told_by_its_headings() {
 #[test]
 fn an_action_needs_a_level_and_a_name_of_its_own_in_its_sphere() {
     assert_refused(Allies, "Sphere,Name\nMedia,Leak\n", "needs a Level column");
-    assert_refused(Allies, "Sphere,Level,Name\nMedia,0,Leak\n", "from 1 to 10");
     assert_refused(
         Allies,
-        "Sphere,Level,Name\nMedia,1,Leak\nOccult,1,Leak\nMedia,2,LEAK\n",
+        "Sphere,Level,Action\nMedia,0,Leak\n",
+        "from 1 to 10",
+    );
+    assert_refused(
+        Allies,
+        "Sphere,Level,Action\nMedia,1,Leak\nOccult,1,Leak\nMedia,2,LEAK\n",
         "Row 4: \"LEAK\" is also in row 2",
     );
 }

@@ -24,6 +24,7 @@ pub(super) fn start(ledger: &mut Ledger, spheres: &[StarterSphere]) -> Refused {
                 sphere,
                 level: *level,
                 name: name.clone().into(),
+                description: None,
             });
         }
     }
@@ -157,6 +158,7 @@ pub(super) fn add(ledger: &mut Ledger, sphere: SphereId, level: Level, typed: &s
             sphere,
             level,
             name: typed.to_owned(),
+            description: None,
         }],
     )?;
     check_length(ledger)

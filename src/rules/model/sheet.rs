@@ -40,4 +40,7 @@ pub struct ListRow {
     pub sphere: SphereId,
     pub level: u32,
     pub name: String,
+    /// `None` leaves the description that the action has.
+    #[serde(default)]
+    pub description: Option<String>,
 }

@@ -85,6 +85,7 @@ fn an_allies_task_with_an_id_that_names_nothing_is_refused() {
                 sphere: NO_SPHERE,
                 level: 1,
                 name: "Gossip".into(),
+                description: None,
             }],
             replace: false,
         },

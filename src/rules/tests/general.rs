@@ -275,6 +275,7 @@ fn g4_storytellers_replace_the_list() {
         sphere: scene.media,
         level: 3,
         name: "Tip off a blogger".into(),
+        description: None,
     }];
     scene.table.arrange(Task::ImportList {
         rows,

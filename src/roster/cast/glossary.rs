@@ -1,0 +1,377 @@
+//! What a roster's heading means, however it is worded.
+//!
+//! A heading is taken as a bag of words: a sphere, a measure and a city in any order, among words
+//! that add nothing. So `Health Level`, `Influences [Health]` and `Influence (Health)` are alike.
+
+use crate::roster::cell::words;
+use crate::roster::{Column, Vocabulary};
+use crate::rules::model::{CityId, Field, MAX_NAME, Measure, SphereId, System};
+
+/// A measure, a sphere and a city.
+const MAX_HEADING: usize = 3 * MAX_NAME;
+/// The words that a form wraps around what it asks for.
+const FILLER: [&str; 22] = [
+    "what", "which", "is", "are", "your", "you", "do", "does", "have", "hold", "the", "of", "in",
+    "please", "enter", "how", "many", "current", "full", "list", "held", "all",
+];
+const LEVEL_WORDS: [&str; 8] = [
+    "level", "levels", "lvl", "lv", "dots", "rating", "score", "value",
+];
+const TRAIT_WORDS: [&str; 7] = [
+    "trait",
+    "traits",
+    "skill",
+    "skills",
+    "attribute",
+    "attributes",
+    "total",
+];
+const PLAYER_WORDS: [&str; 9] = [
+    "player", "players", "played", "by", "discord", "username", "user", "handle", "real",
+];
+const CHARACTER_WORDS: [&str; 7] = [
+    "character",
+    "characters",
+    "char",
+    "pc",
+    "kindred",
+    "vampire",
+    "holder",
+];
+
+/// What a column of a roster holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Meaning {
+    Name,
+    Player,
+    /// Played, NPC, Hidden or Retired. Anything else is an error.
+    Standing,
+    /// As `Standing`, among other words such as "Torpor".
+    Status,
+    /// Yes or no: whether the character has this standing.
+    Is(Flag),
+    Number(Field),
+    /// Several holdings in one cell.
+    List(Measure),
+    /// The sphere that the row's amounts are in.
+    Sphere,
+    /// An amount in the row's sphere.
+    Amount(Measure),
+    /// The measure of the row's amount: Standard, Domain and so on.
+    Source,
+    /// The city that the row's holdings are in.
+    City,
+}
+
+/// What a column of yes and no can say.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flag {
+    Npc,
+    Hidden,
+    Retired,
+    Active,
+}
+
+/// Why a heading has no meaning.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Gap {
+    Heading,
+    /// It is a holding in a sphere of this name, which the chronicle lacks.
+    Sphere(String),
+    /// It is a holding in a city of this name, which the chronicle lacks.
+    City(String),
+}
+
+/// Things of one sort, each under its words, the longest first.
+struct Phrases<T>(Vec<(Vec<String>, T)>);
+
+impl<T: Copy> Phrases<T> {
+    fn new<'a>(named: impl IntoIterator<Item = (&'a str, T)>) -> Self {
+        let worded = named.into_iter().map(|(name, thing)| (words(name), thing));
+        let mut phrases: Vec<_> = worded.filter(|(words, _)| !words.is_empty()).collect();
+        phrases.sort_by_key(|(words, _)| std::cmp::Reverse(words.len()));
+        Self(phrases)
+    }
+
+    /// Takes the first phrase that is there out of the words.
+    fn take(&self, words: &mut Vec<String>) -> Option<T> {
+        for (phrase, thing) in &self.0 {
+            if let Some(at) = words.windows(phrase.len()).position(|run| run == phrase) {
+                words.drain(at..at + phrase.len());
+                return Some(*thing);
+            }
+        }
+        None
+    }
+}
+
+/// One chronicle's words, ready to be looked for in headings.
+pub struct Glossary<'a> {
+    pub vocabulary: &'a Vocabulary,
+    spheres: Phrases<SphereId>,
+    cities: Phrases<CityId>,
+    measures: Phrases<Measure>,
+}
+
+impl<'a> Glossary<'a> {
+    pub fn new(vocabulary: &'a Vocabulary) -> Self {
+        let system = vocabulary.system;
+        let spheres = vocabulary
+            .spheres
+            .iter()
+            .map(|(id, name)| (name.as_str(), *id));
+        let politics = vocabulary.sphere("politics").map(|id| ("politics", id));
+        let cities = vocabulary
+            .cities
+            .iter()
+            .map(|(id, name)| (name.as_str(), *id));
+        let mut measures: Vec<_> = Measure::of(system)
+            .map(|measure| (measure.word(system), measure))
+            .collect();
+        measures.extend(match system {
+            System::Allies => [
+                ("standard", Measure::Level),
+                ("retainers", Measure::Retainer),
+            ],
+            System::Influence => [("influences", Measure::Level), ("banked", Measure::Growth)],
+        });
+        Self {
+            vocabulary,
+            spheres: Phrases::new(spheres.chain(politics)),
+            cities: Phrases::new(cities.filter(|_| system == System::Influence)),
+            measures: Phrases::new(measures),
+        }
+    }
+
+    /// What a heading says by itself. The cells under it may yet say otherwise.
+    pub fn meaning(&self, heading: &str) -> Result<Meaning, Gap> {
+        if heading.len() > MAX_HEADING {
+            return Err(Gap::Heading);
+        }
+        match self.vocabulary.column(heading) {
+            Ok(Column::Name) => return Ok(Meaning::Name),
+            Ok(Column::Player) => return Ok(Meaning::Player),
+            Ok(Column::Standing) => return Ok(Meaning::Standing),
+            Ok(Column::Number(field)) => return Ok(Meaning::Number(field)),
+            Err(_) => {}
+        }
+        let bag = telling_words(heading);
+        if let Some(meaning) = about_the_character(&bag).or_else(|| self.as_trait(&bag)) {
+            return Ok(meaning);
+        }
+        self.as_holding(heading)
+    }
+
+    /// Whether a cell is a heading and nothing more. A line that was parted in the wrong places
+    /// can have a heading's words too.
+    pub fn is_plain_heading(&self, cell: &str) -> bool {
+        !cell.contains([';', '\t', '|']) && self.meaning(cell).is_ok()
+    }
+
+    /// Whether an action list would never have this heading.
+    pub fn is_only_of_rosters(&self, heading: &str) -> bool {
+        match self.meaning(heading) {
+            Ok(Meaning::Name) => !is_bare_name(heading),
+            Ok(Meaning::Player | Meaning::Standing | Meaning::Is(_) | Meaning::Number(_)) => true,
+            _ => false,
+        }
+    }
+
+    /// The measure that a cell names, such as `Domain`.
+    pub fn measure(&self, cell: &str) -> Option<Measure> {
+        let mut bag = words(cell);
+        let measure = self.take_measure(&mut bag);
+        measure.filter(|_| bag.is_empty())
+    }
+
+    /// What a cell or a list names a holding of: `Health`, `Health (Chicago)`, `Domain (Media)`.
+    /// `usual` gives the measure and the city where it names none.
+    pub fn holding(&self, label: &str, usual: Usual) -> Result<Field, Gap> {
+        if label.len() > MAX_HEADING {
+            return Err(Gap::Heading);
+        }
+        if let Some(sphere) = self.vocabulary.sphere(label) {
+            return Ok(usual.field(sphere));
+        }
+        let parts = self.part(label);
+        match parts.sphere {
+            Some(sphere) if parts.rest.is_empty() => Ok(Field::Held {
+                sphere,
+                city: parts.city.unwrap_or(usual.city),
+                measure: parts.measure.unwrap_or(usual.measure),
+            }),
+            Some(_) => match self.unknown_city(label, &parts.rest) {
+                Gap::Heading => Err(Gap::Sphere(label.to_owned())),
+                city => Err(city),
+            },
+            None => Err(Gap::Sphere(as_typed(label, &parts.rest))),
+        }
+    }
+
+    /// Whether a heading names a city.
+    pub fn names_city(&self, heading: &str) -> bool {
+        self.part(heading).city.is_some()
+    }
+
+    /// `Physical Traits`, `Skills [Occult]`
+    fn as_trait(&self, bag: &[String]) -> Option<Meaning> {
+        let is_telling = |word: &&String| !TRAIT_WORDS.contains(&word.as_str());
+        let telling: Vec<&String> = bag.iter().filter(is_telling).collect();
+        let says_trait = telling.len() < bag.len();
+        let is_name = |word: &&String| !LEVEL_WORDS.contains(&word.as_str());
+        let name = itertools::join(telling.into_iter().filter(is_name), " ");
+        if !says_trait && self.vocabulary.sphere(&name).is_some() {
+            return None;
+        }
+        match self.vocabulary.column(&name) {
+            Ok(Column::Number(field @ Field::Trait(_))) => Some(Meaning::Number(field)),
+            _ => None,
+        }
+    }
+
+    fn as_holding(&self, heading: &str) -> Result<Meaning, Gap> {
+        let mut parts = self.part(heading);
+        let measure = parts.measure.unwrap_or(Measure::Level);
+        if let Some(sphere) = parts.sphere {
+            if !parts.rest.is_empty() {
+                return Err(self.unknown_city(heading, &parts.rest));
+            }
+            return Ok(Meaning::Number(Field::Held {
+                sphere,
+                city: parts.city.unwrap_or(self.vocabulary.home()),
+                measure,
+            }));
+        }
+        // "Influence 2" and "Level 2" number a pair of columns.
+        parts.rest.retain(|word| word.parse::<u8>().is_err());
+        let is_of_a_holding = parts.measure.is_some() || parts.says_level;
+        match parts.rest.join(" ").as_str() {
+            _ if parts.city.is_some() && parts.rest.is_empty() => Err(Gap::Heading),
+            "" if parts.says_level => Ok(Meaning::Amount(measure)),
+            "" if parts.measure.is_some() => Ok(Meaning::List(measure)),
+            "holdings" | "and" => Ok(Meaning::List(measure)),
+            "category" | "type" | "sphere" | "area" => Ok(Meaning::Sphere),
+            "source" | "kind" if self.vocabulary.system == System::Allies => Ok(Meaning::Source),
+            "city" if self.vocabulary.system == System::Influence => Ok(Meaning::City),
+            "total" | "totals" | "sum" | "notes" | "max" | "cap" => Err(Gap::Heading),
+            _ if is_of_a_holding => Err(Gap::Sphere(as_typed(heading, &parts.rest))),
+            _ => Err(Gap::Heading),
+        }
+    }
+
+    fn part(&self, heading: &str) -> Parts {
+        let mut rest = words(heading);
+        let sphere = self.spheres.take(&mut rest);
+        let city = self.cities.take(&mut rest);
+        let measure = self.take_measure(&mut rest);
+        let says_level = rest.iter().any(|word| LEVEL_WORDS.contains(&word.as_str()));
+        rest.retain(|word| {
+            !LEVEL_WORDS.contains(&word.as_str()) && !FILLER.contains(&word.as_str())
+        });
+        Parts {
+            sphere,
+            city,
+            measure,
+            says_level,
+            rest,
+        }
+    }
+
+    /// In `Influences Health Growth` the first word only names the system.
+    fn take_measure(&self, words: &mut Vec<String>) -> Option<Measure> {
+        std::iter::from_fn(|| self.measures.take(words)).max()
+    }
+
+    /// What follows a sphere in brackets or after a comma is a city.
+    fn unknown_city(&self, heading: &str, rest: &[String]) -> Gap {
+        let tail = heading.rsplit(['(', '[', ',']).next().unwrap_or_default();
+        let has_cities = self.vocabulary.system == System::Influence;
+        if has_cities && tail.len() < heading.len() && words(tail) == rest {
+            Gap::City(tail.trim_matches([' ', ')', ']']).to_owned())
+        } else {
+            Gap::Heading
+        }
+    }
+}
+
+/// The measure and the city of a holding that names neither.
+#[derive(Clone, Copy)]
+pub struct Usual {
+    pub measure: Measure,
+    pub city: CityId,
+}
+
+impl Usual {
+    pub fn field(self, sphere: SphereId) -> Field {
+        Field::Held {
+            sphere,
+            city: self.city,
+            measure: self.measure,
+        }
+    }
+}
+
+/// A heading with what is known taken out of it.
+struct Parts {
+    sphere: Option<SphereId>,
+    city: Option<CityId>,
+    measure: Option<Measure>,
+    says_level: bool,
+    rest: Vec<String>,
+}
+
+/// A heading about who the character is, and not about what they hold.
+fn about_the_character(bag: &[String]) -> Option<Meaning> {
+    let all_among = |known: &[&str]| {
+        let is_known = |word: &String| known.contains(&word.as_str());
+        bag.iter().any(is_known)
+            && bag
+                .iter()
+                .all(|word| is_known(word) || word == "name" || word == "names")
+    };
+    if all_among(&CHARACTER_WORDS) {
+        return Some(Meaning::Name);
+    }
+    if all_among(&PLAYER_WORDS) {
+        return Some(Meaning::Player);
+    }
+    Some(match bag.join(" ").as_str() {
+        "name" | "names" | "npc name" | "player character" => Meaning::Name,
+        "discord id" | "discord tag" => Meaning::Player,
+        "status" | "state" | "character status" | "play status" | "pc npc" | "pc or npc"
+        | "character type" => Meaning::Status,
+        "npc" => Meaning::Is(Flag::Npc),
+        "hidden" | "secret" => Meaning::Is(Flag::Hidden),
+        "retired" | "dead" | "deceased" | "inactive" => Meaning::Is(Flag::Retired),
+        "active" | "alive" => Meaning::Is(Flag::Active),
+        _ => return None,
+    })
+}
+
+/// Whether a heading says "Name" without saying whose.
+pub fn is_bare_name(heading: &str) -> bool {
+    telling_words(heading) == ["name"]
+}
+
+/// Whether a cell is the heading of the characters' names.
+pub fn heads_names(cell: &str) -> bool {
+    cell.len() <= MAX_NAME && about_the_character(&telling_words(cell)) == Some(Meaning::Name)
+}
+
+fn telling_words(heading: &str) -> Vec<String> {
+    let mut bag = words(heading);
+    bag.retain(|word| !FILLER.contains(&word.as_str()));
+    bag
+}
+
+/// The words that are left of a heading, spelt as the heading spells them.
+fn as_typed(heading: &str, rest: &[String]) -> String {
+    let is_left = |piece: &&str| words(piece).iter().any(|word| rest.contains(word));
+    let pieces = heading.split([' ', '(', ')', '[', ']', ':', ',']);
+    itertools::join(pieces.filter(is_left), " ")
+}
+
+/// Whether it is one of the Skills of an Allies sheet.
+pub fn is_skill(field: Field) -> bool {
+    matches!(field, Field::Trait(which) if which.blank() == Some(0))
+}

@@ -1,0 +1,275 @@
+//! A roster in a spreadsheet, in any of the layouts that storytellers keep.
+//!
+//! Four ideas cover them. A heading is a bag of words (`glossary`), and may be stacked over several
+//! rows (`header`). A column's cells settle what its heading leaves open (`columns`). What is
+//! written once, on a tab, over a section or at the head of a block, holds for the rows under it
+//! (`label`, `rows`). And every cell comes down to a character, a field and a value (`values`).
+
+mod columns;
+mod glossary;
+mod header;
+mod label;
+mod rows;
+mod values;
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use columns::Settled;
+pub use glossary::Glossary;
+use glossary::Meaning;
+use header::Block;
+use rows::Walker;
+use strum::Display;
+use values::Gathered;
+
+use super::findings::{Findings, Question};
+use super::problem::{Problem, quoted};
+use super::table::{MAX_CELLS, Table};
+use super::{Choices, Context, Vocabulary};
+use crate::rules::model::{Field, Measure, Sheet, fold};
+
+/// The characters of a file.
+#[derive(Debug, PartialEq)]
+pub struct Roster {
+    pub sheets: Vec<Sheet>,
+    pub layout: Layout,
+}
+
+/// How a roster was laid out.
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
+pub enum Layout {
+    #[strum(to_string = "a roster with a row for each character")]
+    RowPerCharacter,
+    /// It begins with the columns that an export does.
+    #[strum(to_string = "a roster as Catspaw exports it")]
+    Exported,
+    #[strum(to_string = "a roster with a row for each holding")]
+    RowPerHolding,
+    #[strum(to_string = "a roster with each character's holdings in one cell")]
+    Lists,
+    #[strum(to_string = "a roster with a column for each character")]
+    Sideways,
+    #[strum(to_string = "a Grapevine file")]
+    Grapevine,
+}
+
+impl Roster {
+    /// Each holding that is above nothing, with its level.
+    pub fn levels(&self) -> impl Iterator<Item = u32> {
+        let values = self.sheets.iter().flat_map(|sheet| &sheet.values);
+        let levels = values.filter(|(field, _)| is_level(*field));
+        levels
+            .filter_map(|(_, value)| *value)
+            .filter(|level| *level > 0)
+    }
+}
+
+/// Whether a field is dots or a level, and not a Trait or a count.
+fn is_level(field: Field) -> bool {
+    matches!(field, Field::Held { measure, .. } if !measure.comes_from_play())
+}
+
+/// Whether a column is likely enough to hold this field for a menu to offer it.
+pub fn is_everyday(field: Field, vocabulary: &Vocabulary) -> bool {
+    match field {
+        Field::Trait(_) => true,
+        Field::Held { city, measure, .. } => city == vocabulary.home() && !measure.is_spent(),
+    }
+}
+
+/// Orders fields for a menu: levels, then Traits, then the other measures.
+pub fn likelihood(field: Field) -> (bool, Option<Measure>) {
+    match field {
+        Field::Trait(_) => (true, None),
+        Field::Held { measure, .. } => (measure != Measure::Level, Some(measure)),
+    }
+}
+
+/// Whether a table has a roster's headings, along its top or down its side.
+pub fn recognises(table: &Table, glossary: &Glossary) -> bool {
+    !header::blocks(&upright(table, glossary), glossary).is_empty()
+}
+
+/// The table, turned if its headings run down the side.
+fn upright<'a>(table: &'a Table, glossary: &Glossary) -> Cow<'a, Table> {
+    let blocks = header::blocks(table, glossary);
+    if blocks.first().is_some_and(Block::has_values) {
+        return Cow::Borrowed(table);
+    }
+    let has_numbers = |turned: &Table| {
+        let blocks = header::blocks(turned, glossary);
+        blocks
+            .first()
+            .is_some_and(|block| block.numbers() > 0 && !block.body.is_empty())
+    };
+    match table.turned().filter(has_numbers) {
+        Some(turned) => Cow::Owned(turned),
+        None => Cow::Borrowed(table),
+    }
+}
+
+/// Reads the characters of every table.
+pub fn read(
+    tables: &[&Table],
+    glossary: &Glossary,
+    context: &Context,
+    choices: &Choices,
+    findings: &mut Findings,
+) -> Result<Roster, Problem> {
+    let tables: Vec<Cow<Table>> = tables
+        .iter()
+        .map(|table| upright(table, glossary))
+        .collect();
+    let mut tabs: Vec<Vec<Block>> = tables
+        .iter()
+        .map(|table| header::blocks(table, glossary))
+        .collect();
+    tabs.retain(|blocks| !blocks.is_empty());
+    leave_out_logs(&mut tabs, findings);
+    let Some(first) = tabs.first().and_then(|blocks| blocks.first()) else {
+        return Err(Problem::file("A roster needs a Name or Character column."));
+    };
+    if tabs.iter().flatten().all(|block| block.body.is_empty()) {
+        return Err(first
+            .table
+            .problem(first.row, "There is nothing under the headings."));
+    }
+    let rows: usize = tabs.iter().flatten().map(|block| block.body.len()).sum();
+    if rows * context.vocabulary.spheres.len() > MAX_CELLS {
+        return Err(Problem::file(
+            "The file has too many rows. Import it in parts.",
+        ));
+    }
+
+    let mut cast = Cast::default();
+    let mut layout = None;
+    for blocks in &tabs {
+        let tab = blocks[0].table.tab.as_deref();
+        let mut walker = Walker::new(tab, glossary, context, choices);
+        for block in blocks {
+            let columns = columns::settle(block, glossary, findings);
+            layout.get_or_insert_with(|| layout_of(block, &columns));
+            walker.walk(block, &columns, findings);
+        }
+        walker.report(findings);
+        cast.add_tab(tab, walker.characters, findings);
+    }
+    if cast.tabs.len() > 1 {
+        findings.note(format!("Tabs read: {}.", quoted(&cast.tabs)));
+    }
+
+    let roster = Roster {
+        sheets: cast
+            .characters
+            .into_iter()
+            .map(Gathered::into_sheet)
+            .collect(),
+        layout: layout.unwrap_or(Layout::RowPerCharacter),
+    };
+    if !findings.has_errors() {
+        check_levels(&roster, first, choices, findings)?;
+    }
+    Ok(roster)
+}
+
+/// Beside a tab of sheets, one that only has names is a log of attendance or experience.
+fn leave_out_logs(tabs: &mut Vec<Vec<Block>>, findings: &mut Findings) {
+    let has_values = |blocks: &Vec<Block>| blocks.iter().any(Block::has_values);
+    if !tabs.iter().any(has_values) {
+        return;
+    }
+    let logs = tabs.extract_if(.., |blocks| !has_values(blocks));
+    let names: Vec<String> = logs
+        .filter_map(|blocks| blocks[0].table.tab.clone())
+        .collect();
+    if !names.is_empty() {
+        findings.note(format!(
+            "Tabs left out, for holding no levels: {}.",
+            quoted(names)
+        ));
+    }
+}
+
+fn layout_of(block: &Block, columns: &[Settled]) -> Layout {
+    let has = |test: fn(Meaning) -> bool| columns.iter().any(|settled| test(settled.meaning));
+    let headings: Vec<&str> = block.row.filled().map(|(_, text)| text).take(3).collect();
+    if block.table.is_sideways {
+        Layout::Sideways
+    } else if has(|meaning| matches!(meaning, Meaning::Amount(_))) {
+        Layout::RowPerHolding
+    } else if has(|meaning| matches!(meaning, Meaning::List(_))) {
+        Layout::Lists
+    } else if matches!(
+        headings[..],
+        ["Name", "Standing", ..] | ["Name", "Player", "Standing"]
+    ) {
+        Layout::Exported
+    } else {
+        Layout::RowPerCharacter
+    }
+}
+
+/// A roster with no levels has most likely been misread, if any of it was not understood.
+fn check_levels(
+    roster: &Roster,
+    first: &Block,
+    choices: &Choices,
+    findings: &mut Findings,
+) -> Result<(), Problem> {
+    let headings = quoted(first.headings.iter().map(|heading| &heading.text));
+    if roster.sheets.is_empty() {
+        return Err(Problem::file(format!(
+            "No character was found under {headings}."
+        )));
+    }
+    let mut values = roster.sheets.iter().flat_map(|sheet| &sheet.values);
+    if values.any(|(field, value)| matches!(field, Field::Held { .. }) && value.is_some()) {
+        return Ok(());
+    }
+    if choices.without_levels || !findings.left_some_unread() {
+        findings.warn(Problem::file("The file gives nobody any level."));
+        return Ok(());
+    }
+    findings.ask(Question::WithoutLevels);
+    Err(Problem::file(format!(
+        "This was taken for {}, but no level was read from it. Its headings are {headings}. Head \
+         each column of levels with the name of what is held, or say what a column is.",
+        roster.layout
+    )))
+}
+
+/// The characters of all the tabs.
+#[derive(Default)]
+struct Cast {
+    characters: Vec<Gathered>,
+    places: HashMap<String, usize>,
+    tabs: Vec<String>,
+}
+
+impl Cast {
+    /// Tabs may each hold part of a sheet. One that contradicts the others is an older copy.
+    fn add_tab(&mut self, tab: Option<&str>, characters: Vec<Gathered>, findings: &mut Findings) {
+        let contradicted = characters.iter().find(|character| {
+            let known = self.places.get(&fold(&character.name));
+            known.is_some_and(|at| self.characters[*at].contradicts(character))
+        });
+        if let Some(character) = contradicted {
+            let why = format!(
+                "This tab gives {} other levels than an earlier tab does, and was left out.",
+                character.name
+            );
+            findings.warn(Problem::file(why).under(tab.unwrap_or_default()));
+            return;
+        }
+        self.tabs.extend(tab.map(String::from));
+        for character in characters {
+            let next = self.characters.len();
+            let at = *self.places.entry(fold(&character.name)).or_insert(next);
+            match self.characters.get_mut(at) {
+                Some(known) => known.absorb(character),
+                None => self.characters.push(character),
+            }
+        }
+    }
+}

@@ -1,0 +1,296 @@
+//! Walking the rows of a roster, and telling characters from what is not one.
+
+use std::collections::HashMap;
+
+use super::columns::Settled;
+use super::glossary::{Glossary, Meaning};
+use super::header::Block;
+use super::label::{self, Label};
+use super::values::{Gathered, RowReader};
+use crate::roster::findings::{Findings, Question};
+use crate::roster::problem::{Problem, excerpt, quoted};
+use crate::roster::table::Row;
+use crate::roster::{Choices, Context, cell, read_number};
+use crate::rules::model::fold;
+
+/// What a row of a roster is.
+enum RowKind<'a> {
+    /// It fills no column that is read, or is a formula's leavings.
+    Empty,
+    Section(&'a str),
+    Total,
+    /// A formula failed where the name should be.
+    Failed,
+    Character,
+}
+
+/// Gathers the characters of one tab.
+pub struct Walker<'a> {
+    context: &'a Context,
+    choices: &'a Choices,
+    glossary: &'a Glossary<'a>,
+    tab: Label,
+    /// The first of two titles in a row, which stays in force under later ones.
+    wider: Label,
+    section: Label,
+    follows_section: bool,
+    pub characters: Vec<Gathered>,
+    places: HashMap<String, usize>,
+    sections: Vec<String>,
+    bare_names: Vec<String>,
+}
+
+/// A block and what is known of its columns.
+struct Shape<'a> {
+    block: &'a Block<'a>,
+    columns: &'a [Settled],
+    names: usize,
+    /// Whether a character may have several rows, with the name in only the first.
+    repeats: bool,
+    /// Whether any row holds more than a name.
+    has_sheets: bool,
+    names_are_capitals: bool,
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(
+        tab: Option<&str>,
+        glossary: &'a Glossary<'a>,
+        context: &'a Context,
+        choices: &'a Choices,
+    ) -> Self {
+        let tab = tab.and_then(|tab| Label::read(tab, &context.vocabulary));
+        Self {
+            context,
+            choices,
+            glossary,
+            tab: tab.unwrap_or_default(),
+            wider: Label::default(),
+            section: Label::default(),
+            follows_section: false,
+            characters: Vec::new(),
+            places: HashMap::new(),
+            sections: Vec::new(),
+            bare_names: Vec::new(),
+        }
+    }
+
+    /// Reads the rows of one block.
+    pub fn walk(&mut self, block: &Block, columns: &[Settled], findings: &mut Findings) {
+        let Some(shape) = Shape::of(block, columns) else {
+            return;
+        };
+        let title = block.above.and_then(Row::only_cell);
+        if let Some(label) = title.and_then(|text| Label::read(text, &self.context.vocabulary)) {
+            self.section = label;
+        }
+        let mut reader = RowReader::new(block, columns, self.glossary, self.choices);
+        let mut current = None;
+        for (at, row) in block.body.iter().enumerate() {
+            if findings
+                .check(block.table.check_width(row, block.row))
+                .is_none()
+            {
+                continue;
+            }
+            let name = excerpt(row.cell(shape.names));
+            match self.kind_of(at, &shape) {
+                RowKind::Empty => {}
+                RowKind::Section(title) => {
+                    self.enter_section(title);
+                    current = None;
+                }
+                RowKind::Total => {
+                    let named = if name.is_empty() {
+                        name
+                    } else {
+                        format!(", \"{name}\",")
+                    };
+                    let why = format!("This row of totals{named} was left out.");
+                    findings.warn(block.table.problem(row, why));
+                }
+                RowKind::Failed => {
+                    let why = format!("The name is a formula's error, {name}. It was left out.");
+                    findings.warn(block.table.problem(row, why));
+                    current = None;
+                }
+                RowKind::Character => {
+                    self.follows_section = false;
+                    if !name.is_empty() || current.is_none() || !shape.repeats {
+                        current = findings.check(self.character_of(row, &shape)).flatten();
+                    }
+                    // A row with no character is read even so, for the rest of its problems.
+                    let mut nobody = Gathered::default();
+                    let character = current.map_or(&mut nobody, |at| &mut self.characters[at]);
+                    let label = self.section.within(self.wider).within(self.tab);
+                    reader.read(row, label, character, findings);
+                }
+            }
+        }
+    }
+
+    fn kind_of<'r>(&self, at: usize, shape: &Shape<'r>) -> RowKind<'r> {
+        let row = &shape.block.body[at];
+        let name = row.cell(shape.names);
+        if self.context.characters.contains(&fold(&excerpt(name))) {
+            return RowKind::Character;
+        }
+        if let Some(text) = row.only_cell()
+            && shape.has_sheets
+            && self.is_section(text, name, shape)
+        {
+            return RowKind::Section(text);
+        }
+        let has_no_name = name.is_empty() || name == "0" || cell::is_error(name);
+        if has_no_name && shape.values(row).all(cell::is_nothing) && !cell::is_error(name) {
+            return RowKind::Empty;
+        }
+        if cell::is_error(name) {
+            return RowKind::Failed;
+        }
+        let says_total = row
+            .filled()
+            .next()
+            .is_some_and(|(_, text)| label::is_total(text));
+        if label::is_total(name) || name.is_empty() && (says_total || shape.sums_those_above(at)) {
+            return RowKind::Total;
+        }
+        RowKind::Character
+    }
+
+    /// Whether the only cell of a row is the title of the rows under it.
+    fn is_section(&self, text: &str, name: &str, shape: &Shape) -> bool {
+        if Label::read(text, &self.context.vocabulary).is_some() {
+            // In a column of its own, a lone sphere with no number is a holding.
+            return !name.is_empty() || !shape.has(|meaning| matches!(meaning, Meaning::List(_)));
+        }
+        // Where a name heads its own rows, capitals are as likely to be a character's.
+        let may_be_capitals = shape.names_are_capitals || shape.repeats;
+        !name.is_empty() && label::is_styled_as_title(text, may_be_capitals)
+    }
+
+    fn enter_section(&mut self, title: &str) {
+        let label = Label::read(title, &self.context.vocabulary).unwrap_or_default();
+        if self.follows_section {
+            self.wider = self.section;
+        } else if label.standing.is_some() {
+            self.wider.standing = None;
+        }
+        self.section = label;
+        self.follows_section = true;
+        self.sections.push(title.to_owned());
+    }
+
+    /// Finds or adds the character that a row names. `None` if the storyteller leaves it out.
+    fn character_of(&mut self, row: &Row, shape: &Shape) -> Result<Option<usize>, Problem> {
+        let table = shape.block.table;
+        let name = cell::name(row.cell(shape.names))
+            .map_err(|why| table.problem(row, why).under(shape.names_heading()))?;
+        let folded = fold(&name);
+        if let Some(&at) = self.places.get(&folded) {
+            if shape.has(|meaning| matches!(meaning, Meaning::Amount(_))) {
+                return Ok(Some(at));
+            }
+            let first = table.row_name(self.characters[at].row);
+            return Err(table.problem(row, format!("\"{name}\" is also in {first}.")));
+        }
+        let is_bare = shape.has_sheets && !shape.repeats && row.only_cell().is_some();
+        if is_bare && !self.context.characters.contains(&folded) {
+            self.bare_names.push(name.clone());
+            if self.choices.without_bare_names {
+                return Ok(None);
+            }
+        }
+        self.places.insert(folded, self.characters.len());
+        self.characters.push(Gathered::new(name, row.number));
+        Ok(Some(self.characters.len() - 1))
+    }
+
+    /// Says which rows were not taken for characters, and which may be none.
+    pub fn report(&self, findings: &mut Findings) {
+        if !self.sections.is_empty() {
+            let titles = quoted(&self.sections);
+            findings.note(format!("Left out as the titles of sections: {titles}."));
+        }
+        if self.bare_names.is_empty() {
+            return;
+        }
+        let names = quoted(&self.bare_names);
+        if self.choices.without_bare_names {
+            findings.note(format!("Left out for holding only a name: {names}."));
+        } else {
+            findings.ask(Question::BareNames);
+            findings.warn(Problem::file(format!(
+                "A row with only a name is read as a character with a blank sheet: {names}. If it \
+                 is a note, leave it out."
+            )));
+        }
+    }
+}
+
+impl<'a> Shape<'a> {
+    fn of(block: &'a Block<'a>, columns: &'a [Settled]) -> Option<Self> {
+        let names = columns
+            .iter()
+            .find(|settled| settled.meaning == Meaning::Name)?
+            .column;
+        let full_rows: Vec<&Row> = block
+            .body
+            .iter()
+            .filter(|row| row.only_cell().is_none())
+            .collect();
+        let capitals = full_rows
+            .iter()
+            .filter(|row| label::is_capitals(row.cell(names)))
+            .count();
+        let repeats = |settled: &Settled| {
+            matches!(
+                settled.meaning,
+                Meaning::Amount(_) | Meaning::List(_) | Meaning::Sphere
+            )
+        };
+        Some(Self {
+            block,
+            columns,
+            names,
+            repeats: columns.iter().any(repeats),
+            has_sheets: !full_rows.is_empty(),
+            names_are_capitals: 2 * capitals > full_rows.len(),
+        })
+    }
+
+    fn has(&self, test: impl Fn(Meaning) -> bool) -> bool {
+        self.columns.iter().any(|settled| test(settled.meaning))
+    }
+
+    fn names_heading(&self) -> &str {
+        let names = self
+            .columns
+            .iter()
+            .find(|settled| settled.column == self.names);
+        names.map_or("Name", |settled| &settled.heading)
+    }
+
+    /// The cells of a row that are read, beside its name.
+    fn values(&self, row: &'a Row) -> impl Iterator<Item = &'a str> {
+        let others = self
+            .columns
+            .iter()
+            .filter(|settled| settled.column != self.names);
+        others.map(|settled| row.cell(settled.column))
+    }
+
+    /// Whether it is the last row, and each of its cells adds up its column.
+    fn sums_those_above(&self, at: usize) -> bool {
+        let [above @ .., last] = self.block.body else {
+            return false;
+        };
+        let number =
+            |row: &Row, column| u64::from(read_number(row.cell(column)).flatten().unwrap_or(0));
+        let is_sum = |(column, text): (usize, &str)| {
+            let sum: u64 = above.iter().map(|row| number(row, column)).sum();
+            cell::is_number(text) && number(last, column) == sum
+        };
+        at == above.len() && above.len() > 1 && last.filled().all(is_sum)
+    }
+}

@@ -1,0 +1,277 @@
+//! What a file is taken for, and what it then says.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+use strum::Display;
+
+use super::actions::{self, Part, Verdict};
+use super::cast::{self, Glossary, Roster};
+use super::findings::{Findings, Question, Remarks};
+use super::listing::Listing;
+use super::problem::{Problem, excerpt, quoted};
+use super::table::{ROWS_SEARCHED, Table};
+use super::{Source, Vocabulary, grapevine};
+use crate::rules::model::{CityId, ListRow, System, fold};
+
+/// The heading that a storyteller gives a column to have it passed over.
+const LEFT_OUT: &str = "Leave it out";
+
+/// What a table can be.
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SheetKind {
+    #[strum(to_string = "a roster")]
+    Roster,
+    #[strum(to_string = "an action list")]
+    ActionList,
+}
+
+/// What a file says.
+#[derive(Debug, PartialEq)]
+pub enum Contents {
+    Roster(Roster),
+    ActionList(Vec<ListRow>),
+}
+
+/// The chronicle that a file is read for.
+pub struct Context {
+    pub vocabulary: Vocabulary,
+    /// The names of its characters, folded.
+    pub characters: HashSet<String>,
+    /// The names on its action list, folded.
+    pub actions: HashSet<String>,
+}
+
+/// What the storyteller has said about a file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Choices {
+    pub kind: Option<SheetKind>,
+    /// The one tab to read.
+    pub tab: Option<String>,
+    /// Headings of the file, each with the one of [`meanings`] that it stands for.
+    pub headings: BTreeMap<String, String>,
+    /// Where holdings are that name no city. `None` is the home city.
+    pub city: Option<CityId>,
+    /// Whether characters are wanted although no level was read.
+    pub without_levels: bool,
+    /// Whether rows that hold only a name are left out.
+    pub without_bare_names: bool,
+}
+
+/// What became of a file.
+#[derive(Debug, PartialEq)]
+pub struct Reading {
+    /// What it says, or everything that stops its import.
+    pub contents: Result<Contents, Vec<Problem>>,
+    pub remarks: Remarks,
+}
+
+/// Reads a whole file.
+pub fn read(source: &Source, context: &Context, choices: &Choices) -> Reading {
+    let mut findings = Findings::default();
+    let contents = match source {
+        Source::Grapevine(file) => {
+            grapevine::roster(file, context, choices, &mut findings).map(Contents::Roster)
+        }
+        Source::Tables(tables) => {
+            let tables = with_chosen_headings(tables, choices);
+            read_tables(&tables, context, choices, &mut findings)
+        }
+    };
+    let contents = findings.check(contents);
+    let (errors, remarks) = findings.finish();
+    Reading {
+        contents: contents.filter(|_| errors.is_empty()).ok_or(errors),
+        remarks,
+    }
+}
+
+/// The headings that a storyteller can give a column, the likeliest first.
+pub fn meanings(vocabulary: &Vocabulary) -> Vec<String> {
+    let (list, sphere) = match vocabulary.system {
+        System::Allies => ("Allies", "Type"),
+        System::Influence => ("Influences", "Category"),
+    };
+    let general = [
+        LEFT_OUT,
+        "Character",
+        "Player",
+        "Standing",
+        list,
+        sphere,
+        "Level",
+        "Action",
+    ];
+    let mut fields = vocabulary.fields();
+    fields.retain(|field| cast::is_everyday(*field, vocabulary));
+    fields.sort_by_key(|field| cast::likelihood(*field));
+    let headings = fields.into_iter().map(|field| vocabulary.heading(field));
+    general
+        .map(String::from)
+        .into_iter()
+        .chain(headings)
+        .collect()
+}
+
+fn with_chosen_headings<'a>(tables: &'a [Table], choices: &Choices) -> Cow<'a, [Table]> {
+    if choices.headings.is_empty() {
+        return Cow::Borrowed(tables);
+    }
+    let mut tables = tables.to_vec();
+    for table in &mut tables {
+        for (at, row) in table.rows.iter_mut().enumerate() {
+            // A sideways table has its headings down the first column.
+            let searched = if at < ROWS_SEARCHED {
+                row.cells.len()
+            } else {
+                1
+            };
+            for cell in row.cells.iter_mut().take(searched) {
+                match choices.headings.get(cell) {
+                    Some(meaning) if meaning == LEFT_OUT => *cell = format!("{cell} (left out)"),
+                    Some(meaning) => cell.clone_from(meaning),
+                    None => {}
+                }
+            }
+        }
+    }
+    Cow::Owned(tables)
+}
+
+/// Reads every tab that is of the same kind as the first.
+fn read_tables(
+    tables: &[Table],
+    context: &Context,
+    choices: &Choices,
+    findings: &mut Findings,
+) -> Result<Contents, Problem> {
+    let glossary = Glossary::new(&context.vocabulary);
+    let mut guesses: Vec<(&Table, Guess)> = tables
+        .iter()
+        .filter_map(|table| Some((table, Guess::of(table, &glossary, context)?)))
+        .collect();
+    if guesses.len() > 1 {
+        for tab in guesses.iter().filter_map(|(table, _)| table.tab.as_ref()) {
+            findings.offer_tab(tab);
+        }
+    }
+    if choices.tab.is_some() {
+        guesses.retain(|(table, _)| table.tab == choices.tab);
+    }
+    let Some(&(first, guess)) = guesses.first() else {
+        return Err(no_headings(tables, findings));
+    };
+    if guess.is_doubtful {
+        findings.ask(Question::RosterOrList);
+    }
+    let Some(kind) = choices.kind.or(guess.kind) else {
+        return Err(looks_like_characters(first));
+    };
+
+    let is_alike = |other: &Guess| other.kind == guess.kind || other.kind.is_none();
+    let alike = guesses.iter().filter(|(_, other)| is_alike(other));
+    let chosen: Vec<&Table> = alike.map(|(table, _)| *table).collect();
+    let unread = tables
+        .iter()
+        .filter(|table| chosen.iter().all(|read| read.tab != table.tab));
+    let unread: Vec<&String> = unread.filter_map(|table| table.tab.as_ref()).collect();
+    if !unread.is_empty() && choices.tab.is_none() {
+        let tabs = quoted(unread);
+        findings.note(format!("Tabs left out, for not being {kind}: {tabs}."));
+    }
+
+    Ok(match kind {
+        SheetKind::Roster => {
+            Contents::Roster(cast::read(&chosen, &glossary, context, choices, findings)?)
+        }
+        SheetKind::ActionList => {
+            Contents::ActionList(actions::read(&chosen, &context.vocabulary, findings))
+        }
+    })
+}
+
+/// What a table seems to be.
+#[derive(Clone, Copy)]
+struct Guess {
+    /// `None` where the storyteller must say.
+    kind: Option<SheetKind>,
+    /// Whether it could be a roster or an action list.
+    is_doubtful: bool,
+}
+
+impl Guess {
+    /// Each kind of sheet is recognised here. Those with the most telling headings come first.
+    fn of(table: &Table, glossary: &Glossary, context: &Context) -> Option<Self> {
+        if let Some(guess) = Self::of_list(table, glossary, context) {
+            return Some(guess);
+        }
+        cast::recognises(table, glossary).then_some(Self::sure(SheetKind::Roster))
+    }
+
+    fn sure(kind: SheetKind) -> Self {
+        Self {
+            kind: Some(kind),
+            is_doubtful: false,
+        }
+    }
+
+    /// For a table with the headings of an action list and none that only a roster has.
+    fn of_list(table: &Table, glossary: &Glossary, context: &Context) -> Option<Self> {
+        let listing = Listing::<Part>::find(table)?;
+        let column = actions::name_column(&listing)?;
+        let headings = || listing.headings().filled().map(|(_, heading)| heading);
+        if headings().any(|heading| glossary.is_only_of_rosters(heading)) {
+            return None;
+        }
+        if !listing.has(Part::Level) {
+            // "Type" and "Name" could head either, but a roster has no use for the word "Sphere".
+            let says_sphere = headings().any(|heading| fold(heading) == "sphere");
+            let is_list = says_sphere || column == Part::Action;
+            return is_list.then_some(Self::sure(SheetKind::ActionList));
+        }
+        let kind = match actions::judge(&listing, context) {
+            Verdict::Actions if column != Part::Name => {
+                return Some(Self::sure(SheetKind::ActionList));
+            }
+            Verdict::Actions => Some(SheetKind::ActionList),
+            Verdict::Characters => Some(SheetKind::Roster),
+            Verdict::Unsure => None,
+        };
+        Some(Self {
+            kind,
+            is_doubtful: true,
+        })
+    }
+}
+
+fn no_headings(tables: &[Table], findings: &mut Findings) -> Problem {
+    let Some(row) = tables.iter().find_map(Table::widest_row) else {
+        return Problem::file("No row of headings was found: the file is empty.");
+    };
+    for (_, heading) in row.filled() {
+        findings.doubt(heading);
+    }
+    Problem::file(format!(
+        "No row of headings was found. Row {} has {}. A roster needs a Name or Character column; \
+         an action list needs Sphere, Level and Name.",
+        row.number,
+        quoted(row.filled().map(|(_, heading)| heading))
+    ))
+}
+
+fn looks_like_characters(table: &Table) -> Problem {
+    let example = Listing::<Part>::find(table).and_then(|listing| {
+        let column = actions::name_column(&listing)?;
+        listing
+            .records()
+            .find_map(|row| row.get(column))
+            .map(excerpt)
+    });
+    Problem::file(format!(
+        "The headings are an action list's, but names such as \"{}\" look like characters. Every \
+         player can read an action list, so say which this is.",
+        example.unwrap_or_default()
+    ))
+}
