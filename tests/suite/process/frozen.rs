@@ -323,8 +323,11 @@ async fn buttons_answer_as_they_did(name: &str) {
         let reply = press(&venue, &member, &id).await;
         let made = venue.count("entries").await - before;
         answers.push(format!("{member} {shape} => {} (+{made})", gist(&reply)));
-        if made > 0 {
-            undo(&venue, before + 1).await;
+        if made > 0 && shape != "Privacy(Erase)" {
+            // A DM that arrived between the preview and Confirm would change the preview.
+            venue.drain().await;
+            let undone = undo(&venue, before + 1).await;
+            assert!(undone.is_done(), "{shape}: {undone:?}");
         }
     }
     assert!(!bot.log().contains("ERROR"), "{}", bot.log());
