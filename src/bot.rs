@@ -1,76 +1,107 @@
-//! Putting the bot together, and stopping it. A live bot and the sandbox's differ only in what they pass to `start`.
+//! Putting the bot together, and stopping it. A live bot and the sandbox's differ only in their
+//! clock, their dice and their pace.
+
+mod chores;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use serenity::all::{ClientBuilder, GatewayIntents, HttpBuilder, HttpError, ShardManager};
+use serenity::all::{ApplicationId, Cache, GatewayError, Http, HttpError};
 use tokio::sync::{mpsc, watch};
-use tokio::task::{JoinHandle, JoinSet};
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
 use crate::config::Config;
-use crate::discord::courier::Courier;
-use crate::discord::gateway::{Gateway, PERMISSIONS};
-use crate::discord::{Activity, Host, Throttle, commands};
+use crate::discord::api::{self, Api, ApiError};
+use crate::discord::connection::{Connection, Shards};
+use crate::discord::courier::{Courier, Pacing};
+use crate::discord::gateway::{Admission, Gateway, PERMISSIONS};
+use crate::discord::{CommandIds, Host, Throttle, commands};
 use crate::referee::Referee;
 pub use crate::referee::clock::Clock;
 pub use crate::referee::dice::DiceCup;
-use crate::store;
-use crate::store::outbox::Lane;
-use crate::store::{OpenError, Store, Stored};
+use crate::store::host::Ownership;
+use crate::store::outbox::Ticket;
+use crate::store::{self, OpenError, Store, StoreError, Stored};
 
-const HTTP_TIMEOUT: Duration = Duration::from_secs(20);
 /// How long a stop waits for each kind of work in hand.
 const GRACE: Duration = Duration::from_secs(5);
 /// How long new mail waits for the replies in hand, so that it does not slow them.
 const HEAD_START: Duration = Duration::from_millis(20);
-const DM_PACE: Duration = Duration::from_millis(250);
 
+/// Why the bot did not start, or could not go on, in one sentence for the host.
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
     #[error(
-        "There is no token: make a bot at https://discord.com/developers/applications and set DISCORD_TOKEN to its \
-         token, or try `catspaw demo`, which needs none."
+        "There is no token: make a bot at https://discord.com/developers/applications and set \
+         DISCORD_TOKEN to its token, or try `catspaw demo`, which needs none."
     )]
     NoToken,
     #[error(
-        "Discord rejected the token: reset it under Bot at https://discord.com/developers/applications, and set \
-         DISCORD_TOKEN to the new one."
+        "Discord rejected the token: reset it under Bot at \
+         https://discord.com/developers/applications, and set DISCORD_TOKEN to the new one."
     )]
     Rejected,
+    #[error(
+        "The token is of another application than the one that this database's chronicles \
+         belong to: use that application's token, or run `catspaw adopt` to move them to this one."
+    )]
+    OtherApplication,
+    #[error(
+        "The token's bot is in none of the servers of this database's chronicles, so it may be of \
+         another application: use the right token, or run `catspaw adopt` if this is it."
+    )]
+    NoKnownServer,
     #[error("Discord could not be reached, or refused the bot: {0}.")]
     Discord(String),
     #[error(transparent)]
+    Api(#[from] ApiError),
+    #[error(transparent)]
     Store(#[from] OpenError),
+    #[error("The database could not be read: {0}.")]
+    Database(StoreError),
 }
 
 impl From<serenity::Error> for StartError {
     fn from(error: serenity::Error) -> Self {
+        use serenity::Error::{Gateway, Http};
         match &error {
-            serenity::Error::Http(http)
-                if http.status_code().is_some_and(|status| status == 401) =>
-            {
+            Http(http) if http.status_code().is_some_and(|status| status == 401) => Self::Rejected,
+            Http(HttpError::InvalidHeader(_)) | Gateway(GatewayError::InvalidAuthentication) => {
                 Self::Rejected
             }
-            serenity::Error::Http(HttpError::InvalidHeader(_)) => Self::Rejected,
-            serenity::Error::Gateway(serenity::all::GatewayError::InvalidAuthentication) => {
-                Self::Rejected
-            }
-            _ => Self::Discord(error.to_string().trim_end_matches('.').replace('\n', " ")),
+            // reqwest's own words do not say whether it was the proxy, a name or a certificate.
+            Http(HttpError::Request(request)) => Self::Discord(first_cause(request)),
+            _ => Self::Discord(first_cause(&error)),
         }
     }
 }
 
-pub struct Bot {
-    host: Arc<Host>,
-    shards: Arc<ShardManager>,
-    cache: Arc<serenity::all::Cache>,
-    connection: JoinHandle<serenity::Result<()>>,
-    ready: watch::Receiver<bool>,
-    chores: JoinSet<()>,
+fn first_cause(mut error: &dyn std::error::Error) -> String {
+    while let Some(cause) = error.source() {
+        error = cause;
+    }
+    error.to_string().trim_end_matches('.').replace('\n', " ")
 }
 
-/// A bot for the sandbox. Nothing that a host can set leads here, so a live bot's clock and dice are always real.
+/// A running bot.
+pub struct Bot {
+    host: Arc<Host>,
+    http: Arc<Http>,
+    cache: Arc<Cache>,
+    connection: JoinHandle<Result<(), GatewayError>>,
+    admission: watch::Receiver<Admission>,
+    /// Nothing shows that the token is the database's own, until Discord lists the bot's servers.
+    is_unproven: bool,
+    chores: TaskTracker,
+    stopping: CancellationToken,
+}
+
+/// A bot for the sandbox. Nothing that a host can set leads here, so a live bot's clock and dice
+/// are always real.
 pub struct Rehearsal {
     pub api: String,
     pub database: PathBuf,
@@ -78,230 +109,278 @@ pub struct Rehearsal {
     pub dice: DiceCup,
 }
 
+/// What a bot is made from.
+struct Parts {
+    api: Api,
+    application: ApplicationId,
+    store: Store,
+    clock: Clock,
+    dice: DiceCup,
+    pacing: Pacing,
+    is_unproven: bool,
+}
+
 /// Returns once the bot is connected. Its timers and its outbox move when `settle` is called.
-pub async fn rehearse(
-    Rehearsal {
+pub async fn rehearse(rehearsal: Rehearsal) -> Result<Bot, StartError> {
+    let store = Store::open(&rehearsal.database).await?;
+    let api = Api::new("rehearsal", Some(&rehearsal.api))?;
+    let mut bot = Bot::start(Parts {
+        application: api.application().await?,
         api,
-        database,
-        clock,
-        dice,
-    }: Rehearsal,
-) -> Result<Bot, StartError> {
-    let mut bot = Bot::start("rehearsal", Some(&api), &database, Some((clock, dice))).await?;
-    tokio::select! {
-        _ = bot.ready.wait_for(|ready| *ready) => {}
-        _ = &mut bot.connection => return Err(StartError::Discord("the gateway closed".into())),
-    }
+        store,
+        clock: rehearsal.clock,
+        dice: rehearsal.dice,
+        pacing: Pacing::Rehearsal,
+        is_unproven: false,
+    })
+    .await?;
+    bot.admitted().await?;
+    bot.host.courier.start();
     Ok(bot)
 }
 
+/// When the newest entry in a database was made.
 pub async fn last_entry_time(database: &Path) -> Option<jiff::Timestamp> {
-    store::last_entry_time(database)
-        .await
-        .map(|time| time.timestamp())
+    Some(store::last_entry_time(database).await?.timestamp())
 }
 
 /// Runs until `stop` comes, or until Discord will have the bot no more.
 pub async fn run(config: Config, stop: impl Future<Output = ()>) -> Result<(), StartError> {
-    let token = config.token.as_deref().ok_or(StartError::NoToken)?;
     let mut stop = std::pin::pin!(stop);
+    let starting = async { Bot::start(live_parts(&config).await?).await };
     let mut bot = tokio::select! {
-        started = Bot::start(token, config.discord_api.as_deref(), &config.database, None) => started?,
+        started = starting => started?,
         () = &mut stop => return Ok(()),
     };
-    let (referee, courier) = (bot.host.referee.clone(), bot.host.courier.clone());
-    bot.every(Duration::from_secs(5), move || {
-        let referee = referee.clone();
-        async move { referee.keep_time().await }
-    });
-    bot.every(Duration::from_secs(60), move || {
-        let courier = courier.clone();
-        async move { courier.sweep().await }
-    });
-    let (referee, config, ready) = (
-        bot.host.referee.clone(),
-        Arc::new(config),
-        bot.ready.clone(),
-    );
-    bot.every(Duration::from_secs(3_600), move || {
-        housekeeping(referee.clone(), config.clone(), ready.clone())
-    });
-
     let ended = tokio::select! {
         () = stop => Ok(()),
-        ended = &mut bot.connection => ended.unwrap_or(Ok(())).map_err(StartError::from),
+        ended = bot.serve(config) => ended,
     };
     tracing::info!("stopping");
     bot.stop().await;
     ended
 }
 
-async fn housekeeping(
-    referee: Arc<Referee>,
-    config: Arc<Config>,
-    mut ready: watch::Receiver<bool>,
-) -> Stored {
-    if config.daily_backups > 0 {
-        let today = referee.clock.time().date(&jiff::tz::TimeZone::UTC);
-        if let Err(error) = store::backup::daily(
-            &config.database,
-            &config.backup_folder(),
-            today,
-            config.daily_backups,
-        )
-        .await
-        {
-            tracing::error!("the daily backup failed: {error}");
+async fn live_parts(config: &Config) -> Result<Parts, StartError> {
+    let token = config.token.as_deref().ok_or(StartError::NoToken)?;
+    let api = Api::new(token, config.discord_api.as_deref())?;
+    let store = Store::open_hosted(&config.database, &config.backup_folder()).await?;
+    let application = api.application().await?;
+    let is_unproven = !claim(&store, application, &config.database).await?;
+    let pacing = if api.is_direct() {
+        Pacing::Direct
+    } else {
+        Pacing::Proxied
+    };
+    Ok(Parts {
+        api,
+        application,
+        store,
+        clock: Clock::default(),
+        dice: DiceCup::default(),
+        pacing,
+        is_unproven,
+    })
+}
+
+/// Says whether the database is known to be this application's. Another's bot is in none of its
+/// servers, and would drop its mail and set about erasing its chronicles.
+async fn claim(store: &Store, application: ApplicationId, path: &Path) -> Result<bool, StartError> {
+    let has_chronicles = !store.servers().await.map_err(store::at(path))?.is_empty();
+    match store.ownership().await.map_err(store::at(path))? {
+        Ownership::Application(owner) if owner == application.get() => Ok(true),
+        Ownership::Application(_) if has_chronicles => Err(StartError::OtherApplication),
+        Ownership::Unrecorded if has_chronicles => Ok(false),
+        _ => {
+            store
+                .record_application(application.get())
+                .await
+                .map_err(store::at(path))?;
+            Ok(true)
         }
     }
-    // Nothing is erased until Discord has listed the servers: one may have taken the bot back while it was down.
-    if ready.wait_for(|ready| *ready).await.is_err() {
-        return Ok(());
-    }
-    referee.tidy().await
 }
 
 impl Bot {
-    async fn start(
-        token: &str,
-        api: Option<&str>,
-        database: &Path,
-        staged: Option<(Clock, DiceCup)>,
-    ) -> Result<Self, StartError> {
-        let store = Store::open(database).await?;
-        let web = reqwest::Client::builder().timeout(HTTP_TIMEOUT);
-        let web = if api.is_some() { web.no_proxy() } else { web }
-            .build()
-            .map_err(serenity::Error::from)?;
-        let mut http = HttpBuilder::new(token).client(web.clone());
-        if let Some(api) = api {
-            // serenity ignores a proxy, and sends the token to Discord itself, unless its limiter is off.
-            http = http
-                .proxy(api.trim_end_matches('/'))
-                .ratelimiter_disabled(true);
-        }
-        let http = http.build();
-        let application = http.get_current_application_info().await?.id;
+    async fn start(parts: Parts) -> Result<Self, StartError> {
+        let Parts {
+            api,
+            application,
+            store,
+            clock,
+            dice,
+            pacing,
+            is_unproven,
+        } = parts;
+        let (http, global_limit) = api.shared();
+        let http = Arc::new(http);
         http.set_application_id(application);
-        serenity::all::Command::set_global_commands(&http, commands::definitions()).await?;
-        let gateway_url = http.get_gateway().await?.url;
-        let wanted = format!(
-            "scope=bot+applications.commands&permissions={}",
-            PERMISSIONS.bits()
-        );
-        tracing::info!(
-            "invite the bot with https://discord.com/oauth2/authorize?client_id={application}&{wanted}"
-        );
+        let registered =
+            serenity::all::Command::set_global_commands(&http, commands::definitions()).await?;
+        let command_ids = Arc::new(CommandIds::of(&registered));
+        api::ask_the_time(&http, &clock).await?;
+        let gateway = http.get_bot_gateway().await?;
+        log_invite_link(application);
 
-        let is_live = staged.is_none();
-        let (clock, dice) = staged.unwrap_or_default();
-        let (bell, mut rung) = mpsc::unbounded_channel();
-        let referee = Arc::new(Referee::new(store, clock, dice, commands::manual(), bell));
-        let (announce, ready) = watch::channel(false);
-        let (gateway, install) = Gateway::new(announce);
         let mut caching = serenity::cache::Settings::default();
         caching.cache_users = false;
-        let mut client = ClientBuilder::new_with_http(http, GatewayIntents::GUILDS)
-            .cache_settings(caching)
-            .framework(gateway)
-            .await?;
-        // serenity falls back to Discord's own gateway if its second asking fails.
-        *client.ws_url.lock().await = gateway_url;
-
+        let cache = Arc::new(Cache::new_with_settings(caching));
+        let (mail_waiting, mail) = mpsc::unbounded_channel();
+        let referee = Arc::new(Referee::new(
+            store,
+            clock,
+            dice,
+            commands::manual(),
+            mail_waiting,
+        ));
+        referee
+            .note_suspensions()
+            .await
+            .map_err(StartError::Database)?;
         let courier = Courier::new(
             referee.clone(),
-            client.http.clone(),
-            client.cache.clone(),
-            if is_live { DM_PACE } else { Duration::ZERO },
+            http.clone(),
+            global_limit,
+            cache.clone(),
+            command_ids.clone(),
+            pacing,
         );
         let host = Arc::new(Host {
             referee,
-            courier: courier.clone(),
-            throttle: Throttle::new(is_live),
-            handlers: Activity::default(),
-            web,
+            courier,
+            throttle: Throttle::new(pacing != Pacing::Rehearsal),
+            handlers: closed_tracker(),
+            long_jobs: Default::default(),
+            api,
+            application,
+            command_ids,
         });
-        install.get_or_init(|| host.clone());
-        let mut chores = JoinSet::new();
-        let answering = host.clone();
-        chores.spawn(async move {
-            let mut lanes = Vec::new();
-            while rung.recv_many(&mut lanes, usize::MAX).await > 0 {
-                tokio::time::timeout(HEAD_START, answering.handlers.idle())
-                    .await
-                    .ok();
-                lanes.drain(..).for_each(|lane| courier.wake(lane));
-            }
-        });
-        let (shards, cache) = (client.shard_manager.clone(), client.cache.clone());
-        let connection = tokio::spawn(async move { client.start_autosharded().await });
+
+        let shards = Shards::new(http.clone(), cache.clone()).await;
+        let events = Gateway::new(host.clone(), shards.manager.clone(), is_unproven);
+        let admission = events.admission();
+        let stopping = CancellationToken::new();
+        let connection = Connection {
+            http: http.clone(),
+            cache: cache.clone(),
+            shards,
+            events: Arc::new(events),
+            gateway: gateway.into(),
+            stopping: stopping.clone(),
+        };
+        tokio::spawn(
+            stopping
+                .clone()
+                .run_until_cancelled_owned(forward_mail(mail, host.clone())),
+        );
         Ok(Self {
             host,
-            shards,
+            http,
             cache,
-            connection,
-            ready,
-            chores,
+            connection: tokio::spawn(connection.run()),
+            admission,
+            is_unproven,
+            chores: closed_tracker(),
+            stopping,
         })
     }
 
-    /// Does a chore now and after each pause. Neither a fault nor a panic ends the round.
-    fn every<Chore: Future<Output = Stored> + Send + 'static>(
-        &mut self,
-        pause: Duration,
-        chore: impl Fn() -> Chore + Send + 'static,
-    ) {
-        self.chores.spawn(async move {
-            loop {
-                if let Ok(Err(fault)) = tokio::spawn(chore()).await {
-                    tracing::error!("a chore failed, and will be tried again: {fault}");
-                }
-                tokio::time::sleep(pause).await;
-            }
-        });
+    /// Waits until Discord has listed the bot's servers.
+    async fn admitted(&mut self) -> Result<(), StartError> {
+        let decided = self
+            .admission
+            .wait_for(|admission| *admission != Admission::Waiting);
+        let admission = tokio::select! {
+            Ok(admission) = decided => *admission,
+            ended = &mut self.connection => return Err(disconnected(ended)),
+        };
+        match admission {
+            Admission::Stranger => Err(StartError::NoKnownServer),
+            Admission::Admitted | Admission::Waiting => Ok(()),
+        }
     }
 
-    /// Returns when no handler is running, all that is due has happened, and all that can be sent has been.
+    /// Sends mail and does chores, for as long as Discord will have the bot.
+    async fn serve(&mut self, config: Config) -> Result<(), StartError> {
+        if self.is_unproven {
+            self.admitted().await?;
+        }
+        self.host.courier.start();
+        self.start_chores(config);
+        Err(disconnected((&mut self.connection).await))
+    }
+
+    /// Returns when no handler is running, all that is due has happened, and all that can be sent
+    /// has been.
     pub async fn settle(&self) {
+        if let Err(error) = self.try_to_settle().await {
+            tracing::error!("the bot could not settle: {error}");
+        }
+    }
+
+    async fn try_to_settle(&self) -> Stored {
         let Host {
             referee,
             courier,
             handlers,
             ..
         } = &*self.host;
-        let settling = async {
-            handlers.idle().await;
-            referee.live_through(referee.clock.time()).await?;
-            referee.erase_abandoned().await?;
-            for server in self.cache.guilds() {
-                if let Some(chronicle) = referee.chronicle_of(server.get()).await? {
-                    courier.open_log(chronicle, server.get()).await?;
-                    courier.wake(Lane::Log(chronicle));
-                }
+        handlers.wait().await;
+        referee.condemn_abandoned().await?;
+        referee.obey_host().await?;
+        referee.live_through(referee.clock.time()).await?;
+        for server in self.cache.guilds() {
+            if let Some(chronicle) = referee.chronicle_of(server.get()).await? {
+                courier.open_log(chronicle, server.get()).await?;
             }
-            courier.sweep().await?;
-            courier.busy.idle().await;
-            Stored::Ok(())
-        };
-        settling
-            .await
-            .unwrap_or_else(|fault| tracing::error!("the bot could not settle: {fault}"));
+        }
+        courier.sweep().await?;
+        courier.idle().await;
+        Ok(())
     }
 
-    pub async fn stop(mut self) {
-        tokio::time::timeout(GRACE, self.shards.shutdown_all())
-            .await
-            .ok();
-        self.connection.abort();
-        tokio::time::timeout(GRACE, self.host.handlers.idle())
-            .await
-            .ok();
-        self.chores.shutdown().await;
-        tokio::time::timeout(GRACE, self.host.courier.stop())
-            .await
-            .ok();
-        tokio::time::timeout(GRACE, self.host.referee.store.close())
-            .await
-            .ok();
+    /// Lets the work in hand finish, and closes the database.
+    pub async fn stop(self) {
+        self.stopping.cancel();
+        if !self.connection.is_finished() {
+            timeout(GRACE, self.connection).await.ok();
+        }
+        timeout(GRACE, self.host.handlers.wait()).await.ok();
+        timeout(GRACE, self.chores.wait()).await.ok();
+        timeout(GRACE, self.host.courier.stop()).await.ok();
+        timeout(GRACE, self.host.referee.store.close()).await.ok();
+    }
+}
+
+/// A closed tracker still takes tasks, and its `wait` returns whenever it has none.
+fn closed_tracker() -> TaskTracker {
+    let tracker = TaskTracker::new();
+    tracker.close();
+    tracker
+}
+
+fn disconnected(ended: Result<Result<(), GatewayError>, tokio::task::JoinError>) -> StartError {
+    match ended {
+        Ok(Err(refusal)) => serenity::Error::Gateway(refusal).into(),
+        _ => StartError::Discord("the gateway closed".into()),
+    }
+}
+
+fn log_invite_link(application: ApplicationId) {
+    tracing::info!(
+        "invite the bot with https://discord.com/oauth2/authorize?client_id={application}\
+         &scope=bot+applications.commands&permissions={}",
+        PERMISSIONS.bits()
+    );
+}
+
+/// Passes the referee's word of new mail on to the courier.
+async fn forward_mail(mut mail: mpsc::UnboundedReceiver<Ticket>, host: Arc<Host>) {
+    let mut tickets = Vec::new();
+    while mail.recv_many(&mut tickets, usize::MAX).await > 0 {
+        timeout(HEAD_START, host.handlers.wait()).await.ok();
+        for ticket in tickets.drain(..) {
+            host.courier.wake(ticket);
+        }
     }
 }

@@ -1,16 +1,20 @@
 //! The command line.
 
 use std::error::Error;
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
+use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use crate::admin::{self, AdminJob};
 use crate::config::Config;
-use crate::{bot, sandbox, store};
+use crate::sandbox::PlayOptions;
+use crate::store::backup;
+use crate::{bot, sandbox};
 
 /// A Discord bot that referees the secret downtime politics of Vampire chronicles.
 #[derive(Parser)]
@@ -33,31 +37,30 @@ enum Job {
         system: Demo,
     },
     /// Run the real bot against a stand-in for Discord, from a script or a prompt. Needs no token.
-    Play {
-        file: Option<PathBuf>,
-        /// Keep the game in this database, instead of a temporary one.
-        #[arg(long, value_name = "PATH")]
-        db: Option<PathBuf>,
-        /// Print one JSON object for each message.
-        #[arg(long)]
-        json: bool,
-        /// Save attachments here.
-        #[arg(long, value_name = "DIR")]
-        files: Option<PathBuf>,
-        /// Make unscripted dice repeatable.
-        #[arg(long, value_name = "N")]
-        seed: Option<u64>,
-    },
-    /// Copy the database, safely, even while the bot runs.
+    Play(PlayOptions),
+    /// Copy the database, safely, even while the bot runs. A name that ends in .gz is compressed.
     Backup { file: PathBuf },
     /// Put a backup in the database's place. The bot must be stopped.
     Restore { file: PathBuf },
+    /// Start afresh with an empty database, where the old one is gone. Its backups are kept.
+    New,
+    #[command(flatten)]
+    Admin(AdminJob),
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Demo {
     Allies,
     Influence,
+}
+
+impl Demo {
+    fn script(self) -> &'static str {
+        match self {
+            Self::Allies => include_str!("../data/allies.play"),
+            Self::Influence => include_str!("../data/influence.play"),
+        }
+    }
 }
 
 /// Runs the program with the process's arguments.
@@ -69,74 +72,67 @@ pub async fn main() -> ExitCode {
     })
 }
 
-async fn work(Arguments { config, job }: Arguments) -> Result<ExitCode, Box<dyn Error>> {
-    let job = job.unwrap_or(Job::Run);
-    // Only our own lines by default: serenity's spans hold whole events, with their secrets and tokens.
-    let level = if matches!(job, Job::Run) {
-        "off,catspaw=info"
+async fn work(arguments: Arguments) -> Result<ExitCode, Box<dyn Error>> {
+    let job = arguments.job.unwrap_or(Job::Run);
+    start_logging(if matches!(job, Job::Run) {
+        Level::INFO
     } else {
-        "off,catspaw=warn"
-    };
-    let wanted = std::env::var("RUST_LOG")
-        .ok()
-        .filter(|it| !it.is_empty())
-        .and_then(|wanted| wanted.parse().ok());
-    let filter: Targets = wanted.map_or_else(|| level.parse(), Ok)?;
-    let log = tracing_subscriber::fmt::layer()
-        .with_target(false)
-        .log_internal_errors(false);
-    let log = log
-        .with_writer(std::io::stderr)
-        .with_ansi(std::io::stderr().is_terminal());
-    tracing_subscriber::registry().with(log).with(filter).init();
-
-    let config = || Config::load(config.as_deref(), |name| std::env::var(name).ok());
+        Level::WARN
+    });
+    let load = || Config::load(arguments.config.as_deref(), |name| std::env::var(name).ok());
     match job {
-        Job::Demo {
-            system: Demo::Allies,
-        } => return Ok(sandbox::demo(include_str!("../data/allies.play")).await),
-        Job::Demo {
-            system: Demo::Influence,
-        } => return Ok(sandbox::demo(include_str!("../data/influence.play")).await),
-        Job::Play {
-            file,
-            db,
-            json,
-            files,
-            seed,
-        } => {
-            return Ok(sandbox::play(sandbox::PlayOptions {
-                script: file,
-                database: db,
-                json,
-                files,
-                seed,
-            })
-            .await);
-        }
-        Job::Run => bot::run(config()?, stop_signal()?).await?,
+        Job::Demo { system } => return Ok(sandbox::demo(system.script()).await),
+        Job::Play(options) => return Ok(sandbox::play(options).await),
+        Job::Run => bot::run(load()?, stop_signal()?).await?,
         Job::Backup { file } => {
-            store::backup::backup(&config()?.database, &file).await?;
+            backup::backup(&load()?.database, &file).await?;
             println!("Backed up to {}.", file.display());
         }
         Job::Restore { file } => {
-            let kept = store::backup::restore(&config()?.database, &file).await?;
-            let kept = kept.map_or_else(String::new, |kept| {
-                format!(" What was there is kept as {}.", kept.display())
-            });
-            println!("Restored from {}.{kept}", file.display());
+            let kept = backup::restore(&load()?.database, &file).await?;
+            print!("Restored from {}.", file.display());
+            if let Some(kept) = kept {
+                print!(" What was there is kept as {}.", kept.display());
+            }
+            println!();
+        }
+        Job::New => {
+            let config = load()?;
+            let kept = backup::start_afresh(&config.database, &config.backup_folder()).await?;
+            println!("Made an empty {}.", config.database.display());
+            if let Some(kept) = kept {
+                println!("The earlier backups are kept in {}.", kept.display());
+            }
+        }
+        Job::Admin(job) => {
+            let report = admin::run(job, &load()?.database).await?;
+            // A reader that has seen enough, such as `head`, is no fault.
+            writeln!(std::io::stdout(), "{report}").ok();
         }
     }
     Ok(ExitCode::SUCCESS)
 }
 
+/// Only our own lines by default: serenity's spans hold whole events, with secrets and tokens.
+fn start_logging(level: Level) {
+    let wanted = std::env::var("RUST_LOG")
+        .ok()
+        .filter(|text| !text.is_empty());
+    let wanted: Option<Targets> = wanted.and_then(|text| text.parse().ok());
+    let filter = wanted.unwrap_or_else(|| Targets::new().with_target("catspaw", level));
+    let log = tracing_subscriber::fmt::layer()
+        .with_target(false)
+        .log_internal_errors(false)
+        .with_writer(std::io::stderr)
+        .with_ansi(std::io::stderr().is_terminal());
+    tracing_subscriber::registry().with(log).with(filter).init();
+}
+
 #[cfg(unix)]
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (
-        signal(SignalKind::interrupt())?,
-        signal(SignalKind::terminate())?,
-    );
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}

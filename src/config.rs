@@ -1,4 +1,5 @@
-//! The host's settings: `config.toml`, overridden by the environment. Everything about a game is set in Discord.
+//! The host's settings: `config.toml`, overridden by the environment. Everything about a game is
+//! set in Discord.
 
 use std::path::{Path, PathBuf};
 
@@ -44,12 +45,10 @@ impl Config {
         file: Option<&Path>,
         variable: impl Fn(&str) -> Option<String>,
     ) -> Result<Self, ConfigError> {
-        let mut config = match file.or(Some(Path::new(DEFAULT_FILE)).filter(|file| file.exists())) {
-            Some(file) => Self::parse(
-                file,
-                &std::fs::read_to_string(file)
-                    .map_err(|cause| ConfigError::Unreadable(file.into(), cause))?,
-            )?,
+        let default_file = Path::new(DEFAULT_FILE);
+        let mut config = match file {
+            Some(file) => Self::read(file)?,
+            None if default_file.exists() => Self::read(default_file)?,
             None => Self::default(),
         };
         let given = |value: String| Some(value.trim().to_owned()).filter(|value| !value.is_empty());
@@ -67,20 +66,26 @@ impl Config {
         }
     }
 
+    fn read(file: &Path) -> Result<Self, ConfigError> {
+        match std::fs::read_to_string(file) {
+            Ok(text) => Self::parse(file, &text),
+            Err(cause) => Err(ConfigError::Unreadable(file.into(), cause)),
+        }
+    }
+
     /// toml's own report quotes the line, which may be the token's.
     fn parse(file: &Path, text: &str) -> Result<Self, ConfigError> {
         toml::from_str(text).map_err(|error: toml::de::Error| {
-            let line = text.as_bytes()[..error.span().map_or(0, |span| span.start)]
+            let start = error.span().map_or(0, |span| span.start);
+            let line = text.as_bytes()[..start]
                 .split(|byte| *byte == b'\n')
                 .count();
-            ConfigError::Mistyped(
-                file.into(),
-                line,
-                error.message().trim().replace('\n', ", "),
-            )
+            let mistake = error.message().trim().replace('\n', ", ");
+            ConfigError::Mistyped(file.into(), line, mistake)
         })
     }
 
+    /// Where the daily backups go.
     pub fn backup_folder(&self) -> PathBuf {
         self.backup_folder
             .clone()

@@ -1,4 +1,5 @@
-//! `cargo bench`: the built bot as its own process, against the stand-in for Discord. `docs/speed.md` has the method.
+//! `cargo bench`: the built bot as its own process, against the stand-in for Discord.
+//! `docs/speed.md` has the method.
 //!
 //! `cargo bench -- burst` runs only the parts whose names are given.
 
@@ -13,6 +14,8 @@ mod live;
 mod memory;
 mod replies;
 mod report;
+#[path = "../../tests/suite/process/tls.rs"]
+mod tls;
 
 use catspaw::stand_in;
 
@@ -21,7 +24,8 @@ fn main() {
     if arguments == [bare::FLAG] {
         return bare::run();
     }
-    // `cargo test --all-targets` runs this too, without the flag, on a build that says nothing of speed.
+    // `cargo test --all-targets` runs this too, without the flag, on a build that says nothing of
+    // speed.
     if !arguments.iter().any(|argument| argument == "--bench") {
         return;
     }

@@ -1,29 +1,37 @@
-//! Answering one interaction: always privately, in one round trip unless the work runs long.
+//! Answering one interaction: always privately, in one round trip unless the work runs long, and
+//! not at all if Discord has already told its sender that it failed.
 
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
+use jiff::Timestamp;
 use serenity::all::{
-    ActionRowComponent, Builder, CommandInteraction, ComponentInteraction,
-    ComponentInteractionDataKind, Context, CreateActionRow, CreateAllowedMentions,
-    CreateInteractionResponse, CreateInteractionResponseMessage, CreateModal, EditAttachments,
-    EditInteractionResponse, GuildId, Http, InteractionId, Member, MessageFlags, ModalInteraction,
-    User,
+    ActionRowComponent, CommandInteraction, ComponentInteraction, ComponentInteractionDataKind,
+    Context, CreateActionRow, CreateAllowedMentions, CreateInteractionResponse,
+    CreateInteractionResponseMessage, CreateModal, GuildId, InteractionId, Member, MessageFlags,
+    ModalInteraction, User,
 };
 use tokio::sync::oneshot;
+use tokio_util::sync::CancellationToken;
 
 use super::courier::SendError;
 use super::request::Incoming;
+use super::responder::Responder;
 use super::{Host, layout};
+use crate::words::desk::hosting;
 use crate::words::message::{Message, Tone};
 use crate::words::refusal;
 
 /// Discord allows three seconds, and the deferral has to get there too.
 const PATIENCE: Duration = Duration::from_millis(1_800);
 
-/// Files of more bytes than this follow a deferral, as a home connection may need seconds to send them.
+/// An interaction that is older than this when it arrives may have run out of time.
+const FRESH: Duration = Duration::from_secs(1);
+
+/// Files of more bytes than this follow a deferral, as a home connection may need seconds to send
+/// them.
 const HEAVY: usize = 128 << 10;
 
 /// Who asked, and where the answer goes.
@@ -31,14 +39,17 @@ pub struct Exchange<'a> {
     pub discord: &'a Context,
     pub host: &'a Host,
     pub id: InteractionId,
-    token: &'a str,
     pub server: Option<GuildId>,
     pub user: &'a User,
     pub member: Option<&'a Member>,
+    /// Cancelled once it is known that Discord has failed the interaction.
+    pub expired: CancellationToken,
+    responder: Arc<Responder>,
     /// It came from one of our private replies, which the answer can replace.
     in_place: bool,
 }
 
+/// What an interaction is answered with.
 pub enum Reply {
     Message(Message, Vec<CreateActionRow>),
     /// With a message that opens it, since a form cannot follow a deferral.
@@ -52,7 +63,15 @@ impl Reply {
     }
 
     fn is_heavy(&self) -> bool {
-        matches!(self, Self::Message(it, _) if it.files.iter().map(|file| file.bytes.len()).sum::<usize>() > HEAVY)
+        let Self::Message(message, _) = self else {
+            return false;
+        };
+        message
+            .files
+            .iter()
+            .map(|file| file.bytes.len())
+            .sum::<usize>()
+            > HEAVY
     }
 }
 
@@ -63,125 +82,149 @@ fn is_private(message: &serenity::all::Message) -> bool {
 }
 
 impl<'a> Exchange<'a> {
-    pub fn of_command(discord: &'a Context, host: &'a Host, it: &'a CommandInteraction) -> Self {
-        let (id, token, server, user, member) = (
-            it.id,
-            &it.token,
-            it.guild_id,
-            &it.user,
-            it.member.as_deref(),
-        );
+    fn new(
+        discord: &'a Context,
+        host: &'a Host,
+        id: InteractionId,
+        token: &str,
+        user: &'a User,
+    ) -> Self {
+        let responder = Responder {
+            http: host.api.for_one_reply(host.application),
+            id,
+            token: token.to_owned(),
+        };
         Self {
             discord,
             host,
             id,
-            token,
-            server,
+            server: None,
             user,
-            member,
+            member: None,
+            expired: CancellationToken::new(),
+            responder: Arc::new(responder),
             in_place: false,
         }
     }
 
-    pub async fn press(discord: &'a Context, host: &'a Host, it: &'a ComponentInteraction) {
-        let (id, token, server, user, member) =
-            (it.id, &it.token, it.guild_id, &it.user, it.member.as_ref());
-        let pressed = match &it.data.kind {
+    pub fn of_command(
+        discord: &'a Context,
+        host: &'a Host,
+        command: &'a CommandInteraction,
+    ) -> Self {
+        Self {
+            server: command.guild_id,
+            member: command.member.as_deref(),
+            ..Self::new(discord, host, command.id, &command.token, &command.user)
+        }
+    }
+
+    /// Answers a button or a menu.
+    pub async fn press(discord: &'a Context, host: &'a Host, press: &'a ComponentInteraction) {
+        let id = match &press.data.kind {
             ComponentInteractionDataKind::StringSelect { values } => {
                 values.first().cloned().unwrap_or_default()
             }
-            _ => it.data.custom_id.clone(),
+            _ => press.data.custom_id.clone(),
         };
         let exchange = Self {
-            discord,
-            host,
-            id,
-            token,
-            server,
-            user,
-            member,
-            in_place: is_private(&it.message),
+            server: press.guild_id,
+            member: press.member.as_ref(),
+            in_place: is_private(&press.message),
+            ..Self::new(discord, host, press.id, &press.token, &press.user)
         };
+        exchange.handle(Incoming::Press { id, typed: None }).await;
+    }
+
+    /// Answers a form that has been filled in.
+    pub async fn submit(discord: &'a Context, host: &'a Host, form: &'a ModalInteraction) {
+        let mut typed = Vec::new();
+        for part in form.data.components.iter().flat_map(|row| &row.components) {
+            if let ActionRowComponent::InputText(input) = part {
+                typed.push(input.value.clone().unwrap_or_default());
+            }
+        }
+        let exchange = Self {
+            server: form.guild_id,
+            member: form.member.as_ref(),
+            in_place: form.message.as_deref().is_some_and(is_private),
+            ..Self::new(discord, host, form.id, &form.token, &form.user)
+        };
+        let id = form.data.custom_id.clone();
         exchange
             .handle(Incoming::Press {
-                id: pressed,
-                typed: None,
+                id,
+                typed: Some(typed),
             })
             .await;
     }
 
-    pub async fn submit(discord: &'a Context, host: &'a Host, it: &'a ModalInteraction) {
-        let (id, token, server, user, member) =
-            (it.id, &it.token, it.guild_id, &it.user, it.member.as_ref());
-        let typed = it
-            .data
-            .components
-            .iter()
-            .flat_map(|row| &row.components)
-            .filter_map(|part| match part {
-                ActionRowComponent::InputText(input) => {
-                    Some(input.value.clone().unwrap_or_default())
-                }
-                _ => None,
-            });
-        let incoming = Incoming::Press {
-            id: it.data.custom_id.clone(),
-            typed: Some(typed.collect()),
+    /// Does what was asked, and answers.
+    pub async fn handle(&self, incoming: Incoming) {
+        let age = self.host.referee.clock.age(made_at(self.id));
+        let Some(age) = age.filter(|age| *age <= FRESH) else {
+            // Only Discord knows whether it is too late, so it is asked before anything is done.
+            if self.responder.defer().await.is_ok() {
+                self.complete(self.work_out(incoming).await).await;
+            }
+            return;
         };
-        let in_place = it.message.as_deref().is_some_and(is_private);
-        Self {
-            discord,
-            host,
-            id,
-            token,
-            server,
-            user,
-            member,
-            in_place,
+
+        let (finished, waiting) = oneshot::channel::<()>();
+        let deferral = defer_unless(
+            waiting,
+            PATIENCE - age,
+            self.responder.clone(),
+            self.expired.clone(),
+        );
+        // A task of its own, so that work which never yields cannot hold it up.
+        let deferral = tokio::spawn(deferral);
+        let reply = self.work_out(incoming).await;
+        drop(finished);
+        if deferral.await.unwrap_or(false) {
+            self.complete(reply).await;
+        } else if reply.is_heavy() {
+            self.responder.defer().await.ok();
+            self.complete(reply).await;
+        } else {
+            self.respond(reply).await;
         }
-        .handle(incoming)
-        .await;
     }
 
-    pub async fn handle(&self, incoming: Incoming) {
-        let (finished, waiting) = oneshot::channel::<()>();
-        let deferral = tokio::spawn(defer_unless(
-            waiting,
-            self.discord.http.clone(),
-            self.id,
-            self.token.to_owned(),
-        ));
-        let answer = AssertUnwindSafe(self.reply_to(incoming))
+    async fn work_out(&self, incoming: Incoming) -> Reply {
+        match AssertUnwindSafe(self.reply_to(incoming))
             .catch_unwind()
-            .await;
-        let answer = match answer {
+            .boxed()
+            .await
+        {
             Ok(Ok(reply)) => reply,
             Ok(Err(error)) => {
                 tracing::error!("a command failed: {error}");
                 Reply::bare(refusal::fault())
             }
             Err(_panic) => Reply::bare(refusal::mishap()),
-        };
-        drop(finished);
-        if !deferral.await.unwrap_or(false) {
-            if !answer.is_heavy() {
-                return self.respond(answer).await;
-            }
-            defer(&self.discord.http, self.id, self.token).await;
         }
-        let (Reply::Message(message, rows) | Reply::Form(_, message, rows)) = answer;
-        let files = layout::files(&message)
-            .into_iter()
-            .fold(EditAttachments::new(), EditAttachments::add);
-        let edit = EditInteractionResponse::new()
-            .embed(layout::embed(&message))
-            .components(rows)
-            .attachments(files);
-        let edit = edit.allowed_mentions(CreateAllowedMentions::new());
-        persist(|| edit.clone().execute(self.discord, self.token)).await;
     }
 
-    /// Suggestions cannot be deferred, and meeting a newcomer is a write. If that has to wait, they are offered none.
+    /// A deferred reply that Discord will not take must not be left thinking for ever.
+    async fn complete(&self, reply: Reply) {
+        if self.expired.is_cancelled() {
+            return;
+        }
+        let (Reply::Message(message, rows) | Reply::Form(_, message, rows)) = reply;
+        if self
+            .responder
+            .complete(self.render(&message), rows)
+            .await
+            .is_err()
+        {
+            let instead = self.render(&hosting::reply_refused(&message));
+            self.responder.complete(instead, Vec::new()).await.ok();
+        }
+    }
+
+    /// Suggestions cannot be deferred, and meeting a newcomer is a write. If that has to wait, they
+    /// are offered none.
     pub async fn can_suggest(&self) -> bool {
         let meeting = self
             .host
@@ -190,66 +233,76 @@ impl<'a> Exchange<'a> {
         let in_time = tokio::time::timeout(PATIENCE, meeting).await.is_ok();
         if !in_time {
             let none = CreateInteractionResponse::Autocomplete(Default::default());
-            persist(|| none.clone().execute(self.discord, (self.id, self.token))).await;
+            self.responder.respond(none).await.ok();
         }
         in_time
     }
 
-    pub async fn respond(&self, answer: Reply) {
-        let response = match answer {
-            Reply::Form(form, ..) => CreateInteractionResponse::Modal(form),
-            Reply::Message(message, rows) => {
-                let reply = CreateInteractionResponseMessage::new()
-                    .embed(layout::embed(&message))
-                    .components(rows);
-                let reply = reply
-                    .files(layout::files(&message))
-                    .allowed_mentions(CreateAllowedMentions::new());
-                // A refusal or a file leaves the screen that it came from as it was.
-                match self.in_place && message.tone != Tone::Refused && message.files.is_empty() {
-                    true => CreateInteractionResponse::UpdateMessage(reply),
-                    false => CreateInteractionResponse::Message(reply.ephemeral(true)),
-                }
+    /// Answers an interaction that has not been deferred.
+    pub async fn respond(&self, reply: Reply) {
+        let (message, rows) = match reply {
+            Reply::Message(message, rows) => (message, rows),
+            Reply::Form(form, ..) => {
+                self.responder
+                    .respond(CreateInteractionResponse::Modal(form))
+                    .await
+                    .ok();
+                return;
             }
         };
-        persist(|| {
-            response
-                .clone()
-                .execute(self.discord, (self.id, self.token))
-        })
-        .await;
-    }
-}
-
-/// Says whether it deferred. It is a task of its own, so that work which never yields cannot hold it up.
-async fn defer_unless(
-    finished: oneshot::Receiver<()>,
-    http: Arc<Http>,
-    id: InteractionId,
-    token: String,
-) -> bool {
-    let is_late = tokio::time::timeout(PATIENCE, finished).await.is_err();
-    if is_late {
-        defer(&http, id, &token).await;
-    }
-    is_late
-}
-
-async fn defer(http: &Http, id: InteractionId, token: &str) {
-    let defer =
-        CreateInteractionResponse::Defer(CreateInteractionResponseMessage::new().ephemeral(true));
-    persist(|| defer.clone().execute(http, (id, token))).await;
-}
-
-/// serenity never retries a 5xx. A repeat is safe, as Discord takes only one answer.
-async fn persist<T, Sending: Future<Output = serenity::Result<T>>>(send: impl Fn() -> Sending) {
-    for pause in [100, 300, 900, 0] {
-        match send().await.map_err(|error| SendError::of(&error)) {
-            Ok(_) | Err(SendError::AlreadyAnswered) => return,
-            Err(SendError::Passing(_)) if pause > 0 => {
-                tokio::time::sleep(Duration::from_millis(pause)).await
-            }
-            Err(failure) => return tracing::warn!("a reply could not be sent: {failure:?}"),
+        let sent = self
+            .responder
+            .respond(self.first_response(&message, rows))
+            .await;
+        if let Err(SendError::Rejected(_)) = sent {
+            let instead = self.first_response(&hosting::reply_refused(&message), Vec::new());
+            self.responder.respond(instead).await.ok();
         }
     }
+
+    fn first_response(
+        &self,
+        message: &Message,
+        rows: Vec<CreateActionRow>,
+    ) -> CreateInteractionResponse {
+        let rendered = self.render(message);
+        let reply = CreateInteractionResponseMessage::new()
+            .content(rendered.content)
+            .embed(rendered.embed)
+            .components(rows)
+            .files(rendered.files)
+            .allowed_mentions(CreateAllowedMentions::new());
+        // A refusal or a file leaves the screen that it came from as it was.
+        if self.in_place && message.tone != Tone::Refused && message.files.is_empty() {
+            CreateInteractionResponse::UpdateMessage(reply)
+        } else {
+            CreateInteractionResponse::Message(reply.ephemeral(true))
+        }
+    }
+
+    fn render(&self, message: &Message) -> layout::Rendered {
+        layout::render(message, &self.host.command_ids)
+    }
+}
+
+/// An id starts with the milliseconds since 2015 at which Discord made it.
+fn made_at(id: InteractionId) -> Timestamp {
+    const DISCORD_EPOCH: Timestamp = Timestamp::constant(1_420_070_400, 0);
+    DISCORD_EPOCH + Duration::from_millis(id.get() >> 22)
+}
+
+/// Defers if the work is not finished in time, and says whether it had to.
+async fn defer_unless(
+    finished: oneshot::Receiver<()>,
+    patience: Duration,
+    responder: Arc<Responder>,
+    expired: CancellationToken,
+) -> bool {
+    if tokio::time::timeout(patience, finished).await.is_ok() {
+        return false;
+    }
+    if responder.defer().await == Err(SendError::Expired) {
+        expired.cancel();
+    }
+    true
 }

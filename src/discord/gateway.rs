@@ -1,65 +1,67 @@
 //! Events from Discord's gateway.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::convert::Infallible;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
-use serenity::all::{
-    Client, Context, FullEvent, GuildId, Interaction, InteractionId, Ready, ShardManager,
-};
+use serenity::all::{Context, FullEvent, GuildId, Interaction, InteractionId, Ready, ShardManager};
 use tokio::sync::watch;
 
-use super::exchange::{Reply, Exchange};
+use super::exchange::{Exchange, Reply};
 pub use super::survey::NEEDED as PERMISSIONS;
 use super::{Host, commands};
 use crate::referee::lock;
 use crate::store::Stored;
-use crate::store::outbox::Lane;
+use crate::store::outbox::Ticket;
 use crate::words::refusal;
 
-/// How many recent interactions are remembered, against redelivery. The journal guards those that changed anything.
+/// How many recent interactions are remembered, against redelivery. The journal guards those that
+/// changed anything.
 const REMEMBERED: usize = 2_048;
 
-/// The host needs the client, which needs the gateway, so it is put in afterwards and before the first event.
-pub type Installed = Arc<OnceLock<Arc<Host>>>;
+/// What Discord's list of the bot's servers has shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Admission {
+    /// Some shard has yet to give its part.
+    Waiting,
+    Admitted,
+    /// The token is unproven, and the bot is in none of the database's servers.
+    Stranger,
+}
 
+/// Takes in every event.
 pub struct Gateway {
-    host: Installed,
+    host: Arc<Host>,
     options: poise::FrameworkOptions<Host, Infallible>,
-    shards: OnceLock<std::sync::Weak<ShardManager>>,
+    shards: Arc<ShardManager>,
     seen: Mutex<VecDeque<InteractionId>>,
-    /// The shards that have listed their servers, and whether that is all of them.
-    listed: Mutex<HashSet<u32>>,
-    ready: watch::Sender<bool>,
+    /// Each shard's list of its servers, until it has been taken in.
+    lists: tokio::sync::Mutex<HashMap<u32, HashSet<u64>>>,
+    is_unproven: bool,
+    admission: watch::Sender<Admission>,
 }
 
 impl Gateway {
-    pub fn new(ready: watch::Sender<bool>) -> (Self, Installed) {
+    pub fn new(host: Arc<Host>, shards: Arc<ShardManager>, is_unproven: bool) -> Self {
         let options = poise::FrameworkOptions {
             commands: commands::all(),
             on_error: |error| Box::pin(on_error(error)),
             manual_cooldowns: true,
             ..Default::default()
         };
-        let host = Installed::default();
-        let (shards, seen, listed) = Default::default();
-        (
-            Self {
-                host: host.clone(),
-                options,
-                shards,
-                seen,
-                listed,
-                ready,
-            },
+        Self {
             host,
-        )
+            options,
+            shards,
+            seen: Mutex::default(),
+            lists: Default::default(),
+            is_unproven,
+            admission: watch::Sender::new(Admission::Waiting),
+        }
     }
 
-    fn host(&self) -> &Host {
-        self.host
-            .get()
-            .expect("the host is installed before the client starts")
+    pub fn admission(&self) -> watch::Receiver<Admission> {
+        self.admission.subscribe()
     }
 
     fn is_repeat(&self, id: InteractionId) -> bool {
@@ -71,73 +73,104 @@ impl Gateway {
     }
 
     async fn interaction(&self, discord: &Context, interaction: Interaction) {
-        if let Interaction::Autocomplete(typing) = &interaction
-            && !Exchange::of_command(discord, self.host(), typing)
-                .can_suggest()
-                .await
-        {
-            return;
-        }
         match &interaction {
             Interaction::Component(press) => {
-                return Exchange::press(discord, self.host(), press).await;
+                return Exchange::press(discord, &self.host, press).await;
             }
-            Interaction::Modal(form) => return Exchange::submit(discord, self.host(), form).await,
-            Interaction::Command(_) | Interaction::Autocomplete(_) => {}
+            Interaction::Modal(form) => return Exchange::submit(discord, &self.host, form).await,
+            Interaction::Autocomplete(typing) => {
+                if !Exchange::of_command(discord, &self.host, typing)
+                    .can_suggest()
+                    .await
+                {
+                    return;
+                }
+            }
+            Interaction::Command(_) => {}
             _ => return,
         }
-        if let Some(shard_manager) = &self.shards.get().and_then(std::sync::Weak::upgrade) {
-            let framework = poise::FrameworkContext {
-                serenity_context: discord,
-                options: &self.options,
-                user_data: self.host(),
-                shard_manager,
-            };
-            poise::dispatch_event(framework, FullEvent::InteractionCreate { interaction }).await;
-        }
+        let framework = poise::FrameworkContext {
+            serenity_context: discord,
+            options: &self.options,
+            user_data: &*self.host,
+            shard_manager: &self.shards,
+        };
+        poise::dispatch_event(framework, FullEvent::InteractionCreate { interaction }).await;
     }
 
-    /// A server that removed the bot while it was offline is simply missing from the list.
     async fn on_ready(&self, ready: &Ready) -> Stored {
-        let referee = &self.host().referee;
-        let listed: HashSet<u64> = ready.guilds.iter().map(|guild| guild.id.get()).collect();
+        let shard = ready.shard.map_or(0, |info| info.id.0);
+        let shards = ready.shard.map_or(1, |info| info.total);
+        tracing::info!(shard, servers = ready.guilds.len(), "connected to Discord");
+        let mut lists = self.lists.lock().await;
+        lists.insert(
+            shard,
+            ready.guilds.iter().map(|guild| guild.id.get()).collect(),
+        );
+
+        if *self.admission.borrow() != Admission::Admitted {
+            if lists.len() < shards as usize {
+                return Ok(());
+            }
+            if self.is_unproven && !self.prove_token(&lists).await? {
+                self.admission.send_replace(Admission::Stranger);
+                return Ok(());
+            }
+        }
+        for (shard, listed) in lists.drain() {
+            let is_its_own =
+                |server| serenity::utils::shard_id(GuildId::new(server), shards) == shard;
+            self.take_in_list(&listed, is_its_own).await?;
+        }
+        self.admission.send_replace(Admission::Admitted);
+        Ok(())
+    }
+
+    /// A bot that is in any of the database's servers is taken to be the database's own.
+    async fn prove_token(&self, lists: &HashMap<u32, HashSet<u64>>) -> Stored<bool> {
+        let store = &self.host.referee.store;
+        let is_listed = |server| lists.values().any(|listed| listed.contains(server));
+        let known = store.servers().await?;
+        if !known.iter().any(is_listed) {
+            return Ok(false);
+        }
+        // If the disk is full, the next start can prove it again.
+        if let Err(error) = store.record_application(self.host.application.get()).await {
+            tracing::error!("the application could not be recorded: {error}");
+        }
+        Ok(true)
+    }
+
+    /// A server that removed the bot while it was offline is simply missing from its shard's list.
+    async fn take_in_list(
+        &self,
+        listed: &HashSet<u64>,
+        is_its_own: impl Fn(u64) -> bool,
+    ) -> Stored {
+        let referee = &self.host.referee;
         referee.store.servers_listed(listed.iter().copied()).await?;
-        let ours = |server: &u64| {
-            ready.shard.is_none_or(|shard| {
-                serenity::utils::shard_id(GuildId::new(*server), shard.total) == shard.id.0
-            })
-        };
-        for server in referee
-            .store
-            .servers()
-            .await?
-            .into_iter()
-            .filter(|server| ours(server) && !listed.contains(server))
-        {
-            tracing::warn!(
-                server,
-                "the bot is no longer in this server; its chronicle is kept for the grace period"
-            );
-            referee
-                .store
-                .server_gone(server, referee.clock.time())
-                .await?;
+        for server in referee.store.servers().await? {
+            if is_its_own(server) && !listed.contains(&server) {
+                tracing::warn!(
+                    server,
+                    "the bot is no longer in this server; its chronicle is kept for 30 days"
+                );
+                referee
+                    .store
+                    .server_gone(server, referee.clock.time())
+                    .await?;
+            }
         }
         Ok(())
     }
 
     async fn event(&self, event: &FullEvent) -> Stored {
-        let referee = &self.host().referee;
+        let referee = &self.host.referee;
         let server = match event {
-            FullEvent::Ready { data_about_bot } => {
-                let noted = self.on_ready(data_about_bot).await;
-                let (shard, shards) = data_about_bot
-                    .shard
-                    .map_or((0, 1), |it| (it.id.0, it.total));
-                let mut listed = lock(&self.listed);
-                listed.insert(shard);
-                self.ready.send_replace(listed.len() >= shards as usize);
-                return noted;
+            FullEvent::Ready { data_about_bot } => return self.on_ready(data_about_bot).await,
+            FullEvent::Resume { .. } => {
+                tracing::info!("lost the connection to Discord, and resumed it");
+                return Ok(());
             }
             FullEvent::GuildDelete { incomplete, .. } if !incomplete.unavailable => {
                 return referee
@@ -145,57 +178,64 @@ impl Gateway {
                     .server_gone(incomplete.id.get(), referee.clock.time())
                     .await;
             }
-            FullEvent::GuildCreate { guild, .. } => referee
-                .store
-                .server_present(guild.id.get(), &guild.name)
-                .await
-                .map(|()| guild.id)?,
+            FullEvent::GuildCreate { guild, .. } => {
+                return self.on_arrival(guild.id, &guild.name).await;
+            }
             FullEvent::GuildUpdate {
                 new_data: guild, ..
-            } => referee
-                .store
-                .server_present(guild.id.get(), &guild.name)
-                .await
-                .map(|()| guild.id)?,
+            } => {
+                referee
+                    .store
+                    .server_present(guild.id.get(), &guild.name)
+                    .await?;
+                guild.id
+            }
             FullEvent::ChannelUpdate { new: channel, .. }
             | FullEvent::ChannelDelete { channel, .. } => channel.guild_id,
-            FullEvent::GuildRoleUpdate { new: role, .. } => role.guild_id,
+            FullEvent::GuildRoleCreate { new: role }
+            | FullEvent::GuildRoleUpdate { new: role, .. } => role.guild_id,
             FullEvent::GuildRoleDelete { guild_id, .. } => *guild_id,
             FullEvent::GuildMemberUpdate { event, .. } => event.guild_id,
             _ => return Ok(()),
         };
         // Any of these may have opened the log, or closed it.
-        if let Some(chronicle) = referee.chronicle_of(server.get()).await? {
-            if !matches!(event, FullEvent::GuildCreate { .. }) {
-                self.host()
-                    .courier
-                    .open_log(chronicle, server.get())
-                    .await?;
-            }
-            self.host().courier.wake(Lane::Log(chronicle));
+        if let Some(chronicle) = referee.chronicle_of(server.get()).await?
+            && self
+                .host
+                .courier
+                .open_log(chronicle, server.get())
+                .await?
+                .is_some()
+        {
+            self.host.courier.wake(Ticket::log(chronicle).bulk());
         }
         Ok(())
+    }
+
+    /// Every server arrives at each login, so only one with posts waiting is looked at further.
+    async fn on_arrival(&self, server: GuildId, name: &str) -> Stored {
+        let store = &self.host.referee.store;
+        let Some(chronicle) = store.chronicle_of(server.get()).await? else {
+            return Ok(());
+        };
+        let ticket = Ticket::log(chronicle).bulk();
+        if store.next_letter(ticket.lane).await?.is_some() {
+            self.host.courier.wake(ticket);
+        }
+        store.server_present(server.get(), name).await
     }
 }
 
 #[serenity::async_trait]
 impl serenity::framework::Framework for Gateway {
-    async fn init(&mut self, client: &Client) {
-        self.shards
-            .get_or_init(|| Arc::downgrade(&client.shard_manager));
-    }
-
     async fn dispatch(&self, discord: Context, event: FullEvent) {
-        let _working = self.host().handlers.begin();
-        match event {
-            FullEvent::InteractionCreate { interaction } if self.is_repeat(interaction.id()) => {}
-            FullEvent::InteractionCreate { interaction } => {
-                self.interaction(&discord, interaction).await
+        let _working = self.host.handlers.token();
+        if let FullEvent::InteractionCreate { interaction } = event {
+            if !self.is_repeat(interaction.id()) {
+                self.interaction(&discord, interaction).await;
             }
-            event => self
-                .event(&event)
-                .await
-                .unwrap_or_else(|fault| tracing::error!("an event was not taken in: {fault}")),
+        } else if let Err(error) = self.event(&event).await {
+            tracing::error!("an event was not taken in: {error}");
         }
     }
 }
@@ -222,8 +262,8 @@ async fn on_error(error: poise::FrameworkError<'_, Host, Infallible>) {
         let message = refusal::not_done(
             "That command has changed since Discord showed it to you. Type it afresh.",
         );
-        Exchange::of_command(framework.serenity_context, framework.user_data, interaction)
-            .respond(Reply::Message(message, Vec::new()))
-            .await;
+        let exchange =
+            Exchange::of_command(framework.serenity_context, framework.user_data, interaction);
+        exchange.respond(Reply::bare(message)).await;
     }
 }

@@ -6,12 +6,53 @@ use serenity::all::{
     CreateSelectMenuOption, InputTextStyle,
 };
 
+use super::CommandIds;
 use super::buttons::ButtonId;
+use crate::words::desk::hosting;
 use crate::words::message::{Button, Menu, Message, Tone, Weight};
 use crate::words::player::forms::Questions;
-use crate::words::text::clip;
+use crate::words::text::{clip, length};
 
-pub fn embed(message: &Message) -> CreateEmbed {
+const DESCRIPTION: usize = 4_096;
+/// What Discord takes in one message: so many files, of so many bytes.
+const MOST_FILES: usize = 10;
+const MOST_BYTES: usize = 10 << 20;
+
+/// All of a message but its buttons.
+pub struct Rendered {
+    /// A line for those who see no embeds, and for notifications.
+    pub content: String,
+    pub embed: CreateEmbed,
+    pub files: Vec<CreateAttachment>,
+}
+
+/// A file that Discord would refuse is left out, and the message says so.
+pub fn render(message: &Message, commands: &CommandIds) -> Rendered {
+    let mut content = clip(&message.title, 256);
+    // A refusal's title says nothing without its reason.
+    if message.tone == Tone::Refused
+        && let Some(reason) = message.body.lines().next()
+    {
+        content += &format!(": {}", clip(reason, 300));
+    }
+    let mut files = Vec::new();
+    let mut room = MOST_BYTES;
+    for file in &message.files {
+        if file.bytes.len() <= room && files.len() < MOST_FILES {
+            room -= file.bytes.len();
+            files.push(CreateAttachment::bytes(file.bytes.clone(), &file.name));
+        } else {
+            content += &format!("\n{}", hosting::file_left_out(&file.name));
+        }
+    }
+    Rendered {
+        content: clip(&content, 2_000),
+        embed: embed(message, commands),
+        files,
+    }
+}
+
+fn embed(message: &Message, commands: &CommandIds) -> CreateEmbed {
     let colour = match message.tone {
         Tone::Plain => 0x8b1e3f,
         Tone::Success => 0x2e9e5b,
@@ -25,7 +66,12 @@ pub fn embed(message: &Message) -> CreateEmbed {
         .colour(colour)
         .title(clip(&message.title, 256));
     if !message.body.is_empty() {
-        embed = embed.description(clip(&message.body, 4_096));
+        // Mentions are longer than names, and no word is cut to make room for them.
+        let mut body = commands.mention_in(&message.body);
+        if length(&body) > DESCRIPTION {
+            body = clip(&message.body, DESCRIPTION);
+        }
+        embed = embed.description(body);
     }
     if !message.about.is_empty() {
         embed = embed.author(CreateEmbedAuthor::new(clip(&message.about, 256)));
@@ -34,14 +80,6 @@ pub fn embed(message: &Message) -> CreateEmbed {
         embed = embed.footer(CreateEmbedFooter::new(clip(&message.footer, 512)));
     }
     embed
-}
-
-pub fn files(message: &Message) -> Vec<CreateAttachment> {
-    message
-        .files
-        .iter()
-        .map(|file| CreateAttachment::bytes(file.bytes.clone(), &file.name))
-        .collect()
 }
 
 /// `id` names each button and then each menu entry, by its place among them all.
@@ -108,4 +146,27 @@ pub fn form(questions: &Questions, id: ButtonId) -> CreateModal {
         CreateActionRow::InputText(text)
     });
     CreateModal::new(id.to_string(), questions.title).components(inputs.collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::tz::TimeZone;
+
+    use super::*;
+
+    #[test]
+    fn no_message_carries_more_than_discord_takes() {
+        let commands = CommandIds::of(&[]);
+        let long = Message::new(Tone::Plain, "Preview").lines(vec!["é".repeat(500); 11_000]);
+        let rendered = render(&long.fitted(&TimeZone::UTC), &commands);
+        assert!(rendered.files[0].data.len() <= MOST_BYTES);
+        assert!(str::from_utf8(&rendered.files[0].data).is_ok());
+
+        let files = Message::new(Tone::Plain, "Export")
+            .file("huge.csv", vec![0; MOST_BYTES + 1])
+            .file("small.csv", vec![0]);
+        let rendered = render(&files, &commands);
+        assert_eq!(rendered.files.len(), 1);
+        assert!(rendered.content.contains("`huge.csv` is larger"));
+    }
 }

@@ -1,14 +1,18 @@
 //! Discord's side: slash commands, buttons, forms, suggestions and the courier.
 //! A handler only says what was meant; the referee does the rest.
 
-mod activity;
+pub mod api;
 mod buttons;
+mod command_ids;
 pub mod commands;
+pub mod connection;
 pub mod courier;
 mod exchange;
 pub mod gateway;
 mod layout;
+mod long_jobs;
 mod request;
+mod responder;
 mod setup;
 mod survey;
 mod throttle;
@@ -16,9 +20,11 @@ mod upload;
 
 use std::sync::Arc;
 
-pub use activity::Activity;
+pub use command_ids::CommandIds;
 use courier::Courier;
+use serenity::all::ApplicationId;
 pub use throttle::Throttle;
+use tokio_util::task::TaskTracker;
 
 use crate::referee::Referee;
 
@@ -27,9 +33,12 @@ pub struct Host {
     pub referee: Arc<Referee>,
     pub courier: Arc<Courier>,
     pub throttle: Throttle,
-    pub handlers: Activity,
-    /// For attachments, which serenity would download whatever their size.
-    pub web: reqwest::Client,
+    /// The events that are being handled, so that a stop can wait for them.
+    pub handlers: TaskTracker,
+    pub long_jobs: long_jobs::LongJobs,
+    pub api: api::Api,
+    pub application: ApplicationId,
+    pub command_ids: Arc<CommandIds>,
 }
 
 /// A handler answers its own troubles, so it has no error for poise to show.

@@ -8,13 +8,15 @@ use super::buttons::{ButtonId, Holder};
 use super::courier::SendError;
 use super::exchange::{Exchange, Reply};
 use super::{layout, setup, survey, throttle, upload};
-use crate::intent::{Intent, Own};
-use crate::referee::{Answered, Lookup, Response, Visit};
+use crate::intent::{Desk, Intent, Own, Privacy};
+use crate::referee::{Answered, Lookup, Response, Visit, at_length};
 use crate::rules::desk::Setup;
 use crate::rules::facts::{Refusal, Refused};
 use crate::rules::model::{Authority, Caller, PersonId, System};
+use crate::store::people::Reach;
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::checkup::ServerState;
+use crate::words::desk::hosting;
 use crate::words::message::{Message, Tone};
 use crate::words::refusal::not_done;
 
@@ -84,10 +86,16 @@ impl Exchange<'_> {
             (self.server, self.member, game.settings.last())
         {
             state = survey::survey(&self.discord.cache, server, settings.role, settings.log)
-                .unwrap_or_default();
+                .unwrap_or_else(ServerState::unseen);
             let stands_in = state.role_gone && caller.has(Authority::Manager);
             if stands_in || member.roles.contains(&RoleId::new(settings.role)) {
                 caller = caller.with(Authority::Storyteller);
+                state.dms_held_back = self.host.courier.is_held_back();
+                state.caller_shut_out = state.role_shut_out
+                    && !survey::can_read(&self.discord.cache, server, settings.log, member);
+                if let Some(chronicle) = chronicle {
+                    referee.vet_readers(chronicle, &mut state).await?;
+                }
             }
         }
         Ok(Visit {
@@ -96,6 +104,7 @@ impl Exchange<'_> {
             caller,
             cause: format!("i:{}", self.id),
             server: state,
+            expired: self.expired.clone(),
         })
     }
 
@@ -114,6 +123,19 @@ impl Exchange<'_> {
                 "That is more than {most} commands in a minute. Wait a moment, and try again."
             );
             return Ok(Reply::bare(not_done(words)));
+        }
+        // What a button means is not known yet.
+        let may_be_privacy = matches!(
+            incoming,
+            Incoming::Intent(Intent::Privacy(_)) | Incoming::Press { .. }
+        );
+        if !may_be_privacy && self.is_suspended(&visit) {
+            return Ok(Reply::bare(hosting::suspended()));
+        }
+        if self.server.is_some() && visit.person.reach() == Reach::Left {
+            referee
+                .note_dm(&visit.person, visit.person.dm_channel, Reach::Closed)
+                .await?;
         }
         let meant = match incoming {
             Incoming::Intent(intent) => Ok(intent),
@@ -136,7 +158,7 @@ impl Exchange<'_> {
                 return Ok(self.finished(&visit, answered, true).await);
             }
             Incoming::Import(file) => {
-                let answered = at_length(upload::import(self, &visit, &file));
+                let answered = self.long_job(upload::import(self, &visit, &file)).await;
                 return Ok(self.finished(&visit, answered, true).await);
             }
         };
@@ -173,7 +195,11 @@ impl Exchange<'_> {
             Ok(intent) => intent,
             Err(why) => return Ok(self.finished(&visit, Err(why), true).await),
         };
-        if !matches!(intent, Intent::Privacy(_)) && self.has_left(&visit).await? {
+        let is_privacy = matches!(intent, Intent::Privacy(_));
+        if !is_privacy && self.is_suspended(&visit) {
+            return Ok(Reply::bare(hosting::suspended()));
+        }
+        if !is_privacy && self.has_left(&visit).await? {
             return Ok(Reply::bare(not_done(
                 "You are no longer in that chronicle's server.",
             )));
@@ -211,6 +237,19 @@ impl Exchange<'_> {
         Ok(Some((button, stored.intent)))
     }
 
+    fn is_suspended(&self, visit: &Visit) -> bool {
+        visit
+            .chronicle
+            .is_some_and(|id| self.host.referee.is_suspended(id))
+    }
+
+    /// Does heavy work on a thread of its own, and one piece at a time for each server.
+    async fn long_job<T>(&self, work: impl Future<Output = T>) -> T {
+        let asker = self.server.map_or(self.user.id.get(), GuildId::get);
+        let _turn = self.host.long_jobs.turn_of(asker).await;
+        at_length(work).await
+    }
+
     /// A DM's buttons outlast a ban, and Discord tells a bot with no privileged intent of neither.
     /// Doubt stops no play.
     async fn has_left(&self, visit: &Visit) -> Stored<bool> {
@@ -238,17 +277,21 @@ impl Exchange<'_> {
                 None => referee.attend(visit, intent, None).await,
             }
         };
-        let is_long = visit.caller.is_storyteller() && intent.may_take_long();
+        let attending = Box::pin(attending);
+        let is_long = (visit.caller.is_storyteller() && intent.may_take_long())
+            || *intent == Intent::Privacy(Privacy::Copy);
         let response = if is_long {
-            at_length(attending)
+            self.long_job(attending).await
         } else {
             attending.await
         };
 
-        // These screens speak of unread mail themselves.
+        // These screens speak of unread mail, or of the log, themselves.
         let reminds = !matches!(
             intent,
-            Intent::Own(_, Own::Inbox { .. } | Own::Home { .. }) | Intent::Privacy(_)
+            Intent::Own(_, Own::Inbox { .. } | Own::Home { .. })
+                | Intent::Privacy(_)
+                | Intent::Desk(Desk::AcceptReaders(_))
         );
         let questions = match response {
             Ok(Response::Form(questions)) => questions,
@@ -289,12 +332,6 @@ impl Exchange<'_> {
 struct Pressed<'a> {
     button: ButtonId,
     typed: Option<&'a [String]>,
-}
-
-/// Gives this thread over to work on a whole chronicle, so that other commands, and its own
-/// deferral, go on without it.
-fn at_length<T>(work: impl Future<Output = T>) -> T {
-    tokio::task::block_in_place(|| tokio::runtime::Handle::current().block_on(work))
 }
 
 fn holder(visit: &Visit) -> Holder {

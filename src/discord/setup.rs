@@ -2,7 +2,7 @@
 
 use super::exchange::Exchange;
 use super::survey;
-use crate::referee::{Unanswered, Visit};
+use crate::referee::{Answered, Visit};
 use crate::rules::command::Command;
 use crate::rules::desk::Setup;
 use crate::rules::facts::{Refusal, Refused};
@@ -11,12 +11,14 @@ use crate::words::desk::checkup::ServerState;
 use crate::words::message::Message;
 use crate::words::refusal::not_done;
 
+/// Choosing a channel for the log accepts those who can read it, and the reply names them.
 pub async fn set_up(
     exchange: &Exchange<'_>,
     visit: &mut Visit,
     setup: Refused<Setup>,
-) -> Result<Message, Unanswered> {
-    let (referee, cache) = (&exchange.host.referee, &exchange.discord.cache);
+) -> Answered<Message> {
+    let referee = &exchange.host.referee;
+    let cache = &exchange.discord.cache;
     let server = exchange
         .server
         .filter(|_| visit.caller.has(Authority::Manager))
@@ -27,25 +29,41 @@ pub async fn set_up(
             "@everyone cannot be the storyteller role: every player would see every secret.",
         ));
     }
-    match survey::survey(cache, server, setup.role, setup.log) {
-        None => {
-            return Ok(not_done(
-                "Catspaw cannot see this server's channels yet. Invite it with the link from its host, or try again \
-                 in a minute.",
-            ));
-        }
-        Some(ServerState {
-            log: Some(fault), ..
-        }) => {
-            visit.server = ServerState::default();
-            return Ok(not_done(fault.words()));
-        }
-        Some(state) => visit.server = state,
+    // The reply speaks of the channel that was asked for, and not of the one in use.
+    visit.server = ServerState::default();
+    let Some(state) = survey::survey(cache, server, setup.role, setup.log) else {
+        return Ok(not_done(
+            "Catspaw cannot see this server's channels yet. Invite it with the link from its \
+             host, or try again in a minute.",
+        ));
+    };
+    if let Some(fault) = state.log {
+        return Ok(not_done(fault.words()));
     }
-    let name = cache
-        .guild(server)
-        .map(|guild| guild.name.clone())
-        .unwrap_or_default();
-    visit.chronicle = Some(referee.store.found(server.get(), &name).await?);
-    referee.submit(visit, &Command::Setup(setup)).await
+    let name = cache.guild(server).map(|guild| guild.name.clone());
+    let id = referee
+        .store
+        .found(server.get(), &name.unwrap_or_default())
+        .await?;
+    visit.chronicle = Some(id);
+    visit.server = state;
+
+    let game = referee.glance(Some(id)).await?;
+    let is_same_log = game.settings.last().is_some_and(|old| old.log == setup.log);
+    if is_same_log {
+        referee.vet_readers(id, &mut visit.server).await?;
+        return referee.submit(visit, &Command::Setup(setup)).await;
+    }
+    // They are accepted first, since the set-up's own post goes to the new channel at once.
+    let earlier = referee.store.log_readers(id).await?;
+    let mut readers = earlier.clone().unwrap_or_default();
+    readers.extend(visit.server.readers.iter().map(|reader| reader.id));
+    referee.store.set_log_readers(id, &readers).await?;
+    let answered = referee.submit(visit, &Command::Setup(setup)).await;
+    if answered.is_err()
+        && let Some(earlier) = earlier
+    {
+        referee.store.set_log_readers(id, &earlier).await?;
+    }
+    answered
 }

@@ -1,11 +1,11 @@
 //! What the server's roles and channels mean for a chronicle.
 
 use serenity::all::{
-    Cache, ChannelId, Guild, GuildChannel, GuildId, Mentionable, PermissionOverwriteType,
-    Permissions, RoleId, UserId,
+    Cache, ChannelId, Guild, GuildChannel, GuildId, Member, Mentionable, PermissionOverwriteType,
+    Permissions, Role, RoleId, UserId,
 };
 
-use crate::words::desk::checkup::{LogFault, ServerState};
+use crate::words::desk::checkup::{LogFault, LogReader, ReaderKind, ServerState};
 
 /// All that the bot needs, and only in the log channel.
 pub const NEEDED: Permissions = Permissions::VIEW_CHANNEL
@@ -13,90 +13,131 @@ pub const NEEDED: Permissions = Permissions::VIEW_CHANNEL
     .union(Permissions::EMBED_LINKS)
     .union(Permissions::ATTACH_FILES);
 
-/// `None` until Discord has described the server.
+/// `None` until Discord has described the server. Its readers have yet to be vetted.
 pub fn survey(cache: &Cache, server: GuildId, role: u64, log: u64) -> Option<ServerState> {
-    let (bot, role) = (cache.current_user().id, RoleId::new(role));
+    let bot = cache.current_user().id;
+    let storytellers = RoleId::new(role);
     let guild = cache.guild(server)?;
-    let channel = guild.channels.get(&ChannelId::new(log));
-    let log = match channel {
-        None => Some(LogFault::Gone),
-        Some(channel) if is_public(&guild, channel, role) => Some(LogFault::Public),
-        Some(channel) => {
-            let reaches = guild
-                .members
-                .get(&bot)
-                .is_none_or(|me| guild.user_permissions_in(channel, me).contains(NEEDED));
-            (!reaches).then_some(LogFault::OutOfReach)
-        }
+    let role_gone = !guild.roles.contains_key(&storytellers);
+    let Some(channel) = guild.channels.get(&ChannelId::new(log)) else {
+        return Some(ServerState {
+            log: Some(LogFault::Gone),
+            role_gone,
+            ..ServerState::default()
+        });
     };
-    let guests = channel.map_or_else(Vec::new, |channel| guests(&guild, channel, role, bot));
+    let can_post = |me| guild.user_permissions_in(channel, me).contains(NEEDED);
+    let fault = if is_public(&guild, channel, storytellers) {
+        Some(LogFault::Public)
+    } else if !guild.members.get(&bot).is_none_or(can_post) {
+        Some(LogFault::OutOfReach)
+    } else {
+        None
+    };
     Some(ServerState {
-        log,
-        guests,
-        role_gone: !guild.roles.contains_key(&role),
+        log: fault,
+        readers: readers(&guild, channel, storytellers, bot),
+        role_gone,
+        role_shut_out: !role_gone && !role_can_read(&guild, channel, storytellers),
+        ..ServerState::default()
     })
 }
 
-/// Administrators read every channel anyway, and a bot's own role is held by no player.
-fn is_outsider(guild: &Guild, role: RoleId, storytellers: RoleId) -> bool {
-    let trusted =
-        |role: &serenity::all::Role| role.permissions.administrator() || role.tags.bot_id.is_some();
-    role != storytellers && guild.roles.get(&role).is_some_and(|role| !trusted(role))
+/// Whether one member can read the log, by any of their roles or in their own name.
+pub fn can_read(cache: &Cache, server: GuildId, log: u64, member: &Member) -> bool {
+    let Some(guild) = cache.guild(server) else {
+        return false;
+    };
+    let channel = guild.channels.get(&ChannelId::new(log));
+    channel.is_some_and(|channel| guild.user_permissions_in(channel, member).view_channel())
 }
 
-/// Many servers show @everyone nothing, and let a role such as @Member see each channel that is not closed to it.
-fn is_public(guild: &Guild, channel: &GuildChannel, storytellers: RoleId) -> bool {
-    let overwrite = |role| {
-        channel
-            .permission_overwrites
-            .iter()
-            .find(|it| it.kind == PermissionOverwriteType::Role(role))
-    };
+/// What a channel says of a role's View Channel, if it says anything.
+fn overwritten_view(channel: &GuildChannel, role: RoleId) -> Option<bool> {
+    let mut overwrites = channel.permission_overwrites.iter();
+    let overwrite =
+        overwrites.find(|overwrite| overwrite.kind == PermissionOverwriteType::Role(role))?;
+    let is_set = (overwrite.allow | overwrite.deny).view_channel();
+    is_set.then_some(overwrite.allow.view_channel())
+}
+
+/// Whether someone who holds only this role can read a channel.
+fn role_can_read(guild: &Guild, channel: &GuildChannel, role: RoleId) -> bool {
     let everyone = guild.id.everyone_role();
-    let base = guild
-        .roles
-        .get(&everyone)
-        .map_or(Permissions::VIEW_CHANNEL, |role| role.permissions);
-    match overwrite(everyone) {
-        _ if base.administrator() => true,
-        Some(it) if (it.allow | it.deny).view_channel() => it.allow.view_channel(),
-        _ => {
-            let unasked =
-                |role| overwrite(role).is_none_or(|it| !(it.allow | it.deny).view_channel());
-            let mut seeing = guild
-                .roles
-                .values()
-                .filter(|role| role.permissions.view_channel());
-            base.view_channel()
-                || seeing.any(|role| is_outsider(guild, role.id, storytellers) && unasked(role.id))
+    // A role that is missing is taken to show what it usually does.
+    let permissions_of = |id| {
+        guild
+            .roles
+            .get(&id)
+            .map_or(Permissions::VIEW_CHANNEL, |role: &Role| role.permissions)
+    };
+    let base = permissions_of(everyone) | permissions_of(role);
+    let overwritten = overwritten_view(channel, role).or(overwritten_view(channel, everyone));
+    base.administrator() || overwritten.unwrap_or(base.view_channel())
+}
+
+/// A bot's own role is held by no player.
+fn is_for_people(role: &Role) -> bool {
+    role.tags.bot_id.is_none()
+}
+
+/// Many servers show @everyone nothing, and let a role such as @Member see each channel that is
+/// not closed to it.
+fn is_public(guild: &Guild, channel: &GuildChannel, storytellers: RoleId) -> bool {
+    let reads_uninvited = |role: &Role| {
+        let is_outsider =
+            role.id != storytellers && is_for_people(role) && !role.permissions.administrator();
+        is_outsider
+            && overwritten_view(channel, role.id).is_none()
+            && role_can_read(guild, channel, role.id)
+    };
+    role_can_read(guild, channel, guild.id.everyone_role())
+        || guild.roles.values().any(reads_uninvited)
+}
+
+/// The roles and members that can read a private channel, but for bots and the server's owner.
+fn readers(
+    guild: &Guild,
+    channel: &GuildChannel,
+    storytellers: RoleId,
+    bot: UserId,
+) -> Vec<LogReader> {
+    let mut readers = Vec::new();
+    for role in guild.roles.values().filter(|role| is_for_people(role)) {
+        let kind = if role.id == storytellers {
+            ReaderKind::Storytellers
+        } else if role.permissions.administrator() {
+            ReaderKind::Administrators
+        } else if overwritten_view(channel, role.id) == Some(true) {
+            ReaderKind::Guest
+        } else {
+            continue;
+        };
+        readers.push(LogReader {
+            id: role.id.get(),
+            mention: role.id.mention().to_string(),
+            kind,
+        });
+    }
+    for overwrite in &channel.permission_overwrites {
+        if let PermissionOverwriteType::Member(member) = overwrite.kind
+            && overwrite.allow.view_channel()
+            && ![bot, guild.owner_id].contains(&member)
+        {
+            readers.push(LogReader {
+                id: member.get(),
+                mention: member.mention().to_string(),
+                kind: ReaderKind::Guest,
+            });
         }
     }
-}
-
-/// The roles and members that someone has let into the channel, as mentions.
-fn guests(guild: &Guild, channel: &GuildChannel, storytellers: RoleId, bot: UserId) -> Vec<String> {
-    let admitted = channel
-        .permission_overwrites
-        .iter()
-        .filter(|it| it.allow.view_channel());
-    let guest = |kind| match kind {
-        PermissionOverwriteType::Role(role) if is_outsider(guild, role, storytellers) => {
-            Some(role.mention())
-        }
-        PermissionOverwriteType::Member(member) if member != bot && member != guild.owner_id => {
-            Some(member.mention())
-        }
-        _ => None,
-    };
-    admitted
-        .filter_map(|it| guest(it.kind))
-        .map(|mention| mention.to_string())
-        .collect()
+    readers.sort_by_key(|reader| reader.id);
+    readers
 }
 
 #[cfg(test)]
 mod tests {
-    use serenity::all::{PermissionOverwrite, Role};
+    use serenity::all::PermissionOverwrite;
 
     use super::*;
 
@@ -113,11 +154,13 @@ mod tests {
                 Permissions::empty()
             }
         };
-        let (mut guild, mut channel) = (Guild::default(), GuildChannel::default());
+        let mut guild = Guild::default();
+        let mut channel = GuildChannel::default();
         guild.id = GuildId::new(EVERYONE);
         for id in [EVERYONE, STORYTELLER, MEMBER] {
             let mut role = Role::default();
-            (role.id, role.permissions) = (RoleId::new(id), view(id != EVERYONE));
+            role.id = RoleId::new(id);
+            role.permissions = view(id != EVERYONE);
             guild.roles.insert(role.id, role);
         }
         channel

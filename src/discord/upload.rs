@@ -21,7 +21,7 @@ pub async fn import(
             "The limit is {most} MiB in a file, and that would pass it."
         )));
     }
-    match download(&exchange.host.web, &file.url).await {
+    match download(&exchange.host.api.web, &file.url).await {
         Ok(bytes) => referee.import(visit, &file.filename, &bytes).await,
         Err(error) => {
             tracing::warn!(
@@ -37,8 +37,11 @@ pub async fn import(
 
 /// Stops just past the limit, whatever size was promised.
 async fn download(web: &reqwest::Client, url: &str) -> reqwest::Result<Vec<u8>> {
-    let (mut response, mut bytes) = (web.get(url).send().await?.error_for_status()?, Vec::new());
-    while let Some(chunk) = response.chunk().await?.filter(|_| bytes.len() <= MAX_BYTES) {
+    let mut response = web.get(url).send().await?.error_for_status()?;
+    let mut bytes = Vec::new();
+    while bytes.len() <= MAX_BYTES
+        && let Some(chunk) = response.chunk().await?
+    {
         bytes.extend(chunk);
     }
     Ok(bytes)

@@ -128,6 +128,10 @@ pub enum Desk {
         sphere: Option<SphereId>,
     },
     Checkup,
+    /// Lets the log go on with these new readers, by their ids on Discord.
+    AcceptReaders(Vec<u64>),
+    /// Tries again a timer that was set aside.
+    RetryTimer,
 }
 
 /// A screen that anyone may read.

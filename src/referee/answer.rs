@@ -122,8 +122,8 @@ impl Referee {
             return message;
         }
         let mut reminders = Vec::new();
-        if let Some(fault) = visit.server.log.filter(|_| visit.caller.is_storyteller()) {
-            reminders.push(fault.warning());
+        if visit.caller.is_storyteller() {
+            reminders.extend(visit.server.warning());
         }
         reminders.extend(self.mail_reminders(visit, &game).await.unwrap_or_default());
         message.paragraph(reminders)

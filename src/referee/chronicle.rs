@@ -5,10 +5,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use super::ruling::Ruled;
 use super::{Referee, lock};
 use crate::rules::model::{Game, Need, Time};
-use crate::rules::timer;
 use crate::store::{ChronicleId, Stored};
 
 /// How many chronicles stay in memory. One that is let go is loaded again by its next command.
@@ -108,9 +106,8 @@ impl Referee {
     ) -> Stored<(Turn, Time)> {
         let mut turn = self.wait_for_turn(id).await?;
         let now = until.unwrap_or_else(|| self.clock.time());
-        while let Some(ruling) = timer::ring(&turn.game, now, &mut self.dice.clone()) {
-            let ruled = Ruled::new(turn.game.clone(), Vec::new(), ruling, None);
-            self.record(&mut turn, &ruled, None).await?;
+        if self.is_behind(id, &turn.game, now) {
+            Box::pin(self.catch_up(&mut turn, now)).await?;
         }
         turn.game.let_expired_go(now);
         Ok((turn, now))
@@ -132,9 +129,10 @@ impl Referee {
     /// The game as it stands now.
     pub(super) async fn game(&self, id: Option<ChronicleId>) -> Stored<Game> {
         let game = self.glance(id).await?;
-        let is_behind = game.next_due().is_some_and(|due| due <= self.clock.time());
         match id {
-            Some(id) if is_behind => Ok(self.take_turn(id, None).await?.0.game),
+            Some(id) if self.is_behind(id, &game, self.clock.time()) => {
+                Ok(self.take_turn(id, None).await?.0.game)
+            }
             _ => Ok(game),
         }
     }
@@ -150,6 +148,14 @@ impl Referee {
             Some(need) => Ok(game.with(&self.store.recall(id, need).await?.rows)),
             None => Ok(game.clone()),
         }
+    }
+
+    /// Lets go of one chronicle, and of which server is its own.
+    pub(super) async fn forget(&self, id: ChronicleId) {
+        lock(&self.servers).retain(|_, known| *known != id);
+        let chronicle = lock(&self.chronicles).get(id);
+        let _turn = chronicle.turn.lock().await;
+        *lock(&chronicle.game) = None;
     }
 
     /// Lets go of all that is in memory, so that what nobody is playing takes none.

@@ -1,34 +1,185 @@
-//! What time it is.
+//! What time it is. A host's clock can be wrong, so it is checked against Discord's.
 
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::lock;
 use crate::rules::model::Time;
 
+/// The two clocks disagree when they are further apart than this.
+const TOLERANCE: SignedDuration = SignedDuration::from_mins(5);
+/// Discord gives its time in whole seconds.
+const PRECISION: SignedDuration = SignedDuration::from_secs(1);
+/// How long Discord's time is carried forward before it is asked for again.
+const SHELF_LIFE: Duration = Duration::from_secs(60);
+
 /// The system's clock by default. Only the sandbox makes a movable one.
 #[derive(Clone, Default)]
-pub struct Clock(Option<Arc<Mutex<Timestamp>>>);
+pub struct Clock(Arc<Mutex<ClockState>>);
+
+#[derive(Clone, Copy, Default)]
+enum ClockState {
+    /// Discord has not given its time yet.
+    #[default]
+    Unchecked,
+    Checked(Reading),
+    Movable(Timestamp),
+}
+
+/// The two clocks at one moment. Discord's is never ahead of the truth.
+#[derive(Clone, Copy)]
+struct Reading {
+    host: Timestamp,
+    discord: Timestamp,
+    taken: Instant,
+}
+
+impl Reading {
+    /// Carried forward by the monotonic clock, which nobody can set.
+    fn discord_now(&self) -> Timestamp {
+        self.discord + self.taken.elapsed()
+    }
+
+    fn error(&self, host_now: Timestamp) -> Option<SignedDuration> {
+        let error = host_now.duration_since(self.discord_now());
+        (error.abs() > TOLERANCE).then_some(error)
+    }
+
+    fn now(&self, host_now: Timestamp) -> Timestamp {
+        match self.error(host_now) {
+            Some(_) => self.discord_now(),
+            None => host_now,
+        }
+    }
+
+    /// Whether the host's clock has been set since, or the machine has slept.
+    fn is_upset(&self, host_now: Timestamp) -> bool {
+        let expected = self.host + self.taken.elapsed();
+        host_now.duration_since(expected).abs() > PRECISION
+    }
+}
 
 impl Clock {
     pub fn movable(start: Timestamp) -> Self {
-        Self(Some(Arc::new(Mutex::new(start))))
+        Self(Arc::new(Mutex::new(ClockState::Movable(start))))
     }
 
+    fn state(&self) -> ClockState {
+        *lock(&self.0)
+    }
+
+    /// The host's time or, while that is wrong, Discord's.
     pub fn now(&self) -> Timestamp {
-        self.0
-            .as_deref()
-            .map_or_else(Timestamp::now, |stopped| *lock(stopped))
+        match self.state() {
+            ClockState::Unchecked => Timestamp::now(),
+            ClockState::Checked(reading) => reading.now(Timestamp::now()),
+            ClockState::Movable(stopped) => stopped,
+        }
     }
 
     pub fn time(&self) -> Time {
         Time(self.now().as_second())
     }
 
+    /// Moves a movable clock.
     pub fn set(&self, to: Timestamp) {
-        if let Some(stopped) = &self.0 {
-            *lock(stopped) = to;
+        if let ClockState::Movable(stopped) = &mut *lock(&self.0) {
+            *stopped = to;
         }
+    }
+
+    /// How far the host's clock is ahead of Discord's, if they disagree. Timers wait meanwhile.
+    pub fn error(&self) -> Option<SignedDuration> {
+        match self.state() {
+            ClockState::Checked(reading) => reading.error(Timestamp::now()),
+            ClockState::Unchecked | ClockState::Movable(_) => None,
+        }
+    }
+
+    /// Whether it is time to ask Discord again.
+    pub fn needs_checking(&self) -> bool {
+        match self.state() {
+            ClockState::Unchecked => true,
+            ClockState::Movable(_) => false,
+            ClockState::Checked(reading) => {
+                let host_now = Timestamp::now();
+                reading.taken.elapsed() > SHELF_LIFE
+                    || reading.is_upset(host_now)
+                    || reading.error(host_now).is_some()
+            }
+        }
+    }
+
+    /// Takes in the date on a response that has just come.
+    pub fn hear_discord(&self, date: Timestamp, round_trip: Duration) {
+        let mut state = lock(&self.0);
+        let discord = match *state {
+            ClockState::Movable(_) => return,
+            ClockState::Unchecked => date,
+            ClockState::Checked(earlier) => {
+                // An earlier reading that fits this one is the more exact.
+                let possible = date..date + PRECISION + round_trip;
+                let carried = earlier.discord_now();
+                if possible.contains(&carried) {
+                    carried
+                } else {
+                    date
+                }
+            }
+        };
+        *state = ClockState::Checked(Reading {
+            host: Timestamp::now(),
+            discord,
+            taken: Instant::now(),
+        });
+    }
+
+    /// How long ago Discord made something, to within a second. `None` if that cannot be told.
+    pub fn age(&self, made: Timestamp) -> Option<Duration> {
+        let discord_now = match self.state() {
+            ClockState::Movable(_) => return Some(Duration::ZERO),
+            ClockState::Unchecked => Timestamp::now(),
+            ClockState::Checked(reading) if reading.is_upset(Timestamp::now()) => return None,
+            ClockState::Checked(reading) => reading.discord_now(),
+        };
+        let age = discord_now.duration_since(made);
+        // Nothing comes from the future, so then it is our idea of the time that is wrong.
+        (age > -2 * PRECISION).then(|| age.try_into().unwrap_or_default())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const YEAR: SignedDuration = SignedDuration::from_hours(365 * 24);
+
+    #[test]
+    fn a_jump_of_the_hosts_clock_is_noticed_without_asking_discord() {
+        let now = Timestamp::now();
+        let reading = Reading {
+            host: now,
+            discord: now,
+            taken: Instant::now(),
+        };
+        for jumped in [now + YEAR, now - YEAR] {
+            assert!(reading.error(jumped).is_some() && reading.is_upset(jumped));
+            assert!(reading.now(jumped).duration_since(now).abs() < TOLERANCE);
+        }
+        let drifted = now + SignedDuration::from_mins(2);
+        assert_eq!(reading.error(drifted), None);
+        assert_eq!(reading.now(drifted), drifted);
+    }
+
+    #[test]
+    fn an_age_is_told_by_discords_clock() {
+        let clock = Clock::default();
+        let discord = Timestamp::now() + YEAR;
+        clock.hear_discord(discord, Duration::ZERO);
+        let age = clock.age(discord - SignedDuration::from_secs(8));
+        assert!((8..60).contains(&age.unwrap().as_secs()));
+        assert_eq!(clock.age(discord + YEAR), None);
     }
 }

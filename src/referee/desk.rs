@@ -4,11 +4,10 @@ use itertools::Itertools;
 
 use super::{Answered, Referee, Visit};
 use crate::intent::Desk;
-use crate::rules::model::{Game, Time};
-use crate::rules::views::{self, BoardView, Checkup, Queue};
+use crate::rules::model::Game;
+use crate::rules::views::{self, BoardView, Queue};
+use crate::store::Stored;
 use crate::store::people::Person;
-use crate::store::{ChronicleId, Stored};
-use crate::words::desk::checkup::{self, Mailroom};
 use crate::words::desk::{card, city};
 use crate::words::message::Message;
 
@@ -33,35 +32,10 @@ impl Referee {
                 }
                 city::board(&BoardView::of(&game, *sphere, now))
             }
-            Desk::Checkup => self.checkup(id, &game, visit, now).await?,
+            Desk::Checkup => self.checkup(id, &game, visit).await?,
+            Desk::AcceptReaders(shown) => self.accept_readers(id, visit, shown).await?,
+            Desk::RetryTimer => self.retry_timer(id).await?,
         })
-    }
-
-    async fn checkup(
-        &self,
-        id: ChronicleId,
-        game: &Game,
-        visit: &Visit,
-        now: Time,
-    ) -> Stored<Message> {
-        let (unsent_dms, unsent_posts) = self.store.backlog(id).await?;
-        let unreached = self
-            .players(game)
-            .await?
-            .into_iter()
-            .filter(|player| player.dm_closed);
-        let closed_dms = unreached.map(|player| player.name).sorted().collect();
-        let mail = Mailroom {
-            unsent_dms,
-            unsent_posts,
-            closed_dms,
-        };
-        Ok(checkup::checkup(
-            &Checkup::of(game, now),
-            &visit.server,
-            &mail,
-            game.names(),
-        ))
     }
 
     /// Everyone who plays a character.

@@ -39,6 +39,11 @@ impl DiceCup {
         })))
     }
 
+    /// Drops the scripted rolls that were never made.
+    pub fn clear_script(&self) {
+        lock(&self.0).scripted.clear();
+    }
+
     /// Queues the faces of one coming roll.
     pub fn script(&self, faces: Vec<u8>) {
         lock(&self.0).scripted.push_back(faces);

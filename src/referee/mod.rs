@@ -2,6 +2,7 @@
 
 mod answer;
 mod audit;
+mod checkup;
 mod chronicle;
 pub mod clock;
 mod desk;
@@ -21,7 +22,7 @@ mod suggest;
 mod tests;
 mod upkeep;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use answer::Response;
@@ -29,11 +30,13 @@ use chronicle::Chronicles;
 use clock::Clock;
 use dice::DiceCup;
 pub use lookup::Lookup;
+use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio::sync::mpsc::UnboundedSender;
+use tokio_util::sync::CancellationToken;
 
 use crate::rules::facts::Refusal;
 use crate::rules::model::Caller;
-use crate::store::outbox::Lane;
+use crate::store::outbox::Ticket;
 use crate::store::people::Person;
 use crate::store::{ChronicleId, Store, StoreError};
 use crate::words::desk::checkup::ServerState;
@@ -46,10 +49,11 @@ pub struct Referee {
     dice: DiceCup,
     manual: Vec<Page>,
     /// Tells the courier where there is something to send.
-    mail_waiting: UnboundedSender<Lane>,
+    mail_waiting: UnboundedSender<Ticket>,
     chronicles: Mutex<Chronicles>,
     servers: Mutex<HashMap<u64, ChronicleId>>,
     people: Mutex<HashMap<u64, Person>>,
+    suspended: Mutex<HashSet<ChronicleId>>,
 }
 
 /// Someone who has asked for something, and where.
@@ -62,6 +66,8 @@ pub struct Visit {
     /// Makes a repeat harmless: no two entries have the same one.
     pub cause: String,
     pub server: ServerState,
+    /// Cancelled if Discord has told them that it failed, after which nothing is committed.
+    pub expired: CancellationToken,
 }
 
 /// Why there is no answer of the kind that was asked for.
@@ -69,6 +75,8 @@ pub struct Visit {
 pub enum Unanswered {
     Refused(Refusal),
     AlreadyDone,
+    /// Discord gave up on it first, and will show no answer.
+    Expired,
     Store(StoreError),
 }
 
@@ -92,7 +100,7 @@ impl Referee {
         clock: Clock,
         dice: DiceCup,
         manual: Vec<Page>,
-        mail_waiting: UnboundedSender<Lane>,
+        mail_waiting: UnboundedSender<Ticket>,
     ) -> Self {
         Self {
             store,
@@ -103,17 +111,28 @@ impl Referee {
             chronicles: Mutex::default(),
             servers: Mutex::default(),
             people: Mutex::default(),
+            suspended: Mutex::default(),
         }
     }
 
     /// Tells the courier to look at a lane.
-    pub fn wake(&self, lane: Lane) {
+    pub fn wake(&self, ticket: Ticket) {
         // With no courier listening, the letter waits in the outbox for the next start.
-        self.mail_waiting.send(lane).ok();
+        self.mail_waiting.send(ticket).ok();
     }
 }
 
 /// Every value behind these locks is whole between statements, so a panic does not spoil it.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Gives this thread over to work on a whole chronicle, so that other commands go on without it.
+pub async fn at_length<T>(work: impl Future<Output = T>) -> T {
+    let runtime = Handle::current();
+    // A runtime of one thread has no other to go on with.
+    if runtime.runtime_flavor() == RuntimeFlavor::CurrentThread {
+        return work.await;
+    }
+    tokio::task::block_in_place(|| runtime.block_on(work))
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{Referee, lock};
 use crate::rules::model::PersonId;
 use crate::store::Stored;
-use crate::store::people::Person;
+use crate::store::people::{Person, Reach};
 use crate::words::message::Message;
 use crate::words::text;
 
@@ -34,9 +34,9 @@ impl Referee {
     }
 
     /// Remembers a person's DM channel, and whether it took the last message.
-    pub async fn note_dm(&self, person: &Person, channel: Option<u64>, closed: bool) -> Stored {
-        if channel != person.dm_channel || closed != person.dm_closed {
-            self.store.set_dm(person.id, channel, closed).await?;
+    pub async fn note_dm(&self, person: &Person, channel: Option<u64>, reach: Reach) -> Stored {
+        if channel != person.dm_channel || reach != person.reach() {
+            self.store.set_dm(person.id, channel, reach).await?;
             lock(&self.people).remove(&person.account);
         }
         Ok(())

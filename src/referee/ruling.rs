@@ -13,13 +13,16 @@ use crate::rules::ledger::Ruling;
 use crate::rules::model::{CharacterId, EntryId, Game, Kind, Row, Time};
 use crate::rules::views::{Dossier, Quote};
 use crate::store::commit::Commit;
-use crate::store::outbox::Lane;
+use crate::store::outbox::Ticket;
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::story::{self, Tense};
 use crate::words::desk::{self, audit};
 use crate::words::message::{Message, Tone};
 use crate::words::player::tap;
 use crate::words::refusal;
+
+/// A ruling that sends more than this is a mailing, and yields to others' live results.
+const MOST_LIVE_LETTERS: usize = 8;
 
 /// A ruling, beside the game that it was made on and the storytellers' account of it.
 pub(super) struct Ruled {
@@ -223,6 +226,9 @@ impl Referee {
     }
 
     async fn commit(&self, turn: &mut Turn, ruled: Ruled, asked: Asked<'_>) -> Answered<Committed> {
+        if asked.visit.expired.is_cancelled() {
+            return Err(Unanswered::Expired);
+        }
         let story = self.record(turn, &ruled, Some(asked)).await?;
         Ok(Committed {
             story: story.ok_or(Unanswered::AlreadyDone)?,
@@ -263,10 +269,13 @@ impl Referee {
         }
 
         remember(turn, ruled, undoes.is_some());
-        for reader in notices.iter().filter_map(|kept| kept.reader) {
-            self.wake(Lane::Person(reader));
+        let readers = notices.iter().filter_map(|kept| kept.reader);
+        let dms = readers.map(|reader| Ticket::dm(turn.id, reader));
+        let tickets: Vec<_> = dms.chain([Ticket::log(turn.id)]).collect();
+        let is_bulk = ruling.kind == Kind::Close || tickets.len() > MOST_LIVE_LETTERS;
+        for ticket in tickets {
+            self.wake(if is_bulk { ticket.bulk() } else { ticket });
         }
-        self.wake(Lane::Log(turn.id));
         Ok(Some(story))
     }
 }

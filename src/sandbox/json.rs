@@ -13,38 +13,24 @@ struct Record<'a> {
     public: bool,
     title: &'a str,
     text: String,
+    content: &'a str,
     buttons: Vec<&'a str>,
     files: &'a [String],
     ids: Vec<&'a str>,
     values: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     server: Option<&'a str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    silent: bool,
 }
 
 pub fn line(line: usize, shown: &Shown, files: &[String]) -> String {
-    let (to, via, public, server) = match &shown.audience {
-        Audience::Reply { member, public } => (member.clone(), "reply", *public, None),
-        Audience::Dm { member } => (member.clone(), "dm", false, None),
-        Audience::Channel {
-            server,
-            name,
-            public,
-        } => (
-            format!("#{name}"),
-            "channel",
-            *public,
-            Some(server.as_str()).filter(|server| *server != FIRST_SERVER),
-        ),
-    };
     let mut record = Record {
         line,
-        to,
-        via,
-        public,
         files,
-        server,
         ..Record::default()
     };
+    record.address(&shown.audience);
     match &shown.content {
         Content::Message(body) => record.message(body),
         Content::Form(form) => record.form(form),
@@ -58,13 +44,39 @@ pub fn line(line: usize, shown: &Shown, files: &[String]) -> String {
 }
 
 impl<'a> Record<'a> {
+    fn address(&mut self, audience: &'a Audience) {
+        match audience {
+            Audience::Reply { member, public } => {
+                self.to = member.clone();
+                self.via = "reply";
+                self.public = *public;
+            }
+            Audience::Dm { member } => {
+                self.to = member.clone();
+                self.via = "dm";
+            }
+            Audience::Channel {
+                server,
+                name,
+                public,
+            } => {
+                self.to = format!("#{name}");
+                self.via = "channel";
+                self.public = *public;
+                self.server = (server != FIRST_SERVER).then_some(server);
+            }
+        }
+    }
+
     fn message(&mut self, body: &'a Body) {
+        self.silent = body.silent;
+        self.content = &body.content;
         self.title = body
             .embeds
             .iter()
             .find_map(|embed| embed.title.as_deref())
             .unwrap_or_default();
-        let mut texts = vec![body.content.as_str()];
+        let mut texts = Vec::from_iter(body.own_content());
         texts.extend(body.embeds.iter().flat_map(Embed::texts));
         for component in body.components() {
             self.buttons.extend(component.label.as_deref());

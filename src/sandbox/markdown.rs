@@ -9,7 +9,8 @@ pub const DIM: Style = Style::new().dimmed();
 pub const MENTION: Style = AnsiColor::Blue.on_default();
 const CODE: Style = AnsiColor::Cyan.on_default();
 
-/// Longest first, so that `**` is not read as two of `*`. Many terminals cannot strike, so that also dims.
+/// Longest first, so that `**` is not read as two of `*`. Many terminals cannot strike, so that
+/// also dims.
 const MARKS: [(&str, Effects); 6] = [
     ("**", Effects::BOLD),
     ("__", Effects::UNDERLINE),
@@ -28,7 +29,8 @@ pub struct Reader<'a> {
 impl Reader<'_> {
     pub fn lines(&self, text: &str, style: Style, width: usize) -> Vec<String> {
         let quote = paint(DIM, "▎ ");
-        let (mut in_code, mut in_quote) = (false, false);
+        let mut in_code = false;
+        let mut in_quote = false;
         let mut lines = Vec::new();
         for line in text.lines() {
             if line.starts_with("```") && line.matches("```").count() == 1 {
@@ -36,9 +38,9 @@ impl Reader<'_> {
             } else if in_code {
                 lines.push(paint(CODE, line));
             } else {
-                let quoted = line
-                    .strip_prefix("> ")
-                    .or_else(|| line.strip_prefix(">>> ").inspect(|_| in_quote = true));
+                let opens_quote = line.strip_prefix(">>> ");
+                in_quote |= opens_quote.is_some();
+                let quoted = line.strip_prefix("> ").or(opens_quote);
                 let margin = if in_quote || quoted.is_some() {
                     quote.as_str()
                 } else {
@@ -52,7 +54,9 @@ impl Reader<'_> {
     }
 
     fn inline(&self, line: &str, style: Style) -> String {
-        let (mut done, mut plain, mut rest) = (String::new(), String::new(), line);
+        let mut done = String::new();
+        let mut plain = String::new();
+        let mut rest = line;
         while let Some(first) = rest.chars().next() {
             let after = &rest[first.len_utf8()..];
             let in_word = plain.ends_with(char::is_alphanumeric);
@@ -160,8 +164,8 @@ fn relative(seconds: i64) -> String {
     }
 }
 
-/// Styles each word by itself, so that the text can be wrapped anywhere. Control characters are left
-/// out, so that a member's text cannot steer the terminal.
+/// Styles each word by itself, so that the text can be wrapped anywhere. Control characters are
+/// left out, so that a member's text cannot steer the terminal.
 pub fn paint(style: Style, text: &str) -> String {
     let text = text
         .replace(char::is_whitespace, " ")

@@ -1,4 +1,5 @@
-//! `catspaw play`: the real bot, against a stand-in for Discord, with a clock that moves only when told.
+//! `catspaw play`: the real bot, against a stand-in for Discord, with a clock that moves only when
+//! told.
 
 mod json;
 mod markdown;
@@ -19,7 +20,8 @@ use self::output::{Output, View};
 use self::session::{Session, Stop};
 
 const GREETING: &str = "\
-This is Catspaw's sandbox: the real bot, in a pretend server. Any name is a member, and st is a storyteller.
+This is Catspaw's sandbox: the real bot, in a pretend server.
+Any name is a member, and st is a storyteller.
 Try these, one line at a time. Ctrl-D leaves.
 
   st> /chronicle setup system:allies role:@Storyteller log:#storytellers
@@ -29,33 +31,37 @@ Try these, one line at a time. Ctrl-D leaves.
   kyle> /help
 ";
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, clap::Args)]
 pub struct PlayOptions {
-    /// With no script, the sandbox prompts.
+    /// The script. With none, the sandbox prompts.
+    #[arg(value_name = "FILE")]
     pub script: Option<PathBuf>,
-    /// With no database, a temporary one is used.
+    /// Keep the game in this database, instead of a temporary one.
+    #[arg(long = "db", value_name = "PATH")]
     pub database: Option<PathBuf>,
+    /// Print one JSON object for each message.
+    #[arg(long)]
     pub json: bool,
-    /// Where to save attachments.
+    /// Save attachments here.
+    #[arg(long, value_name = "DIR")]
     pub files: Option<PathBuf>,
-    /// Makes the unscripted dice repeatable.
+    /// Make unscripted dice repeatable.
+    #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
 }
 
 /// Runs a script, or prompts for lines.
 pub async fn play(options: PlayOptions) -> ExitCode {
-    let script = match &options.script {
-        None => None,
-        Some(path) => match std::fs::read_to_string(path) {
-            Ok(script) => Some(script),
+    let mut script = None;
+    if let Some(path) = &options.script {
+        match std::fs::read_to_string(path) {
+            Ok(text) => script = Some(text),
             Err(error) => {
-                return report(
-                    None,
-                    &Stop::Unsendable(format!("cannot read {}: {error}", path.display())),
-                );
+                let reason = format!("cannot read {}: {error}", path.display());
+                return report(None, &Stop::Unsendable(reason));
             }
-        },
-    };
+        }
+    }
     let view = if options.json {
         View::Json
     } else {
@@ -105,7 +111,7 @@ async fn run_script(session: &mut Session, script: &str) -> ExitCode {
 /// Goes on after a line that fails. A fault of the bot's still shows in the exit status.
 async fn prompt(session: &mut Session, typing: bool, view: View) -> Result<ExitCode, Stop> {
     let unreadable =
-        |error: &dyn std::error::Error| Stop::StoreError(format!("cannot read a line: {error}"));
+        |error: &dyn std::error::Error| Stop::Fault(format!("cannot read a line: {error}"));
     let mut editor = DefaultEditor::new().map_err(|error| unreadable(&error))?;
     if view != View::Json {
         output::print(GREETING)?;
@@ -130,7 +136,7 @@ async fn prompt(session: &mut Session, typing: bool, view: View) -> Result<ExitC
             Ok(()) => {}
             Err(Stop::NoReader) => break,
             Err(stop @ Stop::Unsendable(_)) => _ = report(place, &stop),
-            Err(stop @ Stop::StoreError(_)) => status = report(place, &stop),
+            Err(stop @ Stop::Fault(_)) => status = report(place, &stop),
         }
     }
     Ok(status)
@@ -139,7 +145,7 @@ async fn prompt(session: &mut Session, typing: bool, view: View) -> Result<ExitC
 fn report(line: Option<usize>, stop: &Stop) -> ExitCode {
     let (reason, status) = match stop {
         Stop::Unsendable(reason) => (reason, ExitCode::from(2)),
-        Stop::StoreError(reason) => (reason, ExitCode::FAILURE),
+        Stop::Fault(reason) => (reason, ExitCode::FAILURE),
         Stop::NoReader => return ExitCode::SUCCESS,
     };
     let place = line

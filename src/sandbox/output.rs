@@ -1,4 +1,5 @@
-//! Where the sandbox's output goes: standard output in one of two views, and attachments to a folder.
+//! Where the sandbox's output goes: standard output in one of two views, and attachments to a
+//! folder.
 
 use std::fs::{self, File as DiskFile};
 use std::io::{self, Write};
@@ -43,7 +44,8 @@ impl Output {
         }
     }
 
-    /// Adds a comment to the paragraph, which an empty one ends. A scenario's `#>` is not narration.
+    /// Adds a comment to the paragraph, which an empty one ends. A scenario's `#>` is not
+    /// narration.
     pub fn narrate(&mut self, comment: &str) -> Result<(), Stop> {
         if comment.trim().is_empty() {
             return self.end_paragraph();
@@ -76,7 +78,7 @@ impl Output {
         self.end_paragraph()?;
         let backstage = match directive {
             Directive::Quiet(_) => true,
-            Directive::Dice(_) => self.view == View::Narrated,
+            Directive::Dice(_) | Directive::ClearDice => self.view == View::Narrated,
             _ => false,
         };
         if self.echo && self.draws() && !backstage {
@@ -95,23 +97,23 @@ impl Output {
                 .collect::<Result<_, _>>()?,
             Content::Form(_) | Content::Suggestions(_) => Vec::new(),
         };
-        match self.view {
-            View::Json => write_line(io::stdout(), &json::line(line, shown, &files)),
-            _ if self.quiet => Ok(()),
-            _ if self
-                .reply
-                .as_ref()
-                .is_some_and(|reply| repeats(shown, reply)) =>
-            {
-                print(&terminal::copy(shown))
-            }
-            View::Terminal | View::Narrated => {
-                if matches!(shown.audience, Audience::Reply { .. }) {
-                    self.reply = Some(shown.clone());
-                }
-                print(&terminal::shown(shown, &files, reader))
-            }
+        if self.view == View::Json {
+            return write_line(io::stdout(), &json::line(line, shown, &files));
         }
+        if self.quiet {
+            return Ok(());
+        }
+        if self
+            .reply
+            .as_ref()
+            .is_some_and(|reply| repeats(shown, reply))
+        {
+            return print(&terminal::copy(shown));
+        }
+        if matches!(shown.audience, Audience::Reply { .. }) {
+            self.reply = Some(shown.clone());
+        }
+        print(&terminal::shown(shown, &files, reader))
     }
 
     fn draws(&self) -> bool {
@@ -125,7 +127,7 @@ impl Output {
         };
         match save(folder, file) {
             Ok(path) => Ok(path.display().to_string()),
-            Err(error) => Err(Stop::StoreError(format!(
+            Err(error) => Err(Stop::Fault(format!(
                 "cannot save {} in {}: {error}",
                 file.name,
                 folder.display()
@@ -140,16 +142,15 @@ fn repeats(dm: &Shown, reply: &Shown) -> bool {
             .first()
             .map(|embed| (embed.title.clone(), embed.description.clone()))
     };
-    match (
-        (&dm.audience, &dm.content),
-        (&reply.audience, &reply.content),
-    ) {
-        (
-            (Audience::Dm { member: to }, Content::Message(dm)),
-            (Audience::Reply { member, .. }, Content::Message(reply)),
-        ) => to == member && words(dm) == words(reply),
-        _ => false,
-    }
+    let (Audience::Dm { member: to }, Audience::Reply { member, .. }) =
+        (&dm.audience, &reply.audience)
+    else {
+        return false;
+    };
+    let (Content::Message(dm), Content::Message(reply)) = (&dm.content, &reply.content) else {
+        return false;
+    };
+    to == member && words(dm) == words(reply)
 }
 
 /// Never overwrites: a second `roster.csv` becomes `roster-2.csv`.
@@ -178,6 +179,6 @@ pub fn print(text: &str) -> Result<(), Stop> {
 fn write_line(mut to: impl Write, text: &str) -> Result<(), Stop> {
     writeln!(to, "{text}").map_err(|error| match error.kind() {
         io::ErrorKind::BrokenPipe => Stop::NoReader,
-        _ => Stop::StoreError(format!("cannot print: {error}")),
+        _ => Stop::Fault(format!("cannot print: {error}")),
     })
 }

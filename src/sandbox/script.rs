@@ -6,10 +6,10 @@ use jiff::{SignedDuration, Timestamp};
 use super::stand_in::{Change, Invocation, Unsendable};
 
 /// How each directive is written, for the message about one that was written otherwise.
-const DIRECTIVES: [&str; 15] = [
+const DIRECTIVES: [&str; 17] = [
     "@at 2027-03-01T12:00:00Z",
     "@wait 8d (or s, m, h)",
-    "@dice 8 10 3",
+    "@dice 8 10 3 (or none, or clear)",
     "@dm NAME on|off",
     "@restart",
     "@server NAME",
@@ -17,6 +17,8 @@ const DIRECTIVES: [&str; 15] = [
     "@manage NAME on|off",
     "@delete @Role|#channel",
     "@public #channel on|off",
+    "@admit #channel ROLE|NAME on|off",
+    "@admin ROLE on|off",
     "@leave NAME",
     "@kick",
     "@invite",
@@ -36,8 +38,10 @@ pub enum Line {
 pub enum Directive {
     At(Timestamp),
     Wait(SignedDuration),
-    /// With no faces, it drops the scripted rolls that were never made.
+    /// The first faces of one coming roll.
     Dice(Vec<u8>),
+    /// Drops the scripted rolls that were never made.
+    ClearDice,
     Restart,
     Server(String),
     Change(Change),
@@ -99,19 +103,16 @@ pub fn parse(line: &str) -> Result<Line, Unsendable> {
 fn directive(line: &str) -> Result<Directive, Unsendable> {
     let (name, rest) = word(line);
     let name = name.to_lowercase();
-    read_directive(&name, &rest.split_whitespace().collect_vec()).ok_or_else(|| {
-        Unsendable(
-            match DIRECTIVES.iter().find(|usage| word(usage).0 == name) {
-                Some(usage) => format!("write it as: {usage}"),
-                None => {
-                    format!(
-                        "there is no directive {name}; there are {}",
-                        DIRECTIVES.map(|usage| word(usage).0).join(", ")
-                    )
-                }
-            },
-        )
-    })
+    if let Some(directive) = read_directive(&name, &rest.split_whitespace().collect_vec()) {
+        return Ok(directive);
+    }
+    if let Some(usage) = DIRECTIVES.iter().find(|usage| word(usage).0 == name) {
+        return Err(Unsendable(format!("write it as: {usage}")));
+    }
+    let known = DIRECTIVES.map(|usage| word(usage).0).join(", ");
+    Err(Unsendable(format!(
+        "there is no directive {name}; there are {known}"
+    )))
 }
 
 fn read_directive(name: &str, arguments: &[&str]) -> Option<Directive> {
@@ -120,6 +121,7 @@ fn read_directive(name: &str, arguments: &[&str]) -> Option<Directive> {
         ("@at", [time]) => return time.parse().ok().map(Directive::At),
         ("@wait", [span]) => return duration(span).map(Directive::Wait),
         ("@dice", ["none"]) => return Some(Directive::Dice(Vec::new())),
+        ("@dice", ["clear"]) => return Some(Directive::ClearDice),
         ("@dice", [_, ..]) => {
             let face = |face: &&str| face.parse().ok().filter(|face| (1..=10).contains(face));
             return arguments
@@ -153,6 +155,15 @@ fn read_directive(name: &str, arguments: &[&str]) -> Option<Directive> {
             channel: channel.to_string(),
             public: switch(on)?,
         },
+        ("@admit", [channel, reader, on]) => Change::Admit {
+            channel: channel.to_string(),
+            reader: reader.to_string(),
+            admitted: switch(on)?,
+        },
+        ("@admin", [role, on]) => Change::Administrator {
+            role: role.to_string(),
+            allowed: switch(on)?,
+        },
         ("@leave", [name]) => Change::Leave {
             member: member(name),
         },
@@ -173,17 +184,20 @@ fn switch(word: &str) -> Option<bool> {
 
 /// `8d`, or several units together, as in `1d12h`.
 fn duration(text: &str) -> Option<SignedDuration> {
-    let seconds = text
-        .to_lowercase()
-        .split_inclusive(char::is_alphabetic)
-        .try_fold(0_i64, |total, part| {
-            let units = [('s', 1), ('m', 60), ('h', 3600), ('d', 86_400)];
-            let (number, unit) = units
-                .iter()
-                .find_map(|(letter, unit)| Some((part.strip_suffix(*letter)?, unit)))?;
-            total.checked_add(i64::from(number.parse::<u32>().ok()?) * unit)
-        });
-    seconds.map(SignedDuration::from_secs)
+    let mut seconds: i64 = 0;
+    for part in text.to_lowercase().split_inclusive(char::is_alphabetic) {
+        let (number, letter) = part.split_at_checked(part.len() - 1)?;
+        let unit = match letter {
+            "s" => 1,
+            "m" => 60,
+            "h" => 3600,
+            "d" => 86_400,
+            _ => return None,
+        };
+        let number: u32 = number.parse().ok()?;
+        seconds = seconds.checked_add(i64::from(number) * unit)?;
+    }
+    Some(SignedDuration::from_secs(seconds))
 }
 
 fn act(text: &str) -> Result<Act, Unsendable> {
@@ -213,7 +227,9 @@ fn act(text: &str) -> Result<Act, Unsendable> {
 }
 
 fn typed(mut rest: &str) -> Result<Typed, Unsendable> {
-    let (mut words, mut options, mut lookups) = (Vec::new(), Vec::new(), Vec::new());
+    let mut words = Vec::new();
+    let mut options = Vec::new();
+    let mut lookups = Vec::new();
     while !rest.is_empty() {
         let (next, after) = word(rest);
         match next.split_once(':') {
@@ -241,7 +257,8 @@ fn typed(mut rest: &str) -> Result<Typed, Unsendable> {
                 rest = after;
             }
             None => {
-                let advice = "an option is written name:value, with double quotes around a value that has spaces";
+                let advice = "an option is written name:value, with double quotes around a value \
+                              that has spaces";
                 return Err(Unsendable(format!(
                     "\"{next}\" belongs to no option; {advice}"
                 )));
@@ -293,140 +310,4 @@ fn value(text: &str) -> Result<(String, &str), Unsendable> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn act_of(line: &str) -> Act {
-        match parse(line) {
-            Ok(Line::Act { act, .. }) => act,
-            other => panic!("{other:?}"),
-        }
-    }
-
-    fn command(name: &str, options: &[(&str, &str)], lookups: Vec<Lookup>) -> Typed {
-        let options = options
-            .iter()
-            .map(|(name, text)| (name.to_string(), text.to_string()))
-            .collect();
-        Typed {
-            invocation: Invocation {
-                name: name.into(),
-                options,
-            },
-            lookups,
-        }
-    }
-
-    #[test]
-    fn a_command_has_a_name_and_options_that_may_be_quoted() {
-        let act = act_of(
-            r#"kyle>  /a  b plain:x:y>z spaced:"one: two" empty:"" escaped:"\"\\\n\*" log:#here"#,
-        );
-        let options = [
-            ("plain", "x:y>z"),
-            ("spaced", "one: two"),
-            ("empty", ""),
-            ("escaped", "\"\\\n\\*"),
-            ("log", "#here"),
-        ];
-        assert_eq!(act, Act::Command(command("a b", &options, vec![])));
-    }
-
-    #[test]
-    fn a_question_mark_asks_for_a_suggestion() {
-        let act = act_of(r#"kyle> /a w:? x:?Me y:?"Kill major" z:"?Kill major" not:why?"#);
-        let options = [
-            ("w", ""),
-            ("x", "Me"),
-            ("y", "Kill major"),
-            ("z", "Kill major"),
-            ("not", "why?"),
-        ];
-        let lookups = (0..4)
-            .map(|option| Lookup {
-                option,
-                quoted: option == 3,
-            })
-            .collect();
-        assert_eq!(act, Act::Command(command("a", &options, lookups)));
-    }
-
-    #[test]
-    fn suggestions_can_be_asked_for_before_anything_is_typed() {
-        assert_eq!(
-            act_of("kyle> suggest /a type:"),
-            Act::Suggest(command("a", &[("type", "")], vec![]))
-        );
-    }
-
-    #[test]
-    fn a_label_needs_no_quotes_and_a_form_takes_several_answers() {
-        assert_eq!(
-            act_of("st> press Next page"),
-            Act::Press("Next page".into())
-        );
-        assert_eq!(
-            act_of(r#"st> press "Next page""#),
-            Act::Press("Next page".into())
-        );
-        assert_eq!(
-            act_of(r#"st> fill "a b" "" c"#),
-            Act::Fill(vec!["a b".into(), String::new(), "c".into()])
-        );
-    }
-
-    #[test]
-    fn a_byte_order_mark_and_a_carriage_return_change_nothing() {
-        assert_eq!(
-            parse("\u{feff}@wait 1d12h\r"),
-            Ok(Line::Directive(Directive::Wait(
-                SignedDuration::from_hours(36)
-            )))
-        );
-    }
-
-    #[test]
-    fn directives_are_read() {
-        let closed = Directive::Change(Change::Dms {
-            member: "kyle".into(),
-            open: false,
-        });
-        assert_eq!(directive("@dm kyle off"), Ok(closed));
-        assert_eq!(directive("@dice none"), Ok(Directive::Dice(Vec::new())));
-        assert_eq!(
-            directive("@dice 8 10 1"),
-            Ok(Directive::Dice(vec![8, 10, 1]))
-        );
-        assert_eq!(
-            directive("@at 1970-01-01T01:00:00+01:00"),
-            Ok(Directive::At(Timestamp::UNIX_EPOCH))
-        );
-        assert_eq!(
-            directive("@delete #archive"),
-            Ok(Directive::Change(Change::DeleteChannel("#archive".into())))
-        );
-    }
-
-    #[test]
-    fn a_line_that_cannot_be_read_says_how_to_write_it() {
-        for (line, advice) in [
-            ("/help", "kyle> /help"),
-            ("/say words:a>b", "kyle> /help"),
-            ("kyle> hello", "press LABEL"),
-            ("kyle> /a b:two words", "double quotes"),
-            ("kyle> /a b:\"open", "never closed"),
-            ("kyle> /a b:\"say \"no\"\"", "inside a value"),
-            ("@dice 11", "@dice 8 10 3"),
-            ("@dice", "@dice 8 10 3"),
-            ("@wait 8", "@wait 8d"),
-            ("@wait -1d", "@wait 8d"),
-            ("@wait 99999999999999999999d", "@wait 8d"),
-            ("@at noon", "@at 2027"),
-            ("@dm kyle maybe", "on|off"),
-            ("@sleep", "no directive @sleep"),
-        ] {
-            let Unsendable(reason) = parse(line).unwrap_err();
-            assert!(reason.contains(advice), "{line}: {reason}");
-        }
-    }
-}
+mod tests;

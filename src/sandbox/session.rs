@@ -17,7 +17,6 @@ use super::stand_in::{
 use super::{script, stand_in};
 use crate::bot;
 use crate::bot::{Bot, Clock, DiceCup, Rehearsal};
-use crate::rules::model::Chance;
 
 /// 2027-03-01T12:00:00Z.
 const START: Timestamp = Timestamp::constant(1_803_902_400, 0);
@@ -31,7 +30,7 @@ pub enum Stop {
     /// The line is at fault.
     Unsendable(String),
     /// The bot or the machine is at fault.
-    StoreError(String),
+    Fault(String),
     /// Whatever was reading the output has closed it.
     NoReader,
 }
@@ -44,7 +43,7 @@ impl From<Unsendable> for Stop {
 
 impl From<Silence> for Stop {
     fn from(silence: Silence) -> Self {
-        Self::StoreError(silence.to_string())
+        Self::Fault(silence.to_string())
     }
 }
 
@@ -53,8 +52,7 @@ pub struct Session {
     bot: Option<Bot>,
     clock: Clock,
     dice: DiceCup,
-    /// No more than this many scripted rolls are still waiting.
-    rolls_scripted: usize,
+
     database: PathBuf,
     /// Where the paths of attachments start.
     folder: PathBuf,
@@ -72,7 +70,7 @@ impl Session {
         output: Output,
     ) -> Result<Self, Stop> {
         let cannot =
-            |what: &'static str| move |error| Stop::StoreError(format!("cannot {what}: {error}"));
+            |what: &'static str| move |error| Stop::Fault(format!("cannot {what}: {error}"));
         let (database, scratch) = match database {
             Some(database) => (database.to_owned(), None),
             None => {
@@ -80,11 +78,12 @@ impl Session {
                 (scratch.path().join("sandbox.db"), Some(scratch))
             }
         };
-        let record = std::env::var_os("CATSPAW_RECORD")
-            .map(|path| File::options().create(true).append(true).open(path));
-        let record = record
-            .transpose()
-            .map_err(cannot("open the file that CATSPAW_RECORD names"))?;
+        let mut record = None;
+        if let Some(path) = std::env::var_os("CATSPAW_RECORD") {
+            let file = File::options().create(true).append(true).open(path);
+            record = Some(file.map_err(cannot("open the file that CATSPAW_RECORD names"))?);
+        }
+        let last_entry = bot::last_entry_time(&database).await.unwrap_or(START);
         let discord = StandIn::start(|router| match record {
             Some(file) => stand_in::record(router, file),
             None => router,
@@ -92,13 +91,9 @@ impl Session {
         let mut session = Self {
             discord: discord.await.map_err(cannot("listen on loopback"))?,
             bot: None,
-            clock: Clock::movable(
-                bot::last_entry_time(&database)
-                    .await
-                    .map_or(START, |last| last.max(START)),
-            ),
+            clock: Clock::movable(last_entry.max(START)),
             dice: DiceCup::loaded(seed),
-            rolls_scripted: 0,
+
             database,
             folder: folder.to_owned(),
             server: FIRST_SERVER.to_owned(),
@@ -141,7 +136,7 @@ impl Session {
         }
         match self.discord.take_violations().as_slice() {
             [] => played,
-            violations => Err(Stop::StoreError(format!(
+            violations => Err(Stop::Fault(format!(
                 "the bot broke a limit of Discord's: {}",
                 violations.join("; ")
             ))),
@@ -168,13 +163,8 @@ impl Session {
                     Stop::Unsendable("that is past the end of the calendar".into())
                 })?);
             }
-            Directive::Dice(faces) if faces.is_empty() => {
-                (0..std::mem::take(&mut self.rolls_scripted)).for_each(|_| self.dice.pick_up());
-            }
-            Directive::Dice(faces) => {
-                self.rolls_scripted += 1;
-                self.dice.script(faces);
-            }
+            Directive::Dice(faces) => self.dice.script(faces),
+            Directive::ClearDice => self.dice.clear_script(),
             Directive::Quiet(quiet) => self.output.quiet = quiet,
             Directive::Restart => {
                 self.stop_bot().await;
@@ -309,14 +299,15 @@ impl Session {
         self.bot = Some(
             bot::rehearse(rehearsal)
                 .await
-                .map_err(|error| Stop::StoreError(error.to_string()))?,
+                .map_err(|error| Stop::Fault(error.to_string()))?,
         );
         Ok(self.discord.catch_up().await?)
     }
 
     pub async fn stop_bot(&mut self) {
         let Some(bot) = self.bot.take() else { return };
-        // A shard looks for the order to stop only between reads, which otherwise take half a second.
+        // A shard looks for the order to stop only between reads, which otherwise take half a
+        // second.
         let wake_the_shard = async {
             loop {
                 tokio::time::sleep(Duration::from_millis(5)).await;

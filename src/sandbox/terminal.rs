@@ -33,17 +33,10 @@ pub fn narration(paragraph: &str) -> String {
 }
 
 pub fn act(line: &str) -> String {
-    let (member, rest) = line
-        .trim()
-        .split_at(line.trim().find('>').map_or(0, |at| at + 1));
-    wrap(
-        &(paint(MEMBER, member) + &paint(BOLD, rest)),
-        width(),
-        "",
-        "    ",
-    )
-    .join("\n")
-        + "\n"
+    let line = line.trim();
+    let (member, rest) = line.split_at(line.find('>').map_or(0, |at| at + 1));
+    let painted = paint(MEMBER, member) + &paint(BOLD, rest);
+    wrap(&painted, width(), "", "    ").join("\n") + "\n"
 }
 
 pub fn directive(line: &str) -> String {
@@ -57,7 +50,7 @@ pub fn error(reason: &str) -> String {
 pub fn shown(shown: &Shown, files: &[String], reader: &Reader<'_>) -> String {
     let lines = match &shown.content {
         Content::Message(body) => message(body, files, reader),
-        Content::Form(it) => barred(DIM, form(it)),
+        Content::Form(questions) => barred(DIM, form(questions)),
         Content::Suggestions(choices) if choices.is_empty() => {
             barred(DIM, vec![paint(DIM, "(none)")])
         }
@@ -65,7 +58,7 @@ pub fn shown(shown: &Shown, files: &[String], reader: &Reader<'_>) -> String {
             DIM,
             choices
                 .iter()
-                .flat_map(|it| plain(PLAIN, &it.name))
+                .flat_map(|choice| plain(PLAIN, &choice.name))
                 .collect(),
         ),
     };
@@ -130,9 +123,12 @@ fn header(shown: &Shown) -> String {
 }
 
 fn message(body: &Body, files: &[String], reader: &Reader<'_>) -> Vec<String> {
-    let mut lines = barred(DIM, reader.lines(&body.content, PLAIN, inner_width()));
-    for it in &body.embeds {
-        lines.extend(barred(it.color.map_or(DIM, colour), embed(it, reader)));
+    let mut lines = Vec::new();
+    if let Some(content) = body.own_content() {
+        lines = barred(DIM, reader.lines(content, PLAIN, inner_width()));
+    }
+    for part in &body.embeds {
+        lines.extend(barred(part.color.map_or(DIM, colour), embed(part, reader)));
     }
     let files = files
         .iter()
@@ -149,34 +145,24 @@ fn message(body: &Body, files: &[String], reader: &Reader<'_>) -> Vec<String> {
 fn embed(embed: &Embed, reader: &Reader<'_>) -> Vec<String> {
     let marked = |text: &str, style| reader.lines(text, style, inner_width());
     let mut lines = Vec::new();
-    lines.extend(
-        embed
-            .author
-            .iter()
-            .flat_map(|author| plain(DIM, &author.name)),
-    );
-    lines.extend(embed.title.iter().flat_map(|title| marked(title, BOLD)));
-    lines.extend(
-        embed
-            .description
-            .iter()
-            .flat_map(|description| marked(description, PLAIN)),
-    );
+    if let Some(author) = &embed.author {
+        lines.extend(plain(DIM, &author.name));
+    }
+    if let Some(title) = &embed.title {
+        lines.extend(marked(title, BOLD));
+    }
+    if let Some(description) = &embed.description {
+        lines.extend(marked(description, PLAIN));
+    }
     for field in &embed.fields {
         lines.extend(marked(&field.name, BOLD));
-        lines.extend(
-            reader
-                .lines(&field.value, PLAIN, inner_width() - 2)
-                .iter()
-                .map(|line| format!("  {line}")),
-        );
+        for line in reader.lines(&field.value, PLAIN, inner_width() - 2) {
+            lines.push(format!("  {line}"));
+        }
     }
-    lines.extend(
-        embed
-            .footer
-            .iter()
-            .flat_map(|footer| plain(DIM, &footer.text)),
-    );
+    if let Some(footer) = &embed.footer {
+        lines.extend(plain(DIM, &footer.text));
+    }
     lines
 }
 

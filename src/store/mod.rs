@@ -6,6 +6,8 @@
 pub mod backup;
 pub mod chronicles;
 pub mod commit;
+mod erase;
+pub mod host;
 pub mod inbox;
 pub mod journal;
 mod open;
@@ -15,11 +17,13 @@ pub mod panels;
 pub mod people;
 mod records;
 mod shapes;
+pub mod timers;
 mod undo;
 
 use std::fs::File;
+use std::sync::atomic::AtomicBool;
 
-pub use open::{OpenError, last_entry_time};
+pub use open::{OpenError, at, last_entry_time};
 use serde::{Deserialize, Serialize};
 use sqlx::query::Query;
 use sqlx::sqlite::{SqliteArguments, SqliteRow};
@@ -36,7 +40,9 @@ pub struct ChronicleId(i64);
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error(transparent)]
-    Database(#[from] sqlx::Error),
+    Database(sqlx::Error),
+    #[error("the database is damaged; stop the bot, and `catspaw restore` a sound backup")]
+    Damaged,
     /// Only the place is given, as serde's own text can quote a secret.
     #[error("stored JSON does not fit its type, at column {}", .0.column())]
     Json(#[from] serde_json::Error),
@@ -44,6 +50,16 @@ pub enum StoreError {
     Disk(#[from] std::io::Error),
     #[error("the table {0} does not have the columns that its record has")]
     Shape(&'static str),
+}
+
+impl From<sqlx::Error> for StoreError {
+    fn from(error: sqlx::Error) -> Self {
+        if open::is_damage(&error) {
+            Self::Damaged
+        } else {
+            Self::Database(error)
+        }
+    }
 }
 
 pub type Stored<T = ()> = Result<T, StoreError>;
@@ -56,8 +72,10 @@ pub struct Store {
     unsynced: SqlitePool,
     readers: SqlitePool,
     shapes: shapes::Shapes,
-    /// Held for as long as the store is open, against a second bot.
-    lock: File,
+    /// The write-ahead log may still hold something that has been erased.
+    owes_scrub: AtomicBool,
+    /// Held for as long as the store is open, against a second bot. The host's commands go without.
+    lock: Option<File>,
 }
 
 impl Store {
@@ -83,7 +101,9 @@ impl Store {
         self.readers.close().await;
         self.unsynced.close().await;
         self.writer.close().await;
-        self.lock.unlock().ok();
+        if let Some(lock) = &self.lock {
+            lock.unlock().ok();
+        }
     }
 }
 

@@ -1,4 +1,5 @@
-//! Opening the database: one bot at a time, and a backup before any migration.
+//! Opening the database: one bot at a time, never a new one in place of a lost one, and a backup
+//! before any migration.
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::path::{Path, PathBuf};
@@ -6,20 +7,22 @@ use std::time::Duration;
 
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, SqliteConnection};
+use sqlx::{ConnectOptions, Connection, SqliteConnection};
 
 use super::shapes::Shapes;
-use super::{Store, StoreError, backup};
+use super::{Store, StoreError, Stored, backup};
 use crate::rules::model::Time;
 
 static MIGRATIONS: Migrator = sqlx::migrate!();
 
-/// How long a write waits for another program's lock before its player is told that nothing was done.
+/// How long a write waits for another program's lock before its player is told that nothing was
+/// done.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-const SQLITE_CORRUPT: &str = "11";
-const SQLITE_NOTADB: &str = "26";
+/// How long housekeeping may keep every writer waiting.
+const IMPATIENCE: Duration = Duration::from_millis(100);
 
+/// Why a database or a backup cannot be used, in one sentence for the host.
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
     #[error("Another Catspaw is already using {0}; stop it first.")]
@@ -30,8 +33,13 @@ pub enum OpenError {
     Newer(PathBuf),
     #[error("{0} is not a Catspaw database.")]
     Foreign(PathBuf),
-    #[error("{0} is damaged; restore a backup.")]
+    #[error("{0} is damaged; stop the bot, and run `catspaw restore FILE` with a sound backup.")]
     Damaged(PathBuf),
+    #[error(
+        "{database} is missing or empty, though Catspaw has run here before: put it back, or run \
+         `catspaw restore {backup}`, or run `catspaw new` to start afresh."
+    )]
+    Lost { database: PathBuf, backup: PathBuf },
     #[error("{0} already exists; choose another name, or remove it first.")]
     Exists(PathBuf),
     #[error("{0} does not exist.")]
@@ -42,19 +50,19 @@ pub enum OpenError {
     Unusable(PathBuf, StoreError),
 }
 
+/// Whether SQLite has found that a file is not what it should be.
+pub(super) fn is_damage(error: &sqlx::Error) -> bool {
+    const SQLITE_CORRUPT: u32 = 11;
+    const SQLITE_NOTADB: u32 = 26;
+    let code = error.as_database_error().and_then(|error| error.code());
+    let extended = code.and_then(|code| code.parse::<u32>().ok());
+    extended.is_some_and(|code| matches!(code & 0xff, SQLITE_CORRUPT | SQLITE_NOTADB))
+}
+
 /// Names the file in whatever goes wrong with it.
-pub(super) fn at<E: Into<StoreError>>(path: &Path) -> impl FnOnce(E) -> OpenError {
+pub fn at<E: Into<StoreError>>(path: &Path) -> impl FnOnce(E) -> OpenError {
     move |cause| match cause.into() {
-        StoreError::Database(sqlx::Error::Database(it))
-            if it.code().as_deref() == Some(SQLITE_NOTADB) =>
-        {
-            OpenError::Foreign(path.to_owned())
-        }
-        StoreError::Database(sqlx::Error::Database(it))
-            if it.code().as_deref() == Some(SQLITE_CORRUPT) =>
-        {
-            OpenError::Damaged(path.to_owned())
-        }
+        StoreError::Damaged => OpenError::Damaged(path.to_owned()),
         cause => OpenError::Unusable(path.to_owned(), cause),
     }
 }
@@ -65,19 +73,21 @@ pub(super) fn beside(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-/// Opens or creates a file that only its owner can read, as a database holds every secret of the game.
+/// Opens or creates a file that only its owner can read, as a database holds every secret.
 pub(super) fn private_file(path: &Path) -> std::io::Result<File> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.create(true).append(true).open(path)
+    options.create(true).write(true).truncate(false).open(path)
+}
+
+fn lock_path(database: &Path) -> PathBuf {
+    let real = database.canonicalize();
+    beside(real.as_deref().unwrap_or(database), ".lock")
 }
 
 pub(super) fn lock(database: &Path) -> Result<File, OpenError> {
-    let real = database
-        .canonicalize()
-        .unwrap_or_else(|_| database.to_owned());
-    let file = private_file(&beside(&real, ".lock")).map_err(at(database))?;
+    let file = private_file(&lock_path(database)).map_err(at(database))?;
     match file.try_lock() {
         Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => Err(OpenError::InUse(database.to_owned())),
@@ -86,49 +96,124 @@ pub(super) fn lock(database: &Path) -> Result<File, OpenError> {
 }
 
 fn options(path: &Path) -> SqliteConnectOptions {
-    // Statements can hold secrets, so none is logged.
-    let options = SqliteConnectOptions::new()
+    SqliteConnectOptions::new()
         .filename(path)
         .busy_timeout(PATIENCE)
-        .disable_statement_logging();
-    // Small caches keep the bot small. The system caches the file anyway.
-    options
+        // Statements can hold secrets.
+        .disable_statement_logging()
+        // Small caches keep the bot small. The system caches the file anyway.
         .pragma("cache_size", "-256")
         .statement_cache_capacity(20)
 }
 
-/// Connects without changing anything, and says which format the file is in. An empty database has none.
-pub(super) async fn inspect(path: &Path) -> Result<(SqliteConnection, Option<i64>), OpenError> {
+/// A file that has been looked at, and not changed.
+pub(super) struct Inspected {
+    pub connection: SqliteConnection,
+    /// An empty database has none.
+    pub format: Option<i64>,
+}
+
+/// Finds out which format a file is in. Its faults are put down to `name`.
+pub(super) async fn inspect(path: &Path, name: &Path) -> Result<Inspected, OpenError> {
     if !path.is_file() {
-        return Err(OpenError::Missing(path.to_owned()));
+        return Err(OpenError::Missing(name.to_owned()));
     }
-    let mut connection = options(path).connect().await.map_err(at(path))?;
-    let tables = sqlx::query_scalar(
-        "SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> '_sqlx_migrations'",
-    );
-    let tables: Vec<String> = tables.fetch_all(&mut connection).await.map_err(at(path))?;
-    if tables.is_empty() {
-        return Ok((connection, None));
+    if !starts_with(path, b"SQLite format 3").map_err(at(name))? && !is_blank(path) {
+        return Err(OpenError::Foreign(name.to_owned()));
     }
-    let format = sqlx::query_scalar("SELECT max(version) FROM _sqlx_migrations")
-        .fetch_one(&mut connection)
-        .await;
-    match format
-        .ok()
-        .flatten()
-        .filter(|_| tables.iter().any(|table| table == "chronicles"))
-    {
-        None => Err(OpenError::Foreign(path.to_owned())),
+    let mut connection = options(path).connect().await.map_err(at(name))?;
+    let query = sqlx::query_scalar("SELECT name FROM sqlite_schema WHERE type = 'table'");
+    let tables: Vec<String> = query.fetch_all(&mut connection).await.map_err(at(name))?;
+    if tables.iter().all(|table| table == "_sqlx_migrations") {
+        return Ok(Inspected {
+            connection,
+            format: None,
+        });
+    }
+    let has = |wanted: &str| tables.iter().any(|table| table == wanted);
+    if !has("chronicles") || !has("_sqlx_migrations") {
+        return Err(OpenError::Foreign(name.to_owned()));
+    }
+    let query = sqlx::query_scalar("SELECT max(version) FROM _sqlx_migrations");
+    let format = query.fetch_one(&mut connection).await.map_err(at(name))?;
+    match format {
+        None => Err(OpenError::Damaged(name.to_owned())),
         Some(format) if !MIGRATIONS.version_exists(format) => {
-            Err(OpenError::Newer(path.to_owned()))
+            Err(OpenError::Newer(name.to_owned()))
         }
-        format => Ok((connection, format)),
+        Some(_) => Ok(Inspected { connection, format }),
     }
 }
 
+pub(super) fn starts_with(path: &Path, magic: &[u8]) -> std::io::Result<bool> {
+    use std::io::Read;
+    let mut start = Vec::new();
+    File::open(path)?
+        .take(magic.len() as u64)
+        .read_to_end(&mut start)?;
+    Ok(start == magic)
+}
+
+/// Whether a file is missing, or has no bytes.
+fn is_blank(path: &Path) -> bool {
+    match path.metadata() {
+        Ok(metadata) => metadata.len() == 0,
+        Err(error) => error.kind() == std::io::ErrorKind::NotFound,
+    }
+}
+
+/// Whether there is nothing at this path that was ever a game.
+pub(super) async fn holds_nothing(path: &Path) -> Result<bool, OpenError> {
+    // SQLite is not shown a blank file, since it would delete the write-ahead log beside it.
+    if is_blank(path) {
+        return Ok(true);
+    }
+    let Inspected { connection, format } = inspect(path, path).await?;
+    connection.close().await.map_err(at(path))?;
+    Ok(format.is_none())
+}
+
 impl Store {
+    /// Opens a database, creating or upgrading it as needed.
     pub async fn open(path: &Path) -> Result<Self, OpenError> {
         Self::open_with(path, &MIGRATIONS).await
+    }
+
+    /// The same for a host, who gets a new database only where there has never been one.
+    pub async fn open_hosted(path: &Path, backups: &Path) -> Result<Self, OpenError> {
+        let newest_backup = backup::daily_backups(backups).pop();
+        let has_run_before = newest_backup.is_some() || lock_path(path).exists();
+        if has_run_before {
+            match holds_nothing(path).await {
+                Ok(false) => {}
+                Ok(true) => {
+                    return Err(OpenError::Lost {
+                        database: path.to_owned(),
+                        backup: newest_backup.unwrap_or_else(|| "FILE".into()),
+                    });
+                }
+                // It was ours once.
+                Err(OpenError::Foreign(path)) => return Err(OpenError::Damaged(path)),
+                Err(error) => return Err(error),
+            }
+        }
+        Self::open(path).await
+    }
+
+    /// Opens a database that exists, whether or not a bot is running on it.
+    pub async fn attach(path: &Path) -> Result<Self, OpenError> {
+        if holds_nothing(path).await? {
+            return Err(OpenError::Missing(path.to_owned()));
+        }
+        match Self::open(path).await {
+            Err(OpenError::InUse(_)) => Self::connect(path, None, &MIGRATIONS).await,
+            opened => opened,
+        }
+    }
+
+    /// Whether no bot is running on it but, perhaps, this one.
+    pub fn is_exclusive(&self) -> bool {
+        self.lock.is_some()
     }
 
     async fn open_with(path: &Path, migrations: &Migrator) -> Result<Self, OpenError> {
@@ -136,33 +221,42 @@ impl Store {
         if !path.exists() {
             private_file(path).map_err(at(path))?;
         }
-        let (mut first, format) = inspect(path).await?;
-        if let Some(format) =
-            format.filter(|format| migrations.iter().any(|newer| newer.version > *format))
+        let Inspected {
+            mut connection,
+            format,
+        } = inspect(path, path).await?;
+        if let Some(format) = format
+            && migrations.iter().any(|newer| newer.version > format)
         {
-            backup::copy(&mut first, &beside(path, &format!(".format-{format}"))).await?;
+            let copy = beside(path, &format!(".format-{format}"));
+            backup::copy(&mut connection, path, &copy).await?;
         }
-        sqlx::Connection::close(first).await.map_err(at(path))?;
+        connection.close().await.map_err(at(path))?;
+        Self::connect(path, Some(lock), migrations).await
+    }
 
-        // So that what is erased does not linger in free pages.
+    /// Only the holder of the lock may migrate.
+    async fn connect(
+        path: &Path,
+        lock: Option<File>,
+        migrations: &Migrator,
+    ) -> Result<Self, OpenError> {
         let durable = options(path)
+            // So that what is erased does not linger in free pages.
             .pragma("secure_delete", "ON")
             .journal_mode(SqliteJournalMode::Wal)
             .synchronous(SqliteSynchronous::Full);
-        let pool = |size| {
-            let pool = SqlitePoolOptions::new()
-                .max_connections(size)
-                .test_before_acquire(false);
-            pool.acquire_timeout(3 * PATIENCE)
-                .idle_timeout(None)
-                .max_lifetime(None)
-        };
-        let writer = pool(1).connect_with(durable.clone()).await.map_err(at(path))?;
-        migrations
-            .run(&writer)
+        let writer = pool(1)
+            .connect_with(durable.clone())
             .await
-            .map_err(|cause| OpenError::Migration(path.to_owned(), cause))?;
+            .map_err(at(path))?;
         let unsynced = pool(1).connect_lazy_with(durable.synchronous(SqliteSynchronous::Normal));
+        if lock.is_some() {
+            migrations
+                .run(&writer)
+                .await
+                .map_err(|cause| not_migrated(path, cause))?;
+        }
         let reading = options(path).pragma("query_only", "ON");
         let readers = pool(2).connect_with(reading).await.map_err(at(path))?;
         let shapes = Shapes::read(&readers).await.map_err(at(path))?;
@@ -171,19 +265,48 @@ impl Store {
             unsynced,
             readers,
             shapes,
+            owes_scrub: true.into(),
             lock,
         })
+    }
+
+    /// A connection of its own, which soon gives up waiting for others.
+    pub(super) async fn impatient_connection(&self) -> Stored<SqliteConnection> {
+        let options = SqliteConnectOptions::clone(&self.writer.connect_options());
+        Ok(options.busy_timeout(IMPATIENCE).connect().await?)
+    }
+}
+
+fn pool(size: u32) -> SqlitePoolOptions {
+    SqlitePoolOptions::new()
+        .max_connections(size)
+        .test_before_acquire(false)
+        .acquire_timeout(3 * PATIENCE)
+        .idle_timeout(None)
+        .max_lifetime(None)
+}
+
+fn not_migrated(path: &Path, cause: MigrateError) -> OpenError {
+    match &cause {
+        MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _)
+            if is_damage(error) =>
+        {
+            OpenError::Damaged(path.to_owned())
+        }
+        _ => OpenError::Migration(path.to_owned(), cause),
     }
 }
 
 /// When the newest entry of any chronicle in this file was made.
 pub async fn last_entry_time(path: &Path) -> Option<Time> {
-    let (mut connection, _) = inspect(path).await.ok()?;
-    let sql = "SELECT max(at) FROM chronicles c JOIN entries e ON e.chronicle = c.id AND e.number = c.newest";
+    let mut connection = inspect(path, path).await.ok()?.connection;
+    let sql = "
+        SELECT max(at) FROM chronicles c
+        JOIN entries e ON e.chronicle = c.id AND e.number = c.newest";
     let latest = sqlx::query_scalar::<_, Option<i64>>(sql)
         .fetch_one(&mut connection)
         .await;
-    sqlx::Connection::close(connection).await.ok()?;
+    connection.close().await.ok()?;
     latest.ok()?.map(Time)
 }
 

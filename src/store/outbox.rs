@@ -1,15 +1,59 @@
-//! What is still to be sent. Each person, and each chronicle's log, is a lane of its own, sent in order.
+//! What is still to be sent. Each person, and each chronicle's log, is a lane of its own, sent in
+//! order.
 
 use super::inbox::StoredNotice;
 use super::{ChronicleId, Store, Stored};
 use crate::rules::facts::{Audience, Notice};
-use crate::rules::model::{EntryId, PersonId, RequestId};
+use crate::rules::model::{CharacterId, EntryId, PersonId, RequestId};
 use crate::words::message::Post;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Lane {
     Person(PersonId),
     Log(ChronicleId),
+}
+
+/// Word for the courier that a lane has mail, and whose it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ticket {
+    pub lane: Lane,
+    pub chronicle: ChronicleId,
+    pub urgency: Urgency,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Urgency {
+    /// Someone is waiting for it.
+    Live,
+    /// One of many, such as a month's reports, or left over from earlier.
+    Bulk,
+}
+
+impl Ticket {
+    /// For a live DM.
+    pub fn dm(chronicle: ChronicleId, to: PersonId) -> Self {
+        Self {
+            lane: Lane::Person(to),
+            chronicle,
+            urgency: Urgency::Live,
+        }
+    }
+
+    /// For a live post.
+    pub fn log(chronicle: ChronicleId) -> Self {
+        Self {
+            lane: Lane::Log(chronicle),
+            chronicle,
+            urgency: Urgency::Live,
+        }
+    }
+
+    pub fn bulk(self) -> Self {
+        Self {
+            urgency: Urgency::Bulk,
+            ..self
+        }
+    }
 }
 
 /// Something to send.
@@ -21,6 +65,8 @@ pub struct Outgoing {
     pub nonce: String,
     pub entry: EntryId,
     pub content: Content,
+    /// Whether its reader has already seen what it says, in a reply or in their inbox.
+    pub is_read: bool,
     /// Whether its lane held nothing after it.
     pub is_last: bool,
 }
@@ -41,6 +87,7 @@ struct OutboxRow {
     name: String,
     nonce: String,
     post: Option<String>,
+    is_read: bool,
     #[sqlx(flatten)]
     notice: StoredNotice,
 }
@@ -70,14 +117,19 @@ pub enum Receipt {
 }
 
 impl Store {
-    pub async fn lanes(&self) -> Stored<Vec<Lane>> {
-        let sql = "SELECT DISTINCT person, iif(person IS NULL, chronicle, 0) FROM outbox";
+    /// A bulk ticket for each lane that has anything to send.
+    pub async fn lanes(&self) -> Stored<Vec<Ticket>> {
+        let sql = "
+            SELECT person, min(chronicle) FROM outbox o CROSS JOIN chronicles c ON c.id = chronicle
+            WHERE server > 0 AND NOT suspended
+            GROUP BY person, iif(person IS NULL, chronicle, 0)";
         let rows: Vec<(Option<u32>, ChronicleId)> =
             sqlx::query_as(sql).fetch_all(&self.readers).await?;
-        Ok(rows
-            .into_iter()
-            .map(|(person, log)| person.map(PersonId).map_or(Lane::Log(log), Lane::Person))
-            .collect())
+        let ticket = |(person, chronicle)| match person {
+            Some(person) => Ticket::dm(chronicle, PersonId(person)).bulk(),
+            None => Ticket::log(chronicle).bulk(),
+        };
+        Ok(rows.into_iter().map(ticket).collect())
     }
 
     /// The letter at the head of a lane.
@@ -87,10 +139,13 @@ impl Store {
             Lane::Log(chronicle) => (None, chronicle),
         };
         let sql = "
-            SELECT o.id, chronicle, entry, server, name, nonce, post, character, n.person, facts, words
+            SELECT o.id, chronicle, entry, server, name, nonce, post, character, n.person,
+                facts, words, state IS 'Read' AS is_read
             FROM outbox o LEFT JOIN notices n USING (chronicle, entry, place)
             CROSS JOIN chronicles c ON c.id = chronicle
-            WHERE o.person IS $1 AND iif(o.person IS NULL, o.chronicle, 0) = $2 ORDER BY o.id LIMIT 2";
+            WHERE o.person IS $1 AND iif(o.person IS NULL, o.chronicle, 0) = $2
+                AND server > 0 AND NOT suspended
+            ORDER BY o.id LIMIT 2";
         loop {
             let rows: Vec<OutboxRow> = sqlx::query_as(sql)
                 .bind(person)
@@ -111,6 +166,7 @@ impl Store {
                     nonce: row.nonce,
                     entry: EntryId(row.entry),
                     content,
+                    is_read: row.is_read,
                     is_last,
                 }));
             }
@@ -124,14 +180,41 @@ impl Store {
         }
     }
 
-    /// Whether its reader has already seen what it says, in a reply or in their inbox.
-    pub async fn is_read(&self, letter: &Outgoing) -> Stored<bool> {
-        let sql = "SELECT EXISTS (
-            SELECT 1 FROM outbox o JOIN notices USING (chronicle, entry, place) WHERE o.id = $1 AND state = 'Read')";
-        Ok(sqlx::query_scalar(sql)
-            .bind(letter.id)
-            .fetch_one(&self.readers)
-            .await?)
+    /// Whether a post's entry has DMs that are still to go. They were written just before it.
+    pub async fn follows_unsent_dms(&self, post: &Outgoing) -> Stored<bool> {
+        let sql = "
+            SELECT EXISTS (SELECT 1 FROM outbox WHERE id BETWEEN $1 - 20 AND $1
+                           AND chronicle = $2 AND entry = $3 AND place IS NOT NULL)";
+        let query = sqlx::query_scalar(sql)
+            .bind(post.id)
+            .bind(post.chronicle)
+            .bind(post.entry.0);
+        Ok(query.fetch_one(&self.readers).await?)
+    }
+
+    /// The characters that a post's entry wrote to in vain, because their players have left.
+    pub async fn absent_readers(&self, post: &Outgoing) -> Stored<Vec<CharacterId>> {
+        let sql = "
+            SELECT DISTINCT c.id FROM notices n
+            CROSS JOIN characters c ON c.chronicle = n.chronicle AND c.id = n.character
+            CROSS JOIN people p ON p.id = c.player
+            WHERE n.chronicle = $1 AND entry = $2 AND +state = 'Unread' AND has_left";
+        let query = sqlx::query_scalar(sql)
+            .bind(post.chronicle)
+            .bind(post.entry.0);
+        let absent: Vec<u32> = query.fetch_all(&self.readers).await?;
+        Ok(absent.into_iter().map(CharacterId).collect())
+    }
+
+    /// Queues a post for the log that belongs to no entry.
+    pub async fn add_post(&self, id: ChronicleId, post: &Post) -> Stored {
+        let query = sqlx::query("INSERT INTO outbox (chronicle, entry, post) VALUES ($1, 0, $2)");
+        query
+            .bind(id)
+            .bind(super::json(post)?)
+            .execute(&self.writer)
+            .await?;
+        Ok(())
     }
 
     pub async fn finish_letter(&self, letter: &Outgoing, receipt: Receipt) -> Stored {
@@ -161,7 +244,8 @@ impl Store {
         Ok(writing.commit().await?)
     }
 
-    /// Queues a DM to whoever has lately done a storyteller's work, as a bot cannot list a role's members.
+    /// Queues a DM to whoever has lately done a storyteller's work, as a bot cannot list a role's
+    /// members.
     pub async fn tell_storytellers(&self, id: ChronicleId, post: &Post) -> Stored<Vec<PersonId>> {
         let sql = "
             INSERT INTO outbox (chronicle, entry, person, post)

@@ -15,7 +15,29 @@ pub struct Person {
     pub name: String,
     pub dm_channel: Option<u64>,
     pub dm_closed: bool,
+    has_left: bool,
     pub mail: Mail,
+}
+
+/// What became of the last DM to someone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    Open,
+    Closed,
+    /// They are no longer in the server.
+    Left,
+}
+
+impl Person {
+    pub fn reach(&self) -> Reach {
+        if self.has_left {
+            Reach::Left
+        } else if self.dm_closed {
+            Reach::Closed
+        } else {
+            Reach::Open
+        }
+    }
 }
 
 fn person(row: SqliteRow) -> Person {
@@ -25,12 +47,14 @@ fn person(row: SqliteRow) -> Person {
         name: row.get("name"),
         dm_channel: row.get("dm_channel"),
         dm_closed: row.get("dm_closed"),
+        has_left: row.get("has_left"),
         mail: row.get::<&str, _>("mail").parse().unwrap_or(Mail::Off),
     }
 }
 
 impl Store {
-    /// Finds a person by their account, adding them if they are new. With no `name`, the known one stays.
+    /// Finds a person by their account, adding them if they are new. With no `name`, the known one
+    /// stays.
     pub async fn meet(&self, account: u64, name: Option<&str>) -> Stored<Person> {
         let known =
             sqlx::query("SELECT * FROM people WHERE account = $1").bind(account.cast_signed());
@@ -40,7 +64,8 @@ impl Store {
         }
         let sql = "INSERT INTO people (account, name) VALUES ($1, coalesce($2, 'player'))
                    ON CONFLICT (account) DO UPDATE SET name = coalesce($2, name) RETURNING *";
-        // Every row is fetched so that the statement ends, and so commits, before it is reported as done.
+        // Every row is fetched so that the statement ends, and so commits, before it is reported as
+        // done.
         let met = sqlx::query(sql)
             .bind(account.cast_signed())
             .bind(name)
@@ -68,18 +93,22 @@ impl Store {
         Ok(())
     }
 
-    pub async fn set_dm(&self, id: PersonId, channel: Option<u64>, closed: bool) -> Stored {
-        let sql = "UPDATE people SET dm_channel = $2, dm_closed = $3 WHERE id = $1 AND account IS NOT NULL";
+    pub async fn set_dm(&self, id: PersonId, channel: Option<u64>, reach: Reach) -> Stored {
+        let sql = "
+            UPDATE people SET dm_channel = $2, dm_closed = $3, has_left = $4
+            WHERE id = $1 AND account IS NOT NULL";
         sqlx::query(sql)
             .bind(id.0)
             .bind(channel.map(u64::cast_signed))
-            .bind(closed)
+            .bind(reach != Reach::Open)
+            .bind(reach == Reach::Left)
             .execute(&self.writer)
             .await?;
         Ok(())
     }
 
-    /// Each chronicle, with its server's name, in which the person plays, has asked to, or has mail.
+    /// Each chronicle, with its server's name, in which the person plays, has asked to, or has
+    /// mail.
     pub async fn chronicles_of(&self, id: PersonId) -> Stored<Vec<(ChronicleId, String)>> {
         let sql = "SELECT id, name FROM chronicles WHERE id IN (
                        SELECT chronicle FROM characters WHERE player = $1
@@ -101,6 +130,11 @@ impl Store {
             DELETE FROM notices WHERE person = $1";
         let mut writing = self.begin().await?;
         sqlx::query(sql).bind(id.0).execute(&mut *writing).await?;
-        Ok(writing.commit().await?)
+        writing.commit().await?;
+        // The erasure stands, and the scrub is tried again until it works.
+        if let Err(error) = self.scrub().await {
+            tracing::warn!("the write-ahead log could not be emptied: {error}");
+        }
+        Ok(())
     }
 }

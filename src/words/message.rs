@@ -299,10 +299,15 @@ impl Message {
         if length(&self.body) <= LONGEST_BODY {
             return self;
         }
-        let whole = text::plain(&format!("{}\n\n{}\n", self.title, self.body), zone);
+        let mut whole = text::plain(&format!("{}\n\n{}\n", self.title, self.body), zone);
         let body = text::pages(self.body.lines().take(PAGE), PAGE).swap_remove(0);
+        let mut note = "… The whole of it is in the attached file.";
+        if whole.len() > FILE {
+            whole.truncate(whole.floor_char_boundary(FILE));
+            note = "… As much of it as Discord allows is in the attached file.";
+        }
         Self { body, ..self }
-            .line("… The whole of it is in the attached file.")
+            .line(note)
             .file("in-full.txt", whole.into_bytes())
     }
 }

@@ -17,11 +17,19 @@ pub struct Shown {
     pub via: String,
     pub public: bool,
     pub title: String,
+    /// With each command in backticks, whether or not it can be tapped.
+    #[serde(deserialize_with = "plain_commands")]
     pub text: String,
     pub buttons: Vec<String>,
     pub files: Vec<PathBuf>,
     pub ids: Vec<String>,
     pub values: Vec<String>,
+}
+
+fn plain_commands<'de, D: serde::Deserializer<'de>>(text: D) -> Result<String, D::Error> {
+    Ok(catspaw::stand_in::with_plain_commands(
+        &String::deserialize(text)?,
+    ))
 }
 
 pub struct Run {

@@ -1,81 +1,88 @@
-//! Sending one letter: a DM, or a post for the log.
+//! One try at the letter at the head of a lane, and what follows from how it went.
 
-use serenity::all::{
-    ChannelId, CreateActionRow, CreateAllowedMentions, CreateMessage, EditMessage, GuildId,
-    MessageId, Nonce, UserId,
-};
+use std::time::Instant;
+
+use serenity::all::{CreateActionRow, CreateAllowedMentions, CreateMessage, Nonce};
 
 use super::{Courier, Next, SendError};
-use crate::discord::buttons::{Holder, card_rows};
-use crate::discord::{layout, survey};
-use crate::referee::lock;
-use crate::rules::facts::Mail;
-use crate::rules::model::{Game, PersonId};
-use crate::store::outbox::{Content, Lane, Outgoing, Receipt};
+use crate::discord::layout;
+use crate::store::Stored;
+use crate::store::outbox::{Lane, Outgoing, Receipt};
 use crate::store::people::Person;
-use crate::store::{ChronicleId, Stored};
-use crate::words::desk::checkup;
-use crate::words::message::{Message, Post};
-use crate::words::player::inbox;
+use crate::words::message::Message;
 
-/// How far the letter at the head of a lane has got, so that a retry repeats as little as it can.
-#[derive(Default)]
+/// How far a lane has got, so that a retry repeats as little as it can.
 pub(super) struct Progress {
-    letter: i64,
-    /// How many parts of a long DM have gone.
-    parts_sent: usize,
-    rows: Option<Vec<CreateActionRow>>,
-    sent: Option<Receipt>,
+    /// When the lane was woken.
+    pub began: Instant,
+    /// What came of opening the lane's DM channel, if that has just been tried.
+    pub opening: Option<Result<(), SendError>>,
+    pub letter: LetterProgress,
 }
 
-type Tried = Result<Receipt, SendError>;
+#[derive(Default)]
+pub(super) struct LetterProgress {
+    id: Option<i64>,
+    /// How many parts of a long DM have gone.
+    pub parts_sent: usize,
+    /// The buttons of the next part, once they have been stored.
+    pub rows: Option<Vec<CreateActionRow>>,
+    /// It is done with, and only the outbox has yet to be told.
+    receipt: Option<Receipt>,
+}
 
-fn compose(message: &Message, rows: Vec<CreateActionRow>, nonce: &str) -> CreateMessage {
-    let post = CreateMessage::new()
-        .embed(layout::embed(message))
-        .components(rows)
-        .files(layout::files(message));
-    post.allowed_mentions(CreateAllowedMentions::new())
-        .nonce(Nonce::String(nonce.into()))
-        .enforce_nonce(true)
+impl Progress {
+    pub fn new() -> Self {
+        Self {
+            began: Instant::now(),
+            opening: None,
+            letter: LetterProgress::default(),
+        }
+    }
+
+    pub fn is_between_letters(&self) -> bool {
+        self.letter.id.is_none()
+    }
+}
+
+/// How one try at a letter went.
+pub(super) enum Attempted {
+    Finished(Receipt),
+    /// A part of it has gone, and there is more.
+    Partly,
+    NoChannel(Person),
+    Failed(SendError),
 }
 
 impl Courier {
     pub(super) async fn try_next(&self, lane: Lane, progress: &mut Progress) -> Stored<Next> {
-        let _hand = self.hands.acquire().await;
-        let Some(letter) = self.referee.store.next_letter(lane).await? else {
+        let store = &self.referee.store;
+        let Some(letter) = store.next_letter(lane).await? else {
             return Ok(Next::Rest);
         };
-        if progress.letter != letter.id {
-            *progress = Progress {
-                letter: letter.id,
-                ..Progress::default()
+        if progress.letter.id != Some(letter.id) {
+            progress.letter = LetterProgress {
+                id: Some(letter.id),
+                ..LetterProgress::default()
             };
         }
-        let tried = match (progress.sent, lane) {
-            (Some(receipt), _) => Ok(receipt),
-            (_, Lane::Person(person)) => self.send_dm(person, &letter, progress).await?,
-            (_, Lane::Log(chronicle)) => match self.open_log(chronicle, letter.server).await? {
-                Some(game) => self.post(&game, &letter).await?,
-                None => Err(SendError::OutOfReach),
+        let attempted = match (progress.letter.receipt, lane) {
+            (Some(receipt), _) => Attempted::Finished(receipt),
+            (None, Lane::Person(person)) => self.send_dm(person, &letter, progress).await?,
+            (None, Lane::Log(_)) => self.send_post(&letter, progress).await?,
+        };
+        let receipt = match attempted {
+            Attempted::Finished(receipt) => receipt,
+            Attempted::Partly => return Ok(Next::Letter),
+            Attempted::NoChannel(person) => return Ok(Next::Open(person)),
+            Attempted::Failed(failure) => match self.after_failure(lane, &letter, failure).await? {
+                Some(next) => return Ok(next),
+                None => Receipt::Dropped,
             },
         };
-        let receipt = match tried {
-            Ok(receipt) => receipt,
-            Err(SendError::OutOfReach) => return Ok(Next::Rest),
-            Err(SendError::Passing(status)) => {
-                tracing::warn!(?status, "a message was not taken, and will be sent again");
-                return Ok(Next::Retry);
-            }
-            Err(failure) => {
-                tracing::warn!(
-                    "a message was refused for good, and stays in the inbox or the audit: {failure:?}"
-                );
-                Receipt::Dropped
-            }
-        };
-        progress.sent = Some(receipt);
-        self.referee.store.finish_letter(&letter, receipt).await?;
+        progress.letter.receipt = Some(receipt);
+        store.finish_letter(&letter, receipt).await?;
+        progress.letter = LetterProgress::default();
         Ok(if letter.is_last {
             Next::Rest
         } else {
@@ -83,195 +90,57 @@ impl Courier {
         })
     }
 
-    /// Sends each part of a letter that has not yet gone.
-    async fn send_dm(
+    /// What the lane does next, or `None` if the letter is given up.
+    async fn after_failure(
         &self,
-        to: PersonId,
+        lane: Lane,
         letter: &Outgoing,
-        progress: &mut Progress,
-    ) -> Stored<Tried> {
-        let person = self.referee.store.people(&[to]).await?.pop();
-        let Some(mut person) = person.filter(|person| person.mail != Mail::Off) else {
-            return Ok(Ok(Receipt::Dropped));
-        };
-        let mut parts = self.referee.dms_of(letter).await?;
-        let mut receipt = Receipt::Read;
-        if person.mail == Mail::Knock {
-            if self.referee.store.is_read(letter).await? {
-                return Ok(Ok(Receipt::Dropped));
+        failure: SendError,
+    ) -> Stored<Option<Next>> {
+        Ok(match (failure, lane) {
+            (SendError::OutOfReach, _) => Some(Next::Rest),
+            (SendError::HeldBack(code), Lane::Person(_)) => {
+                tracing::warn!(
+                    code,
+                    "Discord is holding back the bot's DMs; they will be sent later"
+                );
+                self.dms.cool_down();
+                Some(Next::Letter)
             }
-            parts = Vec::from_iter(parts.first().map(|first| inbox::knock(&first.about)));
-            receipt = Receipt::Dropped;
-        }
-        for message in parts.into_iter().skip(progress.parts_sent) {
-            match self
-                .send_part(&mut person, letter, message, progress)
-                .await?
-            {
-                Ok(Receipt::Read) => {}
-                unsent => return Ok(unsent),
+            // In a channel it may be about that one server.
+            (SendError::HeldBack(_) | SendError::Passing(_), _) => {
+                tracing::warn!(?failure, "a message was not taken, and will be sent again");
+                Some(Next::Retry)
             }
-        }
-        Ok(Ok(receipt))
+            _ => {
+                tracing::warn!(
+                    ?failure,
+                    "a message was refused for good, and stays in the inbox or the audit"
+                );
+                self.referee
+                    .store
+                    .note_refusal(letter.chronicle, self.referee.clock.time())
+                    .await?;
+                None
+            }
+        })
     }
 
-    async fn send_part(
+    /// The nonce makes Discord drop a repeat, for a few minutes.
+    pub(super) fn compose(
         &self,
-        person: &mut Person,
-        letter: &Outgoing,
-        mut message: Message,
-        progress: &mut Progress,
-    ) -> Stored<Tried> {
-        let to = person.id;
-        message.about = if message.about.is_empty() {
-            letter.server_name.clone()
-        } else {
-            format!("{} · {}", message.about, letter.server_name)
-        };
-        if progress.rows.is_none() {
-            progress.rows = Some(
-                Holder {
-                    person: to,
-                    chronicle: Some(letter.chronicle),
-                    in_dm: true,
-                }
-                .rows(&self.referee, &message)
-                .await?,
-            );
-        }
-        let channel = self.dm_channel(person).await;
-        let sent = match channel {
-            Ok(channel) => {
-                let nonce = match progress.parts_sent {
-                    0 => letter.nonce.clone(),
-                    part => format!("{:.20}{part}", letter.nonce),
-                };
-                let dm = compose(&message, progress.rows.clone().unwrap_or_default(), &nonce);
-                channel
-                    .send_message(&self.http, dm)
-                    .await
-                    .map_err(|error| SendError::of(&error))
-            }
-            Err(failure) => Err(failure),
-        };
-        let channel = channel.ok().map(ChannelId::get);
-        let (channel, closed, tried) = match sent {
-            Ok(_) => (channel, false, Ok(Receipt::Read)),
-            // The channel that we remembered may be stale; a fresh one that fails is as good as closed.
-            Err(SendError::OutOfReach) if person.dm_channel.is_some() => {
-                (None, person.dm_closed, Err(SendError::Passing(None)))
-            }
-            Err(SendError::ClosedDms | SendError::OutOfReach) => {
-                (channel, true, Ok(Receipt::Dropped))
-            }
-            Err(failure) => (channel, person.dm_closed, Err(failure)),
-        };
-        if sent.is_ok() {
-            progress.parts_sent += 1;
-            progress.rows = None;
-        }
-        self.referee.note_dm(person, channel, closed).await?;
-        person.dm_channel = channel;
-        person.dm_closed = closed;
-        Ok(tried)
-    }
-
-    async fn dm_channel(&self, person: &Person) -> Result<ChannelId, SendError> {
-        if let Some(known) = person.dm_channel {
-            return Ok(ChannelId::new(known));
-        }
-        let pace = self.opening.lock().await;
-        let opened = UserId::new(person.account)
-            .create_dm_channel(&*self.http)
-            .await;
-        tokio::time::sleep(*pace).await;
-        opened
-            .map(|channel| channel.id)
-            .map_err(|error| SendError::of(&error))
-    }
-
-    /// The game, if its log is known to be private and in reach. If it is not, its storytellers are told, once.
-    pub async fn open_log(&self, chronicle: ChronicleId, server: u64) -> Stored<Option<Game>> {
-        let game = self.referee.glance(Some(chronicle)).await?;
-        let premises = game
-            .settings
-            .get(&())
-            .and_then(|it| survey::survey(&self.cache, GuildId::new(server), it.role, it.log));
-        let Some(premises) = premises else {
-            return Ok(None);
-        };
-        let Some(fault) = premises.log else {
-            lock(&self.alarms).remove(&chronicle);
-            return Ok(Some(game));
-        };
-        if lock(&self.alarms).insert(chronicle, fault) != Some(fault) {
-            for storyteller in self
-                .referee
-                .store
-                .tell_storytellers(chronicle, &Post::Message(checkup::log_alarm()))
-                .await?
-            {
-                self.referee.wake(Lane::Person(storyteller));
-            }
-        }
-        Ok(None)
-    }
-
-    async fn post(&self, game: &Game, letter: &Outgoing) -> Stored<Tried> {
-        let log = ChannelId::new(game.settings().log);
-        let Content::Post(post) = &letter.content else {
-            return Ok(Ok(Receipt::Dropped));
-        };
-        let (request, mut message) = match post.clone() {
-            Post::Message(message) => (None, message),
-            Post::Card(request, message) => (Some(request), message),
-            Post::Stamp {
-                request,
-                mut line,
-                buttons,
-            } => {
-                let Some((channel, card)) =
-                    self.referee.store.card(letter.chronicle, request).await?
-                else {
-                    return Ok(Ok(Receipt::Dropped));
-                };
-                self.referee.name_all(vec![&mut line]).await?;
-                let edit = EditMessage::new()
-                    .content(line)
-                    .components(card_rows(&buttons))
-                    .allowed_mentions(CreateAllowedMentions::new());
-                let edited = ChannelId::new(channel)
-                    .edit_message(&self.http, MessageId::new(card), edit)
-                    .await;
-                // A card that has gone, or is in an old log channel, needs no stamp.
-                let passing = edited
-                    .err()
-                    .map(|error| SendError::of(&error))
-                    .filter(|it| matches!(it, SendError::Passing(_)));
-                return Ok(passing.map_or(Ok(Receipt::Dropped), Err));
-            }
-        };
-        self.referee
-            .name_all(vec![&mut message.title, &mut message.body])
-            .await?;
-        let rows = if request.is_some() {
-            card_rows(&message.buttons)
-        } else {
-            Vec::new()
-        };
-        let sent = log
-            .send_message(
-                &self.http,
-                compose(&message.fitted(&game.zone()), rows, &letter.nonce),
-            )
-            .await;
-        let receipt = |sent: serenity::all::Message| {
-            request.map_or(Receipt::Read, |request| Receipt::Card {
-                request,
-                channel: log.get(),
-                message: sent.id.get(),
-            })
-        };
-        Ok(sent.map(receipt).map_err(|error| SendError::of(&error)))
+        message: &Message,
+        rows: Vec<CreateActionRow>,
+        nonce: String,
+    ) -> CreateMessage {
+        let rendered = layout::render(message, &self.command_ids);
+        CreateMessage::new()
+            .content(rendered.content)
+            .embed(rendered.embed)
+            .components(rows)
+            .files(rendered.files)
+            .allowed_mentions(CreateAllowedMentions::new())
+            .nonce(Nonce::String(nonce))
+            .enforce_nonce(true)
     }
 }

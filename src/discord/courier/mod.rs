@@ -1,131 +1,267 @@
-//! Emptying the outbox. Each lane is sent in order by a task of its own, so that no closed DM holds up another.
+//! Emptying the outbox. Each lane is sent in order by a task of its own, so that no closed DM holds
+//! up another. Each request waits at a turnstile, which shares Discord's patience fairly.
 
 mod deliver;
+mod dm;
 mod failure;
+mod log;
+mod turnstile;
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use deliver::Progress;
 pub use failure::SendError;
+use futures_util::FutureExt;
 use serenity::all::{Cache, Http};
-use tokio::sync::{Semaphore, watch};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use turnstile::{Pace, Turnstile};
 
-use super::Activity;
+use super::CommandIds;
+use super::api::GlobalLimit;
 use crate::referee::{Referee, lock};
-use crate::store::outbox::Lane;
+use crate::store::outbox::{Lane, Ticket, Urgency};
+use crate::store::people::Person;
 use crate::store::{ChronicleId, Stored};
-use crate::words::desk::checkup::LogFault;
+use crate::words::desk::checkup::LogAlarm;
 
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
+/// Who sees to it that mail keeps within Discord's rates.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pacing {
+    /// The courier, with 46 of the 50 requests that Discord allows in a second.
+    Direct,
+    /// A proxy does. It knows nothing of the limit on opening DMs.
+    Proxied,
+    /// Nobody needs to.
+    Rehearsal,
+}
+
+impl Pacing {
+    fn messages(self, per_second: u32) -> Pace {
+        let interval = match self {
+            Self::Direct => Duration::from_secs(1) / per_second,
+            Self::Proxied | Self::Rehearsal => Duration::ZERO,
+        };
+        // Few enough at once that a month's reports leave the database free for commands.
+        Pace {
+            interval,
+            at_once: 6,
+            lease: Duration::from_millis(200),
+        }
+    }
+
+    fn openings(self) -> Pace {
+        let interval = match self {
+            Self::Direct | Self::Proxied => Duration::from_millis(250),
+            Self::Rehearsal => Duration::ZERO,
+        };
+        Pace {
+            interval,
+            at_once: 1,
+            lease: Duration::from_secs(1),
+        }
+    }
+
+    /// How long a post waits to learn whether the DMs that it speaks of arrived.
+    fn wait_for_dms(self) -> Duration {
+        match self {
+            Self::Direct | Self::Proxied => Duration::from_millis(750),
+            Self::Rehearsal => Duration::from_secs(10),
+        }
+    }
+}
+
+/// Sends what is in the outbox.
 pub struct Courier {
     referee: Arc<Referee>,
     http: Arc<Http>,
+    global_limit: GlobalLimit,
     cache: Arc<Cache>,
-    /// The lanes being sent, and whether each has been rung again since it last looked.
-    lanes: Mutex<HashMap<Lane, bool>>,
-    pub busy: Activity,
-    stopping: watch::Sender<bool>,
-    /// Few enough that a month's reports leave the database and the network free for commands.
-    hands: Semaphore,
-    /// Held for this long by each opening of a DM, as Discord refuses those that come too fast.
-    opening: tokio::sync::Mutex<Duration>,
+    command_ids: Arc<CommandIds>,
+    pacing: Pacing,
+    lanes: Mutex<HashMap<Lane, ActiveLane>>,
+    posts: Turnstile,
+    dms: Turnstile,
+    /// For opening a DM with someone for the first time.
+    openings: Turnstile,
+    tasks: TaskTracker,
+    stopping: CancellationToken,
     /// What each chronicle's storytellers were last told is wrong with their log.
-    alarms: Mutex<HashMap<ChronicleId, LogFault>>,
+    alarms: Mutex<HashMap<ChronicleId, LogAlarm>>,
+}
+
+/// A lane that a task is sending.
+struct ActiveLane {
+    ticket: Ticket,
+    /// Whether it has been woken since it last looked in the outbox.
+    woken: bool,
 }
 
 /// What to do with a lane after one try.
 enum Next {
     Letter,
-    /// It is empty, or waits for something that will ring it again.
+    /// It is empty, or waits for something that will wake it.
     Rest,
     Retry,
+    /// There is no channel yet for this person's DMs.
+    Open(Person),
 }
 
 impl Courier {
+    /// It sends nothing until it is started.
     pub fn new(
         referee: Arc<Referee>,
         http: Arc<Http>,
+        global_limit: GlobalLimit,
         cache: Arc<Cache>,
-        dm_pace: Duration,
+        command_ids: Arc<CommandIds>,
+        pacing: Pacing,
     ) -> Arc<Self> {
-        let (lanes, busy, stopping, alarms) = Default::default();
+        let tasks = TaskTracker::new();
+        // A closed tracker still takes tasks, and its `wait` returns whenever it has none.
+        tasks.close();
         Arc::new(Self {
             referee,
             http,
+            global_limit,
             cache,
-            lanes,
-            busy,
-            stopping,
-            hands: Semaphore::new(8),
-            opening: dm_pace.into(),
-            alarms,
+            command_ids,
+            pacing,
+            lanes: Mutex::default(),
+            posts: Turnstile::new(pacing.messages(14)),
+            dms: Turnstile::new(pacing.messages(28)),
+            openings: Turnstile::new(pacing.openings()),
+            tasks,
+            stopping: CancellationToken::new(),
+            alarms: Mutex::default(),
         })
     }
 
-    pub fn wake(self: &Arc<Self>, lane: Lane) {
-        if *self.stopping.borrow() || lock(&self.lanes).insert(lane, true).is_some() {
-            return;
-        }
-        let (courier, working) = (self.clone(), self.busy.begin());
-        tokio::spawn(async move {
-            // In a task of its own, so that even a panic frees the lane for the next sweep.
-            let sending = courier.clone();
-            if tokio::spawn(async move { sending.drain(lane).await })
-                .await
-                .is_err()
-            {
-                lock(&courier.lanes).remove(&lane);
+    pub fn start(self: &Arc<Self>) {
+        let courier = self.clone();
+        tokio::spawn(self.stopping.clone().run_until_cancelled_owned(async move {
+            let limit = &courier.global_limit;
+            tokio::join!(
+                courier.posts.run(limit),
+                courier.dms.run(limit),
+                courier.openings.run(limit)
+            );
+        }));
+    }
+
+    /// Sees to it that a lane is being sent.
+    pub fn wake(self: &Arc<Self>, ticket: Ticket) {
+        match lock(&self.lanes).entry(ticket.lane) {
+            Entry::Occupied(active) => {
+                let active = active.into_mut();
+                active.woken = true;
+                if ticket.urgency == Urgency::Live && active.ticket != ticket {
+                    active.ticket = ticket;
+                    for turnstile in [&self.posts, &self.dms, &self.openings] {
+                        turnstile.promote(ticket);
+                    }
+                }
             }
-            drop(working);
-        });
+            Entry::Vacant(idle) => {
+                idle.insert(ActiveLane {
+                    ticket,
+                    woken: true,
+                });
+                self.tasks.spawn(self.clone().send_lane(ticket.lane));
+            }
+        }
     }
 
     /// Wakes every lane that has anything in it.
     pub async fn sweep(self: &Arc<Self>) -> Stored {
-        self.referee
-            .store
-            .lanes()
-            .await?
-            .into_iter()
-            .for_each(|lane| self.wake(lane));
+        for ticket in self.referee.store.lanes().await? {
+            self.wake(ticket);
+        }
         Ok(())
     }
 
-    /// Lets whatever is on the wire finish, so that it is not sent twice. The rest waits for the next start.
-    pub async fn stop(&self) {
-        self.stopping.send_replace(true);
-        self.busy.idle().await;
+    /// Whether Discord is holding back the whole bot's DMs.
+    pub fn is_held_back(&self) -> bool {
+        self.dms.is_cooling_down() || self.openings.is_cooling_down()
     }
 
-    async fn drain(&self, lane: Lane) {
-        let (mut wait, mut progress) = (FIRST_WAIT, deliver::Progress::default());
-        while !*self.stopping.borrow() {
-            lock(&self.lanes).insert(lane, false);
-            match self
-                .try_next(lane, &mut progress)
-                .await
-                .inspect_err(|fault| tracing::error!("the outbox failed: {fault}"))
-            {
-                Ok(Next::Letter) => wait = FIRST_WAIT,
-                Ok(Next::Rest) => {
-                    let mut lanes = lock(&self.lanes);
-                    if lanes.get(&lane) == Some(&false) {
-                        lanes.remove(&lane);
-                        return;
-                    }
-                }
+    /// Returns when no lane is being sent.
+    pub async fn idle(&self) {
+        self.tasks.wait().await;
+    }
+
+    /// Lets whatever is on the wire finish, so that it is not sent twice. The rest waits for the
+    /// next start.
+    pub async fn stop(&self) {
+        self.stopping.cancel();
+        self.idle().await;
+    }
+
+    /// Even a panic frees the lane for the next sweep.
+    async fn send_lane(self: Arc<Self>, lane: Lane) {
+        if AssertUnwindSafe(self.drain(lane))
+            .catch_unwind()
+            .await
+            .is_err()
+        {
+            lock(&self.lanes).remove(&lane);
+        }
+    }
+
+    /// Returns `None` if it was stopped first.
+    async fn drain(&self, lane: Lane) -> Option<()> {
+        let mut wait = FIRST_WAIT;
+        let mut progress = Progress::new();
+        let mut unopened = None;
+        loop {
+            let turnstile = match lane {
+                Lane::Log(_) => &self.posts,
+                Lane::Person(_) if unopened.is_some() => &self.openings,
+                Lane::Person(_) => &self.dms,
+            };
+            let ticket = lock(&self.lanes).get(&lane)?.ticket;
+            let pass = self
+                .stopping
+                .run_until_cancelled(turnstile.wait(ticket))
+                .await??;
+            lock(&self.lanes).get_mut(&lane)?.woken = false;
+            // Boxed, so that the thousands of lanes that may be waiting are each small.
+            let tried = match unopened.take() {
+                Some(person) => self.open_dm(person, &mut progress).boxed().await,
+                None => self.try_next(lane, &mut progress).boxed().await,
+            };
+            drop(pass);
+            match tried.inspect_err(|error| tracing::error!("the outbox failed: {error}")) {
+                Ok(Next::Letter) if progress.is_between_letters() => wait = FIRST_WAIT,
+                Ok(Next::Letter) => {}
+                Ok(Next::Open(person)) => unopened = Some(person),
+                Ok(Next::Rest) if self.retire(lane) => return Some(()),
+                Ok(Next::Rest) => {}
                 Ok(Next::Retry) | Err(_) => {
-                    let mut stopping = self.stopping.subscribe();
                     let jittered = wait.mul_f64(rand::random_range(1.0..1.25));
-                    tokio::time::timeout(jittered, stopping.wait_for(|stop| *stop))
-                        .await
-                        .ok();
+                    self.stopping
+                        .run_until_cancelled(tokio::time::sleep(jittered))
+                        .await?;
                     wait = (wait * 2).min(LONGEST_WAIT);
                 }
             }
         }
+    }
+
+    /// Ends a lane's task, unless the lane was woken while it was being looked at.
+    fn retire(&self, lane: Lane) -> bool {
+        let mut lanes = lock(&self.lanes);
+        if lanes.get(&lane).is_some_and(|active| active.woken) {
+            return false;
+        }
+        lanes.remove(&lane);
+        true
     }
 }

@@ -90,6 +90,7 @@ impl Workbench {
             person,
             cause: self.causes.fetch_add(1, Ordering::Relaxed).to_string(),
             server: Default::default(),
+            expired: Default::default(),
         }
     }
 

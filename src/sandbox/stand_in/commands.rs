@@ -9,13 +9,11 @@ use super::errors::Unsendable;
 use super::ids::Id;
 use super::interactions::{Actor, Interaction, Kind, Origin};
 use super::payloads::{Choice, File};
-use super::tree::{ATTACHMENT, BOOLEAN, CHANNEL, INTEGER, NUMBER, Node, ROLE, STRING, USER};
-use super::world::{GENERAL, Server, World};
+use super::server::GENERAL;
+use super::tree::{ATTACHMENT, Node, STRING};
+use super::values::Values;
 use super::{StandIn, State};
 
-/// The largest integer that Discord carries.
-const SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
-const STRING_LENGTH: usize = 6000;
 /// The most that a member with a subscription can upload.
 const UPLOAD_SIZE: u64 = 500 * 1024 * 1024;
 
@@ -31,7 +29,8 @@ pub struct Invocation {
 impl StandIn {
     /// A slash command, typed in `#general`. The paths of attachments start from `folder`.
     ///
-    /// A command's default permissions are not checked: a server can override them, so the bot must.
+    /// A command's default permissions are not checked: a server can override them, so the bot
+    /// must.
     pub fn command(
         &self,
         actor: Actor<'_>,
@@ -64,21 +63,14 @@ impl StandIn {
                 typed.name, missing.name
             )));
         }
-        let mut values = Values {
-            world,
-            server: actor.server,
-            resolved: json!({}),
-        };
+        let mut values = Values::new(world, actor.server);
         let mut options = Vec::new();
         for (name, text) in &typed.options {
             let option = path.option(name)?;
             let value = if option.kind == ATTACHMENT {
                 let file = read(&folder.join(text))?;
                 let url = format!("{}/attachments/{}", self.api(), file.id);
-                let attachment = json!({
-                    "id": file.id, "filename": file.name, "size": file.bytes.len(), "url": url, "proxy_url": url,
-                });
-                let value = values.resolve("attachments", file.id, attachment);
+                let value = values.resolve("attachments", file.id, file.json(&url));
                 uploads.insert(file.id, file);
                 value
             } else {
@@ -109,33 +101,29 @@ impl StandIn {
                 focused.name
             )));
         }
-        let mut values = Values {
-            world,
-            server: actor.server,
-            resolved: json!({}),
-        };
+        let mut values = Values::new(world, actor.server);
         let mut options = Vec::new();
         for (name, text) in typed.options.iter().dropping_back(1) {
             let option = path.option(name)?;
             if option.kind != ATTACHMENT {
-                options.push(json!({ "name": option.name, "type": option.kind, "value": values.parse(option, text)? }));
+                let value = values.parse(option, text)?;
+                options.push(json!({ "name": option.name, "type": option.kind, "value": value }));
             }
         }
         // What is half typed arrives as text, even for a number.
         options.push(
             json!({ "name": focused.name, "type": focused.kind, "value": text, "focused": true }),
         );
-        let (data, kind) = (
-            path.data(options),
-            Kind::Autocomplete {
-                textual: focused.kind == STRING,
-            },
-        );
+        let data = path.data(options);
+        let kind = Kind::Autocomplete {
+            textual: focused.kind == STRING,
+        };
         let origin = state.origin(actor, kind)?;
         state.interaction(origin, data)
     }
 
-    /// The last option's fixed choices that hold its text, if it has fixed choices. The bot is not asked.
+    /// The last option's fixed choices that hold its text, if it has fixed choices. The bot is not
+    /// asked.
     pub fn choices(&self, typed: &Invocation) -> Result<Option<Vec<Choice>>, Unsendable> {
         let state = self.shared.state();
         let (option, text) = Route::find(&state.commands, typed)?.focus(typed)?;
@@ -192,13 +180,8 @@ impl<'a> Route<'a> {
         if words.next().is_some() {
             return Err(unknown("an option is written name:value".into()));
         }
-        match typed
-            .options
-            .iter()
-            .map(|(name, _)| name.to_lowercase())
-            .duplicates()
-            .next()
-        {
+        let given = typed.options.iter().map(|(name, _)| name.to_lowercase());
+        match given.duplicates().next() {
             Some(name) => Err(Unsendable(format!("the option {name} is given twice"))),
             None => Ok(route),
         }
@@ -230,7 +213,8 @@ impl<'a> Route<'a> {
             vec![json!({ "name": node.name, "type": node.kind, "options": inner })]
         };
         let options = self.below.iter().rev().fold(options, nest);
-        json!({ "id": command_id(&self.top.name), "name": self.top.name, "type": 1, "options": options })
+        let name = &self.top.name;
+        json!({ "id": command_id(name), "name": name, "type": 1, "options": options })
     }
 }
 
@@ -246,137 +230,6 @@ fn named<'a>(nodes: &'a [Node], name: &str) -> Option<&'a Node> {
 
 fn names(nodes: &[Node]) -> String {
     nodes.iter().map(|node| &node.name).join(", ")
-}
-
-/// Turns options' texts into values, and gathers the members, roles and channels that they name.
-struct Values<'a> {
-    world: &'a mut World,
-    server: Option<&'a str>,
-    resolved: Value,
-}
-
-impl Values<'_> {
-    fn parse(&mut self, option: &Node, text: &str) -> Result<Value, Unsendable> {
-        let wants = |what: &str| {
-            Unsendable(format!(
-                "the option {} takes {what}, not \"{text}\"",
-                option.name
-            ))
-        };
-        if !option.choices.is_empty() {
-            let same = |other: &str| other.to_lowercase() == text.trim().to_lowercase();
-            let by_name = option.choices.iter().find(|choice| same(&choice.name));
-            let choice =
-                by_name.or_else(|| option.choices.iter().find(|choice| same(&choice.typed())));
-            let known = || {
-                format!(
-                    "one of {}",
-                    option.choices.iter().map(|choice| &choice.name).join(", ")
-                )
-            };
-            return choice
-                .map(|choice| choice.value.clone())
-                .ok_or_else(|| wants(&known()));
-        }
-        match option.kind {
-            STRING => self.string(option, text),
-            INTEGER => in_range(
-                option,
-                json!(
-                    text.trim()
-                        .parse::<i64>()
-                        .map_err(|_| wants("a whole number"))?
-                ),
-            ),
-            NUMBER => in_range(
-                option,
-                json!(text.trim().parse::<f64>().map_err(|_| wants("a number"))?),
-            ),
-            BOOLEAN => Ok(json!(
-                text.to_lowercase()
-                    .parse::<bool>()
-                    .map_err(|_| wants("true or false"))?
-            )),
-            USER => {
-                let name = member_name(text.strip_prefix('@').unwrap_or(text))
-                    .ok_or_else(|| wants("a member"))?;
-                let id = self.world.meet(name);
-                if let Ok(server) = self.server() {
-                    self.resolve("members", id, server.member_json(id));
-                }
-                Ok(self.resolve("users", id, self.world.user_json(id)))
-            }
-            ROLE => {
-                let server = self.server()?;
-                let role = server.role(text)?;
-                Ok(self.resolve("roles", role.id, server.role_json(role)))
-            }
-            CHANNEL => {
-                let server = self.server()?;
-                let channel = server.channel(text)?;
-                Ok(self.resolve("channels", channel.id, server.channel_json(channel)))
-            }
-            other => Err(Unsendable(format!(
-                "the stand-in cannot fill in an option of type {other}"
-            ))),
-        }
-    }
-
-    fn string(&mut self, option: &Node, text: &str) -> Result<Value, Unsendable> {
-        let text = match text.strip_prefix('@').and_then(member_name) {
-            Some(name) => format!("<@{}>", self.world.meet(name)),
-            None => text.to_owned(),
-        };
-        let (length, least, most) = (
-            text.chars().count(),
-            option.min_length.unwrap_or(0),
-            option.max_length.unwrap_or(STRING_LENGTH),
-        );
-        if (least..=most).contains(&length) {
-            Ok(Value::String(text))
-        } else {
-            Err(Unsendable(format!(
-                "the option {} takes {least} to {most} characters, not {length}",
-                option.name
-            )))
-        }
-    }
-
-    fn server(&self) -> Result<&Server, Unsendable> {
-        self.world.server(
-            self.server
-                .ok_or_else(|| Unsendable("a DM has no roles or channels".into()))?,
-        )
-    }
-
-    fn resolve(&mut self, kind: &str, id: Id, json: Value) -> Value {
-        self.resolved[kind][id.to_string()] = json;
-        json!(id)
-    }
-}
-
-fn member_name(text: &str) -> Option<&str> {
-    Some(text).filter(|name| {
-        !matches!(*name, "" | "everyone" | "here") && !name.contains(char::is_whitespace)
-    })
-}
-
-fn in_range(option: &Node, number: Value) -> Result<Value, Unsendable> {
-    let (least, most) = (
-        option.min_value.unwrap_or(-SAFE_INTEGER),
-        option.max_value.unwrap_or(SAFE_INTEGER),
-    );
-    if number
-        .as_f64()
-        .is_some_and(|number| (least..=most).contains(&number))
-    {
-        Ok(number)
-    } else {
-        Err(Unsendable(format!(
-            "the option {} takes {least} to {most}, not {number}",
-            option.name
-        )))
-    }
 }
 
 fn read(path: &Path) -> Result<File, Unsendable> {

@@ -50,6 +50,14 @@ impl Rejection {
         )
     }
 
+    /// A late answer is not the bot's fault if the interaction reached it late.
+    pub fn too_late(stalled: bool) -> Self {
+        Self {
+            violation: !stalled,
+            ..Self::unknown_interaction()
+        }
+    }
+
     /// A second answer is to be expected only when the interaction was delivered twice.
     pub fn already_answered(redelivered: bool) -> Self {
         let rejection = Self::violation(

@@ -1,4 +1,5 @@
-//! The life of an interaction once it is sent: one first response within 3 seconds, then follow-ups and edits.
+//! The life of an interaction once it is sent: one first response within 3 seconds, then follow-ups
+//! and edits.
 
 use std::time::Duration;
 
@@ -30,6 +31,8 @@ pub struct Exchange {
     origin: Origin,
     sent: Instant,
     redelivered: bool,
+    /// It was sent while the gateway was stalled.
+    stalled: bool,
     acknowledged: bool,
     /// The message that `@original` means.
     original: Option<Id>,
@@ -45,31 +48,23 @@ enum Progress {
 }
 
 impl StandIn {
-    /// Sends an interaction and returns the answer, which after a defer is the first edit or follow-up.
+    /// Sends an interaction and returns the answer, which after a defer is the first edit or
+    /// follow-up.
     ///
     /// Any number may be under way at once. Sending one again redelivers it with the same id.
     pub async fn send(&self, interaction: &Interaction) -> Result<Shown, Silence> {
         let mut progress = self.shared.state().deliver(interaction);
-        let first = timeout(
-            FIRST_RESPONSE,
-            progress.wait_for(|it| !matches!(it, Progress::Waiting)),
-        )
-        .await
-        .is_ok();
-        if first {
-            drop(
-                timeout(
-                    PATIENCE,
-                    progress.wait_for(|it| !matches!(it, Progress::Deferred)),
-                )
-                .await,
-            );
+        let responded = progress.wait_for(|now| !matches!(now, Progress::Waiting));
+        let in_time = timeout(FIRST_RESPONSE, responded).await.is_ok();
+        if in_time {
+            let finished = progress.wait_for(|now| !matches!(now, Progress::Deferred));
+            timeout(PATIENCE, finished).await.ok();
         }
         let last = progress.borrow().clone();
         match last {
             Progress::Answered(shown) => Ok(*shown),
             Progress::Rejected => Err(Silence::Rejected),
-            Progress::Deferred if first => Err(Silence::Unfinished),
+            Progress::Deferred if in_time => Err(Silence::Unfinished),
             Progress::Deferred | Progress::Waiting => Err(Silence::Unanswered),
         }
     }
@@ -80,7 +75,8 @@ impl State {
         self.gateway
             .dispatch(&Event::new("INTERACTION_CREATE", interaction.json.clone()));
         let again = |exchange: &mut Exchange| {
-            (exchange.redelivered, exchange.sent) = (true, Instant::now())
+            exchange.redelivered = true;
+            exchange.sent = Instant::now();
         };
         let exchange = self
             .exchanges
@@ -90,6 +86,7 @@ impl State {
                 origin: interaction.origin,
                 sent: Instant::now(),
                 redelivered: false,
+                stalled: self.gateway.is_stalled(),
                 acknowledged: false,
                 original: None,
                 progress: watch::Sender::new(Progress::Waiting),
@@ -112,7 +109,7 @@ impl State {
             return Err(Rejection::already_answered(exchange.redelivered));
         }
         if exchange.sent.elapsed() > FIRST_RESPONSE {
-            return Err(Rejection::unknown_interaction());
+            return Err(Rejection::too_late(exchange.stalled));
         }
         let kind = response["type"].as_u64().unwrap_or_default();
         let data = response
@@ -124,15 +121,15 @@ impl State {
             .inspect_err(|_| {
                 self.advance(id, Progress::Rejected);
             })?;
-        self.exchanges
-            .entry(id)
-            .and_modify(|exchange| (exchange.acknowledged, exchange.original) = (true, original));
-        self.advance(
-            id,
-            shown.map_or(Progress::Deferred, |shown| {
-                Progress::Answered(Box::new(shown))
-            }),
-        );
+        if let Some(exchange) = self.exchanges.get_mut(&id) {
+            exchange.acknowledged = true;
+            exchange.original = original;
+        }
+        let progress = match shown {
+            Some(shown) => Progress::Answered(Box::new(shown)),
+            None => Progress::Deferred,
+        };
+        self.advance(id, progress);
         Ok(())
     }
 
@@ -159,18 +156,16 @@ impl State {
             (REPLY | DEFER_REPLY, Kind::Command | Kind::Press | Kind::Submit, _) => {
                 let draft = Draft::parse(data, files)?;
                 let id = self.reserve_reply(origin, &draft);
-                Ok((
-                    Some(id),
-                    (response == REPLY)
-                        .then(|| self.messages.write(id, &draft))
-                        .transpose()?,
-                ))
+                if response == DEFER_REPLY {
+                    return Ok((Some(id), None));
+                }
+                Ok((Some(id), Some(self.messages.write(id, &draft)?)))
             }
             (DEFER_UPDATE, _, Some(pressed)) => Ok((Some(pressed), None)),
-            (UPDATE, _, Some(pressed)) => Ok((
-                Some(pressed),
-                Some(self.messages.write(pressed, &Draft::parse(data, files)?)?),
-            )),
+            (UPDATE, _, Some(pressed)) => {
+                let shown = self.messages.write(pressed, &Draft::parse(data, files)?)?;
+                Ok((Some(pressed), Some(shown)))
+            }
             (FORM, Kind::Command | Kind::Press, _) => {
                 let form: Form = serde_json::from_value(data)?;
                 limits::form(&form)?;
@@ -189,7 +184,8 @@ impl State {
         let &Exchange {
             origin, original, ..
         } = self.webhook(id)?;
-        // The first follow-up fills in a deferred reply, and so keeps its visibility whatever its own flag.
+        // The first follow-up fills in a deferred reply, and so keeps its visibility whatever its
+        // own flag.
         let deferred = original.filter(|id| {
             self.messages
                 .get(*id)
@@ -226,7 +222,7 @@ impl State {
         let exchange = self
             .exchanges
             .get(&id)
-            .filter(|it| it.acknowledged)
+            .filter(|exchange| exchange.acknowledged)
             .ok_or_else(Rejection::unknown_webhook)?;
         if exchange.sent.elapsed() > TOKEN_LIFE {
             Err(Rejection::expired_token())

@@ -46,6 +46,9 @@ impl Event {
 pub struct Gateway {
     session: Option<Session>,
     heartbeats: u64,
+    /// What is being kept from the bot, while the connection is stalled.
+    held: Option<Vec<Message>>,
+    logins: u64,
 }
 
 struct Session {
@@ -80,10 +83,36 @@ impl Gateway {
             .filter(|link| !link.is_closed())
     }
 
-    fn send(&self, message: Message) {
-        if let Some(link) = self.link() {
+    fn send(&mut self, message: Message) {
+        if let Some(held) = &mut self.held {
+            held.push(message);
+        } else if let Some(link) = self.link() {
             send(link, message);
         }
+    }
+
+    pub fn is_stalled(&self) -> bool {
+        self.held.is_some()
+    }
+
+    pub fn logins(&self) -> u64 {
+        self.logins
+    }
+
+    /// The number of the newest event.
+    fn sequence(&self) -> u64 {
+        self.session.as_ref().map_or(0, |session| session.sequence)
+    }
+
+    /// Whether a heartbeat has acknowledged every event up to this one.
+    fn has_read(&self, sequence: u64) -> bool {
+        let Some(session) = &self.session else {
+            return false;
+        };
+        session
+            .backlog
+            .front()
+            .is_none_or(|(oldest, _)| *oldest > sequence)
     }
 
     fn session_on(&mut self, link: &Link) -> Option<&mut Session> {
@@ -91,11 +120,14 @@ impl Gateway {
             session
                 .link
                 .as_ref()
-                .is_some_and(|it| it.same_channel(link))
+                .is_some_and(|own| own.same_channel(link))
         })
     }
 
     fn heartbeat(&mut self, link: &Link, seen: u64) {
+        if self.is_stalled() {
+            return;
+        }
         if let Some(session) = self.session_on(link) {
             session.backlog.retain(|(sequence, _)| *sequence > seen);
             self.heartbeats += 1;
@@ -131,15 +163,21 @@ impl State {
                 .push("the bot asked for a privileged intent".into());
             return send(link, close(4014));
         }
+        self.gateway.logins += 1;
+        if self.faults.refuses_login() {
+            return send(link, frame(INVALID_SESSION, &json!(false)));
+        }
+        // A stall belongs to the connection that this one replaces.
+        self.gateway.held = None;
         let id = Id::fresh().to_string();
         let servers = self
             .world
             .servers_with_bot()
-            .map(|it| json!({ "id": it.id, "unavailable": true }))
+            .map(|server| json!({ "id": server.id, "unavailable": true }))
             .collect_vec();
         let ready = json!({
-            "v": 10, "user": bot_user(), "session_id": id, "resume_gateway_url": url, "shard": [0, 1],
-            "application": { "id": Id::BOT, "flags": 0 }, "guilds": servers,
+            "v": 10, "user": bot_user(), "session_id": id, "resume_gateway_url": url,
+            "shard": [0, 1], "application": { "id": Id::BOT, "flags": 0 }, "guilds": servers,
         });
         self.gateway.session = Some(Session {
             id,
@@ -148,6 +186,9 @@ impl State {
             backlog: VecDeque::new(),
         });
         self.gateway.dispatch(&Event::new("READY", ready));
+        if self.faults.withholds_servers {
+            return;
+        }
         for server in self.world.servers_with_bot() {
             self.gateway.dispatch(&server.arrival());
         }
@@ -206,7 +247,8 @@ pub async fn serve(shared: Arc<Shared>, mut socket: WebSocket) {
 }
 
 impl StandIn {
-    /// Waits until the bot is connected, has registered its commands and has read every event so far.
+    /// Waits until the bot is connected, has registered its commands and has read every event so
+    /// far.
     pub async fn catch_up(&self) -> Result<(), Silence> {
         // The first heartbeat shows that the events were read. The second gives the tasks that
         // were spawned for them time to start.
@@ -224,27 +266,11 @@ impl StandIn {
             self.shared
                 .until(|state| !state.commands.is_empty() && state.gateway.link().is_some())
                 .await;
-            let (before, sent) = {
-                let gateway = &self.shared.state().gateway;
-                (
-                    gateway.heartbeats,
-                    gateway
-                        .session
-                        .as_ref()
-                        .map_or(0, |session| session.sequence),
-                )
-            };
+            let before = self.shared.state().gateway.heartbeats;
+            let sent = self.shared.state().gateway.sequence();
             self.request_heartbeat();
-            let read = |session: &Session| {
-                session
-                    .backlog
-                    .front()
-                    .is_none_or(|(sequence, _)| *sequence > sent)
-            };
-            let answered = |state: &State| {
-                state.gateway.heartbeats > before
-                    && state.gateway.session.as_ref().is_some_and(read)
-            };
+            let answered =
+                |state: &State| state.gateway.heartbeats > before && state.gateway.has_read(sent);
             // The request is lost if the connection was about to close.
             if timeout(Duration::from_millis(500), self.shared.until(answered))
                 .await
@@ -263,18 +289,35 @@ impl StandIn {
             .send(frame(HEARTBEAT, &Value::Null));
     }
 
-    /// Closes the connection. If it is resumable, the bot gets what it missed; if not, it must identify again.
+    /// Closes the connection. If it is resumable, the bot gets what it missed; if not, it must
+    /// identify again.
     pub fn drop_gateway(&self, resumable: bool) {
+        self.close_gateway(4000);
+        if !resumable {
+            self.shared.state().gateway.session = None;
+        }
+    }
+
+    /// Closes the connection with one of Discord's close codes.
+    pub fn close_gateway(&self, code: u16) {
         let gateway = &mut self.shared.state().gateway;
-        gateway.send(close(4000));
-        gateway.session = gateway
-            .session
-            .take()
-            .filter(|_| resumable)
-            .map(|session| Session {
-                link: None,
-                ..session
-            });
+        gateway.send(close(code));
+        if let Some(session) = &mut gateway.session {
+            session.link = None;
+        }
+    }
+
+    /// Leaves the connection open, and sends nothing over it.
+    pub fn stall_gateway(&self) {
+        self.shared.state().gateway.held.get_or_insert_default();
+    }
+
+    /// Ends a stall, sending all that it held back.
+    pub fn release_gateway(&self) {
+        let gateway = &mut self.shared.state().gateway;
+        for message in gateway.held.take().unwrap_or_default() {
+            gateway.send(message);
+        }
     }
 }
 

@@ -30,7 +30,8 @@ impl Id {
     /// The owner of every server, who never plays.
     pub const OWNER: Self = Self(5 * BAND + 2);
 
-    /// An id from the real time. It never repeats between runs: the bot takes a repeat for a redelivery.
+    /// An id from the real time. It never repeats between runs: the bot takes a repeat for a
+    /// redelivery.
     pub fn fresh() -> Self {
         static LAST: AtomicU64 = AtomicU64::new(0);
         let now = jiff::Timestamp::now()
@@ -39,6 +40,12 @@ impl Id {
             .saturating_sub(DISCORD_EPOCH_MS);
         LAST.fetch_max(now << 22, Ordering::Relaxed);
         Self(LAST.fetch_add(1, Ordering::Relaxed) + 1)
+    }
+
+    /// The same id, as a clock that is so far ahead would have made it.
+    pub fn shifted(self, lead: jiff::SignedDuration) -> Self {
+        let milliseconds = lead.as_secs() * 1000;
+        Self(self.0.saturating_add_signed(milliseconds << 22))
     }
 
     /// A server, role, channel or command.

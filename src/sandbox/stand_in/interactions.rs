@@ -8,10 +8,11 @@ use super::ids::Id;
 use super::limits::{FILE_SIZE, INPUT_LENGTH};
 use super::messages::Message;
 use super::payloads::{Body, Component, Form};
-use super::world::ORDINARY;
+use super::server::ORDINARY;
 use super::{StandIn, State};
 
-/// A member, and the server that they are looking at. With no server they are in their DMs with the bot.
+/// A member, and the server that they are looking at. With no server they are in their DMs with the
+/// bot.
 #[derive(Clone, Copy, Debug)]
 pub struct Actor<'a> {
     pub member: &'a str,
@@ -80,7 +81,8 @@ const SEARCHES: [(Match, Version); 6] = [
 ];
 
 impl StandIn {
-    /// Presses a button, or picks a menu entry, on the newest message that has it and that the member can see.
+    /// Presses a button, or picks a menu entry, on the newest message that has it and that the
+    /// member can see.
     pub fn press(&self, actor: Actor<'_>, label: &str) -> Result<Interaction, Unsendable> {
         let mut state = self.shared.state();
         let member = state.world.meet(actor.member);
@@ -94,24 +96,7 @@ impl StandIn {
         };
         let messages = state.messages.newest_first().filter(visible).collect_vec();
         let Some((message, data)) = find(&messages, label)? else {
-            let labels = messages
-                .iter()
-                .filter_map(|message| message.versions.last())
-                .flat_map(controls);
-            let labels = labels
-                .map(|control| control.label)
-                .unique()
-                .take(12)
-                .join(", ");
-            let hint = if labels.is_empty() {
-                labels
-            } else {
-                format!("; they can press {labels}")
-            };
-            return Err(Unsendable(format!(
-                "{} sees no button or menu entry \"{label}\"{hint}",
-                actor.member
-            )));
+            return Err(nothing_to_press(actor.member, label, &messages));
         };
         state.interaction(
             Origin {
@@ -159,7 +144,7 @@ impl StandIn {
 
 impl State {
     pub fn interaction(&self, origin: Origin, data: Value) -> Result<Interaction, Unsendable> {
-        let id = Id::fresh();
+        let id = Id::fresh().shifted(self.faults.clock_lead);
         let kind = match origin.kind {
             Kind::Command => 2,
             Kind::Press => 3,
@@ -167,8 +152,9 @@ impl State {
             Kind::Submit => 5,
         };
         let mut json = json!({
-            "id": id, "application_id": Id::BOT, "type": kind, "version": 1, "token": format!("token-{id}"),
-            "channel_id": origin.channel, "locale": "en-US", "entitlements": [], "attachment_size_limit": FILE_SIZE,
+            "id": id, "application_id": Id::BOT, "type": kind, "version": 1,
+            "token": format!("token-{id}"), "channel_id": origin.channel, "locale": "en-US",
+            "entitlements": [], "attachment_size_limit": FILE_SIZE,
             "app_permissions": ORDINARY.to_string(),
         });
         json["data"] = data;
@@ -200,6 +186,20 @@ impl State {
     }
 }
 
+/// Names some of the labels that the member could have meant.
+fn nothing_to_press(member: &str, label: &str, messages: &[&Message]) -> Unsendable {
+    let current = messages
+        .iter()
+        .filter_map(|message| message.versions.last());
+    let labels = current.flat_map(controls).map(|control| control.label);
+    let labels = labels.unique().take(12).join(", ");
+    let mut reason = format!("{member} sees no button or menu entry \"{label}\"");
+    if !labels.is_empty() {
+        reason += &format!("; they can press {labels}");
+    }
+    Unsendable(reason)
+}
+
 fn find<'a>(
     messages: &[&'a Message],
     typed: &str,
@@ -223,7 +223,7 @@ fn find<'a>(
             .rev()
             .flat_map(controls)
             .filter(matches)
-            .unique_by(|it| it.label)
+            .unique_by(|control| control.label)
             .collect_vec();
         if how == Match::Prefix && found.len() > 1 {
             let labels = found.iter().map(|control| control.label).join(" or ");
@@ -248,10 +248,14 @@ fn controls(body: &Body) -> Vec<Control<'_>> {
                 data: json!({ "component_type": Component::BUTTON, "custom_id": id }),
             });
         }
-        controls.extend(component.options.iter().map(|entry| Control {
-            label: &entry.label,
-            data: json!({ "component_type": Component::MENU, "custom_id": id, "values": [entry.value] }),
-        }));
+        for entry in &component.options {
+            let mut data = json!({ "component_type": Component::MENU, "custom_id": id });
+            data["values"] = json!([entry.value]);
+            controls.push(Control {
+                label: &entry.label,
+                data,
+            });
+        }
     }
     controls
 }
@@ -259,11 +263,9 @@ fn controls(body: &Body) -> Vec<Control<'_>> {
 fn answer(input: &Component, typed: Option<&String>) -> Result<Value, Unsendable> {
     let value = typed.or(input.value.as_ref()).map_or("", String::as_str);
     let label = input.label.as_deref().unwrap_or_default();
-    let (length, least, most) = (
-        value.chars().count(),
-        input.min_length.unwrap_or(0),
-        input.max_length.unwrap_or(INPUT_LENGTH),
-    );
+    let length = value.chars().count();
+    let least = input.min_length.unwrap_or(0);
+    let most = input.max_length.unwrap_or(INPUT_LENGTH);
     if length == 0 && input.required != Some(false) {
         return Err(Unsendable(format!(
             "the form's \"{label}\" needs an answer"

@@ -72,14 +72,15 @@ impl Message {
         let body = self.versions.last().unwrap_or(&blank);
         let attachments = body.files.iter().map(|file| {
             let url = format!("attachment://{}", file.name);
-            json!({ "id": file.id, "filename": file.name, "size": file.bytes.len(), "url": url, "proxy_url": url })
+            file.json(&url)
         });
+        let flags = self.only_for.map_or(0, |_| EPHEMERAL);
         json!({
             "id": self.id, "channel_id": self.channel, "author": bot_user(), "type": 0,
-            "timestamp": jiff::Timestamp::now().to_string(), "flags": self.only_for.map_or(0, |_| EPHEMERAL),
+            "timestamp": jiff::Timestamp::now().to_string(), "flags": flags,
             "content": body.content, "embeds": body.embeds, "components": body.rows,
-            "attachments": attachments.collect_vec(),
-            "tts": false, "pinned": false, "mention_everyone": false, "mentions": [], "mention_roles": [],
+            "attachments": attachments.collect_vec(), "tts": false, "pinned": false,
+            "mention_everyone": false, "mentions": [], "mention_roles": [],
         })
     }
 }
@@ -89,7 +90,8 @@ impl Messages {
         self.all.get(&id).ok_or_else(Rejection::unknown_message)
     }
 
-    /// In the reverse of the order in which they were shown, which no race between requests can change.
+    /// In the reverse of the order in which they were shown, which no race between requests can
+    /// change.
     pub fn newest_first(&self) -> impl Iterator<Item = &Message> {
         self.all
             .values()
@@ -163,9 +165,9 @@ impl State {
         }
         let id = self.messages.reserve(channel, audience, None);
         self.messages.write(id, draft)?;
-        self.messages
-            .nonces
-            .extend(nonce.map(|nonce| (nonce, (id, Instant::now()))));
+        if let Some(nonce) = nonce {
+            self.messages.nonces.insert(nonce, (id, Instant::now()));
+        }
         Ok(self.messages.get(id)?.json())
     }
 
@@ -176,7 +178,7 @@ impl State {
             .messages
             .all
             .get_mut(&id)
-            .filter(|it| it.channel == channel && it.only_for.is_none());
+            .filter(|message| message.channel == channel && message.only_for.is_none());
         // The channel may have been made public since the message was sent.
         message.ok_or_else(Rejection::unknown_message)?.audience = audience;
         self.messages.write(id, draft)?;

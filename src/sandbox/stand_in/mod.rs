@@ -1,22 +1,26 @@
 //! A stand-in for Discord on loopback: its HTTP API, its gateway, and the members at the other end.
 //!
-//! It knows nothing of the game and imports nothing from the rest of the crate, so tests and benchmarks
-//! include it by path and point a separate bot process at it.
+//! It knows nothing of the game and imports nothing from the rest of the crate. Tests and
+//! benchmarks point a separate bot process at it.
 
 mod commands;
 mod errors;
 mod exchanges;
+mod faults;
 mod gateway;
 mod ids;
 mod interactions;
 mod limits;
 mod messages;
 mod payloads;
+mod rates;
 mod record;
 mod routes;
+mod server;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod values;
 mod world;
 
 use std::collections::HashMap;
@@ -34,7 +38,8 @@ pub use self::commands::Invocation;
 pub use self::errors::{Silence, Unsendable};
 pub use self::interactions::{Actor, Interaction};
 pub use self::messages::{Audience, Content, Shown};
-pub use self::payloads::{Body, Choice, Component, Embed, File, Form};
+pub use self::payloads::{Body, Choice, Component, Embed, File, Form, with_plain_commands};
+pub use self::rates::Rate;
 pub use self::record::record;
 pub use self::world::Change;
 
@@ -64,6 +69,8 @@ struct State {
     forms: HashMap<ids::Id, interactions::OpenForm>,
     uploads: HashMap<ids::Id, File>,
     violations: Vec<String>,
+    faults: faults::Faults,
+    rates: rates::Rates,
 }
 
 impl Shared {
@@ -73,7 +80,8 @@ impl Shared {
 }
 
 impl StandIn {
-    /// Listens on a free loopback port. `wrap` may add layers to the routes, to record or to inject faults.
+    /// Listens on a free loopback port. `wrap` may add layers to the routes, to record or to inject
+    /// faults.
     pub async fn start(wrap: impl FnOnce(Router) -> Router) -> io::Result<Self> {
         let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
         let shared = Arc::new(Shared {
@@ -95,6 +103,11 @@ impl StandIn {
         format!("http://{}", self.shared.address)
     }
 
+    /// Where it listens.
+    pub fn address(&self) -> SocketAddr {
+        self.shared.address
+    }
+
     /// Creates a server with the bot in it, unless it exists.
     pub fn open_server(&self, name: &str) {
         let mut state = self.shared.state();
@@ -112,7 +125,8 @@ impl StandIn {
         Ok(())
     }
 
-    /// What was shown since the last call: replies, then DMs by member, then channels, each in order.
+    /// What was shown since the last call: replies, then DMs by member, then channels, each in
+    /// order.
     pub fn take_shown(&self) -> Vec<Shown> {
         self.shared.state().messages.take_shown()
     }

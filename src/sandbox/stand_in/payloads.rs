@@ -2,11 +2,12 @@
 
 use axum::body::Bytes;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::ids::Id;
 
 pub const EPHEMERAL: u64 = 1 << 6;
+const SUPPRESS_NOTIFICATIONS: u64 = 1 << 12;
 
 /// A new message or an edit, as sent. In an edit, what is absent stays as it was.
 #[derive(Debug, Default, Deserialize)]
@@ -45,7 +46,7 @@ impl Draft {
         let kept = |file: &&File| {
             self.attachments
                 .as_ref()
-                .is_none_or(|kept| kept.iter().any(|it| it.id == file.id))
+                .is_none_or(|kept| kept.iter().any(|kept| kept.id == file.id))
         };
         Body {
             content: self.content.as_ref().unwrap_or(&old.content).clone(),
@@ -58,6 +59,7 @@ impl Draft {
                 .chain(&self.files)
                 .cloned()
                 .collect(),
+            silent: old.silent || self.flags.unwrap_or(0) & SUPPRESS_NOTIFICATIONS != 0,
         }
     }
 }
@@ -69,9 +71,22 @@ pub struct Body {
     pub embeds: Vec<Embed>,
     pub rows: Vec<Row>,
     pub files: Vec<File>,
+    /// It was sent without a notification.
+    pub silent: bool,
 }
 
 impl Body {
+    /// The content, unless it only repeats the embed's opening for those who see no embeds.
+    pub fn own_content(&self) -> Option<&str> {
+        let mut titles = self
+            .embeds
+            .iter()
+            .filter_map(|embed| embed.title.as_deref());
+        let is_headline = titles.any(|title| self.content.starts_with(title));
+        let adds_nothing = self.content.is_empty() || (is_headline && !self.content.contains('\n'));
+        (!adds_nothing).then_some(&self.content)
+    }
+
     pub fn components(&self) -> impl Iterator<Item = &Component> {
         self.rows.iter().flat_map(|row| &row.components)
     }
@@ -82,6 +97,16 @@ pub struct File {
     pub id: Id,
     pub name: String,
     pub bytes: Bytes,
+}
+
+impl File {
+    /// As Discord describes an attachment.
+    pub(super) fn json(&self, url: &str) -> Value {
+        json!({
+            "id": self.id, "filename": self.name, "size": self.bytes.len(),
+            "url": url, "proxy_url": url,
+        })
+    }
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -118,7 +143,8 @@ pub struct Image {
 }
 
 impl Embed {
-    /// Every piece of text, in reading order. These are what count towards Discord's 6,000 characters.
+    /// Every piece of text, in reading order. These are what count towards Discord's 6,000
+    /// characters.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         let author = self.author.as_ref().map(|author| author.name.as_str());
         let head = [self.title.as_deref(), author, self.description.as_deref()];
@@ -207,4 +233,24 @@ pub fn plain(value: &Value) -> String {
     value
         .as_str()
         .map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// Writes each mention of a command, such as `</me:12>`, as that command's name in backticks.
+pub fn with_plain_commands(markdown: &str) -> String {
+    let mut done = String::new();
+    let mut rest = markdown;
+    while let Some((before, after)) = rest.split_once("</") {
+        done += before;
+        if let Some((mention, after_mention)) = after.split_once('>')
+            && let Some((name, id)) = mention.split_once(':')
+            && id.parse::<u64>().is_ok()
+        {
+            done += &format!("`/{name}`");
+            rest = after_mention;
+        } else {
+            done += "</";
+            rest = after;
+        }
+    }
+    done + rest
 }

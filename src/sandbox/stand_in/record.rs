@@ -14,7 +14,8 @@ use serde_json::json;
 
 use super::routes::Payload;
 
-/// Writes each request to the API as a line of JSON: `method`, `path`, and `body` without its files.
+/// Writes each request to the API as a line of JSON: `method`, `path`, and `body` without its
+/// files.
 pub fn record(router: Router, file: File) -> Router {
     router
         .layer(middleware::from_fn_with_state(Arc::new(file), write))

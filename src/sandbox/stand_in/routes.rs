@@ -20,7 +20,7 @@ use super::errors::{Rejection, Violation};
 use super::ids::Id;
 use super::payloads::{Draft, File};
 use super::world::bot_user;
-use super::{Shared, gateway, tree};
+use super::{Shared, faults, gateway, rates, tree};
 
 type Discord = State<Arc<Shared>>;
 type Answer = Result<Json<Value>, Rejection>;
@@ -59,11 +59,20 @@ pub fn router(shared: Arc<Shared>) -> Router {
             Arc::clone(&shared),
             note_violation,
         ))
+        .layer(middleware::from_fn_with_state(
+            Arc::clone(&shared),
+            rates::enforce,
+        ))
+        .layer(middleware::from_fn_with_state(
+            Arc::clone(&shared),
+            faults::date,
+        ))
         .with_state(shared)
 }
 
 async fn note_violation(State(shared): Discord, request: Request, next: Next) -> Response {
-    let (method, uri) = (request.method().clone(), request.uri().clone());
+    let method = request.method().clone();
+    let uri = request.uri().clone();
     let response = next.run(request).await;
     if let Some(Violation(message)) = response.extensions().get() {
         shared
@@ -90,11 +99,9 @@ impl<S: Send + Sync> FromRequest<S> for Payload {
     type Rejection = Rejection;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Rejection> {
-        if !request
-            .headers()
-            .get(CONTENT_TYPE)
-            .is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/"))
-        {
+        let kind = request.headers().get(CONTENT_TYPE);
+        let has_files = kind.is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/"));
+        if !has_files {
             let Json(json) = Json::from_request(request, state)
                 .await
                 .map_err(unreadable)?;
@@ -131,18 +138,23 @@ fn unreadable(error: impl std::error::Error) -> Rejection {
 }
 
 async fn socket(State(shared): Discord, upgrade: WebSocketUpgrade) -> Response {
+    let hangs = shared.state().faults.hangs_handshake();
+    if hangs {
+        return std::future::pending().await;
+    }
     upgrade.on_upgrade(|socket| gateway::serve(shared, socket))
 }
 
 async fn gateway_address(State(shared): Discord) -> Json<Value> {
-    let limit = json!({ "total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1 });
+    let limit = shared.state().login_limit();
     Json(json!({ "url": shared.gateway_url(), "shards": 1, "session_start_limit": limit }))
 }
 
-async fn application() -> Json<Value> {
+async fn application(State(shared): Discord) -> Json<Value> {
+    let id = shared.state().faults.application.unwrap_or(Id::BOT);
     Json(json!({
-        "id": Id::BOT, "name": "Catspaw", "description": "", "verify_key": "",
-        "bot_public": false, "bot_require_code_grant": false, "owner": { "id": Id::OWNER, "username": "owner" },
+        "id": id, "name": "Catspaw", "description": "", "verify_key": "", "bot_public": false,
+        "bot_require_code_grant": false, "owner": { "id": Id::OWNER, "username": "owner" },
     }))
 }
 
@@ -151,8 +163,8 @@ async fn register(State(shared): Discord, Payload { json, .. }: Payload) -> Answ
     tree::check(&commands)?;
     let registered = commands.iter().enumerate().map(|(n, command)| {
         json!({
-            "id": command_id(&command.name), "application_id": Id::BOT, "version": "1", "type": 1,
-            "name": command.name, "description": command.description,
+            "id": command_id(&command.name), "application_id": Id::BOT, "version": "1",
+            "type": 1, "name": command.name, "description": command.description,
             "options": json[n].get("options").unwrap_or(&json!([])),
         })
     });
@@ -168,8 +180,9 @@ async fn open_dm(State(shared): Discord, Payload { json, .. }: Payload) -> Answe
         .member_name()
         .and(member.dm_channel())
         .ok_or_else(Rejection::no_shared_server)?;
+    let user = shared.state().world.user_json(member);
     Ok(Json(
-        json!({ "id": channel, "type": 1, "recipients": [shared.state().world.user_json(member)] }),
+        json!({ "id": channel, "type": 1, "recipients": [user] }),
     ))
 }
 

@@ -258,7 +258,7 @@ async fn a_member_presses_only_what_they_can_see() {
         discord
             .press(actor, label)
             .ok()
-            .map(|it| it.json["data"]["custom_id"].clone())
+            .map(|press| press.json["data"]["custom_id"].clone())
     };
     assert_eq!(pressed(ST, "appr"), Some(json!("Approve")));
     assert_eq!(

@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::breach::{breach, warning};
-use crate::rules::model::Names;
+use crate::intent::Desk;
+use crate::rules::model::{CharacterId, Names, Time};
 use crate::rules::views::{Checkup, Stall};
-use crate::words::message::{Message, Tone};
-use crate::words::text::{count, escape, handle, month, some_of};
+use crate::words::message::{Message, Tone, Weight};
+use crate::words::text::{count, escape, handle, moment, month, some_of};
 
 /// Why the log cannot be posted to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +15,10 @@ pub enum LogFault {
     Gone,
     Public,
     OutOfReach,
+    /// Someone whom no storyteller has accepted can read it.
+    NewReaders,
+    /// Discord has not described the server.
+    Unseen,
 }
 
 impl LogFault {
@@ -27,41 +32,103 @@ impl LogFault {
                 "Everyone can read the log channel, and it would hold every secret. Deny @everyone \
                  View Channel there, or choose a private channel."
             }
+            Self::NewReaders => {
+                "Someone new can read the log channel. Take them out of it, or accept them in \
+                 `/chronicle check`."
+            }
+            Self::Unseen => {
+                "Discord has not shown Catspaw this server's channels and roles, so it cannot tell \
+                 who reads the log. If this lasts, ask its host to restart it."
+            }
             Self::OutOfReach => {
                 "Catspaw cannot post in the log channel. Add the bot to it, with View Channel, \
                  Send Messages, Embed Links and Attach Files."
             }
         }
     }
+}
 
-    /// The same, to go under a reply about something else.
-    pub fn warning(self) -> String {
-        warning(format!(
-            "{} The log waits until then, and nothing is lost.",
-            self.words()
-        ))
-    }
+/// A role or a member that can read the log.
+#[derive(Clone, Debug)]
+pub struct LogReader {
+    /// On Discord.
+    pub id: u64,
+    pub mention: String,
+    pub kind: ReaderKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReaderKind {
+    Storytellers,
+    /// They read every channel.
+    Administrators,
+    /// Someone has let them into the channel.
+    Guest,
+}
+
+pub(super) fn mentions<'a>(readers: impl IntoIterator<Item = &'a LogReader>) -> String {
+    some_of(readers.into_iter().map(|reader| &reader.mention), 15)
 }
 
 /// What only Discord can say of a chronicle.
 #[derive(Clone, Debug, Default)]
 pub struct ServerState {
     pub log: Option<LogFault>,
-    /// Who else has been let into the log, as mentions.
-    pub guests: Vec<String>,
+    pub readers: Vec<LogReader>,
+    /// Those of them whom no storyteller has accepted.
+    pub newcomers: Vec<LogReader>,
     pub role_gone: bool,
+    /// The storyteller role cannot read the log.
+    pub role_shut_out: bool,
+    /// Nor can the storyteller who is asking, by any other way.
+    pub caller_shut_out: bool,
+    /// Discord is holding back the whole bot's DMs.
+    pub dms_held_back: bool,
 }
 
+/// What storytellers are told of once: a fault, and the new readers behind it.
+#[derive(Clone, PartialEq, Eq)]
+pub struct LogAlarm(LogFault, Vec<u64>);
+
+const SHUT_OUT: &str = "The storyteller role cannot read the log channel. Give it View Channel \
+                        there.";
+
 impl ServerState {
-    /// Who can read the log without being a storyteller, if anyone.
+    /// Of a server that Discord has not described.
+    pub fn unseen() -> Self {
+        Self {
+            log: Some(LogFault::Unseen),
+            ..Self::default()
+        }
+    }
+
+    /// Why the log is held, if it is.
+    pub fn alarm(&self) -> Option<LogAlarm> {
+        let newcomers = self.newcomers.iter().map(|reader| reader.id).collect();
+        Some(LogAlarm(self.log?, newcomers))
+    }
+
+    /// What is wrong with the log, to go under a storyteller's reply about something else.
+    pub fn warning(&self) -> Option<String> {
+        match self.log {
+            Some(fault) => Some(warning(format!(
+                "{} The log waits until then, and nothing is lost.",
+                fault.words()
+            ))),
+            None => self.caller_shut_out.then(|| warning(SHUT_OUT)),
+        }
+    }
+
+    /// Who has been let into the log without being a storyteller, if anyone.
     pub fn guest_warning(&self) -> Option<String> {
-        if self.guests.is_empty() {
+        let is_guest = |reader: &&LogReader| reader.kind == ReaderKind::Guest;
+        let guests = mentions(self.readers.iter().filter(is_guest));
+        if guests.is_empty() {
             return None;
         }
         Some(format!(
-            "{} can read the log too, and so every secret. Take out of the channel anyone who is \
-             not a storyteller.",
-            some_of(&self.guests, 15)
+            "{guests} can read the log too, and so every secret. Take out of the channel anyone \
+             who is not a storyteller."
         ))
     }
 }
@@ -70,8 +137,19 @@ impl ServerState {
 pub struct Mailroom {
     pub unsent_dms: u32,
     pub unsent_posts: u32,
+    /// When Discord lately refused a message for good.
+    pub refused: Option<Time>,
     /// The names of players whose DMs are closed.
     pub closed_dms: Vec<String>,
+    /// The characters whose players have left the server.
+    pub left: Vec<CharacterId>,
+}
+
+/// What only the host can mend.
+pub struct HostHealth {
+    pub can_write: bool,
+    pub clock_is_wrong: bool,
+    pub timer_set_aside: bool,
 }
 
 /// It does not say why: its reader may no longer be a storyteller, and the cause may be that the
@@ -106,18 +184,17 @@ enum Check {
 }
 
 /// Every check, passed or failed.
-pub fn checkup(game: &Checkup, server: &ServerState, mail: &Mailroom, names: Names) -> Message {
-    let mut checks = vec![log_channel(server)];
-    if server.log != Some(LogFault::Public) {
-        checks.extend(server.guest_warning().map(Check::Failed));
-    }
-    checks.extend([
-        role(server),
-        delivery(mail),
-        closed_dms(mail),
-        claims(game, names),
-        limits(game, names),
-    ]);
+pub fn checkup(
+    game: &Checkup,
+    server: &ServerState,
+    mail: &Mailroom,
+    host: &HostHealth,
+    names: Names,
+) -> Message {
+    let mut checks = host_troubles(host);
+    checks.extend(server_checks(server));
+    checks.extend(mail_checks(mail, server, names));
+    checks.extend([claims(game, names), limits(game, names)]);
     if game.paused {
         let paused = "The chronicle is paused. `/chronicle resume` starts it again.";
         checks.push(Check::Failed(paused.into()));
@@ -129,27 +206,77 @@ pub fn checkup(game: &Checkup, server: &ServerState, mail: &Mailroom, names: Nam
     let failures = checks
         .iter()
         .filter(|check| matches!(check, Check::Failed(_)));
-    let report = match failures.count() {
+    let mut report = match failures.count() {
         0 => Message::new(Tone::Success, "All is well"),
         failed => Message::new(
             Tone::Alert,
             format!("{} to look at", count(failed, "thing")),
         ),
     };
+    if !server.newcomers.is_empty() {
+        let shown = server.newcomers.iter().map(|reader| reader.id).collect();
+        report = report.weighted(Weight::Danger, "Accept them", Desk::AcceptReaders(shown));
+    }
+    if host.timer_set_aside {
+        report = report.button("Try again", Desk::RetryTimer);
+    }
     report.lines(checks.into_iter().map(|check| match check {
         Check::Passed(fine) => format!("✅ {fine}"),
         Check::Failed(trouble) => warning(trouble),
     }))
 }
 
+fn host_troubles(host: &HostHealth) -> Vec<Check> {
+    let mut troubles = Vec::new();
+    if !host.can_write {
+        troubles.push(
+            "Catspaw cannot save anything, so no command can be carried out. Its disk may be \
+             full: tell its host.",
+        );
+    }
+    if host.clock_is_wrong {
+        troubles.push("Timers are waiting, because the host's clock is wrong. Tell the host.");
+    }
+    if host.timer_set_aside {
+        troubles.push(
+            "A timer failed and was set aside, and those after it wait too. Try it again, do its \
+             work by hand, or undo what led to it.",
+        );
+    }
+    troubles
+        .into_iter()
+        .map(|trouble| Check::Failed(trouble.into()))
+        .collect()
+}
+
+/// Nothing is called fine in a server that cannot be seen.
+fn server_checks(server: &ServerState) -> Vec<Check> {
+    let mut checks = vec![log_channel(server)];
+    match server.log {
+        Some(LogFault::Unseen) => return checks,
+        Some(LogFault::Public | LogFault::NewReaders) => {}
+        _ => checks.extend(server.guest_warning().map(Check::Failed)),
+    }
+    checks.push(role(server));
+    checks
+}
+
 fn log_channel(server: &ServerState) -> Check {
     match server.log {
+        Some(LogFault::NewReaders) => Check::Failed(format!(
+            "{} can now read the log channel, and so every secret in it. Take them out of it, or \
+             accept them.",
+            mentions(&server.newcomers)
+        )),
         Some(fault) => Check::Failed(fault.words().into()),
         None => Check::Passed("The log channel is private, and Catspaw can post there."),
     }
 }
 
 fn role(server: &ServerState) -> Check {
+    if server.role_shut_out {
+        return Check::Failed(SHUT_OUT.into());
+    }
     if !server.role_gone {
         return Check::Passed("The storyteller role exists.");
     }
@@ -160,15 +287,42 @@ fn role(server: &ServerState) -> Check {
     )
 }
 
-fn delivery(mail: &Mailroom) -> Check {
-    if mail.unsent_dms == 0 && mail.unsent_posts == 0 {
-        return Check::Passed("Every message has been delivered.");
+fn mail_checks(mail: &Mailroom, server: &ServerState, names: Names) -> Vec<Check> {
+    let mut troubles = Vec::new();
+    if mail.unsent_dms > 0 || mail.unsent_posts > 0 {
+        troubles.push(format!(
+            "Not yet delivered: {} and {}. They are retried until they go.",
+            count(mail.unsent_dms, "DM"),
+            count(mail.unsent_posts, "log post")
+        ));
     }
-    Check::Failed(format!(
-        "Not yet delivered: {} and {}. They are retried until they go.",
-        count(mail.unsent_dms, "DM"),
-        count(mail.unsent_posts, "log post")
-    ))
+    if mail.unsent_dms > 0 && server.dms_held_back {
+        let held = "Discord is holding back Catspaw's DMs for now. Players can read `/inbox`.";
+        troubles.push(held.into());
+    }
+    if let Some(refused) = mail.refused {
+        troubles.push(format!(
+            "Discord refused a message for good on {}. What it said is in `/st audit`, or in its \
+             reader's `/inbox`. AutoMod can do this.",
+            moment(refused)
+        ));
+    }
+    for character in mail.left.iter().take(10) {
+        troubles.push(format!(
+            "{}'s player has left the server, and is told nothing. Use `/st assign`, `/st npc` \
+             or `/st retire`.",
+            names.character(*character)
+        ));
+    }
+    if mail.left.len() > 10 {
+        troubles.push(format!("So have those of {} more.", mail.left.len() - 10));
+    }
+    let mut checks: Vec<_> = troubles.into_iter().map(Check::Failed).collect();
+    if checks.is_empty() && mail.closed_dms.is_empty() {
+        checks.push(Check::Passed("Every message has been delivered."));
+    }
+    checks.push(closed_dms(mail));
+    checks
 }
 
 fn closed_dms(mail: &Mailroom) -> Check {

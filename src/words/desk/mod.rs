@@ -7,6 +7,7 @@ pub mod card;
 pub mod checkup;
 pub mod city;
 mod deed;
+pub mod hosting;
 pub mod import;
 mod log;
 mod reckoning;

@@ -10,7 +10,7 @@ use crate::rules::account::{amendments, new_requests};
 use crate::rules::facts::{
     Account, Amendment, Change, Headline, Informed, RecordView, Remark, Seen, Step, Told,
 };
-use crate::rules::model::{Deed, Name, Names, Row, System};
+use crate::rules::model::{CharacterId, Deed, Name, Names, Row, System};
 use crate::words::message::{Message, Tone};
 use crate::words::player::notice;
 use crate::words::text::{person, quote, some_of};
@@ -175,19 +175,51 @@ pub(super) fn warnings(account: &Account, names: Names) -> Vec<String> {
 /// Who is told, and what the storyteller wrote.
 pub(super) fn closing_lines(account: &Account, names: Names, tense: Tense) -> Vec<String> {
     let mut lines = Vec::new();
-    if !account.told.is_empty() {
-        let readers = some_of(account.told.iter().map(|told| informed(*told, names)), 15);
-        lines.push(match tense {
-            Tense::Done => format!("Told: {readers}"),
-            Tense::Preview => format!("To be told: {readers}"),
-        });
-    }
+    lines.extend(told_line(&account.told, names, tense));
     match &account.remark {
         Some(Remark::Reason(why)) => lines.push(format!("Reason:\n{}", quote(why))),
         Some(Remark::Answer(words)) => lines.push(format!("In these words:\n{}", quote(words))),
         None => {}
     }
     lines
+}
+
+fn told_line(told: &[Informed], names: Names, tense: Tense) -> Option<String> {
+    if told.is_empty() {
+        return None;
+    }
+    let readers = some_of(told.iter().map(|told| informed(*told, names)), 15);
+    Some(match tense {
+        Tense::Done => format!("Told: {readers}"),
+        Tense::Preview => format!("To be told: {readers}"),
+    })
+}
+
+/// Takes the characters whose players have left out of a post's line of who was told.
+pub fn correct_told(post: &mut Message, account: &Account, absent: &[CharacterId], names: Names) {
+    let Some(claimed) = told_line(&account.told, names, Tense::Done) else {
+        return;
+    };
+    let Some(start) = post.body.rfind(&claimed) else {
+        return;
+    };
+    let mut reached = account.told.clone();
+    reached.retain(|told| match told {
+        Informed::Character(character) | Informed::Witness(character, _) => {
+            !absent.contains(character)
+        }
+        Informed::Person(_) => true,
+    });
+    let absent = some_of(
+        absent.iter().map(|character| names.character(*character)),
+        15,
+    );
+    let mut lines = Vec::from_iter(told_line(&reached, names, Tense::Done));
+    lines.push(warning(format!(
+        "Not reached, as the player has left the server: {absent}"
+    )));
+    post.body
+        .replace_range(start..start + claimed.len(), &lines.join("\n"));
 }
 
 fn informed(informed: Informed, names: Names) -> String {

@@ -4,16 +4,8 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use super::games::{ALLIES, GROW};
-use super::harness::{Bot, PROGRAM, Venue};
+use super::harness::{PROGRAM, Venue};
 use super::hosting::complaint;
-
-async fn run(venue: &Venue, arguments: &[&str]) -> String {
-    let (status, said) = Bot::spawn(venue.command(PROGRAM).args(arguments))
-        .exit()
-        .await;
-    assert!(status.success(), "{said}");
-    said
-}
 
 #[tokio::test]
 async fn a_backup_of_a_running_bot_is_restored_and_played_on() {
@@ -22,7 +14,7 @@ async fn a_backup_of_a_running_bot_is_restored_and_played_on() {
         .play(&format!("{GROW}\nkyle> /allies buy type:Street"))
         .await;
     venue.drain().await;
-    run(&venue, &["backup", "copy.db"]).await;
+    venue.run(&["backup", "copy.db"]).await;
     for secret in ["game.db", "game.db-wal", "copy.db"] {
         assert_eq!(
             fs::metadata(venue.folder.path().join(secret))
@@ -48,7 +40,8 @@ async fn a_backup_of_a_running_bot_is_restored_and_played_on() {
     drop(bot);
 
     assert!(
-        run(&venue, &["restore", "copy.db"])
+        venue
+            .run(&["restore", "copy.db"])
             .await
             .contains("game.db.replaced-1")
     );
@@ -59,7 +52,7 @@ async fn a_backup_of_a_running_bot_is_restored_and_played_on() {
     venue.assert_whole().await;
     drop(bot);
 
-    run(&venue, &["restore", "game.db.replaced-1"]).await;
+    venue.run(&["restore", "game.db.replaced-1"]).await;
     let _bot = venue.start().await;
     assert_eq!(venue.uses_left("kyle").await, 6);
 }
@@ -89,7 +82,7 @@ async fn a_daily_backup_is_made_unasked_and_can_stand_in_for_a_lost_database() {
     bot.stop("TERM").await;
 
     fs::remove_file(&venue.database).unwrap();
-    run(&venue, &["restore", backup.to_str().unwrap()]).await;
+    venue.run(&["restore", backup.to_str().unwrap()]).await;
     let _bot = venue.start().await;
     assert!(venue.say(GROW).await.text.contains("7 of 8 left"));
 }
@@ -195,7 +188,7 @@ async fn an_invite_within_thirty_days_keeps_the_chronicle_for_good() {
     assert!(
         shown
             .iter()
-            .any(|it| it.to == "kyle" && it.title == "Success: Growth"),
+            .any(|message| message.to == "kyle" && message.title == "Success: Growth"),
         "{shown:?}"
     );
 }

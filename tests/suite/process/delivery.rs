@@ -1,7 +1,12 @@
 //! Whatever Discord does, each message arrives once and in order.
 
+use std::time::Duration;
+
+use itertools::Itertools;
+
 use super::games::{ALLIES, GROW};
-use super::harness::{LOG, Venue};
+use super::harness::{LOG, Venue, until};
+use super::stand_in::Rate;
 use super::weather::{Fault, RATE_LIMITED, Weather};
 
 /// Kyle's totals of Growth, as his DMs gave them.
@@ -72,7 +77,7 @@ async fn a_dm_that_was_opened_too_fast_is_tried_again_and_not_taken_for_closed()
 #[tokio::test]
 async fn one_stuck_dm_holds_up_nobody_else_and_is_sent_after_a_restart() {
     let (venue, weather) = Weather::venue().await;
-    weather.forecast("You play Kyle", [RATE_LIMITED; 100]);
+    weather.forecast("You play Kyle", [Fault::Refuse(429, 0); 100]);
     let bot = venue.start().await;
     venue.play(ALLIES).await;
     venue.play(GROW).await;
@@ -91,7 +96,7 @@ async fn one_stuck_dm_holds_up_nobody_else_and_is_sent_after_a_restart() {
             && titles
                 .iter()
                 .zip(expected)
-                .all(|(it, start)| it.starts_with(start)),
+                .all(|(title, start)| title.starts_with(start)),
         "{titles:?}"
     );
 }
@@ -117,9 +122,10 @@ async fn a_reply_outlasts_a_429_or_a_5xx_and_is_charged_once() {
 
 #[tokio::test]
 async fn a_command_sent_while_the_gateway_is_down_is_answered_when_it_resumes() {
-    let (venue, _bot) = Venue::playing(ALLIES).await;
+    let (venue, bot) = Venue::playing(ALLIES).await;
     venue.discord.drop_gateway(true);
     venue.play(GROW).await;
+    bot.wait_for_log("resumed").await;
     assert_eq!(venue.uses_left("kyle").await, 7);
     venue.assert_log_is_the_journal().await;
 }
@@ -146,4 +152,111 @@ async fn a_damaged_letter_does_not_hold_up_those_behind_it() {
     venue.play(GROW).await;
     venue.drain().await;
     assert_eq!(growth_told(&venue), [1]);
+}
+
+/// Gives a character to each of `p0`, `p1` and so on, who are each sent a first DM.
+fn newcomers(count: usize) -> String {
+    (0..count)
+        .map(|who| format!("st> /st add name:Extra{who} player:@p{who}"))
+        .join("\n")
+}
+
+#[tokio::test]
+async fn a_channels_rate_is_kept_without_a_single_refusal() {
+    let (venue, _) = Weather::venue().await;
+    venue.discord.limit_rates(Rate {
+        requests: 2,
+        window: Duration::from_millis(400),
+    });
+    let _bot = venue.start().await;
+    venue.play(ALLIES).await;
+    venue.assert_log_is_the_journal().await;
+    assert_eq!(venue.discord.rate_refusals(), 0);
+}
+
+#[tokio::test]
+async fn long_retry_afters_are_obeyed_and_hold_up_no_other_mail() {
+    let (venue, weather) = Weather::venue().await;
+    let _bot = venue.start().await;
+    // More of them than the courier has requests under way.
+    weather.forecast("/messages*You play Extra", [Fault::RetryAfter(600.0); 9]);
+    venue.play(&format!("{ALLIES}{}", newcomers(9))).await;
+    weather.passed().await;
+    venue.play(GROW).await;
+    venue.wait_for("kyle", "Growth 1 of").await;
+    venue.wait_for(LOG, "Growth 1 of").await;
+    assert_eq!(venue.mail("p0"), []);
+}
+
+#[tokio::test]
+async fn a_global_limit_holds_all_mail_and_no_reply() {
+    let (venue, weather) = Weather::venue().await;
+    let _bot = venue.start().await;
+    venue.play(ALLIES).await;
+    venue.drain().await;
+    weather.forecast("They read: Growth 1", [Fault::GlobalRetryAfter(600.0)]);
+    venue.play(GROW).await;
+    weather.passed().await;
+    tokio::time::sleep(Duration::from_millis(300)).await;
+    venue.play("watts> /allies grow type:Media uses:1").await;
+    tokio::time::sleep(Duration::from_millis(300)).await;
+    assert_eq!(venue.times_told("watts", "Growth 1 of"), 0);
+}
+
+/// Discord refuses every request of a kind for a while.
+async fn held_back(requests: &str, fault: Fault) {
+    let (venue, weather) = Weather::venue().await;
+    let _bot = venue.start().await;
+    venue.play(ALLIES).await;
+    venue.drain().await;
+    weather.forecast(requests, [fault; 100]);
+    venue.play(&newcomers(8)).await;
+    venue.wait_for(LOG, "Extra7").await;
+    until("a second try", async || (weather.left() < 99).then_some(())).await;
+    let check = venue.say("st> /chronicle check").await.text;
+    assert!(
+        check.contains("8 DMs") && check.contains("holding back"),
+        "{check}"
+    );
+    assert!(weather.left() > 100 - 8, "each reader was tried by itself");
+
+    weather.clear();
+    venue.drain().await;
+    for who in 0..8 {
+        assert_eq!(venue.times_told(&format!("p{who}"), "You play"), 1);
+    }
+}
+
+#[tokio::test]
+async fn when_the_whole_bot_is_held_back_it_cools_down_as_one_and_loses_nothing() {
+    tokio::join!(
+        held_back("/messages*You play", Fault::Refuse(403, 20026)),
+        held_back("/users/@me/channels", Fault::Refuse(403, 40003))
+    );
+}
+
+#[tokio::test]
+async fn a_post_outlasts_sending_being_disabled_for_a_while() {
+    let (venue, weather) = Weather::venue().await;
+    weather.forecast(
+        "/messages*Entry 2",
+        [Fault::Refuse(400, 40004), Fault::Refuse(400, 20028)],
+    );
+    let _bot = venue.start().await;
+    venue.play(ALLIES).await;
+    weather.passed().await;
+    venue.assert_log_is_the_journal().await;
+}
+
+#[tokio::test]
+async fn one_servers_first_dms_do_not_keep_anothers_waiting() {
+    let (venue, _bot) = Venue::playing(ALLIES).await;
+    venue.discord.open_server("elsewhere");
+    venue.discord.catch_up().await.unwrap();
+    let elsewhere = async |line| venue.send(&venue.prepare_in("elsewhere", line)).await;
+    elsewhere("st> /chronicle setup system:allies role:@Storyteller log:#storytellers").await;
+    venue.play(&newcomers(60)).await;
+    elsewhere("st> /st add name:Mara player:@mara").await;
+    venue.wait_for("mara", "You play Mara").await;
+    assert_eq!(venue.mail("p59"), []);
 }

@@ -1,11 +1,8 @@
 //! The bot comes back long after the sandbox left a game, and its real clock has to catch up.
 
-use super::games::{ALLIES, GROW, INFLUENCE};
+use super::games::{ALLIES, GROW, INFLUENCE, LONG_AGO};
 use super::harness::{Bot, LOG, PROGRAM, Venue, until};
 use super::stand_in::{Change, FIRST_SERVER};
-use super::weather::{Fault, Weather};
-
-const LONG_AGO: &str = "@at 2025-03-03T12:00:00Z";
 
 /// Lets a second bot look at the same game, and gives the titles of all that the timer has done.
 async fn timer_entries_after_a_restart(venue: &Venue, member: &str) -> Vec<String> {
@@ -77,7 +74,8 @@ async fn an_automatic_close_happens_once_with_no_stale_reminder_and_opens_the_pr
     let done = timer_entries_after_a_restart(&venue, "mara").await;
     // Near the end of the present month, its own reminder may follow.
     assert!(
-        done[0] == "Close of March 2025" && done[1..].iter().all(|it| it.starts_with("Reminder")),
+        done[0] == "Close of March 2025"
+            && done[1..].iter().all(|title| title.starts_with("Reminder")),
         "{done:?}"
     );
     assert_eq!(
@@ -113,12 +111,12 @@ async fn a_month_that_waits_for_its_storyteller_is_locked_once_and_keeps_its_ord
 
 #[tokio::test]
 async fn a_server_that_took_the_bot_back_while_it_was_down_keeps_its_chronicle() {
-    let (venue, weather) = Weather::venue().await;
+    let venue = Venue::new().await;
     venue.rehearse(&format!("{LONG_AGO}{ALLIES}@kick"));
     // The first bot does its chores, and never hears which servers it is in.
-    weather.forecast("/gateway/bot", [Fault::Hang]);
+    venue.discord.hang_handshakes(1);
     let bot = Bot::spawn(&mut venue.command(PROGRAM));
-    weather.passed().await;
+    bot.wait_for_log("connecting to Discord").await;
     venue.daily_backup().await;
     bot.stop("TERM").await;
 
@@ -143,6 +141,7 @@ async fn a_server_that_did_not_is_erased() {
 #[tokio::test]
 async fn a_removal_while_the_bot_was_down_starts_the_grace_period_when_it_is_noticed() {
     let venue = Venue::new().await;
+    venue.start().await.stop("TERM").await;
     venue.rehearse(&format!("{LONG_AGO}{ALLIES}"));
     venue.discord.change(FIRST_SERVER, &Change::Kick).unwrap();
     let bot = venue.start().await;

@@ -69,7 +69,8 @@ async fn a_close_killed_before_its_commit_never_happened_and_one_killed_after_is
     venue.play(INFLUENCE).await;
     venue.play("st> /st close").await;
     venue.drain().await;
-    // The outbox is written last, so this stalls the close with all else written and nothing committed.
+    // The outbox is written last, so this stalls the close with all else written and nothing
+    // committed.
     let endless =
         "SELECT count(*) FROM actions a, actions b, actions c, actions d, actions e, actions f";
     venue
@@ -172,7 +173,9 @@ async fn a_full_disk_charges_nothing_says_so_and_is_forgotten_once_there_is_room
     bot.stop("TERM").await;
     // No file can pass 1 MiB, which SQLite's write-ahead log soon reaches.
     let limited = ["-c", r#"trap '' XFSZ; ulimit -f 2048; exec "$0""#, PROGRAM];
-    let _bot = venue.start_with(venue.command("sh").args(limited)).await;
+    let _bot = venue
+        .start_with(venue.command("/bin/sh").args(limited))
+        .await;
     let mut stored = 0;
     while venue
         .say(&format!("st> /st add name:Extra{stored}"))
@@ -188,6 +191,8 @@ async fn a_full_disk_charges_nothing_says_so_and_is_forgotten_once_there_is_room
         "{refused:?}"
     );
     assert_eq!(venue.uses_left("kyle").await, 8);
+    let check = venue.say("st> /chronicle check").await;
+    assert!(check.text.contains("cannot save anything"), "{check:?}");
 
     assert_eq!(
         venue.sql::<i64>("PRAGMA wal_checkpoint(TRUNCATE)").await,

@@ -29,6 +29,9 @@ pub const INFLUENCE: &str = r#"
     silas> /influence grow category:Health actions:6
 "#;
 
+/// Starts a game so early that its timers are overdue.
+pub const LONG_AGO: &str = "@at 2025-03-03T12:00:00Z";
+
 /// Spends one use, and rolls no dice.
 pub const GROW: &str = "kyle> /allies grow type:Media uses:1";
 
@@ -95,7 +98,7 @@ impl Venue {
             let files = std::fs::read_dir(self.folder.path().join("game.backups")).ok()?;
             files
                 .map(|file| file.unwrap().path())
-                .find(|file| file.extension().is_some_and(|it| it == "db"))
+                .find(|file| file.extension().is_some_and(|kind| kind == "gz"))
         })
         .await
     }

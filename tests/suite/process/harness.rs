@@ -1,5 +1,5 @@
 //! The built program as a separate process, and the stand-in that it takes for Discord.
-//! It needs only `super::stand_in`, so a benchmark can include it by path.
+//! It needs only `super::stand_in` and `super::tls`, so a benchmark can include it by path.
 
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -14,7 +14,9 @@ use tempfile::TempDir;
 
 use super::stand_in::{
     Actor, Audience, Content, FIRST_SERVER, Interaction, Invocation, Shown, StandIn,
+    with_plain_commands,
 };
+use super::tls::TlsProxy;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_catspaw");
 pub const TOKEN: &str = "stand-in.bot.token";
@@ -27,6 +29,8 @@ pub struct Venue {
     pub discord: StandIn,
     pub database: PathBuf,
     pub folder: TempDir,
+    /// With one, the bot takes the path that it takes to the real Discord.
+    proxy: Option<TlsProxy>,
     /// Each DM and post, with the member or the `#channel` that got it.
     mail: Mutex<Vec<(String, Seen)>>,
 }
@@ -66,12 +70,23 @@ impl Venue {
     }
 
     pub async fn wrapped(wrap: impl FnOnce(Router) -> Router) -> Self {
-        let (discord, folder) = (StandIn::start(wrap).await.unwrap(), TempDir::new().unwrap());
+        let discord = StandIn::start(wrap).await.unwrap();
+        let folder = TempDir::new().unwrap();
         Self {
             discord,
             database: folder.path().join("game.db"),
             folder,
+            proxy: None,
             mail: Mutex::default(),
+        }
+    }
+
+    /// From now on, bots use TLS and serenity's rate limiter, as a real host's do.
+    pub async fn over_tls(self) -> Self {
+        let proxy = TlsProxy::start(self.discord.address(), self.folder.path()).await;
+        Self {
+            proxy: Some(proxy),
+            ..self
         }
     }
 
@@ -80,12 +95,25 @@ impl Venue {
         let mut command = Command::new(program);
         command
             .current_dir(&self.folder)
-            .env_remove("RUST_LOG")
-            .env("DISCORD_TOKEN", TOKEN);
-        command
-            .env("CATSPAW_DISCORD_API", self.discord.api())
+            .env_clear()
+            .env("DISCORD_TOKEN", TOKEN)
             .env("CATSPAW_DATABASE", &self.database);
+        match &self.proxy {
+            Some(proxy) => command
+                .env("HTTPS_PROXY", &proxy.url)
+                .env("SSL_CERT_FILE", &proxy.certificate),
+            None => command.env("CATSPAW_DISCORD_API", self.discord.api()),
+        };
         command
+    }
+
+    /// Runs one of the program's other commands, which must succeed, and gives its output.
+    pub async fn run(&self, arguments: &[&str]) -> String {
+        let (status, said) = Bot::spawn(self.command(PROGRAM).args(arguments))
+            .exit()
+            .await;
+        assert!(status.success(), "{said}");
+        said
     }
 
     /// Returns once the bot is listening to the gateway.
@@ -206,14 +234,16 @@ impl From<Shown> for Seen {
                     .embeds
                     .iter()
                     .flat_map(|embed| embed.texts())
-                    .chain([body.content.as_str()]);
+                    .chain(body.own_content());
                 Self {
                     title: body
                         .embeds
                         .first()
                         .and_then(|embed| embed.title.clone())
                         .unwrap_or_default(),
-                    text: texts.join("\n").replace("**", "").replace('\\', ""),
+                    text: with_plain_commands(&texts.join("\n"))
+                        .replace("**", "")
+                        .replace('\\', ""),
                     buttons: body
                         .components()
                         .filter_map(|button| button.label.clone())
@@ -226,7 +256,7 @@ impl From<Shown> for Seen {
                 ..Self::default()
             },
             Content::Suggestions(all) => Self {
-                text: all.iter().map(|it| &it.name).join("\n"),
+                text: all.iter().map(|choice| &choice.name).join("\n"),
                 ..Self::default()
             },
         }
@@ -245,12 +275,11 @@ impl Bot {
         // The command holds the pipe open too, and the reader would never see its end.
         command.stdout(Stdio::null()).stderr(Stdio::null());
         let log = Arc::<Mutex<String>>::default();
-        let (kept, lines) = (
-            log.clone(),
-            BufReader::new(output).lines().map_while(Result::ok),
-        );
+        let kept = log.clone();
         let reader = std::thread::spawn(move || {
-            lines.for_each(|line| kept.lock().unwrap().extend([&line, "\n"]))
+            for line in BufReader::new(output).lines().map_while(Result::ok) {
+                kept.lock().unwrap().extend([&line, "\n"]);
+            }
         });
         Self {
             process,
@@ -262,6 +291,11 @@ impl Bot {
     /// All that it has printed, on either stream.
     pub fn log(&self) -> String {
         self.log.lock().unwrap().clone()
+    }
+
+    pub async fn wait_for_log(&self, words: &str) {
+        let look = async || self.log().contains(words).then_some(());
+        until(&format!("the log to say {words:?}"), look).await;
     }
 
     /// Waits for it to end by itself.

@@ -267,3 +267,19 @@ async fn the_log_holds_no_token_and_no_secret_even_when_things_go_wrong() {
         assert!(!log.contains(secret), "{secret}: {log}");
     }
 }
+
+#[tokio::test]
+async fn only_the_certificates_that_ssl_cert_file_names_are_trusted() {
+    let venue = Venue::new().await.over_tls().await;
+    let stranger = rcgen::generate_simple_self_signed(["discord.com".to_owned()]).unwrap();
+    std::fs::write(venue.folder.path().join("other.pem"), stranger.cert.pem()).unwrap();
+    std::fs::write(venue.folder.path().join("notes.txt"), "Not a certificate").unwrap();
+    for (file, words) in [
+        ("other.pem", "invalid peer certificate"),
+        ("notes.txt", "holds no certificate"),
+        ("absent.pem", "could not be read"),
+    ] {
+        let said = complaint(venue.command(PROGRAM).env("SSL_CERT_FILE", file)).await;
+        assert!(said.contains(words), "{said}");
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use axum::Json;
 use axum::body::{Body, to_bytes};
@@ -12,11 +13,16 @@ use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
 use super::harness::{Venue, until};
+use super::stand_in::Rate;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Fault {
     /// Answers with this status and JSON code, having done nothing.
     Refuse(u16, u32),
+    /// A 429 that says how many seconds to wait.
+    RetryAfter(f64),
+    /// The same, for the whole bot.
+    GlobalRetryAfter(f64),
     /// A proxy's page of HTML, with nothing done.
     BadGateway,
     /// Does the work, and then answers 500.
@@ -29,19 +35,31 @@ pub enum Fault {
     Pass,
 }
 
-pub const RATE_LIMITED: Fault = Fault::Refuse(429, 0);
+pub const RATE_LIMITED: Fault = Fault::RetryAfter(0.1);
 
-/// The faults still to come, each for the next request whose path or body holds its words. `*` parts them.
+/// The faults still to come, each for the next request whose path or body holds its words. `*`
+/// parts them.
 #[derive(Clone, Default)]
 pub struct Weather(Arc<Mutex<VecDeque<(String, Fault)>>>);
 
 impl Weather {
+    /// A venue that bots reach by TLS, with rate limits that are Discord's but for a shorter
+    /// window.
     pub async fn venue() -> (Venue, Self) {
         let weather = Self::default();
-        (
-            Venue::wrapped(|router| router.layer(from_fn_with_state(weather.clone(), spoil))).await,
-            weather,
-        )
+        let layer = from_fn_with_state(weather.clone(), spoil);
+        let venue = Venue::wrapped(|router| router.layer(layer)).await;
+        let window = Duration::from_millis(400);
+        venue.discord.limit_rates(Rate {
+            window,
+            ..Rate::CHANNEL
+        });
+        (venue.over_tls().await, weather)
+    }
+
+    /// How many faults have yet to meet their request.
+    pub fn left(&self) -> usize {
+        self.0.lock().unwrap().len()
     }
 
     pub fn forecast(&self, words: &str, faults: impl IntoIterator<Item = Fault>) {
@@ -86,6 +104,16 @@ async fn spoil(State(weather): State<Weather>, request: Request, next: Next) -> 
     match fault.unwrap_or(Fault::Pass) {
         Fault::Pass => work.await,
         Fault::Refuse(status, code) => error(status, code),
+        Fault::RetryAfter(wait) => {
+            ([("retry-after", wait.to_string())], error(429, 0)).into_response()
+        }
+        Fault::GlobalRetryAfter(wait) => {
+            let headers = [
+                ("retry-after", wait.to_string()),
+                ("x-ratelimit-global", "true".into()),
+            ];
+            (headers, error(429, 0)).into_response()
+        }
         Fault::BadGateway => (StatusCode::BAD_GATEWAY, "<html>Bad Gateway</html>").into_response(),
         Fault::FailAfter => {
             work.await;

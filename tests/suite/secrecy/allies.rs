@@ -1,4 +1,5 @@
-//! Pairs of Allies games. Each scene lets Pia earn something, keeps that the same, and draws the rest twice.
+//! Pairs of Allies games. Each scene lets Pia earn something, keeps that the same, and draws the
+//! rest twice.
 
 use rand::seq::SliceRandom;
 
@@ -100,7 +101,8 @@ fn set_up(twins: &mut Twins, seed: u64) {
             .concat(),
     );
     twins.apart(|luck| {
-        // She will learn who is above and below her in Street, and how many hold each level of Health.
+        // She will learn who is above and below her in Street, and how many hold each level of
+        // Health.
         let mut health = [1, 2, 2];
         health.shuffle(&mut luck.0);
         let sheets = RIVALS
@@ -124,7 +126,7 @@ fn set_up(twins: &mut Twins, seed: u64) {
 }
 
 fn dice(luck: &mut Luck, faces: &[&str]) -> String {
-    format!("@dice none\n@dice {}\n", luck.pick(faces))
+    format!("@dice clear\n@dice {}\n", luck.pick(faces))
 }
 
 fn any_dice(luck: &mut Luck) -> String {
@@ -143,7 +145,8 @@ fn place_block(luck: &mut Luck, sphere: &str, action: &str, strength: u32) -> St
     )
 }
 
-/// Perhaps a Block, which Pia's extra uses will get her through (A25), and dice that she will not see (A12).
+/// Perhaps a Block, which Pia's extra uses will get her through (A25), and dice that she will not
+/// see (A12).
 fn obstruct(twins: &mut Twins, sphere: &str, action: &str, faces: &[&str]) {
     twins.apart(|luck| match luck.number(0..=SMALL) {
         0 => dice(luck, faces),
@@ -198,7 +201,7 @@ fn act_openly(twins: &mut Twins) {
         luck.pick(&["", &watch]).into()
     });
     let secret = twins.luck.coin();
-    twins.both("@dice none\n@dice 8 3 10 5 1");
+    twins.both("@dice clear\n@dice 8 3 10 5 1");
     twins.play(&format!(
         "/allies use type:Media action:{CLEAR} details:Mine secret:{secret}"
     ));
@@ -312,7 +315,7 @@ fn fail_to_learn(twins: &mut Twins) {
         "/check-type level:4",
         &format!("/read-block action:{WALLED}"),
     ] {
-        twins.both("@dice none\n@dice 3 7 1");
+        twins.both("@dice clear\n@dice 3 7 1");
         twins.play(&format!("{command} type:Media"));
     }
 }

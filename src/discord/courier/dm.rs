@@ -1,0 +1,175 @@
+//! Sending a letter by DM.
+
+use serenity::all::{ChannelId, GuildId, MessageFlags, UserId};
+
+use super::deliver::{Attempted, Progress};
+use super::{Courier, Next, SendError};
+use crate::discord::buttons::Holder;
+use crate::rules::facts::Mail;
+use crate::rules::model::PersonId;
+use crate::store::Stored;
+use crate::store::outbox::{Outgoing, Receipt};
+use crate::store::people::{Person, Reach};
+use crate::words::message::Message;
+use crate::words::player::inbox;
+
+impl Courier {
+    /// Sends the next part of a letter.
+    pub(super) async fn send_dm(
+        &self,
+        to: PersonId,
+        letter: &Outgoing,
+        progress: &mut Progress,
+    ) -> Stored<Attempted> {
+        let opening = progress.opening.take();
+        let person = self.referee.store.people(&[to]).await?.pop();
+        let Some(person) = person.filter(|person| wants(person, letter)) else {
+            return Ok(Attempted::Finished(Receipt::Dropped));
+        };
+        let channel = match (opening, person.dm_channel) {
+            (Some(Err(failure)), _) => return self.not_delivered(&person, letter, failure).await,
+            (_, None) => return Ok(Attempted::NoChannel(person)),
+            (_, Some(channel)) => ChannelId::new(channel),
+        };
+
+        let mut parts = self.referee.dms_of(letter).await?;
+        let mut receipt = Receipt::Read;
+        if person.mail == Mail::Knock {
+            parts = Vec::from_iter(parts.first().map(|first| inbox::knock(&first.about)));
+            receipt = Receipt::Dropped;
+        }
+        let count = parts.len();
+        let Some(part) = parts.into_iter().nth(progress.letter.parts_sent) else {
+            return Ok(Attempted::Finished(receipt));
+        };
+        match self.send_part(channel, to, letter, part, progress).await? {
+            None => {
+                self.referee
+                    .note_dm(&person, person.dm_channel, Reach::Open)
+                    .await?
+            }
+            // A remembered channel may be stale. A fresh one that fails is as good as closed.
+            Some(SendError::OutOfReach) if opening.is_none() => {
+                return Ok(Attempted::NoChannel(person));
+            }
+            Some(failure) => return self.not_delivered(&person, letter, failure).await,
+        }
+        Ok(if progress.letter.parts_sent < count {
+            Attempted::Partly
+        } else {
+            Attempted::Finished(receipt)
+        })
+    }
+
+    /// Returns what went wrong, if anything did.
+    async fn send_part(
+        &self,
+        channel: ChannelId,
+        to: PersonId,
+        letter: &Outgoing,
+        mut part: Message,
+        progress: &mut Progress,
+    ) -> Stored<Option<SendError>> {
+        let progress = &mut progress.letter;
+        part.about = if part.about.is_empty() {
+            letter.server_name.clone()
+        } else {
+            format!("{} · {}", part.about, letter.server_name)
+        };
+        let rows = match &progress.rows {
+            Some(rows) => rows.clone(),
+            None => {
+                let holder = Holder {
+                    person: to,
+                    chronicle: Some(letter.chronicle),
+                    in_dm: true,
+                };
+                progress
+                    .rows
+                    .insert(holder.rows(&self.referee, &part).await?)
+                    .clone()
+            }
+        };
+        let nonce = match progress.parts_sent {
+            0 => letter.nonce.clone(),
+            later => format!("{:.20}{later}", letter.nonce),
+        };
+        let mut dm = self.compose(&part, rows, nonce);
+        // Nobody wants a notification for the copy of a reply that they have just read.
+        if letter.is_read {
+            dm = dm.flags(MessageFlags::SUPPRESS_NOTIFICATIONS);
+        }
+        if let Err(error) = channel.send_message(&self.http, dm).await {
+            return Ok(Some(SendError::of(&error)));
+        }
+        self.dms.recover();
+        progress.parts_sent += 1;
+        progress.rows = None;
+        Ok(None)
+    }
+
+    /// A letter that its reader cannot be sent stays in their inbox.
+    async fn not_delivered(
+        &self,
+        person: &Person,
+        letter: &Outgoing,
+        failure: SendError,
+    ) -> Stored<Attempted> {
+        let reach = match failure {
+            SendError::NoSharedServer => Reach::Left,
+            SendError::ClosedDms | SendError::OutOfReach if person.dm_closed => person.reach(),
+            SendError::ClosedDms | SendError::OutOfReach => self.why_closed(person, letter).await,
+            _ => return Ok(Attempted::Failed(failure)),
+        };
+        self.referee
+            .note_dm(person, person.dm_channel, reach)
+            .await?;
+        Ok(Attempted::Finished(Receipt::Dropped))
+    }
+
+    /// Discord can give the same answer for closed DMs and for someone who has left.
+    async fn why_closed(&self, person: &Person, letter: &Outgoing) -> Reach {
+        let member = self
+            .http
+            .get_member(GuildId::new(letter.server), UserId::new(person.account));
+        match member.await.map_err(|error| SendError::of(&error)) {
+            Err(SendError::NotAMember) => Reach::Left,
+            _ => Reach::Closed,
+        }
+    }
+
+    /// Asks Discord for a person's DM channel, and remembers it.
+    pub(super) async fn open_dm(&self, person: Person, progress: &mut Progress) -> Stored<Next> {
+        let opened = UserId::new(person.account)
+            .create_dm_channel(&*self.http)
+            .await;
+        match opened.map_err(|error| SendError::of(&error)) {
+            Ok(channel) => {
+                self.openings.ease();
+                self.referee
+                    .note_dm(&person, Some(channel.id.get()), person.reach())
+                    .await?;
+                progress.opening = Some(Ok(()));
+            }
+            Err(SendError::HeldBack(code)) => {
+                tracing::warn!(
+                    code,
+                    "Discord is holding back new DMs; they will be opened later"
+                );
+                self.openings.cool_down();
+                return Ok(Next::Open(person));
+            }
+            Err(failure) => progress.opening = Some(Err(failure)),
+        }
+        Ok(Next::Letter)
+    }
+}
+
+/// Whoever asked only to be told that there is mail is not told of what they have read.
+fn wants(person: &Person, letter: &Outgoing) -> bool {
+    match person.mail {
+        Mail::Full => true,
+        Mail::Knock => !letter.is_read,
+        Mail::Off => false,
+    }
+}

@@ -1,0 +1,139 @@
+//! Posting in the storytellers' log, which is held while the wrong people could read it.
+
+use std::time::Duration;
+
+use serenity::all::{ChannelId, CreateAllowedMentions, EditMessage, GuildId, MessageId};
+
+use super::deliver::{Attempted, Progress};
+use super::{Courier, SendError};
+use crate::discord::buttons::card_rows;
+use crate::discord::survey;
+use crate::referee::lock;
+use crate::rules::model::{Game, RequestId};
+use crate::store::outbox::{Content, Outgoing, Receipt};
+use crate::store::{ChronicleId, Stored};
+use crate::words::desk::checkup;
+use crate::words::message::{Button, Message, Post};
+
+/// How often a post looks to see whether its entry's DMs have gone.
+const DM_POLL: Duration = Duration::from_millis(15);
+
+impl Courier {
+    /// The game, if its log is known to be private and in reach. If it is known not to be, its
+    /// storytellers are told, once.
+    pub async fn open_log(&self, chronicle: ChronicleId, server: u64) -> Stored<Option<Game>> {
+        let game = self.referee.glance(Some(chronicle)).await?;
+        let Some(settings) = game.settings.last() else {
+            return Ok(None);
+        };
+        let Some(mut state) = survey::survey(
+            &self.cache,
+            GuildId::new(server),
+            settings.role,
+            settings.log,
+        ) else {
+            return Ok(None);
+        };
+        self.referee.vet_readers(chronicle, &mut state).await?;
+        let Some(alarm) = state.alarm() else {
+            lock(&self.alarms).remove(&chronicle);
+            return Ok(Some(game));
+        };
+        if lock(&self.alarms).insert(chronicle, alarm.clone()) != Some(alarm) {
+            self.referee
+                .tell_storytellers(chronicle, checkup::log_alarm())
+                .await?;
+        }
+        Ok(None)
+    }
+
+    pub(super) async fn send_post(
+        &self,
+        letter: &Outgoing,
+        progress: &Progress,
+    ) -> Stored<Attempted> {
+        while progress.began.elapsed() < self.pacing.wait_for_dms()
+            && self.referee.store.follows_unsent_dms(letter).await?
+        {
+            tokio::time::sleep(DM_POLL).await;
+        }
+        let Some(game) = self.open_log(letter.chronicle, letter.server).await? else {
+            return Ok(Attempted::Failed(SendError::OutOfReach));
+        };
+        let Content::Post(post) = &letter.content else {
+            return Ok(Attempted::Finished(Receipt::Dropped));
+        };
+        match post.clone() {
+            Post::Message(message) => self.post(&game, letter, message, None).await,
+            Post::Card(request, message) => self.post(&game, letter, message, Some(request)).await,
+            Post::Stamp {
+                request,
+                line,
+                buttons,
+            } => self.stamp(letter, request, line, &buttons).await,
+        }
+    }
+
+    /// Posts a message, which may be the card of a request.
+    async fn post(
+        &self,
+        game: &Game,
+        letter: &Outgoing,
+        mut message: Message,
+        request: Option<RequestId>,
+    ) -> Stored<Attempted> {
+        self.referee
+            .own_up_to_absences(letter, game, &mut message)
+            .await?;
+        self.referee
+            .name_all(vec![&mut message.title, &mut message.body])
+            .await?;
+        let rows = if request.is_some() {
+            card_rows(&message.buttons)
+        } else {
+            Vec::new()
+        };
+        let post = self.compose(&message.fitted(&game.zone()), rows, letter.nonce.clone());
+        let channel = game.settings().log;
+        let sent = match ChannelId::new(channel).send_message(&self.http, post).await {
+            Ok(sent) => sent,
+            Err(error) => return Ok(Attempted::Failed(SendError::of(&error))),
+        };
+        Ok(Attempted::Finished(match request {
+            Some(request) => Receipt::Card {
+                request,
+                channel,
+                message: sent.id.get(),
+            },
+            None => Receipt::Read,
+        }))
+    }
+
+    /// Rewrites the line above a card. One that has gone, or is in an old log, needs no stamp.
+    async fn stamp(
+        &self,
+        letter: &Outgoing,
+        request: RequestId,
+        mut line: String,
+        buttons: &[Button],
+    ) -> Stored<Attempted> {
+        let Some((channel, card)) = self.referee.store.card(letter.chronicle, request).await?
+        else {
+            return Ok(Attempted::Finished(Receipt::Dropped));
+        };
+        self.referee.name_all(vec![&mut line]).await?;
+        let edit = EditMessage::new()
+            .content(line)
+            .components(card_rows(buttons))
+            .allowed_mentions(CreateAllowedMentions::new());
+        let edited = ChannelId::new(channel)
+            .edit_message(&self.http, MessageId::new(card), edit)
+            .await;
+        Ok(match edited.map_err(|error| SendError::of(&error)) {
+            Err(failure @ (SendError::Passing(_) | SendError::HeldBack(_))) => {
+                Attempted::Failed(failure)
+            }
+            _ => Attempted::Finished(Receipt::Dropped),
+        })
+    }
+}
