@@ -226,8 +226,9 @@ impl Bot {
         caching.cache_users = false;
         let cache = Arc::new(Cache::new_with_settings(caching));
         let (mail_waiting, mail) = mpsc::unbounded_channel();
+        let store = Arc::new(store);
         let referee = Arc::new(Referee::new(
-            store,
+            store.clone(),
             clock,
             dice,
             commands::manual(),
@@ -239,6 +240,7 @@ impl Bot {
             .map_err(StartError::Database)?;
         let courier = Courier::new(
             referee.clone(),
+            store.clone(),
             http.clone(),
             global_limit,
             cache.clone(),
@@ -247,6 +249,7 @@ impl Bot {
         );
         let host = Arc::new(Host {
             referee,
+            store,
             courier,
             throttle: Throttle::new(pacing != Pacing::Rehearsal),
             handlers: closed_tracker(),
@@ -348,7 +351,7 @@ impl Bot {
         timeout(GRACE, self.host.handlers.wait()).await.ok();
         timeout(GRACE, self.chores.wait()).await.ok();
         timeout(GRACE, self.host.courier.stop()).await.ok();
-        timeout(GRACE, self.host.referee.store.close()).await.ok();
+        timeout(GRACE, self.host.store.close()).await.ok();
     }
 }
 

@@ -11,7 +11,7 @@ use sqlx::SqlitePool;
 use crate::bare;
 use crate::games::Game;
 use crate::harness::{Bot, Seen, Venue, invocation};
-use crate::stand_in::{Actor, FIRST_SERVER, Interaction, Shown};
+use crate::stand_in::{Actor, FIRST_SERVER, Interaction, Rate, Shown};
 
 pub struct Live {
     bot: Bot,
@@ -31,6 +31,17 @@ impl Live {
         .await
     }
 
+    /// The same by TLS, with Discord's rate limits and the bot's own pacing.
+    pub async fn direct(game: Game) -> Self {
+        Self::start(game, async |venue| {
+            venue.use_tls().await;
+            venue.discord.limit_rates(Rate::CHANNEL);
+            std::fs::write(venue.folder.path().join("config.toml"), "daily_backups = 0").unwrap();
+            venue.start().await
+        })
+        .await
+    }
+
     pub async fn bare() -> Self {
         let program = std::env::current_exe().unwrap().display().to_string();
         Self::start(Game::blank(), async |venue| {
@@ -41,7 +52,7 @@ impl Live {
         .await
     }
 
-    async fn start(game: Game, spawn: impl AsyncFnOnce(&Venue) -> Bot) -> Self {
+    async fn start(game: Game, spawn: impl AsyncFnOnce(&mut Venue) -> Bot) -> Self {
         let deferred = Arc::<AtomicUsize>::default();
         let counter = deferred.clone();
         // The bot edits a reply only to fill in one that it deferred.
@@ -58,7 +69,7 @@ impl Live {
             .iter()
             .for_each(|server| venue.discord.open_server(server));
         Self {
-            bot: spawn(&venue).await,
+            bot: spawn(&mut venue).await,
             venue,
             database: game.connect(),
             deferred,

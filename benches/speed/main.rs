@@ -12,6 +12,7 @@ mod games;
 mod harness;
 mod live;
 mod memory;
+mod neighbours;
 mod replies;
 mod report;
 #[path = "../../tests/suite/process/tls.rs"]
@@ -51,6 +52,9 @@ fn main() {
         }
         if wanted("close") {
             close::measure().await;
+        }
+        if wanted("neighbours") {
+            neighbours::measure().await;
         }
         if wanted("history") {
             replies::against_a_long_history().await;

@@ -66,7 +66,7 @@ impl Bot {
 impl Chores {
     async fn keep_time(self: Arc<Self>) -> Stored {
         let referee = &self.host.referee;
-        let is_due = !referee.store.due(referee.clock.time()).await?.is_empty();
+        let is_due = !self.host.store.due(referee.clock.time()).await?.is_empty();
         if is_due || referee.clock.needs_checking() {
             // If Discord does not answer, its last answer is carried forward.
             timeout(TICK, api::ask_the_time(&self.http, &referee.clock))

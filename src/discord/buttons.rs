@@ -6,10 +6,9 @@ use serenity::all::CreateActionRow;
 
 use super::layout;
 use crate::intent::{CardPress, Intent};
-use crate::referee::Referee;
 use crate::rules::model::{DAY, PersonId, RequestId, Time};
 use crate::store::panels::Panel;
-use crate::store::{ChronicleId, Stored};
+use crate::store::{ChronicleId, Store, Stored};
 use crate::words::message::{Button, Message};
 
 /// How long the buttons of a private reply work. Those of a DM never expire.
@@ -65,10 +64,8 @@ pub struct Holder {
 }
 
 impl Holder {
-    pub async fn keep(self, referee: &Referee, intents: &[&Intent]) -> Stored<Panel> {
-        let now = referee.clock.time();
-        referee
-            .store
+    pub async fn keep(self, store: &Store, now: Time, intents: &[&Intent]) -> Stored<Panel> {
+        store
             .add_panel(
                 self.person,
                 self.chronicle,
@@ -79,12 +76,17 @@ impl Holder {
             .await
     }
 
-    pub async fn rows(self, referee: &Referee, message: &Message) -> Stored<Vec<CreateActionRow>> {
+    pub async fn rows(
+        self,
+        store: &Store,
+        now: Time,
+        message: &Message,
+    ) -> Stored<Vec<CreateActionRow>> {
         let intents = message.intents();
         if intents.is_empty() {
             return Ok(Vec::new());
         }
-        let panel = self.keep(referee, &intents).await?;
+        let panel = self.keep(store, now, &intents).await?;
         Ok(layout::rows(
             &message.buttons,
             message.menu.as_ref(),

@@ -128,7 +128,7 @@ impl Gateway {
 
     /// A bot that is in any of the database's servers is taken to be the database's own.
     async fn prove_token(&self, lists: &HashMap<u32, HashSet<u64>>) -> Stored<bool> {
-        let store = &self.host.referee.store;
+        let store = &self.host.store;
         let is_listed = |server| lists.values().any(|listed| listed.contains(server));
         let known = store.servers().await?;
         if !known.iter().any(is_listed) {
@@ -148,14 +148,17 @@ impl Gateway {
         is_its_own: impl Fn(u64) -> bool,
     ) -> Stored {
         let referee = &self.host.referee;
-        referee.store.servers_listed(listed.iter().copied()).await?;
-        for server in referee.store.servers().await? {
+        self.host
+            .store
+            .servers_listed(listed.iter().copied())
+            .await?;
+        for server in self.host.store.servers().await? {
             if is_its_own(server) && !listed.contains(&server) {
                 tracing::warn!(
                     server,
                     "the bot is no longer in this server; its chronicle is kept for 30 days"
                 );
-                referee
+                self.host
                     .store
                     .server_gone(server, referee.clock.time())
                     .await?;
@@ -173,7 +176,8 @@ impl Gateway {
                 return Ok(());
             }
             FullEvent::GuildDelete { incomplete, .. } if !incomplete.unavailable => {
-                return referee
+                return self
+                    .host
                     .store
                     .server_gone(incomplete.id.get(), referee.clock.time())
                     .await;
@@ -184,7 +188,7 @@ impl Gateway {
             FullEvent::GuildUpdate {
                 new_data: guild, ..
             } => {
-                referee
+                self.host
                     .store
                     .server_present(guild.id.get(), &guild.name)
                     .await?;
@@ -214,7 +218,7 @@ impl Gateway {
 
     /// Every server arrives at each login, so only one with posts waiting is looked at further.
     async fn on_arrival(&self, server: GuildId, name: &str) -> Stored {
-        let store = &self.host.referee.store;
+        let store = &self.host.store;
         let Some(chronicle) = store.chronicle_of(server.get()).await? else {
             return Ok(());
         };

@@ -27,10 +27,13 @@ pub use throttle::Throttle;
 use tokio_util::task::TaskTracker;
 
 use crate::referee::Referee;
+use crate::store::Store;
 
 /// What every handler shares.
 pub struct Host {
     pub referee: Arc<Referee>,
+    /// For buttons, mail and servers. Only the referee reads or writes a game.
+    pub store: Arc<Store>,
     pub courier: Arc<Courier>,
     pub throttle: Throttle,
     /// The events that are being handled, so that a stop can wait for them.

@@ -220,7 +220,6 @@ impl Exchange<'_> {
             ButtonId::Card(press) => return Ok(Some((button, Intent::Card(press, None)))),
             ButtonId::Own(panel, index) => {
                 self.host
-                    .referee
                     .store
                     .button(visit.person.id, panel, index)
                     .await?
@@ -256,7 +255,7 @@ impl Exchange<'_> {
         let Some(chronicle) = visit.chronicle.filter(|_| self.server.is_none()) else {
             return Ok(false);
         };
-        let server = GuildId::new(self.host.referee.store.server_of(chronicle).await?);
+        let server = GuildId::new(self.host.store.server_of(chronicle).await?);
         let asking = self.discord.http.get_member(server, self.user.id);
         Ok(match tokio::time::timeout(MEMBER_WAIT, asking).await {
             Ok(Err(error)) => SendError::of(&error) == SendError::NotAMember,
@@ -302,7 +301,12 @@ impl Exchange<'_> {
         };
         let id = match pressed {
             Some(pressed) => pressed.button,
-            None => ButtonId::Own(holder(visit).keep(referee, &[intent]).await?, 0),
+            None => ButtonId::Own(
+                holder(visit)
+                    .keep(&self.host.store, referee.clock.time(), &[intent])
+                    .await?,
+                0,
+            ),
         };
         let opener =
             Message::new(Tone::Plain, questions.title).main_button("Open the form", intent.clone());
@@ -314,7 +318,10 @@ impl Exchange<'_> {
     async fn finished(&self, visit: &Visit, answered: Answered<Message>, reminds: bool) -> Reply {
         let referee = &self.host.referee;
         let message = referee.finish(visit, answered, reminds).await;
-        match holder(visit).rows(referee, &message).await {
+        match holder(visit)
+            .rows(&self.host.store, referee.clock.time(), &message)
+            .await
+        {
             Ok(rows) => Reply::Message(message, rows),
             Err(error) => {
                 tracing::error!("buttons could not be kept: {error}");

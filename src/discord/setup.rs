@@ -18,6 +18,7 @@ pub async fn set_up(
     setup: Refused<Setup>,
 ) -> Answered<Message> {
     let referee = &exchange.host.referee;
+    let store = &exchange.host.store;
     let cache = &exchange.discord.cache;
     let server = exchange
         .server
@@ -41,10 +42,7 @@ pub async fn set_up(
         return Ok(not_done(fault.words()));
     }
     let name = cache.guild(server).map(|guild| guild.name.clone());
-    let id = referee
-        .store
-        .found(server.get(), &name.unwrap_or_default())
-        .await?;
+    let id = store.found(server.get(), &name.unwrap_or_default()).await?;
     visit.chronicle = Some(id);
     visit.server = state;
 
@@ -55,15 +53,15 @@ pub async fn set_up(
         return referee.submit(visit, &Command::Setup(setup)).await;
     }
     // They are accepted first, since the set-up's own post goes to the new channel at once.
-    let earlier = referee.store.log_readers(id).await?;
+    let earlier = store.log_readers(id).await?;
     let mut readers = earlier.clone().unwrap_or_default();
     readers.extend(visit.server.readers.iter().map(|reader| reader.id));
-    referee.store.set_log_readers(id, &readers).await?;
+    store.set_log_readers(id, &readers).await?;
     let answered = referee.submit(visit, &Command::Setup(setup)).await;
     if answered.is_err()
         && let Some(earlier) = earlier
     {
-        referee.store.set_log_readers(id, &earlier).await?;
+        store.set_log_readers(id, &earlier).await?;
     }
     answered
 }

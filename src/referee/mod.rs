@@ -5,6 +5,7 @@ mod audit;
 mod checkup;
 mod chronicle;
 pub mod clock;
+mod dead_ends;
 mod desk;
 pub mod dice;
 mod export;
@@ -23,7 +24,7 @@ mod tests;
 mod upkeep;
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use answer::Response;
 use chronicle::Chronicles;
@@ -44,7 +45,7 @@ use crate::words::help::Page;
 
 /// Runs every chronicle.
 pub struct Referee {
-    pub store: Store,
+    store: Arc<Store>,
     pub clock: Clock,
     dice: DiceCup,
     manual: Vec<Page>,
@@ -96,7 +97,7 @@ pub type Answered<T> = Result<T, Unanswered>;
 
 impl Referee {
     pub fn new(
-        store: Store,
+        store: Arc<Store>,
         clock: Clock,
         dice: DiceCup,
         manual: Vec<Page>,

@@ -56,7 +56,7 @@ pub(super) enum Attempted {
 
 impl Courier {
     pub(super) async fn try_next(&self, lane: Lane, progress: &mut Progress) -> Stored<Next> {
-        let store = &self.referee.store;
+        let store = &self.store;
         let Some(letter) = store.next_letter(lane).await? else {
             return Ok(Next::Rest);
         };
@@ -117,8 +117,7 @@ impl Courier {
                     ?failure,
                     "a message was refused for good, and stays in the inbox or the audit"
                 );
-                self.referee
-                    .store
+                self.store
                     .note_refusal(letter.chronicle, self.referee.clock.time())
                     .await?;
                 None

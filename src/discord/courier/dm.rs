@@ -22,7 +22,7 @@ impl Courier {
         progress: &mut Progress,
     ) -> Stored<Attempted> {
         let opening = progress.opening.take();
-        let person = self.referee.store.people(&[to]).await?.pop();
+        let person = self.store.people(&[to]).await?.pop();
         let Some(person) = person.filter(|person| wants(person, letter)) else {
             return Ok(Attempted::Finished(Receipt::Dropped));
         };
@@ -86,7 +86,11 @@ impl Courier {
                 };
                 progress
                     .rows
-                    .insert(holder.rows(&self.referee, &part).await?)
+                    .insert(
+                        holder
+                            .rows(&self.store, self.referee.clock.time(), &part)
+                            .await?,
+                    )
                     .clone()
             }
         };

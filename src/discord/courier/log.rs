@@ -53,7 +53,7 @@ impl Courier {
         progress: &Progress,
     ) -> Stored<Attempted> {
         while progress.began.elapsed() < self.pacing.wait_for_dms()
-            && self.referee.store.follows_unsent_dms(letter).await?
+            && self.store.follows_unsent_dms(letter).await?
         {
             tokio::time::sleep(DM_POLL).await;
         }
@@ -117,8 +117,7 @@ impl Courier {
         mut line: String,
         buttons: &[Button],
     ) -> Stored<Attempted> {
-        let Some((channel, card)) = self.referee.store.card(letter.chronicle, request).await?
-        else {
+        let Some((channel, card)) = self.store.card(letter.chronicle, request).await? else {
             return Ok(Attempted::Finished(Receipt::Dropped));
         };
         self.referee.name_all(vec![&mut line]).await?;

@@ -26,7 +26,7 @@ use super::api::GlobalLimit;
 use crate::referee::{Referee, lock};
 use crate::store::outbox::{Lane, Ticket, Urgency};
 use crate::store::people::Person;
-use crate::store::{ChronicleId, Stored};
+use crate::store::{ChronicleId, Store, Stored};
 use crate::words::desk::checkup::LogAlarm;
 
 const FIRST_WAIT: Duration = Duration::from_millis(500);
@@ -81,6 +81,7 @@ impl Pacing {
 /// Sends what is in the outbox.
 pub struct Courier {
     referee: Arc<Referee>,
+    store: Arc<Store>,
     http: Arc<Http>,
     global_limit: GlobalLimit,
     cache: Arc<Cache>,
@@ -118,6 +119,7 @@ impl Courier {
     /// It sends nothing until it is started.
     pub fn new(
         referee: Arc<Referee>,
+        store: Arc<Store>,
         http: Arc<Http>,
         global_limit: GlobalLimit,
         cache: Arc<Cache>,
@@ -129,6 +131,7 @@ impl Courier {
         tasks.close();
         Arc::new(Self {
             referee,
+            store,
             http,
             global_limit,
             cache,
@@ -181,7 +184,7 @@ impl Courier {
 
     /// Wakes every lane that has anything in it.
     pub async fn sweep(self: &Arc<Self>) -> Stored {
-        for ticket in self.referee.store.lanes().await? {
+        for ticket in self.store.lanes().await? {
             self.wake(ticket);
         }
         Ok(())

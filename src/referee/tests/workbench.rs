@@ -32,7 +32,7 @@ impl Workbench {
         let clock = Clock::movable(chronicle::START.timestamp());
         let (no_courier, _) = tokio::sync::mpsc::unbounded_channel();
         let referee = Referee::new(
-            store,
+            store.into(),
             clock,
             DiceCup::loaded(Some(seed)),
             Vec::new(),

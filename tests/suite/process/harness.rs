@@ -82,12 +82,8 @@ impl Venue {
     }
 
     /// From now on, bots use TLS and serenity's rate limiter, as a real host's do.
-    pub async fn over_tls(self) -> Self {
-        let proxy = TlsProxy::start(self.discord.address(), self.folder.path()).await;
-        Self {
-            proxy: Some(proxy),
-            ..self
-        }
+    pub async fn use_tls(&mut self) {
+        self.proxy = Some(TlsProxy::start(self.discord.address(), self.folder.path()).await);
     }
 
     /// A command whose every setting points here, whatever the developer's own are.

@@ -270,7 +270,8 @@ async fn the_log_holds_no_token_and_no_secret_even_when_things_go_wrong() {
 
 #[tokio::test]
 async fn only_the_certificates_that_ssl_cert_file_names_are_trusted() {
-    let venue = Venue::new().await.over_tls().await;
+    let mut venue = Venue::new().await;
+    venue.use_tls().await;
     let stranger = rcgen::generate_simple_self_signed(["discord.com".to_owned()]).unwrap();
     std::fs::write(venue.folder.path().join("other.pem"), stranger.cert.pem()).unwrap();
     std::fs::write(venue.folder.path().join("notes.txt"), "Not a certificate").unwrap();

@@ -48,13 +48,14 @@ impl Weather {
     pub async fn venue() -> (Venue, Self) {
         let weather = Self::default();
         let layer = from_fn_with_state(weather.clone(), spoil);
-        let venue = Venue::wrapped(|router| router.layer(layer)).await;
+        let mut venue = Venue::wrapped(|router| router.layer(layer)).await;
         let window = Duration::from_millis(400);
         venue.discord.limit_rates(Rate {
             window,
             ..Rate::CHANNEL
         });
-        (venue.over_tls().await, weather)
+        venue.use_tls().await;
+        (venue, weather)
     }
 
     /// How many faults have yet to meet their request.

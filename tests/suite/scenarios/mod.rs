@@ -1,4 +1,4 @@
-//! Plays every `tests/scenarios/**/*.play`, as docs/sandbox.md describes them.
+//! Plays every `tests/scenarios/**/*.play`, as docs/testing.md describes them.
 
 mod expectation;
 mod refusals;
