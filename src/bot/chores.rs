@@ -8,6 +8,7 @@ use jiff::tz::TimeZone;
 use serenity::all::Http;
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
 
 use super::Bot;
 use crate::config::Config;
@@ -25,6 +26,7 @@ struct Chores {
     http: Arc<Http>,
     config: Config,
     admission: watch::Receiver<Admission>,
+    stopping: CancellationToken,
     clock_was_wrong: AtomicBool,
 }
 
@@ -35,6 +37,7 @@ impl Bot {
             http: self.http.clone(),
             config,
             admission: self.admission.clone(),
+            stopping: self.stopping.clone(),
             clock_was_wrong: false.into(),
         });
         self.every(TICK, &chores, Chores::keep_time);
@@ -131,7 +134,7 @@ impl Chores {
     async fn tidy(self: Arc<Self>) -> Stored {
         let mut admission = self.admission.clone();
         let listed = admission.wait_for(|admission| *admission == Admission::Admitted);
-        let was_listed = listed.await.is_ok();
+        let was_listed = matches!(self.stopping.run_until_cancelled(listed).await, Some(Ok(_)));
         if was_listed {
             self.host.referee.tidy().await?;
         }

@@ -216,12 +216,16 @@ impl Gateway {
         Ok(())
     }
 
-    /// Every server arrives at each login, so only one with posts waiting is looked at further.
+    /// Every server arrives at each login, so its game is loaded only if it has to be.
     async fn on_arrival(&self, server: GuildId, name: &str) -> Stored {
         let store = &self.host.store;
         let Some(chronicle) = store.chronicle_of(server.get()).await? else {
             return Ok(());
         };
+        // An older release kept no list of the log's readers, and without one nobody is new.
+        if store.log_readers(chronicle).await?.is_none() {
+            self.host.courier.open_log(chronicle, server.get()).await?;
+        }
         let ticket = Ticket::log(chronicle).bulk();
         if store.next_letter(ticket.lane).await?.is_some() {
             self.host.courier.wake(ticket);

@@ -21,8 +21,10 @@ const ST: Actor<'_> = Actor {
 async fn stand_in() -> StandIn {
     let discord = StandIn::start(|router| router).await.unwrap();
     let options = json!([
-        { "type": 4, "name": "uses", "description": "d", "required": true, "min_value": 1, "max_value": 30 },
-        { "type": 4, "name": "side", "description": "d", "choices": [{ "name": "Left", "value": 0 }] },
+        { "type": 4, "name": "uses", "description": "d", "required": true,
+          "min_value": 1, "max_value": 30 },
+        { "type": 4, "name": "side", "description": "d",
+          "choices": [{ "name": "Left", "value": 0 }] },
         { "type": 3, "name": "text", "description": "d" },
     ]);
     let commands = json!([{ "name": "go", "description": "d", "options": options }]);

@@ -164,7 +164,8 @@ async fn thirty_days_after_a_kick_nothing_of_that_chronicle_is_left_and_all_of_a
         venue.sql::<String>("SELECT name FROM characters").await,
         ["Mara"]
     );
-    let tables = "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE c.name = 'chronicle'";
+    let tables = "
+        SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE c.name = 'chronicle'";
     for table in venue.sql::<String>(tables).await {
         let orphans = format!("{table} WHERE chronicle NOT IN (SELECT id FROM chronicles)");
         assert_eq!(venue.count(&orphans).await, 0, "{table}");

@@ -19,9 +19,8 @@ const DEFERRAL: &str = r#"/callback*"type":5"#;
 async fn after_a_kill_in_mid_burst_all_that_was_confirmed_is_stored_and_told_once() {
     let (venue, bot) = Venue::playing(ALLIES).await;
     let line = |member, n| {
-        format!(
-            r#"{member}> /allies use type:Media action:"Place a coded notice" details:"Notice {n} of {member}.""#
-        )
+        let action = r#"/allies use type:Media action:"Place a coded notice""#;
+        format!(r#"{member}> {action} details:"Notice {n} of {member}.""#)
     };
     let moves = (0..8).cartesian_product(["kyle", "watts"]).collect_vec();
     let burst = moves
@@ -213,21 +212,22 @@ async fn a_panic_in_a_command_or_a_button_gets_a_private_answer_and_stops_nobody
     venue.play("kyle> /allies buy type:Street").await;
     venue.drain().await;
     drop(bot);
-    venue
-        .alter("DELETE FROM spheres WHERE name = 'Street'")
-        .await;
+    venue.alter("DELETE FROM periods").await;
+    venue.discord.open_server("elsewhere");
 
     let bot = venue.start().await;
-    for line in ["kyle> /me", "st> /st queue", "st> press Approve"] {
+    for line in ["kyle> /me", "st> /st refresh", "st> press Approve"] {
         let reply = venue.say(line).await;
         assert!(
             reply.title == "Something went wrong" && reply.text.contains("whole or not at all"),
             "{reply:?}"
         );
     }
-    venue.play("watts> /allies grow type:Media uses:1").await;
-    assert_eq!(venue.uses_left("watts").await, 7);
-    venue.assert_log_is_the_journal().await;
+    for line in ALLIES.trim().lines().chain([GROW]) {
+        let reply = venue.send(&venue.prepare_in("elsewhere", line)).await;
+        assert!(reply.is_done(), "{reply:?}");
+    }
+    venue.wait_for("kyle", "Success: Growth").await;
     let (status, log) = bot.stop("TERM").await;
     assert!(
         status.success() && log.contains("panicked") && !log.contains("Kyle"),

@@ -225,7 +225,10 @@ async fn the_log_holds_no_token_and_no_secret_even_when_things_go_wrong() {
         "/channels/",
         [Fault::Refuse(500, 0), Fault::Refuse(400, 50035)],
     );
-    venue.play(r#"kyle> /allies use type:Media action:"Plant a small story" details:Warehouse secret:true"#).await;
+    let action = r#"kyle> /allies use type:Media action:"Plant a small story""#;
+    venue
+        .play(&format!("{action} details:Warehouse secret:true"))
+        .await;
     weather.passed().await;
 
     weather.forecast("/callback", [Fault::Refuse(404, 10062)]);
@@ -237,7 +240,7 @@ async fn the_log_holds_no_token_and_no_secret_even_when_things_go_wrong() {
             .is_err()
     );
     venue
-        .alter(r#"UPDATE notices SET facts = NULL, words = '{"title": "Warehouse", "tone": "Warehouse"}'"#)
+        .alter(r#"UPDATE notices SET facts = NULL, words = '"Warehouse"'"#)
         .await;
     assert_eq!(
         venue.say("kyle> /inbox").await.title,

@@ -1,8 +1,8 @@
 //! How a message shows on a phone, and what `/chronicle check` admits to.
 
 use super::games::{ALLIES, GROW};
-use super::harness::{LOG, Venue};
-use super::stand_in::{Audience, Body, Content};
+use super::harness::{LOG, Venue, until};
+use super::stand_in::{Audience, Body, Change, Content, FIRST_SERVER};
 use super::weather::{Fault, Weather};
 
 fn messages(venue: &Venue) -> Vec<(Audience, Body)> {
@@ -85,4 +85,24 @@ async fn the_check_owns_up_to_a_post_that_was_refused() {
     let check = venue.say("st> /chronicle check").await.text;
     assert!(check.contains("refused a message for good"), "{check}");
     assert!(!check.contains("has been delivered"), "{check}");
+}
+
+#[tokio::test]
+async fn a_new_reader_is_noticed_in_a_log_that_an_older_release_set_up() {
+    let venue = Venue::new().await;
+    venue.rehearse(ALLIES);
+    venue
+        .alter("UPDATE chronicles SET log_readers = NULL")
+        .await;
+    let _bot = venue.start().await;
+    let is_noted =
+        async || (venue.count("chronicles WHERE log_readers NOT NULL").await == 1).then_some(());
+    until("the readers to be noted", is_noted).await;
+    let admit = Change::Admit {
+        channel: LOG.into(),
+        reader: "Narrator".into(),
+        admitted: true,
+    };
+    venue.discord.change(FIRST_SERVER, &admit).unwrap();
+    venue.wait_for("st", "log is waiting").await;
 }

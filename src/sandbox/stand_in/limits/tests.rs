@@ -162,8 +162,10 @@ fn a_mention_in_the_content_needs_allowed_mentions() {
 #[test]
 fn a_form_has_five_inputs_and_45_characters_to_a_title_or_label() {
     let passes = |inputs: usize, title: usize, label: usize| {
-        let row = |id| json!({ "type": 1, "components": [{ "type": 4, "custom_id": x(id), "label": x(label) }] });
-        let json = json!({ "custom_id": "a", "title": x(title), "components": (1..=inputs).map(row).collect_vec() });
+        let input = |id| json!({ "type": 4, "custom_id": x(id), "label": x(label) });
+        let row = |id| json!({ "type": 1, "components": [input(id)] });
+        let rows = (1..=inputs).map(row).collect_vec();
+        let json = json!({ "custom_id": "a", "title": x(title), "components": rows });
         form(&from_value(json).unwrap()).is_ok()
     };
     assert_eq!(
