@@ -4,10 +4,14 @@
 mod draft;
 pub mod form;
 pub mod format1;
+mod import;
+mod story;
 
 pub use draft::*;
 pub use form::Form;
+pub use import::{ImportStep, Importing};
 use serde::{Deserialize, Serialize};
+pub use story::*;
 use strum::{Display, EnumIter, EnumString};
 
 use crate::rules::allies::plan::Effort;
@@ -44,6 +48,8 @@ pub enum Intent {
     /// A button of a request's card. In `/st queue`, the next card of that pile follows.
     Card(CardPress, Option<Pile>),
     Privacy(Privacy),
+    Story(StoryIntent),
+    Import(Box<Importing>, ImportStep),
     /// A button as format 1 stored it. Its names become ids when it is pressed.
     Format1(serde_json::Value),
 }
@@ -85,6 +91,18 @@ pub enum Own {
     Inbox {
         skip: u32,
         part: usize,
+        /// Where each newer page began.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        trail: Vec<(u32, usize)>,
+    },
+    /// What the character has learned: of everyone, or of the rival whom they know by this name.
+    Known {
+        rival: Option<crate::rules::model::Name>,
+        page: usize,
+    },
+    /// What waits for a storyteller's yes or no.
+    Requests {
+        page: usize,
     },
     Orders {
         page: usize,
@@ -123,7 +141,12 @@ pub enum Desk {
     ExportAudit(Filter),
     ExportRoster,
     ExportList,
+    ExportRules,
     ExportTemplate,
+    /// The levels that play has changed since the last import.
+    ExportChanges,
+    /// Asks for the file that is to be brought up to date.
+    ExportGrapevine,
     Board {
         sphere: Option<SphereId>,
     },
@@ -147,6 +170,8 @@ pub enum Guide {
     Claim {
         page: usize,
     },
+    /// A new character, made by menus.
+    Build(form::Builder),
     Rules(Option<Topic>),
     List {
         sphere: Option<SphereId>,
@@ -179,6 +204,8 @@ pub enum Topic {
 pub enum Privacy {
     Explain,
     Mail(Mail),
+    /// Whether to be sent word of uses that lapse and return.
+    Reminders(bool),
     Copy,
     AskToErase,
     Erase,
@@ -199,6 +226,12 @@ pub enum Press {
     Narrate,
     Routine,
     Offer,
+    Ask,
+    Reply,
+    Done,
+    /// Opens the entry that a question is about.
+    Entry,
+    Edit,
 }
 
 impl Intent {
@@ -206,9 +239,12 @@ impl Intent {
     pub fn authority(&self) -> Authority {
         match self {
             Self::Do(command) | Self::Confirm { command, .. } => command.authority(),
-            Self::Preview(_) | Self::Desk(_) | Self::Card(..) | Self::Own(_, Own::Everything) => {
-                Authority::Storyteller
-            }
+            Self::Story(intent) => intent.authority(),
+            Self::Preview(_)
+            | Self::Import(..)
+            | Self::Desk(_)
+            | Self::Card(..)
+            | Self::Own(_, Own::Everything) => Authority::Storyteller,
             Self::Spend { .. }
             | Self::Cancel
             | Self::Own(..)
@@ -229,6 +265,9 @@ impl Intent {
                 Play::While(Condition::Offered { .. }, _) | Play::DropOffer(_)
             ),
             Self::Do(_) | Self::Confirm { .. } => true,
+            Self::Import(_, step) => {
+                matches!(step, ImportStep::Add(_) | ImportStep::Confirm { .. })
+            }
             _ => false,
         }
     }
@@ -236,10 +275,14 @@ impl Intent {
     /// Whether its work can grow with the whole cast or the whole journal.
     pub fn may_take_long(&self) -> bool {
         match self {
-            Self::Preview(_) | Self::Confirm { .. } => true,
+            Self::Preview(_) | Self::Confirm { .. } | Self::Import(..) => true,
             Self::Desk(screen) => matches!(
                 screen,
-                Desk::Board { .. } | Desk::Checkup | Desk::ExportAudit(_) | Desk::ExportRoster
+                Desk::Board { .. }
+                    | Desk::Checkup
+                    | Desk::ExportAudit(_)
+                    | Desk::ExportRoster
+                    | Desk::ExportChanges
             ),
             _ => false,
         }
@@ -248,7 +291,15 @@ impl Intent {
 
 impl Own {
     pub const HOME: Self = Self::Home { page: 0 };
-    pub const INBOX: Self = Self::Inbox { skip: 0, part: 0 };
+    pub const INBOX: Self = Self::Inbox {
+        skip: 0,
+        part: 0,
+        trail: Vec::new(),
+    };
+    pub const KNOWN: Self = Self::Known {
+        rival: None,
+        page: 0,
+    };
 
     /// This screen, for one character.
     pub fn of(self, character: CharacterId) -> Intent {

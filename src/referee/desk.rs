@@ -23,8 +23,11 @@ impl Referee {
             Desk::Audit { filter, trail } => self.audit(id, &game, *filter, trail).await?,
             Desk::Entry { number, page } => self.entry(id, &game, *number, *page).await?,
             Desk::ExportAudit(filter) => self.export_audit(id, &game, *filter).await?,
-            Desk::ExportRoster => self.export_roster(&game).await?,
+            Desk::ExportRoster => self.export_roster(id, &game).await?,
+            Desk::ExportChanges => self.export_changes(id, &game).await?,
+            Desk::ExportGrapevine => crate::words::desk::way_back::needs_file(game.system()),
             Desk::ExportTemplate => super::export::template(&game),
+            Desk::ExportRules => super::export::house_rules(&game),
             Desk::ExportList => super::export::action_list(&game),
             Desk::Board { sphere } => {
                 if let Some(sphere) = sphere {

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use super::Referee;
 use crate::roster::{self, Vocabulary};
 use crate::rules::model::{Game, ListRow};
-use crate::store::Stored;
+use crate::rules::rulebook::HouseRule;
+use crate::store::{ChronicleId, Stored};
+use crate::words::house;
 use crate::words::message::{Message, Tone};
 use crate::words::text::count;
 
@@ -27,6 +29,22 @@ pub(super) fn template(game: &Game) -> Message {
     )
 }
 
+pub(super) fn house_rules(game: &Game) -> Message {
+    let mut rows = vec![["Rule", "Value", "Meaning"].map(String::from).to_vec()];
+    for rule in HouseRule::of(game.system()) {
+        rows.push(vec![
+            rule.to_string(),
+            game.rulebook().value(rule),
+            house::meaning(rule).into(),
+        ]);
+    }
+    let words = format!(
+        "{SEND_BACK} Any other {} chronicle can import it too.",
+        game.system()
+    );
+    exported("House rules", words, "rules.csv", roster::to_csv(rows))
+}
+
 pub(super) fn action_list(game: &Game) -> Message {
     let mut rows = Vec::new();
     for sphere in game.spheres_in_play() {
@@ -35,7 +53,7 @@ pub(super) fn action_list(game: &Game) -> Message {
                 sphere: sphere.id,
                 level: action.level,
                 name: action.name.clone().into(),
-                description: None,
+                description: action.description.clone(),
             });
         }
     }
@@ -50,7 +68,7 @@ pub(super) fn action_list(game: &Game) -> Message {
 
 impl Referee {
     /// With no characters yet, it is the template.
-    pub(super) async fn export_roster(&self, game: &Game) -> Stored<Message> {
+    pub(super) async fn export_roster(&self, id: ChronicleId, game: &Game) -> Stored<Message> {
         if game.characters.count() == 0 {
             return Ok(template(game));
         }
@@ -67,6 +85,7 @@ impl Referee {
             }
             sheets.push(sheet);
         }
+        self.note_export(id, game).await?;
         let words = format!("{}. {SEND_BACK}", count(sheets.len(), "character"));
         Ok(exported(
             "Roster",

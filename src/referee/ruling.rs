@@ -6,19 +6,19 @@ use super::chronicle::Turn;
 use super::{Answered, Referee, Unanswered, Visit, mail};
 use crate::intent::{Draft, Intent};
 use crate::rules;
-use crate::rules::command::Command;
-use crate::rules::desk::Task;
-use crate::rules::facts::{Account, Delivery, History, Refusal};
+use crate::rules::command::{Command, Personal};
+use crate::rules::desk::{Mend, Task};
+use crate::rules::facts::{Account, Delivery, Event, History, Mended, Refusal};
 use crate::rules::ledger::Ruling;
-use crate::rules::model::{CharacterId, EntryId, Game, Kind, Row, Time};
-use crate::rules::views::{Dossier, Quote};
+use crate::rules::model::{CharacterId, EntryId, Game, Kind, Name, Row, Time};
+use crate::rules::views::{Aftermath, Dossier, Quote};
 use crate::store::commit::Commit;
 use crate::store::outbox::Ticket;
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::story::{self, Tense};
-use crate::words::desk::{self, audit};
-use crate::words::message::{Message, Tone};
-use crate::words::player::tap;
+use crate::words::desk::{self, audit, calendar};
+use crate::words::message::{Message, Post, Tone};
+use crate::words::player::{caution, tap};
 use crate::words::refusal;
 
 /// A ruling that sends more than this is a mailing, and yields to others' live results.
@@ -68,7 +68,7 @@ impl Ruled {
     }
 
     /// Tells whether two rulings read the same.
-    fn digest(&self) -> u64 {
+    pub fn digest(&self) -> u64 {
         let story = self.story(Tense::Done);
         let mut hasher = DefaultHasher::new();
         (&story.title, &story.body).hash(&mut hasher);
@@ -84,16 +84,19 @@ pub(super) struct Asked<'a> {
     command: &'a Command,
 }
 
-impl Asked<'_> {
-    fn undoes(self) -> Option<EntryId> {
-        match self.command {
-            Command::Desk {
-                task: Task::Undo { entry },
-                ..
-            } => Some(*entry),
-            _ => None,
+/// The entries that a ruling undoes, the earliest first.
+fn undone_by(ruling: &Ruling) -> Vec<EntryId> {
+    let mut undone = Vec::new();
+    for event in &ruling.events {
+        match event {
+            Event::Undid { entry, .. } => undone.push(*entry),
+            Event::Mended(Mended::UndidChain(chain)) => {
+                undone.extend(chain.iter().map(|(entry, _)| entry))
+            }
+            _ => {}
         }
     }
+    undone
 }
 
 /// A ruling that is committed, and its story as the log has it.
@@ -105,7 +108,26 @@ pub(super) struct Committed {
 impl Referee {
     /// Rules on a command, commits it, and gives its reply.
     pub async fn submit(&self, visit: &Visit, command: &Command) -> Answered<Message> {
-        Ok(self.carry_out(visit, command).await?.reply(visit, command))
+        let committed = self.carry_out(visit, command).await?;
+        let reply = committed.reply(visit, command);
+        let Command::Play { actor, play } = command else {
+            return Ok(reply);
+        };
+        let Ruled { before, ruling, .. } = &committed.ruled;
+        let cautions = Dossier::of(before, visit.caller, *actor, ruling.at)?.cautions(play);
+        let reply = caution::heading(reply, &cautions, *actor);
+        Ok(self.with_open_moves(visit, &ruling.game, reply).await)
+    }
+
+    /// What is done is done, so failing to check its buttons must not hide the reply.
+    async fn with_open_moves(&self, visit: &Visit, game: &Game, reply: Message) -> Message {
+        let Some(id) = visit.chronicle else {
+            return reply;
+        };
+        match self.prune(id, game, visit.caller, reply.clone()).await {
+            Ok(pruned) => pruned.explained(game),
+            Err(_) => reply,
+        }
     }
 
     pub(super) async fn carry_out(&self, visit: &Visit, command: &Command) -> Answered<Committed> {
@@ -161,15 +183,18 @@ impl Referee {
             self.check_not_repeated(visit).await?;
             return Ok(tap::changed(&dossier, draft, shown));
         }
+        let cautions = dossier.cautions(&play);
         let command = &play.by(character);
         let ruled = self.rule(turn.id, &turn.game, visit, command, now).await?;
         let committed = self
             .commit(&mut turn, ruled, Asked { visit, command })
             .await?;
-        Ok(super::answer::with_way_home(
-            committed.reply(visit, command),
-            character,
-        ))
+        drop(turn);
+        let reply = caution::heading(committed.reply(visit, command), &cautions, character);
+        let reply = self
+            .with_open_moves(visit, &committed.ruled.ruling.game, reply)
+            .await;
+        Ok(super::answer::with_way_home(reply, character))
     }
 
     /// Whatever stops a command, one that already went through is told as that.
@@ -199,7 +224,10 @@ impl Referee {
         let mut command = command.clone();
         // An Attack may be named by the entry of its roll.
         if let Command::Desk {
-            task: Task::Lead { entry, .. } | Task::Result { entry, .. },
+            task:
+                Task::Lead { entry, .. }
+                | Task::Result { entry, .. }
+                | Task::Mend(Mend::RollAgain(entry)),
             ..
         } = &mut command
         {
@@ -209,31 +237,54 @@ impl Referee {
             Some(need) => self.store.recall(id, need).await?,
             None => History::default(),
         };
+        let mut game = game.clone();
+        if let Command::Personal(Personal::Claim(_)) = command {
+            game.claimants
+                .insert_mut(visit.person.id, Name::new(&visit.person.name));
+        }
         let ruling = rules::rule(
-            game,
+            &game,
             &history,
             visit.caller,
             &command,
             now,
             &mut self.dice.clone(),
         )?;
-        Ok(Ruled::new(
-            game.clone(),
-            history.rows,
-            ruling,
-            Some(&command),
-        ))
+        Ok(Ruled::new(game, history.rows, ruling, Some(&command)))
     }
 
     async fn commit(&self, turn: &mut Turn, ruled: Ruled, asked: Asked<'_>) -> Answered<Committed> {
         if asked.visit.expired.is_cancelled() {
             return Err(Unanswered::Expired);
         }
+        if !ruled.ruling.makes_history(asked.command) {
+            self.check_not_repeated(asked.visit).await?;
+            self.keep_preference(turn, &ruled.ruling).await?;
+            let story = ruled.story(Tense::Done);
+            return Ok(Committed { ruled, story });
+        }
         let story = self.record(turn, &ruled, Some(asked)).await?;
         Ok(Committed {
             story: story.ok_or(Unanswered::AlreadyDone)?,
             ruled,
         })
+    }
+
+    /// Stores which character a player has switched to, with no entry.
+    async fn keep_preference(&self, turn: &mut Turn, ruling: &Ruling) -> Stored {
+        if ruling.changes.is_empty() {
+            return Ok(());
+        }
+        self.store
+            .write_records(turn.id, &ruling.changes)
+            .await
+            .inspect_err(|_| turn.forget())?;
+        let mut game = turn.game.clone();
+        for change in &ruling.changes {
+            game.insert(change.row().clone());
+        }
+        turn.keep(game);
+        Ok(())
     }
 
     /// Stores a ruling with all its mail, and returns its story; or `None` if it was a repeat.
@@ -250,14 +301,17 @@ impl Referee {
             story = story.footer(audit::signature(ruling.game.newest, by));
         }
         let notices = mail::for_inboxes(ruling);
-        let undoes = asked.and_then(Asked::undoes);
+        let undoes = undone_by(ruling);
+        let posts = self
+            .with_story_posts(turn.id, ruling, &story, desk::posts(ruling, &story))
+            .await?;
         let commit = Commit {
             ruling,
             account: &ruled.account,
             cause: asked.map(|asked| asked.visit.cause.as_str()),
-            undoes,
+            undoes: &undoes,
             notices: &notices,
-            posts: &desk::posts(ruling, &story),
+            posts: &posts,
         };
         let is_new = self
             .store
@@ -268,13 +322,16 @@ impl Referee {
             return Ok(None);
         }
 
-        remember(turn, ruled, undoes.is_some());
+        remember(turn, ruled, !undoes.is_empty());
         let readers = notices.iter().filter_map(|kept| kept.reader);
         let dms = readers.map(|reader| Ticket::dm(turn.id, reader));
         let tickets: Vec<_> = dms.chain([Ticket::log(turn.id)]).collect();
         let is_bulk = ruling.kind == Kind::Close || tickets.len() > MOST_LIVE_LETTERS;
         for ticket in tickets {
             self.wake(if is_bulk { ticket.bulk() } else { ticket });
+        }
+        if posts.iter().any(|post| matches!(post, Post::News(_))) {
+            self.wake(Ticket::news(turn.id));
         }
         Ok(Some(story))
     }
@@ -285,8 +342,17 @@ fn remember(turn: &mut Turn, ruled: &Ruled, was_undo: bool) {
     let mut game = ruled.ruling.game.clone();
     let is_new_period =
         ruled.before.periods.last().map(|period| period.number) != Some(game.period().number);
-    if was_undo || is_new_period {
-        // Another period's records are live now, so the next command loads them.
+    let was_mended = ruled
+        .recalled
+        .iter()
+        .any(|row| matches!(row, Row::Refund(_)))
+        || ruled
+            .ruling
+            .changes
+            .iter()
+            .any(|change| change.after.is_none() && matches!(change.row(), Row::Contact(_)));
+    if was_undo || was_mended || is_new_period {
+        // Other records are live now, so the next command loads them.
         turn.game = game;
         turn.forget();
         return;
@@ -311,7 +377,7 @@ impl Committed {
             .iter()
             .find(|dispatch| dispatch.delivery != Delivery::Mail)
         {
-            return mail::worded(&answer.notice, answer.to, ruling.game.names());
+            return mail::worded(&answer.notice, answer.to, &ruling.game, ruling.game.newest);
         }
         let story = Message {
             tone: Tone::Success,
@@ -327,13 +393,22 @@ impl Committed {
                     title: "The chronicle is set up".into(),
                     ..story
                 }
+                .line(calendar::time_there(
+                    ruling.at,
+                    &ruling.game.settings().zone,
+                ))
                 .lines(warning);
                 if ruling.game.characters.count() > 0 {
                     return set_up;
                 }
-                story::next_steps(set_up, ruling.game.system())
+                let system = ruling.game.system();
+                let choices = calendar::first_choices(system, ruling.game.rulebook());
+                story::next_steps(set_up, system).section("Worth deciding before play", choices)
             }
-            Command::Desk { .. } => story,
+            Command::Desk { task, .. } => {
+                let story = super::story::with_next_steps(story, ruling, task);
+                desk::mending::next_steps(story, &Aftermath::of(task, ruling), ruling.game.names())
+            }
             // A story is never a player's to read.
             Command::Play { .. } | Command::Personal(_) => Message::new(Tone::Success, "Done"),
         }

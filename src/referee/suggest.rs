@@ -86,7 +86,17 @@ impl Referee {
             Vec::new()
         };
         if let Some(found) = suggest::anywhere(typing, &self.manual, system, &zones) {
-            return Ok(found);
+            if typing.wanted != Wanted::Zone {
+                return Ok(found);
+            }
+            let mut meant = suggest::meant_zones(lookup::zones_meant(&typing.text));
+            let others: Vec<_> = found
+                .into_iter()
+                .filter(|zone| !meant.contains(zone))
+                .collect();
+            meant.extend(others);
+            meant.truncate(MENU);
+            return Ok(meant);
         }
         let Some(chronicle) = visit.chronicle.filter(|_| game.is_set_up()) else {
             return Ok(Vec::new());

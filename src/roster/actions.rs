@@ -9,10 +9,10 @@ use super::listing::{Heading, Listing, Record};
 use super::problem::{Problem, excerpt};
 use super::table::Table;
 use super::{Context, Vocabulary, cell};
-use crate::rules::model::{ListRow, MAX_ACTION_LEVEL, MAX_NAME, Name, SphereId, fold};
+use crate::rules::model::{
+    ListRow, MAX_ACTION_LEVEL, MAX_DESCRIPTION, MAX_NAME, Name, SphereId, fold,
+};
 
-/// The longest description of an action, in characters.
-const MAX_DESCRIPTION: usize = 1000;
 /// A first clause that is shorter than this would not tell one action from another.
 const MIN_SHORTENED: usize = 12;
 /// Words that stand in lower case inside a person's name.

@@ -11,12 +11,15 @@ use super::cast::{self, Glossary, Roster};
 use super::findings::{Findings, Question, Remarks};
 use super::listing::Listing;
 use super::problem::{Problem, excerpt, quoted};
-use super::table::{ROWS_SEARCHED, Table};
-use super::{Source, Vocabulary, grapevine};
-use crate::rules::model::{CityId, ListRow, System, fold};
+use super::table::Table;
+use super::{Source, Vocabulary, grapevine, house_rules};
+use crate::rules::model::{CityId, Game, ListRow, System, fold};
+use crate::rules::rulebook::Setting;
 
 /// The heading that a storyteller gives a column to have it passed over.
 const LEFT_OUT: &str = "Leave it out";
+/// Added to such a heading, so that it means nothing.
+pub(super) const LEFT_OUT_MARK: &str = " (left out)";
 
 /// What a table can be.
 #[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,6 +28,8 @@ pub enum SheetKind {
     Roster,
     #[strum(to_string = "an action list")]
     ActionList,
+    #[strum(to_string = "house rules")]
+    HouseRules,
 }
 
 /// What a file says.
@@ -32,6 +37,7 @@ pub enum SheetKind {
 pub enum Contents {
     Roster(Roster),
     ActionList(Vec<ListRow>),
+    HouseRules(Vec<Setting>),
 }
 
 /// The chronicle that a file is read for.
@@ -41,6 +47,18 @@ pub struct Context {
     pub characters: HashSet<String>,
     /// The names on its action list, folded.
     pub actions: HashSet<String>,
+}
+
+impl Context {
+    pub fn of(game: &Game) -> Self {
+        let characters = game.characters.all().map(|character| &character.name);
+        let actions = game.actions.all().map(|action| &action.name);
+        Self {
+            vocabulary: Vocabulary::of(game),
+            characters: characters.map(|name| name.folded().to_owned()).collect(),
+            actions: actions.map(|name| name.folded().to_owned()).collect(),
+        }
+    }
 }
 
 /// What the storyteller has said about a file.
@@ -121,19 +139,13 @@ fn with_chosen_headings<'a>(tables: &'a [Table], choices: &Choices) -> Cow<'a, [
     }
     let mut tables = tables.to_vec();
     for table in &mut tables {
-        for (at, row) in table.rows.iter_mut().enumerate() {
-            // A sideways table has its headings down the first column.
-            let searched = if at < ROWS_SEARCHED {
-                row.cells.len()
-            } else {
-                1
-            };
-            for cell in row.cells.iter_mut().take(searched) {
-                match choices.headings.get(cell) {
-                    Some(meaning) if meaning == LEFT_OUT => *cell = format!("{cell} (left out)"),
-                    Some(meaning) => cell.clone_from(meaning),
-                    None => {}
-                }
+        // Further down, the same words are no heading.
+        let mut unmet = choices.headings.clone();
+        for cell in table.rows.iter_mut().flat_map(|row| &mut row.cells) {
+            match unmet.remove(cell) {
+                Some(meaning) if meaning == LEFT_OUT => *cell = format!("{cell}{LEFT_OUT_MARK}"),
+                Some(meaning) => *cell = meaning,
+                None => {}
             }
         }
     }
@@ -186,6 +198,11 @@ fn read_tables(
         SheetKind::Roster => {
             Contents::Roster(cast::read(&chosen, &glossary, context, choices, findings)?)
         }
+        SheetKind::HouseRules => Contents::HouseRules(house_rules::read(
+            &chosen,
+            context.vocabulary.system,
+            findings,
+        )),
         SheetKind::ActionList => {
             Contents::ActionList(actions::read(&chosen, &context.vocabulary, findings))
         }
@@ -204,6 +221,9 @@ struct Guess {
 impl Guess {
     /// Each kind of sheet is recognised here. Those with the most telling headings come first.
     fn of(table: &Table, glossary: &Glossary, context: &Context) -> Option<Self> {
+        if house_rules::recognises(table) {
+            return Some(Self::sure(SheetKind::HouseRules));
+        }
         if let Some(guess) = Self::of_list(table, glossary, context) {
             return Some(guess);
         }

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::rules::model::{CityId, Field, Game, Measure, Name, SphereId, System, Trait, fold};
+use crate::rules::rulebook::Rulebook;
 
 impl Measure {
     pub fn word(self, system: System) -> &'static str {
@@ -46,6 +47,10 @@ pub struct Vocabulary {
     pub spheres: Vec<(SphereId, Name)>,
     /// The home city comes first.
     pub cities: Vec<(CityId, Name)>,
+    /// Those that the chronicle's own Types have added.
+    pub skills: Vec<Trait>,
+    /// It bounds some of the numbers.
+    pub rulebook: Rulebook,
 }
 
 impl Vocabulary {
@@ -63,9 +68,16 @@ impl Vocabulary {
             .collect();
         Self {
             system: game.system(),
+            skills: game.own_skills(),
+            rulebook: *game.rulebook(),
             spheres,
             cities,
         }
+    }
+
+    /// Every Trait on this chronicle's sheets.
+    pub fn traits(&self) -> impl Iterator<Item = Trait> {
+        Trait::of(self.system).chain(self.skills.iter().copied())
     }
 
     pub fn home(&self) -> CityId {
@@ -114,7 +126,9 @@ impl Vocabulary {
             "standing" => return Ok(Column::Standing),
             _ => {}
         }
-        if let Some(found) = Trait::of(self.system).find(|each| fold(&each.to_string()) == heading)
+        if let Some(found) = self
+            .traits()
+            .find(|each| fold(&each.to_string()) == heading)
         {
             return Ok(Column::Number(Field::Trait(found)));
         }
@@ -228,14 +242,11 @@ impl Vocabulary {
             city: *city,
             measure,
         });
-        Trait::of(self.system)
-            .map(Field::Trait)
-            .chain(held)
-            .collect()
+        self.traits().map(Field::Trait).chain(held).collect()
     }
 
     pub fn range(&self, field: Field) -> RangeInclusive<u32> {
-        field.range(self.system)
+        field.range(self.system, &self.rulebook)
     }
 }
 
@@ -252,6 +263,8 @@ mod tests {
         let spheres = ["Occult", "Law & Enforcement", "Political"];
         Vocabulary {
             system,
+            skills: Vec::new(),
+            rulebook: Rulebook::default(),
             spheres: (1..).map(SphereId).zip(spheres.map(Name::new)).collect(),
             cities: (8..)
                 .map(CityId)

@@ -6,7 +6,7 @@
 use super::facts::{Audience, Bounded, Refusal, Refused, ensure};
 use super::model::{
     Act, ActionId, Authority, Caller, Character, CharacterId, CityId, Field, Game, ListAction,
-    Matter, Measure, PersonId, Place, Request, SphereId, System, Trait,
+    Matter, Measure, PersonId, Place, Request, SphereId, System,
 };
 
 /// Refuses a caller who lacks the authority.
@@ -92,6 +92,7 @@ impl Game {
         self.requests
             .all()
             .filter(move |request| request.verdict.is_none() && request.audience() == whose)
+            .filter(|request| request.conversation().is_none())
     }
 }
 
@@ -118,6 +119,37 @@ impl Game {
         }
     }
 
+    /// G8: those of `targets`, and the hidden NPCs whose names the actor has earned.
+    pub fn targets_of(
+        &self,
+        caller: Caller,
+        actor: Option<CharacterId>,
+    ) -> impl Iterator<Item = &Character> {
+        self.characters
+            .all()
+            .filter(move |character| self.is_within_aim(caller, actor, character))
+    }
+
+    /// One of `targets_of`.
+    pub fn check_target_of(
+        &self,
+        caller: Caller,
+        actor: Option<CharacterId>,
+        target: CharacterId,
+    ) -> Refused<CharacterId> {
+        match self.characters.get(&target) {
+            Some(character) if self.is_within_aim(caller, actor, character) => Ok(target),
+            _ => Err(Refusal::Gone),
+        }
+    }
+
+    fn is_within_aim(&self, caller: Caller, actor: Option<CharacterId>, other: &Character) -> bool {
+        if may_aim_at(caller, other) {
+            return true;
+        }
+        !other.is_retired() && actor.is_some_and(|actor| self.has_earned_name(actor, other.id))
+    }
+
     /// G6: nobody aims at themselves.
     pub fn check_other(
         &self,
@@ -125,7 +157,7 @@ impl Game {
         actor: CharacterId,
         target: CharacterId,
     ) -> Refused<CharacterId> {
-        self.check_target(caller, target)?;
+        self.check_target_of(caller, Some(actor), target)?;
         ensure(target != actor, Refusal::Yourself)?;
         Ok(target)
     }
@@ -151,7 +183,7 @@ impl Game {
     /// A sphere of the system in play.
     pub fn check_sphere(&self, id: SphereId) -> Refused<SphereId> {
         match self.spheres.get(&id) {
-            Some(sphere) if sphere.system == self.system() => Ok(id),
+            Some(sphere) if sphere.system == self.system() && !sphere.removed => Ok(id),
             _ => Err(Refusal::Gone),
         }
     }
@@ -229,7 +261,7 @@ impl Game {
     pub fn check_value(&self, field: Field, value: Option<u32>) -> Refused {
         let system = self.system();
         let on_the_sheet = match field {
-            Field::Trait(name) => Trait::of(system).any(|known| known == name),
+            Field::Trait(name) => self.traits().contains(&name),
             Field::Held {
                 sphere,
                 city,
@@ -241,7 +273,7 @@ impl Game {
             }
         };
         ensure(on_the_sheet, Refusal::Gone)?;
-        let range = field.range(system);
+        let range = field.range(system, self.rulebook());
         if value.is_some_and(|value| !range.contains(&value)) {
             return Err(Refusal::OutOfRange {
                 field: Bounded::Field(self.names().field(system, field)),

@@ -8,13 +8,14 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::command::Personal;
-use super::facts::{Notice, Refusal, Refused, ensure};
+use super::facts::{Audience, Notice, Refusal, Refused, ensure};
 use super::ledger::Ledger;
 use super::model::{
-    CharacterId, Favourite, Game, Kind, Matter, Measure, Name, PersonId, Sheet, System,
+    CharacterId, Favourite, Game, Kind, Matter, Measure, Name, PersonId, Request, RequestId, Sheet,
+    System, Verdict,
 };
 use super::rulebook::AlliesNumbers;
-use super::{desk, limits};
+use super::{desk, influence, limits};
 
 pub(super) fn carry_out(ledger: &mut Ledger, wish: &Personal) -> Refused {
     let person = ledger.caller.person.ok_or(Refusal::NoLongerYours)?;
@@ -22,6 +23,12 @@ pub(super) fn carry_out(ledger: &mut Ledger, wish: &Personal) -> Refused {
         Personal::Create(sheet) => ask_to_create(ledger, person, sheet),
         Personal::Claim(character) => claim(ledger, person, *character),
         Personal::Switch(character) => switch(ledger, person, *character),
+        Personal::Withdraw(request) => withdraw(ledger, person, *request),
+        Personal::Ask {
+            character,
+            concern,
+            text,
+        } => super::story::talk::ask_storytellers(ledger, person, *character, concern, text),
         Personal::Erase => {
             ledger.kind = Kind::Erasure;
             desk::unlink(ledger, person);
@@ -54,6 +61,37 @@ fn switch(ledger: &mut Ledger, person: PersonId, character: CharacterId) -> Refu
     Ok(())
 }
 
+/// G7: whoever asked may take a request back while it waits for a yes or a no. Someone else's
+/// request is refused exactly as one that does not exist.
+fn withdraw(ledger: &mut Ledger, person: PersonId, id: RequestId) -> Refused {
+    let game = ledger.before;
+    let is_theirs = |request: &&Request| match request.audience() {
+        Audience::Person(asker) => asker == person,
+        Audience::Character(character) => game.whose(ledger.caller, Some(character)).is_ok(),
+    };
+    let request = game
+        .requests
+        .get(&id)
+        .filter(is_theirs)
+        .filter(|request| request.awaits_decision())
+        .ok_or(Refusal::RequestGone)?;
+
+    if let Some(character) = request.character {
+        ledger.concerns(character);
+        if let Matter::Assist { order, .. } = request.matter {
+            ensure(!game.is_paused(), Refusal::Paused)?;
+            return influence::sheet::withdraw(ledger, character, order);
+        }
+    }
+    ledger.kind = Kind::Request;
+    ledger.settle(request, Verdict::Lapsed);
+    ledger.acknowledge(
+        request.audience(),
+        Notice::RequestWithdrawn(game.subject(request)),
+    );
+    Ok(())
+}
+
 fn ask_to_create(ledger: &mut Ledger, person: PersonId, sheet: &Sheet) -> Refused {
     let name = limits::name(&sheet.name)?;
     // G1: a clash with a hidden name is left for the storyteller who approves.
@@ -68,10 +106,7 @@ fn ask_to_create(ledger: &mut Ledger, person: PersonId, sheet: &Sheet) -> Refuse
     });
     ensure(!already_asked, Refusal::AlreadyAsked)?;
     check_fields(ledger, sheet)?;
-    match ledger.system() {
-        System::Allies => check_starting_allies(ledger, sheet)?,
-        System::Influence => check_starting_influence(ledger, sheet)?,
-    }
+    check_starting(ledger, sheet)?;
     let sheet = Sheet {
         name: name.into(),
         values: sheet.values.clone(),
@@ -122,6 +157,14 @@ fn check_fields(game: &Game, sheet: &Sheet) -> Refused {
     Ok(())
 }
 
+/// The limits on a new character.
+pub(super) fn check_starting(game: &Game, sheet: &Sheet) -> Refused {
+    match game.system() {
+        System::Allies => check_starting_allies(game, sheet),
+        System::Influence => check_starting_influence(game, sheet),
+    }
+}
+
 /// A13: a new character has only a few Standard Types, each at the first level.
 fn check_starting_allies(game: &Game, sheet: &Sheet) -> Refused {
     let levels = levels_on(sheet);
@@ -149,7 +192,7 @@ fn check_starting_influence(game: &Game, sheet: &Sheet) -> Refused {
         .values
         .iter()
         .filter(|(field, _)| field.place().is_none());
-    if let Some(cap) = traits.filter_map(|(_, value)| *value).sum1() {
+    if let Some(cap) = game.influence_cap(traits.filter_map(|(_, value)| *value).sum1()) {
         let total: u32 = levels.iter().sum();
         ensure(total <= cap, Refusal::OverCap { system, cap })?;
     }

@@ -4,8 +4,8 @@ use futures_util::TryStreamExt;
 use sqlx::{AssertSqlSafe, SqliteConnection};
 
 use super::{ChronicleId, Store, Stored};
-use crate::rules::facts::History;
-use crate::rules::model::{EntryId, Game, Name, Need, RECENT, Row, Time};
+use crate::rules::facts::{Change, History};
+use crate::rules::model::{EntryId, Game, Name, Need, PersonId, RECENT, Row, Time};
 
 /// Some of a table's rows. The condition's `$1` is the chronicle, and `$2` and `$3` are `values`.
 struct Selection<'a> {
@@ -20,10 +20,13 @@ fn live(table: &str) -> String {
     match table {
         "periods" => "number >= $2 - 1".into(),
         "orders" => "period >= $2 - 1".into(),
-        "spends" | "gifts" | "aids" => "period = $2".into(),
-        "placements" | "limits" => "ends > $3".into(),
+        "spends" | "refunds" | "recesses" | "gifts" | "aids" | "leftovers" | "late_levels" => {
+            "period = $2".into()
+        }
+        "placements" | "limits" | "known_blocks" => "ends > $3".into(),
         "requests" => "verdict IS NULL".into(),
         "deeds" => "false".into(),
+        "passages" => "held = 1".into(),
         "leads" => format!("(holder, number) IN ({})", recent("leads")),
         "contacts" => format!(
             "(holder, number) IN ({} UNION
@@ -112,6 +115,17 @@ impl Store {
             }
         }
 
+        let sql = "SELECT p.id, p.name FROM requests r JOIN people p ON p.id = r.person
+                     WHERE chronicle = $1 AND verdict IS NULL AND p.name IS NOT NULL";
+        let claimants: Vec<(u32, String)> = sqlx::query_as(sql)
+            .bind(id)
+            .fetch_all(&mut *reading)
+            .await?;
+        for (person, name) in claimants {
+            game.claimants
+                .insert_mut(PersonId(person), Name::new(&name));
+        }
+
         let sql = "SELECT id, until, name FROM former_names WHERE chronicle = $1";
         let former: Vec<(u32, u32, String)> = sqlx::query_as(sql)
             .bind(id)
@@ -122,6 +136,15 @@ impl Store {
                 .insert_mut((named, EntryId(until)), Name::new(&name));
         }
         Ok(game)
+    }
+
+    /// Writes records that are no part of play, and so of no entry.
+    pub async fn write_records(&self, id: ChronicleId, changes: &[Change]) -> Stored {
+        for write in self.shapes.writes(changes)? {
+            let query = sqlx::query(AssertSqlSafe(write.sql.to_owned()));
+            self.write_unsynced(query.bind(id).bind(write.rows)).await?;
+        }
+        Ok(())
     }
 
     /// The history that a command or a screen has said it needs.
@@ -135,13 +158,27 @@ impl Store {
             Need::NewestContacts(holder, most) => Selection::of("contacts", NEWEST, holder.0, most),
             Need::Deed(entry) => Selection::deed(entry),
             Need::Request(request) => Selection::of("requests", "id = $2", request.0, 0),
+            Need::Scene(scene) => {
+                return Ok(History {
+                    rows: self.recall_scene(id, scene).await?,
+                    ..History::default()
+                });
+            }
             Need::Undo(entry) => {
                 let undoing = self.undoing(id, entry).await?;
                 return Ok(History {
-                    rows: Vec::new(),
                     undoing,
+                    ..History::default()
                 });
             }
+            Need::UndoChain(entry) => {
+                let undoing = self.undoing_chain(id, entry).await?;
+                return Ok(History {
+                    undoing,
+                    ..History::default()
+                });
+            }
+            Need::Past(entry) => return self.recall_past(id, entry).await,
         };
         let mut reading = self.readers.acquire().await?;
         let mut rows = self.read(&mut reading, id, wanted).await?;
@@ -150,12 +187,43 @@ impl Store {
             (Need::Deed(_), Some(Row::Deed(deed))) => deed.traces(),
             _ => None,
         };
+        if let Some(Row::Deed(trace)) = rows.first()
+            && let Some(number) = trace.lead
+        {
+            let followed = Selection::of("leads", NUMBERED, trace.actor.0, number);
+            rows.extend(self.read(&mut reading, id, followed).await?);
+        }
         if let Some(entry) = leads_to {
             rows.extend(self.read(&mut reading, id, Selection::deed(entry)).await?);
         }
+        drop(reading);
+        if let Some(Row::Request(request)) = rows.first()
+            && let Some(scene) = request.scene()
+        {
+            let written = self.passages(id, &[scene]).await?;
+            rows.extend(written.into_iter().map(Row::from));
+        }
         Ok(History {
             rows,
-            undoing: None,
+            ..History::default()
         })
+    }
+
+    /// An entry, with its deed, what was given back for it, and the last close's contacts.
+    async fn recall_past(&self, id: ChronicleId, entry: EntryId) -> Stored<History> {
+        let mut history = Box::pin(self.recall(id, Need::Deed(entry))).await?;
+        history.past = self.past(id, entry).await?;
+
+        let mut reading = self.readers.acquire().await?;
+        let refunds = Selection::of("refunds", "entry = $2", entry.0, 0);
+        history
+            .rows
+            .extend(self.read(&mut reading, id, refunds).await?);
+        let last_month = "month = (SELECT month FROM periods WHERE chronicle = $1 ORDER BY number DESC LIMIT 1 OFFSET 1)";
+        let contacts = Selection::of("contacts", last_month, 0, 0);
+        history
+            .rows
+            .extend(self.read(&mut reading, id, contacts).await?);
+        Ok(history)
     }
 }

@@ -4,6 +4,7 @@ pub mod board;
 pub mod desk;
 pub mod format1;
 pub mod help;
+pub mod house;
 pub mod message;
 pub mod player;
 pub mod refusal;

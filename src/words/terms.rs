@@ -5,7 +5,8 @@ use std::fmt::{self, Display};
 
 use super::text::escape;
 use crate::rules::facts::{Altered, EffectName, EffectView};
-use crate::rules::model::{ActName, AimName, FieldName, Name, Named, System};
+use crate::rules::model::{ActName, AimName, FieldName, Name, Named, PeriodName, System};
+use crate::rules::rulebook::Rulebook;
 
 macro_rules! escaped {
     ($($term:ty),*) => {$(
@@ -125,6 +126,43 @@ impl System {
             Self::Allies => "Type",
             Self::Influence => "category",
         }
+    }
+}
+
+impl Rulebook {
+    /// What an Influence chronicle calls its periods: `month` or `cycle`.
+    pub fn cycle_word(&self) -> &'static str {
+        if self.keeps_calendar_months(self.influence.cycle) {
+            "month"
+        } else {
+            "cycle"
+        }
+    }
+}
+
+impl PeriodName {
+    /// What this period is: a `month` or a `cycle`.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Month(_) => "month",
+            Self::Ending(_) | Self::Begun(_) => "cycle",
+        }
+    }
+
+    /// The name, to start a sentence or a title.
+    pub fn title(self) -> String {
+        capitalised(&super::text::month(self))
+    }
+}
+
+/// A time zone as people know it. The database's own names for offsets have the sign reversed.
+pub fn zone_name(zone: &str) -> String {
+    match zone
+        .strip_prefix("Etc/GMT")
+        .and_then(|hours| hours.parse::<i8>().ok())
+    {
+        Some(west) => format!("UTC{:+}", -west),
+        None => zone.to_owned(),
     }
 }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
-use crate::rules::model::{PersonId, Time};
+use crate::rules::model::{PeriodName, PersonId, Time};
 
 /// Text that shows as it was typed: no formatting, link or mention.
 pub fn escape(text: &str) -> String {
@@ -29,7 +29,52 @@ pub fn escape(text: &str) -> String {
 pub fn quote(text: &str) -> String {
     text.lines()
         .filter(|line| !line.trim().is_empty())
-        .map(|line| format!("> {}", escape(line)))
+        .map(|line| format!("> {}", escape_prose(line)))
+        .join("\n")
+}
+
+/// The web address that the text starts with, if it starts with one. It ends before any character
+/// that could begin formatting or a disguise.
+fn link_at(text: &str) -> Option<&str> {
+    let rest = text
+        .strip_prefix("https://")
+        .or(text.strip_prefix("http://"))?;
+    let is_outside = |c: char| !(c.is_alphanumeric() || "-._~:/?#@!$&'()+,;=%".contains(c));
+    let address = rest.find(is_outside).unwrap_or(rest.len());
+    (address > 0).then(|| &text[..text.len() - rest.len() + address])
+}
+
+/// One line of a player's, as `escape` leaves it but with its links whole. A link shows its own
+/// address, so it can be no disguise.
+fn escape_prose(line: &str) -> String {
+    let mut escaped = String::with_capacity(line.len());
+    let mut done = 0;
+    for (at, _) in line.match_indices("http") {
+        let Some(link) = link_at(&line[at..]).filter(|_| at >= done) else {
+            continue;
+        };
+        escaped += &escape(&line[done..at]);
+        done = at + link.len();
+        // Discord would take the backslash of what follows for part of the address.
+        if line[done..].starts_with(|c: char| !c.is_whitespace()) {
+            escaped += &format!("<{link}>");
+        } else {
+            escaped += link;
+        }
+    }
+    escaped + &escape(&line[done..])
+}
+
+/// A storyteller's words, with their formatting and links. No message of ours pings anyone.
+pub fn rich(text: &str) -> String {
+    text.replace(PERSON, "")
+}
+
+/// The same, set apart from the bot's own words.
+pub fn rich_quote(text: &str) -> String {
+    rich(text)
+        .lines()
+        .map(|line| format!("> {line}"))
         .join("\n")
 }
 
@@ -38,6 +83,16 @@ pub fn plain(markdown: &str, zone: &TimeZone) -> String {
     let mut text = String::with_capacity(markdown.len());
     let mut rest = markdown;
     while let Some(c) = rest.chars().next() {
+        if let Some(link) = link_at(rest.strip_prefix('<').unwrap_or(rest)) {
+            text += link;
+            rest = match rest.strip_prefix('<') {
+                Some(inside) => inside[link.len()..]
+                    .strip_prefix('>')
+                    .unwrap_or(&inside[link.len()..]),
+                None => &rest[link.len()..],
+            };
+            continue;
+        }
         rest = &rest[c.len_utf8()..];
         let stamp = rest
             .strip_prefix("t:")
@@ -148,9 +203,19 @@ pub fn moment(time: Time) -> String {
     format!("<t:{}:f>", time.0)
 }
 
-/// `March 2027`.
-pub fn month(month: Date) -> String {
-    month.strftime("%B %Y").to_string()
+/// A period's name: `March 2027`, or `the cycle ending 10 March`.
+pub fn month(name: PeriodName) -> String {
+    match name {
+        PeriodName::Month(first) => first.strftime("%B %Y").to_string(),
+        PeriodName::Ending(last) => format!("the cycle ending {}", day(last)),
+        PeriodName::Begun(first) => format!("the cycle that began {}", day(first)),
+    }
+}
+
+/// `Wednesday 10 March, 23:59`, by a zone's own clocks.
+pub fn local_time(time: Time, zone: &TimeZone) -> String {
+    let reading = zone.to_datetime(time.timestamp());
+    reading.strftime("%A %-d %B, %H:%M").to_string()
 }
 
 /// `15 March`.
@@ -202,12 +267,17 @@ fn series(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> S
 
 /// Like `and`, but a long list ends "and 40 more".
 pub fn some_of(items: impl IntoIterator<Item = impl Display>, most: usize) -> String {
-    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    if items.len() > most + 1 {
-        let more = items.split_off(most).len();
-        items.push(format!("{more} more"));
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items
+        .by_ref()
+        .take(most + 1)
+        .map(|item| item.to_string())
+        .collect();
+    let unseen = items.count();
+    if unseen > 0 {
+        shown[most] = format!("{} more", unseen + 1);
     }
-    and(items)
+    and(shown)
 }
 
 /// Parts a story into text and people. `escape` drops it, so no user's text can forge one.
@@ -267,6 +337,26 @@ mod tests {
             escape("#1 <@123> [x](https://a.b)"),
             "#1 \\<@123> \\[x\\](https\\://a.b)"
         );
+    }
+
+    #[test]
+    fn a_player_s_link_is_whole_and_no_disguise() {
+        let link = "https://example.com/d/1a_B-c_d/~edit?x=1#top";
+        assert_eq!(
+            quote(&format!("see {link} *now*")),
+            format!("> see {link} \\*now\\*")
+        );
+        assert_eq!(
+            quote(&format!("[bank]({link})")),
+            format!("> \\[bank\\]({link})")
+        );
+        assert_eq!(
+            quote(&format!("**{link}**")),
+            format!("> \\*\\*<{link}>\\*\\*")
+        );
+        for typed in [format!("<{link}> ||{link}||"), "https:// http://`x`".into()] {
+            assert_eq!(plain(&quote(&typed), &TimeZone::UTC), format!("> {typed}"));
+        }
     }
 
     #[test]

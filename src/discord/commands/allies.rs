@@ -5,10 +5,11 @@ use super::choices::Paying;
 use super::{play, text};
 use crate::discord::{Context, Done};
 use crate::referee::Lookup;
+use crate::referee::lookup::number;
 use crate::rules::allies::plan::{Effort, Move, Verb};
 use crate::rules::command::Play;
-use crate::rules::facts::Refused;
-use crate::rules::model::{Source, SphereId, System, Uses};
+use crate::rules::facts::{Numbered, Refused};
+use crate::rules::model::{Route, Source, SphereId, System, Uses};
 use crate::rules::views::Dossier;
 
 /// The options that say how a move is paid for.
@@ -60,7 +61,8 @@ pub async fn make(
 #[poise::command(
     slash_command,
     subcommands(
-        "attempt", "request", "block", "attack", "defend", "brace", "grow", "buy", "combine"
+        "attempt", "request", "block", "attack", "defend", "brace", "grow", "buy", "combine",
+        "share"
     )
 )]
 pub async fn allies(_: Context<'_>) -> Done {
@@ -81,6 +83,7 @@ async fn attempt(
     uses: Option<u32>,
     secret: Option<bool>,
     source: Option<Paying>,
+    #[rename = "note"] _note: Option<String>,
     character: Option<String>,
 ) -> Done {
     let spending = Spending {
@@ -111,11 +114,13 @@ async fn request(
     ctx: Context<'_>,
     r#type: String,
     details: String,
+    #[rename = "note"] _note: Option<String>,
     character: Option<String>,
 ) -> Done {
     play(ctx, character, move |lookup, _| {
         Ok(Play::OffList {
             system: System::Allies,
+            route: Route::default(),
             sphere: lookup.sphere(&r#type)?,
             details: text(&details),
         })
@@ -123,7 +128,7 @@ async fn request(
     .await
 }
 
-/// For two weeks, make one action cost everyone more
+/// For a time, make one action cost everyone more
 ///
 /// `/allies block type:Media action:Growth uses:3`
 #[poise::command(slash_command, custom_data = "ALLIES")]
@@ -167,6 +172,7 @@ async fn attack(
     secret: Option<bool>,
     source: Option<Paying>,
     details: Option<String>,
+    #[rename = "note"] _note: Option<String>,
     character: Option<String>,
 ) -> Done {
     let spending = Spending {
@@ -183,14 +189,14 @@ async fn attack(
     .await
 }
 
-/// For thirty days, add 2 dice a use to every Defense
+/// For a time, add dice to every Defense
 ///
 /// `/allies defend type:Street uses:2`
 #[poise::command(slash_command, custom_data = "ALLIES")]
 async fn defend(
     ctx: Context<'_>,
     r#type: String,
-    #[description = "Uses to spend, for 2 dice each"]
+    #[description = "Uses to spend; each adds dice"]
     #[min = 1]
     #[max = 99]
     uses: u32,
@@ -215,10 +221,12 @@ async fn brace(
     #[min = 0]
     #[max = 99]
     uses: u32,
+    #[description = "Which of your Allies pay; Standard by default"] source: Option<Paying>,
     character: Option<String>,
 ) -> Done {
     play(ctx, character, move |lookup, _| {
         Ok(Play::Brace {
+            source: source.map(Source::from),
             sphere: lookup.sphere(&r#type)?,
             uses: Uses::new(uses)?,
         })
@@ -295,5 +303,19 @@ async fn combine(
             })
         },
     )
+    .await
+}
+
+/// Pass one of your leads to another character, for nothing
+///
+/// `/allies share lead:1 to:Nadia`
+#[poise::command(slash_command, custom_data = "ALLIES")]
+async fn share(ctx: Context<'_>, lead: String, to: String, character: Option<String>) -> Done {
+    play(ctx, character, move |lookup, _| {
+        Ok(Play::Share {
+            lead: number(Numbered::Lead, &lead)?,
+            to: lookup.target(&to)?,
+        })
+    })
     .await
 }

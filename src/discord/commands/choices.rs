@@ -40,10 +40,14 @@ choices! {
         Roster "roster" => Desk::ExportRoster,
         Actions "actions" => Desk::ExportList,
         Audit "audit" => Desk::ExportAudit(Filter::default()),
+        Rules "rules" => Desk::ExportRules,
         Template "template" => Desk::ExportTemplate,
+        Changes "changes" => Desk::ExportChanges,
+        Grapevine "grapevine" => Desk::ExportGrapevine,
     }
     Sorting: Pile {
         Outcomes "outcomes" => Pile::Outcomes,
+        Questions "questions" => Pile::Questions,
         Purchases "purchases" => Pile::Purchases,
         Assists "assists" => Pile::Assists,
         Requests "requests" => Pile::Requests,
@@ -55,6 +59,13 @@ choices! {
         Guard "guard" => Placed::Defend,
         Watch "watch" => Placed::Watch,
         Follow "follow" => Placed::Follow,
+    }
+    Overruling: Option<Outcome> {
+        Success "success" => Some(Outcome::Success),
+        Exceptional "exceptional" => Some(Outcome::Exceptional),
+        Failure "failure" => Some(Outcome::Failure),
+        Blocked "blocked" => Some(Outcome::Blocked),
+        Reroll "reroll" => None,
     }
     Deciding: Outcome {
         Success "success" => Outcome::Success,

@@ -2,10 +2,11 @@
 
 use serenity::all::{Attachment, ChannelId, RoleId};
 
-use super::access::{MANAGER, ST, ST_INFLUENCE};
+use super::access::{MANAGER, ST, ST_ALLIES, ST_INFLUENCE};
 use super::choices::{Exporting, Playing};
 use super::{ask, handle, task, text};
 use crate::discord::request::Incoming;
+use crate::discord::upload::{Purpose, Upload};
 use crate::discord::{Context, Done};
 use crate::intent::Desk;
 use crate::referee::lookup;
@@ -17,8 +18,21 @@ use crate::rules::model::{Level, System};
 #[poise::command(
     slash_command,
     subcommands(
-        "setup", "import", "export", "check", "rule", "action", "rename", "remove", "category",
-        "city", "pause", "resume"
+        "setup",
+        "import",
+        "export",
+        "check",
+        "rule",
+        "deadline",
+        "allies_type",
+        "action",
+        "rename",
+        "remove",
+        "category",
+        "city",
+        "news",
+        "pause",
+        "resume"
     )
 )]
 pub async fn chronicle(_: Context<'_>) -> Done {
@@ -31,7 +45,7 @@ pub async fn chronicle(_: Context<'_>) -> Done {
 #[poise::command(slash_command, custom_data = "MANAGER")]
 async fn setup(
     ctx: Context<'_>,
-    #[description = "Allies has dice and rules at once; Influence has sealed monthly orders"]
+    #[description = "Allies has dice and rules at once; Influence has sealed orders"]
     system: Playing,
     #[description = "Whoever has this role sees every secret"] role: RoleId,
     #[description = "A private channel for the storytellers' log"]
@@ -59,9 +73,19 @@ async fn setup(
 #[poise::command(slash_command, custom_data = "ST")]
 async fn import(
     ctx: Context<'_>,
-    #[description = "CSV, TSV, xlsx, ods, or Grapevine XML"] file: Attachment,
+    #[description = "CSV, TSV, xlsx, ods, or a Grapevine file"] file: Attachment,
+    city: Option<String>,
 ) -> Done {
-    handle(ctx, Incoming::Import(file)).await
+    let purpose = Purpose::Import;
+    handle(
+        ctx,
+        Incoming::File(Box::new(Upload {
+            file,
+            city,
+            purpose,
+        })),
+    )
+    .await
 }
 
 /// Download the roster, the action list, the audit or a blank template
@@ -71,7 +95,21 @@ async fn import(
 async fn export(
     ctx: Context<'_>,
     #[description = "The roster by default"] what: Option<Exporting>,
+    #[description = "For grapevine: the XML file to bring up to date"] file: Option<Attachment>,
+    city: Option<String>,
 ) -> Done {
+    if let (Some(file), None | Some(Exporting::Grapevine)) = (file, what) {
+        let purpose = Purpose::Update;
+        return handle(
+            ctx,
+            Incoming::File(Box::new(Upload {
+                file,
+                city,
+                purpose,
+            })),
+        )
+        .await;
+    }
     ask(
         ctx,
         move |_| Ok(what.map_or(Desk::ExportRoster, Desk::from)),
@@ -98,7 +136,36 @@ async fn rule(ctx: Context<'_>, name: String, value: String) -> Done {
     .await
 }
 
-/// Add to the action list, or change an action's level
+/// Set when this period ends; later ones follow from it
+///
+/// `/chronicle deadline when:"Wed 11:59pm"`
+#[poise::command(slash_command, custom_data = "ST")]
+async fn deadline(
+    ctx: Context<'_>,
+    #[description = "Such as 10 March or Wed 11:59pm, in the chronicle's time zone"] when: String,
+    reason: Option<String>,
+) -> Done {
+    task(ctx, reason, move |lookup| {
+        Ok(Task::Deadline(lookup.deadline(&when)?))
+    })
+    .await
+}
+
+/// Add a Type of Allies, or change the Skills that one rolls
+///
+/// `/chronicle type name:Underworld skills:"Intimidation, Streetwise"`
+#[poise::command(slash_command, custom_data = "ST_ALLIES", rename = "type")]
+async fn allies_type(ctx: Context<'_>, name: String, skills: String) -> Done {
+    task(ctx, None, move |lookup| {
+        Ok(Task::SetType {
+            name: lookup.sphere_name(&name),
+            skills: lookup.skills(&skills)?,
+        })
+    })
+    .await
+}
+
+/// Add to the action list, or change an action's level or description
 ///
 /// `/chronicle action sphere:Media level:2 name:"Buy a horoscope column"`
 #[poise::command(slash_command, custom_data = "ST")]
@@ -110,6 +177,9 @@ async fn action(
     #[max = 10]
     level: u32,
     #[description = "What it is called"] name: String,
+    #[description = "What it does, for players to read; a dash removes it"] description: Option<
+        String,
+    >,
 ) -> Done {
     task(ctx, None, move |lookup| {
         let sphere = lookup.sphere(&sphere)?;
@@ -117,6 +187,7 @@ async fn action(
             sphere,
             level: Level::new(level)?,
             name: lookup.action_name(sphere, &name),
+            description: description.as_deref().map(text),
         })
     })
     .await
@@ -144,13 +215,16 @@ async fn rename(
     .await
 }
 
-/// Take an action off the list; what already names it runs on
+/// Take an action off the list, or remove a Type or category that nobody holds
 ///
 /// `/chronicle remove sphere:Media action:"Kill major news reports"`
 #[poise::command(slash_command, custom_data = "ST")]
-async fn remove(ctx: Context<'_>, sphere: String, action: String) -> Done {
+async fn remove(ctx: Context<'_>, sphere: String, action: Option<String>) -> Done {
     task(ctx, None, move |lookup| {
         let sphere = lookup.sphere(&sphere)?;
+        let Some(action) = action else {
+            return Ok(Task::RemoveSphere(sphere));
+        };
         Ok(Task::RemoveAction {
             sphere,
             action: lookup.listed(sphere, &action)?,
@@ -182,6 +256,19 @@ async fn city(ctx: Context<'_>, name: String, continent: String) -> Done {
         })
     })
     .await
+}
+
+/// Choose the public channel for news, the gazette and announcements
+///
+/// `/chronicle news channel:#general`
+#[poise::command(slash_command, custom_data = "ST")]
+async fn news(
+    ctx: Context<'_>,
+    #[description = "A channel that players read"]
+    #[channel_types("Text", "News")]
+    channel: ChannelId,
+) -> Done {
+    handle(ctx, Incoming::NewsChannel(channel.get())).await
 }
 
 /// Stop every timer, and refuse players' actions

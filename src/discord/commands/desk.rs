@@ -86,7 +86,7 @@ async fn queue(
     ask(ctx, move |_| Ok(Desk::Queue { pile, after: None })).await
 }
 
-/// Preview the month's close, then confirm it
+/// Preview what the orders come to, then confirm the close
 ///
 /// `/st close`
 #[poise::command(slash_command, custom_data = "ST_INFLUENCE")]
@@ -264,10 +264,21 @@ async fn npc(
 ///
 /// `/st retire character:Kyle`
 #[poise::command(slash_command, custom_data = "ST")]
-async fn retire(ctx: Context<'_>, character: String, reason: Option<String>) -> Done {
+async fn retire(
+    ctx: Context<'_>,
+    character: String,
+    reason: Option<String>,
+    #[description = "Keep their name in players' lists"] secret: Option<bool>,
+) -> Done {
     task(ctx, reason, move |lookup| {
+        let character = lookup.character(&character)?;
+        if secret == Some(true) {
+            return Ok(Task::Mend(crate::rules::desk::Mend::RetireSecretly(
+                character,
+            )));
+        }
         Ok(Task::Stand {
-            character: lookup.character(&character)?,
+            character,
             standing: Standing::Retired,
         })
     })

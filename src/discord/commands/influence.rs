@@ -9,7 +9,7 @@ use crate::referee::lookup::number;
 use crate::rules::command::Play;
 use crate::rules::facts::{Numbered, Refused};
 use crate::rules::influence::filing::{Filing, OrderVerb};
-use crate::rules::model::{Actions, Place, SphereId, System};
+use crate::rules::model::{Actions, Place, Route, SphereId, System};
 use crate::rules::views::Dossier;
 
 /// The options that most orders share.
@@ -67,7 +67,7 @@ async fn pursue(
     .await
 }
 
-/// Give this month's sealed orders
+/// Give sealed orders
 #[poise::command(
     slash_command,
     subcommands(
@@ -101,6 +101,7 @@ async fn act(
     aid: Option<u32>,
     city: Option<String>,
     r#in: Option<String>,
+    #[rename = "note"] _note: Option<String>,
     character: Option<String>,
 ) -> Done {
     // An endeavor's price follows from its level.
@@ -130,12 +131,20 @@ async fn request(
     ctx: Context<'_>,
     category: String,
     details: String,
+    city: Option<String>,
+    r#in: Option<String>,
+    #[rename = "note"] _note: Option<String>,
     character: Option<String>,
 ) -> Done {
     play(ctx, character, move |lookup, _| {
+        let place = lookup.place(&category, city)?;
         Ok(Play::OffList {
+            route: Route {
+                city: Some(place.city),
+                venue: lookup.optional(r#in, Lookup::city)?,
+            },
             system: System::Influence,
-            sphere: lookup.sphere(&category)?,
+            sphere: place.sphere,
             details: text(&details),
         })
     })
@@ -175,7 +184,7 @@ async fn block(
     .await
 }
 
-/// Make an Influence harder to Attack this month
+/// Make an Influence harder to Attack at the next close
 ///
 /// `/influence guard category:Health actions:4`
 #[poise::command(slash_command, custom_data = "INFLUENCE")]
@@ -268,7 +277,7 @@ async fn grow(
     file(ctx, character, order, move |_, _, _| Ok(OrderVerb::Grow)).await
 }
 
-/// Make an Influence harder to Trace this month
+/// Make an Influence harder to Trace at the next close
 ///
 /// `/influence conceal category:Health actions:3`
 #[poise::command(slash_command, custom_data = "INFLUENCE")]
@@ -344,17 +353,18 @@ async fn combine(
     ctx: Context<'_>,
     category: String,
     to: String,
-    #[description = "An even number to give"]
+    #[description = "An even number to give; in another city, each costs more"]
     #[min = 1]
     #[max = 99]
     actions: u32,
     city: Option<String>,
+    r#in: Option<String>,
     character: Option<String>,
 ) -> Done {
     let order = TypedOrder {
         category,
         city,
-        venue: None,
+        venue: r#in,
         actions,
         aid: None,
     };
@@ -396,7 +406,7 @@ async fn assist(
     .await
 }
 
-/// Ask a storyteller for your next level, up to 5
+/// Ask a storyteller for your next level
 ///
 /// `/influence buy category:Health`
 #[poise::command(slash_command, custom_data = "INFLUENCE")]
@@ -422,7 +432,7 @@ async fn orders(ctx: Context<'_>, character: Option<String>) -> Done {
     show(ctx, character, Own::Orders { page: 0 }).await
 }
 
-/// Take back an order before the month locks
+/// Take back an order before orders lock
 ///
 /// `/influence withdraw order:2`
 #[poise::command(slash_command, custom_data = "INFLUENCE")]

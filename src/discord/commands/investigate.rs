@@ -24,7 +24,7 @@ pub fn all() -> [Command; 7] {
     ]
 }
 
-/// For a week, be told who tries one action
+/// For a time, be told who tries one action
 ///
 /// `/watch type:Media action:Growth`
 #[poise::command(slash_command, custom_data = "ALLIES")]
@@ -58,7 +58,7 @@ async fn watch(
     .await
 }
 
-/// For a week, be told what one character does in a Type
+/// For a time, be told what one character does in a Type
 ///
 /// `/follow type:Media target:Kyle`
 #[poise::command(slash_command, custom_data = "ALLIES")]

@@ -13,7 +13,7 @@ use super::access::Access;
 use crate::discord::exchange::Exchange;
 use crate::discord::{Command, Context, Host};
 use crate::rules::facts::{Refusal, Refused, ensure};
-use crate::rules::limits::DETAILS;
+use crate::rules::limits::{DETAILS, NARRATION};
 use crate::rules::model::Authority;
 use crate::store::Stored;
 use crate::words::suggest::{Suggestion, Typing, Value, Wanted};
@@ -39,7 +39,15 @@ fn glossary(command: &Command, option: &str) -> (&'static str, Option<Wanted>) {
         ("character switch", "name") => ("One of your characters", Some(Own)),
         ("chronicle rule", "name") => ("The house rule", Some(HouseRule)),
         ("chronicle rule", "value") => ("Its new value", Some(HouseValue)),
+        ("chronicle type", "name") => ("A new Type, or one to change", Some(Sphere)),
+        (_, "skills") => (
+            "One or two, for its Attacks and Defenses; a new one joins the sheet",
+            Some(Skills),
+        ),
         ("chronicle city", "name") => ("A new city, or one to move", Some(City)),
+        ("chronicle import" | "chronicle export", "city") => {
+            ("The city of a visitor's file", Some(City))
+        }
         ("chronicle setup", "city") => ("The name of the home city", None),
         (_, "type") => ("The Type of Allies", Some(Sphere)),
         (_, "category") => ("The category of Influence", Some(Sphere)),
@@ -50,16 +58,20 @@ fn glossary(command: &Command, option: &str) -> (&'static str, Option<Wanted>) {
         }
         ("allies block", "action") => ("The action to Block", Some(Blockable)),
         ("odds", "action") => ("The action to roll", Some(Rolled)),
-        ("chronicle rename" | "chronicle remove", "action") | (_, "endeavor") => {
+        ("chronicle rename" | "chronicle remove" | "story answer", "action") | (_, "endeavor") => {
             ("One from the action list", Some(Listed))
         }
         (_, "action") => ("Which action", Some(Act)),
         ("influence guard", "target") => (
             "Whose Influence to protect; your own by default",
-            Some(Target),
+            Some(Other),
         ),
         (_, "target" | "other") => ("The other character", Some(Other)),
         (_, "to") => ("Who receives it", Some(Other)),
+        (name, "city") if name.starts_with("influence ") => (
+            "The Influence's city, if you hold that category in several",
+            Some(City),
+        ),
         (_, "city") => ("The Influence's city; the home city by default", Some(City)),
         (_, "in") => ("The city where it takes effect, if another", Some(City)),
         (_, "lead") => ("The number of one of your leads", Some(Lead)),
@@ -76,13 +88,29 @@ fn glossary(command: &Command, option: &str) -> (&'static str, Option<Wanted>) {
         (_, "entry") => ("The action's entry", Some(Deed)),
         (_, "field") => ("A roster field, such as Allies (Media)", Some(Field)),
         (_, "kind") => ("A kind of entry", Some(Kind)),
-        (_, "timezone") => ("Where months begin and end; UTC by default", Some(Zone)),
+        (_, "timezone") => (
+            "A city, a name such as Pacific Time, or an offset; UTC by default",
+            Some(Zone),
+        ),
         (_, "continent") => ("Its continent", Some(Continent)),
         (_, "topic") => ("What to read about", Some(Topic)),
         (_, "command") => ("A command to read about", Some(Command)),
+        (name, "details") if name.starts_with("allies ") => (
+            "What you are trying to do. An exceptional Watch or Follow can read it",
+            None,
+        ),
+        ("allies use" | "allies request" | "allies attack", "details") => (
+            "What you are trying to do; an exceptional Watch or Follow can overhear it",
+            None,
+        ),
         (_, "details") => ("What you are trying to do, for the storytellers", None),
+        (_, "note") => (
+            "For the storytellers alone; nobody can ever overhear it",
+            None,
+        ),
+        (_, "text") => ("The words; leave them out to write in a form", None),
         (_, "uses") => ("Uses to spend; each beyond the cost adds a die", None),
-        (_, "secret") => ("Hide your hand, for 2 dice", None),
+        (_, "secret") => ("Hide your hand, at a cost in dice", None),
         (_, "source") => ("Which of your Allies pay", None),
         (_, "actions") => ("How strong it is; at home, also its price", None),
         (_, "aid") => ("How much of the price aid pays", None),
@@ -92,7 +120,7 @@ fn glossary(command: &Command, option: &str) -> (&'static str, Option<Wanted>) {
 }
 
 fn is_prose(option: &str) -> bool {
-    matches!(option, "details" | "reason")
+    matches!(option, "description" | "details" | "note" | "reason")
 }
 
 fn is_text(option: &poise::CommandParameter<Host, Infallible>) -> bool {
@@ -112,7 +140,9 @@ pub fn describe(command: &mut Command) {
     for option in &mut options {
         let (meaning, wanted) = glossary(command, &option.name);
         option.description.get_or_insert(meaning.into());
-        if is_prose(&option.name) {
+        if option.name == "text" {
+            option.type_setter = Some(text_up_to::<NARRATION>);
+        } else if is_prose(&option.name) {
             option.type_setter = Some(text_up_to::<DETAILS>);
         } else if is_text(option) {
             option.type_setter = Some(text_up_to::<NAMING>);
@@ -129,7 +159,9 @@ pub fn describe(command: &mut Command) {
 pub fn check_lengths(options: &[ResolvedOption]) -> Refused {
     for option in options {
         if let ResolvedValue::String(typed) = option.value {
-            let most = if is_prose(option.name) {
+            let most = if option.name == "text" {
+                NARRATION
+            } else if is_prose(option.name) {
                 DETAILS
             } else {
                 NAMING

@@ -1,11 +1,11 @@
 //! The overrides of `/st` that go beyond numbers.
 
 use super::access::{ST, ST_ALLIES, ST_INFLUENCE};
-use super::choices::{Deciding, Granting};
+use super::choices::{Deciding, Granting, Overruling};
 use super::task;
 use crate::discord::{Command, Context, Done};
 use crate::referee::{Lookup, lookup};
-use crate::rules::desk::{Placed, Placing, Task};
+use crate::rules::desk::{Mend, Placed, Placing, Task};
 use crate::rules::facts::Numbered;
 use crate::rules::model::{Actions, Days, Dice, Outcome, System, Uses};
 
@@ -96,7 +96,7 @@ async fn end(ctx: Context<'_>, character: String, effect: String, reason: Option
     .await
 }
 
-/// Give the month or period more days
+/// Give this period more days
 ///
 /// `/st extend days:3`
 #[poise::command(slash_command, custom_data = "ST")]
@@ -116,7 +116,7 @@ async fn extend(
     .await
 }
 
-/// Pass over this month's end; orders carry on
+/// Pass over this period's end; orders carry on
 ///
 /// `/st skip`
 #[poise::command(slash_command, custom_data = "ST")]
@@ -138,7 +138,7 @@ async fn lead(ctx: Context<'_>, character: String, entry: String, reason: Option
     .await
 }
 
-/// Lift a character's lock-out and weekly limits
+/// Lift a character's lock-out, and their waits to Attack or buy
 ///
 /// `/st lift character:Kyle sphere:Street`
 #[poise::command(slash_command, custom_data = "ST_ALLIES")]
@@ -187,21 +187,45 @@ async fn window(ctx: Context<'_>, entry: String, reason: Option<String>) -> Done
     .await
 }
 
-/// Change an action's result
+/// Change the result of an action or an order, or roll it again
 ///
 /// `/st result entry:12 outcome:success`
-#[poise::command(slash_command, custom_data = "ST_ALLIES")]
+#[poise::command(slash_command, custom_data = "ST")]
 async fn result(
     ctx: Context<'_>,
     entry: String,
-    #[description = "The new result"] outcome: Deciding,
+    #[description = "The new result"] outcome: Overruling,
     reason: Option<String>,
+    #[description = "Whose order, if the entry holds several"] character: Option<String>,
+    #[description = "The number of that order"] order: Option<String>,
 ) -> Done {
+    task(ctx, reason, move |lookup| {
+        let entry = lookup::entry(&entry)?;
+        let Some(outcome) = Option::<Outcome>::from(outcome) else {
+            return Ok(Task::Mend(Mend::RollAgain(entry)));
+        };
+        if lookup.public.system() == System::Allies {
+            return Ok(Task::Result { entry, outcome });
+        }
+        Ok(Task::Mend(Mend::Order {
+            entry,
+            character: lookup.optional(character, Lookup::character)?,
+            order: order
+                .map(|order| lookup::number(Numbered::Order, &order))
+                .transpose()?,
+            succeeds: outcome.succeeded(),
+        }))
+    })
+    .await
+}
+
+/// Give back the uses that an entry spent, even after a refresh
+///
+/// `/story refund entry:12`
+#[poise::command(slash_command, custom_data = "ST_ALLIES")]
+pub async fn refund(ctx: Context<'_>, entry: String, reason: Option<String>) -> Done {
     task(ctx, reason, move |_| {
-        Ok(Task::Result {
-            entry: lookup::entry(&entry)?,
-            outcome: outcome.into(),
-        })
+        Ok(Task::Mend(Mend::Refund(lookup::entry(&entry)?)))
     })
     .await
 }

@@ -98,6 +98,7 @@ fn a_quote_changes_with_the_price_and_the_pool_and_not_with_a_name() {
         sphere: media,
         level: Level::new(5).unwrap(),
         name: "Bribe".into(),
+        description: None,
     });
     assert!(matches!(quote(&table), Ok(Quote::Move { level: 5, .. })));
     table.arrange(Task::RemoveAction {

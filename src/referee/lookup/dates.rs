@@ -1,41 +1,14 @@
-//! Days and time zones, as people type them.
+//! Past days, as people type them.
 
 use jiff::ToSpan;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
-use super::typed::unquoted;
-use crate::roster::zones;
-use crate::rules::facts::{Noun, Refusal, Refused};
-use crate::rules::model::{DAY, HOUR, Time, WEEK, fold, nearest};
+use crate::rules::facts::{Refusal, Refused};
+use crate::rules::model::{DAY, HOUR, Time, WEEK, fold};
 
-const NUMBERED_MONTHS: [&str; 3] = ["%Y %m %d", "%d %m %Y", "%m %d %Y"];
-const NAMED_MONTHS: [&str; 4] = ["%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"];
-
-/// The IANA name of `America/New_York`, `america/new york` or, where only one zone ends so,
-/// `New York`.
-pub fn zone(typed: &str) -> Refused<String> {
-    let typed = unquoted(typed);
-    let wanted = fold(typed).replace(' ', "_");
-    if let Ok(zone) = TimeZone::get(&wanted)
-        && let Some(name) = zone.iana_name()
-    {
-        return Ok(name.to_owned());
-    }
-    let zones = zones();
-    let by_city: Vec<_> = zones
-        .iter()
-        .filter(|zone| zone.folded().rsplit('/').next() == Some(&wanted))
-        .collect();
-    match by_city[..] {
-        [only] => Ok(only.as_str().to_owned()),
-        _ => Err(Refusal::unknown(
-            Noun::Zone,
-            typed,
-            nearest(&wanted, &zones),
-        )),
-    }
-}
+pub(super) const NUMBERED_MONTHS: [&str; 3] = ["%Y %m %d", "%d %m %Y", "%m %d %Y"];
+pub(super) const NAMED_MONTHS: [&str; 4] = ["%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"];
 
 /// The start of a past day, or the moment that a span such as `7d` reaches back to.
 pub fn read_since(typed: &str, now: Time, zone: &TimeZone) -> Refused<Time> {
@@ -76,7 +49,7 @@ fn days_meant(folded: &str, today: Date) -> Vec<Date> {
     days
 }
 
-fn parse(formats: &[&str], text: &str) -> Vec<Date> {
+pub(super) fn parse(formats: &[&str], text: &str) -> Vec<Date> {
     formats
         .iter()
         .filter_map(|format| Date::strptime(format, text).ok())
@@ -84,7 +57,7 @@ fn parse(formats: &[&str], text: &str) -> Vec<Date> {
         .collect()
 }
 
-fn without_ordinal(word: &str) -> &str {
+pub(super) fn without_ordinal(word: &str) -> &str {
     let number = ["st", "nd", "rd", "th"]
         .iter()
         .find_map(|ending| word.strip_suffix(ending));

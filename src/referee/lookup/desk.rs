@@ -4,27 +4,37 @@ use strum::IntoEnumIterator;
 
 use super::Lookup;
 use super::dates::read_since;
+use super::deadline::read_deadline;
 use super::typed::{find, spellings, spellings_or_label, unknown, unquoted};
 use crate::intent::Press;
-use crate::roster::{CONTINENTS, read_number};
+use crate::roster::{CONTINENTS, Column, read_number};
 use crate::rules::desk::{Answer, Offered};
-use crate::rules::facts::{Needed, Noun, Refusal, Refused, ensure};
-use crate::rules::model::{Kind, Level, Matter, Name, RequestId, SphereId, Time, fold};
-use crate::rules::rulebook::{HouseRule, Setting};
+use crate::rules::facts::{Misfit, Needed, Noun, Refusal, Refused};
+use crate::rules::model::{
+    Field, Kind, Level, MAX_NAME, Matter, Name, RequestId, SphereId, Time, Trait, fold,
+};
+use crate::rules::rulebook::{Deadline, HouseRule, Setting};
+use crate::rules::story::Prose;
 use crate::words::player::forms::unnamed_favour;
+use crate::words::text::clip;
 
 impl Lookup<'_> {
     /// A house rule of the system in play.
     pub fn house_rule(&self, typed: &str) -> Refused<HouseRule> {
         let system = self.public.system();
         let readings = spellings_or_label(typed);
-        let Some(rule) = readings.iter().copied().find_map(HouseRule::named) else {
+        let named: Vec<_> = readings
+            .iter()
+            .copied()
+            .flat_map(HouseRule::named)
+            .collect();
+        if named.is_empty() {
             let rules = HouseRule::of(system);
             let names: Vec<Name> = rules.map(|rule| Name::new(&rule.to_string())).collect();
             return Err(unknown(Noun::HouseRule, &readings, &names));
-        };
-        ensure(rule.system() == system, Refusal::OtherDesk(system))?;
-        Ok(rule)
+        }
+        let rule = named.into_iter().find(|rule| rule.applies(system));
+        rule.ok_or(Refusal::OtherDesk(system))
     }
 
     /// A house rule, with its new value.
@@ -32,6 +42,42 @@ impl Lookup<'_> {
         let rule = self.house_rule(rule)?;
         rule.read(unquoted(value))
             .ok_or(Refusal::HouseRuleValue(rule))
+    }
+
+    /// When a period is to end, in the chronicle's zone.
+    pub fn deadline(&self, typed: &str) -> Refused<Deadline> {
+        read_deadline(unquoted(typed), self.public.now(), &self.public.zone())
+    }
+
+    /// The name of a sphere to add, or of one that is there already.
+    pub fn sphere_name(&self, typed: &str) -> String {
+        match self.sphere(typed) {
+            Ok(sphere) => self.public.sphere_name(sphere).into(),
+            Err(_) => unquoted(typed).to_owned(),
+        }
+    }
+
+    /// `Intimidation, Streetwise`, or the same with `or`, `and` or a slash.
+    pub fn skills(&self, typed: &str) -> Refused<Vec<Trait>> {
+        let listed = fold(unquoted(typed))
+            .replace(" or ", ",")
+            .replace(" and ", ",");
+        let names = listed.split([',', '/', ';', '+']).map(str::trim);
+        names
+            .filter(|name| !name.is_empty())
+            .map(|name| self.skill(name))
+            .collect()
+    }
+
+    /// A Skill may share its name with a Type, as Occult does, but with no other heading.
+    fn skill(&self, name: &str) -> Refused<Trait> {
+        let words = self.vocabulary();
+        let is_other_heading = match words.column(name) {
+            Ok(Column::Number(Field::Trait(_))) | Err(_) => false,
+            Ok(_) => words.sphere(name).is_none(),
+        };
+        let skill = Trait::skill(name).filter(|_| !is_other_heading);
+        Ok(skill.ok_or_else(|| Misfit::NotASkill(Name::new(&clip(name, MAX_NAME))))?)
     }
 
     pub fn continent(&self, typed: &str) -> Refused<Name> {
@@ -97,7 +143,13 @@ impl Lookup<'_> {
         Ok(match press {
             Press::Approve => Answer::Approve,
             Press::Routine => Answer::Routine,
-            Press::Narrate => Answer::Narrate(text(0)),
+            Press::Narrate => Answer::NarrateWithNews(Prose {
+                text: text(0),
+                news: typed.get(1).cloned(),
+            }),
+            Press::Ask | Press::Reply => Answer::Say(text(0)),
+            Press::Done => Answer::Done,
+            Press::Entry | Press::Edit => return Err(Refusal::WrongAnswer),
             Press::Decline => Answer::Decline(text(0)),
             Press::Offer => Answer::Offer(self.offered(request, &text(0), &text(1))?),
         })

@@ -5,14 +5,16 @@
 
 mod actions;
 mod dates;
+mod deadline;
 mod desk;
+mod zones;
 
 mod sheets;
 pub mod typed;
 
-pub use dates::zone;
 pub use sheets::BoxOf;
 use typed::{find, spellings, spellings_or_label};
+pub use zones::{zone, zones_meant};
 
 use crate::intent::{Topic, Who};
 use crate::roster::Vocabulary;
@@ -35,6 +37,14 @@ impl<'a> Lookup<'a> {
         Self {
             public: Public::of(game, caller, now),
             desk: caller.is_storyteller().then_some(game),
+        }
+    }
+
+    /// The same door, with the names that one character has earned (G8) and their own cities (I1).
+    pub fn as_seen_by(&self, actor: &Dossier<'a>) -> Self {
+        Self {
+            public: actor.public,
+            desk: self.desk,
         }
     }
 
@@ -83,10 +93,11 @@ impl<'a> Lookup<'a> {
         let words = self.vocabulary();
         let readings = spellings_or_label(typed);
         let found = readings.iter().find_map(|reading| words.sphere(reading));
-        found.ok_or_else(|| {
-            let names = words.spheres.iter().map(|(_, name)| name);
-            typed::unknown(Noun::Sphere(words.system), &readings, names)
-        })
+        if let Some(sphere) = found {
+            return Ok(sphere);
+        }
+        let names = words.spheres.iter().map(|(id, name)| (name, *id));
+        find(Noun::Sphere(words.system), &readings, names)
     }
 
     pub fn city(&self, typed: &str) -> Refused<CityId> {
@@ -94,13 +105,13 @@ impl<'a> Lookup<'a> {
         find(Noun::City, &spellings(typed), cities)
     }
 
-    /// A sphere in the named city, or in the home city.
+    /// A sphere in the named city, or in the usual one.
     pub fn place(&self, sphere: &str, city: Option<String>) -> Refused<Place> {
         let sphere = self.sphere(sphere)?;
         let city = self.optional(city, Self::city)?;
         Ok(Place {
             sphere,
-            city: city.unwrap_or(self.public.home_city()),
+            city: city.unwrap_or_else(|| self.public.usual_city(sphere)),
         })
     }
 
@@ -116,6 +127,8 @@ impl<'a> Lookup<'a> {
         let spheres = self.public.spheres().into_iter();
         Vocabulary {
             system: self.public.system(),
+            skills: self.public.own_skills(),
+            rulebook: *self.public.rulebook(),
             spheres: spheres
                 .map(|sphere| (sphere.id, sphere.name.clone()))
                 .collect(),

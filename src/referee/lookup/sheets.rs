@@ -2,7 +2,7 @@
 
 use super::Lookup;
 use super::typed::{spellings, unknown, unquoted};
-use crate::roster::{Column, Unknown, read_number};
+use crate::roster::{Column, Unknown, items, read_number};
 use crate::rules::desk::Edit;
 use crate::rules::facts::{Bounded, Noun, Refusal, Refused};
 use crate::rules::model::{Field, FieldName, MAX_NAME, Measure, Name, Place, Standing};
@@ -33,17 +33,20 @@ impl Lookup<'_> {
     /// Reads a form's box, such as `Manipulation 3, Media: ●●`.
     pub fn values(&self, typed: &str, holds: BoxOf) -> Refused<Vec<(Field, Option<u32>)>> {
         let mut values = Vec::new();
-        for part in parts(unquoted(typed)) {
-            let heading = part.trim_end_matches(|c: char| c.is_ascii_digit() || "●•○ ".contains(c));
-            let number = match part[heading.len()..].trim() {
-                "" if holds == BoxOf::Holdings => "1",
-                "" => "?",
-                number => number,
+        for item in items(unquoted(typed)) {
+            let number = match (&item.amount, holds) {
+                (Some(amount), _) => amount,
+                (None, BoxOf::Holdings) => "1",
+                (None, BoxOf::Fields) => "?",
             };
-            let heading = heading.trim_end_matches([':', '=', ' ']);
+            // A form has no use for a note, so what is in brackets must be part of the field.
+            let heading = match &item.note {
+                Some(note) => format!("{} ({note})", item.label),
+                None => item.label.clone(),
+            };
             let field = self
-                .field(heading, holds)
-                .map_err(|why| unreadable(part, why))?;
+                .field(&heading, holds)
+                .map_err(|why| unreadable(&item.typed(), why))?;
             values.push((field, self.value(field, number)?));
         }
         Ok(values)
@@ -89,7 +92,7 @@ impl Lookup<'_> {
 
     /// A number that the field can hold. `None` blanks it.
     fn value(&self, field: Field, typed: &str) -> Refused<Option<u32>> {
-        let range = field.range(self.public.system());
+        let range = field.range(self.public.system(), self.public.rulebook());
         match read_number(typed) {
             Some(value) if value.is_none_or(|value| range.contains(&value)) => Ok(value),
             _ => Err(Refusal::OutOfRange {
@@ -117,24 +120,6 @@ impl Lookup<'_> {
             city: is_away.then_some(self.public.city(place.city)?.name.clone()),
         })
     }
-}
-
-/// The values in a box. On a phone the commas get left out, so a space after a number parts two
-/// values as well.
-fn parts(typed: &str) -> impl Iterator<Item = &str> {
-    let mut brackets = 0;
-    let mut after_number = false;
-    let is_break = move |c: char| {
-        brackets += i32::from(c == '(') - i32::from(c == ')');
-        let separates = matches!(c, ',' | ';') || (c == ' ' && after_number);
-        after_number = c.is_ascii_digit();
-        c == '\n' || (brackets == 0 && separates)
-    };
-    let is_blank = |part: &str| read_number(part) == Some(None);
-    typed
-        .split(is_break)
-        .map(str::trim)
-        .filter(move |part| !is_blank(part))
 }
 
 fn unreadable(part: &str, why: Refusal) -> Refusal {

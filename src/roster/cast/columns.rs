@@ -7,8 +7,9 @@ use super::header::{Block, Headed};
 use super::label;
 use crate::roster::findings::Findings;
 use crate::roster::problem::{Problem, excerpt};
+use crate::roster::reading::LEFT_OUT_MARK;
 use crate::roster::{Vocabulary, cell, items};
-use crate::rules::model::{Field, Measure, Standing, System, Trait, fold};
+use crate::rules::model::{Field, Measure, Standing, System, fold};
 
 /// "Bureaucracy" is this like "Bureaucratic"; "Stealth" is less like "Health".
 const LIKENESS: f64 = 0.75;
@@ -146,6 +147,9 @@ fn report_gap(
     vocabulary: &Vocabulary,
     findings: &mut Findings,
 ) {
+    if heading.own.ends_with(LEFT_OUT_MARK) {
+        return findings.ignore(heading.own);
+    }
     findings.doubt(heading.own);
     let lacks_sphere = format!("This chronicle has no such {}.", vocabulary.sphere_word());
     let holds_levels = holds_levels(block, heading.column, vocabulary);
@@ -199,7 +203,7 @@ fn may_be_sphere(heading: &str) -> bool {
 
 fn near_miss(heading: &str, vocabulary: &Vocabulary) -> Option<String> {
     let heading = fold(&excerpt(heading));
-    let traits = Trait::of(vocabulary.system).map(|which| which.to_string());
+    let traits = vocabulary.traits().map(|which| which.to_string());
     let spheres = vocabulary
         .spheres
         .iter()

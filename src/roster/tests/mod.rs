@@ -15,6 +15,8 @@ fn vocabulary(system: System) -> Vocabulary {
     let spheres = ["Media", "Occult", "Law & Enforcement", "Political"];
     Vocabulary {
         system,
+        skills: Vec::new(),
+        rulebook: Default::default(),
         spheres: (1..).map(SphereId).zip(spheres.map(Name::new)).collect(),
         cities: (1..)
             .map(CityId)

@@ -8,7 +8,7 @@ use crate::rules::facts::{
 };
 use crate::rules::model::{
     Bar, Character, GameTime, HOUR, Limit, ListAction, Matter, Names, Order, Place, Request, Row,
-    Verdict,
+    Sphere, Verdict,
 };
 use crate::rules::rulebook::{HouseRule, Rulebook};
 
@@ -27,6 +27,7 @@ pub fn amendments(account: &Account, changes: &[Change], names: Names) -> Vec<Am
             (Some(Row::Rulebook(was)), Some(Row::Rulebook(is)), _) => {
                 amendments.extend(reader.house_rules(was, is));
             }
+            (_, Some(Row::ListAction(is)), _) => amendments.extend(reader.list_action(change, is)),
             _ => amendments.extend(reader.amendment(change)),
         }
     }
@@ -75,6 +76,8 @@ fn recast(change: &Change, character: &Character) -> Recast {
         Recast::Renamed {
             from: was.name.clone(),
         }
+    } else if same_player && is.lingers {
+        Recast::RetiredSecretly
     } else if same_player && is.is_retired() {
         Recast::Retired
     } else {
@@ -90,6 +93,23 @@ fn casting(character: &Character) -> Casting {
         standing: character.standing,
         player: character.player,
         hint: character.hint.clone(),
+    }
+}
+
+fn sphere(was: Option<&Sphere>, is: &Sphere) -> Amendment {
+    let name = is.name.clone();
+    match was.filter(|was| !was.removed) {
+        _ if is.removed => Amendment::SphereRemoved(name),
+        Some(was) if was.name != is.name => Amendment::SphereRenamed {
+            from: was.name.clone(),
+            to: name,
+        },
+        _ if is.skills.is_empty() => Amendment::Put(RecordView::Sphere(name)),
+        was => Amendment::TypeSet {
+            name,
+            skills: is.skills.clone(),
+            former: was.map(|was| was.skills.clone()),
+        },
     }
 }
 
@@ -126,13 +146,31 @@ impl ChangeReader<'_> {
             .collect()
     }
 
+    /// A description has a line of its own, and may be all that changed.
+    fn list_action(&self, change: &Change, is: &ListAction) -> Vec<Amendment> {
+        let was = match &change.before {
+            Some(Row::ListAction(was)) => Some(was),
+            _ => None,
+        };
+        let mut amendments = Vec::new();
+        if was.is_none_or(|was| was.listed != is.listed || listed_as(was) != listed_as(is)) {
+            amendments.extend(self.amendment(change));
+        }
+        if was.and_then(|was| was.description.as_ref()) != is.description.as_ref() {
+            amendments.push(Amendment::Described {
+                sphere: self.names.sphere(is.sphere),
+                action: is.name.clone(),
+                description: is.description.clone(),
+            });
+        }
+        amendments
+    }
+
     fn amendment(&self, change: &Change) -> Option<Amendment> {
         let names = self.names;
         let amendment = match (&change.before, &change.after) {
-            (Some(Row::Sphere(was)), Some(Row::Sphere(is))) => Amendment::SphereRenamed {
-                from: was.name.clone(),
-                to: is.name.clone(),
-            },
+            (Some(Row::Sphere(was)), Some(Row::Sphere(is))) => sphere(Some(was), is),
+            (None, Some(Row::Sphere(is))) => sphere(None, is),
             (Some(Row::ListAction(was)), Some(Row::ListAction(is))) if was.listed && is.listed => {
                 Amendment::ActionEdited {
                     sphere: names.sphere(is.sphere),
@@ -155,6 +193,7 @@ impl ChangeReader<'_> {
             (Some(Row::Request(was)), None) if was.is_queued() => {
                 Amendment::Unqueued(petition(was, names))
             }
+            (Some(Row::Recess(_)), None) => Amendment::Put(RecordView::Recess(false)),
             (Some(Row::Pause(_)), None) => Amendment::Unpaused,
             (Some(Row::Period(_)), None) => Amendment::PeriodRestored {
                 system: self.account.system,
@@ -223,6 +262,12 @@ impl ChangeReader<'_> {
                 recipient: names.character(gift.recipient),
                 uses: gift.uses,
             },
+            Row::Refund(refund) => RecordView::Refund {
+                character: names.character(refund.character),
+                sphere: names.sphere(refund.sphere),
+                uses: refund.uses,
+            },
+            Row::Recess(_) => RecordView::Recess(true),
             Row::Brace(brace) => RecordView::Brace {
                 character: names.character(brace.character),
                 sphere: names.sphere(brace.sphere),
@@ -273,10 +318,19 @@ impl ChangeReader<'_> {
                 named: contact.named,
             },
             Row::Character(_)
+            | Row::EarnedName(_)
+            | Row::KnownBlock(_)
+            | Row::LateLevel(_)
+            | Row::Imported(_)
+            | Row::Passage(_)
+            | Row::StockAnswer(_)
+            | Row::Clipping(_)
+            | Row::NewsChannel(_)
             | Row::Score(_)
             | Row::Holding(_)
             | Row::Spend(_)
             | Row::Rulebook(_)
+            | Row::Leftover(_)
             | Row::Deed(_) => return None,
         };
         Some(view)

@@ -14,10 +14,10 @@ pub(super) fn of(before: &Game, ruling: &Ruling) -> Option<Backdrop> {
         return None;
     }
     let system = before.system();
-    let standard = Rulebook::default();
+
     let house_rules = HouseRule::of(system)
         .map(|rule| before.rulebook().setting(rule))
-        .filter(|setting| *setting != standard.setting(setting.rule()));
+        .filter(|setting| !setting.is_standard());
     let sheets = principals(ruling)
         .filter(|character| before.characters.get(character).is_some())
         .map(|character| snapshot(before, character));
@@ -75,7 +75,11 @@ fn snapshot(game: &Game, character: CharacterId) -> SheetSnapshot {
 impl SheetSnapshot {
     /// Its numbers in the roster's order, with the blank Traits put back.
     pub fn values(&self, system: System) -> Vec<(Field, Option<u32>)> {
-        let traits = Trait::of(system).map(|name| {
+        let own_skills = self
+            .traits
+            .keys()
+            .filter(|name| matches!(name, Trait::Own(_)));
+        let traits = Trait::of(system).chain(own_skills.copied()).map(|name| {
             let score = self.traits.get(&name).copied().or(name.blank());
             (Field::Trait(name), score)
         });

@@ -3,9 +3,9 @@
 use super::tally::edited_characters;
 use super::{amendments, petition, request_made};
 use crate::rules::command::Command;
-use crate::rules::desk::Task;
+use crate::rules::desk::{Mend, Task};
 use crate::rules::facts::{
-    Account, AimView, Amendment, Change, Event, Headline, Label, OrderView, RecordView,
+    Account, AimView, Amendment, Change, Event, Headline, Label, OrderView, RecordView, StoryEvent,
 };
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{Game, Kind, Names, Row, Standing, System};
@@ -80,7 +80,10 @@ fn of_event(game: &Game, event: &Event) -> Option<Headline> {
             entry: *entry,
             of: Box::new(of.clone()),
         },
-        Event::Breach(_) => return None,
+        Event::Mended(_) | Event::Story(StoryEvent::Did(headline)) => {
+            Headline::Story(headline.clone())
+        }
+        Event::Story(_) | Event::Breach(_) | Event::Announced(_) => return None,
     };
     Some(headline)
 }
@@ -93,6 +96,7 @@ fn of_kind(ruling: &Ruling) -> Option<Headline> {
         Kind::Import => Some(of_import(&ruling.changes)),
         Kind::Erasure => Some(Headline::Erased),
         Kind::Refresh => Some(Headline::Refreshed),
+        Kind::Reminder if ruling.game.system() == System::Allies => Some(Headline::RemindedOfUses),
         Kind::Reminder => Some(Headline::Reminded(ruling.game.period().month)),
         _ => None,
     }
@@ -134,7 +138,12 @@ fn label(task: &Task) -> Option<Label> {
         Task::Lift { .. } => Label::Lifted,
         Task::Extend { .. } => Label::Extended,
         Task::Skip => Label::Skipped,
-        Task::Result { .. } => Label::ResultChanged,
+        Task::Result { .. } | Task::Mend(Mend::Order { .. }) => Label::ResultChanged,
+        Task::Mend(Mend::RollAgain(_)) => Label::RolledAgain,
+        Task::Mend(Mend::Refund(_)) => Label::GivenBack,
+        Task::Mend(Mend::RetireSecretly(_)) => Label::Retired,
+        Task::Mend(Mend::EndAffairs(_)) => Label::Ended,
+        Task::Mend(Mend::Reopen) => Label::Reopened,
         Task::Lead { .. } | Task::Aid { .. } | Task::Contact { .. } | Task::Modifier { .. } => {
             Label::Granted
         }

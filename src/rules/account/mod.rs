@@ -2,6 +2,7 @@
 
 mod amendments;
 mod backdrop;
+mod doubts;
 mod headline;
 mod occasion;
 mod requests;
@@ -18,7 +19,7 @@ pub use tally::Tally;
 use super::command::Command;
 use super::facts::{
     Account, Attempt, Audience, Clash, Delivery, Dispatch, Draw, Event, Informed, Notice, Payer,
-    Remark, Seen, Step,
+    Remark, Seen, Step, StoryStep,
 };
 use super::ledger::Ruling;
 use super::model::{Clue, Game, Kind, Request};
@@ -44,6 +45,8 @@ pub fn of(before: &Game, ruling: &Ruling, command: Option<&Command>) -> Account 
         let orders = reckoning.judged.iter().map(|judged| &judged.order);
         account.occasion = occasion::of_close(game, orders);
     }
+    let doubts = doubts::of(ruling, command);
+    account.steps.extend(doubts.into_iter().map(Step::Doubt));
     account.headline = headline::of(before, ruling, command, &account);
     account
 }
@@ -58,7 +61,8 @@ impl Account {
                 Step::Acted(_) | Step::Clashed(_) | Step::Asked(_) | Step::Closed { .. }
             )
         };
-        !self.steps.iter().any(says_it_all)
+        let is_story = self.steps.contains(&Step::Story(StoryStep::Wrote));
+        !is_story && !self.steps.iter().any(says_it_all)
     }
 }
 
@@ -112,6 +116,9 @@ fn step(game: &Game, event: &Event) -> Option<Step> {
                 .filter(|told| game.characters.get(&told.character).is_some());
             Step::Undid(remaining.cloned().collect())
         }
+        Event::Mended(mended) => Step::Mended(mended.clone()),
+        Event::Announced(bulletin) => Step::Announced(bulletin.clone()),
+        Event::Story(event) => Step::Story(event.step()),
         Event::Locked => return None,
     };
     Some(step)

@@ -50,10 +50,13 @@ pub fn briefing(game: &Game, request: &Request) -> Briefing {
 }
 
 fn purchase(game: &Game, buyer: CharacterId, place: Place, level: u32) -> Briefing {
-    let taken = game.holders(place, level).count();
+    let taken = game.seated(place, level).count();
     let needs_growth = game.system() == System::Allies && level > 1;
     Briefing::Purchase {
-        seats: game.seats(level).map(|seats| Seating { taken, seats }),
+        seats: game
+            .seats(level)
+            .filter(|_| game.takes_a_seat(buyer))
+            .map(|seats| Seating { taken, seats }),
         growth: needs_growth.then(|| game.held(buyer, place, Measure::Growth)),
     }
 }

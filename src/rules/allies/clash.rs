@@ -1,12 +1,12 @@
 //! A21 to A23: the two rolls at the end of an Attack's window, and what the loser loses.
 
 use super::pool::Circumstances;
-use super::{investigation, seconds_in, witness};
-use crate::rules::facts::{Change, Defended, Draw, Event, Notice};
+use super::{brace, investigation, seconds_in, witness};
+use crate::rules::facts::{Change, Defended, Event, Notice};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    AimName, Attack, Bar, CharacterId, Clue, Deed, How, Limit, Measure, Outcome, Roll, Source,
-    SphereId, Time,
+    AimName, Attack, Bar, CharacterId, Clue, Deed, How, Limit, Measure, Outcome, Roll, SphereId,
+    Time,
 };
 use crate::rules::rulebook::AlliesNumbers;
 
@@ -89,7 +89,7 @@ fn roll_both(ledger: &mut Ledger, attack: &Attack) -> Clash {
             ..Clash::default()
         };
     }
-    let braced = spend_brace(ledger, attack.target(), deed.sphere);
+    let braced = brace::spend(ledger, attack.target(), deed.sphere);
     let defense_roll = ledger.roll(
         attack.target(),
         deed.sphere,
@@ -103,28 +103,8 @@ fn roll_both(ledger: &mut Ledger, attack: &Attack) -> Clash {
     }
 }
 
-/// A21: the Defense is free. Braced uses come from the Standard uses left when it is rolled, as
-/// many as there are.
-fn spend_brace(ledger: &mut Ledger, defender: CharacterId, sphere: SphereId) -> u32 {
-    let uses = ledger
-        .braced(defender, sphere)
-        .min(ledger.standard_left(defender, sphere));
-    if uses > 0 {
-        ledger.spend(
-            defender,
-            sphere,
-            &Draw {
-                source: Source::Standard,
-                uses,
-                gift: None,
-            },
-        );
-    }
-    uses
-}
-
 /// A22: the Attack needs more successes than the Defense. A tie goes to the defender.
-fn attack_wins(attack: &Roll, defense: &Roll) -> bool {
+pub(super) fn attack_wins(attack: &Roll, defense: &Roll) -> bool {
     attack.successes() > defense.successes()
 }
 
@@ -145,7 +125,7 @@ pub(super) fn knock_down(ledger: &mut Ledger, defender: CharacterId, sphere: Sph
     let growth = ledger.held(defender, place, Measure::Growth);
     ledger.hold(defender, place, Measure::Level, level);
     ledger.hold(defender, place, Measure::Growth, 0);
-    if level > 0 {
+    if level > 0 || ledger.rulebook().allies.lockout_days == 0 {
         return Loss {
             growth,
             locked_until: None,
@@ -180,13 +160,17 @@ fn tell_defender(ledger: &mut Ledger, attack: &Attack, clash: &Clash, loss: &Los
     let defender = attack.target();
     let mut attackers = Vec::new();
     if unmasks_attacker(attack, clash) {
-        attackers = investigation::responsible(ledger, deed);
+        attackers = investigation::responsible(ledger, defender, deed);
     }
-    let clue = Clue {
-        actor: attackers.first().cloned(),
+    let mut clue = Clue {
         target: Some(AimName::Character(ledger.name(defender))),
         ..witness::bare_clue(ledger, How::Attack, deed.sphere, deed.act)
     };
+    if let [attacker, donors @ ..] = &attackers[..] {
+        clue.actor = Some(attacker.name.clone());
+        clue.actor_id = Some(attacker.id);
+        clue.donors = Some(donors.iter().map(|donor| donor.name.clone()).collect());
+    }
     let lead = witness::lead_to_deed(ledger, defender, deed, clue);
     let defended = Defended {
         sphere: ledger.sphere_name(deed.sphere),
@@ -198,6 +182,7 @@ fn tell_defender(ledger: &mut Ledger, attack: &Attack, clash: &Clash, loss: &Los
         locked_until: loss.locked_until,
         lead,
         attackers,
+        sphere_id: deed.sphere,
     };
     ledger.tell(defender, Notice::Defended(Box::new(defended)));
 }

@@ -1,6 +1,6 @@
 //! A15 to A17, and I2: room to grow, and what may be bought.
 
-use crate::rules::facts::{Refusal, Refused, ensure};
+use crate::rules::facts::{Caution, Refusal, Refused, ensure};
 use crate::rules::model::{Bar, CharacterId, Game, Measure, Place, SphereId, System, Time};
 use crate::rules::rulebook::AlliesNumbers;
 
@@ -42,9 +42,23 @@ impl Game {
         Ok(level)
     }
 
-    /// A2, I2: there is a highest level that experience can buy.
+    /// A14, A15, I2, I3: why no amount of Growth would bring the next level, as things stand.
+    pub(in crate::rules) fn no_room_to_rise(
+        &self,
+        character: CharacterId,
+        place: Place,
+    ) -> Option<Caution> {
+        if let Err(Refusal::OverCap { cap, .. }) = self.check_room_under_cap(character) {
+            return Some(Caution::AtCap { cap });
+        }
+        let level = self.level(character, place) + 1;
+        (self.seats(level) == Some(0)).then_some(Caution::NoSeats { level })
+    }
+
+    /// A2, I2: there is a highest level that experience can buy, and none of no seats is sold.
     fn check_level_is_for_sale(&self, place: Place, level: u32) -> Refused {
         let most = match self.system() {
+            System::Allies if self.seats(level) == Some(0) => level - 1,
             System::Allies => AlliesNumbers::TOP_LEVEL,
             System::Influence => self.rulebook().influence.buy_cap,
         };

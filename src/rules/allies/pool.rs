@@ -122,7 +122,13 @@ impl Game {
             (Term::Trait(skill), skill_dots.cast_signed()),
         ]);
         pool.add(Term::Level, given.acting_level);
-        pool.add(Term::Status, status);
+        // Fame stands in for Status wherever it is higher.
+        let fame = self.score(character, Trait::Fame).unwrap_or(0);
+        if fame > status {
+            pool.add(Term::Fame, fame);
+        } else {
+            pool.add(Term::Status, status);
+        }
         if let Some(humanity) = humanity
             && rulebook.humanity == Humanity::Cap
         {
@@ -185,6 +191,9 @@ fn unskilled_penalty(skill: Trait) -> u32 {
         | Trait::Occult
         | Trait::Politics
         | Trait::Science => AlliesNumbers::UNSKILLED_MENTAL,
+        Trait::Own(own) if matches!(own.as_str(), "Crafts" | "Investigation") => {
+            AlliesNumbers::UNSKILLED_MENTAL
+        }
         _ => AlliesNumbers::UNSKILLED_OTHER,
     }
 }

@@ -36,7 +36,8 @@ impl Game {
     /// A14, I3: a level seats only so many.
     fn overfilled(&self) -> Vec<Breach> {
         let mut breaches = Vec::new();
-        for ((place, level), holders) in self.ladder() {
+        for ((place, level), mut holders) in self.ladder() {
+            holders.retain(|holder| self.takes_a_seat(*holder));
             if let Some(seats) = self.seats(level)
                 && holders.len() > seats as usize
             {
@@ -93,7 +94,7 @@ impl Game {
                 .filter(|order| order.place() == place)
                 .collect_vec();
             let ordered: u32 = orders.iter().map(|order| order.own()).sum();
-            let too_many = ordered > self.rulebook().influence.actions_at(level);
+            let too_many = ordered > self.actions_of(character, place, level);
             let too_high = orders.iter().any(|order| order.needs > level);
             if too_many || too_high {
                 breaches.push(Breach::Overspent { character, place });

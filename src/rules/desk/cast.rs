@@ -27,7 +27,7 @@ fn has_no_player(standing: Standing) -> bool {
     matches!(standing, Standing::Npc | Standing::Hidden)
 }
 
-fn admit(ledger: &mut Ledger, name: Name, standing: Standing) -> Refused<CharacterId> {
+pub(super) fn admit(ledger: &mut Ledger, name: Name, standing: Standing) -> Refused<CharacterId> {
     limits::room(
         ledger.characters.count(),
         limits::CHARACTERS,
@@ -40,6 +40,7 @@ fn admit(ledger: &mut Ledger, name: Name, standing: Standing) -> Refused<Charact
         player: None,
         standing,
         hint: None,
+        lingers: false,
     });
     ledger.concerns(id);
     Ok(id)
@@ -66,9 +67,11 @@ pub(super) fn assign(ledger: &mut Ledger, id: CharacterId, player: Option<Person
     };
     ledger.kind = Kind::Character;
     ledger.concerns(id);
+    let lingers = old.lingers && old.standing == standing;
     ledger.put(Character {
         player,
         standing,
+        lingers,
         ..old.clone()
     });
     tell_of_handover(ledger, &old, player);
@@ -114,7 +117,12 @@ pub(super) fn stand(ledger: &mut Ledger, id: CharacterId, standing: Standing) {
     }
     ledger.kind = Kind::Character;
     ledger.concerns(id);
-    ledger.put(Character { standing, ..old });
+    let lingers = old.lingers && old.standing == standing;
+    ledger.put(Character {
+        standing,
+        lingers,
+        ..old
+    });
 }
 
 /// What they asked for lapses, but what they did still gets its outcome. What they placed runs out
@@ -148,6 +156,7 @@ pub(super) fn set(ledger: &mut Ledger, id: CharacterId, edit: &Edit) -> Refused 
             ledger.check_value(*field, *value)?;
             if let Some(place) = field.place() {
                 ledger.within(place.sphere);
+                ledger.rely(ledger.before.sphere(place.sphere));
             }
             ledger.set_value(id, *field, *value);
         }
@@ -194,7 +203,7 @@ pub(super) fn import(ledger: &mut Ledger, sheets: &[Sheet]) -> Refused {
 }
 
 /// A file never gives a character to a player, and never takes one away.
-fn update(ledger: &mut Ledger, id: CharacterId, sheet: &Sheet) -> Refused {
+pub(super) fn update(ledger: &mut Ledger, id: CharacterId, sheet: &Sheet) -> Refused {
     let old = ledger.character(id).clone();
     let is_played = old.player.is_some();
     if let Some(hint) = &sheet.player

@@ -2,13 +2,23 @@
 
 use jiff::ToSpan;
 
-use crate::rules::facts::{Notice, Refusal, Refused, ensure};
+use super::bulletin::announce;
+use crate::rules::facts::{Bulletin, Misfit, PeriodEnd, Refusal, Refused, ensure};
 use crate::rules::influence;
 use crate::rules::ledger::Ledger;
-use crate::rules::model::{Days, Kind, Pause, Period, Stage, System, Time, month_after};
+use crate::rules::model::{
+    DAY, Days, Game, Kind, Pause, Period, PeriodName, Stage, System, Time, Turned,
+};
+use crate::rules::rulebook::{Deadline, Rulebook};
+
+/// Two storytellers who ask for the same thing within this many seconds meant it once.
+const TOGETHER: i64 = 60;
+
+/// How far off a deadline may be. One beyond it is a mistyped year.
+const FURTHEST: i64 = 366 * DAY;
 
 /// G3: while the chronicle is paused no timer runs, no period ends, and players' actions are
-/// refused.
+/// refused. Players are told.
 pub(super) fn pause(ledger: &mut Ledger) -> Refused {
     ensure(!ledger.is_paused(), Refusal::AlreadyPaused(true))?;
     ledger.kind = Kind::Setting;
@@ -16,13 +26,16 @@ pub(super) fn pause(ledger: &mut Ledger) -> Refused {
         since: Some(ledger.now),
         ..ledger.pause()
     });
+    announce(ledger, Bulletin::Paused);
     Ok(())
 }
 
-/// G3: each timer goes on from where it stopped.
+/// G3: each timer goes on from where it stopped, and a period whose end fell in the pause gets
+/// back the time that it had left. Players are told.
 pub(super) fn resume(ledger: &mut Ledger) -> Refused {
     let pause = ledger.pause();
     let since = pause.since.ok_or(Refusal::AlreadyPaused(false))?;
+    let restored = end_given_back(ledger);
     let lasted = ledger.now.0 - since.0;
     ledger.kind = Kind::Setting;
     ledger.put(Pause {
@@ -30,7 +43,16 @@ pub(super) fn resume(ledger: &mut Ledger) -> Refused {
         total: pause.total + lasted,
         resumed: ledger.now,
     });
+    let end = restored.map(|ends| postpone(ledger, ends));
+    announce(ledger, Bulletin::Resumed(end));
     Ok(())
+}
+
+/// If the period's end has fallen in this pause: now, plus the time that it had left.
+fn end_given_back(ledger: &Ledger) -> Option<Time> {
+    let since = ledger.pause().since?;
+    let ends = ledger.period().ends?;
+    (since < ends && ends <= ledger.now).then(|| ledger.now + (ends.0 - since.0))
 }
 
 /// A3, I5: a storyteller may end the period at once, early or late.
@@ -38,69 +60,125 @@ pub(super) fn end_period(ledger: &mut Ledger) -> Refused {
     ensure(!ledger.is_paused(), Refusal::Paused)?;
     let now = ledger.now;
     match ledger.system() {
-        System::Allies => refresh(ledger, now),
+        System::Allies => {
+            let turned = take_turn(ledger)?;
+            refresh(ledger, now);
+            ledger.put(Period {
+                turned,
+                ..ledger.period()
+            });
+        }
         System::Influence => influence::close::close(ledger, now),
     }
     Ok(())
 }
 
+/// Two storytellers who refresh or skip together move the calendar once. One who does it twice
+/// means it.
+fn take_turn(ledger: &Ledger) -> Refused<Option<Turned>> {
+    if let Some(last) = ledger.period().turned
+        && Some(last.by) != ledger.caller.person
+        && ledger.now < last.at + TOGETHER
+    {
+        return Err(Misfit::JustTurned(last.by).into());
+    }
+    Ok(ledger.caller.person.map(|by| Turned { by, at: ledger.now }))
+}
+
 /// A3: spent uses return when the period ends, and nothing carries over. Spends and gifts belong to
 /// their period, so opening the next is all that it takes.
 pub(in crate::rules) fn refresh(ledger: &mut Ledger, opens: Time) {
-    let ended = ledger.period();
     ledger.kind = Kind::Refresh;
-    ledger.put(ledger.period_from(ended.number + 1, ended.month, opens));
+    ledger.put(ledger.next_period(opens));
+    crate::rules::allies::lapse::tell_of_refresh(ledger);
 }
 
 /// Counts from the period's end or, if that has passed, from now, which unlocks a locked month.
 pub(super) fn extend(ledger: &mut Ledger, days: Days) -> Refused {
-    let period = ledger.period();
-    let from = period.ends.ok_or(Refusal::ManualRefresh)?.max(ledger.now);
+    let ends = ledger.period().ends.ok_or(Refusal::ManualRefresh)?;
+    let from = end_given_back(ledger).unwrap_or(ends.max(ledger.now));
     // In calendar days, so that midnight stays midnight across a change of the clocks.
-    let local = from.timestamp().to_zoned_datetime(ledger.zone());
-    let later = local.saturating_add(i64::from(days.get()).days());
-    let ends = Time(later.timestamp().as_second());
-    // Nobody is reminded twice of one month.
-    let stage = match period.stage {
-        Stage::Open => Stage::with_time_left(ledger.now, ends),
-        Stage::Reminded | Stage::Waiting => Stage::Reminded,
-    };
-    reschedule(
+    let zone = ledger.zone();
+    let local = zone.to_datetime(from.timestamp());
+    let later = Time::local(local.saturating_add(i64::from(days.get()).days()), &zone);
+
+    let planned = ledger.planned_end().unwrap_or(ends);
+    let total = (later.date(&zone) - planned.date(&zone)).get_days();
+    let end = postpone(ledger, later);
+    announce(
         ledger,
-        Period {
-            ends: Some(ends),
-            stage,
-            ..period
+        Bulletin::Extended {
+            end,
+            days: days.get(),
+            total: total.unsigned_abs(),
         },
     );
     Ok(())
 }
 
+/// G3: a pause or an extension moves one end, and later ones keep to the series. The new end gets
+/// its own reminder.
+fn postpone(ledger: &mut Ledger, ends: Time) -> PeriodEnd {
+    let period = ledger.period();
+    let month = match period.month {
+        PeriodName::Month(_) => period.month,
+        _ => PeriodName::Ending(ends.last_day(&ledger.zone())),
+    };
+    ledger.put(Period {
+        month,
+        ends: Some(ends),
+        stage: Stage::with_time_left(ledger.now, ends),
+        planned: ledger.planned_end(),
+        ..period
+    });
+    period_end(ledger, ends)
+}
+
 /// Passes over the coming end: orders and spent uses stand until the end after it.
 pub(super) fn skip(ledger: &mut Ledger) -> Refused {
     let period = ledger.period();
-    let ends = period.ends.ok_or(Refusal::ManualRefresh)?;
-    let from = match ledger.system() {
-        System::Allies => ends.max(ledger.now),
-        System::Influence => ledger.now,
-    };
-    let longer = ledger.period_from(period.number, month_after(period.month), from);
-    reschedule(ledger, longer);
+    let passed_over = period.ends.ok_or(Refusal::ManualRefresh)?;
+    let turned = take_turn(ledger)?;
+    let ends = ledger
+        .end_of_next(passed_over.max(ledger.now))
+        .ok_or(Refusal::ManualRefresh)?;
+    ledger.put(Period {
+        turned,
+        ..ledger.period_until(period.number, Some(ends), ledger.now)
+    });
+    announce(ledger, Bulletin::Skipped(period_end(ledger, ends)));
     Ok(())
 }
 
-/// Moves the period's end, and tells every player.
-fn reschedule(ledger: &mut Ledger, period: Period) {
-    ledger.put(period);
-    let Some(ends) = period.ends else { return };
-    let notice = Notice::Rescheduled {
-        system: ledger.system(),
-        month: period.month,
-        ends,
+/// G3: a deadline is when the present period ends, and later ends follow from it.
+pub(super) fn set_deadline(ledger: &mut Ledger, deadline: Deadline) -> Refused {
+    let now = ledger.now;
+    let ends = deadline.moment(&ledger.zone());
+    ensure(ends > now, Misfit::PastDeadline(ends).into())?;
+    ensure(ends <= now + FURTHEST, Misfit::DistantDeadline.into())?;
+    let is_so = ledger.rulebook().deadline == Some(deadline) && ledger.period().ends == Some(ends);
+    ensure(!is_so, Refusal::NothingToChange)?;
+
+    ledger.kind = Kind::Setting;
+    ledger.put(Rulebook {
+        deadline: Some(deadline),
+        ..*ledger.rulebook()
+    });
+    ledger.put(ledger.period_until(ledger.period().number, Some(ends), now));
+    let bulletin = Bulletin::Deadline {
+        end: period_end(ledger, ends),
+        then: ledger.end_after(ends),
     };
-    for character in ledger.before.characters.all() {
-        if character.player.is_some() && !character.is_retired() {
-            ledger.tell(character.id, notice.clone());
-        }
+    announce(ledger, bulletin);
+    Ok(())
+}
+
+/// The present period's end, for a bulletin.
+pub(super) fn period_end(game: &Game, at: Time) -> PeriodEnd {
+    PeriodEnd {
+        system: game.system(),
+        name: game.period().month,
+        at,
+        zone: game.settings().zone.clone(),
     }
 }

@@ -1,4 +1,4 @@
-//! G4: the spheres and action lists belong to the chronicle, and storytellers edit them.
+//! G4: the action lists belong to the chronicle, and storytellers edit them.
 //!
 //! Everything else names an action by id, so Blocks and Watches follow it through a rename.
 
@@ -7,18 +7,19 @@ use std::collections::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::StarterSphere;
+use super::spheres::{self, begin_edit};
 use crate::rules::facts::{Counted, Refusal, Refused, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
 use crate::rules::model::{
-    Act, ActionId, Game, Kind, Level, ListAction, ListRow, Name, Sphere, SphereId, System, Trait,
+    Act, ActionId, Game, Kind, Level, ListAction, ListRow, MAX_DESCRIPTION, Name, SphereId, System,
 };
 
 /// Gives a new chronicle its spheres, and then their lists.
 pub(super) fn start(ledger: &mut Ledger, spheres: &[StarterSphere]) -> Refused {
     let mut rows = Vec::new();
     for starter in spheres {
-        let sphere = new_sphere(ledger, starter.name.clone(), starter.skills.clone());
+        let sphere = spheres::create(ledger, starter.name.clone(), starter.skills.clone());
         for (level, name) in &starter.actions {
             rows.push(ListRow {
                 sphere,
@@ -29,58 +30,6 @@ pub(super) fn start(ledger: &mut Ledger, spheres: &[StarterSphere]) -> Refused {
         }
     }
     merge(ledger, &rows)?;
-    Ok(())
-}
-
-fn new_sphere(ledger: &mut Ledger, name: Name, skills: Vec<Trait>) -> SphereId {
-    let id = SphereId(ledger.new_id());
-    ledger.put(Sphere {
-        id,
-        system: ledger.system(),
-        name,
-        skills,
-    });
-    id
-}
-
-/// A name that no other sphere in play answers to.
-fn free_sphere_name(game: &Game, typed: &str, own: Option<SphereId>) -> Refused<Name> {
-    let name = limits::name(typed)?;
-    for other in game.spheres_in_play() {
-        if other.answers_to(&name) && Some(other.id) != own {
-            return Err(Refusal::NameTaken(other.name.clone()));
-        }
-    }
-    Ok(name)
-}
-
-pub(super) fn add_sphere(ledger: &mut Ledger, typed: &str) -> Refused {
-    limits::room(
-        ledger.spheres_in_play().len(),
-        limits::SPHERES,
-        Counted::Categories,
-    )?;
-    let name = free_sphere_name(ledger, typed, None)?;
-    ledger.kind = Kind::Setting;
-    new_sphere(ledger, name, Vec::new());
-    Ok(())
-}
-
-pub(super) fn rename_sphere(ledger: &mut Ledger, sphere: SphereId, typed: &str) -> Refused {
-    begin_edit(ledger, sphere)?;
-    let name = free_sphere_name(ledger, typed, Some(sphere))?;
-    ledger.put(Sphere {
-        name,
-        ..ledger.sphere(sphere).clone()
-    });
-    Ok(())
-}
-
-/// Checks the sphere, and files the entry as a change to it.
-fn begin_edit(ledger: &mut Ledger, sphere: SphereId) -> Refused {
-    ledger.check_sphere(sphere)?;
-    ledger.kind = Kind::Setting;
-    ledger.within(sphere);
     Ok(())
 }
 
@@ -121,16 +70,32 @@ fn merge(ledger: &mut Ledger, rows: &[ListRow]) -> Refused<HashSet<ActionId>> {
         let id = *known
             .entry(key)
             .or_insert_with(|| ActionId(ledger.new_id()));
+        let description = match &row.description {
+            Some(typed) => description(typed)?,
+            None => ledger
+                .actions
+                .get(&id)
+                .and_then(|old| old.description.clone()),
+        };
         ledger.put(ListAction {
             id,
             sphere,
             level,
             name,
             listed: true,
+            description,
         });
         merged.insert(id);
     }
     Ok(merged)
+}
+
+/// A description on one line. A blank, or a lone dash, is none.
+fn description(typed: &str) -> Refused<Option<String>> {
+    let text = limits::text(typed, MAX_DESCRIPTION)?
+        .split_whitespace()
+        .join(" ");
+    Ok(Some(text).filter(|text| !matches!(text.as_str(), "" | "-")))
 }
 
 fn check_length(game: &Game) -> Refused {
@@ -145,22 +110,14 @@ fn check_length(game: &Game) -> Refused {
     )
 }
 
-/// Adds an action, or gives the one of that name a new level.
-pub(super) fn add(ledger: &mut Ledger, sphere: SphereId, level: Level, typed: &str) -> Refused {
-    begin_edit(ledger, sphere)?;
-    let level = level.get();
-    if let Some(same) = listed_as(ledger, sphere, &Name::new(typed)) {
-        ensure(same.level != level, Refusal::NameTaken(same.name.clone()))?;
+/// Adds an action, or gives the one of that name a new level or description.
+pub(super) fn add(ledger: &mut Ledger, row: ListRow) -> Refused {
+    begin_edit(ledger, row.sphere)?;
+    if let Some(same) = listed_as(ledger, row.sphere, &Name::new(&row.name)) {
+        let is_edit = same.level != row.level || row.description.is_some();
+        ensure(is_edit, Refusal::NameTaken(same.name.clone()))?;
     }
-    merge(
-        ledger,
-        &[ListRow {
-            sphere,
-            level,
-            name: typed.to_owned(),
-            description: None,
-        }],
-    )?;
+    merge(ledger, &[row])?;
     check_length(ledger)
 }
 
@@ -171,7 +128,7 @@ pub(super) fn import(ledger: &mut Ledger, rows: &[ListRow], replace: bool) -> Re
     let kept = merge(ledger, rows)?;
     if replace {
         for action in game.actions.all() {
-            let in_play = game.sphere(action.sphere).system == game.system();
+            let in_play = game.check_sphere(action.sphere).is_ok();
             if in_play && !kept.contains(&action.id) {
                 unlist(ledger, action);
             }

@@ -2,23 +2,32 @@
 
 mod alterations;
 mod breach;
+mod bulletin;
 mod cast;
 mod clock;
+mod doubts;
+mod house;
+mod imports;
 mod list;
+mod mend;
 mod overrides;
 mod placing;
 mod queue;
 mod setup;
+mod spheres;
 mod task;
 mod undo;
 
 pub(super) use cast::unlink;
 pub(super) use clock::refresh;
+pub use imports::SKILL_OF_NEW_TYPES;
+pub use mend::Mend;
 pub(super) use setup::set_up;
 pub use task::*;
 
 use super::facts::{Event, History, Refusal, Refused, ensure};
 use super::ledger::Ledger;
+use super::model::ListRow;
 
 /// Records why, unless that was left blank.
 pub(super) fn give_reason(ledger: &mut Ledger, reason: &str) {
@@ -48,21 +57,34 @@ pub(super) fn carry_out(ledger: &mut Ledger, task: &Task, history: &History) -> 
 
 fn dispatch(ledger: &mut Ledger, task: &Task, history: &History) -> Refused {
     match task {
-        Task::HouseRule(setting) => setup::house_rule(ledger, *setting),
+        Task::HouseRule(setting) => house::set(ledger, &[*setting]),
+        Task::ImportRules(settings) => house::set(ledger, settings),
+        Task::Deadline(deadline) => clock::set_deadline(ledger, *deadline),
+        Task::SetType { name, skills } => spheres::set_type(ledger, name, skills),
+        Task::RemoveSphere(sphere) => spheres::remove(ledger, *sphere),
         Task::City { name, continent } => setup::city(ledger, name, continent),
-        Task::AddSphere { name } => list::add_sphere(ledger, name),
+        Task::AddSphere { name } => spheres::add(ledger, name, Vec::new()),
         Task::AddAction {
             sphere,
             level,
             name,
-        } => list::add(ledger, *sphere, *level, name),
+            description,
+        } => list::add(
+            ledger,
+            ListRow {
+                sphere: *sphere,
+                level: level.get(),
+                name: name.clone(),
+                description: description.clone(),
+            },
+        ),
         Task::Rename {
             sphere,
             action,
             name,
         } => match action {
             Some(action) => list::rename(ledger, *sphere, *action, name),
-            None => list::rename_sphere(ledger, *sphere, name),
+            None => spheres::rename(ledger, *sphere, name),
         },
         Task::RemoveAction { sphere, action } => list::remove(ledger, *sphere, *action),
         Task::ImportList { rows, replace } => list::import(ledger, rows, *replace),
@@ -81,6 +103,8 @@ fn dispatch(ledger: &mut Ledger, task: &Task, history: &History) -> Refused {
             Ok(())
         }
         Task::ImportRoster(sheets) => cast::import(ledger, sheets),
+        Task::ImportCast { origin, arrivals } => imports::cast(ledger, *origin, arrivals),
+        Task::AddPlaces { spheres, cities } => imports::add_places(ledger, spheres, cities),
 
         Task::Pause => clock::pause(ledger),
         Task::Resume => clock::resume(ledger),
@@ -119,6 +143,8 @@ fn dispatch(ledger: &mut Ledger, task: &Task, history: &History) -> Refused {
             succeeds,
         } => overrides::resolve(ledger, *character, *order, *succeeds),
 
+        Task::Mend(mend) => mend::carry_out(ledger, *mend, history),
+        Task::Story(task) => super::story::carry_out(ledger, task),
         Task::Undo { entry } => undo::undo(ledger, *entry, history),
     }
 }

@@ -50,6 +50,7 @@ pub(super) fn modifier(
     ensure(dice != 0, Refusal::NothingToChange)?;
     if let Some(sphere) = sphere {
         ledger.check_sphere(sphere)?;
+        ledger.rely(ledger.before.sphere(sphere));
     }
     let id = ledger.new_id();
     ledger.put(Modifier {
@@ -147,7 +148,6 @@ pub(super) fn aid(
     actions: Actions,
 ) -> Refused {
     ledger.check_place(place)?;
-    ledger.month_is_open(ledger.now)?;
     let actions = actions.get();
     ensure(
         actions > 0 && actions.is_multiple_of(InfluenceNumbers::AID_RATE),

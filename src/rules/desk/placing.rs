@@ -43,6 +43,7 @@ pub(super) fn place(ledger: &mut Ledger, placing: &Placing) -> Refused {
 
 /// It is given a deed, so that it can be Traced like any other. Nobody's Watch sees it placed.
 fn place_effect(ledger: &mut Ledger, placing: &Placing) -> Refused<Override> {
+    ledger.rely(ledger.before.sphere(placing.place.sphere));
     let effect = effect_of(ledger, placing)?;
     let (act, aim) = action_behind(effect);
     let uses = placing.strength.map_or(1, Uses::get);
@@ -65,6 +66,7 @@ fn place_effect(ledger: &mut Ledger, placing: &Placing) -> Refused<Override> {
         weight: uses,
         outcome: Some(outcome),
         growth_lost: 0,
+        lead: None,
     };
     let until = effect::set_running(ledger, &deed, effect, placing.days);
     let what = ledger.effect_name(deed.sphere, effect);

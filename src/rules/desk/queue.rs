@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{Answer, Offered, cast, give_reason, list};
 use crate::rules::facts::{Notice, Refusal, Refused, ensure};
+use crate::rules::influence::late;
 use crate::rules::influence::sheet::add_aid;
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
@@ -11,9 +12,17 @@ use crate::rules::model::{
     ActionId, CharacterId, Game, Kind, Level, ListAction, Matter, Measure, Name, Order, OrderState,
     Place, Purchase, Request, RequestId, SphereId, Standing, System, Verdict,
 };
+use crate::rules::story::{Prose, outcome, talk};
 
 pub(super) fn answer(ledger: &mut Ledger, id: RequestId, answer: &Answer) -> Refused {
+    match answer {
+        Answer::Say(text) => return talk::say_on_card(ledger, id, text),
+        Answer::Done => return talk::end(ledger, id),
+        Answer::Edit(prose) => return outcome::edit_card(ledger, id, prose),
+        _ => {}
+    }
     let request = ledger.before.open_request(id)?;
+    ensure(request.conversation().is_none(), Refusal::WrongAnswer)?;
     if let Some(character) = request.character {
         ledger.concerns(character);
     }
@@ -23,8 +32,16 @@ pub(super) fn answer(ledger: &mut Ledger, id: RequestId, answer: &Answer) -> Ref
     let verdict = match answer {
         Answer::Approve => approve(ledger, request)?,
         Answer::Decline(reason) => decline(ledger, request, reason)?,
-        Answer::Narrate(text) => narrate(ledger, request, Some(text))?,
-        Answer::Routine => narrate(ledger, request, None)?,
+        Answer::Narrate(text) => {
+            let prose = Prose {
+                text: text.clone(),
+                news: None,
+            };
+            outcome::answer_card(ledger, request, Some(&prose))?
+        }
+        Answer::NarrateWithNews(prose) => outcome::answer_card(ledger, request, Some(prose))?,
+        Answer::Say(_) | Answer::Done | Answer::Edit(_) => return Err(Refusal::WrongAnswer),
+        Answer::Routine => outcome::answer_card(ledger, request, None)?,
         Answer::Offer(offered) => offer(ledger, request, offered)?,
     };
     ledger.kind = Kind::Decision;
@@ -49,7 +66,13 @@ fn approve(ledger: &mut Ledger, request: &Request) -> Refused<Verdict> {
             return Ok(Verdict::Approved);
         }
         Matter::SheetChange { sheet, .. } => cast::fill(ledger, character, sheet)?,
-        Matter::Purchase { place, level } => sell(ledger, character, *place, *level)?,
+        Matter::Purchase { place, level } => {
+            sell(ledger, character, *place, *level)?;
+            if ledger.is_locked(ledger.now) {
+                late::count_from_next_month(ledger, character, *place);
+                return Ok(Verdict::Approved);
+            }
+        }
         // I7: actions moved from another category become aid.
         Matter::Assist {
             place,
@@ -80,7 +103,15 @@ fn decline(ledger: &mut Ledger, request: &Request, reason: &str) -> Refused<Verd
     }
     give_reason(ledger, &reason);
     let subject = ledger.subject(request);
-    ledger.tell(request.audience(), Notice::Declined { subject, reason });
+    let sheet = ledger.asked_sheet(request).map(Box::new);
+    ledger.tell(
+        request.audience(),
+        Notice::Declined {
+            subject,
+            reason,
+            sheet,
+        },
+    );
     Ok(Verdict::Declined)
 }
 
@@ -95,31 +126,6 @@ fn mark_order(
     Ok(())
 }
 
-/// G5: a list action that succeeded gets its written outcome or, with none, is closed as routine.
-fn narrate(ledger: &mut Ledger, request: &Request, written: Option<&str>) -> Refused<Verdict> {
-    let Matter::Outcome { details, .. } = &request.matter else {
-        return Err(Refusal::WrongAnswer);
-    };
-    let mut verdict = Verdict::Routine;
-    let mut text = None;
-    if let Some(written) = written {
-        let written = limits::required(written, limits::NARRATION)?;
-        give_reason(ledger, &written);
-        verdict = Verdict::Narrated;
-        text = Some(written);
-    }
-    let subject = ledger.subject(request);
-    ledger.tell(
-        request.audience(),
-        Notice::Narrated {
-            subject,
-            details: details.clone(),
-            text,
-        },
-    );
-    Ok(verdict)
-}
-
 /// A17, I2: the purchase must still be one that could be asked for. Approval empties an Allies
 /// Type's Growth, and is its one purchase of the period.
 fn sell(ledger: &mut Ledger, buyer: CharacterId, place: Place, level: u32) -> Refused {
@@ -128,7 +134,9 @@ fn sell(ledger: &mut Ledger, buyer: CharacterId, place: Place, level: u32) -> Re
     if let Err(why) = ledger.purchasable(buyer, place, ledger.now) {
         return Err(Refusal::CannotSell(ledger.name(buyer), Box::new(why)));
     }
-    check_seat(ledger, place, level)?;
+    if ledger.takes_a_seat(buyer) {
+        check_seat(ledger, place, level)?;
+    }
 
     ledger.hold(buyer, place, Measure::Level, level);
     if ledger.system() == System::Allies {
@@ -149,7 +157,7 @@ fn check_seat(game: &Game, place: Place, level: u32) -> Refused {
         return Ok(());
     };
     let holders = game
-        .holders(place, level)
+        .seated(place, level)
         .map(|holder| game.name(holder))
         .collect_vec();
     if holders.len() >= seats as usize {
@@ -164,7 +172,12 @@ fn check_seat(game: &Game, place: Place, level: u32) -> Refused {
 
 /// Answers an off-list request with an action that the character may attempt.
 fn offer(ledger: &mut Ledger, request: &Request, offered: &Offered) -> Refused<Verdict> {
-    let Matter::OffList { sphere, details } = &request.matter else {
+    let Matter::OffList {
+        sphere,
+        details,
+        route,
+    } = &request.matter
+    else {
         return Err(Refusal::WrongAnswer);
     };
     let character = request.character.ok_or(Refusal::WrongAnswer)?;
@@ -175,7 +188,7 @@ fn offer(ledger: &mut Ledger, request: &Request, offered: &Offered) -> Refused<V
     if ledger.system() == System::Influence {
         check_reach(ledger, character, &action)?;
     }
-    ledger.offer(character, &action, details);
+    ledger.offer(character, &action, details, *route);
     Ok(Verdict::Offered)
 }
 
@@ -201,6 +214,7 @@ fn make_action(
         level,
         name,
         listed: false,
+        description: None,
     };
     ledger.put(action.clone());
     Ok(action)
@@ -227,7 +241,8 @@ fn check_reach(game: &Game, character: CharacterId, action: &ListAction) -> Refu
 }
 
 impl Game {
-    /// Claims on an unclaimed player's character that nobody else has asked for.
+    /// Claims on an unclaimed player's character that nobody else has asked for, and that raise no
+    /// doubt.
     pub fn plain_claims(&self) -> Vec<&Request> {
         let mut claims = self
             .queue()
@@ -236,7 +251,8 @@ impl Game {
         let claimants = claims.iter().counts_by(|claim| claim.character);
         claims.retain(|claim| {
             let unrivalled = claimants[&claim.character] == 1;
-            unrivalled && claim.character.is_some_and(|id| self.awaits_player(id))
+            let is_free = claim.character.is_some_and(|id| self.awaits_player(id));
+            unrivalled && is_free && self.doubts(claim).is_empty()
         });
         claims
     }

@@ -1,15 +1,11 @@
 //! Founding a chronicle, and changing its settings.
 
-use jiff::civil::Date;
-
 use super::{Setup, Starter, list};
 use crate::rules::facts::{Counted, Refusal, Refused, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
-use crate::rules::model::{
-    City, CityId, Game, Kind, Name, Period, REMINDER, Settings, Stage, Time,
-};
-use crate::rules::rulebook::{Rulebook, Setting};
+use crate::rules::model::{City, CityId, Game, Kind, Name, Period, REMINDER, Settings, Time};
+use crate::rules::rulebook::Rulebook;
 
 pub(in crate::rules) fn set_up(ledger: &mut Ledger, setup: &Setup) -> Refused {
     let old = ledger.before.settings.get(&());
@@ -76,11 +72,8 @@ fn found(ledger: &mut Ledger, setup: &Setup) -> Settings {
 
 /// Opens the first period or, after a change of system, works the present one out again.
 fn open_period(ledger: &mut Ledger) {
-    let period = match ledger.periods.last() {
-        Some(current) => ledger.period_from(current.number, current.month, ledger.now),
-        None => ledger.period_from(1, Date::MIN, ledger.now),
-    };
-    ledger.put(period);
+    let number = ledger.periods.last().map_or(1, |current| current.number);
+    ledger.put(ledger.period_until(number, ledger.end_after(ledger.now), ledger.now));
 }
 
 /// In a new time zone the period ends at the same day and hour, so that no close is skipped and no
@@ -93,13 +86,15 @@ fn keep_local_end(ledger: &mut Ledger) {
     if ends <= ledger.now || new_zone == old_zone {
         return;
     }
-    let mut moved = Time::local(old_zone.to_datetime(ends.timestamp()), &new_zone);
+    let carried = |time: Time| Time::local(old_zone.to_datetime(time.timestamp()), &new_zone);
+    let mut moved = carried(ends);
     // In its last days, players are counting on the time that they were given.
     if moved < ledger.now + REMINDER {
         moved = moved.max(ends);
     }
     ledger.put(Period {
         ends: Some(moved),
+        planned: Some(carried(period.planned.unwrap_or(ends))).filter(|planned| *planned != moved),
         ..period
     });
 }
@@ -115,36 +110,6 @@ fn rename_home(ledger: &mut Ledger, typed: &str) -> Refused {
         return Err(Refusal::NameTaken(name));
     }
     ledger.put(City { name, ..home });
-    Ok(())
-}
-
-/// A house rule holds from now on.
-pub(super) fn house_rule(ledger: &mut Ledger, setting: Setting) -> Refused {
-    ensure(
-        setting.is_allowed(),
-        Refusal::HouseRuleValue(setting.rule()),
-    )?;
-    let old = *ledger.rulebook();
-    let new = old.with(setting);
-    ledger.kind = Kind::Setting;
-    ledger.put(new);
-
-    let period = ledger.period();
-    if new.refresh != old.refresh {
-        let ends = ledger.refresh_after(ledger.now);
-        ledger.put(Period {
-            ends,
-            stage: Stage::Open,
-            ..period
-        });
-    }
-    // A month that was waiting for a storyteller is the timer's to close now.
-    if new.close != old.close && period.stage == Stage::Waiting {
-        ledger.put(Period {
-            stage: Stage::Reminded,
-            ..period
-        });
-    }
     Ok(())
 }
 

@@ -3,10 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::rules::model::{
-    Act, ActionId, Actions, CharacterId, Days, Dice, EntryId, Field, Level, ListRow, Name, Need,
-    Outcome, PersonId, Place, RequestId, Sheet, SphereId, Standing, System, Trait, Uses,
+    Act, ActionId, Actions, Arrival, CharacterId, Days, Dice, EntryId, Field, Level, ListRow, Name,
+    Need, Origin, Outcome, PersonId, Place, RequestId, Sheet, SphereId, Standing, System, Trait,
+    Uses,
 };
-use crate::rules::rulebook::Setting;
+use crate::rules::rulebook::{Deadline, Setting};
+use crate::rules::story::{Prose, StoryTask};
 
 /// Founds a chronicle, or changes its settings. What is not given stays as it was.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,6 +44,15 @@ pub struct StarterSphere {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Task {
     HouseRule(Setting),
+    ImportRules(Vec<Setting>),
+    /// Sets when the present period ends, and so when later ones do.
+    Deadline(Deadline),
+    /// Adds a Type, or gives the one of that name other Skills.
+    SetType {
+        name: String,
+        skills: Vec<Trait>,
+    },
+    RemoveSphere(SphereId),
     /// Adds a city, or moves the one of that name to another continent.
     City {
         name: String,
@@ -55,6 +66,8 @@ pub enum Task {
         sphere: SphereId,
         level: Level,
         name: String,
+        /// `None` leaves the description as it is.
+        description: Option<String>,
     },
     /// Renames the action or, with none, the sphere.
     Rename {
@@ -87,7 +100,18 @@ pub enum Task {
         character: CharacterId,
         standing: Standing,
     },
+    /// Writes each sheet whole, by name.
     ImportRoster(Vec<Sheet>),
+    /// Writes what a file has changed, and remembers all that it says.
+    ImportCast {
+        origin: Origin,
+        arrivals: Vec<Arrival>,
+    },
+    /// Adds the spheres and cities that a file names.
+    AddPlaces {
+        spheres: Vec<Name>,
+        cities: Vec<Name>,
+    },
 
     Pause,
     Resume,
@@ -146,9 +170,11 @@ pub enum Task {
         succeeds: Option<bool>,
     },
 
+    Mend(super::Mend),
     Undo {
         entry: EntryId,
     },
+    Story(StoryTask),
 }
 
 /// A change to one cell of the roster.
@@ -173,6 +199,14 @@ pub enum Answer {
     Routine,
     /// For an off-list request.
     Offer(Offered),
+    /// An outcome, with what the city sees of it.
+    NarrateWithNews(Prose),
+    /// Rewrites the outcome that the request was answered with.
+    Edit(Prose),
+    /// Asks the player something, or replies to them. The request stays open.
+    Say(String),
+    /// Ends a conversation.
+    Done,
 }
 
 /// What an off-list request is answered with.
@@ -216,8 +250,10 @@ impl Task {
     /// The system that it belongs to, if only one has it.
     pub fn system(&self) -> Option<System> {
         match self {
-            Self::HouseRule(setting) => Some(setting.rule().system()),
+            Self::Mend(mend) => mend.system(),
+            Self::HouseRule(setting) => setting.rule().system(),
             Self::Refresh
+            | Self::SetType { .. }
             | Self::Lift { .. }
             | Self::Modifier { .. }
             | Self::EndWindow(_)
@@ -257,17 +293,23 @@ impl Task {
             Self::Answer { request, .. } => Some(Need::Request(*request)),
             Self::Result { entry, .. } | Self::Lead { entry, .. } => Some(Need::Deed(*entry)),
             Self::Undo { entry } => Some(Need::Undo(*entry)),
+            Self::Story(task) => task.needs(),
+            Self::Mend(mend) => mend.needs(),
             _ => None,
         }
     }
 
     /// Whether it may change sheets in a way that no notice of its own tells of.
     pub(super) fn edits_sheets(&self) -> bool {
+        if let Self::Mend(mend) = self {
+            return mend.edits_sheets();
+        }
         matches!(
             self,
             Self::Set { .. }
                 | Self::Stand { .. }
                 | Self::ImportRoster(_)
+                | Self::ImportCast { .. }
                 | Self::Result { .. }
                 | Self::Undo { .. }
                 | Self::Answer {

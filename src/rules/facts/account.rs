@@ -3,13 +3,12 @@
 
 use std::collections::BTreeMap;
 
-use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::{Breach, Finding, Headline, Overdue, Reckoning, Told};
+use super::{Breach, Bulletin, Finding, Headline, Overdue, Reckoning, Told};
 use crate::rules::model::{
-    CharacterId, CityId, EntryId, Field, GameTime, Measure, Name, Period, PersonId, Roll, Source,
-    SphereId, System, Time, Trait,
+    CharacterId, CityId, EntryId, Field, GameTime, Measure, Name, Period, PeriodName, PersonId,
+    Roll, Source, SphereId, System, Time, Trait,
 };
 use crate::rules::rulebook::Setting;
 
@@ -46,15 +45,19 @@ pub enum Step {
     Asked(Briefing),
     Closed {
         reckoning: Box<Reckoning>,
-        opens: Date,
+        opens: PeriodName,
     },
     /// The highest Block filed so far.
     ResolvedEarly {
         block: u32,
     },
     Breach(Breach),
+    Announced(Bulletin),
+    Mended(super::Mended),
+    Doubt(super::Doubt),
     /// Who had been sent word of the entry that was undone.
     Undid(Vec<Told>),
+    Story(super::StoryStep),
 }
 
 /// How an Allies action went. Its deed is among the entry's changes.

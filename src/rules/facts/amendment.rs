@@ -1,12 +1,12 @@
 //! A changed record as a storyteller reads it. These are worked out from an entry's changes when
 //! it is read; only the first is stored, in its headline.
 
-use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::{EffectName, OrderView, Petition};
 use crate::rules::model::{
-    ActName, EntryId, FieldName, Name, Outcome, Period, PersonId, Standing, System, Time, Verdict,
+    ActName, EntryId, FieldName, Name, Outcome, Period, PeriodName, PersonId, Standing, System,
+    Time, Trait, Verdict,
 };
 use crate::rules::rulebook::Setting;
 
@@ -30,6 +30,20 @@ pub enum Amendment {
     SphereRenamed {
         from: Name,
         to: Name,
+    },
+    SphereRemoved(Name),
+    /// An Allies Type that is new, back again, or has other Skills.
+    TypeSet {
+        name: Name,
+        skills: Vec<Trait>,
+        /// The Skills that it had, if it was in play.
+        former: Option<Vec<Trait>>,
+    },
+    /// A list action's description, which may be gone.
+    Described {
+        sphere: Name,
+        action: Name,
+        description: Option<String>,
     },
     ActionEdited {
         sphere: Name,
@@ -65,6 +79,7 @@ pub enum Recast {
     Removed(Casting),
     Renamed { from: Name },
     Retired,
+    RetiredSecretly,
     Changed { from: Casting, to: Casting },
 }
 
@@ -101,6 +116,13 @@ pub enum RecordView {
         log: u64,
     },
     Paused,
+    Refund {
+        character: Name,
+        sphere: Name,
+        uses: u32,
+    },
+    /// Whether the month is open to storytellers alone.
+    Recess(bool),
     Resumed(Option<Overdue>),
     Period {
         system: System,
@@ -202,6 +224,6 @@ pub enum Ending {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Overdue {
     Refresh,
-    Close(Date),
-    Lock(Date),
+    Close(PeriodName),
+    Lock(PeriodName),
 }

@@ -25,6 +25,12 @@ pub enum Breach {
         character: CharacterId,
         place: Place,
     },
+    /// A change of house rule has left a sealed order that the close would void.
+    Unfit {
+        character: CharacterId,
+        place: Place,
+        order: u32,
+    },
     /// A16: more Growth is banked than the next level needs.
     OverGrown {
         character: CharacterId,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Breach, Draw, Finding, Headline, Reckoning, Told};
+use super::{Breach, Bulletin, Draw, Finding, Headline, Reckoning, Told};
 use crate::rules::model::{Deed, EntryId, Order, Placement, Roll};
 
 /// Something that happened in a ruling, beyond the records that it changed.
@@ -32,10 +32,14 @@ pub enum Event {
         block: u32,
     },
     Locked,
+    Mended(super::Mended),
     Breach(Breach),
+    /// Every player is told of it.
+    Announced(Bulletin),
     Undid {
         entry: EntryId,
         of: Headline,
         told: Vec<Told>,
     },
+    Story(super::StoryEvent),
 }

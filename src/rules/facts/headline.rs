@@ -1,10 +1,11 @@
 //! What an entry was, in a line.
 
-use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::{Amendment, OrderView, Subject};
-use crate::rules::model::{ActName, AimName, EntryId, Kind, Name, Outcome, PersonId, Verdict};
+use crate::rules::model::{
+    ActName, AimName, EntryId, Kind, Name, Outcome, PeriodName, PersonId, Verdict,
+};
 
 /// Enough for an entry's title. It is quoted far from its entry, in refusals and in later undos,
 /// so like a notice it holds the names of its day and is worded with no game at hand.
@@ -27,12 +28,14 @@ pub enum Headline {
     RosterImported(usize),
     /// How many list actions an import added or changed.
     ListImported(usize),
+    Story(super::StoryHeadline),
     Erased,
     Refreshed,
-    Reminded(Date),
-    Locked(Date),
-    Closed(Date),
-    CloseSkipped(Date),
+    RemindedOfUses,
+    Reminded(PeriodName),
+    Locked(PeriodName),
+    Closed(PeriodName),
+    CloseSkipped(PeriodName),
     ResolvedEarly {
         character: Name,
         order: Box<OrderView>,
@@ -63,6 +66,9 @@ pub enum Label {
     Skipped,
     ResultChanged,
     Granted,
+    RolledAgain,
+    GivenBack,
+    Reopened,
     /// Nothing more exact than the entry's kind.
     #[serde(untagged)]
     Kind(Kind),

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{Meeting, Name, OrderState, Time};
+use crate::rules::model::{CityId, Meeting, Name, Named, OrderState, PeriodName, Time};
 
 /// I4: what one Influence has to spend this month.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,6 +12,9 @@ pub struct Budget {
     pub level: u32,
     /// The month's actions, spent or not.
     pub actions: u32,
+    /// How many of those were kept from the last cycle. `None` where unspent actions are lost.
+    #[serde(default)]
+    pub kept: Option<u32>,
     pub left: u32,
     pub aid_left: u32,
     pub banked: u32,
@@ -33,6 +36,9 @@ pub struct OrderView {
     pub price: u32,
     pub aid: u32,
     pub state: OrderState,
+    /// Whether each close files it again.
+    #[serde(default)]
+    pub standing: bool,
 }
 
 /// An `OrderAim`, with names for its ids.
@@ -67,7 +73,7 @@ pub struct ContactView {
     pub name: Option<Name>,
     pub meeting: Meeting,
     pub action: Option<Name>,
-    pub month: Date,
+    pub month: PeriodName,
     pub attackable: bool,
     /// I6: the price of each point of an order on it. `None` if the Influence that met it is gone.
     pub rate: Option<u32>,
@@ -76,13 +82,18 @@ pub struct ContactView {
 /// I17: one character's account of a close. It says what worked, and never by how much.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
-    pub month: Date,
+    pub month: PeriodName,
     pub orders: Vec<(OrderView, OrderFinding)>,
     pub contacts: Vec<ContactView>,
     pub levels: Vec<LevelChange>,
-    pub next: Date,
+    pub next: PeriodName,
     pub locks: Option<Time>,
     pub budgets: Vec<Budget>,
+    /// The standing orders that were filed again, and those that could not be.
+    #[serde(default)]
+    pub refiled: Vec<OrderView>,
+    #[serde(default)]
+    pub dropped: Vec<OrderView>,
 }
 
 /// What its owner learns of one order.
@@ -95,6 +106,8 @@ pub enum OrderFinding {
     Named(Name),
     /// The day of each attempt that a Watch noticed.
     Seen(Vec<Date>),
+    /// I13: more attempts than it gives contacts for, with how many there were each day.
+    Crowd(Vec<(Date, u32)>),
     Void,
 }
 
@@ -118,3 +131,9 @@ pub enum Rise {
     NoRoom,
 }
 
+/// I6: a city other than the Influence's own, and the price of each point of effect there.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Away {
+    pub venue: Named<CityId>,
+    pub rate: u32,
+}

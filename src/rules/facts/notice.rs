@@ -2,14 +2,16 @@
 //! they knew, and is put into words without the game at hand: what is not in these types cannot
 //! reach a player. Inboxes store notices, so a variant or field is never renamed.
 
-use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
-use super::{Acted, Budget, ContactView, Defended, EffectName, OrderView, Report};
+use super::{
+    Acted, Away, Budget, Bulletin, ContactView, Defended, EffectName, OrderView, Readiness, Report,
+    Said, Telling,
+};
 use crate::rules::model::{
-    ActName, ActionId, CharacterId, CityId, Clue, FieldName, Name, Named, PersonId, RequestId,
-    SphereId, System, Time,
+    Act, ActName, ActionId, CharacterId, CityId, Clue, FieldName, Name, Named, PeriodName,
+    PersonId, RequestId, Source, SphereId, System, Time,
 };
 
 /// Whom a notice is for.
@@ -72,6 +74,7 @@ pub enum Notice {
         sphere: Named<SphereId>,
         due: Time,
         braced: u32,
+        readiness: Readiness,
     },
     AttackEnded {
         sphere: Name,
@@ -86,11 +89,24 @@ pub enum Notice {
         action: ActName,
         uses: u32,
         lapses: Option<Time>,
+        /// What `action` names, for a button.
+        act: Act,
     },
     Braced {
         sphere: Name,
         uses: u32,
+        source: Source,
         left: u32,
+    },
+    /// The reader has passed one of their leads on.
+    Shared {
+        lead: u32,
+        to: Name,
+    },
+    /// I5: a purchase that was approved after the lock.
+    BoughtLate {
+        place: Name,
+        level: u32,
     },
 
     Filed {
@@ -116,7 +132,7 @@ pub enum Notice {
         usable: bool,
     },
     Reminder {
-        month: Date,
+        month: PeriodName,
         locks: Time,
         budgets: Vec<Budget>,
     },
@@ -132,19 +148,26 @@ pub enum Notice {
     Declined {
         subject: Subject,
         reason: String,
+        /// A sheet comes back, to be mended and sent again.
+        #[serde(default)]
+        sheet: Option<Box<AskedSheet>>,
     },
-    /// With no text, the storytellers closed it as routine.
-    Narrated {
-        subject: Subject,
-        details: String,
-        text: Option<String>,
-    },
+    RequestWithdrawn(Subject),
+    /// An order that is now kept from month to month, or no longer is.
+    Kept(OrderView),
+    Uses(UsesTurn),
+    /// An outcome, a rumour or other words of a storyteller's.
+    Narrated(Telling),
+    /// Several of those at once, as at a release.
+    Tidings(Vec<Telling>),
+    Said(Said),
     Offered {
         request: RequestId,
         sphere: Named<SphereId>,
         action: Named<ActionId>,
-        /// The home city, whose Influence takes it up.
+        /// The city whose Influence takes it up.
         city: CityId,
+        away: Option<Away>,
         level: u32,
         /// If not, nobody can Block or Watch it.
         listed: bool,
@@ -162,13 +185,13 @@ pub enum Notice {
         alterations: Vec<Alteration>,
         by_undo: bool,
     },
-    /// The period's end has been moved.
-    Rescheduled {
-        system: System,
-        month: Date,
-        ends: Time,
+    /// With those of the reader's own sealed orders that it would make void.
+    Bulletin {
+        bulletin: Bulletin,
+        unfit: Vec<OrderView>,
     },
     Overridden(Override),
+    Mended(super::MendNotice),
     /// What the reader was told, and no longer holds.
     TakenBack(Vec<Notice>),
     PutBack,
@@ -194,6 +217,24 @@ pub struct Worded {
     pub menu: serde_json::Value,
 }
 
+/// A3: when a character's uses lapse and return, and what they have in each Type.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct UsesTurn {
+    pub at: Time,
+    /// A storyteller has ended the period, so they are back already.
+    pub has_happened: bool,
+    pub types: Vec<(Name, Vec<super::Purse>)>,
+}
+
+/// The numbers that a player asked for, on a new sheet or as a change.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AskedSheet {
+    pub system: System,
+    pub values: Vec<(FieldName, u32)>,
+    /// `None` for a new character.
+    pub why: Option<String>,
+}
+
 /// What a request is about.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Subject {
@@ -216,6 +257,7 @@ pub enum Subject {
     Claim(Name),
     Creation(Name),
     SheetChange,
+    Question,
 }
 
 /// The part of a sheet that changed.

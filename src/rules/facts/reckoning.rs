@@ -1,15 +1,14 @@
 //! I17: the whole reasoning of a close, for the storytellers.
 
-use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::Breach;
-use crate::rules::model::{CharacterId, Contact, Order, Place};
+use crate::rules::model::{CharacterId, Contact, Order, PeriodName, Place};
 
 /// All that a close decided.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reckoning {
-    pub month: Date,
+    pub month: PeriodName,
     pub early: bool,
     pub judged: Vec<Judged>,
     pub contacts: Vec<Contact>,
@@ -53,6 +52,8 @@ pub enum Judgement {
 pub enum Flaw {
     Level,
     Budget,
+    /// A house rule has changed, and would now refuse it.
+    HouseRule,
     /// An assist that no storyteller approved in time.
     Unapproved,
 }
@@ -83,4 +84,3 @@ pub enum Fate {
     /// Equal banks competed for the last seats.
     Tied,
 }
-

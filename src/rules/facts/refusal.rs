@@ -2,10 +2,10 @@
 
 use jiff::civil::Date;
 
-use super::Headline;
+use super::{Headline, Misfit};
 use crate::rules::model::{
-    ActName, EntryId, FieldName, Kind, MAX_NAME, Name, OutOfBounds, PersonId, Source, System, Time,
-    Unit, Verdict,
+    ActName, EntryId, FieldName, Kind, MAX_NAME, Name, OutOfBounds, PeriodName, PersonId, Source,
+    System, Time, Unit, Verdict,
 };
 use crate::rules::rulebook::HouseRule;
 
@@ -201,11 +201,14 @@ pub enum Refusal {
         until: Option<Time>,
     },
     NothingToBrace(Name),
+    /// A33: with whom the first Trace found.
+    AlreadyTraced(Vec<Name>),
+    AlreadyShared(Name),
     NotRolled(ActName),
 
-    MonthLocked(Date),
+    MonthLocked(PeriodName),
     /// With the month that is in play.
-    OtherMonth(Date),
+    OtherMonth(PeriodName),
     NoInfluence(Name),
     NotEnoughActions {
         place: Name,
@@ -240,6 +243,7 @@ pub enum Refusal {
 
     SystemInUse(System),
     HouseRuleValue(HouseRule),
+    Misfit(Misfit),
     ReservedName(Name),
     AlreadyPaused(bool),
     LevelFull {
@@ -271,6 +275,15 @@ pub enum Refusal {
     WouldBeVoid,
     GrowthGone,
     NothingToLift,
+    NothingToGiveBack,
+    NoRollToRepeat,
+    /// An order, such as a Block, that neither succeeds nor fails.
+    NoResultToChange,
+    /// The entry holds more than one order.
+    SeveralOrders(EntryId),
+    TooOldToMend,
+    /// I5: the month's close was undone.
+    InRecess,
     ManualRefresh,
     BotPlayer,
     NotAnEntry,
@@ -282,6 +295,7 @@ pub enum Refusal {
     CannotUndo,
     UndoTheOriginal(Headline),
     StoodOn(Vec<(EntryId, Headline)>),
+    Story(super::StoryRefusal),
 }
 
 impl Refusal {
@@ -292,6 +306,12 @@ impl Refusal {
             typed: Name::new(&typed.chars().take(MAX_NAME).collect::<String>()),
             nearest,
         }
+    }
+}
+
+impl From<Misfit> for Refusal {
+    fn from(misfit: Misfit) -> Self {
+        Self::Misfit(misfit)
     }
 }
 

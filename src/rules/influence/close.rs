@@ -2,12 +2,10 @@
 
 use super::contest::{Contest, Endeavor, Obstacles, scene_of};
 use super::legality::Docket;
-use super::{growth, report};
+use super::{growth, leftovers, report};
 use crate::rules::facts::{Event, Judged, Judgement, Notice, Reckoning, Refusal, Refused, ensure};
 use crate::rules::ledger::Ledger;
-use crate::rules::model::{
-    CharacterId, Contact, Kind, Matter, Order, OrderState, Time, month_after,
-};
+use crate::rules::model::{CharacterId, Contact, Kind, Matter, Order, OrderState, Request, Time};
 
 /// I5, I17: the month's orders resolve together. Then the next month opens, or the one that
 /// `today` is in if that is later.
@@ -36,7 +34,9 @@ pub fn close(ledger: &mut Ledger, today: Time) {
     let movements = growth::settle(ledger, &legal, &contest.victors);
 
     ledger.lapse(|request| matches!(request.matter, Matter::Assist { .. }));
-    ledger.put(ledger.period_from(period.number + 1, month_after(period.month), today));
+    ledger.put(ledger.next_period(today));
+    leftovers::keep(ledger, &legal);
+    super::standing::file_again(ledger);
 
     // 5. Every character gets one report.
     let reckoning = Reckoning {
@@ -47,7 +47,7 @@ pub fn close(ledger: &mut Ledger, today: Time) {
         movements,
         breaches: ledger.breaches(),
     };
-    report::send_all(ledger, &reckoning);
+    report::send_all(ledger, &reckoning, &contest.sightings);
     ledger.note(Event::Closed(Box::new(reckoning)));
 }
 
@@ -70,6 +70,7 @@ fn carry_out(ledger: &mut Ledger, Judged { order, verdict }: &Judged) {
             succeeded: true, ..
         } => {
             if let Some(contact) = ledger.before.contact_of(order) {
+                ledger.reveal(contact.holder, contact.other);
                 ledger.put(Contact {
                     named: true,
                     ..contact.clone()
@@ -85,6 +86,9 @@ pub fn add_contact(ledger: &mut Ledger, contact: Contact) -> Contact {
     let newest = ledger.contacts.of(contact.holder).next_back();
     let number = newest.map_or(1, |newest| newest.number + 1);
     let contact = Contact { number, ..contact };
+    if contact.named {
+        ledger.reveal(contact.holder, contact.other);
+    }
     ledger.put(contact.clone());
     contact
 }
@@ -96,10 +100,15 @@ fn queue_outcome(ledger: &mut Ledger, endeavor: &Endeavor, noticed: Option<Vec<C
         action: endeavor.action,
         details: endeavor.details.to_owned(),
         deed: None,
+        order: Some(endeavor.order.order_key()),
         roll: None,
         noticed,
     };
-    ledger.enqueue(Some(endeavor.order.character), None, matter);
+    let card = ledger.enqueue(Some(endeavor.order.character), None, matter);
+    ledger.put(Request {
+        note: endeavor.order.note.clone(),
+        ..card
+    });
 }
 
 /// Takes an endeavor that no longer succeeded out of the queue, if it is still there.
@@ -157,4 +166,21 @@ pub fn resolve_early(ledger: &mut Ledger, order: &Order, verdict: Option<bool>) 
     ledger.tell(order.character, notice);
     ledger.note(Event::ResolvedEarly { order, block });
     Ok(())
+}
+
+/// What the month's orders would come to, were it closed now.
+pub fn judge(game: &crate::rules::model::Game) -> Vec<Judged> {
+    Contest::run(game, &Docket::of(game).legal).judged
+}
+
+/// G5: puts an endeavor whose result was changed into the queue, or takes it out.
+pub fn requeue(ledger: &mut Ledger, order: &Order, succeeded: bool) {
+    let Some(endeavor) = Endeavor::of(order) else {
+        return;
+    };
+    if succeeded {
+        queue_outcome(ledger, &endeavor, None);
+    } else {
+        unqueue_outcome(ledger, &endeavor);
+    }
 }

@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use jiff::civil::Date;
+use itertools::Itertools;
 
-use crate::rules::model::{CharacterId, CityId, Contact, Game, Meeting, Order, SphereId};
+use crate::rules::limits::CONTACTS_FROM_AN_ORDER;
+use crate::rules::model::{
+    CharacterId, CityId, Contact, Game, Meeting, Order, PeriodName, SphereId,
+};
 
 /// One side of a meeting: a character, and the city of their Influence.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,7 +39,7 @@ struct Encounter {
 
 /// The contacts that one close makes, before they are numbered.
 pub(super) struct NewContacts {
-    month: Date,
+    month: PeriodName,
     salt: u32,
     made: Vec<(Encounter, Party)>,
 }
@@ -50,12 +53,34 @@ impl NewContacts {
         }
     }
 
-    /// I13: a contact is new for every event, and is made where the `event` took effect. Nobody
-    /// gets one with themselves.
-    pub fn meet(&mut self, event: &Order, holder: Party, other: Party, meeting: Meeting) {
-        if holder.character == other.character {
-            return;
+    /// I13: one order gives its owner a contact with each Influence that it met, made where the
+    /// order took effect. Nobody gets one with themselves. If there are too many, those that are
+    /// kept are drawn by lot, which says nothing of their owners.
+    pub fn give(&mut self, order: &Order, met: impl Iterator<Item = (Party, Meeting)>) {
+        let mut met = met
+            .filter(|(other, _)| other.character != order.character)
+            .collect_vec();
+        if met.len() > CONTACTS_FROM_AN_ORDER {
+            for kept in 0..CONTACTS_FROM_AN_ORDER {
+                let drawn = kept + self.draw_below(met.len() - kept, kept);
+                met.swap(kept, drawn);
+            }
+            met.truncate(CONTACTS_FROM_AN_ORDER);
         }
+        for (other, meeting) in met {
+            self.meet(order, Party::behind(order), other, meeting);
+        }
+    }
+
+    /// A number that no player can work out, and that is the same in a preview and in the close.
+    fn draw_below(&self, bound: usize, turn: usize) -> usize {
+        let mut hasher = DefaultHasher::new();
+        (self.salt, self.month, self.made.len(), turn).hash(&mut hasher);
+        (hasher.finish() % bound as u64) as usize
+    }
+
+    /// I13: a contact is new for every event, and is made where the `event` took effect.
+    pub fn meet(&mut self, event: &Order, holder: Party, other: Party, meeting: Meeting) {
         let encounter = Encounter {
             holder: holder.character,
             sphere: event.sphere,
@@ -75,7 +100,7 @@ impl NewContacts {
             // Without this count, one owner's contacts would come out side by side.
             let repeat: &mut u32 = repeats.entry((encounter, other)).or_default();
             let mut hasher = DefaultHasher::new();
-            (self.salt, self.month, encounter, other, *repeat).hash(&mut hasher);
+            (self.salt, self.month.day(), encounter, other, *repeat).hash(&mut hasher);
             *repeat += 1;
             drawn.push((encounter, hasher.finish(), other));
         }

@@ -24,8 +24,9 @@ pub(super) fn settle(ledger: &mut Ledger, orders: &[&Order], victors: &Victors) 
 
     let mut movements = Vec::new();
     let mut qualifiers: BTreeMap<TurnToRise, Vec<Movement>> = BTreeMap::new();
-    for ((place, level), holders) in ledger.before.ladder() {
+    for ((place, _), holders) in ledger.before.ladder() {
         for character in holders {
+            let level = ledger.before.level_this_month(character, place);
             let influence = Movement {
                 character,
                 place,
@@ -51,6 +52,17 @@ pub(super) fn settle(ledger: &mut Ledger, orders: &[&Order], victors: &Victors) 
         movements.extend(rise(ledger, &rivals));
     }
     movements
+}
+
+/// I5: a level bought after the lock takes no part in the close, and is added to what it leaves.
+fn set_level(ledger: &mut Ledger, influence: &Movement, level: u32) {
+    let late = ledger.late_levels_of(influence.character, influence.place);
+    ledger.hold(
+        influence.character,
+        influence.place,
+        Measure::Level,
+        level + late,
+    );
 }
 
 /// I16: Grow banks its actions, from month to month.
@@ -95,7 +107,7 @@ fn apply_losses(ledger: &mut Ledger, influence: Movement) -> Movement {
         return grow(ledger, influence);
     }
     let to = influence.from.saturating_sub(influence.losses);
-    ledger.hold(influence.character, influence.place, Measure::Level, to);
+    set_level(ledger, &influence, to);
     Movement {
         to,
         fate: Fate::Lost,
@@ -107,7 +119,7 @@ fn apply_losses(ledger: &mut Ledger, influence: Movement) -> Movement {
 fn grow(ledger: &mut Ledger, influence: Movement) -> Movement {
     let to = (influence.from + 1).saturating_sub(influence.losses);
     let surplus = influence.banked - price_of_next_level(ledger, &influence).unwrap_or(0);
-    ledger.hold(influence.character, influence.place, Measure::Level, to);
+    set_level(ledger, &influence, to);
     ledger.hold(
         influence.character,
         influence.place,
@@ -128,13 +140,15 @@ fn rise(ledger: &mut Ledger, rivals: &[Movement]) -> Vec<Movement> {
     let mut settled = Vec::new();
     let mut allowed = Vec::new();
     for &rival in rivals {
-        if has_room_for_a_level(ledger, rival.character) {
-            allowed.push(rival);
-        } else {
+        if !has_room_for_a_level(ledger, rival.character) {
             settled.push(Movement {
                 fate: Fate::Capped,
                 ..rival
             });
+        } else if ledger.takes_a_seat(rival.character) {
+            allowed.push(rival);
+        } else {
+            settled.push(grow(ledger, rival));
         }
     }
 
@@ -170,7 +184,7 @@ fn has_room_for_a_level(game: &Game, character: CharacterId) -> bool {
 /// I3: seats are counted for each city and exact level, as they now stand.
 fn free_seats(game: &Game, place: Place, level: u32) -> usize {
     match game.seats(level) {
-        Some(seats) => (seats as usize).saturating_sub(game.holders(place, level).count()),
+        Some(seats) => (seats as usize).saturating_sub(game.seated(place, level).count()),
         None => usize::MAX,
     }
 }

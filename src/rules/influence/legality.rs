@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::price::actions_taken;
 use crate::rules::facts::{Flaw, Judged, Judgement};
 use crate::rules::model::{CharacterId, Game, Measure, Order, OrderAim, OrderState, Place};
 
@@ -22,10 +23,11 @@ struct Means {
 impl Means {
     fn of(game: &Game, character: CharacterId, place: Place) -> Self {
         // Not `level`: what a retired character filed still runs its course.
-        let level = game.held(character, place, Measure::Level);
+        let held = game.held(character, place, Measure::Level);
+        let level = held.saturating_sub(game.late_levels_of(character, place));
         Self {
             level,
-            own: game.rulebook().influence.actions_at(level),
+            own: game.actions_of(character, place, level),
             aid: game.aid_given(character, place),
         }
     }
@@ -61,6 +63,20 @@ impl<'a> Docket<'a> {
     }
 }
 
+/// The orders that a close would void, were it now.
+pub fn void_orders(game: &Game) -> Vec<Order> {
+    let void = Docket::of(game).void.into_iter();
+    void.map(|judged| judged.order).collect()
+}
+
+/// I8, I15, I16: whether a house rule that has changed since the filing would refuse the order.
+fn breaks_house_rule(game: &Game, order: &Order) -> bool {
+    let numbers = &game.rulebook().influence;
+    let is_weak = matches!(order.aim, OrderAim::Attack(_)) && order.effect < numbers.attack_min;
+    let cannot_grow = order.aim == OrderAim::Grow && numbers.growth.is_none();
+    is_weak || cannot_grow || actions_taken(order) > numbers.order_cap
+}
+
 /// What is already done is paid for first, and then the cheapest, so the dearest are the ones to
 /// go. I5: the order of filing never matters.
 fn in_order_of_payment(game: &Game, character: CharacterId) -> Vec<&Order> {
@@ -86,6 +102,9 @@ fn flaw_in(game: &Game, order: &Order, means: &Means) -> Option<Flaw> {
     }
     if matches!(order.aim, OrderAim::Assist(_)) {
         return Some(Flaw::Unapproved);
+    }
+    if breaks_house_rule(game, order) {
+        return Some(Flaw::HouseRule);
     }
     if means.level < order.needs {
         return Some(Flaw::Level);

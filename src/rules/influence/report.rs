@@ -1,14 +1,17 @@
 //! I17, step 5: each character's report. It says what worked, and never by how much.
 
 use std::collections::BTreeMap;
+use std::iter::repeat_n;
 
 use jiff::civil::Date;
 
+use super::contest::{Lookout, Sightings};
 use crate::rules::facts::{
     Fate, Judged, Judgement, LevelChange, Movement, Notice, OrderFinding, Reckoning, Report, Rise,
 };
 use crate::rules::ledger::Ledger;
-use crate::rules::model::{ActionId, CharacterId, Contact, Game, Meeting, Order, OrderAim};
+use crate::rules::limits::CONTACTS_FROM_AN_ORDER;
+use crate::rules::model::{CharacterId, Contact, Game, OrderAim, PeriodName};
 
 /// The part of a close that is one character's own.
 #[derive(Default)]
@@ -19,7 +22,7 @@ struct Share<'a> {
 }
 
 /// I17: every character in play gets one report, eventful or not.
-pub(super) fn send_all(ledger: &mut Ledger, reckoning: &Reckoning) {
+pub(super) fn send_all(ledger: &mut Ledger, reckoning: &Reckoning, sightings: &Sightings) {
     let mut shares: BTreeMap<CharacterId, Share> = BTreeMap::new();
     for judged in &reckoning.judged {
         shares
@@ -49,18 +52,24 @@ pub(super) fn send_all(ledger: &mut Ledger, reckoning: &Reckoning) {
         .filter(|character| !character.is_retired())
     {
         let share = shares.remove(&character.id).unwrap_or_default();
-        let report = report(ledger, character.id, reckoning.month, share);
+        let report = report(ledger, character.id, reckoning.month, share, sightings);
         ledger.tell(character.id, Notice::Report(Box::new(report)));
     }
 }
 
-fn report(ledger: &Ledger, character: CharacterId, month: Date, mut share: Share) -> Report {
+fn report(
+    ledger: &Ledger,
+    character: CharacterId,
+    month: PeriodName,
+    mut share: Share,
+    sightings: &Sightings,
+) -> Report {
     share.judged.sort_by_key(|judged| judged.order.number);
     let mut orders = Vec::new();
     for judged in &share.judged {
         // As it read when it was filed, before this close put a name to any contact.
         let order = ledger.before.order_view(&judged.order);
-        orders.push((order, finding(ledger, judged, &share.contacts)));
+        orders.push((order, finding(ledger, judged, sightings)));
     }
     let mut levels: Vec<LevelChange> = share
         .movements
@@ -81,11 +90,13 @@ fn report(ledger: &Ledger, character: CharacterId, month: Date, mut share: Share
         next: next.month,
         locks: next.ends,
         budgets: ledger.budgets(character),
+ refiled: ledger.orders_of(character).map(|order| ledger.order_view(order)).collect(),
+ dropped: super::standing::dropped(ledger, character),
     }
 }
 
 /// What the owner of an order learns: none of the numbers that decided it.
-fn finding(game: &Game, judged: &Judged, contacts: &[&Contact]) -> OrderFinding {
+fn finding(game: &Game, judged: &Judged, sightings: &Sightings) -> OrderFinding {
     match judged.verdict {
         Judgement::Void(_) => OrderFinding::Void,
         Judgement::Endeavor {
@@ -103,27 +114,24 @@ fn finding(game: &Game, judged: &Judged, contacts: &[&Contact]) -> OrderFinding 
         } => OrderFinding::Success,
         Judgement::Attack { .. } => OrderFinding::Failure,
         Judgement::Stood => match judged.order.aim {
-            OrderAim::Watch(watched) => {
-                OrderFinding::Seen(days_seen(&judged.order, watched, contacts))
-            }
+            OrderAim::Watch(watched) => seen(sightings.get(&Lookout::of(&judged.order, watched))),
             _ => OrderFinding::Stood,
         },
     }
 }
 
 /// I12: a watcher learns how many attempts there were and when, and never who made them.
-fn days_seen(watch: &Order, watched: ActionId, contacts: &[&Contact]) -> Vec<Date> {
-    let mut days = Vec::new();
-    for contact in contacts {
-        if let Meeting::Seen { action, day } = contact.meeting
-            && action == watched
-            && contact.city == watch.city
-            && contact.venue == watch.venue
-        {
-            days.push(day);
-        }
+/// I13: the count stays true where there are too many for a contact each.
+fn seen(attempts_by_day: Option<&BTreeMap<Date, u32>>) -> OrderFinding {
+    let days: Vec<(Date, u32)> = attempts_by_day.cloned().into_iter().flatten().collect();
+    let attempts: u32 = days.iter().map(|(_, attempts)| attempts).sum();
+    if attempts as usize > CONTACTS_FROM_AN_ORDER {
+        return OrderFinding::Crowd(days);
     }
-    days
+    let each = days
+        .into_iter()
+        .flat_map(|(day, attempts)| repeat_n(day, attempts as usize));
+    OrderFinding::Seen(each.collect())
 }
 
 fn level_change(game: &Game, movement: &Movement) -> LevelChange {

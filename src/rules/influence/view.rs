@@ -6,6 +6,7 @@ use crate::rules::facts::{AimView, Budget, ContactView, OrderView};
 use crate::rules::model::{
     Aid, CharacterId, Contact, Game, Measure, Meeting, Names, Order, OrderAim, OrderState, Place,
 };
+use crate::rules::rulebook::Unused;
 
 impl Game {
     /// This month's orders that stand.
@@ -13,6 +14,14 @@ impl Game {
         self.orders
             .of((character, self.period().number))
             .filter(|order| order.state != OrderState::Withdrawn)
+    }
+
+    /// How many of the character's endeavors wait for the close.
+    pub(in crate::rules) fn sealed_endeavors(&self, character: CharacterId) -> usize {
+        self.orders_of(character)
+            .filter(|order| order.state == OrderState::Sealed)
+            .filter(|order| matches!(order.aim, OrderAim::Act { .. }))
+            .count()
     }
 
     /// I7: aid lasts for the month in which it is given.
@@ -43,12 +52,14 @@ impl Game {
             aid_spent += order.aid;
         }
         let numbers = &self.rulebook().influence;
-        let level = self.level(character, place);
-        let actions = numbers.actions_at(level);
+        let level = self.level_this_month(character, place);
+        let actions = self.actions_of(character, place, level);
+        let kept = self.kept_actions(character, place);
         Budget {
             place: self.place_name(place),
             level,
             actions,
+            kept: (numbers.unused == Unused::Kept || kept > 0).then_some(kept),
             left: actions.saturating_sub(own_spent),
             aid_left: self.aid_given(character, place).saturating_sub(aid_spent),
             banked: self.held(character, place, Measure::Growth),
@@ -133,6 +144,7 @@ impl Names<'_> {
             price: order.price,
             aid: order.aid,
             state: order.state,
+standing: order.standing,
         }
     }
 

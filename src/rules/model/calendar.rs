@@ -3,13 +3,12 @@
 
 use std::ops::Add;
 
+use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
-use jiff::{Timestamp, ToSpan};
 use serde::{Deserialize, Serialize};
 
-use super::{Game, System};
-use crate::rules::rulebook::Refresh;
+use super::{Game, PeriodName, PersonId, System};
 
 /// In seconds, as are `DAY` and `WEEK`.
 pub const HOUR: i64 = 3_600;
@@ -50,6 +49,11 @@ impl Time {
         zone.to_datetime(self.timestamp()).date()
     }
 
+    /// The last day of something that ends at this time. Midnight ends the day before.
+    pub fn last_day(self, zone: &TimeZone) -> Date {
+        (self + -1).date(zone)
+    }
+
     /// The first moment of a day.
     pub fn start_of(date: Date, zone: &TimeZone) -> Self {
         Self::local(date.at(0, 0, 0, 0), zone)
@@ -76,15 +80,28 @@ pub struct Pause {
     pub resumed: Time,
 }
 
-/// An Allies period or an Influence month.
+/// An Allies period or an Influence cycle.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Period {
     pub number: u32,
-    /// The first day of the month that it is named after.
-    pub month: Date,
-    /// `None` under `refresh: manual`.
+    /// What it is called, which is not always a month.
+    pub month: PeriodName,
+    /// `None` where only a storyteller ends it.
     pub ends: Option<Time>,
     pub stage: Stage,
+    /// The end that it had before a pause or an extension moved it.
+    #[serde(default)]
+    pub planned: Option<Time>,
+    /// The storyteller's refresh that opened it, or their skip that lengthened it.
+    #[serde(default)]
+    pub turned: Option<Turned>,
+}
+
+/// Who turned the calendar on by hand, and when.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Turned {
+    pub by: PersonId,
+    pub at: Time,
 }
 
 impl Period {
@@ -116,11 +133,6 @@ impl Stage {
 
 /// How long before an Influence month locks its players are reminded.
 pub const REMINDER: i64 = 3 * DAY;
-
-/// The first day of the next month.
-pub fn month_after(month: Date) -> Date {
-    month.first_of_month().saturating_add(1.month())
-}
 
 impl Game {
     /// G3: months follow the chronicle's time zone.
@@ -157,55 +169,4 @@ impl Game {
         let has_ended = self.period().ends.is_some_and(|ends| ends <= now);
         self.system() == System::Influence && has_ended && !self.is_paused()
     }
-
-    /// The period that opens at `now`.
-    ///
-    /// I5: an Influence month is `earliest`, or the current one if that is later.
-    pub(in crate::rules) fn period_from(&self, number: u32, earliest: Date, now: Time) -> Period {
-        let zone = self.zone();
-        let this_month = now.date(&zone).first_of_month();
-        if self.system() == System::Allies {
-            let ends = self.refresh_after(now);
-            return Period {
-                number,
-                month: this_month,
-                ends,
-                stage: Stage::Open,
-            };
-        }
-        let month = earliest.max(this_month);
-        let ends = Time::start_of(month_after(month), &zone);
-        Period {
-            number,
-            month,
-            ends: Some(ends),
-            stage: Stage::with_time_left(now, ends),
-        }
-    }
-
-    /// A3: uses return at midnight on the 1st, every Monday, every other Monday counted from the
-    /// week of set-up, or only when a storyteller says. This is the first such time after `now`.
-    pub(in crate::rules) fn refresh_after(&self, now: Time) -> Option<Time> {
-        let zone = self.zone();
-        let today = now.date(&zone);
-        let monday = monday_of(today);
-        let next = match self.rulebook().refresh {
-            Refresh::Manual => return None,
-            Refresh::Monthly => month_after(today),
-            Refresh::Weekly => monday.saturating_add(1.week()),
-            Refresh::Fortnightly => {
-                let first_monday = monday_of(self.settings().founded.date(&zone));
-                let weeks_played = monday.duration_since(first_monday).as_secs() / WEEK;
-                let weeks_to_go = 2 - weeks_played.rem_euclid(2);
-                monday.saturating_add(weeks_to_go.weeks())
-            }
-        };
-        Some(Time::start_of(next, &zone))
-    }
-}
-
-/// The Monday that begins a day's week.
-fn monday_of(day: Date) -> Date {
-    let days_since = i64::from(day.weekday().to_monday_zero_offset());
-    day.saturating_sub(days_since.days())
 }

@@ -1,12 +1,13 @@
 //! The numbers that a character's sheet can hold.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, IntoEnumIterator};
 
-use super::{CityId, Name, Names, Place, SphereId};
-use crate::rules::rulebook::{AlliesNumbers, HouseRule, InfluenceNumbers};
+use super::{CityId, Name, Names, Place, Skill, SphereId, fold};
+use crate::rules::rulebook::{AlliesNumbers, HouseRule, InfluenceNumbers, RuleOf, Rulebook};
 
 /// The rules that a chronicle plays by.
 #[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,18 +18,7 @@ pub enum System {
 
 /// A number on a sheet that belongs to no sphere: an Attribute, a Skill, Humanity or Traits.
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    Display,
-    EnumIter,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
+    Clone, Copy, Debug, EnumIter, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
 pub enum Trait {
     Manipulation,
@@ -44,13 +34,41 @@ pub enum Trait {
     Science,
     Socialize,
     Streetwise,
+    Fame,
     Physical,
     Social,
     Mental,
+    /// A1: a Skill that one of the chronicle's own Types rolls.
+    #[serde(untagged)]
+    #[strum(disabled)]
+    Own(Skill),
+}
+
+impl fmt::Display for Trait {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Own(skill) => f.write_str(skill.as_str()),
+            standard => write!(f, "{standard:?}"),
+        }
+    }
 }
 
 impl Trait {
-    /// Those on a sheet of this system.
+    /// The Skill of this name. `None` if that is another Trait's name, or could be no Skill's.
+    pub fn skill(typed: &str) -> Option<Self> {
+        let folded = fold(typed);
+        match Self::iter().find(|known| fold(&known.to_string()) == folded) {
+            Some(known) => known.is_skill().then_some(known),
+            None => Skill::new(typed).map(Self::Own),
+        }
+    }
+
+    /// Whether a Type could roll it. Only Skills start at no dots.
+    pub fn is_skill(self) -> bool {
+        self.blank() == Some(0)
+    }
+
+    /// Those on every sheet of this system. `Game::traits` adds the chronicle's own Skills.
     pub fn of(system: System) -> impl Iterator<Item = Self> {
         Self::iter().filter(move |name| name.system() == system)
     }
@@ -67,7 +85,7 @@ impl Trait {
     pub fn blank(self) -> Option<u32> {
         match self {
             Self::Manipulation | Self::Presence | Self::Resolve => Some(1),
-            Self::Humanity | Self::Physical | Self::Social | Self::Mental => None,
+            Self::Humanity | Self::Fame | Self::Physical | Self::Social | Self::Mental => None,
             _ => Some(0),
         }
     }
@@ -139,9 +157,14 @@ pub enum FieldName {
 
 impl Field {
     /// What a field can hold at all. Game limits, which a storyteller may break, are narrower.
-    pub fn range(self, system: System) -> RangeInclusive<u32> {
+    pub fn range(self, system: System, rulebook: &Rulebook) -> RangeInclusive<u32> {
         let most = match (system, self.measure()) {
+            (System::Allies, None) if self == Self::Trait(Trait::Fame) => AlliesNumbers::TOP_LEVEL,
             (System::Allies, None) => 10,
+            (System::Allies, Some(Measure::Growth)) => {
+                let prices = rulebook.allies.growth.into_iter();
+                prices.fold(AlliesNumbers::TOP_LEVEL, u32::max)
+            }
             (System::Allies, Some(measure)) if measure.is_spent() => 99,
             (System::Allies, Some(_)) => AlliesNumbers::TOP_LEVEL,
             (System::Influence, None) => 99,
@@ -188,20 +211,22 @@ impl Names<'_> {
 }
 
 impl HouseRule {
-    /// The system that it is a rule of.
-    pub fn system(self) -> System {
-        match self {
-            Self::Refresh
-            | Self::Humanity
-            | Self::AttackLimit
-            | Self::DefenseWindow
-            | Self::Blocks => System::Allies,
-            Self::Close | Self::AttackLosses => System::Influence,
+    /// The system that it is a rule of, if only one has it.
+    pub fn system(self) -> Option<System> {
+        match self.rule_of() {
+            RuleOf::Allies => Some(System::Allies),
+            RuleOf::Influence => Some(System::Influence),
+            RuleOf::Both => None,
         }
+    }
+
+    /// Whether a chronicle of this system has it.
+    pub fn applies(self, system: System) -> bool {
+        self.system().is_none_or(|only| only == system)
     }
 
     /// The house rules of one system.
     pub fn of(system: System) -> impl Iterator<Item = Self> {
-        Self::iter().filter(move |rule| rule.system() == system)
+        Self::iter().filter(move |rule| rule.applies(system))
     }
 }

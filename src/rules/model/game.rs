@@ -25,6 +25,9 @@ macro_rules! tables {
             pub serial: u32,
             /// By id, and by the entry that ended each name. No undo takes one back.
             pub former_names: RedBlackTreeMapSync<(u32, EntryId), Name>,
+            /// What those with an open claim are called on Discord. It is no record, so that the
+            /// journal holds no name to erase.
+            pub claimants: RedBlackTreeMapSync<PersonId, Name>,
             $(pub $table: Table<$record>,)*
         }
 
@@ -159,6 +162,10 @@ tables! {
             (held.character, held.sphere, held.city, held.measure),
         stands_on: [Character(held.character), Sphere(held.sphere), City(held.city)],
     }
+    imports: Imported as imported {
+        key: (CharacterId, Origin) = (imported.character, imported.origin),
+        stands_on: [Character(imported.character)],
+    }
     favourites: Favourite as favourite {
         key: PersonId = favourite.person,
         stands_on: [Character(favourite.character)],
@@ -173,8 +180,37 @@ tables! {
         ],
     }
 
+    earned_names: EarnedName as earned {
+        key: (CharacterId, CharacterId) = (earned.holder, earned.other),
+        stands_on: [Character(earned.holder), Character(earned.other)],
+    }
+
+    // The story
+    passages: Passage as passage {
+        key: PassageId = passage.id,
+        stands_on: [
+            Character(passage.character),
+            Deed(passage.scene.and_then(Scene::deed)),
+            Order(passage.scene.and_then(Scene::order)),
+        ],
+    }
+    stock_answers: StockAnswer as answer {
+        key: ActionId = answer.action,
+        stands_on: [ListAction(answer.action)],
+    }
+    clippings: Clipping as clipping {
+        key: u32 = clipping.id,
+    }
+    news_channels: NewsChannel as news {
+        key: () = (),
+    }
+
     // Allies
 
+    known_blocks: KnownBlock as known {
+        key: (CharacterId, u32) = (known.character, known.id),
+        stands_on: [Character(known.character), ListAction(known.act.list_action())],
+    }
     spends: Spend as spend {
         key: (CharacterId, u32) = (spend.character, spend.id),
         stands_on: [
@@ -186,6 +222,10 @@ tables! {
     gifts: Gift as gift {
         key: (CharacterId, u32) = (gift.recipient, gift.id),
         stands_on: [Character(gift.recipient), Period(gift.period)],
+    }
+    refunds: Refund as refund {
+        key: (CharacterId, u32) = (refund.character, refund.id),
+        stands_on: [Character(refund.character), Period(refund.period), Deed(refund.entry)],
     }
     braces: Brace as brace {
         key: (CharacterId, SphereId) = (brace.character, brace.sphere),
@@ -239,6 +279,14 @@ tables! {
             Contact(order.aim.contact().map(|number| (order.character, number))),
         ],
     }
+    recesses: Recess as recess {
+        key: u32 = recess.period,
+        stands_on: [Period(recess.period)],
+    }
+    late_levels: LateLevel as late {
+        key: (CharacterId, u32) = (late.character, late.id),
+        stands_on: [Character(late.character), Period(late.period)],
+    }
     aids: Aid as aid {
         key: (CharacterId, u32) = (aid.character, aid.id),
         stands_on: [
@@ -247,6 +295,10 @@ tables! {
             Sphere(aid.sphere),
             City(aid.city),
         ],
+    }
+    leftovers: Leftover as leftover {
+        key: (u32, CharacterId, Place) = (leftover.period, leftover.character, leftover.place()),
+        stands_on: [Character(leftover.character), Period(leftover.period)],
     }
     contacts: Contact as contact {
         key: (CharacterId, u32) = (contact.holder, contact.number),
@@ -284,19 +336,32 @@ impl Row {
             | Self::Placement(Placement {
                 owner: character, ..
             })
+            | Self::EarnedName(EarnedName {
+                holder: character, ..
+            })
+            | Self::KnownBlock(KnownBlock { character, .. })
+            | Self::LateLevel(LateLevel { character, .. })
+            | Self::Passage(Passage { character, .. })
             | Self::Score(Score { character, .. })
             | Self::Holding(Holding { character, .. })
             | Self::Favourite(Favourite { character, .. })
             | Self::Spend(Spend { character, .. })
+            | Self::Refund(Refund { character, .. })
             | Self::Brace(Brace { character, .. })
             | Self::Limit(Limit { character, .. })
             | Self::Modifier(Modifier { character, .. })
             | Self::Purchase(Purchase { character, .. })
+            | Self::Leftover(Leftover { character, .. })
             | Self::Aid(Aid { character, .. }) => vec![*character],
             Self::Settings(_)
+            | Self::Imported(_)
             | Self::Rulebook(_)
             | Self::Pause(_)
+            | Self::StockAnswer(_)
+            | Self::Clipping(_)
+            | Self::NewsChannel(_)
             | Self::Period(_)
+            | Self::Recess(_)
             | Self::Sphere(_)
             | Self::City(_)
             | Self::ListAction(_) => Vec::new(),

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::{ActionId, CharacterId, CityId, Place, SphereId};
+use super::{ActionId, CharacterId, CityId, PeriodName, Place, SphereId, Time};
 
 /// I5: one line of a character's order sheet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,12 @@ pub struct Order {
     pub aid: u32,
     pub filed: Date,
     pub state: OrderState,
+    /// Whether each close files it again.
+    #[serde(default)]
+    pub standing: bool,
+    /// The player's note, which only storytellers read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
 }
 
 /// What an order does, and to what.
@@ -130,6 +136,26 @@ impl Aid {
     }
 }
 
+/// I4: under `unused: kept`, the actions that an Influence brings into a cycle from the one before.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Leftover {
+    pub period: u32,
+    pub character: CharacterId,
+    pub sphere: SphereId,
+    pub city: CityId,
+    pub actions: u32,
+}
+
+impl Leftover {
+    /// The Influence that can spend them.
+    pub fn place(&self) -> Place {
+        Place {
+            sphere: self.sphere,
+            city: self.city,
+        }
+    }
+}
+
 /// I13: someone whom a character's Influence has met, anonymous until Traced.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Contact {
@@ -144,7 +170,7 @@ pub struct Contact {
     pub other_city: CityId,
     pub meeting: Meeting,
     /// The month in which it was made.
-    pub month: Date,
+    pub month: PeriodName,
     /// Whether a Trace has put a name to it.
     pub named: bool,
 }
@@ -187,4 +213,16 @@ impl Contact {
             city: self.other_city,
         }
     }
+}
+
+/// I5: a level that was bought after the lock, and so counts from the next month.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LateLevel {
+    pub character: CharacterId,
+    pub id: u32,
+    pub period: u32,
+    pub sphere: SphereId,
+    pub city: CityId,
+    /// The lock that it came after. If the month is given a later end, it was in time after all.
+    pub locked: Time,
 }

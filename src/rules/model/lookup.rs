@@ -79,7 +79,7 @@ impl Game {
         let mut spheres: Vec<_> = self
             .spheres
             .all()
-            .filter(|sphere| sphere.system == system)
+            .filter(|sphere| sphere.system == system && !sphere.removed)
             .collect();
         spheres.sort_by_key(|sphere| &sphere.name);
         spheres

@@ -29,6 +29,9 @@ pub struct Sphere {
     pub name: Name,
     /// A1: what it is attacked and defended with.
     pub skills: Vec<Trait>,
+    /// One that was removed is kept for the history that names it.
+    #[serde(default)]
+    pub removed: bool,
 }
 
 /// I6: somewhere that Influence is held and takes effect.
@@ -49,6 +52,9 @@ pub struct ListAction {
     /// An action that was removed, or made for one off-list request, is kept for what still names
     /// it.
     pub listed: bool,
+    /// What the storytellers say that it does, for players to read.
+    #[serde(default)]
+    pub description: Option<String>,
 }
 
 /// Anyone who can hold Allies or Influence.
@@ -60,6 +66,9 @@ pub struct Character {
     pub standing: Standing,
     /// The roster's Player column: a hint for storytellers, never a grant.
     pub hint: Option<Name>,
+    /// Retired in secret: players are still offered the name.
+    #[serde(default)]
+    pub lingers: bool,
 }
 
 impl Character {
@@ -70,7 +79,11 @@ impl Character {
 
     /// Whether players are offered the name and may aim at it.
     pub fn is_known(&self) -> bool {
-        matches!(self.standing, Standing::Played | Standing::Npc)
+        match self.standing {
+            Standing::Played | Standing::Npc => true,
+            Standing::Hidden => false,
+            Standing::Retired => self.lingers,
+        }
     }
 
     /// Whether the character is out of play.

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ActionId, CharacterId, CityId, EntryId, Game, PersonId, Place, RequestId, Roll, Sheet,
-    SphereId, Time,
+    ActionId, CharacterId, CityId, Conversation, EntryId, Game, OrderKey, PersonId, Place,
+    RequestId, Roll, Sheet, SphereId, Time,
 };
 
 /// Something asked of the storytellers, and what came of it.
@@ -19,6 +19,9 @@ pub struct Request {
     /// `None` while it is open.
     pub verdict: Option<Verdict>,
     pub decided_by: Option<PersonId>,
+    /// The player's note, which only storytellers read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
 }
 
 /// What is asked for.
@@ -30,6 +33,8 @@ pub enum Matter {
         action: ActionId,
         details: String,
         deed: Option<EntryId>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        order: Option<OrderKey>,
         roll: Option<Roll>,
         /// `None` where a storyteller decided it, apart from the Watches.
         noticed: Option<Vec<CharacterId>>,
@@ -48,6 +53,8 @@ pub enum Matter {
     OffList {
         sphere: SphereId,
         details: String,
+        #[serde(default)]
+        route: Route,
     },
     /// A storyteller's answer to an off-list request. It waits for the player, not in the queue.
     Offer {
@@ -61,6 +68,17 @@ pub enum Matter {
         sheet: Sheet,
         why: String,
     },
+    /// A conversation. When it ends its request is removed, and not settled.
+    Question(Conversation),
+}
+
+/// I1, I6: which Influence is to do something off the list, and where. Both are blank in Allies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Route {
+    /// The Influence's city.
+    pub city: Option<CityId>,
+    /// Where it takes effect, if elsewhere.
+    pub venue: Option<CityId>,
 }
 
 /// How a request was settled.
@@ -83,7 +101,7 @@ impl Matter {
             | Self::Purchase { place, .. }
             | Self::Assist { place, .. } => Some(place.sphere),
             Self::OffList { sphere, .. } | Self::Offer { sphere, .. } => Some(*sphere),
-            Self::Claim | Self::Creation(_) | Self::SheetChange { .. } => None,
+            Self::Claim | Self::Creation(_) | Self::SheetChange { .. } | Self::Question(_) => None,
         }
     }
 
@@ -102,12 +120,14 @@ impl Matter {
                 .iter()
                 .filter_map(|(field, _)| field.place())
                 .collect(),
-            Self::OffList { .. } | Self::Offer { .. } | Self::Claim => Vec::new(),
+            Self::OffList { .. } | Self::Offer { .. } | Self::Claim | Self::Question(_) => {
+                Vec::new()
+            }
         }
     }
 
     /// Every sphere that it names.
-    pub(super) fn spheres(&self) -> Vec<SphereId> {
+    pub fn spheres(&self) -> Vec<SphereId> {
         self.places()
             .iter()
             .map(|place| place.sphere)
@@ -117,6 +137,9 @@ impl Matter {
 
     /// Every city that it names.
     pub(super) fn cities(&self) -> Vec<CityId> {
+        if let Self::OffList { route, .. } = self {
+            return route.city.into_iter().chain(route.venue).collect();
+        }
         self.places().iter().map(|place| place.city).collect()
     }
 
@@ -132,7 +155,9 @@ impl Matter {
 impl Request {
     /// Whether it waits for a storyteller. An offer waits for its player.
     pub fn is_queued(&self) -> bool {
-        self.verdict.is_none() && !matches!(self.matter, Matter::Offer { .. })
+        self.verdict.is_none()
+            && !matches!(self.matter, Matter::Offer { .. })
+            && !self.is_shown_on_its_card()
     }
 }
 

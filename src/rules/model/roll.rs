@@ -50,6 +50,7 @@ pub enum Term {
     Trait(Trait),
     Level,
     Status,
+    Fame,
     /// What a Humanity of this much cut from the sum.
     Cap(u32),
     Bought,

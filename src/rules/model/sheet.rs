@@ -10,6 +10,9 @@ pub const MAX_NAME: usize = 80;
 /// The highest level on an action list.
 pub const MAX_ACTION_LEVEL: u32 = 10;
 
+/// The longest description of a list action, in characters.
+pub const MAX_DESCRIPTION: usize = 1_000;
+
 /// A character's place in the chronicle.
 #[derive(Clone, Copy, Debug, Display, EnumIter, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Standing {
@@ -40,7 +43,7 @@ pub struct ListRow {
     pub sphere: SphereId,
     pub level: u32,
     pub name: String,
-    /// `None` leaves the description that the action has.
+    /// `None` leaves the description as it is, and a blank one removes it.
     #[serde(default)]
     pub description: Option<String>,
 }

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use super::{
-    CharacterId, CityId, Field, Game, Holding, Measure, Place, Sheet, Source, SphereId, System,
-    Trait,
+    CharacterId, CityId, Field, Game, Holding, Measure, Place, Sheet, Source, SphereId, Standing,
+    System, Trait,
 };
+use crate::rules::rulebook::{NpcSeats, TotalCap};
 
 impl Holding {
     /// Where it is held.
@@ -20,6 +21,25 @@ impl Holding {
 }
 
 impl Game {
+    /// A1: the Skills that the chronicle's own Types have added to the sheet.
+    pub fn own_skills(&self) -> Vec<Trait> {
+        let spheres = self
+            .spheres
+            .all()
+            .filter(|sphere| sphere.system == self.system() && !sphere.removed);
+        let skills = spheres.flat_map(|sphere| &sphere.skills).copied();
+        skills
+            .filter(|skill| matches!(skill, Trait::Own(_)))
+            .sorted()
+            .dedup()
+            .collect()
+    }
+
+    /// Every Trait on this chronicle's sheets.
+    pub fn traits(&self) -> Vec<Trait> {
+        Trait::of(self.system()).chain(self.own_skills()).collect()
+    }
+
     /// A Trait, or what leaving it blank means.
     pub fn score(&self, character: CharacterId, name: Trait) -> Option<u32> {
         match self.scores.get(&(character, name)) {
@@ -74,17 +94,53 @@ impl Game {
     /// The most levels that a character may hold in all. `None` is no limit.
     ///
     /// A15: so many Standard dots for each dot of Resolve.
-    /// I2: their Physical, Social and Mental Traits added up, if any is recorded.
+    /// I2: their Physical, Social and Mental Traits added up, if any is recorded, or what
+    /// the house rule puts in their place.
     pub fn level_cap(&self, character: CharacterId) -> Option<u32> {
         match self.system() {
             System::Allies => {
                 let resolve = self.score(character, Trait::Resolve)?;
                 Some(resolve * self.rulebook().allies.dots_per_resolve)
             }
-            System::Influence => Trait::of(System::Influence)
-                .filter_map(|name| self.score(character, name))
-                .sum1(),
+            System::Influence => {
+                let traits = Trait::of(System::Influence);
+                self.influence_cap(traits.filter_map(|name| self.score(character, name)).sum1())
+            }
         }
+    }
+
+    /// I2: the most levels that someone may hold whose Traits, if any is recorded, add up to this.
+    pub fn influence_cap(&self, traits: Option<u32>) -> Option<u32> {
+        match self.rulebook().influence.total_cap {
+            TotalCap::Traits => traits,
+            TotalCap::Levels(most) => Some(most),
+            TotalCap::Unlimited => None,
+        }
+    }
+
+    /// A14, I3: everyone takes a seat, unless by house rule NPCs do not.
+    pub fn takes_a_seat(&self, character: CharacterId) -> bool {
+        self.rulebook().npc_seats == NpcSeats::On
+            || self.character(character).standing == Standing::Played
+    }
+
+    /// Those `holders` of a level who take one of its seats.
+    pub fn seated(&self, place: Place, level: u32) -> impl Iterator<Item = CharacterId> {
+        self.holders(place, level)
+            .filter(|holder| self.takes_a_seat(*holder))
+    }
+
+    /// I4: an Influence's own actions this cycle: those of its level, and any kept from the last.
+    pub fn actions_of(&self, character: CharacterId, place: Place, level: u32) -> u32 {
+        self.rulebook().influence.actions_at(level) + self.kept_actions(character, place)
+    }
+
+    /// I4: under `unused: kept`, what an Influence did not spend of the last cycle's actions.
+    pub fn kept_actions(&self, character: CharacterId, place: Place) -> u32 {
+        let key = (self.period().number, character, place);
+        self.leftovers
+            .get(&key)
+            .map_or(0, |leftover| leftover.actions)
     }
 
     /// A14, I3: a level is held by those at exactly that level, NPCs included.
@@ -149,7 +205,7 @@ impl Game {
 
     /// Every field in which the character may have something.
     fn fields_of(&self, id: CharacterId) -> BTreeSet<Field> {
-        let mut fields: BTreeSet<_> = Trait::of(self.system()).map(Field::Trait).collect();
+        let mut fields: BTreeSet<_> = self.traits().into_iter().map(Field::Trait).collect();
         for &Holding {
             sphere,
             city,

@@ -87,6 +87,9 @@ impl AlliesNumbers {
 
     /// A16: the Growth that leads on from this level, if it can grow.
     pub fn growth_from(&self, level: u32) -> Option<u32> {
+        if self.seats_at(level + 1) == Some(0) {
+            return None;
+        }
         at_level(&self.growth, 1, level)
     }
 }

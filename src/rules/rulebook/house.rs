@@ -1,181 +1,212 @@
-//! House rules: the rulings that a chronicle may make differently.
+//! House rules: the numbers and rulings that a chronicle may set for itself.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumDiscriminants, EnumIter, IntoEnumIterator};
-use unicode_normalization::UnicodeNormalization;
+use strum::{Display, EnumIter, IntoEnumIterator};
 
-use super::Rulebook;
+use super::values::{RuleValue, is_word, without_unit};
+use super::{
+    AlliesNumbers, AttackLimit, AttackLosses, Blocks, Close, Humanity, InfluenceNumbers, NpcSeats,
+    Outcomes, Refresh, Rulebook, TotalCap, Unused, ValueShape,
+};
 
-macro_rules! choices {
-    ($($(#[$doc:meta])* $name:ident { $default:ident, $($other:ident),* })*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-        #[derive(Display, EnumIter, Serialize, Deserialize)]
-        #[strum(serialize_all = "kebab-case")]
-        #[serde(rename_all = "kebab-case")]
-        pub enum $name { #[default] $default, $($other),* }
-    )*};
+/// Which systems have a house rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RuleOf {
+    Allies,
+    Influence,
+    Both,
 }
 
-choices! {
-    /// A3: when spent uses return.
-    Refresh { Monthly, Weekly, Fortnightly, Manual }
-    /// A10: what Humanity caps.
-    Humanity { Cap, Strict, Off }
-    /// A20: whose week an Attack uses up.
-    AttackLimit { PerAttacker, PerTarget }
-    /// A25: how several Blocks on one action count.
-    Blocks { Sum, Highest }
-    /// I5: who closes the month.
-    Close { Storyteller, Automatic }
-    /// I15: how many levels several attackers take.
-    AttackLosses { Each, One }
+/// Declares each rule: its system, its name, its type, its field, and the bounds of its numbers.
+macro_rules! house_rules {
+    ($($of:ident $name:literal $rule:ident($value:ty) = $($field:ident).+ $(, $bounds:expr)?;)*) => {
+        /// A house rule. It is shown as the identifier that storytellers type.
+        #[derive(Clone, Copy, Debug, Display, EnumIter, PartialEq, Eq, Serialize, Deserialize)]
+        pub enum HouseRule {
+            $(#[strum(to_string = $name)] $rule,)*
+        }
+
+        /// A house rule, with a value for it.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        pub enum Setting {
+            $($rule($value),)*
+        }
+
+        impl HouseRule {
+            /// Which systems have it.
+            pub fn rule_of(self) -> RuleOf {
+                match self { $(Self::$rule => RuleOf::$of,)* }
+            }
+
+            /// What its value looks like.
+            pub fn shape(self) -> ValueShape {
+                match self { $(Self::$rule => <$value>::shape(),)* }
+            }
+
+            /// What each number in its value may be, if it has any.
+            pub fn bounds(self) -> Option<RangeInclusive<u32>> {
+                match self { $(Self::$rule => None$(.or(Some($bounds)))?,)* }
+            }
+
+            fn parse(self, typed: &str) -> Option<Setting> {
+                match self { $(Self::$rule => RuleValue::read(typed).map(Setting::$rule),)* }
+            }
+        }
+
+        impl Setting {
+            /// The rule that it sets.
+            pub fn rule(self) -> HouseRule {
+                match self { $(Self::$rule(_) => HouseRule::$rule,)* }
+            }
+
+            fn numbers(self) -> Vec<u32> {
+                match self { $(Self::$rule(value) => value.numbers(),)* }
+            }
+        }
+
+        /// The value alone, as a storyteller would type it.
+        impl fmt::Display for Setting {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                match self { $(Self::$rule(value) => f.write_str(&value.written()),)* }
+            }
+        }
+
+        impl Rulebook {
+            /// How this chronicle has set a rule.
+            pub fn setting(&self, rule: HouseRule) -> Setting {
+                match rule { $(HouseRule::$rule => Setting::$rule(self.$($field).+),)* }
+            }
+
+            /// The same rulebook, with one rule set anew.
+            #[must_use]
+            pub fn with(mut self, setting: Setting) -> Self {
+                match setting { $(Setting::$rule(value) => self.$($field).+ = value,)* }
+                self
+            }
+        }
+    };
 }
 
-/// A21: the longest defense window, in hours.
-pub const MAX_DEFENSE_WINDOW: u32 = 720;
+house_rules! {
+    Allies "refresh" Refresh(Refresh) = refresh;
+    Allies "humanity" Humanity(Humanity) = humanity;
+    Allies "attack_limit" AttackLimit(AttackLimit) = attack_limit;
+    Allies "defense_window" DefenseWindow(u32) = defense_window, 0..=720;
+    Allies "blocks" Blocks(Blocks) = blocks;
+    Allies "seats" AlliesSeats([Option<u32>; 5]) = allies.seats, 0..=99;
+    Allies "uses_per_dot" UsesPerDot([u32; 4]) = allies.uses_per_dot, 0..=10;
+    Allies "growth" AlliesGrowth([u32; 4]) = allies.growth, 1..=99;
+    Allies "block_days" BlockDays(u32) = allies.block_days, 1..=365;
+    Allies "watch_days" WatchDays(u32) = allies.watch_days, 1..=365;
+    Allies "follow_days" FollowDays(u32) = allies.follow_days, 1..=365;
+    Allies "defend_days" DefendDays(u32) = allies.defend_days, 1..=365;
+    Allies "attack_days" AttackDays(u32) = allies.attack_days, 0..=365;
+    Allies "lockout_days" LockoutDays(u32) = allies.lockout_days, 0..=365;
+    Allies "secrecy_penalty" SecrecyPenalty(u32) = allies.secrecy_penalty, 0..=10;
+    Allies "defend_dice" DefendDice(u32) = allies.defend_dice, 1..=10;
+    Allies "starting_types" StartingTypes(u32) = allies.starting_types, 0..=50;
+    Allies "dots_per_resolve" DotsPerResolve(u32) = allies.dots_per_resolve, 1..=99;
+    Allies "again" Again(u8) = allies.again, 8..=10;
+    Allies "exceptional" Exceptional(u32) = allies.exceptional, 2..=20;
 
-/// A house rule, with a value for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumDiscriminants)]
-#[strum_discriminants(
-    name(HouseRule),
-    doc = "A house rule, by the identifier that storytellers type.",
-    derive(Display, EnumIter, Serialize, Deserialize),
-    strum(serialize_all = "snake_case")
-)]
-pub enum Setting {
-    Refresh(Refresh),
-    Humanity(Humanity),
-    AttackLimit(AttackLimit),
-    /// In hours.
-    DefenseWindow(u32),
-    Blocks(Blocks),
-    Close(Close),
-    AttackLosses(AttackLosses),
+    Influence "cycle" Cycle(Refresh) = influence.cycle;
+    Influence "close" Close(Close) = close;
+    Influence "attack_losses" AttackLosses(AttackLosses) = attack_losses;
+    Influence "actions" Actions([u32; 10]) = influence.actions, 0..=999;
+    Influence "unused" Unused(Unused) = influence.unused;
+    Influence "growth" InfluenceGrowth(Option<[u32; 9]>) = influence.growth, 1..=999;
+    Influence "seats" InfluenceSeats([Option<u32>; 10]) = influence.seats, 0..=99;
+    Influence "buy_cap" BuyCap(u32) = influence.buy_cap, 0..=10;
+    Influence "total_cap" TotalCap(TotalCap) = influence.total_cap, 1..=999;
+    Influence "order_cap" OrderCap(u32) = influence.order_cap, 1..=99;
+    Influence "attack_min" AttackMin(u32) = influence.attack_min, 1..=99;
+
+    Both "npc_seats" NpcSeats(NpcSeats) = npc_seats;
+    Both "outcomes" Outcomes(Outcomes) = outcomes;
 }
 
 impl Setting {
-    /// The rule that it sets.
-    pub fn rule(self) -> HouseRule {
-        self.into()
-    }
-
     /// Whether its rule can take this value.
     pub fn is_allowed(self) -> bool {
-        match self {
-            Self::DefenseWindow(hours) => hours <= MAX_DEFENSE_WINDOW,
-            _ => true,
-        }
+        let Some(bounds) = self.rule().bounds() else {
+            return true;
+        };
+        self.numbers().iter().all(|number| bounds.contains(number))
     }
-}
 
-/// The value alone, as a storyteller would type it.
-impl fmt::Display for Setting {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Refresh(value) => value.fmt(f),
-            Self::Humanity(value) => value.fmt(f),
-            Self::AttackLimit(value) => value.fmt(f),
-            Self::DefenseWindow(hours) => hours.fmt(f),
-            Self::Blocks(value) => value.fmt(f),
-            Self::Close(value) => value.fmt(f),
-            Self::AttackLosses(value) => value.fmt(f),
-        }
+    /// Whether it is what a chronicle starts with.
+    pub fn is_standard(self) -> bool {
+        self == self.rule().standard()
     }
 }
 
 impl HouseRule {
-    /// The rule that this identifier names, however it is spaced or capitalised.
-    pub fn named(typed: &str) -> Option<Self> {
-        pick(typed)
+    /// The rules that this identifier names, however it is spaced or capitalised. Each system may
+    /// have its own.
+    pub fn named(typed: &str) -> impl Iterator<Item = Self> {
+        Self::iter().filter(move |rule| is_word(typed, &rule.to_string()))
     }
 
     /// The value that this names, if the rule can take it.
     pub fn read(self, typed: &str) -> Option<Setting> {
-        let setting = match self {
-            Self::Refresh => Setting::Refresh(pick(typed)?),
-            Self::Humanity => Setting::Humanity(pick(typed)?),
-            Self::AttackLimit => Setting::AttackLimit(pick(typed)?),
-            Self::DefenseWindow => Setting::DefenseWindow(read_hours(typed)?),
-            Self::Blocks => Setting::Blocks(pick(typed)?),
-            Self::Close => Setting::Close(pick(typed)?),
-            Self::AttackLosses => Setting::AttackLosses(pick(typed)?),
+        let setting = if self == Self::DefenseWindow {
+            self.parse(&without_unit(typed, 'h'))
+        } else if self.to_string().ends_with("_days") {
+            self.parse(&without_unit(typed, 'd'))
+        } else {
+            self.parse(typed)
         };
-        setting.is_allowed().then_some(setting)
+        setting.filter(|setting| setting.is_allowed())
     }
 
-    /// Its values; for the defense window, some usual ones.
-    pub fn values(self) -> Vec<String> {
-        fn all<T: IntoEnumIterator + ToString>() -> Vec<String> {
-            T::iter().map(|value| value.to_string()).collect()
-        }
-        match self {
-            Self::Refresh => all::<Refresh>(),
-            Self::Humanity => all::<Humanity>(),
-            Self::AttackLimit => all::<AttackLimit>(),
-            Self::DefenseWindow => ["24", "0", "12", "48", "72"].map(String::from).into(),
-            Self::Blocks => all::<Blocks>(),
-            Self::Close => all::<Close>(),
-            Self::AttackLosses => all::<AttackLosses>(),
-        }
+    /// What a chronicle starts with.
+    pub fn standard(self) -> Setting {
+        Rulebook::default().setting(self)
     }
 }
 
-impl Rulebook {
-    /// How this chronicle has set a rule.
-    pub fn setting(&self, rule: HouseRule) -> Setting {
-        match rule {
-            HouseRule::Refresh => Setting::Refresh(self.refresh),
-            HouseRule::Humanity => Setting::Humanity(self.humanity),
-            HouseRule::AttackLimit => Setting::AttackLimit(self.attack_limit),
-            HouseRule::DefenseWindow => Setting::DefenseWindow(self.defense_window),
-            HouseRule::Blocks => Setting::Blocks(self.blocks),
-            HouseRule::Close => Setting::Close(self.close),
-            HouseRule::AttackLosses => Setting::AttackLosses(self.attack_losses),
-        }
-    }
+/// Two house rules that cannot both hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Contradiction {
+    /// I8, I15: no Attack could be filed.
+    AttackOverCap { attack_min: u32, order_cap: u32 },
+    /// I2, I3: a level is for sale that seats nobody.
+    SeatlessSale { buy_cap: u32, level: u32 },
+    /// A13, A14: new characters start at a level that seats nobody.
+    SeatlessStart { starting_types: u32 },
+}
 
+impl Rulebook {
     /// A rule's value, as a storyteller would type it.
     pub fn value(&self, rule: HouseRule) -> String {
         self.setting(rule).to_string()
     }
 
-    /// The same rulebook, with one rule set anew.
-    #[must_use]
-    pub fn with(mut self, setting: Setting) -> Self {
-        match setting {
-            Setting::Refresh(value) => self.refresh = value,
-            Setting::Humanity(value) => self.humanity = value,
-            Setting::AttackLimit(value) => self.attack_limit = value,
-            Setting::DefenseWindow(hours) => self.defense_window = hours,
-            Setting::Blocks(value) => self.blocks = value,
-            Setting::Close(value) => self.close = value,
-            Setting::AttackLosses(value) => self.attack_losses = value,
+    /// The first two of its rules that cannot both hold.
+    pub fn contradiction(&self) -> Option<Contradiction> {
+        let InfluenceNumbers {
+            attack_min,
+            order_cap,
+            buy_cap,
+            ..
+        } = self.influence;
+        if attack_min > order_cap {
+            return Some(Contradiction::AttackOverCap {
+                attack_min,
+                order_cap,
+            });
         }
-        self
+        let seatless = (1..=buy_cap).find(|level| self.influence.seats_at(*level) == Some(0));
+        if let Some(level) = seatless {
+            return Some(Contradiction::SeatlessSale { buy_cap, level });
+        }
+        let starting_types = self.allies.starting_types;
+        if starting_types > 0 && self.allies.seats_at(AlliesNumbers::STARTING_LEVEL) == Some(0) {
+            return Some(Contradiction::SeatlessStart { starting_types });
+        }
+        None
     }
-}
-
-/// An identifier without its case, spaces, dashes and underscores.
-fn loose(typed: &str) -> String {
-    let kept = |c: &char| c.is_alphanumeric() || matches!(c, '.' | ',' | ':' | '/');
-    typed
-        .nfkc()
-        .flat_map(char::to_lowercase)
-        .filter(kept)
-        .collect()
-}
-
-fn pick<T: IntoEnumIterator + ToString>(typed: &str) -> Option<T> {
-    let wanted = loose(typed);
-    T::iter().find(|value| loose(&value.to_string()) == wanted)
-}
-
-/// `12`, `12h` or `12 hours`.
-fn read_hours(typed: &str) -> Option<u32> {
-    let typed = typed.nfkc().collect::<String>().to_lowercase();
-    let number = typed.trim().trim_end_matches(['h', 'o', 'u', 'r', 's']);
-    number.trim().parse().ok()
 }

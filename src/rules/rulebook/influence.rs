@@ -2,16 +2,22 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::at_level;
+use super::{Refresh, TotalCap, Unused, at_level};
 
 /// The defaults are the source's. The constants are the same in every chronicle.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct InfluenceNumbers {
+    /// I5: how often orders lock.
+    pub cycle: Refresh,
+    /// I4: what becomes of actions that were not spent.
+    pub unused: Unused,
+    /// I2: what limits a character's levels in all.
+    pub total_cap: TotalCap,
     /// I4: the actions that each level has in a month, from level 1.
     pub actions: [u32; 10],
-    /// I16: the price of reaching each level, from level 2.
-    pub growth: [u32; 9],
+    /// I16: the price of reaching each level, from level 2. `None` is no Grow at all.
+    pub growth: Option<[u32; 9]>,
     /// I3: how many characters each level seats, from level 1. `None` is any number.
     pub seats: [Option<u32>; 10],
     /// I2: the highest level that can be bought.
@@ -26,7 +32,10 @@ impl Default for InfluenceNumbers {
     fn default() -> Self {
         Self {
             actions: [2, 4, 6, 8, 10, 12, 14, 16, 18, 20],
-            growth: [6, 6, 9, 16, 25, 36, 49, 64, 81],
+            cycle: Refresh::Monthly,
+            unused: Unused::Lost,
+            total_cap: TotalCap::Traits,
+            growth: Some([6, 6, 9, 16, 25, 36, 49, 64, 81]),
             seats: [
                 None,
                 None,
@@ -81,9 +90,13 @@ impl InfluenceNumbers {
         at_level(&self.actions, 1, level).unwrap_or(0)
     }
 
-    /// I16: the price of rising from this level, if it can grow.
+    /// I16: the price of rising from this level, if it can grow. Nobody rises into a level
+    /// of no seats.
     pub fn growth_from(&self, level: u32) -> Option<u32> {
-        at_level(&self.growth, 1, level)
+        if self.seats_at(level + 1) == Some(0) {
+            return None;
+        }
+        at_level(&self.growth?, 1, level)
     }
 
     /// I3: how many may hold exactly this level. `None` is any number.

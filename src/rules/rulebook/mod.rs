@@ -3,11 +3,14 @@
 mod allies;
 mod house;
 mod influence;
+mod values;
 
 pub use allies::*;
 pub use house::*;
 pub use influence::*;
+use jiff::civil;
 use serde::{Deserialize, Serialize};
+pub use values::*;
 
 /// A chronicle stores the whole of it, so that a new default never alters a running game.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +28,38 @@ pub struct Rulebook {
     pub allies: AlliesNumbers,
     #[serde(default)]
     pub influence: InfluenceNumbers,
+    #[serde(default)]
+    pub npc_seats: NpcSeats,
+    #[serde(default)]
+    pub outcomes: Outcomes,
+    /// G3: the end that later ones are counted from, if a storyteller has set one.
+    #[serde(default)]
+    pub deadline: Option<Deadline>,
+}
+
+/// When a period ends, by the chronicle's own clocks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Deadline {
+    pub day: civil::Date,
+    /// `None` is the end of the day.
+    pub at: Option<civil::Time>,
+}
+
+impl Deadline {
+    /// Whether a month on from it, and any month after, is also the turn of a calendar month.
+    pub fn is_turn_of_month(self) -> bool {
+        match self.at {
+            None => self.day.day() == 31,
+            Some(at) => self.day.day() == 1 && at == civil::Time::midnight(),
+        }
+    }
+}
+
+impl Rulebook {
+    /// Whether periods that end this often are the calendar's own months.
+    pub fn keeps_calendar_months(&self, every: Refresh) -> bool {
+        every == Refresh::Monthly && self.deadline.is_none_or(Deadline::is_turn_of_month)
+    }
 }
 
 impl Default for Rulebook {
@@ -39,6 +74,9 @@ impl Default for Rulebook {
             attack_losses: AttackLosses::Each,
             allies: AlliesNumbers::default(),
             influence: InfluenceNumbers::default(),
+            npc_seats: NpcSeats::On,
+            outcomes: Outcomes::AtOnce,
+            deadline: None,
         }
     }
 }

@@ -73,6 +73,7 @@ fn an_allies_task_with_an_id_that_names_nothing_is_refused() {
             sphere: NO_SPHERE,
             level: Level::LEAST,
             name: "Gossip".into(),
+            description: None,
         },
         Task::Rename {
             sphere: NO_SPHERE,
@@ -219,6 +220,7 @@ fn two_offers_of_one_name_are_two_actions() {
             .play(
                 ada,
                 Play::OffList {
+                    route: Default::default(),
                     system: System::Allies,
                     sphere,
                     details: "A favour".into(),
@@ -253,7 +255,7 @@ fn two_offers_of_one_name_are_two_actions() {
 #[test]
 fn a_house_rule_is_read_as_people_type_it_and_bounded_in_the_rules() {
     assert_eq!(
-        HouseRule::named(" Defense Window"),
+        HouseRule::named(" Defense Window").next(),
         Some(HouseRule::DefenseWindow)
     );
     assert_eq!(

@@ -221,6 +221,7 @@ impl Table {
             sphere,
             level,
             name: name.into(),
+            description: None,
         });
         ActionId(self.game.serial)
     }
@@ -368,12 +369,13 @@ impl Table {
             changes: played.ruling.changes.clone(),
             undone_by: played.undone_by,
             stood_on: Vec::new(),
+            chain: Vec::new(),
             told,
             erased: Vec::new(),
         };
         History {
-            rows: Vec::new(),
             undoing: Some(undoing),
+            ..History::default()
         }
     }
 }

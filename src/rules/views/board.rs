@@ -133,7 +133,14 @@ fn levels(
     let mut levels = Vec::new();
     // Influence has the taller ladder, and a level with neither seats nor holders is left out.
     for level in (1..=InfluenceNumbers::TOP_LEVEL).rev() {
-        let seats = game.seats(level);
+        // Whoever takes no seat brings one of their own, so that the count of free ones is true.
+        let on_level = ladder.get(&(place, level)).into_iter().flatten();
+        let unseated = on_level
+            .filter(|holder| !game.takes_a_seat(**holder))
+            .count() as u32;
+        let seats = game.seats(level).map(|seats| seats + unseated);
+        // A level that seats nobody is no part of this chronicle's ladder.
+        let seats = seats.filter(|seats| *seats > 0 || ladder.contains_key(&(place, level)));
         let mut holders = Vec::new();
         for character in ladder.get(&(place, level)).into_iter().flatten() {
             holders.push(holder(game, *character, place, in_detail));

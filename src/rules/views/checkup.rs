@@ -1,15 +1,13 @@
 //! What in a game needs a storyteller's attention.
 
-use jiff::civil::Date;
-
 use crate::rules::facts::Breach;
-use crate::rules::model::{CharacterId, EntryId, Game, Stage, Standing, System, Time};
+use crate::rules::model::{CharacterId, EntryId, Game, PeriodName, Stage, Standing, System, Time};
 use crate::rules::rulebook::Rulebook;
 
 /// Something that no timer will move, and that so waits for a storyteller.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stall {
-    LockedMonth(Date),
+    LockedMonth(PeriodName),
     RefreshUndone,
     /// An Attack whose result was undone.
     Attack {
@@ -21,7 +19,7 @@ pub enum Stall {
 /// All that is stalled in a game.
 pub fn stalled(game: &Game, now: Time) -> Vec<Stall> {
     let mut stalls = Vec::new();
-    if game.is_locked(now) {
+    if game.is_locked(now) || game.recess().is_some() {
         stalls.push(Stall::LockedMonth(game.period().month));
     }
     if game.system() == System::Allies && game.period().stage == Stage::Waiting {

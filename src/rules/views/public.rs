@@ -5,8 +5,8 @@ use jiff::tz::TimeZone;
 use super::RequestView;
 use crate::rules::facts::{Refusal, Refused};
 use crate::rules::model::{
-    Act, ActName, Caller, Character, CharacterId, City, CityId, Game, ListAction, Name, Named,
-    Period, Place, Sphere, SphereId, System, Time,
+    Act, ActName, Basic, Caller, Character, CharacterId, City, CityId, Field, FieldName, Game,
+    ListAction, Measure, Name, Named, Period, Place, Sphere, SphereId, System, Time, Trait,
 };
 use crate::rules::rulebook::{Reach, Rulebook};
 
@@ -17,6 +17,8 @@ pub struct Public<'a> {
     pub(super) game: &'a Game,
     pub(super) caller: Caller,
     pub(super) now: Time,
+    /// Whose eyes it is seen through, once a character is chosen (G8).
+    pub(super) actor: Option<CharacterId>,
 }
 
 /// One of a sphere's actions, with its name and level.
@@ -29,7 +31,12 @@ pub struct ActView {
 
 impl<'a> Public<'a> {
     pub fn of(game: &'a Game, caller: Caller, now: Time) -> Self {
-        Self { game, caller, now }
+        Self {
+            game,
+            caller,
+            now,
+            actor: None,
+        }
     }
 
     pub fn is_set_up(&self) -> bool {
@@ -57,6 +64,11 @@ impl<'a> Public<'a> {
         self.game.rulebook()
     }
 
+    /// The Skills that the chronicle's own Types have added to the sheet.
+    pub fn own_skills(&self) -> Vec<Trait> {
+        self.game.own_skills()
+    }
+
     pub fn zone(&self) -> TimeZone {
         self.game.zone()
     }
@@ -71,12 +83,29 @@ impl<'a> Public<'a> {
 
     /// I5: whether the month has ended, and waits to be closed.
     pub fn is_locked(&self) -> bool {
-        self.game.is_locked(self.now)
+        self.game.is_locked(self.now) || self.game.recess().is_some()
     }
 
     /// Refuses while the month is locked.
     pub fn month_is_open(&self) -> Refused {
-        self.game.month_is_open(self.now)
+        self.game.month_is_open(self.caller, self.now)
+    }
+
+    /// The fields of a new sheet: its Traits and Skills, and a level in each sphere at home. Fame
+    /// is the storytellers' to give.
+    pub fn starting_fields(&self) -> Vec<Field> {
+        let traits = Trait::of(self.system()).chain(self.own_skills());
+        let traits = traits.filter(|name| *name != Trait::Fame).map(Field::Trait);
+        let levels = self.spheres().into_iter().map(|sphere| Field::Held {
+            sphere: sphere.id,
+            city: self.home_city(),
+            measure: Measure::Level,
+        });
+        traits.chain(levels).collect()
+    }
+
+    pub fn field_name(&self, field: Field) -> FieldName {
+        self.game.names().field(self.system(), field)
     }
 
     pub fn home_city(&self) -> CityId {
@@ -86,6 +115,14 @@ impl<'a> Public<'a> {
     /// A sphere in the home city.
     pub fn home(&self, sphere: SphereId) -> Place {
         self.game.home(sphere)
+    }
+
+    /// I1: the city whose Influence acts when none is named.
+    pub fn usual_city(&self, sphere: SphereId) -> CityId {
+        match self.actor {
+            Some(actor) => self.game.usual_city(actor, sphere),
+            None => self.home_city(),
+        }
     }
 
     /// Every city, oldest first.
@@ -149,6 +186,15 @@ impl<'a> Public<'a> {
         Some(self.act_view(act))
     }
 
+    /// What the storytellers say that an action of the list does.
+    pub fn description(&self, act: Act) -> Option<&'a str> {
+        let Act::Basic(Basic::List(id)) = act else {
+            return None;
+        };
+        let action = self.game.actions.get(&id).filter(|action| action.listed)?;
+        action.description.as_deref()
+    }
+
     pub(super) fn act_view(&self, act: Act) -> ActView {
         ActView {
             act,
@@ -157,15 +203,18 @@ impl<'a> Public<'a> {
         }
     }
 
-    /// The characters whom the caller may aim at: for a player, no hidden NPC. Sort them before
+    /// The characters whom the caller may aim at: for a player, no hidden NPC but those
+    /// whose names their character has earned. Sort them before
     /// showing them, as their order says how long one was hidden.
     pub fn targets(&self) -> impl Iterator<Item = Named<CharacterId>> + use<'a> {
-        self.game.targets(self.caller).map(named)
+        self.game.targets_of(self.caller, self.actor).map(named)
     }
 
     /// The name of someone whom the caller may aim at.
     pub fn target_name(&self, id: CharacterId) -> Option<Name> {
-        self.game.check_target(self.caller, id).ok()?;
+        self.game
+            .check_target_of(self.caller, self.actor, id)
+            .ok()?;
         Some(self.game.names().character(id))
     }
 

@@ -7,10 +7,11 @@ use crate::rules::facts::{
     Amendment, Casting, Ending, ListedAs, Overdue, Petition, Petitioner, Recast, RecordView,
     Renumbered,
 };
-use crate::rules::model::{Name, Outcome, Period, Stage, Standing, System};
+use crate::rules::model::{Name, Outcome, Period, Stage, Standing, System, Trait};
 use crate::words::player::{allies, influence, notice};
 use crate::words::refusal::verdict_word;
-use crate::words::text::{count, escape, moment, month, person, quote};
+use crate::words::terms::zone_name;
+use crate::words::text::{count, escape, moment, or, person, quote};
 
 /// An amendment's words, in the parts that a title can and cannot show.
 pub struct AmendmentWords {
@@ -84,6 +85,25 @@ pub fn words(amendment: &Amendment) -> AmendmentWords {
             numbers,
         } => character(name, change.as_ref(), numbers),
         Amendment::SphereRenamed { from, to } => format!("{from} is now called {to}"),
+        Amendment::SphereRemoved(name) => format!("Removed: {name}, with its action list"),
+        Amendment::TypeSet {
+            name,
+            skills,
+            former,
+        } => return type_set(name, skills, former.as_deref()),
+        Amendment::Described {
+            sphere,
+            action,
+            description,
+        } => {
+            let Some(description) = description else {
+                return format!("{sphere}: “{action}” has no description now").into();
+            };
+            return AmendmentWords::explained(
+                format!("{sphere}: “{action}” is described"),
+                quote(description),
+            );
+        }
         Amendment::ActionEdited { sphere, from, to } => {
             format!("{sphere}: {} → {}", listed_as(from), listed_as(to))
         }
@@ -118,8 +138,9 @@ pub fn words(amendment: &Amendment) -> AmendmentWords {
             period,
         } => {
             format!(
-                "{} is the month again, with its orders",
-                month(period.month)
+                "{} is the {} again, with its orders",
+                period.month.title(),
+                period.month.word()
             )
         }
     };
@@ -128,6 +149,23 @@ pub fn words(amendment: &Amendment) -> AmendmentWords {
 
 fn result(outcome: Option<Outcome>) -> &'static str {
     outcome.map_or("open", |outcome| allies::outcome(outcome).1)
+}
+
+fn type_set(name: &Name, skills: &[Trait], former: Option<&[Trait]>) -> AmendmentWords {
+    let gist = match former {
+        Some(former) => format!("{name} rolls {} (was {})", or(skills), or(former)),
+        None => format!("New Type: {name}, which rolls {}", or(skills)),
+    };
+    let mut more = Vec::new();
+    for skill in skills.iter().filter(|skill| matches!(skill, Trait::Own(_))) {
+        more.push(format!(
+            "{skill} is a field of the roster, for `/st set` and `/chronicle import`."
+        ));
+    }
+    if former.is_none() {
+        more.push("`/chronicle action` adds to its list.".into());
+    }
+    AmendmentWords::explained(gist, more.join("\n"))
 }
 
 fn listed_as(action: &ListedAs) -> String {
@@ -140,6 +178,9 @@ fn character(name: &Name, change: Option<&Recast>, numbers: &[Renumbered]) -> St
         Some(Recast::Added(is)) => format!("{name} ({})", casting(is)),
         Some(Recast::Removed(was)) => format!("Removed: {name} ({})", casting(was)),
         Some(Recast::Renamed { from }) => format!("{from} is now called {name}"),
+        Some(Recast::RetiredSecretly) => {
+            format!("{name} is out of play, and stays in players' lists")
+        }
         Some(Recast::Retired) => format!("{name} is out of play"),
         Some(Recast::Changed { from, to }) => {
             format!("{name} · {} (was {})", casting(to), casting(from))
@@ -186,15 +227,30 @@ fn record(record: &RecordView) -> AmendmentWords {
             role,
             log,
         } => AmendmentWords::explained(
-            format!("{system} chronicle, in the {} time zone", escape(zone)),
+            format!(
+                "{system} chronicle, in the {} time zone",
+                escape(&zone_name(zone))
+            ),
             format!("Storytellers: <@&{role}>. Log: <#{log}>."),
         ),
         RecordView::Paused => AmendmentWords::explained(
             "Paused: no timer runs, and players' actions are refused".into(),
-            "If the period's end passes meanwhile, it ends on resuming, unless you `/st extend` \
-             first."
+            "If the period's end passes meanwhile, resuming gives back the time that it has left."
                 .into(),
         ),
+        RecordView::Refund {
+            character,
+            sphere,
+            uses,
+        } => format!(
+            "{} for {character}, on top of this period's",
+            count(*uses, &format!("{sphere} use"))
+        )
+        .into(),
+        RecordView::Recess(true) => "Only storytellers can file, strike or give"
+            .to_owned()
+            .into(),
+        RecordView::Recess(false) => "Orders are no longer kept from players".to_owned().into(),
         RecordView::Resumed(overdue) => AmendmentWords {
             gist: "Resumed: timers run on from where they stopped".into(),
             timing: None,
@@ -269,7 +325,7 @@ fn record(record: &RecordView) -> AmendmentWords {
             sphere,
             ends,
         } => running(
-            format!("{character}'s week's wait to Attack {target} in {sphere}"),
+            format!("{character}'s wait to Attack {target} in {sphere}"),
             *ends,
         ),
         RecordView::Modifier {
@@ -309,11 +365,11 @@ fn on_resuming(overdue: Overdue) -> String {
     match overdue {
         Overdue::Refresh => "The period ended during the pause, so uses return now.".into(),
         Overdue::Close(ended) => {
-            format!("{} ended during the pause, and closes now.", month(ended))
+            format!("{} ended during the pause, and closes now.", ended.title())
         }
         Overdue::Lock(ended) => format!(
             "{} ended during the pause, and locks now. `/st extend` reopens it.",
-            month(ended)
+            ended.title()
         ),
     }
 }
@@ -321,7 +377,7 @@ fn on_resuming(overdue: Overdue) -> String {
 fn period(system: System, period: &Period) -> AmendmentWords {
     let name = match system {
         System::Allies => format!("Period {}", period.number),
-        System::Influence => month(period.month),
+        System::Influence => period.month.title(),
     };
     match (system, period.returns()) {
         (System::Allies, Some(ends)) => AmendmentWords::timed(
@@ -334,7 +390,12 @@ fn period(system: System, period: &Period) -> AmendmentWords {
         (System::Influence, None) if period.stage == Stage::Waiting => {
             format!("{name} is locked, and waits for `/st close`").into()
         }
-        (_, None) => format!("Period {} runs until `/st refresh`", period.number).into(),
+        (System::Influence, None) => {
+            format!("{name} takes orders until `/st close`, or a `/chronicle deadline`").into()
+        }
+        (System::Allies, None) => {
+            format!("Period {} runs until `/st refresh`", period.number).into()
+        }
     }
 }
 

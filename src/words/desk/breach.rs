@@ -2,7 +2,7 @@
 
 use crate::rules::facts::Breach;
 use crate::rules::model::{Names, System};
-use crate::rules::rulebook::Rulebook;
+use crate::rules::rulebook::{Rulebook, TotalCap};
 use crate::words::text::{count, some_of};
 
 /// Marks a line that needs a second look.
@@ -36,7 +36,11 @@ pub fn breach(breach: &Breach, system: System, rulebook: &Rulebook, names: Names
                     rulebook.allies.dots_per_resolve
                 ),
                 System::Influence => {
-                    format!("{name} holds {total} levels, over their Trait total of {cap}.")
+                    let limit = match rulebook.influence.total_cap {
+                        TotalCap::Traits => "Trait total",
+                        _ => "limit",
+                    };
+                    format!("{name} holds {total} levels, over their {limit} of {cap}.")
                 }
             }
         }
@@ -51,6 +55,15 @@ pub fn breach(breach: &Breach, system: System, rulebook: &Rulebook, names: Names
                 names.place(*place)
             )
         }
+        Breach::Unfit {
+            character,
+            place,
+            order,
+        } => format!(
+            "{}'s order {order}, in {}, no longer fits. It is void at the close.",
+            names.character(*character),
+            names.place(*place)
+        ),
         Breach::OverGrown {
             character,
             place,

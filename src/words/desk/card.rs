@@ -2,7 +2,7 @@
 
 use super::amendment::petition;
 use super::breach::warning;
-use super::{checkup, deed, sheet, story};
+use super::{checkup, deed, sheet, story, talk, writing};
 use crate::intent::{CardPress, Desk, Intent, Press};
 use crate::rules::account;
 use crate::rules::desk::Task;
@@ -15,17 +15,31 @@ use crate::words::text::{and, count, person, quote, relative, some_of};
 
 /// All that a storyteller needs in order to answer.
 pub(super) fn describe(card: &Card, names: Names) -> Message {
+    if let Some(conversation) = card.request.conversation() {
+        return talk::card(&card.request, conversation, names);
+    }
     let heading = match card.request.matter {
         Matter::Outcome { .. } => "To narrate",
         _ => "Request",
     };
     let asked = petition(&account::petition(&card.request, names));
-    Message::new(Tone::Alert, format!("{heading}: {asked}")).lines(particulars(
-        &card.request,
-        &card.briefing,
-        card.system,
-        names,
-    ))
+    Message::new(Tone::Alert, format!("{heading}: {asked}"))
+        .lines(particulars(
+            &card.request,
+            &card.briefing,
+            card.system,
+            names,
+        ))
+        .lines(
+            card.doubts
+                .iter()
+                .map(|doubt| super::doubt::doubt(doubt, names)),
+        )
+        .paragraph(
+            card.asked
+                .iter()
+                .flat_map(|asked| talk::exchange(asked, card.request.audience(), names)),
+        )
 }
 
 /// A card, under its title.
@@ -60,6 +74,12 @@ pub(super) fn particulars(
         }
         (Matter::OffList { details, .. } | Matter::Offer { details, .. }, _) => {
             lines.push(quote(details));
+            if let Matter::OffList { route, .. } = request.matter
+                && let Some(venue) = route.venue.or(route.city)
+                && venue != names.home()
+            {
+                lines.push(format!("In {}", names.city(venue)));
+            }
             lines.push(
                 "Give it a level, or name the list action that it amounts to. The player then \
                  confirms."
@@ -68,7 +88,6 @@ pub(super) fn particulars(
         }
         (Matter::Creation(new), _) => {
             lines.push(sheet::values(&new.values, system, names));
-            lines.push("It is within the limits for a new character.".into());
         }
         (Matter::SheetChange { sheet, why }, Briefing::SheetChange { current }) => {
             for ((field, wanted), current) in sheet.values.iter().zip(current) {
@@ -88,7 +107,7 @@ pub(super) fn particulars(
             lines.extend(growth.map(|banked| format!("Growth banked: {banked}.")));
         }
         (_, Briefing::Assist { aid }) => lines.push(format!(
-            "It would give {aid} of aid this month. The rules keep this for rare cases."
+            "It would give {aid} of aid until orders lock. The rules keep this for rare cases."
         )),
         (
             _,
@@ -116,6 +135,7 @@ pub(super) fn particulars(
         }
         (_, Briefing::Nothing | Briefing::SheetChange { .. }) => {}
     }
+    lines.extend(request.note.as_deref().map(writing::note));
     lines
 }
 
@@ -142,13 +162,24 @@ pub(super) fn buttons(request: &Request, pile: Option<Pile>) -> Vec<Button> {
         ),
     };
     let decline = button("Decline", Weight::Plain, Press::Decline);
-    match request.matter {
+    let ask = button("Ask", Weight::Plain, Press::Ask);
+    match &request.matter {
+        Matter::Question(conversation) => talk::buttons(request, conversation, pile),
         Matter::Outcome { .. } => vec![
             button("Narrate", Weight::Main, Press::Narrate),
             button("Routine", Weight::Plain, Press::Routine),
+            ask,
         ],
-        Matter::OffList { .. } => vec![button("Set level", Weight::Main, Press::Offer), decline],
-        _ => vec![button("Approve", Weight::Main, Press::Approve), decline],
+        Matter::OffList { .. } => vec![
+            button("Set level", Weight::Main, Press::Offer),
+            decline,
+            ask,
+        ],
+        _ => vec![
+            button("Approve", Weight::Main, Press::Approve),
+            decline,
+            ask,
+        ],
     }
 }
 
@@ -200,8 +231,11 @@ fn open_card(queue: &Queue, names: Names) -> Option<Message> {
         .line(format!("Waiting since {}.", relative(card.request.made)))
         .footer(footer);
     screen.buttons = buttons(&card.request, Some(pile));
-    if queue.plain_claims > 1 {
-        let label = format!("Approve all {} claims", queue.plain_claims);
+    if queue.plain_claims > 0 {
+        let label = match queue.plain_claims {
+            1 => "Approve all but the doubtful".to_owned(),
+            claims => format!("Approve all {claims} claims"),
+        };
         screen = screen.button(label, Intent::Preview(Task::ApproveClaims.into()));
     }
     if waiting > 1 {

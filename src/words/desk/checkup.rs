@@ -7,7 +7,7 @@ use crate::intent::Desk;
 use crate::rules::model::{CharacterId, Names, Time};
 use crate::rules::views::{Checkup, Stall};
 use crate::words::message::{Message, Tone, Weight};
-use crate::words::text::{count, escape, handle, moment, month, some_of};
+use crate::words::text::{count, escape, handle, moment, some_of};
 
 /// Why the log cannot be posted to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -165,7 +165,7 @@ pub fn log_alarm() -> Message {
 pub(super) fn stall(stall: &Stall, names: Names) -> String {
     match stall {
         Stall::LockedMonth(locked) => {
-            format!("{} is locked. Close it with `/st close`.", month(*locked))
+            format!("{} is locked. Close it with `/st close`.", locked.title())
         }
         Stall::RefreshUndone => {
             "The refresh was undone, so uses return only with `/st refresh`.".into()

@@ -90,7 +90,7 @@ pub fn clash(clash: &Clash) -> Vec<String> {
     let result = if clash.won {
         "The target loses a dot, and any Growth."
     } else if clash.void {
-        "Void: someone else's Attack counted this week."
+        "Void: someone else's Attack had already counted."
     } else if clash.attack.is_some() && clash.defense.is_none() {
         "The target held nothing to attack."
     } else {

@@ -1,20 +1,20 @@
 //! A month's close for the storytellers: exceptions first, then the whole reasoning.
 
 use itertools::Itertools;
-use jiff::civil::Date;
 
 use super::breach::{breach, warning};
 use crate::rules::facts::{Account, Fate, Flaw, Judged, Judgement, Movement, Reckoning};
-use crate::rules::model::{Contact, Names};
+use crate::rules::limits::CONTACTS_FROM_AN_ORDER;
+use crate::rules::model::{Contact, Names, PeriodName};
 use crate::words::message::Message;
 use crate::words::player::influence;
-use crate::words::text::{and, count, month};
+use crate::words::text::{and, count, month, some_of};
 
 /// Adds a close to its story. `opens` is the month that follows.
 pub fn add(
     mut story: Message,
     closed: &Reckoning,
-    opens: Date,
+    opens: PeriodName,
     account: &Account,
     names: Names,
 ) -> Message {
@@ -38,10 +38,13 @@ pub fn add(
     ];
 
     if closed.early {
-        let early = "This is before the month's end, so players lose the days that are left.";
+        let early = format!(
+            "This is before the {}'s end, so players lose the days that are left.",
+            closed.month.word()
+        );
         story = story.line(warning(early));
     }
-    story = story.line(format!("{}. {} opens next.", and(totals), month(opens)));
+    story = story.line(format!("{}. {} opens next.", and(totals), opens.title()));
     if exceptions.is_empty() {
         story = story.line("No exceptions.");
     }
@@ -116,7 +119,7 @@ fn judgement(judgement: &Judgement, names: Names) -> Option<String> {
             }
             if !noticed.is_empty() {
                 let watchers = noticed.iter().map(|watcher| names.character(*watcher));
-                words += &format!("; noticed by {}", and(watchers));
+                words += &format!("; noticed by {}", some_of(watchers, CONTACTS_FROM_AN_ORDER));
             }
             words
         }
@@ -141,6 +144,7 @@ fn judgement(judgement: &Judgement, names: Names) -> Option<String> {
         ),
         Judgement::Void(Flaw::Level) => "void: illegal at the level now held".into(),
         Judgement::Void(Flaw::Budget) => "void: illegal, as the budget no longer covers it".into(),
+        Judgement::Void(Flaw::HouseRule) => "void: illegal since a house rule changed".into(),
         Judgement::Void(Flaw::Unapproved) => "void: the assist was never approved".into(),
     };
     Some(words)
@@ -164,7 +168,7 @@ fn movement(movement: &Movement, names: Names) -> String {
         }
         Fate::Grew => format!("{whose}: {from} → {to}, grew with {banked} banked"),
         Fate::Capped => {
-            format!("{whose} stays {from} with {banked} banked: their Traits allow no more levels.")
+            format!("{whose} stays {from} with {banked} banked: they may hold no more levels.")
         }
         Fate::NoSeat => format!("{whose} stays {from} with {banked} banked: level {next} is full."),
         Fate::Tied => format!(

@@ -27,7 +27,10 @@ pub fn backdrop(account: &Account, names: Names) -> Option<String> {
         format!("{}: {numbers}", names.character(sheet.of))
     });
     let rulebook = account.rulebook();
-    let rules = HouseRule::of(system).map(|rule| format!("`{rule}` {}", rulebook.setting(rule)));
+    // Every choice, and those numbers that are the chronicle's own.
+    let rules = HouseRule::of(system)
+        .filter(|rule| rule.bounds().is_none() || !rulebook.setting(*rule).is_standard())
+        .map(|rule| format!("`{rule}` {}", rulebook.setting(rule)));
     Some(
         sheets
             .chain([format!("House rules: {}", and(rules))])

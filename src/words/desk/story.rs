@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::breach::{breach, warning};
 pub use super::title::title;
 use super::title::tone;
-use super::{amendment, card, deed, reckoning};
+use super::{amendment, calendar, card, deed, reckoning, writing};
 use crate::rules::account::{amendments, new_requests};
 use crate::rules::facts::{
     Account, Amendment, Change, Headline, Informed, RecordView, Remark, Seen, Step, Told,
@@ -13,7 +13,7 @@ use crate::rules::facts::{
 use crate::rules::model::{CharacterId, Deed, Name, Names, Row, System};
 use crate::words::message::{Message, Tone};
 use crate::words::player::notice;
-use crate::words::text::{person, quote, some_of};
+use crate::words::text::{person, quote, rich_quote, some_of};
 
 /// Whether a story is of what has happened, or of what would.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,10 @@ pub fn story(account: &Account, changes: &[Change], names: Names, tense: Tense) 
     for step in &account.steps {
         story = add_step(story, step, account, changes, names);
     }
+    if let Headline::Story(headline) = &account.headline {
+        story = story.lines(writing::summary(headline, changes));
+    }
+    story = story.lines(writing::changed(changes, names));
     story.lines(closing_lines(account, names, tense))
 }
 
@@ -51,6 +55,12 @@ pub(super) fn change_lines(account: &Account, changes: &[Change], names: Names) 
     match &account.headline {
         Headline::Erased => return unclaimed(changes),
         Headline::Locked(_) => return vec![LOCKED.into()],
+        _ if amendments.len() == 0
+            && !changes.is_empty()
+            && changes.iter().all(writing::tells_of) =>
+        {
+            return Vec::new();
+        }
         _ if amendments.len() == 0 => return vec!["Everything was already so.".into()],
         Headline::Amended { .. } | Headline::ResolvedEarly { .. } => {
             if let Some(first) = amendments.next() {
@@ -120,6 +130,10 @@ fn add_step(
             &account.rulebook(),
             names,
         ))),
+        Step::Doubt(doubt) => story.line(super::doubt::doubt(doubt, names)),
+        Step::Mended(mended) => super::mending::add(story, mended),
+        Step::Announced(bulletin) => story.lines(calendar::announced(bulletin)),
+        Step::Story(step) => story.lines(writing::step(step)),
         Step::Undid(told) => undone(story, told, names),
     }
 }
@@ -178,7 +192,9 @@ pub(super) fn closing_lines(account: &Account, names: Names, tense: Tense) -> Ve
     lines.extend(told_line(&account.told, names, tense));
     match &account.remark {
         Some(Remark::Reason(why)) => lines.push(format!("Reason:\n{}", quote(why))),
-        Some(Remark::Answer(words)) => lines.push(format!("In these words:\n{}", quote(words))),
+        Some(Remark::Answer(words)) => {
+            lines.push(format!("In these words:\n{}", rich_quote(words)))
+        }
         None => {}
     }
     lines

@@ -34,10 +34,12 @@ pub fn title(headline: &Headline) -> String {
         Headline::ListImported(rows) => {
             format!("Import: {} to the action list", count(*rows, "change"))
         }
+        Headline::Story(story) => super::writing::title(story),
         Headline::Erased => "A player has erased themselves".into(),
+        Headline::RemindedOfUses => "Reminder: unspent uses lapse soon".into(),
         Headline::Refreshed => "Refresh: spent uses return".into(),
         Headline::Reminded(locking) => format!("Reminder: {} locks soon", month(*locking)),
-        Headline::Locked(locked) => format!("{} is locked", month(*locked)),
+        Headline::Locked(locked) => format!("{} is locked", locked.title()),
         Headline::Closed(closed) => format!("Close of {}", month(*closed)),
         Headline::CloseSkipped(skipped) => format!("Skipped: the close of {}", month(*skipped)),
         Headline::ResolvedEarly { character, order } => {
@@ -89,6 +91,9 @@ fn amended(label: Label, first: Option<&Amendment>) -> String {
         Label::Skipped => "Skipped",
         Label::ResultChanged => "Result changed",
         Label::Granted => "Granted",
+        Label::RolledAgain => "Rolled again",
+        Label::GivenBack => "Given back",
+        Label::Reopened => "Reopened",
     };
     format!("{word}: {gist}")
 }

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use super::rulebook::seats;
+use super::rulebook::{seat_limits, seats};
 use crate::intent::Topic;
-use crate::rules::rulebook::{AlliesNumbers, AttackLimit, Blocks, Humanity, Refresh, Rulebook};
+use crate::rules::rulebook::{AlliesNumbers, AttackLimit, Blocks, Humanity, Rulebook};
+use crate::words::house;
 use crate::words::terms::{capitalised, number, once_in, span};
 use crate::words::text::{and, count, or};
 
@@ -21,7 +22,7 @@ pub(super) fn explain(topic: Topic, rulebook: &Rulebook) -> Option<String> {
         Topic::Investigation => investigation(),
         Topic::Attack => attack(rulebook),
         Topic::Defend => defend(numbers),
-        Topic::Growth => growth(numbers),
+        Topic::Growth => growth(rulebook),
         Topic::Combine => combine(),
         _ => return None,
     };
@@ -55,12 +56,7 @@ fn uses_per_dot(numbers: &AlliesNumbers) -> String {
 
 fn uses(rulebook: &Rulebook) -> String {
     let per_dot = uses_per_dot(&rulebook.allies);
-    let when = match rulebook.refresh {
-        Refresh::Monthly => "on the 1st of each month",
-        Refresh::Weekly => "each Monday",
-        Refresh::Fortnightly => "every other Monday",
-        Refresh::Manual => "when a storyteller says so",
-    };
+    let when = house::how_often(rulebook.refresh, rulebook);
     format!(
         "Allies come in Types, such as Media. Your **Standard** dots are the ones bought with \
          experience; Ascendant, Domain and Retainer are other sources of the same help.\n\
@@ -90,7 +86,7 @@ fn rolls(rulebook: &Rulebook) -> String {
         several => format!("{} successes are", capitalised(&number(several))),
     };
     format!(
-        "You roll Manipulation + Persuasion + your level + Status, and a die more for each extra \
+        "You roll Manipulation + Persuasion + your level + Status (or Fame, if higher), and a die more for each extra \
          use. {humanity}\n\
          An action above your level costs you its whole level in dice, and having no Persuasion \
          costs {unskilled}.\n\
@@ -214,7 +210,8 @@ fn defend(numbers: &AlliesNumbers) -> String {
     )
 }
 
-fn growth(numbers: &AlliesNumbers) -> String {
+fn growth(rulebook: &Rulebook) -> String {
+    let numbers = &rulebook.allies;
     let levels = 2..=AlliesNumbers::TOP_LEVEL;
     let amount = if numbers.growth.into_iter().eq(levels.clone()) {
         "as many uses as the new level".into()
@@ -232,10 +229,15 @@ fn growth(numbers: &AlliesNumbers) -> String {
         _ => format!("{} characters.", seats.sentence),
     });
     let blocked = "Growth can be Blocked; `padding` pays your way past.".into();
-    [Some(buying), room, Some(blocked)]
-        .into_iter()
-        .flatten()
-        .join("\n")
+    [
+        Some(buying),
+        room,
+        seat_limits(&numbers.seats, rulebook),
+        Some(blocked),
+    ]
+    .into_iter()
+    .flatten()
+    .join("\n")
 }
 
 fn combine() -> String {

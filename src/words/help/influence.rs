@@ -2,55 +2,75 @@
 
 use itertools::Itertools;
 
-use super::rulebook::seats;
+use super::rulebook::{seat_limits, seats};
 use crate::intent::Topic;
 use crate::rules::model::City;
-use crate::rules::rulebook::{AttackLosses, Close, InfluenceNumbers, Reach, Rulebook};
+use crate::rules::rulebook::{
+    AttackLosses, Close, InfluenceNumbers, Reach, Rulebook, TotalCap, Unused,
+};
+use crate::words::house;
 use crate::words::terms::{number, times};
 use crate::words::text::{and, count};
 
 /// `None` for a topic that Influence does not have.
 pub(super) fn explain(topic: Topic, rulebook: &Rulebook, cities: &[&City]) -> Option<String> {
+    let cycle = rulebook.cycle_word();
     let page = match topic {
         Topic::Orders => orders(rulebook),
-        Topic::Secrecy => SECRECY.into(),
-        Topic::Block => BLOCK.into(),
+        Topic::Secrecy => secrecy(cycle),
+        Topic::Block => block(cycle),
         Topic::Watch => WATCH.into(),
-        Topic::Trace => TRACE.into(),
+        Topic::Trace => trace(cycle),
         Topic::Attack => attack(rulebook),
-        Topic::Defend => GUARD.into(),
-        Topic::Growth => growth(&rulebook.influence),
-        Topic::Combine => combine(&rulebook.influence),
+        Topic::Defend => guard(cycle),
+        Topic::Growth => growth(rulebook),
+        Topic::Combine => combine(&rulebook.influence, cycle),
         Topic::Cities => distance(cities),
         _ => return None,
     };
     Some(page)
 }
 
-const SECRECY: &str = "Nobody learns your name without a Trace.\n\
-    **Conceal** on an endeavor hides it from any Watch of that size or less.\n\
-    A standing **Conceal** order stops any Trace of that size or less on that Influence, that \
-    month.";
+fn secrecy(cycle: &str) -> String {
+    format!(
+        "Nobody learns your name without a Trace.\n\
+         **Conceal** on an endeavor hides it from any Watch of that size or less.\n\
+         A standing **Conceal** order stops any Trace of that size or less on that Influence, that \
+         {cycle}."
+    )
+}
 
-const BLOCK: &str = "A Block stops one endeavor in one city for the month, for everyone, you \
-    included. You need that endeavor's level.\n\
-    An attempt gets through if its **Boost** is at least the highest Block. If not, its actions \
-    are lost, and each side gets a contact with the other.";
+fn block(cycle: &str) -> String {
+    format!(
+        "A Block stops one endeavor in one city for the {cycle}, for everyone, you \
+         included. You need that endeavor's level.\n\
+         An attempt gets through if its **Boost** is at least the highest Block. If not, its actions \
+         are lost, and each side gets a contact with the other."
+    )
+}
 
 const WATCH: &str = "A Watch notices each attempt at one endeavor in one city whose Conceal is \
     less than the Watch. You need that endeavor's level.\n\
     You learn how many and on which days, never who, and get a contact from each.";
 
-const TRACE: &str = "A **contact** is someone else's Influence that yours has brushed against. \
-    It has no name, and never expires.\n\
-    A **Trace** that exceeds their standing Conceal names them. From the next month you can \
-    Attack.";
+fn trace(cycle: &str) -> String {
+    format!(
+        "A **contact** is someone else's Influence that yours has brushed against. \
+         It has no name, and never expires.\n\
+         A **Trace** that exceeds their standing Conceal names them. From the next {cycle} you can \
+         Attack."
+    )
+}
 
-const GUARD: &str = "A **Guard** adds to what an Attack must exceed, for one character's \
-    Influence, all month. It can be yours or a friend's. Only the highest counts.";
+fn guard(cycle: &str) -> String {
+    format!(
+        "A **Guard** adds to what an Attack must exceed, for one character's \
+         Influence, all {cycle}. It can be yours or a friend's. Only the highest counts."
+    )
+}
 
 /// The formula, if the table follows one, or else the table.
-fn monthly_actions(numbers: &InfluenceNumbers) -> String {
+fn actions_each(numbers: &InfluenceNumbers, cycle: &str) -> String {
     let levels = 1..=InfluenceNumbers::TOP_LEVEL;
     let each = numbers.actions_at(1);
     if !levels
@@ -59,31 +79,37 @@ fn monthly_actions(numbers: &InfluenceNumbers) -> String {
     {
         let top = levels.end();
         return format!(
-            "Levels 1 to {top} have {} actions a month",
+            "Levels 1 to {top} have {} actions a {cycle}",
             and(numbers.actions)
         );
     }
     match each {
-        1 => "Each Influence has its level in actions a month".into(),
+        1 => format!("Each Influence has its level in actions a {cycle}"),
         _ => format!(
-            "Each Influence has {} its level in actions a month",
+            "Each Influence has {} its level in actions a {cycle}",
             times(each)
         ),
     }
 }
 
 fn orders(rulebook: &Rulebook) -> String {
-    let actions = monthly_actions(&rulebook.influence);
+    let cycle = rulebook.cycle_word();
+    let actions = actions_each(&rulebook.influence, cycle);
+    let unspent = match rulebook.influence.unused {
+        Unused::Lost => "is lost".into(),
+        Unused::Kept => format!("is kept for one more {cycle}, and spent first"),
+    };
+    let locks = house::how_often(rulebook.influence.cycle, rulebook);
     let cap = rulebook.influence.order_cap;
     let when = match rulebook.close {
         Close::Automatic => "at that moment",
         Close::Storyteller => "when a storyteller closes it",
     };
     format!(
-        "{actions}, and what is not spent is lost. No order takes more than {cap}.\n\
+        "{actions}, and what is not spent {unspent}. No order takes more than {cap}.\n\
          An endeavor costs its level, and needs that level. There are no dice.\n\
-         Orders are sealed, and can be withdrawn until the month ends. They resolve together \
-         {when}, and you get a report."
+         Orders are sealed, and can be withdrawn until the {cycle} ends, {locks}. They resolve \
+         together {when}, and you get a report."
     )
 }
 
@@ -102,24 +128,38 @@ fn attack(rulebook: &Rulebook) -> String {
 
 /// The formula, if the table follows one, or else the table.
 fn growth_prices(numbers: &InfluenceNumbers) -> String {
-    let least = numbers.growth[0];
-    let mut prices = (1_u32..).zip(numbers.growth);
+    let table = (1..)
+        .map_while(|level| numbers.growth_from(level))
+        .collect_vec();
+    let least = numbers.growth_from(1).unwrap_or(0);
+    let mut prices = (1_u32..).zip(table.iter().copied());
     if prices.all(|(level, price)| price == least.max(level * level)) {
         return format!("The next level costs your level squared, and at least {least}.");
     }
-    let top = InfluenceNumbers::TOP_LEVEL;
-    format!("Levels 2 to {top} cost {}.", and(numbers.growth))
+    format!("Levels 2 to {} cost {}.", table.len() + 1, and(table))
 }
 
-fn growth(numbers: &InfluenceNumbers) -> String {
-    let prices = growth_prices(numbers);
-    let mut page = format!(
-        "**Grow** banks actions from month to month. {prices} You rise one level a month at \
-         most.\n\
-         Your levels cannot total more than your Traits."
-    );
+fn growth(rulebook: &Rulebook) -> String {
+    let numbers = &rulebook.influence;
+    let cycle = rulebook.cycle_word();
+    let mut page = match numbers.growth_from(1) {
+        Some(_) => format!(
+            "**Grow** banks actions from {cycle} to {cycle}. {} You rise one level a {cycle} at \
+             most.\n",
+            growth_prices(numbers)
+        ),
+        None => "This chronicle has no Grow.\n".into(),
+    };
+    page += &match numbers.total_cap {
+        TotalCap::Traits => "Your levels cannot total more than your Traits.".into(),
+        TotalCap::Levels(most) => format!("Your levels cannot total more than {most}."),
+        TotalCap::Unlimited => "There is no limit to your levels in all.".into(),
+    };
     if let Some(seats) = seats(&numbers.seats) {
         page += &format!(" {} in a city.", seats.sentence);
+    }
+    if let Some(limits) = seat_limits(&numbers.seats, rulebook) {
+        page += &format!(" {limits}");
     }
     if numbers.buy_cap > 0 {
         page += &format!(
@@ -130,7 +170,7 @@ fn growth(numbers: &InfluenceNumbers) -> String {
     page
 }
 
-fn combine(numbers: &InfluenceNumbers) -> String {
+fn combine(numbers: &InfluenceNumbers, cycle: &str) -> String {
     let rate = number(InfluenceNumbers::AID_RATE);
     let weight = match InfluenceNumbers::AID_RATE {
         2 => "double".into(),
@@ -139,7 +179,7 @@ fn combine(numbers: &InfluenceNumbers) -> String {
     let cap = numbers.order_cap;
     format!(
         "**Combine** gives actions to another character, {rate} for one, as **aid** for this \
-         month. It cannot be taken back.\n\
+         {cycle}. It cannot be taken back.\n\
          Aid pays for orders through their `aid` option, counts {weight} towards the limit of \
          {cap}, and never adds level.\n\
          **Assist** does the same between your own categories, if a storyteller agrees."
@@ -176,11 +216,12 @@ mod tests {
     fn each_page_gives_the_chronicles_own_numbers() {
         let influence = InfluenceNumbers {
             actions: [1, 3, 6, 8, 10, 12, 14, 16, 18, 25],
-            growth: [2, 4, 6, 8, 10, 12, 14, 16, 18],
+            growth: Some([2, 4, 6, 8, 10, 12, 14, 16, 18]),
             seats: [None; 10],
             buy_cap: 3,
             order_cap: 20,
             attack_min: 1,
+            ..InfluenceNumbers::default()
         };
         let rulebook = Rulebook {
             influence,

@@ -3,14 +3,16 @@
 mod allies;
 mod influence;
 mod manual;
+mod primer;
 pub mod rulebook;
 
 use itertools::Itertools;
 pub use manual::{Page, Parameter, command, commands};
 
 use super::message::{Choice, MENU, Message, Tone};
-use crate::intent::form::Form;
-use crate::intent::{Desk, Guide, Own, Pile};
+use super::player::waiting;
+use crate::intent::form::{Builder, Form};
+use crate::intent::{Desk, Guide, Own, Pile, Who};
 use crate::rules::command::{Command, Personal};
 use crate::rules::model::System;
 use crate::rules::views::Public;
@@ -44,7 +46,7 @@ fn welcome() -> Message {
     let steps = [
         "1. Make a role for storytellers, and a private channel that only they and I can see.",
         "2. Run `/chronicle setup`, choosing **allies** (dice, ruled at once) or **influence** \
-         (sealed orders, ruled monthly).",
+         (sealed orders, ruled together).",
     ];
     Message::new(Tone::Plain, "Catspaw")
         .line(
@@ -62,8 +64,8 @@ fn how_to_play(system: System) -> &'static str {
              Watch, Block, Trace and Attack others. Results come at once."
         }
         System::Influence => {
-            "Your Influence gives you **actions** each month. Spend them on sealed orders, which \
-             all resolve when the month closes."
+            "Your Influence gives you **actions**. Spend them on sealed orders, which all \
+             resolve together at the close; then you have new ones."
         }
     }
 }
@@ -79,21 +81,24 @@ fn for_a_player(help: Message, public: &Public) -> Message {
     if public.caller().is_storyteller() {
         return help;
     }
-    if !public.requests().is_empty() {
+    let requests = public.requests();
+    if !requests.is_empty() {
         let next = "You will be told when they answer. Then start with `/me`.";
-        return help.section("Your character is waiting for a storyteller", [how, next]);
+        let help = help.section("Your character is waiting for a storyteller", [how, next]);
+        return waiting::buttons(waiting::list(help, &requests), &requests, Who::Active);
     }
     let next = "If the storytellers have your sheet, ask for it with `/character claim`. If not, \
-                write one with `/character create`.";
+                write one with `/character create`, or build one by menus.";
     help.section("You have no character yet", [next, how])
         .main_button("Claim a character", Guide::Claim { page: 0 })
         .button("Create a character", Form::Create { typed: Vec::new() })
+        .button("Build one by menus", Guide::Build(Builder::default()))
 }
 
 fn for_a_storyteller(help: Message, system: System, queued: usize) -> Message {
     let overview = match system {
         System::Allies => "`/st board` shows the city.",
-        System::Influence => "`/st close` ends the month; `/st board` shows the city.",
+        System::Influence => "`/st close` resolves the orders; `/st board` shows the city.",
     };
     let lines = [
         &format!("`/st queue` holds what needs you: {queued} now."),
@@ -130,4 +135,5 @@ pub fn claim(public: &Public, page: usize) -> Message {
         .menu("Choose…", choices)
         .turning(page, pages, |page| Guide::Claim { page })
         .button("Create a character", Form::Create { typed: Vec::new() })
+        .button("Build one by menus", Guide::Build(Builder::default()))
 }

@@ -7,10 +7,11 @@ use super::{allies, influence};
 use crate::intent::{Guide, Topic};
 use crate::rules::facts::{Noun, Refusal, Refused};
 use crate::rules::model::{City, Name, SphereId, System, fold, nearest};
-use crate::rules::rulebook::{HouseRule, Rulebook};
+use crate::rules::rulebook::{HouseRule, NpcSeats, Rulebook};
 use crate::rules::views::Public;
+use crate::words::house;
 use crate::words::message::{Choice, MENU, Message, Tone};
-use crate::words::text::and;
+use crate::words::text::{and, escape, some_of};
 
 /// The other words that messages use, and the page that explains each.
 const INDEX: [(Topic, &[&str]); 9] = [
@@ -72,22 +73,47 @@ pub fn find_topic(system: System, typed: &str) -> Refused<Topic> {
 }
 
 fn house_rule(rule: HouseRule, rulebook: &Rulebook) -> String {
-    let decides = match rule {
-        HouseRule::Refresh => "When uses return",
-        HouseRule::Humanity => "What Humanity caps (see Rolls)",
-        HouseRule::AttackLimit => "Whose week an Attack uses up",
-        HouseRule::DefenseWindow => "Hours to brace before an Attack is rolled",
-        HouseRule::Blocks => "How several Blocks count",
-        HouseRule::Close => "Who closes the month",
-        HouseRule::AttackLosses => "Levels lost to several attackers",
-    };
-    format!("{decides}, `{rule}`: **{}**", rulebook.value(rule))
+    let setting = rulebook.setting(rule);
+    let line = format!("{}, `{rule}`: **{setting}**", house::meaning(rule));
+    if setting.is_standard() {
+        return line;
+    }
+    format!("{line} (the book has {})", rule.standard())
+}
+
+/// Where this chronicle differs from the book, and then the rest.
+fn house_rules(system: System, rulebook: &Rulebook) -> String {
+    let (standard, own): (Vec<_>, Vec<_>) =
+        HouseRule::of(system).partition(|rule| rulebook.setting(*rule).is_standard());
+    let line = |rule| house_rule(rule, rulebook);
+    Message::default()
+        .lines(
+            own.is_empty()
+                .then_some("This chronicle plays by the book."),
+        )
+        .section(
+            "Where this chronicle differs from the book",
+            own.into_iter().map(line),
+        )
+        .section("As in the book", standard.into_iter().map(line))
+        .body
+}
+
+/// For the first page: that this chronicle is not quite the book's, if it is not.
+fn own_rules(system: System, rulebook: &Rulebook) -> Option<String> {
+    let own = HouseRule::of(system).filter(|rule| !rulebook.setting(*rule).is_standard());
+    let own = own.map(|rule| format!("`{rule}`")).collect_vec();
+    (!own.is_empty()).then(|| {
+        format!(
+            "This chronicle differs from the book in {}: see **House Rules**, below.",
+            some_of(own, 5)
+        )
+    })
 }
 
 fn explain(topic: Topic, system: System, rulebook: &Rulebook, cities: &[&City]) -> Option<String> {
     if topic == Topic::HouseRules {
-        let mut rules = HouseRule::of(system).map(|rule| house_rule(rule, rulebook));
-        return Some(rules.join("\n"));
+        return Some(house_rules(system, rulebook));
     }
     match system {
         System::Allies => allies::explain(topic, rulebook),
@@ -102,11 +128,24 @@ pub(super) struct Seats {
     pub most: u32,
 }
 
+/// What the house rules add about seats: a top level, and NPCs who take none.
+pub(super) fn seat_limits(table: &[Option<u32>], rulebook: &Rulebook) -> Option<String> {
+    let mut sentences = Vec::new();
+    if let Some(top) = table.iter().position(|seats| *seats == Some(0)) {
+        sentences.push(format!("Nobody rises above level {top}."));
+    }
+    if rulebook.npc_seats == NpcSeats::Off {
+        sentences.push("NPCs take no seats.".into());
+    }
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
 /// `None` if every level, from 1, seats any number.
 pub(super) fn seats(table: &[Option<u32>]) -> Option<Seats> {
     let limited = (1..)
         .zip(table)
-        .filter_map(|(level, seats)| Some((level, (*seats)?)));
+        .filter_map(|(level, seats)| Some((level, (*seats)?)))
+        .take_while(|(_, seats)| *seats > 0);
     let (levels, seats): (Vec<u32>, Vec<u32>) = limited.unzip();
     let most = *seats.iter().max()?;
     let subject = match levels[..] {
@@ -119,22 +158,24 @@ pub(super) fn seats(table: &[Option<u32>]) -> Option<Seats> {
     })
 }
 
-/// The page on one topic or, with none given, the first.
+/// The page on one topic or, with none given, on how to play.
 pub fn rules(public: &Public, topic: Option<Topic>) -> Message {
     let system = public.system();
     let topics = topics(system);
-    let topic = topic.unwrap_or(topics[0]);
     let cities = public.cities().collect_vec();
     let choices = topics
         .into_iter()
         .map(|other| Choice::new(heading(system, other), "", Guide::Rules(Some(other))));
-    Message::new(
-        Tone::Plain,
-        format!("{system} rules: {}", heading(system, topic)),
-    )
-    .lines(explain(topic, system, public.rulebook(), &cities))
-    .menu("Read about…", choices)
-    .button(
+    let page = match topic {
+        Some(topic) => Message::new(
+            Tone::Plain,
+            format!("{system} rules: {}", heading(system, topic)),
+        )
+        .lines(explain(topic, system, public.rulebook(), &cities))
+        .button("How to play", Guide::Rules(None)),
+        None => super::primer::primer(public).paragraph(own_rules(system, public.rulebook())),
+    };
+    page.menu("Read about…", choices).button(
         "Action list",
         Guide::List {
             sphere: None,
@@ -145,7 +186,10 @@ pub fn rules(public: &Public, topic: Option<Topic>) -> Message {
 
 /// One sphere's action list or, with none given, the spheres to choose from.
 pub fn list(public: &Public, sphere: Option<SphereId>, page: usize) -> Refused<Message> {
-    let spheres = public.spheres();
+    let mut spheres = public.spheres();
+    if let Ok(dossier) = public.dossier(None) {
+        spheres.sort_by_cached_key(|sphere| !dossier.means(public.home(sphere.id)).holds);
+    }
     let choices = spheres.iter().map(|choice| {
         let open = Guide::List {
             sphere: Some(choice.id),
@@ -172,7 +216,10 @@ pub fn list(public: &Public, sphere: Option<SphereId>, page: usize) -> Refused<M
         .list(id)
         .chunk_by(|one, other| one.level == other.level)
     {
-        let names = actions.iter().map(|action| action.name.to_string());
+        let names = actions.iter().map(|action| match &action.description {
+            Some(description) => format!("{} · {}", action.name, escape(description)),
+            None => action.name.to_string(),
+        });
         message = message.section(&format!("Level {}", actions[0].level), names);
     }
     Ok(message

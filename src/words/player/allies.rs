@@ -7,6 +7,7 @@ use itertools::Itertools;
 use crate::rules::facts::{Finding, Purse};
 use crate::rules::model::{AimName, Clue, How, Name, Outcome, Pool, Roll, Source, Term, Time};
 use crate::rules::rulebook::AlliesNumbers;
+use crate::rules::views::LeadView;
 use crate::words::message::Tone;
 use crate::words::text::{and, count, dots, moment, relative};
 
@@ -27,6 +28,7 @@ fn term(term: Term) -> String {
         Term::Trait(name) => name.to_string(),
         Term::Level => "Allies".into(),
         Term::Status => "Status".into(),
+        Term::Fame => "Fame".into(),
         Term::Cap(humanity) => format!("Humanity {humanity} caps it"),
         Term::Bought => "extra uses".into(),
         Term::Defend => "Defend".into(),
@@ -207,17 +209,43 @@ pub fn finding(finding: &Finding, sphere: &Name, target: Option<&AimName>) -> St
     }
 }
 
+/// `Your Defense is 5 dice: …`.
+pub fn defense(pool: &Pool) -> String {
+    format!("Your Defense is **{}**: {}.", dice_count(pool), sum(pool))
+}
+
 /// A lead in one line, as its holder was told it.
 pub fn clue(clue: &Clue) -> String {
     let Clue { sphere, action, .. } = clue;
-    let who = match &clue.actor {
+    let mut who = match &clue.actor {
         Some(actor) => format!("**{actor}**"),
         None => "Someone".into(),
     };
-    match (clue.how, &clue.target) {
-        (How::Block, Some(blocked)) => format!("A {sphere} Block stopped your “{blocked}”"),
-        (How::Attack, _) => format!("{who} attacked your {sphere}"),
+    if let Some(donors) = clue.donors.as_ref().filter(|donors| !donors.is_empty()) {
+        who += &format!(", helped by **{}**,", and(donors));
+    }
+    let is_own = clue.giver.is_none();
+    let what = match (clue.how, &clue.target) {
+        (How::Block, Some(blocked)) if is_own => {
+            format!("A {sphere} Block stopped your “{blocked}”")
+        }
+        (How::Block, Some(blocked)) => format!("A {sphere} Block stopped “{blocked}”"),
+        (How::Attack, _) if is_own => format!("{who} attacked your {sphere}"),
+        (How::Attack, Some(target)) => format!("{who} attacked {target}'s {sphere}"),
         (_, Some(target)) => format!("{who} tried “{action}” in {sphere}, aimed at {target}"),
         (_, None) => format!("{who} tried “{action}” in {sphere}"),
+    };
+    match &clue.giver {
+        Some(giver) => format!("{what} (from {giver})"),
+        None => what,
+    }
+}
+
+/// A lead in one line, with whatever a Trace of it found.
+pub fn lead(lead: &LeadView) -> String {
+    let clue = clue(&lead.clue);
+    match &lead.found {
+        Some(found) => format!("{clue}: Traced to **{}**", and(&found.who)),
+        None => clue,
     }
 }

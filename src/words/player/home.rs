@@ -1,98 +1,157 @@
 //! `/me`: what a character has, what is running, and what they can do.
 
-use super::{allies, influence, lists, notice, tap};
-use crate::intent::{Guide, Own};
+use super::news::{self, NewsItem};
+use super::{allies, influence, lists, tap, waiting};
+use crate::intent::{Guide, Own, Who};
+use crate::rules::command::{Command, Personal};
 use crate::rules::model::{Source, System};
-use crate::rules::views::{AlliesView, AttackView, Awaits, Dossier, GiftView, LimitView};
+use crate::rules::views::{AlliesView, AttackView, Dossier, GiftView, LimitView, RequestView};
 use crate::words::message::{Message, Tone};
-use crate::words::text::{count, dots, month, relative};
+use crate::words::text::{count, dots, relative};
 
 /// How many leads or contacts are shown here. The rest are a button away.
-const NEWEST: usize = 3;
-/// How many waiting requests are listed.
-const REQUESTS: usize = 10;
+pub(super) const NEWEST: usize = 3;
+/// How many of a player's other characters get a button.
+const SWITCHES: usize = 8;
 
 /// A blank screen about the dossier's character.
 pub(super) fn page_of(dossier: &Dossier, title: impl Into<String>) -> Message {
     Message::new(Tone::Plain, title).about(&dossier.name())
 }
 
+/// What `/me` shows besides the character's own affairs.
+#[derive(Default)]
+pub struct Doorstep<'a> {
+    pub unread: u32,
+    pub news: Vec<NewsItem<'a>>,
+    /// The same player's other characters, each with how much mail they have unread.
+    pub others: Vec<(Dossier<'a>, u32)>,
+    /// The claims and new characters that the player is waiting to hear about.
+    pub requests: Vec<RequestView>,
+}
+
 /// `/me`.
-pub fn home(dossier: &Dossier, page: usize, unread: u32) -> Message {
+pub fn home(dossier: &Dossier, page: usize, doorstep: &Doorstep) -> Message {
     let character = dossier.character();
     let system = dossier.public.system();
     let hindrance = hindrance(dossier);
+    let requests = [dossier.requests(), doorstep.requests.clone()].concat();
 
-    let mut message = Message::new(Tone::Plain, dossier.name().to_string()).lines(hindrance);
-    if unread > 0 {
-        let mail = count(unread, "unread message");
-        message = message.line(format!("📬 {mail} in your inbox."));
-    }
-    if !dossier.is_retired() {
-        message = match system {
-            System::Allies => allies_home(message, dossier),
-            System::Influence => influence_home(message, dossier),
-        };
-    }
-    message = requests(message, dossier).paged(page, |page| Own::Home { page }.of(character));
+    let mut message = Message::new(Tone::Plain, dossier.name().to_string()).lines(&hindrance);
+    message = news::add(message, &doorstep.news, doorstep.unread)
+        .paragraph(doorstep.others.iter().flat_map(trouble));
+    message = match system {
+        _ if dossier.is_retired() => retired_home(message, dossier),
+        System::Allies => allies_home(message, dossier),
+        System::Influence => influence_home(message, dossier),
+    };
+    message =
+        waiting::list(message, &requests).paged(page, |page| Own::Home { page }.of(character));
 
     if hindrance.is_none() {
         message = message.menu("Make a move…", tap::places(dossier));
     }
-    if system == System::Influence {
+    if system == System::Influence && !dossier.is_retired() {
         message = message.button("Orders", Own::Orders { page: 0 }.of(character));
     }
     if let Some(label) = trails_label(dossier) {
         message = message.button(label, Own::Leads { page: 0 }.of(character));
     }
-    message
-        .button("Inbox", Own::Inbox { skip: 0, part: 0 }.of(character))
+    message = message
+        .button("Inbox", Own::INBOX.of(character))
+        .button("What I know", Own::KNOWN.of(character))
         .button("Sheet", Own::Sheet { page: 0 }.of(character))
-        .button("Rules", Guide::Rules(None))
+        .button("Rules", Guide::Rules(None));
+    message = waiting::buttons(message, &requests, Who::Id(character));
+    switches(message, &doorstep.others)
+}
+
+/// What another of the player's characters should not be left to miss.
+fn trouble((other, unread): &(Dossier, u32)) -> Vec<String> {
+    let name = other.name();
+    let mut lines = Vec::new();
+    for attack in other
+        .attacks()
+        .iter()
+        .filter(|attack| attack.target.is_none())
+    {
+        lines.push(format!(
+            "⚔️ **{name}** is under attack in {}, decided {}.",
+            attack.sphere,
+            decided(attack)
+        ));
+    }
+    if *unread > 0 {
+        lines.push(format!(
+            "📬 **{name}** has {}.",
+            count(*unread, "unread message")
+        ));
+    }
+    lines
+}
+
+/// A button for each of the player's other characters, those in trouble first.
+fn switches(mut message: Message, others: &[(Dossier, u32)]) -> Message {
+    let mut others: Vec<_> = others.iter().collect();
+    others.sort_by_cached_key(|other| trouble(other).is_empty());
+    for (other, _) in others.into_iter().take(SWITCHES) {
+        let switch = Command::Personal(Personal::Switch(other.character()));
+        message = message.button(format!("Switch to {}", other.name().as_str()), switch);
+    }
+    message
+}
+
+/// What a retired character held and knew, which they can no longer act on.
+fn retired_home(message: Message, dossier: &Dossier) -> Message {
+    let lines = dossier.sheet().lines.into_iter();
+    let held = lines
+        .filter(|line| {
+            line.field
+                .measure()
+                .is_some_and(|measure| !measure.comes_from_play())
+        })
+        .map(|line| format!("{} {} {}", line.name, line.value, dots(line.value)));
+    let leads = dossier.leads().take(NEWEST);
+    let contacts = dossier.contacts().take(NEWEST);
+    message
+        .section("Held at retirement", held)
+        .section("Newest leads", leads.map(|lead| lists::lead(&lead)))
+        .section(
+            "Newest contacts",
+            contacts
+                .map(|contact| format!("`{}` {}", contact.number, influence::contact(&contact))),
+        )
+}
+
+fn decided(attack: &AttackView) -> String {
+    match attack.due {
+        Some(due) => relative(due),
+        None => "when a storyteller says".into(),
+    }
 }
 
 /// Why no move can be made now.
-fn hindrance(dossier: &Dossier) -> Option<&'static str> {
+fn hindrance(dossier: &Dossier) -> Option<String> {
     if dossier.is_retired() {
-        Some("Retired: this character takes no more actions.")
+        Some("Retired: this character takes no more actions.".into())
     } else if dossier.public.is_paused() {
-        Some("⏸️ The chronicle is paused: no timer runs, and no action can be taken.")
+        Some("⏸️ The chronicle is paused: no timer runs, and no action can be taken.".into())
     } else if dossier.public.is_locked() {
-        Some("🔒 The month has ended. Orders open again when a storyteller closes it.")
+        let cycle = dossier.public.period().month.word();
+        Some(format!(
+            "🔒 The {cycle} has ended. Orders open again when a storyteller closes it."
+        ))
     } else {
         None
     }
 }
 
-/// The button for leads or contacts, where there are any to pursue.
+/// The button for leads or contacts, where there are any.
 fn trails_label(dossier: &Dossier) -> Option<&'static str> {
-    if dossier.is_retired() {
-        return None;
-    }
     match dossier.public.system() {
         System::Allies => dossier.leads().next().map(|_| "Leads"),
         System::Influence => dossier.contacts().next().map(|_| "Contacts"),
     }
-}
-
-fn requests(message: Message, dossier: &Dossier) -> Message {
-    let mut offers = Vec::new();
-    let mut asked = Vec::new();
-    for request in dossier.requests() {
-        let subject = notice::subject(&request.subject);
-        match request.awaits {
-            Awaits::Player => offers.push(subject),
-            Awaits::Story => asked.push(format!("{subject}: it worked, story to come")),
-            Awaits::Decision => asked.push(format!("Your request: {subject}")),
-        }
-    }
-    if asked.len() > REQUESTS {
-        let more = asked.split_off(REQUESTS).len();
-        asked.push(format!("and {more} more"));
-    }
-    message
-        .section("Waiting for you to confirm, in your inbox", offers)
-        .section("Waiting for a storyteller", asked)
 }
 
 /// A character's dots and uses in one Type, in two lines.
@@ -152,10 +211,7 @@ fn allies_home(message: Message, dossier: &Dossier) -> Message {
 
 fn attack(attack: &AttackView) -> String {
     let sphere = &attack.sphere;
-    let due = match attack.due {
-        Some(due) => relative(due),
-        None => "when a storyteller says".into(),
-    };
+    let due = decided(attack);
     match &attack.target {
         Some(target) => format!("Your Attack on {target}'s {sphere}, decided {due}"),
         None => format!("⚔️ Your {sphere} is under attack, decided {due}"),
@@ -191,7 +247,7 @@ fn influence_home(message: Message, dossier: &Dossier) -> Message {
     }
     let contacts = dossier.contacts().take(NEWEST);
     message
-        .section(&month(public.period().month), budgets)
+        .section(&public.period().month.title(), budgets)
         .section(
             "Sealed orders",
             dossier.orders().iter().map(influence::numbered),

@@ -2,10 +2,10 @@
 
 use crate::intent::{Draft, Tap};
 use crate::rules::facts::{AimView, Budget, ContactView, OrderView};
-use crate::rules::model::{CharacterId, Meeting, Name, OrderState, Time};
+use crate::rules::model::{CharacterId, Meeting, Name, OrderState, PeriodName, Time};
 use crate::rules::rulebook::InfluenceNumbers;
 use crate::words::message::{Choice, Message};
-use crate::words::text::{and, count, day, dots, label, relative};
+use crate::words::text::{and, count, day, dots, label, month, relative};
 
 /// `**Health 3** ●●●○○ · 4 of 6 actions left`, with any aid and Growth.
 pub fn budget(budget: &Budget) -> String {
@@ -17,6 +17,9 @@ pub fn budget(budget: &Budget) -> String {
         "**{place} {level}** {} · {left} of {actions} left",
         dots(*level)
     );
+    if let Some(kept @ 1..) = budget.kept {
+        line += &format!(", counting {kept} kept from last time");
+    }
     if budget.aid_left > 0 {
         line += &format!(", and {} of aid", budget.aid_left);
     }
@@ -88,6 +91,7 @@ pub fn price(order: &OrderView) -> String {
     let state = match (order.state, &order.aim) {
         (OrderState::Granted, _) => return "granted by a storyteller".into(),
         (OrderState::Sealed, AimView::Assist(_)) => ", awaiting approval",
+        (OrderState::Sealed, _) if order.standing => ", kept",
         (OrderState::Sealed, _) => "",
         (OrderState::Withdrawn, _) => ", withdrawn",
         (OrderState::Given, _) => ", given",
@@ -129,7 +133,10 @@ pub fn contact(contact: &ContactView) -> String {
         .action
         .as_ref()
         .map_or_else(String::new, |action| format!("“{action}”"));
-    let when = contact.month.strftime("%B");
+    let when = match contact.month {
+        PeriodName::Month(first) => first.strftime("%B").to_string(),
+        cycle => month(cycle),
+    };
     let how = match contact.meeting {
         Meeting::Seen { day: seen, .. } => format!("seen trying {action} on {}", day(seen)),
         Meeting::BlockedYou(_) => format!("which Blocked your {action} in {when}"),
@@ -147,7 +154,10 @@ pub fn contact_line(view: &ContactView) -> String {
     let next = match view.rate {
         None => "You hold no Influence to pursue it with.",
         Some(_) if view.attackable => "You can Attack it now.",
-        Some(_) => "Trace it now, and you can Attack it from the month after.",
+        Some(_) => &format!(
+            "Trace it now, and you can Attack it from the {} after.",
+            view.month.word()
+        ),
     };
     let mut line = format!("Contact {}: {}. {next}", view.number, contact(view));
     if let Some(rate @ 2..) = view.rate {

@@ -4,11 +4,11 @@ use itertools::Itertools;
 use jiff::tz::TimeZone;
 
 use super::home::page_of;
-use super::{allies, influence};
+use super::{allies, caution, influence};
 use crate::intent::form::Form;
 use crate::intent::{Draft, Own, Tap, Who};
 use crate::rules::command::{Condition, Play};
-use crate::rules::facts::OrderView;
+use crate::rules::facts::{Caution, OrderView};
 use crate::rules::model::{Field, OrderState, System};
 use crate::rules::views::{Dossier, LeadView, SheetLine};
 use crate::words::message::{Choice, Message};
@@ -81,7 +81,12 @@ pub fn orders(dossier: &Dossier, page: usize) -> Message {
         play.only_while(condition).by(character)
     };
 
-    let mut message = order_sheet(dossier).paged(page, |page| Own::Orders { page }.of(character));
+    let repeatable = dossier.repeatable_orders();
+    let would_copy = repeatable.iter().flat_map(|order| {
+        let what = format!("{} · {}", influence::order(order), influence::price(order));
+        [what, quote(influence::details(order))]
+    });
+    let mut message = order_sheet(dossier).section("Repeat would file", would_copy).paged(page, |page| Own::Orders { page }.of(character));
     if !public.is_locked() && !public.is_paused() {
         let zone = public.zone();
         let newest_first = dossier.orders().into_iter().rev();
@@ -98,9 +103,16 @@ pub fn orders(dossier: &Dossier, page: usize) -> Message {
         message = message
             .menu("Withdraw an order…", withdrawals)
             .main_button("New order", Draft::default().open(character));
+ message = super::standing::buttons(message, dossier);
     }
+    let mut no_room = dossier.cautions(&Play::GrowTheRest);
+    no_room.retain(|caution| matches!(caution, Caution::AtCap { .. } | Caution::NoSeats { .. }));
+    message = message.paragraph(caution::lines(&no_room));
     let shortcuts = [
-        ("Repeat last month", Play::RepeatOrders),
+        (
+            &*format!("Repeat last {}", period.month.word()),
+            Play::RepeatOrders,
+        ),
         ("Grow with the rest", Play::GrowTheRest),
     ];
     for (label, play) in shortcuts {
@@ -118,7 +130,10 @@ fn order_sheet(dossier: &Dossier) -> Message {
     let deadline = if public.is_paused() {
         "The chronicle is paused, so no order can be filed or withdrawn.".into()
     } else if public.is_locked() {
-        "The month is locked until a storyteller closes it.".into()
+        format!(
+            "The {} is locked until a storyteller closes it.",
+            period.month.word()
+        )
     } else {
         influence::locks(period.ends)
     };
@@ -153,7 +168,7 @@ pub(super) fn lead(lead: &LeadView) -> String {
     format!(
         "`{}` {}, {}",
         lead.number,
-        allies::clue(clue),
+        allies::lead(lead),
         relative(clue.at)
     )
 }
@@ -185,17 +200,37 @@ fn leads(dossier: &Dossier, page: usize) -> Message {
         .skip(page * TRAILS)
         .take(TRAILS)
         .collect_vec();
-    let traces = shown.iter().map(|lead| {
-        Choice::new(
-            format!("Trace lead {}", lead.number),
-            plain(&allies::clue(&lead.clue), &zone),
-            Draft::pursuing(Tap::Trace, lead.number).open(dossier.character()),
-        )
-    });
+    let character = dossier.character();
+    let mut moves = Vec::new();
+    for lead in &shown {
+        let note = plain(&allies::clue(&lead.clue), &zone);
+        let Some(found) = &lead.found else {
+            let trace = Draft::pursuing(Tap::Trace, lead.number).open(character);
+            moves.push(Choice::new(
+                format!("Trace lead {}", lead.number),
+                note,
+                trace,
+            ));
+            continue;
+        };
+        for culprit in found.who.iter().filter(|culprit| culprit.id != character) {
+            for (word, tap) in [("Attack", Tap::Attack), ("Follow", Tap::Follow)] {
+                let intent = Draft::against(tap, lead.sphere, culprit.id).open(character);
+                if moves.iter().all(|offered| offered.intent != intent) {
+                    moves.push(Choice::new(
+                        format!("{word} {}", culprit.plain()),
+                        &note,
+                        intent,
+                    ));
+                }
+            }
+        }
+    }
     page_of(dossier, "Leads")
         .line("Things that you know happened. A Trace may show who was behind one.")
         .paragraph(shown.iter().map(lead))
-        .menu("Trace a lead…", traces)
+        .menu("Pursue a lead…", moves)
+        .button("Share a lead", Draft::of(Tap::Share).open(character))
 }
 
 fn contacts(dossier: &Dossier, page: usize) -> Message {

@@ -19,7 +19,7 @@ pub fn other_system(played: System) -> String {
 pub fn other_desk(played: System) -> String {
     let instead = match played {
         System::Allies => "`/st refresh` ends a period",
-        System::Influence => "`/st close` ends a month",
+        System::Influence => "`/st close` resolves the orders",
     };
     format!(
         "{} {instead} here; `/help` lists the rest.",
@@ -65,4 +65,5 @@ pub const OLD_BUTTON: &str = "That button was made by an earlier version of Cats
 
 pub const YOURSELF: &str = "That needs another character: you cannot aim it at yourself.";
 
-pub const SAME_PLAYER: &str = "One player's characters cannot lend to each other.";
+pub const SAME_PLAYER: &str =
+    "One player's characters cannot lend to each other, or pass each other leads.";

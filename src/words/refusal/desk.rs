@@ -1,11 +1,8 @@
 //! Refusals that only storytellers meet.
 
-use itertools::Itertools;
-
 use super::verdict_word;
 use crate::rules::facts::Headline;
 use crate::rules::model::{EntryId, Name, PersonId, System, Verdict};
-use crate::rules::rulebook::{HouseRule, MAX_DEFENSE_WINDOW};
 use crate::words::text::{and, person};
 
 /// How many of the entries in an undo's way are listed.
@@ -13,18 +10,6 @@ const LISTED: usize = 5;
 
 pub fn system_in_use(system: System) -> String {
     format!("This chronicle plays {system} and has characters, so its system cannot change.")
-}
-
-pub fn house_rule_value(rule: HouseRule) -> String {
-    if rule == HouseRule::DefenseWindow {
-        return format!("`{rule}` is a number of hours, from 0 to {MAX_DEFENSE_WINDOW}.");
-    }
-    let values = rule
-        .values()
-        .iter()
-        .map(|value| format!("`{value}`"))
-        .join(", ");
-    format!("`{rule}` can be {values}.")
 }
 
 pub fn already_paused(paused: bool) -> String {
@@ -66,8 +51,12 @@ pub const REQUEST_GONE: &str = "That is no longer there.";
 
 pub const WRONG_ANSWER: &str = "That request cannot be answered in that way.";
 
-pub const ASSIST_TOO_LATE: &str = "The month is locked, so its aid could not be spent. Decline it, \
-    or reopen the month with `/st extend`.";
+pub fn assist_too_late(cycle: &str) -> String {
+    format!(
+        "The {cycle} is locked, so its aid could not be spent. Decline it, or reopen the {cycle} \
+         with `/st extend`."
+    )
+}
 
 pub fn offer_too_high(character: &Name, sphere: &Name, held: u32) -> String {
     format!(
@@ -101,8 +90,8 @@ pub const GROWTH_GONE: &str =
 
 pub const NOTHING_TO_LIFT: &str = "That character has no lock-out or limit running in that Type.";
 
-pub const MANUAL_REFRESH: &str =
-    "Under `refresh: manual` the period has no end to move. `/st refresh` ends it.";
+pub const MANUAL_REFRESH: &str = "On a `manual` calendar there is no coming end to move. `/chronicle deadline` \
+    sets one, and `/st refresh` or `/st close` ends the period.";
 
 pub const BOT_PLAYER: &str = "A bot cannot play a character.";
 
@@ -136,4 +125,23 @@ pub fn stood_on(later: &[(EntryId, Headline)], title: Option<fn(&Headline) -> St
         words += &format!("\nand {} more.", later.len() - LISTED);
     }
     words
+}
+
+pub const NOTHING_TO_GIVE_BACK: &str =
+    "That entry spent none of a character's own uses, or they have already come back.";
+
+pub const NO_ROLL_TO_REPEAT: &str = "That has no roll to make again: it is not rolled, was Blocked, \
+                                     met no Defense or is still open. Choose its result instead.";
+
+pub const NO_RESULT_TO_CHANGE: &str = "Only an endeavor, a Trace or an Attack has a result. Change \
+                                       those of the orders that it affected.";
+
+pub const TOO_OLD_TO_MEND: &str = "There has been another close since that order's. Mend what came \
+                                   of it with `/st set` and `/st contact`.";
+
+pub fn several_orders(entry: EntryId) -> String {
+    format!(
+        "Entry {} holds several orders. Say which with `character` and `order`.",
+        entry.0
+    )
 }

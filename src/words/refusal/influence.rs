@@ -1,20 +1,19 @@
 //! Refusals of Influence orders.
 
-use jiff::civil::Date;
-
-use crate::rules::model::Name;
+use crate::rules::model::{Name, PeriodName};
 use crate::rules::rulebook::{InfluenceNumbers, Rulebook};
 use crate::words::terms::{capitalised, number};
 use crate::words::text::{count, month};
 
-pub fn month_locked(locked: Date) -> String {
-    let locked = month(locked);
+pub fn month_locked(locked: PeriodName) -> String {
+    let locked = locked.title();
     format!("{locked} has ended and is locked. Orders open again when a storyteller closes it.")
 }
 
-pub fn other_month(open: Date) -> String {
+pub fn other_month(open: PeriodName) -> String {
     format!(
-        "That order sheet was another month's. `/influence orders` shows {}.",
+        "That order sheet was another {}'s. `/influence orders` shows {}.",
+        open.word(),
         month(open)
     )
 }
@@ -23,9 +22,9 @@ pub fn no_influence(place: &Name) -> String {
     format!("You have no {place} Influence. `/me` shows what you hold.")
 }
 
-pub fn not_enough_actions(place: &Name, needed: u32, left: u32, aid: u32) -> String {
+pub fn not_enough_actions(place: &Name, needed: u32, left: u32, aid: u32, cycle: &str) -> String {
     let needed = count(needed, &format!("{place} action"));
-    let mut words = format!("That takes {needed} and you have {left} left this month.");
+    let mut words = format!("That takes {needed} and you have {left} left this {cycle}.");
     if aid > 0 {
         words += &format!(" You also have {aid} of aid: use it with `aid`.");
     }
@@ -82,12 +81,19 @@ pub fn cannot_trace(named: bool) -> String {
     }
 }
 
-pub const CANNOT_ATTACK: &str =
-    "You can Attack that contact only from the month after you Trace it.";
+pub fn cannot_attack(cycle: &str) -> String {
+    format!("You can Attack that contact only from the {cycle} after you Trace it.")
+}
 
 pub const CANNOT_WITHDRAW: &str = "That order has already taken effect, and cannot be withdrawn.";
 
-pub const NOTHING_TO_REPEAT: &str = "None of last month's orders can be filed again: each is \
-    already on your sheet, or no longer fits.";
+pub fn nothing_to_repeat(cycle: &str) -> String {
+    format!(
+        "None of last {cycle}'s orders can be filed again: each is \
+    already on your sheet, or no longer fits."
+    )
+}
 
 pub const NOTHING_LEFT: &str = "You have no actions left in any Influence that can grow.";
+
+pub const NO_GROW: &str = "This chronicle has no Grow. `/rules topic:Growth` says how levels rise.";

@@ -49,7 +49,7 @@ pub fn no_such(noun: Numbered, number: u32) -> String {
          you hit and Attacks on you; `/me` lists yours."
         ),
         Numbered::Contact => format!(
-            "You have no contact {number}. Contacts come with the monthly report, from \
+            "You have no contact {number}. Contacts come with your report, from \
          Watches, Blocks and Attacks; `/me` lists yours."
         ),
         _ => format!("There is no {} {number}. {PICK}", numbered(noun)),

@@ -7,6 +7,8 @@ mod desk;
 mod influence;
 mod input;
 mod requests;
+mod settings;
+mod story;
 
 use super::message::{Message, Tone};
 use crate::rules::facts::{Headline, Refusal};
@@ -16,6 +18,15 @@ use crate::rules::rulebook::Rulebook;
 /// The message that carries any refusal.
 pub fn not_done(why: impl AsRef<str>) -> Message {
     Message::new(Tone::Refused, "Not done").line(why)
+}
+
+/// Stands in for a button that would only have been refused.
+pub fn not_open(label: &str, why: &Refusal, rulebook: &Rulebook) -> String {
+    let label = super::text::escape(label);
+    format!(
+        "“{label}” is not open to you for now. {}",
+        words(why, rulebook)
+    )
 }
 
 /// The cause is in the host's log, and never here.
@@ -65,6 +76,7 @@ pub fn titled(refusal: &Refusal, rulebook: &Rulebook, title: fn(&Headline) -> St
 pub fn words(refusal: &Refusal, rulebook: &Rulebook) -> String {
     use Refusal::*;
     match refusal {
+        Story(why) => story::words(*why),
         NoChronicle => access::NO_CHRONICLE.into(),
         OtherSystem(played) => access::other_system(*played),
         OtherDesk(played) => access::other_desk(*played),
@@ -141,6 +153,7 @@ pub fn words(refusal: &Refusal, rulebook: &Rulebook) -> String {
             sphere,
             until,
         } => allies::attacked_this_week(target, sphere, *until, rulebook),
+        CannotGrow { .. } if rulebook.influence.growth.is_none() => influence::NO_GROW.into(),
         CannotGrow { place, level } => allies::cannot_grow(place, *level),
         TooMuchGrowth { sphere, room } => allies::too_much_growth(sphere, *room),
         NeedsGrowth {
@@ -151,6 +164,8 @@ pub fn words(refusal: &Refusal, rulebook: &Rulebook) -> String {
         } => allies::needs_growth(sphere, *level, *banked, *needed),
         LockedOut { sphere, until } => allies::locked_out(sphere, *until),
         BoughtThisPeriod { sphere, until } => allies::bought_this_period(sphere, *until),
+        AlreadyTraced(names) => allies::already_traced(names),
+        AlreadyShared(name) => allies::already_shared(name),
         NothingToBrace(sphere) => allies::nothing_to_brace(sphere),
         NotRolled(action) => allies::not_rolled(action),
 
@@ -162,7 +177,7 @@ pub fn words(refusal: &Refusal, rulebook: &Rulebook) -> String {
             needed,
             left,
             aid,
-        } => influence::not_enough_actions(place, *needed, *left, *aid),
+        } => influence::not_enough_actions(place, *needed, *left, *aid, rulebook.cycle_word()),
         NotEnoughAid { place, left } => influence::not_enough_aid(place, *left),
         AidAbovePrice { price } => influence::aid_above_price(*price),
         TooManyActions { total } => influence::too_many_actions(*total, rulebook),
@@ -171,13 +186,14 @@ pub fn words(refusal: &Refusal, rulebook: &Rulebook) -> String {
         SameCategory => influence::SAME_CATEGORY.into(),
         WeakAttack => influence::weak_attack(rulebook),
         CannotTrace { named } => influence::cannot_trace(*named),
-        CannotAttack => influence::CANNOT_ATTACK.into(),
+        CannotAttack => influence::cannot_attack(rulebook.cycle_word()),
         CannotWithdraw => influence::CANNOT_WITHDRAW.into(),
-        NothingToRepeat => influence::NOTHING_TO_REPEAT.into(),
+        NothingToRepeat => influence::nothing_to_repeat(rulebook.cycle_word()),
         NothingLeft => influence::NOTHING_LEFT.into(),
 
         SystemInUse(system) => desk::system_in_use(*system),
-        HouseRuleValue(rule) => desk::house_rule_value(*rule),
+        HouseRuleValue(rule) => super::house::wrong_value(*rule),
+        Misfit(misfit) => settings::misfit(misfit),
         AlreadyPaused(paused) => desk::already_paused(*paused),
         LevelFull {
             place,
@@ -189,7 +205,7 @@ pub fn words(refusal: &Refusal, rulebook: &Rulebook) -> String {
         AlreadyDecided { verdict, by } => desk::already_decided(*verdict, *by),
         RequestGone => desk::REQUEST_GONE.into(),
         WrongAnswer => desk::WRONG_ANSWER.into(),
-        AssistTooLate => desk::ASSIST_TOO_LATE.into(),
+        AssistTooLate => desk::assist_too_late(rulebook.cycle_word()),
         OfferTooHigh {
             character,
             sphere,
@@ -201,6 +217,16 @@ pub fn words(refusal: &Refusal, rulebook: &Rulebook) -> String {
         NotAnEndeavor => desk::NOT_AN_ENDEAVOR.into(),
         WouldBeVoid => desk::WOULD_BE_VOID.into(),
         GrowthGone => desk::GROWTH_GONE.into(),
+        NothingToGiveBack => desk::NOTHING_TO_GIVE_BACK.into(),
+        NoRollToRepeat => desk::NO_ROLL_TO_REPEAT.into(),
+        NoResultToChange => desk::NO_RESULT_TO_CHANGE.into(),
+        SeveralOrders(entry) => desk::several_orders(*entry),
+        TooOldToMend => desk::TOO_OLD_TO_MEND.into(),
+        InRecess => {
+            "The storytellers are mending the last close. Your orders stand, and cannot be \
+                     changed unless they reopen them."
+                .into()
+        }
         NothingToLift => desk::NOTHING_TO_LIFT.into(),
         ManualRefresh => desk::MANUAL_REFRESH.into(),
         BotPlayer => desk::BOT_PLAYER.into(),

@@ -1,7 +1,7 @@
 //! Refusals of what a player asks the storytellers for, and of their offers.
 
 use crate::rules::model::{FieldName, Name, System};
-use crate::rules::rulebook::{AlliesNumbers, Rulebook};
+use crate::rules::rulebook::{AlliesNumbers, Rulebook, TotalCap};
 use crate::words::terms::number;
 use crate::words::text::count;
 
@@ -25,6 +25,9 @@ pub fn over_cap(system: System, cap: u32, rulebook: &Rulebook) -> String {
             "That would pass {cap} Standard dots in all, which is the limit (Resolve × {}).",
             rulebook.allies.dots_per_resolve
         ),
+        System::Influence if rulebook.influence.total_cap != TotalCap::Traits => {
+            format!("That would pass {cap} levels in all, which is the limit.")
+        }
         System::Influence => format!(
             "That would pass {cap} levels in all, which is the limit (Physical, Social and \
          Mental Traits added up)."

@@ -8,6 +8,7 @@ use crate::rules::facts::Entry;
 use crate::rules::model::{Game, Kind, Name};
 use crate::rules::rulebook::HouseRule;
 use crate::words::desk::story::title;
+use crate::words::house;
 
 /// `None` for an option that players have too, which `player::suggest` answers for everyone.
 pub fn suggest(typing: &Typing, game: &Game, continents: &[Name]) -> Option<Vec<Suggestion>> {
@@ -18,13 +19,13 @@ pub fn suggest(typing: &Typing, game: &Game, continents: &[Name]) -> Option<Vec<
             .collect(),
         Wanted::Field => fields(game),
         Wanted::HouseRule => house_rules(game),
+        Wanted::Skills => skills(&typing.text, game),
         Wanted::HouseValue => {
             let rule = typing
                 .options
                 .get("name")
-                .and_then(|typed| HouseRule::named(typed));
-            let values = rule.map(HouseRule::values).unwrap_or_default();
-            values.into_iter().map(Suggestion::text).collect()
+                .and_then(|typed| HouseRule::named(typed).find(|rule| rule.applies(game.system())));
+            rule.map_or_else(Vec::new, |rule| house_values(rule, game))
         }
         Wanted::OpenAttack => open_attacks(game),
         _ => return None,
@@ -41,12 +42,38 @@ fn fields(game: &Game) -> Vec<Suggestion> {
         .collect()
 }
 
+/// The Skills on the sheet. After a comma, each follows the one that was typed first.
+fn skills(typed: &str, game: &Game) -> Vec<Suggestion> {
+    let first = typed
+        .split_once(',')
+        .map(|(first, _)| format!("{}, ", first.trim()));
+    let first = first.unwrap_or_default();
+    let skills = game.traits().into_iter().filter(|name| name.is_skill());
+    skills
+        .map(|skill| Suggestion::text(format!("{first}{skill}")))
+        .collect()
+}
+
 fn house_rules(game: &Game) -> Vec<Suggestion> {
     let rules = HouseRule::of(game.system()).map(|rule| {
-        let note = format!("now {}", game.rulebook().value(rule));
+        let note = format!(
+            "now {} · {}",
+            game.rulebook().value(rule),
+            house::meaning(rule)
+        );
         Suggestion::noted(rule.to_string(), &note)
     });
     rules.collect()
+}
+
+/// The present value is among them, so that a long list can be picked and then edited.
+fn house_values(rule: HouseRule, game: &Game) -> Vec<Suggestion> {
+    let mut values = house::examples(rule);
+    let present = game.rulebook().value(rule);
+    if !values.contains(&present) {
+        values.insert(0, present);
+    }
+    values.into_iter().map(Suggestion::text).collect()
 }
 
 fn open_attacks(game: &Game) -> Vec<Suggestion> {

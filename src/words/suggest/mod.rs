@@ -10,8 +10,9 @@ use jiff::tz::TimeZone;
 
 use super::help::Page;
 use super::message::MENU;
+use super::terms::zone_name;
 use super::text::plain;
-use crate::rules::model::{Name, System, fold};
+use crate::rules::model::{Name, System, fold, unaccented};
 
 /// What an option takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +42,7 @@ pub enum Wanted {
     Field,
     HouseRule,
     HouseValue,
+    Skills,
     Kind,
     Entry,
     Deed,
@@ -104,10 +106,12 @@ impl Suggestion {
     fn fit(&self, typed: &str) -> Option<Fit> {
         let has_every_word = |subject: &str| typed.split(' ').all(|word| subject.contains(word));
         let subject = match &self.value {
-            Value::Text(value) => fold(value),
+            Value::Text(value) => searchable(value),
             Value::Number(number) if number.to_string() == typed => return Some(Fit::Exact),
             // Numbered things all fit alike, and so stay newest first.
-            Value::Number(_) => return has_every_word(&fold(&self.label)).then_some(Fit::Words),
+            Value::Number(_) => {
+                return has_every_word(&searchable(&self.label)).then_some(Fit::Words);
+            }
         };
         match subject.find(typed) {
             Some(0) if subject == typed => Some(Fit::Exact),
@@ -130,9 +134,14 @@ enum Fit {
     Words,
 }
 
+/// Text as it is searched: neither letter case nor accents count.
+fn searchable(text: &str) -> String {
+    unaccented(&fold(text)).into_owned()
+}
+
 /// As many as Discord shows, best first. Those that fit alike keep their order.
 fn best(typed: &str, all: impl IntoIterator<Item = Suggestion>) -> Vec<Suggestion> {
-    let typed = fold(typed);
+    let typed = searchable(typed);
     if typed.is_empty() {
         return all.into_iter().take(MENU).collect();
     }
@@ -141,6 +150,14 @@ fn best(typed: &str, all: impl IntoIterator<Item = Suggestion>) -> Vec<Suggestio
         .sorted_by_key(|(fit, _)| *fit)
         .take(MENU)
         .map(|(_, suggestion)| suggestion)
+        .collect()
+}
+
+/// The zones that some everyday words, such as `Pacific Time`, could mean.
+pub fn meant_zones(zones: Vec<String>) -> Vec<Suggestion> {
+    zones
+        .iter()
+        .map(|zone| Suggestion::text(zone_name(zone)))
         .collect()
 }
 
@@ -153,7 +170,11 @@ pub fn anywhere(
 ) -> Option<Vec<Suggestion>> {
     let all = match typing.wanted {
         Wanted::Zone => {
-            let mut zones = zones.iter().map(Suggestion::name).collect_vec();
+            // The rest are abbreviations and offsets, which are read as people mean them.
+            let places = zones
+                .iter()
+                .filter(|zone| zone.as_str().contains('/') && !zone.as_str().starts_with("Etc/"));
+            let mut zones = places.map(Suggestion::name).collect_vec();
             zones.sort_by_key(|zone| !zone.label.starts_with("America/"));
             zones
         }

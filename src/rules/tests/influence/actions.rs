@@ -7,7 +7,9 @@ use crate::rules::command::{Personal, Play};
 use crate::rules::desk::{Answer, Edit, Task};
 use crate::rules::facts::{Breach, Event, Notice, OrderFinding, Refusal, Refused};
 use crate::rules::influence::filing::{Filing, OrderVerb};
-use crate::rules::model::{CharacterId, Field, Measure, Name, Place, Sheet, System, Trait};
+use crate::rules::model::{
+    CharacterId, Field, Measure, Name, PeriodName, Place, Sheet, System, Trait,
+};
 use crate::rules::rulebook::{Close, Setting};
 use crate::rules::tests::table::{Table, midnight};
 
@@ -281,7 +283,7 @@ fn i5_in_a_locked_month_nothing_is_filed_given_or_withdrawn() {
     let mut scene = scene([4, 0, 0]);
     scene.attempt(scene.ada, 0, 0);
     scene.wait_for_april();
-    let locked = Err(Refusal::MonthLocked(date(2027, 3, 1)));
+    let locked = Err(Refusal::MonthLocked(PeriodName::Month(date(2027, 3, 1))));
     assert_eq!(scene.order(scene.ada, OrderVerb::Grow, 1), locked);
     assert_eq!(scene.give(scene.ada, scene.bram, 2), locked);
     assert_eq!(
@@ -342,7 +344,10 @@ fn i5_each_endeavor_stands_alone() {
 fn i5_a_locked_month_waits_for_a_storyteller() {
     let mut scene = scene([1, 0, 0]);
     scene.table.wait_until(midnight(date(2027, 4, 20)));
-    assert_eq!(scene.table.game.period().month, date(2027, 3, 1));
+    assert_eq!(
+        scene.table.game.period().month,
+        PeriodName::Month(date(2027, 3, 1))
+    );
 }
 
 #[test]
@@ -350,17 +355,26 @@ fn i5_by_house_rule_the_month_closes_by_itself() {
     let mut scene = scene([1, 0, 0]);
     scene.table.house_rule(Setting::Close(Close::Automatic));
     scene.wait_for_april();
-    assert_eq!(scene.report(scene.ada).month, date(2027, 3, 1));
+    assert_eq!(
+        scene.report(scene.ada).month,
+        PeriodName::Month(date(2027, 3, 1))
+    );
 }
 
 #[test]
 fn i5_closing_opens_the_next_month_or_the_current_one_if_that_is_later() {
     let mut scene = scene([1, 0, 0]);
     scene.close();
-    assert_eq!(scene.table.game.period().month, date(2027, 4, 1));
+    assert_eq!(
+        scene.table.game.period().month,
+        PeriodName::Month(date(2027, 4, 1))
+    );
     scene.table.wait_until(midnight(date(2027, 7, 10)));
     scene.close();
-    assert_eq!(scene.table.game.period().month, date(2027, 7, 1));
+    assert_eq!(
+        scene.table.game.period().month,
+        PeriodName::Month(date(2027, 7, 1))
+    );
 }
 
 #[test]

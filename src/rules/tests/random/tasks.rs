@@ -64,6 +64,7 @@ const EITHER: &[Recipe<Task>] = &[
             sphere: hand.sphere(luck),
             level: level(luck),
             name: action_name(luck),
+            description: None,
         })
     }),
     (1, |luck, hand| {

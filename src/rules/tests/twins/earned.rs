@@ -111,9 +111,19 @@ impl Reading<'_> {
             Row::Sphere(_) | Row::City(_) => Some(fact(row)),
             Row::ListAction(action) => action.listed.then(|| fact(action)),
             Row::Character(character) if self.owns(character.id) => Some(fact(character)),
-            Row::Character(other) => other.is_known().then(|| fact((other.id, &other.name))),
+            Row::Character(other) => {
+                // G8: whoever has earned a hidden NPC's name goes on knowing it.
+                let mut own = self.observer.characters.iter();
+                let is_earned = own.any(|own| self.before.has_earned_name(*own, other.id));
+                let is_known = other.is_known() || (is_earned && !other.is_retired());
+                is_known.then(|| fact((other.id, &other.name, other.is_known())))
+            }
+            // These keep what is earned through an event.
+            Row::EarnedName(_) | Row::KnownBlock(_) => None,
+            Row::LateLevel(late) => own(late.character, &(late.sphere, late.city)),
             Row::Favourite(favourite) => own(favourite.character, favourite),
             Row::Request(request) => self.request(request),
+            Row::Imported(_) => None,
             Row::Score(score) => own(score.character, score),
             Row::Holding(holding) => own(holding.character, holding),
 
@@ -137,9 +147,15 @@ impl Reading<'_> {
             },
             Row::Attack(attack) => self.open_attack(attack),
             // Any other lead is earned through the event that gives it.
-            Row::Lead(lead) if lead.clue.how == How::Granted => own(lead.holder, &lead.clue),
+            Row::Lead(lead) if lead.clue.how == How::Granted || lead.clue.giver.is_some() => {
+                own(lead.holder, &(&lead.clue, &lead.shared_with))
+            }
+            Row::Lead(lead) if !lead.shared_with.is_empty() => {
+                own(lead.holder, &(lead.number, &lead.shared_with))
+            }
             Row::Lead(_) | Row::Deed(_) => None,
 
+            Row::Leftover(kept) => own(kept.character, kept),
             Row::Order(order) => own(order.character, order),
             Row::Aid(aid) => own(
                 aid.character,
@@ -233,6 +249,7 @@ impl Reading<'_> {
 
     fn event(&mut self, event: &Event) {
         match event {
+            Event::Announced(bulletin) => self.learn(bulletin),
             Event::Acted { deed, roll, .. } => {
                 if self.owns(deed.actor) {
                     self.own_result(deed);
@@ -367,6 +384,7 @@ impl Reading<'_> {
             let mut is_noticed = false;
             let mut sees_who = false;
             let mut sees_all = false;
+            let mut sees_donors = false;
             for effect in self.effects(deed, Some(watcher)) {
                 let (exceptional, names_actor) = match effect {
                     Effect::Watch { act, exceptional } if act == deed.act => {
@@ -381,12 +399,14 @@ impl Reading<'_> {
                 is_noticed = true;
                 sees_who |= names_actor || exceptional;
                 sees_all |= exceptional;
+                sees_donors |= exceptional && matches!(effect, Effect::Watch { .. });
             }
             if is_noticed {
                 let names = self.ruling.game.names();
                 let who = sees_who.then(|| self.name(deed.actor));
                 let all = sees_all.then(|| (names.aim(deed.act, deed.aim), &deed.details));
-                self.learn((watcher, deed.sphere, names.act(deed.act), who, all));
+                let donors = sees_donors.then(|| self.responsible(deed));
+                self.learn((watcher, deed.sphere, names.act(deed.act), who, all, donors));
             }
         }
     }

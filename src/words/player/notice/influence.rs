@@ -1,13 +1,12 @@
 //! Notices of Influence orders, and the monthly report.
 
-use jiff::civil::Date;
-
 use super::{alert, plain};
 use crate::intent::{Draft, Own, Tap};
 use crate::rules::facts::{
     AimView, Budget, ContactView, LevelChange, OrderFinding, OrderView, Report, Rise,
 };
-use crate::rules::model::{CharacterId, Name, OrderState, Time};
+use crate::rules::limits::CONTACTS_FROM_AN_ORDER;
+use crate::rules::model::{CharacterId, Name, OrderState, PeriodName, Time};
 use crate::words::message::{Message, Tone};
 use crate::words::player::influence::{self, contact_line, details, numbered, pursue};
 use crate::words::text::{and, clip, count, day, escape, month, quote, relative};
@@ -55,6 +54,16 @@ pub fn withdrawn(order: &OrderView, budget: &Budget, to: CharacterId) -> Message
     with_orders_button(message, to)
 }
 
+pub fn kept(order: &OrderView, to: CharacterId) -> Message {
+    let (title, meaning) = if order.standing {
+        ("Order kept", "Each close files it again, while it fits. Withdraw it or stop keeping it from your orders.")
+    } else {
+        ("Order no longer kept", "It stands for the coming close, and is not filed again.")
+    };
+    let message = plain(title).line(numbered(order)).line(quote(details(order))).line(meaning);
+    with_orders_button(message, to)
+}
+
 pub fn filed_many(
     orders: &[OrderView],
     skipped: &[OrderView],
@@ -62,7 +71,7 @@ pub fn filed_many(
     to: CharacterId,
 ) -> Message {
     let message = plain(format!("{} sealed", count(orders.len(), "order")))
-        .lines(orders.iter().map(numbered))
+        .lines(orders.iter().flat_map(|order| [numbered(order), quote(details(order))]))
         .section(
             "Not repeated, as they no longer fit or are off the list",
             skipped.iter().map(influence::order),
@@ -77,10 +86,10 @@ pub fn aided(donor: Option<&Name>, place: &Name, aid: u32, usable: bool) -> Mess
         None => "Your connections lend".into(),
     };
     let spending = if usable {
-        "Spend it this month with the `aid` option of an order. It pays for actions, and never \
+        "Spend it before orders lock, with the `aid` option of an order. It pays for actions, and never \
          adds level."
     } else {
-        "You hold no Influence there, so you can spend it only if you gain a level this month."
+        "You hold no Influence there, so you can spend it only if you gain a level before orders lock."
     };
     let aid = count(aid, "action");
     alert(format!("Aid in {place}"))
@@ -88,12 +97,14 @@ pub fn aided(donor: Option<&Name>, place: &Name, aid: u32, usable: bool) -> Mess
         .line(spending)
 }
 
-pub fn reminder(closing: Date, locks: Time, budgets: &[Budget], to: CharacterId) -> Message {
-    let message = alert(format!("{} locks soon", month(closing)))
-        .line(format!(
-            "Orders lock {}, and actions that you have not spent are lost.",
-            relative(locks)
-        ))
+pub fn reminder(closing: PeriodName, locks: Time, budgets: &[Budget], to: CharacterId) -> Message {
+    let unspent = if budgets.iter().any(|budget| budget.kept.is_some()) {
+        "actions that you have not spent can be kept for one more cycle only"
+    } else {
+        "actions that you have not spent are lost"
+    };
+    let message = alert(format!("{} locks soon", closing.title()))
+        .line(format!("Orders lock {}, and {unspent}.", relative(locks)))
         .paragraph(budgets.iter().map(influence::budget));
     with_orders_button(message, to)
 }
@@ -106,7 +117,7 @@ pub fn resolved_early(order: &OrderView, succeeded: bool) -> Message {
         Message::new(Tone::Blocked, format!("Blocked: {what}"))
     };
     message
-        .line("A storyteller resolved this ahead of the month's close.")
+        .line("A storyteller resolved this ahead of the close.")
         .line(quote(details(order)))
 }
 
@@ -118,8 +129,10 @@ pub fn new_contact(contact: &ContactView, to: CharacterId) -> Message {
 pub fn report(report: &Report, to: CharacterId) -> Message {
     let mut message = plain(format!("Your report for {}", month(report.month)));
     if report.orders.is_empty() && report.contacts.is_empty() && report.levels.is_empty() {
-        message =
-            message.line("A quiet month: you gave no orders, and nothing came to your notice.");
+        message = message.line(format!(
+            "A quiet {}: you gave no orders, and nothing came to your notice.",
+            report.month.word()
+        ));
     }
     let mut an_endeavor_worked = false;
     for (order, finding) in &report.orders {
@@ -143,9 +156,12 @@ pub fn report(report: &Report, to: CharacterId) -> Message {
         .section("Levels", report.levels.iter().map(level_change))
         .section("New contacts", report.contacts.iter().map(contact_line))
         .section(
-            &month(report.next),
+            &report.next.title(),
             budgets.chain([influence::locks(report.locks)]),
         );
+    let message = message
+        .section("Kept, and filed again", report.refiled.iter().map(numbered))
+        .section("No longer kept, as they do not fit", report.dropped.iter().map(influence::order));
     pursue(message, &report.contacts, to).button("Orders", Own::Orders { page: 0 }.of(to))
 }
 
@@ -172,11 +188,21 @@ fn outcome(order: &OrderView, finding: &OrderFinding) -> String {
             let days = and(days.iter().copied().map(day));
             format!("{what} noticed {attempts}, on {days}.")
         }
+        (OrderFinding::Crowd(days), _) => {
+            let attempts: u32 = days.iter().map(|(_, attempts)| attempts).sum();
+            let days = and(days
+                .iter()
+                .map(|(seen, attempts)| format!("{attempts} on {}", day(*seen))));
+            format!(
+                "{what} noticed {attempts} attempts: {days}. You have contacts with \
+                 {CONTACTS_FROM_AN_ORDER} of them, drawn by lot."
+            )
+        }
         (OrderFinding::Void, AimView::Assist(_)) => {
             format!("Void: {what}. No storyteller approved it in time.")
         }
         (OrderFinding::Void, _) => {
-            format!("Void: {what}. It was no longer allowed when the month closed.")
+            format!("Void: {what}. It was no longer allowed at the close.")
         }
     }
 }
@@ -194,7 +220,7 @@ fn level_change(change: &LevelChange) -> String {
         }
         Rise::Grew => format!("{place} grew, but was also Attacked: from {from} to **{to}**."),
         Rise::None => format!("{place} was Attacked, and falls from {from} to **{to}**."),
-        Rise::Capped => held_back("your Traits allow no more levels"),
+        Rise::Capped => held_back("you may hold no more levels in all"),
         Rise::NoRoom => held_back("there is no room at the next level"),
     }
 }

@@ -2,17 +2,22 @@
 //! said.
 
 mod allies;
+mod bulletin;
 mod character;
 mod influence;
+mod mending;
 mod overrides;
 mod requests;
+mod uses;
 
+pub use bulletin::{bulletin, extended_in_all};
 pub use requests::subject;
 
 use crate::rules::facts::{Audience, Notice};
 use crate::rules::model::CharacterId;
 use crate::words::format1;
 use crate::words::message::{Message, Tone};
+use crate::words::player::talk;
 
 const DMS_WILL_COME: &str = "Results and secret reports will come by DM, and are kept in \
     `/inbox`. `/privacy` turns DMs down or off.";
@@ -39,7 +44,8 @@ pub fn notice(notice: &Notice, audience: Audience) -> Message {
             sphere,
             due,
             braced,
-        } => allies::under_attack(sphere, *due, *braced, to),
+            readiness,
+        } => allies::under_attack(sphere, *due, *braced, readiness, to),
         Notice::AttackEnded {
             sphere,
             target,
@@ -53,8 +59,16 @@ pub fn notice(notice: &Notice, audience: Audience) -> Message {
             action,
             uses,
             lapses,
-        } => allies::gifted(donor, sphere, action, *uses, *lapses, to),
-        Notice::Braced { sphere, uses, left } => allies::braced(sphere, *uses, *left),
+            act,
+        } => allies::gifted(donor, sphere, action, *act, *uses, *lapses, to),
+        Notice::Braced {
+            sphere,
+            uses,
+            source,
+            left,
+        } => allies::braced(sphere, *uses, *source, *left),
+        Notice::Shared { lead, to } => allies::shared(*lead, to),
+        Notice::BoughtLate { place, level } => requests::bought_late(place, *level),
 
         Notice::Filed {
             order,
@@ -85,15 +99,19 @@ pub fn notice(notice: &Notice, audience: Audience) -> Message {
 
         Notice::Asked(asked) => requests::asked(asked),
         Notice::Approved(asked) => requests::approved(asked),
-        Notice::Declined { subject, reason } => requests::declined(subject, reason),
-        Notice::Narrated {
+        Notice::Declined {
             subject,
-            details,
-            text,
-        } => requests::narrated(subject, details, text.as_deref()),
+            reason,
+            sheet,
+        } => requests::declined(subject, reason, sheet.as_deref(), to),
+        Notice::RequestWithdrawn(asked) => requests::withdrawn(asked),
+        Notice::Narrated(told) => talk::telling(told, to),
+        Notice::Tidings(all) => talk::tidings(all, to),
+        Notice::Said(said) => talk::said(said),
         Notice::Offered {
             request,
             city,
+            away,
             sphere,
             action,
             level,
@@ -104,6 +122,7 @@ pub fn notice(notice: &Notice, audience: Audience) -> Message {
             let offer = requests::Offer {
                 request: *request,
                 city: *city,
+                away: away.as_ref(),
                 sphere,
                 action,
                 level: *level,
@@ -113,23 +132,22 @@ pub fn notice(notice: &Notice, audience: Audience) -> Message {
             };
             offer.message(to)
         }
+        Notice::Uses(turn) => uses::turn(turn, to),
+        Notice::Kept(order) => influence::kept(order, to),
         Notice::OfferDropped => requests::offer_dropped(),
 
-        Notice::Welcome(name) => character::welcome(name),
+        Notice::Welcome(name) => character::welcome(name, to),
         Notice::Parted(name) => character::parted(name),
         Notice::Retired(name) => character::retired(name),
-        Notice::Switched(name) => character::switched(name),
+        Notice::Switched(name) => character::switched(name, to),
         Notice::Erased => character::erased(),
         Notice::SheetChanged {
             alterations,
             by_undo,
         } => character::sheet_changed(alterations, *by_undo),
 
-        Notice::Rescheduled {
-            system,
-            month,
-            ends,
-        } => overrides::rescheduled(*system, *month, *ends, to),
+        Notice::Bulletin { bulletin, unfit } => bulletin::personal(bulletin, unfit, to),
+        Notice::Mended(mended) => mending::mended(mended, to),
         Notice::Overridden(what) => overrides::overridden(what),
         Notice::TakenBack(undone) => {
             overrides::taken_back(undone.iter().map(|told| self::notice(told, audience).title))

@@ -1,31 +1,15 @@
 //! Notices of what a storyteller did, or undid, to a character's affairs.
 
 use itertools::Itertools;
-use jiff::civil::Date;
 
 use super::alert;
-use super::influence::with_orders_button;
 use crate::rules::facts::{OrderView, Override};
-use crate::rules::model::{CharacterId, Name, System, Time};
+use crate::rules::model::{Name, Time};
 use crate::words::message::Message;
 use crate::words::player::{allies, influence};
-use crate::words::text::{moment, month, relative};
+use crate::words::text::{moment, relative};
 
 const WHERE_YOU_STAND: &str = "`/me` shows where you stand now.";
-
-pub fn rescheduled(system: System, open: Date, ends: Time, to: CharacterId) -> Message {
-    let ends = moment(ends);
-    if system == System::Allies {
-        return alert("Uses return later").line(format!(
-            "A storyteller has moved the end of this period to {ends}."
-        ));
-    }
-    let message = alert("More time for orders").line(format!(
-        "Orders for {} now lock on {ends}. Those that you have filed stand.",
-        month(open)
-    ));
-    with_orders_button(message, to)
-}
 
 pub fn overridden(what: &Override) -> Message {
     match what {

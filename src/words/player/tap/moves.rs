@@ -26,6 +26,7 @@ pub fn label(tap: Tap, system: System) -> &'static str {
         (Tap::Trace, _) => "Trace",
         (Tap::Conceal, _) => "Conceal",
         (Tap::Assist, _) => "Assist",
+        (Tap::Share, _) => "Share",
     }
 }
 
@@ -33,7 +34,7 @@ pub fn label(tap: Tap, system: System) -> &'static str {
 pub fn blurb(tap: Tap, system: System, rulebook: &Rulebook) -> String {
     match system {
         System::Allies => allies_blurb(tap, &rulebook.allies),
-        System::Influence => influence_blurb(tap),
+        System::Influence => influence_blurb(tap, rulebook.cycle_word()),
     }
 }
 
@@ -79,11 +80,12 @@ fn allies_blurb(tap: Tap, numbers: &AlliesNumbers) -> String {
         Tap::CheckHold => "Learn how one character's dots compare with yours.".into(),
         Tap::CheckType => "Learn how many characters hold one level.".into(),
         Tap::ReadBlock => "Learn how strong the Block on one action is.".into(),
+        Tap::Share => "Pass one of your leads to another character, for nothing.".into(),
         Tap::Conceal | Tap::Assist => OTHER_SYSTEM.into(),
     }
 }
 
-fn influence_blurb(tap: Tap) -> String {
+fn influence_blurb(tap: Tap, cycle: &str) -> String {
     let rate = number(InfluenceNumbers::AID_RATE);
     match tap {
         Tap::Use => {
@@ -95,8 +97,10 @@ fn influence_blurb(tap: Tap) -> String {
         Tap::Block => "Stop everyone who tries one endeavor with less Boost than this.".into(),
         Tap::Trace => "Put a name to a contact, if this beats their Conceal.".into(),
         Tap::Attack => "Take a level from a contact, if this beats their level plus Guard.".into(),
-        Tap::Defend => "Make your Influence, or a friend's, harder to Attack this month.".into(),
-        Tap::Conceal => "Make this Influence harder to Trace this month.".into(),
+        Tap::Defend => {
+            format!("Make your Influence, or a friend's, harder to Attack this {cycle}.")
+        }
+        Tap::Conceal => format!("Make this Influence harder to Trace this {cycle}."),
         Tap::Combine => {
             format!("Give actions to another character, {rate} for one. It cannot be taken back.")
         }
@@ -104,8 +108,11 @@ fn influence_blurb(tap: Tap) -> String {
             format!("Ask to move actions to another of your categories, {rate} for one.")
         }
         Tap::Buy => "Ask a storyteller for your next level, paid for with experience.".into(),
-        Tap::Brace | Tap::CheckHold | Tap::CheckType | Tap::Follow | Tap::ReadBlock => {
-            OTHER_SYSTEM.into()
-        }
+        Tap::Brace
+        | Tap::Share
+        | Tap::CheckHold
+        | Tap::CheckType
+        | Tap::Follow
+        | Tap::ReadBlock => OTHER_SYSTEM.into(),
     }
 }

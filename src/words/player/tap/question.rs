@@ -2,27 +2,16 @@
 
 use itertools::Itertools;
 
-use super::moves;
+use super::{menus, moves};
+use crate::intent::Form;
 use crate::intent::{Ask, Draft, Pick, Questioner, Tap};
 use crate::rules::facts::Refused;
 use crate::rules::model::{Place, Source, System};
 use crate::rules::views::Dossier;
-use crate::words::message::{Choice, MENU, Message};
+use crate::words::message::{Choice, Message};
 use crate::words::player::{allies, home, influence};
+use crate::words::refusal;
 use crate::words::text::{count, dots, plain};
-
-/// The first step, for the menu of `/me`.
-pub fn places(dossier: &Dossier) -> Vec<Choice> {
-    let blank = Draft::default();
-    let mut choices = Questioner::new(dossier, &blank)
-        .answers(Ask::Place)
-        .filter_map(|pick| choice(dossier, &blank, pick))
-        .collect_vec();
-    if choices.len() > MENU {
-        choices[MENU - 1] = Choice::new("More…", "", blank.open(dossier.character()));
-    }
-    choices
-}
 
 pub(super) fn question(
     mut message: Message,
@@ -33,7 +22,13 @@ pub(super) fn question(
     let draft = questioner.draft();
     let answers = questioner.answers(ask).collect_vec();
     let prompt = if answers.is_empty() {
-        questioner.explain_no_answers(ask)?;
+        if let Err(why) = questioner.explain_no_answers(ask) {
+            // A sphere with nothing left is still worth opening, to see what it holds.
+            if ask != Ask::Move {
+                return Err(why);
+            }
+            message = message.line(refusal::words(&why, dossier.public.rulebook()));
+        }
         "There is nothing that you can do here for now."
     } else {
         prompt(ask, draft.tap, dossier.public.system())
@@ -42,9 +37,9 @@ pub(super) fn question(
         message = message.line(means(dossier, place));
     }
 
-    let pages = answers.len().div_ceil(MENU);
-    let page = draft.page.min(pages.saturating_sub(1));
-    let on_page = answers.into_iter().skip(page * MENU);
+    let pages = menus::pages(answers);
+    let page = draft.page.min(pages.len().saturating_sub(1));
+    let on_page = pages.get(page).into_iter().flatten().copied();
     let turn_to = |page| {
         let turned = Draft {
             page,
@@ -52,6 +47,7 @@ pub(super) fn question(
         };
         turned.open(dossier.character())
     };
+    let message = menus::group_buttons(message, &pages, page, turn_to);
     Ok(message
         .lines(subject(dossier, draft))
         .lines(chosen(dossier, draft))
@@ -60,7 +56,7 @@ pub(super) fn question(
             "Choose…",
             on_page.filter_map(|pick| choice(dossier, draft, pick)),
         )
-        .turning(page, pages, turn_to))
+        .turning(page, pages.len(), turn_to))
 }
 
 fn prompt(ask: Ask, tap: Option<Tap>, system: System) -> &'static str {
@@ -137,8 +133,14 @@ fn chosen(dossier: &Dossier, draft: &Draft) -> Vec<String> {
 }
 
 /// An answer as a menu entry. `None` if it names something that the character does not know of.
-fn choice(dossier: &Dossier, draft: &Draft, pick: Pick) -> Option<Choice> {
-    let intent = draft.with(pick).open(dossier.character());
+pub(super) fn choice(dossier: &Dossier, draft: &Draft, pick: Pick) -> Option<Choice> {
+    let character = dossier.character();
+    let next = draft.with(pick);
+    let intent = if next.quick && next.lacks_details() && matches!(pick, Pick::Action(_)) {
+        Form::Details { character, draft: Box::new(next) }.into()
+    } else {
+        next.open(character)
+    };
     let note = note(dossier, draft, pick).unwrap_or_default();
     Some(Choice::new(label(dossier, pick)?, note, intent))
 }
@@ -173,7 +175,7 @@ fn note(dossier: &Dossier, draft: &Draft, pick: Pick) -> Option<String> {
         Pick::Move(tap) => moves::blurb(tap, public.system(), public.rulebook()),
         Pick::Action(act) => {
             let level = dossier.act(act)?.level;
-            match (draft.tap, public.system()) {
+            let price = match (draft.tap, public.system()) {
                 (Some(Tap::Use), System::Allies) => {
                     format!("Level {level} · {}", count(level, "use"))
                 }
@@ -181,6 +183,10 @@ fn note(dossier: &Dossier, draft: &Draft, pick: Pick) -> Option<String> {
                     format!("Level {level} · {}", count(level, "action"))
                 }
                 _ => format!("Level {level}"),
+            };
+            match public.description(act) {
+                Some(description) => format!("{price} · {description}"),
+                None => price,
             }
         }
         Pick::Target(target) if target == dossier.character() => "Yourself".into(),

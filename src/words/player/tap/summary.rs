@@ -1,17 +1,17 @@
 //! A finished draft: what it costs, its Confirm, and what can still be changed.
 
 use crate::intent::form::Form;
-use crate::intent::{Ask, Draft, Intent, Questioner};
+use crate::intent::{Ask, Draft, Intent, Questioner, Tap};
 use crate::rules::allies::plan::{Move, Verb};
 use crate::rules::command::Play;
-use crate::rules::facts::Refused;
+use crate::rules::facts::{Caution, Refused};
 use crate::rules::influence::filing::Filing;
-use crate::rules::model::{Source, System};
+use crate::rules::model::{CharacterId, Route, Source, System};
 use crate::rules::views::{Dossier, Quote};
 use crate::words::message::{Message, Tone};
-use crate::words::player::{allies, influence, odds};
+use crate::words::player::{allies, caution, influence, odds};
 use crate::words::refusal;
-use crate::words::text::{and, count, quote};
+use crate::words::text::{and, count, escape, quote};
 
 pub(super) fn summary(
     message: Message,
@@ -25,13 +25,46 @@ pub(super) fn summary(
     let play = settled.trial(system)?;
     let shown = dossier.quote(&play)?;
 
+    let mut cautions = dossier.cautions(&play);
+    // The summary says this of all details, secret or not.
+    cautions.retain(|caution| *caution != Caution::DetailsReadable);
+    let message = message.paragraph(caution::lines(&cautions));
+    let is_reworded = cautions
+        .iter()
+        .any(|caution| matches!(caution, Caution::Reworded(_)));
+
     let mut message = match (&play, &shown) {
         (Play::Move(chosen), _) => describe_move(message, dossier, chosen)?,
         (Play::Order(filing), _) => describe_order(message, dossier, filing)?,
-        (Play::Brace { uses, .. }, _) => message.paragraph([format!(
-            "Up to {} on each Defense. Nothing is spent now.",
-            count(uses.get(), "use")
-        )]),
+        (
+            &Play::Brace {
+                sphere,
+                uses,
+                source,
+            },
+            _,
+        ) => message.paragraph([
+            format!(
+                "Up to {} on each Defense. Nothing is spent now.",
+                count(uses.get(), "use")
+            ),
+            allies::defense(&dossier.readiness(sphere, uses, source).pool),
+        ]),
+        (&Play::Share { lead, to }, _) => describe_share(message, dossier, lead, to),
+        (
+            Play::OffList {
+                route: Route {
+                    venue: Some(venue), ..
+                },
+                ..
+            },
+            _,
+        ) => {
+            let venue = &dossier.public.city(*venue)?.name;
+            message.paragraph([format!(
+                "To take effect in {venue}. This costs nothing now."
+            )])
+        }
         (_, Quote::Purchase { level }) => message.paragraph([format!(
             "Level {} → {level}. Your storyteller takes the experience when they approve.",
             level - 1
@@ -39,6 +72,9 @@ pub(super) fn summary(
         _ => message.paragraph(["This costs nothing now."]),
     };
 
+    if let Some(description) = draft.action.and_then(|act| dossier.public.description(act)) {
+        message = message.section("What it does", [escape(description)]);
+    }
     let details_form = Form::Details {
         character,
         draft: Box::new(draft.clone()),
@@ -54,11 +90,25 @@ pub(super) fn summary(
             shown,
         };
         message = message
-            .paragraph(draft.details.as_deref().map(quote))
+            .paragraph(draft.details.as_deref().filter(|_| !is_reworded).map(quote))
             .main_button("Confirm", confirm);
         if draft.takes_details(system) {
             message = message.button("Edit details", details_form);
         }
+    }
+
+    if system == System::Allies && draft.takes_details(system) {
+        message = message.line(format!("{}, secret or not.", caution::DETAILS_CAN_BE_READ));
+    }
+    message = caution::with_remedies(message, &cautions, character);
+    if is_reworded {
+        let request = Draft {
+            sphere: draft.sphere,
+            city: draft.city,
+            details: draft.details.clone(),
+            ..Draft::of(Tap::OffList)
+        };
+        message = message.button("Ask with the new words", request.open(character));
     }
 
     if let Some(other) = questioner.with_other_secrecy() {
@@ -119,6 +169,19 @@ fn describe_move(mut message: Message, dossier: &Dossier, chosen: &Move) -> Refu
         message = message.paragraph(odds::chances(&planned, pool, numbers));
     }
     Ok(message)
+}
+
+fn describe_share(message: Message, dossier: &Dossier, lead: u32, to: CharacterId) -> Message {
+    let Some((lead, recipient)) = dossier.lead(lead).zip(dossier.public.target_name(to)) else {
+        return message;
+    };
+    message.paragraph([
+        format!("Lead {}: {}.", lead.number, allies::clue(&lead.clue)),
+        format!(
+            "**{recipient}** gets what it first said, and your name, but not what any Trace of it \
+             found. It cannot be taken back."
+        ),
+    ])
 }
 
 fn describe_order(message: Message, dossier: &Dossier, filing: &Filing) -> Refused<Message> {

@@ -1,0 +1,70 @@
+//! Refusals of a change to the calendar, the rules or the spheres.
+
+use crate::rules::facts::Misfit;
+use crate::rules::rulebook::Contradiction;
+use crate::words::text::{moment, or, person, some_of};
+
+pub fn misfit(misfit: &Misfit) -> String {
+    match misfit {
+        Misfit::Contradiction(rules) => contradiction(*rules),
+        Misfit::AmbiguousZone(zones) => format!(
+            "That could be {}. Give the one that you mean.",
+            or(zones.iter().map(|zone| format!("`{zone}`")))
+        ),
+        Misfit::UnreadableDeadline => {
+            "That is not a time that I can read. Try `2027-03-10 23:59`, \
+            `10 March` or `Wed 11:59pm`."
+                .into()
+        }
+        Misfit::PastDeadline(at) => format!(
+            "{} has passed. Give a time that is still to come.",
+            moment(*at)
+        ),
+        Misfit::DistantDeadline => "That is more than a year away. Check the year.".into(),
+        Misfit::JustTurned(by) => format!(
+            "{} has only just moved the calendar on, so it was not moved twice. If you do mean \
+             another period, ask again in a minute.",
+            person(*by)
+        ),
+        Misfit::NotASkill(name) => format!(
+            "“{name}” cannot be a Skill. Give a word or two, such as `Intimidation`, that is not \
+             already another field of the sheet."
+        ),
+        Misfit::SkillCount => {
+            "A Type has one or two Skills, such as `Intimidation, Streetwise`.".into()
+        }
+        Misfit::SphereHeld { sphere, holders } => format!(
+            "{sphere} is still on the sheet of {}. Clear it with `/st set` first, or use \
+             `/chronicle rename`.",
+            some_of(holders, 12)
+        ),
+        Misfit::SphereBusy(sphere) => format!(
+            "Something in {sphere} is still running or waiting. `/st board` and `/st queue` show \
+             what; end or answer it first."
+        ),
+        Misfit::LastSphere(system) => format!(
+            "A chronicle needs at least one {}. Add another first.",
+            system.sphere_word()
+        ),
+    }
+}
+
+fn contradiction(contradiction: Contradiction) -> String {
+    match contradiction {
+        Contradiction::AttackOverCap {
+            attack_min,
+            order_cap,
+        } => format!(
+            "`attack_min` {attack_min} contradicts `order_cap` {order_cap}: no Attack could be \
+             filed. Keep `attack_min` at or below `order_cap`."
+        ),
+        Contradiction::SeatlessSale { buy_cap, level } => format!(
+            "`buy_cap` {buy_cap} contradicts `seats`: level {level} would be for sale, and seat \
+             nobody. Keep `buy_cap` below {level}, or give that level seats."
+        ),
+        Contradiction::SeatlessStart { starting_types } => format!(
+            "`starting_types` {starting_types} contradicts `seats`: new characters start at level \
+             1, which would seat nobody. Give level 1 seats."
+        ),
+    }
+}
