@@ -1,9 +1,9 @@
 //! Answering an intent. Every command, button and form is authorised here.
 
 use super::{Answered, Lookup, Referee, Unanswered, Visit, format1};
-use crate::intent::{CardPress, Guide, Intent, Own, Pile};
+use crate::intent::{CardPress, Guide, Intent, Own, Pile, Press};
 use crate::rules::access::authorise;
-use crate::rules::command::Command;
+use crate::rules::command::{Command, Personal};
 use crate::rules::desk::Task;
 use crate::rules::facts::{Refusal, RefusalKind, Refused, ensure};
 use crate::rules::model::{Authority, CharacterId, Game, Need, System};
@@ -13,6 +13,7 @@ use crate::words::desk::card;
 use crate::words::desk::story::{self, Tense};
 use crate::words::help::{self, rulebook};
 use crate::words::message::{Message, Tone, Weight};
+use crate::words::player::builder;
 use crate::words::player::forms::{self, Questions};
 use crate::words::refusal;
 
@@ -78,6 +79,10 @@ impl Referee {
                 return Ok(Response::Form(self.open_form(visit, form).await?));
             }
             (Intent::Form(form), Some(typed)) => self.take_form(visit, form, typed).await?,
+            (Intent::Story(intent), _) => return self.story(visit, intent, typed).await,
+            (Intent::Card(card, _), _) if matches!(card.press, Press::Entry | Press::Edit) => {
+                return self.press_story_card(visit, *card, typed).await;
+            }
             (Intent::Card(press, pile), _) => {
                 return self.press_card(visit, *press, *pile, typed).await;
             }
@@ -159,14 +164,23 @@ impl Referee {
             } => self.spend(visit, *character, draft, shown).await,
             Intent::Preview(command) => self.preview(visit, command).await,
             Intent::Confirm { command, shown } => self.confirm(visit, command, *shown).await,
-            Intent::Own(who, screen) => self.own(visit, *who, screen).await,
+            Intent::Own(who, screen) => {
+                let message = self.own(visit, *who, screen).await?;
+                // A question offers only the answers that can be finished.
+                if matches!(screen, Own::Tap(_)) {
+                    return Ok(message);
+                }
+                let (id, game) = self.playing(visit).await?;
+                Ok(self.prune(id, &game, visit.caller, message).await?.message)
+            }
             Intent::Desk(screen) => self.desk(visit, screen).await,
             Intent::Guide(guide) => self.guide(visit, guide).await,
+            Intent::Import(importing, step) => self.import_step(visit, importing, step).await,
             Intent::Privacy(wish) => self.privacy(visit, *wish).await,
             Intent::Cancel => {
                 Ok(Message::new(Tone::Plain, "Cancelled").line("Nothing was changed."))
             }
-            Intent::Form(_) | Intent::Card(..) | Intent::Format1(_) => {
+            Intent::Story(_) | Intent::Form(_) | Intent::Card(..) | Intent::Format1(_) => {
                 unreachable!("`attend` and `upgrade` take these, and no form leads to one")
             }
         }
@@ -183,12 +197,23 @@ impl Referee {
             (Response::Message(reply), Intent::Do(Command::Play { actor, .. })) => {
                 Ok(Response::Message(with_way_home(reply, *actor)))
             }
+            (Response::Message(_), Intent::Do(Command::Personal(Personal::Switch(character)))) => {
+                Ok(Response::Message(
+                    self.answer(visit, &Own::HOME.of(*character)).await?,
+                ))
+            }
             (response, _) => Ok(response),
         }
     }
 
     async fn preview(&self, visit: &Visit, command: &Command) -> Answered<Message> {
-        let ruled = self.rehearse(visit, command).await?;
+        let ruled = match self.rehearse(visit, command).await {
+            Err(Unanswered::Refused(why @ Refusal::StoodOn(_))) => {
+                note_refusal(&why);
+                return Ok(crate::words::desk::mending::stood_on(&why, command));
+            }
+            other => other?,
+        };
         Ok(ruled
             .story(Tense::Preview)
             .weighted(Weight::Danger, "Confirm", ruled.confirmation(command))
@@ -209,6 +234,7 @@ impl Referee {
             }
             _ if system.is_none() => return Err(Refusal::NoChronicle.into()),
             Guide::Rules(topic) => rulebook::rules(&public, *topic),
+            Guide::Build(picked) => builder::screen(&public, picked),
             Guide::Claim { page } => help::claim(&public, *page),
             Guide::List { sphere, page } => rulebook::list(&public, *sphere, *page)?,
         })

@@ -69,7 +69,11 @@ fn own(old: OldOwn, who: Who, lookup: &Lookup) -> Refused<Own> {
     Ok(match old {
         OldOwn::Home { page } => Own::Home { page },
         OldOwn::Sheet { page } => Own::Sheet { page },
-        OldOwn::Inbox { skip } => Own::Inbox { skip, part: 0 },
+        OldOwn::Inbox { skip } => Own::Inbox {
+            skip,
+            part: 0,
+            trail: Vec::new(),
+        },
         OldOwn::Orders { page } => Own::Orders { page },
         OldOwn::Leads { page } => Own::Leads { page },
         OldOwn::Tap(draft) => Own::Tap(Box::new(Actor::of(who, lookup)?.draft(*draft)?)),
@@ -168,6 +172,7 @@ impl<'a> Actor<'a> {
         Ok(match old {
             OldPlay::Move(old) => Play::Move(self.allies_move(old, offer)?),
             OldPlay::Brace { sphere, uses } => Play::Brace {
+                source: None,
                 sphere: lookup.sphere(&sphere)?,
                 uses: Uses::new(uses)?,
             },
@@ -186,6 +191,7 @@ impl<'a> Actor<'a> {
                 sphere,
                 details,
             } => Play::OffList {
+                route: Default::default(),
                 system,
                 sphere: lookup.sphere(&sphere)?,
                 details,

@@ -3,12 +3,13 @@
 use super::Referee;
 use crate::rules::facts::{Audience, Delivery, Notice};
 use crate::rules::ledger::Ruling;
-use crate::rules::model::Names;
-use crate::store::Stored;
+use crate::rules::model::{Caller, EntryId, Game};
 use crate::store::commit::Kept;
 use crate::store::outbox::{Content, Outgoing};
+use crate::store::{ChronicleId, Stored};
 use crate::words::message::{Message, Post};
 use crate::words::player::notice::notice;
+use crate::words::player::talk;
 
 /// What a ruling puts into inboxes, and sends by DM.
 pub(super) fn for_inboxes(ruling: &Ruling) -> Vec<Kept<'_>> {
@@ -33,8 +34,9 @@ pub(super) fn for_inboxes(ruling: &Ruling) -> Vec<Kept<'_>> {
 }
 
 /// A notice in words, under the name of the character that it is for.
-pub(super) fn worded(what: &Notice, to: Audience, names: Names) -> Message {
-    let message = notice(what, to);
+pub(super) fn worded(what: &Notice, to: Audience, game: &Game, entry: EntryId) -> Message {
+    let names = game.names_at(entry);
+    let message = talk::with_ask(notice(what, to), what, to, entry);
     match to {
         Audience::Character(character) if message.about.is_empty() => {
             message.about(&names.character(character))
@@ -44,12 +46,52 @@ pub(super) fn worded(what: &Notice, to: Audience, names: Names) -> Message {
 }
 
 impl Referee {
+    /// A notice with only the moves that its character's player could make as it is sent.
+    pub(super) async fn for_reader(
+        &self,
+        id: ChronicleId,
+        game: &Game,
+        to: Audience,
+        message: Message,
+    ) -> Stored<Message> {
+        let player = match to {
+            Audience::Character(character) => game
+                .characters
+                .get(&character)
+                .and_then(|character| character.player),
+            Audience::Person(_) => None,
+        };
+        let Some(player) = player else {
+            return Ok(message);
+        };
+        let pruned = self
+            .prune(id, game, Caller::member(player), message)
+            .await?;
+        Ok(pruned.explained(game))
+    }
+
+    /// Whether it is a reminder of uses, for a player who has asked for none.
+    async fn is_turned_down(&self, game: &Game, to: Audience, notice: &Notice) -> Stored<bool> {
+        if let (Notice::Uses(_), Audience::Character(character)) = (notice, to)
+            && let Some(player) = game
+                .characters
+                .get(&character)
+                .and_then(|character| character.player)
+        {
+            return Ok(!self.store.wants_reminders(player).await?);
+        }
+        Ok(false)
+    }
+
     /// The DMs that a letter makes: one, or several if it is long.
     pub async fn dms_of(&self, letter: &Outgoing) -> Stored<Vec<Message>> {
         Ok(match &letter.content {
             Content::Notice(to, notice) => {
                 let game = self.glance(Some(letter.chronicle)).await?;
-                worded(notice, *to, game.names_at(letter.entry)).split()
+                let message = worded(notice, *to, &game, letter.entry);
+                self.for_reader(letter.chronicle, &game, *to, message)
+                    .await?
+                    .split()
             }
             Content::Post(Post::Message(message)) => vec![message.clone()],
             Content::Post(_) => Vec::new(),

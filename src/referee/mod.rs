@@ -11,6 +11,7 @@ pub mod dice;
 mod export;
 mod format1;
 mod forms;
+mod home;
 mod import;
 pub mod lookup;
 mod mail;
@@ -18,10 +19,12 @@ mod people;
 mod player;
 mod privacy;
 mod ruling;
+mod story;
 mod suggest;
 #[cfg(test)]
 mod tests;
 mod upkeep;
+mod way_back;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -30,6 +33,7 @@ pub use answer::Response;
 use chronicle::Chronicles;
 use clock::Clock;
 use dice::DiceCup;
+pub use import::Sent;
 pub use lookup::Lookup;
 use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio::sync::mpsc::UnboundedSender;
@@ -76,8 +80,6 @@ pub struct Visit {
 pub enum Unanswered {
     Refused(Refusal),
     AlreadyDone,
-    /// Discord gave up on it first, and will show no answer.
-    Expired,
     Store(StoreError),
 }
 

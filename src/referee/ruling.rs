@@ -254,9 +254,6 @@ impl Referee {
     }
 
     async fn commit(&self, turn: &mut Turn, ruled: Ruled, asked: Asked<'_>) -> Answered<Committed> {
-        if asked.visit.expired.is_cancelled() {
-            return Err(Unanswered::Expired);
-        }
         if !ruled.ruling.makes_history(asked.command) {
             self.check_not_repeated(asked.visit).await?;
             self.keep_preference(turn, &ruled.ruling).await?;
@@ -309,6 +306,7 @@ impl Referee {
             ruling,
             account: &ruled.account,
             cause: asked.map(|asked| asked.visit.cause.as_str()),
+            expired: asked.map(|asked| &asked.visit.expired),
             undoes: &undoes,
             notices: &notices,
             posts: &posts,

@@ -7,9 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::allies::plan::{Move, Verb};
 use super::desk::{Setup, Task};
+use super::facts::Delivery;
 use super::influence::filing::{Filing, OrderVerb};
+use super::ledger::Ruling;
 use super::model::{
-    Authority, CharacterId, Level, Need, Place, RequestId, Sheet, SphereId, System, Uses,
+    Authority, CharacterId, Concern, Kind, Level, Need, Place, RequestId, Route, Sheet, Source,
+    SphereId, System, Uses,
 };
 
 /// Anything that can change a chronicle, apart from the timer.
@@ -35,6 +38,14 @@ pub enum Play {
     Brace {
         sphere: SphereId,
         uses: Uses,
+        /// Standard, if none is given.
+        #[serde(default)]
+        source: Option<Source>,
+    },
+    /// A33: passes a lead on.
+    Share {
+        lead: u32,
+        to: CharacterId,
     },
     BuyAllies {
         sphere: SphereId,
@@ -42,6 +53,11 @@ pub enum Play {
     Order(Filing),
     Withdraw {
         order: u32,
+    },
+    /// Whether each close files this order again.
+    Keep {
+        order: u32,
+        standing: bool,
     },
     RepeatOrders,
     /// Puts whatever actions are left, in every Influence, into Grow.
@@ -54,6 +70,8 @@ pub enum Play {
         system: System,
         sphere: SphereId,
         details: String,
+        #[serde(default)]
+        route: Route,
     },
     DropOffer(RequestId),
     ChangeSheet {
@@ -62,6 +80,8 @@ pub enum Play {
     },
     /// For a button that would mean something else later.
     While(Condition, Box<Play>),
+    /// The same play, with a note that only storytellers ever read.
+    Noted(String, Box<Play>),
 }
 
 /// What must still be so when a button is pressed.
@@ -69,6 +89,8 @@ pub enum Play {
 pub enum Condition {
     /// The month of this number is still the one in play.
     Month(u32),
+    /// This order is still sealed. The play is filed in its place.
+    Replacing(SealedOrder),
     /// This offer is still open and, if the button quoted a level, still of that level. The play
     /// takes it up.
     Offered {
@@ -77,14 +99,29 @@ pub enum Condition {
     },
 }
 
+/// One of a character's own orders, by the month's number and its own.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SealedOrder {
+    pub month: u32,
+    pub number: u32,
+}
+
 /// What a person asks for in their own name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Personal {
     Create(Sheet),
     Claim(CharacterId),
     Switch(CharacterId),
+    /// Takes back a request that still waits.
+    Withdraw(RequestId),
     /// Unlinks the person from their characters and requests.
     Erase,
+    /// A question or a reply to the storytellers. With no character, it is in their own name.
+    Ask {
+        character: Option<CharacterId>,
+        concern: Concern,
+        text: String,
+    },
 }
 
 impl Command {
@@ -104,6 +141,24 @@ impl Command {
             Self::Play { actor, play } => play.needs(*actor),
             Self::Setup(_) | Self::Personal(_) => None,
         }
+    }
+}
+
+impl Ruling {
+    /// Whether it earns an entry and a post in the log. What changes nothing and tells nobody does
+    /// not, and nor does a player's choice among their own characters.
+    pub fn makes_history(&self, command: &Command) -> bool {
+        let may_be_idle = match command {
+            Command::Personal(Personal::Switch(_)) => return false,
+            Command::Play { .. } => true,
+            Command::Desk { .. } => {
+                matches!(self.kind, Kind::Override | Kind::Character | Kind::Setting)
+            }
+            _ => false,
+        };
+        let mut dispatches = self.dispatches.iter();
+        let tells_nobody = dispatches.all(|dispatch| dispatch.delivery == Delivery::Reply);
+        !(may_be_idle && tells_nobody && self.changes.is_empty() && self.events.is_empty())
     }
 }
 
@@ -127,15 +182,18 @@ impl Play {
     /// The system that it is an action of. `None` is paperwork, which both systems have.
     pub fn system(&self) -> Option<System> {
         match self {
-            Self::Move(_) | Self::Brace { .. } | Self::BuyAllies { .. } => Some(System::Allies),
+            Self::Move(_) | Self::Brace { .. } | Self::Share { .. } | Self::BuyAllies { .. } => {
+                Some(System::Allies)
+            }
             Self::Order(_)
             | Self::Withdraw { .. }
+            | Self::Keep { .. }
             | Self::RepeatOrders
             | Self::GrowTheRest
             | Self::BuyInfluence { .. } => Some(System::Influence),
             Self::OffList { system, .. } => Some(*system),
             Self::DropOffer(_) | Self::ChangeSheet { .. } => None,
-            Self::While(_, play) => play.system(),
+            Self::While(_, play) | Self::Noted(_, play) => play.system(),
         }
     }
 
@@ -145,12 +203,13 @@ impl Play {
             Self::Move(Move {
                 verb: Verb::Trace { lead },
                 ..
-            }) => Some(Need::Lead(actor, *lead)),
+            })
+            | Self::Share { lead, .. } => Some(Need::Lead(actor, *lead)),
             Self::Order(Filing {
                 verb: OrderVerb::Trace { contact } | OrderVerb::Attack { contact },
                 ..
             }) => Some(Need::Contact(actor, *contact)),
-            Self::While(_, play) => play.needs(actor),
+            Self::While(_, play) | Self::Noted(_, play) => play.needs(actor),
             _ => None,
         }
     }

@@ -24,6 +24,9 @@ pub struct Ruling {
     pub concerned: BTreeSet<CharacterId>,
     pub sphere: Option<SphereId>,
     pub changes: Vec<Change>,
+    /// Changes that are stored and never journaled, so that no undo meets them: those of
+    /// conversations and of the news.
+    pub off_record: Vec<Change>,
     /// The marks of records that it would make no sense without.
     pub relied: BTreeSet<String>,
     /// The names that it ended, by a rename or a removal.
@@ -180,7 +183,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// Answers the command with what was learned or spent, which is also sent and kept.
-    pub fn reply(&mut self, to: CharacterId, notice: Notice) {
+    pub fn reply(&mut self, to: impl Into<Audience>, notice: Notice) {
         self.deliver(to.into(), notice, Delivery::ReplyAndMail);
     }
 
@@ -194,7 +197,9 @@ impl<'a> Ledger<'a> {
         self.dispatches.iter().any(|dispatch| {
             let tells = matches!(
                 dispatch.notice,
-                Notice::Approved(Subject::Purchase { .. }) | Notice::Defended(_)
+                Notice::Approved(Subject::Purchase { .. })
+                    | Notice::BoughtLate { .. }
+                    | Notice::Defended(_)
             );
             tells && dispatch.to == character.into()
         })
@@ -214,6 +219,15 @@ impl<'a> Ledger<'a> {
     pub(super) fn close(mut self) -> Ruling {
         self.changes.retain(|change| change.before != change.after);
 
+        let is_no_play = matches!(self.kind, Kind::Talk | Kind::News);
+        let is_off_record = |change: &mut Change| {
+            is_no_play
+                || matches!(change.row(), Row::Request(request) if request.conversation().is_some())
+        };
+        let off_record = self.changes.extract_if(.., is_off_record).collect();
+        if is_no_play {
+            self.relied.clear();
+        }
         let mut concerned = self.owners_relied_on;
         concerned.extend(&self.characters);
         let mut former_names = Vec::new();
@@ -236,6 +250,7 @@ impl<'a> Ledger<'a> {
             concerned,
             sphere: self.sphere,
             changes: self.changes,
+            off_record,
             relied: self.relied,
             former_names,
             events: self.events,

@@ -14,6 +14,8 @@ pub const SPHERES: usize = 50;
 pub const CITIES: usize = 50;
 /// Of one character, or of one person who has none yet.
 pub const OPEN_REQUESTS: usize = 200;
+/// I13: the contacts that one order gives its owner.
+pub const CONTACTS_FROM_AN_ORDER: usize = 25;
 /// The length of a player's details or a storyteller's reason, in characters.
 pub const DETAILS: usize = 1_000;
 /// The length of a written outcome, in characters.
@@ -53,3 +55,19 @@ pub fn name(typed: &str) -> Refused<Name> {
 pub fn room(held: usize, most: usize, of: Counted) -> Refused {
     ensure(held < most, Refusal::TooMany { of, most })
 }
+
+/// The most later entries that are undone together with an earlier one.
+pub const UNDO_CHAIN: usize = 200;
+
+/// The messages that one player may send in an hour, not counting those that have been answered.
+pub const MESSAGES_AN_HOUR: usize = 10;
+/// The questions that one character may have waiting.
+pub const QUESTIONS: usize = 20;
+/// The storytellers' texts that may be held, or sent together, counting one for each reader.
+pub const PASSAGES: usize = 5_000;
+/// The length of what the city sees of one action, in characters.
+pub const CLIPPING: usize = 1_000;
+/// The lines that may wait for a gazette.
+pub const CLIPPINGS: usize = 200;
+/// The length of one post in the news channel, in characters.
+pub const NEWS: usize = 3_500;

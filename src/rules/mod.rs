@@ -10,6 +10,7 @@ pub mod command;
 pub mod desk;
 pub mod facts;
 pub mod influence;
+mod knowledge;
 pub mod ledger;
 pub mod limits;
 pub mod model;
@@ -18,6 +19,7 @@ mod player;
 mod requests;
 pub mod rulebook;
 mod sheets;
+pub mod story;
 #[cfg(test)]
 pub(crate) mod tests;
 pub mod timer;
@@ -56,6 +58,7 @@ pub fn rule(
         Command::Play { actor, play } => player::play(&mut ledger, *actor, play)?,
         Command::Personal(wish) => personal::carry_out(&mut ledger, wish)?,
     }
+    story::follow_up(&mut ledger);
     Ok(ledger.close())
 }
 

@@ -3,7 +3,7 @@
 use super::command::{Condition, Play};
 use super::facts::{Notice, Refusal, Refused, ensure};
 use super::ledger::Ledger;
-use super::model::{CharacterId, Kind, Level, Matter, Place, RequestId, SphereId, Verdict};
+use super::model::{CharacterId, Kind, Level, Matter, Place, RequestId, Route, SphereId, Verdict};
 use super::{allies, influence, limits, personal};
 
 pub(super) fn play(ledger: &mut Ledger, actor: CharacterId, play: &Play) -> Refused {
@@ -21,18 +21,41 @@ pub(super) fn play(ledger: &mut Ledger, actor: CharacterId, play: &Play) -> Refu
 fn carry_out(ledger: &mut Ledger, actor: CharacterId, play: &Play) -> Refused {
     match play {
         Play::Move(chosen) => allies::action::take(ledger, actor, chosen),
-        Play::Brace { sphere, uses } => allies::attack::brace(ledger, actor, *sphere, *uses),
+        Play::Brace {
+            sphere,
+            uses,
+            source,
+        } => allies::brace::set(ledger, actor, *sphere, *uses, *source),
+        Play::Share { lead, to } => allies::share::share(ledger, actor, *lead, *to),
         Play::BuyAllies { sphere } => ask_to_buy(ledger, actor, ledger.home(*sphere)),
         Play::BuyInfluence { place } => ask_to_buy(ledger, actor, *place),
         Play::Order(filing) => influence::sheet::file(ledger, actor, filing),
         Play::Withdraw { order } => influence::sheet::withdraw(ledger, actor, *order),
+        Play::Keep { order, standing } => {
+            influence::standing::keep(ledger, actor, *order, *standing)
+        }
+        Play::While(Condition::Replacing(old), play) => {
+            let period = ledger.period();
+            ensure(
+                old.month == period.number,
+                Refusal::OtherMonth(period.month),
+            )?;
+            influence::standing::replace(ledger, actor, old.number, play)
+        }
         Play::RepeatOrders => influence::sheet::repeat(ledger, actor),
         Play::GrowTheRest => influence::sheet::grow_the_rest(ledger, actor),
         Play::OffList {
-            sphere, details, ..
-        } => ask_off_list(ledger, actor, *sphere, details),
+            sphere,
+            details,
+            route,
+            ..
+        } => ask_off_list(ledger, actor, *sphere, details, *route),
         Play::DropOffer(offer) => drop_offer(ledger, actor, *offer),
         Play::ChangeSheet { sheet, why } => personal::ask_to_change(ledger, actor, sheet, why),
+        Play::Noted(note, play) => {
+            carry_out(ledger, actor, play)?;
+            super::story::attach_note(ledger, note)
+        }
         Play::While(Condition::Month(number), play) => {
             let period = ledger.period();
             ensure(*number == period.number, Refusal::OtherMonth(period.month))?;
@@ -61,10 +84,22 @@ fn ask_off_list(
     actor: CharacterId,
     sphere: SphereId,
     details: &str,
+    route: Route,
 ) -> Refused {
     ledger.check_sphere(sphere)?;
+    for city in route.city.into_iter().chain(route.venue) {
+        ledger.check_city(city)?;
+    }
     let details = limits::required(details, limits::DETAILS)?;
-    ledger.ask(Some(actor), None, Matter::OffList { sphere, details })
+    ledger.ask(
+        Some(actor),
+        None,
+        Matter::OffList {
+            sphere,
+            details,
+            route,
+        },
+    )
 }
 
 /// An offer is good for one attempt, at the level that its button quoted.

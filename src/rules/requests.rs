@@ -1,14 +1,28 @@
 //! Making and settling requests (G5, G7), and the offers that answer some of them.
 
-use super::facts::{Audience, Counted, Notice, Refusal, Refused, Subject};
+use super::facts::{AskedSheet, Audience, Away, Counted, Notice, Refusal, Refused, Subject};
 use super::ledger::Ledger;
 use super::limits;
 use super::model::{
     ActionId, CharacterId, Game, Kind, ListAction, Matter, Name, Named, Names, PersonId, Place,
-    Request, RequestId, Verdict,
+    Request, RequestId, Route, Verdict,
 };
 
 impl Request {
+    /// Whether it waits for a storyteller's yes or no.
+    pub fn awaits_decision(&self) -> bool {
+        let asks = matches!(
+            self.matter,
+            Matter::Purchase { .. }
+                | Matter::Assist { .. }
+                | Matter::OffList { .. }
+                | Matter::Claim
+                | Matter::Creation(_)
+                | Matter::SheetChange { .. }
+        );
+        asks && self.verdict.is_none()
+    }
+
     /// Who is told the answer: the person, where they do not play the character yet.
     pub fn audience(&self) -> Audience {
         match self.person {
@@ -40,11 +54,62 @@ impl Game {
 
     /// Refuses someone who already has as many open requests as anyone may.
     pub fn room_to_ask(&self, whose: impl Into<Audience>) -> Refused {
+        let whose = whose.into();
+        // Each sealed endeavor may become an outcome at the close, where nothing can be refused.
+        let to_come = match whose {
+            Audience::Character(character) => self.sealed_endeavors(character),
+            Audience::Person(_) => 0,
+        };
         limits::room(
-            self.waiting(whose).count(),
+            self.waiting(whose).count() + to_come,
             limits::OPEN_REQUESTS,
             Counted::OpenRequests,
         )
+    }
+
+    /// The sheet that a request asks for, as its player wrote it.
+    pub fn asked_sheet(&self, request: &Request) -> Option<AskedSheet> {
+        let (sheet, why) = match &request.matter {
+            Matter::Creation(sheet) => (sheet, None),
+            Matter::SheetChange { sheet, why } => (sheet, Some(why.clone())),
+            _ => return None,
+        };
+        let system = self.system();
+        let mut values = Vec::new();
+        for &(field, value) in &sheet.values {
+            values.push((self.names().field(system, field), value.unwrap_or(0)));
+        }
+        Some(AskedSheet {
+            system,
+            values,
+            why,
+        })
+    }
+
+    /// What is off the list was given its level for certain words, and those are what is attempted.
+    pub fn priced_words(&self, character: CharacterId, attempted: ActionId) -> Option<&str> {
+        if self.actions.get(&attempted)?.listed {
+            return None;
+        }
+        self.waiting(character)
+            .find_map(|request| match &request.matter {
+                Matter::Offer {
+                    action, details, ..
+                } if *action == attempted => Some(details.as_str()),
+                _ => None,
+            })
+    }
+
+    /// The details of an attempt at a list action, or at an offer.
+    pub(super) fn details_of_attempt(
+        &self,
+        character: CharacterId,
+        attempted: ActionId,
+        typed: &str,
+    ) -> Refused<String> {
+        let typed = limits::required(typed, limits::DETAILS)?;
+        let priced = self.priced_words(character, attempted);
+        Ok(priced.map_or(typed, str::to_owned))
     }
 
     /// What a request is about, under today's names.
@@ -89,6 +154,7 @@ impl Names<'_> {
             }
             Matter::Creation(sheet) => Subject::Creation(Name::new(&sheet.name)),
             Matter::SheetChange { .. } => Subject::SheetChange,
+            Matter::Question(_) => Subject::Question,
         }
     }
 }
@@ -109,6 +175,7 @@ impl Ledger<'_> {
             matter,
             verdict: None,
             decided_by: None,
+            note: None,
         };
         self.put(request.clone());
         request
@@ -133,6 +200,9 @@ impl Ledger<'_> {
 
     /// Closes a request. Nobody decides one that lapses.
     pub fn settle(&mut self, request: &Request, verdict: Verdict) {
+        if request.conversation().is_some() {
+            return self.remove(request.clone());
+        }
         let decided_by = self.caller.person.filter(|_| verdict != Verdict::Lapsed);
         self.put(Request {
             verdict: Some(verdict),
@@ -155,13 +225,28 @@ impl Ledger<'_> {
     }
 
     /// Offers a character an action to attempt, and tells them.
-    pub fn offer(&mut self, character: CharacterId, action: &ListAction, details: &str) {
+    pub fn offer(
+        &mut self,
+        character: CharacterId,
+        action: &ListAction,
+        details: &str,
+        route: Route,
+    ) {
         let matter = Matter::Offer {
             sphere: action.sphere,
             action: action.id,
             details: details.to_owned(),
         };
         let request = self.enqueue(Some(character), None, matter);
+        let city = self.city_to_attempt_from(character, action, route);
+        let venue = route.venue.or(route.city).filter(|venue| *venue != city);
+        let away = venue.map(|venue| Away {
+            venue: Named {
+                id: venue,
+                name: self.city_name(venue),
+            },
+            rate: self.distance(city, venue).rate,
+        });
         let notice = Notice::Offered {
             request: request.id,
             sphere: Named {
@@ -173,7 +258,8 @@ impl Ledger<'_> {
                 name: action.name.clone(),
             },
             level: action.level,
-            city: self.settings().home,
+            city,
+            away,
             listed: action.listed,
             details: details.to_owned(),
             system: self.system(),

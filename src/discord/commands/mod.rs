@@ -21,6 +21,7 @@ mod overrides;
 mod player;
 #[cfg(test)]
 mod reference;
+mod story;
 
 use access::Access;
 use futures_util::FutureExt;
@@ -45,9 +46,11 @@ pub(super) fn all() -> Vec<Command> {
     let mut st = desk::st();
     st.subcommands.extend(overrides::all());
     let mut commands = Vec::from(player::all());
+    commands.push(story::question());
     commands.push(allies::allies());
     commands.extend(investigate::all());
     commands.extend([influence::influence(), chronicle::chronicle(), st]);
+    commands.push(story::story());
     poise::set_qualified_names(&mut commands);
     for command in &mut commands {
         let mut contexts = vec![InteractionContext::Guild];
@@ -112,9 +115,17 @@ async fn play(
     ask(ctx, |lookup| {
         let actor = lookup.dossier(character)?;
         actor.may_act()?;
-        Ok(read(lookup, &actor)?.by(actor.character()))
+        Ok(read(&lookup.as_seen_by(&actor), &actor)?.by(actor.character()))
     })
     .await
+}
+
+/// Any action's `note` option means the same, so it is read here for all that declare one.
+fn note_of(ctx: Context<'_>) -> Option<String> {
+    ctx.args.iter().find_map(|option| match option.value {
+        serenity::all::ResolvedValue::String(note) if option.name == "note" => Some(text(note)),
+        _ => None,
+    })
 }
 
 /// A storyteller's task, with the reason that the audit keeps.

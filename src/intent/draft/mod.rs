@@ -1,6 +1,8 @@
 //! A move that is made by tapping. A draft grows one answer at a time into the command that the
 //! slash form would build.
 
+mod next;
+mod order;
 mod play;
 mod questions;
 mod steps;
@@ -11,6 +13,7 @@ pub use questions::{Pick, Questioner};
 use serde::{Deserialize, Serialize};
 
 use super::{Intent, Own};
+use crate::rules::command::SealedOrder;
 use crate::rules::model::{
     Act, Actions, CharacterId, CityId, Level, RequestId, Source, SphereId, Uses,
 };
@@ -65,6 +68,12 @@ pub struct Draft {
     /// The offer that it takes up.
     #[serde(skip_serializing_if = "is_blank")]
     pub offer: Option<RequestId>,
+    /// The order that it is filed in place of.
+    #[serde(skip_serializing_if = "is_blank")]
+    pub replaces: Option<SealedOrder>,
+    /// Whether choosing its action goes straight on to its details.
+    #[serde(skip_serializing_if = "is_blank")]
+    pub quick: bool,
     /// Something that the player has asked to change.
     #[serde(skip_serializing_if = "is_blank")]
     pub asking: Option<Ask>,
@@ -99,6 +108,7 @@ pub enum Tap {
     Trace,
     Conceal,
     Assist,
+    Share,
 }
 
 /// A question about a draft.

@@ -5,7 +5,7 @@ use crate::rules::allies::plan::{Effort, Move, Verb};
 use crate::rules::command::{Condition, Play};
 use crate::rules::facts::{Refusal, Refused};
 use crate::rules::influence::filing::{Filing, OrderVerb};
-use crate::rules::model::{Act, ActionId, Basic, Place, System};
+use crate::rules::model::{Act, ActionId, Basic, Place, Route, System};
 
 /// Stands in for details that are not written yet: they come last, and the rest can be checked.
 const UNWRITTEN: &str = "…";
@@ -15,6 +15,9 @@ impl Draft {
     pub fn confirmed(&self, system: System) -> Refused<Play> {
         let details = self.details.clone().unwrap_or_default();
         let play = self.play(system, details).ok_or(Refusal::Gone)?;
+        if let Some(old) = self.replaces {
+            return Ok(play.only_while(Condition::Replacing(old)));
+        }
         Ok(match self.offer {
             Some(offer) => play.only_while(Condition::Offered {
                 offer,
@@ -48,10 +51,19 @@ impl Draft {
                 system,
                 sphere: self.sphere?,
                 details,
+                route: Route {
+                    city: self.city.filter(|_| system == System::Influence),
+                    venue: self.venue,
+                },
             },
             (Tap::Brace, _) => Play::Brace {
                 sphere: self.sphere?,
                 uses: self.uses?,
+                source: self.source,
+            },
+            (Tap::Share, _) => Play::Share {
+                lead: self.number?,
+                to: self.target?,
             },
             (Tap::Buy, System::Allies) => Play::BuyAllies {
                 sphere: self.sphere?,
@@ -106,7 +118,9 @@ impl Draft {
                 action: self.action?,
             },
             Tap::Trace => Verb::Trace { lead: self.number? },
-            Tap::OffList | Tap::Brace | Tap::Buy | Tap::Conceal | Tap::Assist => return None,
+            Tap::OffList | Tap::Brace | Tap::Share | Tap::Buy | Tap::Conceal | Tap::Assist => {
+                return None;
+            }
         };
         let sphere = match tap {
             // The rules take the lead's own.

@@ -118,6 +118,11 @@ impl<'a> Questioner<'a> {
         Ok(())
     }
 
+    /// Whether there is any way to finish the draft.
+    pub fn is_possible(&self) -> bool {
+        self.check_open().is_ok() && self.can_finish(&self.draft)
+    }
+
     /// The answers from which the draft could be finished.
     pub fn answers(&self, ask: Ask) -> Box<dyn Iterator<Item = Pick> + '_> {
         let leads_on = |pick: &Pick| self.can_finish(&self.draft.with(*pick));
@@ -150,7 +155,7 @@ impl<'a> Questioner<'a> {
     /// The same move made secretly, or openly, if that is allowed.
     pub fn with_other_secrecy(&self) -> Option<Draft> {
         let is_action = !self.draft.adjustable(self.system).is_empty();
-        if self.system != System::Allies || !is_action {
+        if self.system != System::Allies || !is_action || self.draft.tap == Some(Tap::Brace) {
             return None;
         }
         let other = Draft {
@@ -171,6 +176,9 @@ impl<'a> Questioner<'a> {
     }
 
     fn has_gift(&self) -> bool {
+        if self.draft.tap == Some(Tap::Brace) {
+            return false;
+        }
         let is_here = |sphere| self.draft.sphere.is_none_or(|here| here == sphere);
         let gifts = self.dossier.gifts();
         gifts.iter().any(|gift| is_here(gift.sphere.id))
@@ -196,7 +204,39 @@ impl<'a> Questioner<'a> {
             return self.settle(draft).is_ok();
         };
         let mut ways = self.candidates(draft, ask).take(self.tries(ask));
-        ways.any(|pick| self.can_finish(&draft.with(pick)))
+        if ways.any(|pick| self.can_finish(&draft.with(pick))) {
+            return true;
+        }
+        // A gift can pay for its own action where nothing cheaper can be afforded.
+        let is_given_for = |act| {
+            self.dossier
+                .gifts()
+                .into_iter()
+                .any(|gift| Draft::taking(gift.sphere.id, gift.act).action == Some(act))
+        };
+        ask == Ask::Action
+            && self.has_gift()
+            && self.actions(draft).iter().any(|action| {
+                is_given_for(action.act) && self.can_finish(&draft.with(Pick::Action(action.act)))
+            })
+    }
+
+    /// Refuses a move that cannot be finished, with the reason that its cheapest form would give.
+    pub fn check_can_finish(&self) -> Refused {
+        if self.draft.tap.is_none() || self.can_finish(&self.draft) {
+            return Ok(());
+        }
+        let mut cheapest = self.draft.clone();
+        while let Some(ask) = cheapest.missing(self.system) {
+            let own = Pick::Target(self.dossier.character());
+            let pick = self.candidates(&cheapest, ask).find(|pick| *pick != own);
+            cheapest = cheapest.with(pick.ok_or(Refusal::Gone)?);
+        }
+        if self.system == System::Influence && cheapest.tap == Some(Tap::Attack) {
+            let least = self.dossier.public.rulebook().influence.attack_min;
+            cheapest.actions = cheapest.actions.max(Actions::new(least).ok());
+        }
+        self.settle(&cheapest).map(drop)
     }
 
     /// How many ways of finishing are tried at each step. The cheapest come first, so few will do.
@@ -276,6 +316,8 @@ impl<'a> Questioner<'a> {
         let means = self.dossier.means(place);
         let open = Tap::of(self.system).filter(move |tap| match tap {
             Tap::Buy => true,
+            // It is offered beside the leads.
+            Tap::Share => false,
             Tap::Brace | Tap::OffList => means.holds,
             _ => means.has_left,
         });
@@ -317,7 +359,8 @@ impl<'a> Questioner<'a> {
             let leads = self
                 .dossier
                 .leads()
-                .filter(move |lead| is_here(lead.sphere));
+                .filter(move |lead| is_here(lead.sphere))
+                .filter(move |lead| lead.found.is_none() || tap == Some(Tap::Share));
             return Box::new(leads.map(|lead| Pick::Lead(lead.number)));
         }
         let contacts: Box<dyn Iterator<Item = _>> = match self.draft.place() {

@@ -26,6 +26,7 @@ const ALLIES: &[Steps] = &[
     (Tap::CheckHold, &[Ask::Target]),
     (Tap::CheckType, &[Ask::Level]),
     (Tap::ReadBlock, &[Ask::Action]),
+    (Tap::Share, &[Ask::Number, Ask::Target]),
 ];
 
 const INFLUENCE: &[Steps] = &[
@@ -139,14 +140,16 @@ impl Draft {
             return &[];
         };
         match (system, tap) {
-            (_, Tap::OffList | Tap::Brace | Tap::Buy) => &[],
+            (System::Influence, Tap::OffList) => &[Ask::Venue],
+            (_, Tap::OffList | Tap::Share | Tap::Buy) => &[],
             (System::Allies, Tap::Grow) => &[Ask::Amount, Ask::Source, Ask::Extra],
             (System::Allies, _) => &[Ask::Amount, Ask::Source],
             (System::Influence, Tap::Use) => &[Ask::Extra, Ask::Conceal, Ask::Aid, Ask::Venue],
             (System::Influence, Tap::Block | Tap::Watch | Tap::Defend) => {
                 &[Ask::Amount, Ask::Aid, Ask::Venue]
             }
-            (System::Influence, Tap::Combine | Tap::Assist) => &[Ask::Amount],
+            (System::Influence, Tap::Combine) => &[Ask::Amount, Ask::Venue],
+            (System::Influence, Tap::Assist) => &[Ask::Amount],
             (System::Influence, _) => &[Ask::Amount, Ask::Aid],
         }
     }

@@ -1,5 +1,6 @@
 //! Seeded random games, through the rules, the words and the database together.
 
+mod dead_ends;
 mod workbench;
 
 use std::collections::HashSet;

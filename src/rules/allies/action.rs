@@ -3,9 +3,11 @@
 use super::block::Barrier;
 use super::plan::{Move, Plan, Verb};
 use super::{attack, effect, investigation, witness};
-use crate::rules::facts::{Acted, Cost, Event, Finding, Notice, Refusal, Refused, Shown};
+use crate::rules::facts::{Acted, Cost, Event, Finding, Notice, Refusal, Refused, Retry, Shown};
 use crate::rules::ledger::Ledger;
-use crate::rules::model::{Act, Basic, CharacterId, Deed, Game, Kind, Named, Outcome, Pool, Roll};
+use crate::rules::model::{
+    Act, Aim, Basic, CharacterId, Deed, Game, Kind, Named, Outcome, Pool, Roll, Source,
+};
 
 /// What came of an action that was paid for.
 struct Attempt {
@@ -51,8 +53,34 @@ pub fn take(ledger: &mut Ledger, actor: CharacterId, chosen: &Move) -> Refused {
         finding = Finding::Nothing;
     }
     let shown = dice_shown(&plan, &deed, own_side, roll);
-    ledger.reply(actor, acted(ledger, &deed, finding, shown, Some(cost)));
+    let mut account = account_of(ledger, &deed, finding, shown, Some(cost));
+    if deed.outcome == Some(Outcome::Blocked) {
+        account.retry = Some(retry(ledger, &plan, &deed));
+    }
+    ledger.reply(actor, Notice::Acted(Box::new(account)));
     Ok(())
+}
+
+/// A Blocked action again, with as many more uses as its actor now knows that it needs.
+fn retry(ledger: &Ledger, plan: &Plan, deed: &Deed) -> Retry {
+    let block = ledger.known_strength(plan, ledger.clock());
+    let mut again = Retry {
+        act: plan.act,
+        target: deed.target(),
+        level: None,
+        lead: plan.lead,
+        uses: plan.cost + block,
+        padding: 0,
+        source: Some(plan.payment.source).filter(|source| *source != Source::Standard),
+    };
+    if plan.act.kind() == Kind::Growth {
+        again.uses = plan.uses;
+        again.padding = block;
+    }
+    if let Aim::Level(level) = plan.aim {
+        again.level = Some(level);
+    }
+    again
 }
 
 /// A30: the weight of the action that a Trace's lead leads to. Any other move follows no lead.
@@ -100,9 +128,11 @@ fn deed_of(ledger: &mut Ledger, plan: &Plan, barrier: &Barrier) -> Deed {
         weight: investigation::weight(plan, barrier),
         outcome: None,
         growth_lost: 0,
+        lead: plan.lead,
     };
     if let Some(target) = deed.target() {
         ledger.concerns(target);
+        ledger.rely_on_name(plan.actor, target);
     }
     for donor in &deed.donors {
         ledger.concerns(*donor);
@@ -121,9 +151,11 @@ fn attempt(
 ) -> Attempt {
     let watchers = witness::report(ledger, deed);
 
-    let Some(bought) = barrier.uses_left_over(plan) else {
+    let left_over = barrier.uses_left_over(plan);
+    ledger.learn_from_attempt(plan, deed, left_over.is_none());
+    let Some(bought) = left_over else {
         let largest = &barrier.blocks[0];
-        let lead = witness::lead_to_block(ledger, plan.actor, largest, plan.act);
+        let lead = witness::lead_to_block(ledger, plan, largest);
         return Attempt {
             outcome: Some(Outcome::Blocked),
             roll: None,
@@ -188,8 +220,33 @@ pub fn acted(
     shown: Shown,
     cost: Option<Cost>,
 ) -> Notice {
+    Notice::Acted(Box::new(account_of(game, deed, finding, shown, cost)))
+}
+
+fn account_of(
+    game: &Game,
+    deed: &Deed,
+    finding: Finding,
+    shown: Shown,
+    cost: Option<Cost>,
+) -> Acted {
     let names = game.names();
-    Notice::Acted(Box::new(Acted {
+    let mut suspects = Vec::new();
+    if let Finding::Responsible(_) = finding
+        && let Some(lead) = deed
+            .lead
+            .and_then(|number| game.leads.get(&(deed.actor, number)))
+        && let Some(found) = &lead.found
+    {
+        suspects.extend(
+            found
+                .who
+                .iter()
+                .filter(|culprit| culprit.id != deed.actor)
+                .cloned(),
+        );
+    }
+    Acted {
         kind: deed.act.kind(),
         sphere: Named {
             id: deed.sphere,
@@ -203,5 +260,7 @@ pub fn acted(
         finding,
         shown,
         cost,
-    }))
+        suspects,
+        retry: None,
+    }
 }

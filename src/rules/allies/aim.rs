@@ -80,6 +80,7 @@ impl Game {
             }
             Verb::Trace { lead } => {
                 let lead = self.own_lead(actor, lead)?;
+                check_untraced(lead)?;
                 Ok((Probe::Trace.of(lead.act), Aim::Deed(lead.deed)))
             }
             Verb::Watch { action } => {
@@ -96,6 +97,15 @@ impl Game {
             number,
         })
     }
+}
+
+/// A33: a second Trace has nothing to find.
+fn check_untraced(lead: &Lead) -> Refused {
+    let Some(found) = &lead.found else {
+        return Ok(());
+    };
+    let names = found.who.iter().map(|culprit| culprit.name.clone());
+    Err(Refusal::AlreadyTraced(names.collect()))
 }
 
 /// A6: a gift comes from one source, and cannot be for giving on.

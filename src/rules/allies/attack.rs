@@ -1,11 +1,11 @@
-//! A19 to A22: declaring an Attack, bracing for one, and a storyteller's word on the result.
+//! A19 to A22: declaring an Attack, and a storyteller's word on the result.
 
 use super::{clash, seconds_in};
 use crate::rules::facts::{Finding, Notice, Override, Refusal, Refused, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    Attack, Bar, Brace, CharacterId, Deed, Effect, EntryId, Game, HOUR, Kind, Limit, Measure,
-    Named, Outcome, SphereId, Time, Uses,
+    Attack, Bar, CharacterId, Deed, Effect, EntryId, Game, HOUR, Kind, Limit, Measure, Named,
+    Outcome, SphereId, Time,
 };
 use crate::rules::rulebook::{AlliesNumbers, AttackLimit};
 
@@ -43,45 +43,6 @@ impl Game {
         }
         Ok(())
     }
-
-    /// A21: the extra uses that the character means to spend on each Defense of a Type.
-    pub fn braced(&self, character: CharacterId, sphere: SphereId) -> u32 {
-        self.braces
-            .get(&(character, sphere))
-            .map_or(0, |brace| brace.uses)
-    }
-}
-
-/// A21: a brace sets, until it is changed, how many extra uses to spend on each Defense of a Type.
-/// It is not an action, and costs nothing now.
-pub fn brace(ledger: &mut Ledger, character: CharacterId, sphere: SphereId, uses: Uses) -> Refused {
-    ledger.check_sphere(sphere)?;
-    let name = ledger.sphere_name(sphere);
-    let uses = uses.get();
-    let brace = Brace {
-        character,
-        sphere,
-        uses,
-    };
-    if uses == 0 {
-        ledger.remove(brace);
-    } else if ledger.level(character, ledger.home(sphere)) > 0 {
-        ledger.put(brace);
-    } else {
-        return Err(Refusal::NothingToBrace(name));
-    }
-    ledger.kind = Kind::Defend;
-    ledger.within(sphere);
-    let left = ledger.standard_left(character, sphere);
-    ledger.acknowledge(
-        character,
-        Notice::Braced {
-            sphere: name,
-            uses,
-            left,
-        },
-    );
-    Ok(())
 }
 
 /// A21: the defense window opens. A target with Standard dots in the Type is told at once that it
@@ -113,6 +74,7 @@ pub(super) fn declare(ledger: &mut Ledger, deed: &Deed) -> Finding {
             },
             due,
             braced: ledger.braced(target, sphere),
+            readiness: ledger.readiness(target, sphere, defend_dice, due),
         };
         ledger.tell(target, warning);
     }
@@ -155,7 +117,11 @@ fn start_week(ledger: &mut Ledger, deed: &Deed, void: bool) {
 }
 
 /// A18, A21: the Defend dice that stand at the declaration. Placements add, and are not used up.
-fn standing_defend_dice(ledger: &mut Ledger, defender: CharacterId, sphere: SphereId) -> u32 {
+pub(super) fn standing_defend_dice(
+    ledger: &mut Ledger,
+    defender: CharacterId,
+    sphere: SphereId,
+) -> u32 {
     let mut dice = 0;
     for placement in ledger.before.running(sphere, ledger.clock()) {
         if let Effect::Defend { uses } = placement.effect

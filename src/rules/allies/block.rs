@@ -3,8 +3,12 @@
 use std::cmp::Reverse;
 
 use super::plan::Plan;
+use super::seconds_in;
 use crate::rules::facts::{Refusal, Refused};
-use crate::rules::model::{Act, CharacterId, Effect, Game, GameTime, Kind, Placement, SphereId};
+use crate::rules::ledger::Ledger;
+use crate::rules::model::{
+    Act, CharacterId, Deed, Effect, Game, GameTime, KnownBlock, Placement, SphereId,
+};
 use crate::rules::rulebook::Blocks;
 
 /// All that stands in the way of one action.
@@ -18,13 +22,8 @@ pub(super) struct Barrier {
 impl Barrier {
     /// A25: uses pay the Block first, then the cost, and only what is left buys dice. If they do
     /// not cover both, the action is Blocked, and this is `None`.
-    ///
-    /// A16: Growth pays the Block from its padding alone.
     pub fn uses_left_over(&self, plan: &Plan) -> Option<u32> {
-        if plan.act.kind() == Kind::Growth {
-            return plan.padding.checked_sub(self.strength);
-        }
-        plan.uses.checked_sub(self.strength + plan.cost)
+        plan.spare().checked_sub(self.strength)
     }
 }
 
@@ -65,8 +64,30 @@ impl Game {
     /// A25: a Block binds everyone, its owner too. Several add up, or by house rule only the
     /// highest counts.
     pub(super) fn barrier(&self, sphere: SphereId, attempted: Act, clock: GameTime) -> Barrier {
+        self.barrier_among(self.running(sphere, clock), attempted)
+    }
+
+    /// A12: the part of the Block on an action that its actor placed, and so knows of.
+    pub(super) fn own_block(
+        &self,
+        actor: CharacterId,
+        sphere: SphereId,
+        attempted: Act,
+        clock: GameTime,
+    ) -> u32 {
+        let own = self
+            .running(sphere, clock)
+            .filter(|placement| placement.owner == actor);
+        self.barrier_among(own, attempted).strength
+    }
+
+    fn barrier_among<'a>(
+        &self,
+        running: impl Iterator<Item = &'a Placement>,
+        attempted: Act,
+    ) -> Barrier {
         let mut found = Vec::new();
-        for placement in self.running(sphere, clock) {
+        for placement in running {
             if let Effect::Block { act, strength } = placement.effect
                 && act == attempted
             {
@@ -81,5 +102,50 @@ impl Game {
         };
         let blocks = found.into_iter().map(|(_, block)| block).collect();
         Barrier { blocks, strength }
+    }
+}
+
+/// How well a character knows a Block's strength.
+#[derive(Clone, Copy)]
+pub(super) enum Gauged {
+    Exactly(u32),
+    AtLeast(u32),
+}
+
+impl Ledger<'_> {
+    /// Keeps what a deed taught its actor of the Block on an action, for as long as a Block lasts.
+    pub(super) fn learn_of_block(&mut self, deed: &Deed, act: Act, gauged: Gauged) {
+        let (Gauged::Exactly(strength) | Gauged::AtLeast(strength)) = gauged;
+        let id = self.new_id();
+        self.put(KnownBlock {
+            character: deed.actor,
+            id,
+            sphere: deed.sphere,
+            act,
+            strength,
+            exact: matches!(gauged, Gauged::Exactly(_)),
+            at: self.now,
+            ends: self.clock() + seconds_in(self.rulebook().allies.block_days),
+        });
+    }
+
+    /// Being stopped shows that the Block is more than was spent on it, and getting through shows
+    /// that one that was known of has gone.
+    pub(super) fn learn_from_attempt(&mut self, plan: &Plan, deed: &Deed, was_stopped: bool) {
+        let spare = plan.spare();
+        let was_foreseen = self.known_strength(plan, self.clock()) > spare;
+        if was_stopped && !was_foreseen {
+            self.learn_of_block(deed, plan.act, Gauged::AtLeast(spare + 1));
+        } else if !was_stopped && was_foreseen {
+            self.learn_of_block(deed, plan.act, Gauged::AtLeast(0));
+        }
+    }
+}
+
+impl Game {
+    /// The least that the Block on a planned action can be, as far as its actor knows.
+    pub(super) fn known_strength(&self, plan: &Plan, clock: GameTime) -> u32 {
+        let known = self.known_block(plan.actor, plan.sphere, plan.act, clock);
+        known.map_or(0, |known| known.strength).max(plan.own_block)
     }
 }

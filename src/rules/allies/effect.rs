@@ -33,9 +33,7 @@ pub fn apply(
             investigation::check_hold(ledger, deed, target)
         }
         (Kind::CheckType, Aim::Level(level)) => investigation::check_type(ledger, deed, level),
-        (Kind::ReadBlock, Aim::Action(act)) => {
-            investigation::read_block(ledger, deed, act, ledger.clock())
-        }
+        (Kind::ReadBlock, Aim::Action(act)) => investigation::read_block(ledger, deed, act),
         (Kind::Trace, _) => investigation::trace(ledger, deed),
         _ => Finding::Nothing,
     }
@@ -54,6 +52,7 @@ fn queue_outcome(
         action,
         details: deed.details.clone(),
         deed: Some(deed.entry),
+        order: None,
         roll,
         noticed,
     };
@@ -129,10 +128,12 @@ fn give(ledger: &mut Ledger, deed: &Deed, recipient: CharacterId, act: Act) -> F
         uses,
     });
 
+    let donor = ledger.reveal(recipient, deed.actor).name;
     let names = ledger.names();
     let action = names.act(act);
     let notice = Notice::Gifted {
-        donor: names.character(deed.actor),
+        donor,
+        act,
         sphere: Named {
             id: deed.sphere,
             name: names.sphere(deed.sphere),

@@ -1,9 +1,10 @@
 //! A26, A27, A29 and A30: what the investigations that answer at once find out.
 
-use super::block::Barrier;
+use super::block::{Barrier, Gauged};
 use super::plan::Plan;
 use crate::rules::facts::Finding;
-use crate::rules::model::{Act, CharacterId, Deed, Game, GameTime, Name};
+use crate::rules::ledger::Ledger;
+use crate::rules::model::{Act, CharacterId, Deed, Found, Game, Lead, Name, Named};
 
 /// A26: Check Hold compares the target's Standard level with your acting level. An exceptional
 /// success gives their exact level.
@@ -20,7 +21,8 @@ pub(super) fn check_hold(game: &Game, deed: &Deed, target: CharacterId) -> Findi
 
 /// A27: Check Type counts those who hold exactly that Standard level, yourself included. An
 /// exceptional success gives their names.
-pub(super) fn check_type(game: &Game, deed: &Deed, level: u32) -> Finding {
+pub(super) fn check_type(ledger: &mut Ledger, deed: &Deed, level: u32) -> Finding {
+    let game = ledger.before;
     let holders = game.holders(game.home(deed.sphere), level);
     if !deed.is_exceptional() {
         return Finding::Count {
@@ -28,22 +30,41 @@ pub(super) fn check_type(game: &Game, deed: &Deed, level: u32) -> Finding {
             count: holders.count(),
         };
     }
-    let mut names: Vec<Name> = holders.map(|holder| game.name(holder)).collect();
+    let mut names: Vec<Name> = holders
+        .map(|holder| ledger.reveal(deed.actor, holder).name)
+        .collect();
     names.sort();
     Finding::Holders { level, names }
 }
 
 /// A29: Read Block gives the strength of the Block on an action, perhaps 0. The Block stays.
-pub(super) fn read_block(game: &Game, deed: &Deed, act: Act, clock: GameTime) -> Finding {
-    Finding::Strength(game.barrier(deed.sphere, act, clock).strength)
+pub(super) fn read_block(ledger: &mut Ledger, deed: &Deed, act: Act) -> Finding {
+    let strength = ledger.barrier(deed.sphere, act, ledger.clock()).strength;
+    ledger.learn_of_block(deed, act, Gauged::Exactly(strength));
+    Finding::Strength(strength)
 }
 
-/// A30: a Trace finds who was responsible.
-pub(super) fn trace(game: &Game, deed: &Deed) -> Finding {
-    match unmasked_by(game, deed) {
-        Some(traced) => Finding::Responsible(responsible(game, traced)),
-        None => Finding::Nothing,
+/// A30: a Trace finds who was responsible. A33: its lead keeps what was found.
+pub(super) fn trace(ledger: &mut Ledger, deed: &Deed) -> Finding {
+    let game = ledger.before;
+    let Some(traced) = unmasked_by(game, deed) else {
+        return Finding::Nothing;
+    };
+    let who = responsible(ledger, deed.actor, traced);
+    let names = who.iter().map(|culprit| culprit.name.clone()).collect();
+    if let Some(number) = deed.lead
+        && let Some(lead) = game.leads.get(&(deed.actor, number))
+        && lead.found.is_none()
+    {
+        ledger.put(Lead {
+            found: Some(Found {
+                at: ledger.now,
+                who,
+            }),
+            ..lead.clone()
+        });
     }
+    Finding::Responsible(names)
 }
 
 /// A30: the action that a successful Trace gets to the bottom of. A secret one takes an
@@ -63,8 +84,13 @@ pub(super) fn weight(plan: &Plan, barrier: &Barrier) -> u32 {
 }
 
 /// A6: donors whose uses were drawn are responsible for an action, along with its actor.
-pub(super) fn responsible(game: &Game, deed: &Deed) -> Vec<Name> {
-    let mut names = vec![game.name(deed.actor)];
-    names.extend(deed.donors.iter().map(|donor| game.name(*donor)));
-    names
+pub(super) fn responsible(
+    ledger: &mut Ledger,
+    told: CharacterId,
+    deed: &Deed,
+) -> Vec<Named<CharacterId>> {
+    let everyone = std::iter::once(&deed.actor).chain(&deed.donors);
+    everyone
+        .map(|culprit| ledger.reveal(told, *culprit))
+        .collect()
 }

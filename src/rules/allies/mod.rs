@@ -4,13 +4,17 @@ pub(super) mod action;
 mod aim;
 pub(super) mod attack;
 mod block;
+pub(super) mod brace;
+mod caution;
 mod clash;
 pub(super) mod effect;
 mod growth;
 mod investigation;
+pub mod lapse;
 pub mod odds;
 pub mod plan;
 mod pool;
+pub(super) mod share;
 pub mod uses;
 pub(super) mod witness;
 
@@ -20,3 +24,4 @@ use super::model::DAY;
 fn seconds_in(days: u32) -> i64 {
     i64::from(days) * DAY
 }
+pub(super) mod again;

@@ -86,9 +86,26 @@ pub struct Plan {
     pub uses: u32,
     pub padding: u32,
     pub payment: Payment,
+    /// The lead that a Trace follows.
+    pub lead: Option<u32>,
+    /// A25: the actor's own Block on this action.
+    pub own_block: u32,
 }
 
 impl Plan {
+    /// A25: the uses beyond the cost, which pay a Block. A16: Growth pays from its padding alone.
+    pub(super) fn spare(&self) -> u32 {
+        if self.act.kind() == Kind::Growth {
+            return self.padding;
+        }
+        self.uses - self.cost
+    }
+
+    /// A25: how many more uses it would take to get past the actor's own Block.
+    pub fn short_of_own_block(&self) -> u32 {
+        self.own_block.saturating_sub(self.spare())
+    }
+
     /// What goes into its pool, given the dice bought and the weight of whatever is Traced.
     pub(super) fn circumstances(&self, game: &Game, bought: u32, traced: u32) -> Circumstances {
         if self.act.kind() == Kind::Attack {
@@ -124,9 +141,10 @@ impl Plan {
         }
     }
 
-    /// A12: the pool as far as the actor can work it out, with no Block and no Trace's penalty.
+    /// A12: the pool as far as the actor can work it out, with no Block but their own and no
+    /// Trace's penalty.
     pub fn own_side(&self, game: &Game) -> Pool {
-        let bought = self.uses - self.cost;
+        let bought = self.spare().saturating_sub(self.own_block);
         game.pool(self.actor, self.sphere, self.circumstances(game, bought, 0))
     }
 
@@ -166,10 +184,14 @@ impl Game {
         }
 
         let mut details = String::new();
+        let mut lead = None;
         match &chosen.verb {
-            Verb::Use { details: typed, .. } => {
+            Verb::Use {
+                action,
+                details: typed,
+            } => {
                 self.room_to_ask(actor)?;
-                details = limits::required(typed, limits::DETAILS)?;
+                details = self.details_of_attempt(actor, *action, typed)?;
             }
             Verb::Attack {
                 target,
@@ -182,6 +204,7 @@ impl Game {
                 self.may_block(actor, sphere, *action, payment.acting_level)?
             }
             Verb::Grow { .. } => self.may_grow(actor, sphere, uses)?,
+            Verb::Trace { lead: number } => lead = Some(*number),
             _ => {}
         }
         Ok(Plan {
@@ -195,6 +218,8 @@ impl Game {
             uses,
             padding,
             payment,
+            lead,
+            own_block: self.own_block(actor, sphere, act, self.game_time(now)),
         })
     }
 
@@ -206,6 +231,7 @@ impl Game {
         act: Act,
         effort: Effort,
         level: Option<Level>,
+        now: Time,
     ) -> Refused<Plan> {
         self.check_sphere(sphere)?;
         match act {
@@ -244,6 +270,8 @@ impl Game {
             uses,
             padding: 0,
             payment,
+            lead: None,
+            own_block: self.own_block(actor, sphere, act, self.game_time(now)),
         })
     }
 }

@@ -30,13 +30,23 @@ impl Payment {
         totals
     }
 
+    /// What would be left in each of these sources.
+    pub fn leaves(&self, purses: &[Purse]) -> Vec<Purse> {
+        let mut purses = purses.to_vec();
+        for purse in &mut purses {
+            let draws = self.draws.iter().filter(|draw| draw.source == purse.source);
+            purse.left -= draws.map(|draw| draw.uses).sum::<u32>();
+        }
+        purses
+    }
+
     /// Those whose gifts are drawn on.
     pub fn donors(&self) -> Vec<CharacterId> {
         let gifts = self.draws.iter().filter_map(|draw| draw.gift.as_ref());
         gifts.map(|gift| gift.donor).unique().collect()
     }
 
-    fn total(&self) -> u32 {
+    pub(super) fn total(&self) -> u32 {
         self.draws.iter().map(|draw| draw.uses).sum()
     }
 
@@ -59,7 +69,7 @@ impl Payment {
     }
 
     /// Keeps only the first so many uses.
-    fn cut_to(mut self, mut owed: u32) -> Self {
+    pub(super) fn cut_to(mut self, mut owed: u32) -> Self {
         for draw in &mut self.draws {
             draw.uses = draw.uses.min(owed);
             owed -= draw.uses;
@@ -80,7 +90,7 @@ fn purse_of(purses: &[Purse], source: Source) -> Option<&Purse> {
 
 /// A4: one source pays, and its level is the acting level. Unless one is named, it is Standard if
 /// the character has that, and otherwise their highest.
-fn single_source(purses: &[Purse], named: Option<Source>) -> Option<Payment> {
+pub(super) fn single_source(purses: &[Purse], named: Option<Source>) -> Option<Payment> {
     let purse = match named {
         Some(source) => purse_of(purses, source)?,
         None => purse_of(purses, Source::Standard).or_else(|| highest(purses.iter()))?,
@@ -96,7 +106,7 @@ fn single_source(purses: &[Purse], named: Option<Source>) -> Option<Payment> {
 
 /// A5: one use from the highest source that has any left sets the acting level; then come gifts,
 /// oldest first; then the rest, Standard last. Gifts alone pay at acting level 0.
-fn all_sources(purses: &[Purse], gifts: &[(&Gift, u32)]) -> Payment {
+pub(super) fn all_sources(purses: &[Purse], gifts: &[(&Gift, u32)]) -> Payment {
     let mut payment = Payment {
         source: Source::Combine,
         acting_level: 0,
@@ -140,7 +150,8 @@ impl Game {
         if level == 0 {
             return None;
         }
-        let allowance = level * source.uses_per_dot(&self.rulebook().allies);
+        let allowance = level * source.uses_per_dot(&self.rulebook().allies)
+            + self.refunded(character, sphere, source);
         let left = allowance.saturating_sub(self.spent(character, sphere, source));
         Some(Purse {
             source,
@@ -148,12 +159,6 @@ impl Game {
             allowance,
             left,
         })
-    }
-
-    /// The Standard uses that the character has left in a Type.
-    pub fn standard_left(&self, character: CharacterId, sphere: SphereId) -> u32 {
-        self.purse(character, sphere, Source::Standard)
-            .map_or(0, |purse| purse.left)
     }
 
     /// A6: the gifts that are not used up, oldest first, each with what is left of it. What is not

@@ -1,11 +1,13 @@
 //! A28 and A31 to A33: who notices an action, and the leads that they get.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::plan::Plan;
 use crate::rules::facts::Notice;
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    Act, AimName, Basic, CharacterId, Clue, Deed, Effect, Game, How, Lead, Placement, SphereId,
+    Act, AimName, Basic, CharacterId, Clue, Deed, Effect, Game, How, Lead, Placement, PromisedLead,
+    SphereId,
 };
 
 /// How much of a deed is seen. Each step shows all that the one before does.
@@ -66,6 +68,7 @@ fn sighting(effect: Effect, deed: &Deed) -> Option<Sighting> {
 /// of what their Watches and Follows give. Returns the watchers.
 pub(super) fn report(ledger: &mut Ledger, deed: &Deed) -> Vec<CharacterId> {
     let mut best: BTreeMap<CharacterId, Sighting> = BTreeMap::new();
+    let mut see_donors = BTreeSet::new();
     for placement in ledger.before.running(deed.sphere, ledger.clock()) {
         let watcher = placement.owner;
         if let Some(seen) = sighting(placement.effect, deed)
@@ -73,12 +76,24 @@ pub(super) fn report(ledger: &mut Ledger, deed: &Deed) -> Vec<CharacterId> {
             && !ledger.character(watcher).is_retired()
         {
             ledger.rely(placement);
+            // A32: an exceptional Watch names the donors too, and no Follow does.
+            if seen.sight == Sight::Everything && !seen.by_follow {
+                see_donors.insert(watcher);
+            }
             let best_so_far = best.entry(watcher).or_insert(seen);
             *best_so_far = seen.max(*best_so_far);
         }
     }
     for (&watcher, &seen) in &best {
-        let clue = clue_from(ledger, deed, seen);
+        let mut clue = clue_from(ledger, deed, seen);
+        if see_donors.contains(&watcher) {
+            clue.donors = Some(
+                deed.donors
+                    .iter()
+                    .map(|donor| ledger.name(*donor))
+                    .collect(),
+            );
+        }
         tell_of(ledger, watcher, deed, clue);
     }
     best.into_keys().collect()
@@ -94,6 +109,7 @@ fn clue_from(ledger: &Ledger, deed: &Deed, seen: Sighting) -> Clue {
     let mut clue = bare_clue(ledger, how, deed.sphere, deed.act);
     if seen.sight >= Sight::Who {
         clue.actor = Some(ledger.name(deed.actor));
+        clue.actor_id = Some(deed.actor);
     }
     if seen.sight == Sight::Everything {
         clue.target = ledger.names().aim(deed.act, deed.aim);
@@ -114,6 +130,10 @@ pub fn bare_clue(ledger: &Ledger, how: How, sphere: SphereId, act: Act) -> Clue 
         actor: None,
         target: None,
         details: None,
+        actor_id: None,
+        donors: None,
+        giver: None,
+        met_own_block: false,
     }
 }
 
@@ -130,6 +150,9 @@ pub(super) fn lead_to_deed(
     deed: &Deed,
     clue: Clue,
 ) -> u32 {
+    for named in named_in(&clue, deed) {
+        ledger.reveal(holder, named);
+    }
     let number = next_lead_number(ledger, holder);
     ledger.put(Lead {
         holder,
@@ -138,20 +161,34 @@ pub(super) fn lead_to_deed(
         sphere: deed.sphere,
         act: deed.act,
         clue,
+        found: None,
+        shared_with: Vec::new(),
     });
     number
 }
 
+/// G8: the characters whose names a clue to this deed gives.
+fn named_in(clue: &Clue, deed: &Deed) -> Vec<CharacterId> {
+    let mut named = Vec::new();
+    if clue.actor.is_some() {
+        named.push(deed.actor);
+    }
+    if clue.donors.is_some() {
+        named.extend(&deed.donors);
+    }
+    if clue.target.is_some() {
+        named.extend(deed.target());
+    }
+    named
+}
+
 /// A25: whoever is Blocked gets a lead to the Block, and is not told its size or its owner.
-pub(super) fn lead_to_block(
-    ledger: &mut Ledger,
-    holder: CharacterId,
-    block: &Placement,
-    blocked: Act,
-) -> u32 {
+pub(super) fn lead_to_block(ledger: &mut Ledger, blocked: &Plan, block: &Placement) -> u32 {
+    let holder = blocked.actor;
     let act = Act::Basic(Basic::Block);
     let clue = Clue {
-        target: Some(AimName::Action(ledger.names().act(blocked))),
+        target: Some(AimName::Action(ledger.names().act(blocked.act))),
+        met_own_block: blocked.own_block > 0,
         ..bare_clue(ledger, How::Block, block.sphere, act)
     };
     let number = next_lead_number(ledger, holder);
@@ -162,6 +199,26 @@ pub(super) fn lead_to_block(
         sphere: block.sphere,
         act,
         clue,
+        found: None,
+        shared_with: Vec::new(),
+    });
+    number
+}
+
+/// A33: a lead that a storyteller grants says what was done, and not by whom. Returns its number.
+pub fn grant(ledger: &mut Ledger, holder: CharacterId, promised: PromisedLead) -> u32 {
+    let PromisedLead { deed, sphere, act } = promised;
+    let number = next_lead_number(ledger, holder);
+    let clue = bare_clue(ledger, How::Granted, sphere, act);
+    ledger.put(Lead {
+        holder,
+        number,
+        deed,
+        sphere,
+        act,
+        clue,
+        found: None,
+        shared_with: Vec::new(),
     });
     number
 }

@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 
 use crate::rules::model::{
-    ActName, AimName, Gift, Kind, Name, Named, Outcome, Pool, Roll, Source, SphereId, Time,
+    Act, ActName, AimName, CharacterId, Gift, Kind, Name, Named, Outcome, Pool, Roll, Source,
+    SphereId, Time,
 };
 
 /// The actor's own account of an action.
@@ -23,6 +24,37 @@ pub struct Acted {
     pub shown: Shown,
     /// `None` where a storyteller changed the result of what was already paid for.
     pub cost: Option<Cost>,
+    /// Whom a Trace named, other than the reader.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suspects: Vec<Named<CharacterId>>,
+    /// Only where it was Blocked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retry: Option<Retry>,
+}
+
+/// What it takes to try a Blocked action again.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Retry {
+    pub act: Act,
+    pub target: Option<CharacterId>,
+    /// What a Check Type checked.
+    pub level: Option<u32>,
+    /// What a Trace followed.
+    pub lead: Option<u32>,
+    /// With `padding`, the least that could get through, as far as the actor knows.
+    pub uses: u32,
+    pub padding: u32,
+    pub source: Option<Source>,
+}
+
+/// A21: how a Defense stands, from its owner's side.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Readiness {
+    pub pool: Pool,
+    /// The braced uses that will be there to spend.
+    pub spent: u32,
+    /// The uses that could be braced, over all sources.
+    pub on_hand: u32,
 }
 
 /// A12: the dice are shown only when the pool follows from what the player already knows.
@@ -120,7 +152,9 @@ pub struct Defended {
     pub locked_until: Option<Time>,
     pub lead: u32,
     /// A23: who was responsible, if the Defense found out.
-    pub attackers: Vec<Name>,
+    pub attackers: Vec<Named<CharacterId>>,
+    /// What `sphere` names, for a button.
+    pub sphere_id: SphereId,
 }
 
 /// A2: one source of one character in one Type.

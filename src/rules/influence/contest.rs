@@ -1,9 +1,12 @@
 //! I17, step 1: endeavors against Blocks, Watches against Conceal, Traces and Attacks, all at the
 //! levels held before the close.
 
+use std::cmp::Reverse;
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
+use jiff::civil::Date;
 
 use super::contacts::{NewContacts, Party};
 use crate::rules::facts::{Judged, Judgement};
@@ -19,6 +22,37 @@ pub(super) struct Contest {
     pub judged: Vec<Judged>,
     pub contacts: NewContacts,
     pub victors: Victors,
+    pub sightings: Sightings,
+}
+
+/// One Influence's Watch on one endeavor in one city, however many orders make it up.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Lookout {
+    watcher: Party,
+    scene: Place,
+    action: ActionId,
+}
+
+impl Lookout {
+    pub fn of(watch: &Order, action: ActionId) -> Self {
+        Self {
+            watcher: Party::behind(watch),
+            scene: scene_of(watch),
+            action,
+        }
+    }
+}
+
+/// How many attempts each Watch noticed, by the day that they were filed.
+pub(super) type Sightings = BTreeMap<Lookout, BTreeMap<Date, u32>>;
+
+/// The moves that the orders which lie in wait may have met, by where and for what.
+#[derive(Default)]
+struct Traffic<'a> {
+    attempts: BTreeMap<(Place, ActionId), Vec<Endeavor<'a>>>,
+    stopped: BTreeMap<(Place, ActionId), Vec<Endeavor<'a>>>,
+    /// Each with its victim's level, which it exceeded.
+    attacks: BTreeMap<(Place, CharacterId), Vec<(&'a Order, u32)>>,
 }
 
 /// What an order that lies in wait is set against.
@@ -80,6 +114,7 @@ pub(super) fn scene_of(order: &Order) -> Place {
 }
 
 /// I9: an order to attempt a list endeavor.
+#[derive(Clone, Copy)]
 pub(super) struct Endeavor<'a> {
     pub order: &'a Order,
     pub action: ActionId,
@@ -125,114 +160,165 @@ impl Contest {
             judged: Vec::new(),
             contacts: NewContacts::new(game),
             victors: Victors::new(),
+            sightings: Sightings::new(),
         };
+        let mut traffic = Traffic::default();
         for &order in orders {
-            let verdict = contest.judge(game, &obstacles, order);
+            let verdict = contest.judge(game, &obstacles, order, &mut traffic);
             contest.judged.push(Judged {
                 order: order.clone(),
                 verdict,
             });
         }
+        // The strongest first: an Influence may have a granted Watch beside its own.
+        for order in orders.iter().sorted_by_key(|order| Reverse(order.effect)) {
+            match order.aim {
+                OrderAim::Block(action) => contest.block(order, action, &traffic),
+                OrderAim::Watch(action) => contest.watch(order, action, &traffic),
+                OrderAim::Guard(ward) => contest.guard(order, ward, &traffic),
+                _ => {}
+            }
+        }
         contest
     }
 
-    fn judge(&mut self, game: &Game, obstacles: &Obstacles, order: &Order) -> Judgement {
+    fn judge<'a>(
+        &mut self,
+        game: &Game,
+        obstacles: &Obstacles,
+        order: &'a Order,
+        traffic: &mut Traffic<'a>,
+    ) -> Judgement {
         if let Some(endeavor) = Endeavor::of(order) {
-            return self.endeavor(obstacles, &endeavor);
+            return self.endeavor(obstacles, endeavor, traffic);
         }
         match (&order.aim, game.contact_of(order)) {
             (OrderAim::Trace(_), Some(contact)) => trace(obstacles, order, contact),
-            (OrderAim::Attack(_), Some(contact)) => self.attack(game, obstacles, order, contact),
+            (OrderAim::Attack(_), Some(contact)) => {
+                self.attack(game, obstacles, order, contact, traffic)
+            }
             _ => Judgement::Stood,
         }
     }
 
     /// I10: an attempt gets past the highest Block or is Blocked, unless it was resolved early.
-    fn endeavor(&mut self, obstacles: &Obstacles, endeavor: &Endeavor) -> Judgement {
-        let block = obstacles.block_against(endeavor);
-        let succeeded = match endeavor.order.state {
+    ///
+    /// I13: if it is Blocked, its owner gets a contact with each Block that would have stopped it
+    /// alone.
+    fn endeavor<'a>(
+        &mut self,
+        obstacles: &Obstacles,
+        endeavor: Endeavor<'a>,
+        traffic: &mut Traffic<'a>,
+    ) -> Judgement {
+        let Endeavor { order, action, .. } = endeavor;
+        let scene = scene_of(order);
+        let block = obstacles.block_against(&endeavor);
+        let succeeded = match order.state {
             OrderState::Succeeded => true,
             OrderState::Blocked => false,
             _ => endeavor.gets_past(block),
         };
+        traffic
+            .attempts
+            .entry((scene, action))
+            .or_default()
+            .push(endeavor);
         if !succeeded {
-            self.meet_blockers(obstacles, endeavor);
+            traffic
+                .stopped
+                .entry((scene, action))
+                .or_default()
+                .push(endeavor);
+            let blocks = obstacles.at(scene, Stance::Blocking(action)).iter();
+            let stopping = blocks.filter(|block| !endeavor.gets_past(block.effect));
+            let met = stopping.map(|block| (Party::behind(block), Meeting::BlockedYou(action)));
+            self.contacts.give(order, met);
         }
-        let noticed = self.meet_watchers(obstacles, endeavor);
+
+        let watches = obstacles.at(scene, Stance::Watching(action)).iter();
+        let noticing = watches.filter(|watch| endeavor.is_noticed_by(watch));
         Judgement::Endeavor {
             block,
             succeeded,
-            noticed,
+            noticed: noticing.map(|watch| watch.character).dedup().collect(),
         }
     }
 
-    /// I13: when an attempt is Blocked, its owner and the owner of each Block that would have
-    /// stopped it alone get a contact with each other.
-    fn meet_blockers(&mut self, obstacles: &Obstacles, endeavor: &Endeavor) {
-        let &Endeavor { order, action, .. } = endeavor;
-        let actor = Party::behind(order);
-        for block in obstacles.at(scene_of(order), Stance::Blocking(action)) {
-            if !endeavor.gets_past(block.effect) {
-                let blocker = Party::behind(block);
-                self.contacts
-                    .meet(order, actor, blocker, Meeting::BlockedYou(action));
-                self.contacts
-                    .meet(order, blocker, actor, Meeting::YouBlocked(action));
+    /// I13: a Block's owner gets a contact with each Blocked attempt that it would have stopped
+    /// alone.
+    fn block(&mut self, block: &Order, action: ActionId, traffic: &Traffic) {
+        let attempts = traffic
+            .stopped
+            .get(&(scene_of(block), action))
+            .into_iter()
+            .flatten();
+        let stopped = attempts.filter(|attempt| !attempt.gets_past(block.effect));
+        let met =
+            stopped.map(|attempt| (Party::behind(attempt.order), Meeting::YouBlocked(action)));
+        self.contacts.give(block, met);
+    }
+
+    /// I12, I13: each attempt that a Watch notices, Blocked or not, is counted and gives the
+    /// watcher a contact, dated the day that it was filed. An Influence sees each attempt once.
+    fn watch(&mut self, watch: &Order, action: ActionId, traffic: &Traffic) {
+        let Entry::Vacant(unwatched) = self.sightings.entry(Lookout::of(watch, action)) else {
+            return;
+        };
+        let days = unwatched.insert(BTreeMap::new());
+        let mut met = Vec::new();
+        for attempt in traffic
+            .attempts
+            .get(&(scene_of(watch), action))
+            .into_iter()
+            .flatten()
+        {
+            if attempt.is_noticed_by(watch) {
+                let day = attempt.order.filed;
+                *days.entry(day).or_default() += 1;
+                met.push((Party::behind(attempt.order), Meeting::Seen { action, day }));
             }
         }
-    }
-
-    /// I12, I13: each attempt that a Watch notices, Blocked or not, gives the watcher a contact,
-    /// dated the day that it was filed. Returns the watchers.
-    fn meet_watchers(&mut self, obstacles: &Obstacles, endeavor: &Endeavor) -> Vec<CharacterId> {
-        let &Endeavor { order, action, .. } = endeavor;
-        let watches = obstacles.at(scene_of(order), Stance::Watching(action));
-        let noticing = watches.iter().filter(|watch| endeavor.is_noticed_by(watch));
-        let mut noticed = Vec::new();
-        // An Influence may have a granted Watch beside its own, and sees each attempt once.
-        for watcher in noticing.map(|watch| Party::behind(watch)).unique() {
-            let seen = Meeting::Seen {
-                action,
-                day: order.filed,
-            };
-            self.contacts
-                .meet(order, watcher, Party::behind(order), seen);
-            noticed.push(watcher.character);
-        }
-        noticed
+        self.contacts.give(watch, met.into_iter());
     }
 
     /// I15: an Attack succeeds if it exceeds the victim's level plus their highest Guard. The
     /// victim gets a contact, whether or not it does. Against level 0 it fails and makes none.
-    fn attack(
+    ///
+    /// I13: if it exceeded the victim's level, the attacker gets a contact with each Guard that
+    /// alone would have stopped it.
+    fn attack<'a>(
         &mut self,
         game: &Game,
         obstacles: &Obstacles,
-        order: &Order,
+        order: &'a Order,
         contact: &Contact,
+        traffic: &mut Traffic<'a>,
     ) -> Judgement {
         let victim = contact.other;
         let place = contact.other_place();
-        let level = game.level(victim, place);
+        let level = game.level_this_month(victim, place);
         let guard = obstacles.highest(place, Stance::Guarding(victim));
-        if level == 0 {
-            return Judgement::Attack {
-                victim,
-                level,
-                guard,
-                succeeded: false,
+        let succeeded = level > 0 && order.effect > level + guard;
+        if level > 0 {
+            let attacked = Party {
+                character: victim,
+                city: place.city,
             };
+            self.contacts
+                .meet(order, attacked, Party::behind(order), Meeting::AttackedYou);
         }
-
-        let attacked = Party {
-            character: victim,
-            city: place.city,
-        };
-        self.contacts
-            .meet(order, attacked, Party::behind(order), Meeting::AttackedYou);
-        self.meet_guards(order, level, obstacles.at(place, Stance::Guarding(victim)));
-
-        let succeeded = order.effect > level + guard;
+        if level > 0 && order.effect > level {
+            traffic
+                .attacks
+                .entry((place, victim))
+                .or_default()
+                .push((order, level));
+            let guards = obstacles.at(place, Stance::Guarding(victim)).iter();
+            let stopping = guards.filter(|guard| order.effect <= level + guard.effect);
+            let met = stopping.map(|guard| (Party::behind(guard), Meeting::GuardedAgainstYou));
+            self.contacts.give(order, met);
+        }
         if succeeded {
             self.victors
                 .entry((victim, place))
@@ -247,22 +333,18 @@ impl Contest {
         }
     }
 
-    /// I13: if an Attack exceeded the victim's level, the attacker and the owner of each Guard
-    /// that alone would have stopped it get a contact with each other.
-    fn meet_guards(&mut self, attack: &Order, level: u32, guards: &[&Order]) {
-        if attack.effect <= level {
-            return;
-        }
-        let attacker = Party::behind(attack);
-        for guard in guards {
-            if attack.effect <= level + guard.effect {
-                let guardian = Party::behind(guard);
-                self.contacts
-                    .meet(attack, attacker, guardian, Meeting::GuardedAgainstYou);
-                self.contacts
-                    .meet(attack, guardian, attacker, Meeting::YouGuardedAgainst);
-            }
-        }
+    /// I13: a Guard's owner gets a contact with each Attack that exceeded the victim's level and
+    /// that it alone would have stopped. That is made where the Guard took effect, and so says
+    /// nothing of where the other two met.
+    fn guard(&mut self, guard: &Order, ward: CharacterId, traffic: &Traffic) {
+        let attacks = traffic
+            .attacks
+            .get(&(scene_of(guard), ward))
+            .into_iter()
+            .flatten();
+        let stopped = attacks.filter(|(attack, level)| attack.effect <= level + guard.effect);
+        let met = stopped.map(|(attack, _)| (Party::behind(attack), Meeting::YouGuardedAgainst));
+        self.contacts.give(guard, met);
     }
 }
 

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::price::Intention;
 use crate::rules::facts::{Numbered, Refusal, Refused, ensure};
-use crate::rules::limits;
 use crate::rules::model::{
     ActionId, Actions, Caller, CharacterId, CityId, Game, Order, OrderAim, Place, SphereId, Time,
 };
@@ -67,7 +66,7 @@ impl Game {
         filing: &Filing,
         now: Time,
     ) -> Refused<Order> {
-        self.month_is_open(now)?;
+        self.month_is_open(caller, now)?;
         let (place, venue) = self.whereabouts(character, filing)?;
         let aim = self.order_aim(caller, character, place.sphere, &filing.verb)?;
         let intention = Intention {
@@ -80,8 +79,13 @@ impl Game {
         self.price(character, intention, now)
     }
 
-    /// I5: from the lock until the close, nothing can be filed, given or withdrawn.
-    pub fn month_is_open(&self, now: Time) -> Refused {
+    /// I5: from the lock until the close, and after a close is undone, only storytellers can file,
+    /// give or withdraw.
+    pub fn month_is_open(&self, caller: Caller, now: Time) -> Refused {
+        if caller.is_storyteller() {
+            return Ok(());
+        }
+        ensure(self.recess().is_none(), Refusal::InRecess)?;
         ensure(
             !self.is_locked(now),
             Refusal::MonthLocked(self.period().month),
@@ -104,11 +108,8 @@ impl Game {
         }
         let place = self.check_place(filing.place)?;
         let venue = match filing.verb {
-            // I6: Grow and standing Conceal are always at home, and I7 gives aid there too.
-            OrderVerb::Grow
-            | OrderVerb::Conceal
-            | OrderVerb::Combine { .. }
-            | OrderVerb::Assist { .. } => place.city,
+            // I6: Grow and standing Conceal are always at home. I7: so is an assist.
+            OrderVerb::Grow | OrderVerb::Conceal | OrderVerb::Assist { .. } => place.city,
             _ => self.check_city(filing.venue.unwrap_or(place.city))?,
         };
         Ok((place, venue))
@@ -131,7 +132,7 @@ impl Game {
                 action: self.check_attemptable(character, sphere, endeavor)?.id,
                 boost: boost.get(),
                 conceal: conceal.get(),
-                details: limits::required(details, limits::DETAILS)?,
+                details: self.details_of_attempt(character, endeavor, details)?,
             },
             // I10: only list endeavors can be Blocked or Watched.
             OrderVerb::Block { endeavor } => {
@@ -143,7 +144,7 @@ impl Game {
             // I11: a Guard is your own by default. Guarding another is accepted whatever they hold.
             OrderVerb::Guard { target: None } => OrderAim::Guard(character),
             OrderVerb::Guard { target: Some(ward) } => {
-                OrderAim::Guard(self.check_target(caller, ward)?)
+                OrderAim::Guard(self.check_target_of(caller, Some(character), ward)?)
             }
             OrderVerb::Trace { contact } => OrderAim::Trace(contact),
             OrderVerb::Attack { contact } => OrderAim::Attack(contact),

@@ -136,11 +136,14 @@ impl Game {
             aid: 0,
             filed: now.date(&self.zone()),
             state: OrderState::Sealed,
+            standing: false,
+            note: None,
         }
     }
 
     fn check_aim(&self, order: &Order, level: u32) -> Refused {
         match order.aim {
+            OrderAim::Act { .. } => self.room_to_ask(order.character),
             OrderAim::Trace(_) => self.check_trace(order),
             OrderAim::Attack(_) => self.check_attack(order),
             OrderAim::Grow => self.check_grow(order, level),

@@ -90,8 +90,11 @@ fn report(
         next: next.month,
         locks: next.ends,
         budgets: ledger.budgets(character),
- refiled: ledger.orders_of(character).map(|order| ledger.order_view(order)).collect(),
- dropped: super::standing::dropped(ledger, character),
+        refiled: ledger
+            .orders_of(character)
+            .map(|order| ledger.order_view(order))
+            .collect(),
+        dropped: super::standing::dropped(ledger, character),
     }
 }
 

@@ -1,12 +1,13 @@
 //! I5 and I7: what a player does to their order sheet.
 
+use super::contest::scene_of;
 use super::filing::Filing;
 use super::price::{Intention, actions_taken};
 use crate::rules::facts::{Notice, Numbered, Refusal, Refused, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
     Aid, CharacterId, Game, Kind, Matter, Measure, Order, OrderAim, OrderState, Period, Place,
-    SphereId, Stage,
+    Route, SphereId, Stage,
 };
 use crate::rules::rulebook::InfluenceNumbers;
 
@@ -41,13 +42,16 @@ pub fn file(ledger: &mut Ledger, character: CharacterId, filing: &Filing) -> Ref
                 ledger,
                 Some(character),
                 recipient,
-                order.place(),
+                scene_of(&order),
                 order.effect,
             );
         }
         _ => {}
     }
     rely_on_aid(ledger, &order);
+    if let Some(other) = order.aim.character() {
+        ledger.rely_on_name(character, other);
+    }
     ledger.put(order.clone());
 
     let notice = Notice::Filed {
@@ -116,7 +120,7 @@ pub fn give_aid(
 ) {
     let aid = add_aid(ledger, recipient, place, actions);
     let notice = Notice::Aided {
-        donor: donor.map(|donor| ledger.name(donor)),
+        donor: donor.map(|donor| ledger.reveal(recipient, donor).name),
         place: ledger.place_name(place),
         aid,
         usable: ledger.level(recipient, place) > 0,
@@ -141,7 +145,7 @@ pub fn add_aid(ledger: &mut Ledger, character: CharacterId, place: Place, action
 
 /// I5: a sealed order can be withdrawn until the month locks.
 pub fn withdraw(ledger: &mut Ledger, character: CharacterId, number: u32) -> Refused {
-    ledger.month_is_open(ledger.now)?;
+    ledger.month_is_open(ledger.caller, ledger.now)?;
     let order = ledger.find_order(character, number)?;
     ensure(order.state == OrderState::Sealed, Refusal::CannotWithdraw)?;
     ledger.kind = Kind::Order;
@@ -158,7 +162,11 @@ pub fn withdraw(ledger: &mut Ledger, character: CharacterId, number: u32) -> Ref
     } = &order.aim
         && !ledger.action(*action).listed
     {
-        ledger.offer(character, ledger.before.action(*action), details);
+        let route = Route {
+            city: Some(order.city),
+            venue: Some(order.venue),
+        };
+        ledger.offer(character, ledger.before.action(*action), details, route);
     }
     Ok(())
 }
@@ -180,7 +188,7 @@ pub fn strike(ledger: &mut Ledger, order: &Order) {
 
 /// Files last month's orders again, where they are still legal.
 pub fn repeat(ledger: &mut Ledger, character: CharacterId) -> Refused {
-    ledger.month_is_open(ledger.now)?;
+    ledger.month_is_open(ledger.caller, ledger.now)?;
     let game = ledger.before;
     let last_month = game.period().number - 1;
     let mut orders = Vec::new();
@@ -222,14 +230,21 @@ fn is_worth_repeating(game: &Game, old: &Order) -> bool {
 }
 
 /// An old order at today's price, with as much of its aid as there is.
-fn filed_again(ledger: &Ledger, old: &Order) -> Refused<Order> {
+pub(super) fn filed_again(ledger: &Ledger, old: &Order) -> Refused<Order> {
     if let Some(endeavor) = old.aim.action() {
         ledger.check_listed(old.sphere, endeavor)?;
     }
     if let Some(ward) = old.aim.character()
         && ward != old.character
     {
-        ledger.check_target(ledger.caller, ward)?;
+        // At a close, a player's order reaches no further than they could aim it themselves.
+        let is_played = ledger.character(old.character).player.is_some();
+        let caller = if is_played {
+            ledger.caller.as_player()
+        } else {
+            ledger.caller
+        };
+        ledger.check_target_of(caller, Some(old.character), ward)?;
     }
     let aid_left = ledger.budget(old.character, old.place()).aid_left;
     let again = Intention {
@@ -244,7 +259,7 @@ fn filed_again(ledger: &Ledger, old: &Order) -> Refused<Order> {
 
 /// Puts whatever actions are left, in every Influence, into Grow.
 pub fn grow_the_rest(ledger: &mut Ledger, character: CharacterId) -> Refused {
-    ledger.month_is_open(ledger.now)?;
+    ledger.month_is_open(ledger.caller, ledger.now)?;
     let mut orders = Vec::new();
     for place in ledger.influences(character) {
         let rest = most_growth(ledger, character, place);

@@ -144,7 +144,7 @@ impl Names<'_> {
             price: order.price,
             aid: order.aid,
             state: order.state,
-standing: order.standing,
+            standing: order.standing,
         }
     }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Act, ActName, ActionId, AimName, CharacterId, EntryId, GameTime, Name, Outcome, Source,
+    Act, ActName, ActionId, AimName, CharacterId, EntryId, Found, GameTime, Name, Outcome, Source,
     SphereId, Time,
 };
 
@@ -40,6 +40,9 @@ pub struct Brace {
     pub character: CharacterId,
     pub sphere: SphereId,
     pub uses: u32,
+    /// What pays, if not Standard.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
 }
 
 /// An action that was taken, whatever came of it: what a lead leads to.
@@ -62,6 +65,9 @@ pub struct Deed {
     pub outcome: Option<Outcome>,
     /// The Growth that a winning Attack took, kept in case a storyteller changes the result.
     pub growth_lost: u32,
+    /// The number of the lead that a Trace followed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lead: Option<u32>,
 }
 
 /// What an action is aimed at.
@@ -120,6 +126,11 @@ pub struct Lead {
     pub sphere: SphereId,
     pub act: Act,
     pub clue: Clue,
+    #[serde(default)]
+    pub found: Option<Found>,
+    /// Those to whom its holder has passed it.
+    #[serde(default)]
+    pub shared_with: Vec<CharacterId>,
 }
 
 /// What a lead's holder was told, and when.
@@ -132,6 +143,18 @@ pub struct Clue {
     pub actor: Option<Name>,
     pub target: Option<AimName>,
     pub details: Option<String>,
+    /// Who `actor` is, for a button.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub actor_id: Option<CharacterId>,
+    /// Who helped, perhaps nobody. `None` where that was not seen.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub donors: Option<Vec<Name>>,
+    /// Who passed it on, if it is second hand.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub giver: Option<Name>,
+    /// Whether its holder had a Block of their own among those that stopped them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub met_own_block: bool,
 }
 
 /// How a lead was come by.

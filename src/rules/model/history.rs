@@ -1,6 +1,6 @@
 //! What stays on disk until a command needs it, so that memory does not grow with the years.
 
-use super::{CharacterId, Contact, EntryId, Game, RequestId, Row, Time};
+use super::{CharacterId, Contact, EntryId, Game, RequestId, Row, Scene, Time};
 
 /// How many of each character's newest leads and contacts are always in memory.
 pub const RECENT: u32 = 3;
@@ -16,12 +16,18 @@ pub enum Need {
     Contact(CharacterId, u32),
     /// This many of the newest contacts.
     NewestContacts(CharacterId, u32),
-    /// An entry's deed, with the one that it traced.
+    /// An entry's deed, with the one that it traced and the lead that it followed.
     Deed(EntryId),
     /// A request, answered or not.
     Request(RequestId),
     /// What the journal says of an entry.
     Undo(EntryId),
+    /// The same, of an entry together with all that stands on it.
+    UndoChain(EntryId),
+    /// All that an entry did, and what has come of it since.
+    Past(EntryId),
+    /// What was done in a scene, and all that was written of it.
+    Scene(Scene),
 }
 
 impl Game {
@@ -40,6 +46,16 @@ impl Game {
     pub fn let_go(&mut self, row: &Row) {
         match row {
             Row::Deed(deed) => self.deeds.remove(&deed.entry),
+            Row::Passage(passage) => {
+                let current = self.passages.get(&passage.id);
+                if current.is_some_and(|passage| !passage.held) {
+                    self.passages.remove(&passage.id);
+                }
+            }
+            Row::Order(order) if order.period + 1 < self.period().number => {
+                self.orders
+                    .remove(&((order.character, order.period), order.number));
+            }
             Row::Request(request) => {
                 let current = self.requests.get(&request.id);
                 if current.is_some_and(|request| request.verdict.is_some()) {
@@ -80,5 +96,6 @@ impl Game {
         let clock = self.game_time(now);
         self.placements.retain(|placement| placement.ends > clock);
         self.limits.retain(|limit| limit.ends > clock);
+        self.known_blocks.retain(|known| known.ends > clock);
     }
 }

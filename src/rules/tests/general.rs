@@ -80,7 +80,7 @@ impl Scene {
     }
 
     fn left(&self, character: CharacterId) -> u32 {
-        self.table.game.standard_left(character, self.media)
+        self.table.game.purses(character, self.media)[0].left
     }
 
     fn running(&self) -> usize {

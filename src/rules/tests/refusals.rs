@@ -11,6 +11,7 @@ fn a_request_takes_only_the_answers_that_its_card_offers() {
     let mut table = Table::allies();
     let kyle = table.player("Kyle");
     let off_list = Play::OffList {
+        route: Default::default(),
         system: System::Allies,
         sphere: table.sphere("Media"),
         details: "Get me on the radio".into(),

@@ -2,8 +2,8 @@
 
 use crate::rules::facts::{EffectName, Purse, Subject};
 use crate::rules::model::{
-    Act, ActName, Clue, EntryId, Field, FieldName, Game, Matter, Name, Named, Place, Request,
-    RequestId, SphereId, Time,
+    Act, ActName, CharacterId, Clue, EntryId, Field, FieldName, Found, Game, Matter, Name, Named,
+    Place, Request, RequestId, SphereId, Time,
 };
 
 /// A character's numbers.
@@ -90,6 +90,20 @@ pub struct LeadView {
     pub number: u32,
     pub sphere: SphereId,
     pub clue: Clue,
+    pub found: Option<Found>,
+}
+
+impl LeadView {
+    /// Whom it is known to lead to: by a Trace, or else by the report that it came from.
+    pub fn named(&self) -> Vec<Named<CharacterId>> {
+        if let Some(found) = &self.found {
+            return found.who.clone();
+        }
+        match (self.clue.actor_id, self.clue.actor.clone()) {
+            (Some(id), Some(name)) => vec![Named { id, name }],
+            _ => Vec::new(),
+        }
+    }
 }
 
 /// A request that is still open.
@@ -98,6 +112,9 @@ pub struct RequestView {
     pub id: RequestId,
     pub subject: Subject,
     pub awaits: Awaits,
+    pub sheet: Option<crate::rules::facts::AskedSheet>,
+    /// What was written for something off the list.
+    pub details: Option<String>,
 }
 
 /// What an open request is waiting for.
@@ -121,6 +138,11 @@ impl RequestView {
         Self {
             id: request.id,
             subject: game.subject(request),
+            sheet: game.asked_sheet(request),
+            details: match &request.matter {
+                Matter::OffList { details, .. } => Some(details.clone()),
+                _ => None,
+            },
             awaits,
         }
     }

@@ -126,6 +126,7 @@ impl Dossier<'_> {
             modifiers: self.modifiers(),
             gifts: self.gifts(),
             leads: self.leads().collect(),
+
             influences: self.influences(),
             orders: self.orders(),
             contacts: self.contacts().collect(),

@@ -8,10 +8,10 @@ use super::{
     ActView, AlliesView, AttackView, GiftView, LeadView, LimitView, Means, ModifierView, Public,
     RequestView, RunningView, SheetLine, SheetView,
 };
-use crate::rules::facts::{Budget, ContactView, OrderView, Purse, Refusal, Refused};
+use crate::rules::facts::{Budget, ContactView, OrderView, Purse, Refusal, Refused, Telling};
 use crate::rules::model::{
     Act, ActionId, Attack, Bar, Basic, Caller, CharacterId, Game, GameTime, Lead, ListAction,
-    Measure, Name, Named, Place, RequestId, SphereId, System, Time,
+    Measure, Name, Named, Passage, Place, RequestId, SphereId, System, Time,
 };
 
 /// What one character knows, opened by someone who may see it. Nothing is worked out until it is
@@ -25,10 +25,12 @@ pub struct Dossier<'a> {
 impl<'a> Public<'a> {
     /// The dossier of this character or, with none given, of the caller's active one.
     pub fn dossier(&self, character: Option<CharacterId>) -> Refused<Dossier<'a>> {
-        Ok(Dossier {
-            public: *self,
-            character: self.whose(character)?,
-        })
+        let character = self.whose(character)?;
+        let public = Public {
+            actor: Some(character),
+            ..*self
+        };
+        Ok(Dossier { public, character })
     }
 }
 
@@ -138,10 +140,28 @@ impl<'a> Dossier<'a> {
 
     /// The character's open requests and offers, oldest first.
     pub fn requests(&self) -> Vec<RequestView> {
-        let waiting = self.game().waiting(self.character);
+        // A card whose outcome is held must look just as it did before that was written.
+        let answered = self.held().filter_map(|passage| passage.awaited.as_deref());
+        let waiting = self.game().waiting(self.character).chain(answered);
         waiting
+            .sorted_by_key(|request| request.id)
             .map(|request| RequestView::of(self.game(), request))
             .collect()
+    }
+
+    fn held(&self) -> impl Iterator<Item = &'a Passage> + use<'a> {
+        let character = self.character;
+        self.game()
+            .held_passages()
+            .filter(move |passage| passage.character == character)
+    }
+
+    /// What waits for the character until a release. Only a storyteller is shown any.
+    pub fn held_words(&self) -> Vec<Telling> {
+        if !self.public.caller.is_storyteller() {
+            return Vec::new();
+        }
+        self.held().map(Telling::from).collect()
     }
 
     /// Refuses an offer that is no longer open to the character.
@@ -282,6 +302,7 @@ fn lead_view(lead: &Lead) -> LeadView {
         number: lead.number,
         sphere: lead.sphere,
         clue: lead.clue.clone(),
+        found: lead.found.clone(),
     }
 }
 

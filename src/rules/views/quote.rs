@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Dossier;
 use crate::rules::allies::plan::{Effort, Move, Plan};
-use crate::rules::command::Play;
-use crate::rules::facts::{Budget, OrderView, Purse, Refused};
+use crate::rules::command::{Condition, Play};
+use crate::rules::facts::{Budget, Caution, OrderView, Purse, Refused};
 use crate::rules::influence::filing::Filing;
 use crate::rules::model::{
     Act, ActName, AimName, Kind, Level, Name, Place, Pool, Source, SphereId, System,
@@ -27,6 +27,8 @@ pub struct MoveView {
     pub purses: Vec<Purse>,
     /// A12: the pool as far as the actor can work it out. `None` if it is not rolled.
     pub pool: Option<Pool>,
+    /// A25: how many more uses it would take to get past the actor's own Block.
+    pub short: u32,
 }
 
 /// A roll, beside the same roll made a little differently. Nothing is paid for it.
@@ -34,6 +36,7 @@ pub struct MoveView {
 pub struct OddsView {
     pub planned: MoveView,
     pub pool: Pool,
+    pub cautions: Vec<Caution>,
     pub with_one_more_use: Pool,
     /// Secretly if it is open, and openly if it is secret. `None` where there is no choice (A7).
     pub with_other_secrecy: Option<Pool>,
@@ -88,7 +91,7 @@ impl Dossier<'_> {
         let game = self.game();
         self.public.plays(System::Allies)?;
         self.public.sphere(sphere)?;
-        let plan = game.plan_roll(self.character, sphere, act, effort, level)?;
+        let plan = game.plan_roll(self.character, sphere, act, effort, level, self.public.now)?;
         let one_more = Plan {
             uses: plan.uses + 1,
             ..plan.clone()
@@ -101,6 +104,7 @@ impl Dossier<'_> {
         Ok(OddsView {
             planned: self.move_view(&plan),
             pool: plan.own_side(game),
+            cautions: game.cautions_for_move(&plan, self.public.now),
             with_one_more_use: one_more.own_side(game),
             with_other_secrecy: can_be_secret.then(|| other_secrecy.own_side(game)),
         })
@@ -135,6 +139,14 @@ impl Dossier<'_> {
         match play {
             Play::Move(chosen) => self.try_move(chosen).map(drop),
             Play::Order(filing) => self.draft_order(filing).map(drop),
+            // Without the lead's deed, which a menu of leads does not fetch.
+            Play::Share { lead, to } => {
+                self.may_act()?;
+                let caller = self.public.caller;
+                self.game()
+                    .check_share(caller, self.character, *lead, *to)
+                    .map(drop)
+            }
             // A ruling that is dropped changes nothing, and nothing of it is seen.
             other => {
                 let command = other.clone().by(self.character);
@@ -150,7 +162,7 @@ impl Dossier<'_> {
             level: self.level(place) + 1,
         };
         Ok(match play {
-            Play::While(_, play) => self.quote(play)?,
+            Play::While(_, play) | Play::Noted(_, play) => self.quote(play)?,
             Play::Move(chosen) => {
                 let planned = self.plan(chosen)?;
                 Quote::Move {
@@ -175,7 +187,7 @@ impl Dossier<'_> {
     }
 
     /// A `Plan` stays in here: that of a Trace holds the number of someone else's entry.
-    fn try_move(&self, chosen: &Move) -> Refused<Plan> {
+    pub(super) fn try_move(&self, chosen: &Move) -> Refused<Plan> {
         self.public.plays(System::Allies)?;
         self.may_act()?;
         let game = self.game();
@@ -185,12 +197,7 @@ impl Dossier<'_> {
     fn move_view(&self, plan: &Plan) -> MoveView {
         let names = self.game().names();
         let paid = plan.payment.by_source();
-        let mut purses = self.purses(plan.sphere);
-        for purse in &mut purses {
-            if let Some((_, uses)) = paid.iter().find(|(source, _)| *source == purse.source) {
-                purse.left -= uses;
-            }
-        }
+        let purses = plan.payment.leaves(&self.purses(plan.sphere));
         MoveView {
             sphere: names.sphere(plan.sphere),
             kind: plan.act.kind(),
@@ -202,6 +209,7 @@ impl Dossier<'_> {
             paid,
             purses,
             pool: plan.act.is_rolled().then(|| plan.own_side(self.game())),
+            short: plan.short_of_own_block(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use crate::intent::Press;
 use crate::intent::form::Form;
 use crate::rules::facts::Refusal;
-use crate::rules::limits::{DETAILS, NARRATION};
+use crate::rules::limits::{CLIPPING, DETAILS, NARRATION};
 use crate::rules::model::{Level, MAX_NAME, System};
 use crate::rules::rulebook::{AlliesNumbers, Rulebook};
 use crate::words::message::Message;
@@ -27,7 +27,7 @@ pub struct Input {
 }
 
 impl Input {
-    fn optional(label: impl Into<String>, most: usize) -> Self {
+    pub fn optional(label: impl Into<String>, most: usize) -> Self {
         Self {
             label: label.into(),
             hint: "",
@@ -37,14 +37,14 @@ impl Input {
         }
     }
 
-    fn required(label: &str, most: usize) -> Self {
+    pub fn required(label: &str, most: usize) -> Self {
         Self {
             required: true,
             ..Self::optional(label, most)
         }
     }
 
-    fn hint(self, hint: &'static str) -> Self {
+    pub fn hint(self, hint: &'static str) -> Self {
         Self { hint, ..self }
     }
 
@@ -56,15 +56,45 @@ impl Input {
 
 /// A player's form, with whatever was typed into it before.
 pub fn questions(form: &Form, system: System, rulebook: &Rulebook) -> Questions {
-    let (mut questions, typed) = match form {
+    let (questions, typed) = match form {
         Form::Create { typed } => (creation(system, rulebook), typed.as_slice()),
         Form::Change { typed, .. } => (change(system), typed.as_slice()),
-        Form::Details { draft, .. } => (details(), draft.details.as_slice()),
+        Form::Details { draft, .. } => (details(system), draft.details.as_slice()),
     };
-    for (input, answer) in questions.inputs.iter_mut().zip(typed) {
-        input.value.clone_from(answer);
+    questions.holding(typed)
+}
+
+impl Questions {
+    /// The same form, with these answers already in its boxes.
+    #[must_use]
+    pub fn holding(mut self, typed: &[String]) -> Self {
+        for (input, answer) in self.inputs.iter_mut().zip(typed) {
+            input.value.clone_from(answer);
+        }
+        self
     }
-    questions
+}
+
+/// The form of an outcome.
+pub fn narration() -> Questions {
+    Questions {
+        title: "Narrate",
+        inputs: vec![
+            Input::required("What comes of it?", NARRATION)
+                .hint("The player reads this as you write it"),
+            Input::optional("What the city sees", CLIPPING)
+                .hint("For the gazette. Nothing is public until a storyteller publishes it"),
+        ],
+    }
+}
+
+/// The form of a storyteller's question or reply.
+pub fn say(title: &'static str) -> Questions {
+    let input = Input::required("What would you like to say?", NARRATION);
+    Questions {
+        title,
+        inputs: vec![input.hint("The player reads this, from “a storyteller”")],
+    }
 }
 
 /// The name comes first, and what the character holds comes last.
@@ -116,9 +146,12 @@ fn change(system: System) -> Questions {
     }
 }
 
-fn details() -> Questions {
-    let details = Input::required("What are you trying to do?", DETAILS)
-        .hint("Who, what and why, for the storytellers");
+fn details(system: System) -> Questions {
+    let hint = match system {
+        System::Allies => "Who, what and why. An exceptional Watch or Follow can read this too.",
+        System::Influence => "Who, what and why, for the storytellers",
+    };
+    let details = Input::required("What are you trying to do?", DETAILS).hint(hint);
     Questions {
         title: "Details",
         inputs: vec![details],
@@ -134,14 +167,10 @@ pub fn refused(form: &Form, why: &Refusal, typed: &[String], rulebook: &Rulebook
 /// The form behind a card's button, if it has one.
 pub fn card_questions(press: Press) -> Option<Questions> {
     Some(match press {
-        Press::Approve | Press::Routine => return None,
-        Press::Narrate => Questions {
-            title: "Narrate",
-            inputs: vec![
-                Input::required("What comes of it?", NARRATION)
-                    .hint("The player reads this as you write it"),
-            ],
-        },
+        Press::Done | Press::Entry | Press::Approve | Press::Routine => return None,
+        Press::Narrate | Press::Edit => narration(),
+        Press::Ask => say("Ask"),
+        Press::Reply => say("Reply"),
         Press::Decline => Questions {
             title: "Decline",
             inputs: vec![Input::optional("Why?", DETAILS).hint("The player reads this")],

@@ -1,9 +1,11 @@
 //! `/inbox`, and what a DM says to someone who wants less.
 
 use super::notice::notice;
+use super::talk;
 use crate::intent::{Intent, Own, Who, format1};
 use crate::rules::facts::{Audience, Notice};
-use crate::rules::model::{CharacterId, Name, RequestId, Time};
+use crate::rules::model::{CharacterId, EntryId, Name, RequestId, Time};
+use crate::rules::views::Dossier;
 use crate::words::message::{Choice, Message, PAGE, Tone};
 use crate::words::text::{count, label, length, moment, some_of};
 
@@ -15,8 +17,34 @@ pub struct Letter<'a> {
     pub at: Time,
     pub unread: bool,
     pub undone: bool,
+    /// What it warned of is over, or what it gave has lapsed.
+    pub overtaken: bool,
     pub notice: &'a Notice,
     pub to: Audience,
+    /// The entry that sent it, which no player is shown.
+    pub entry: EntryId,
+}
+
+/// Whether a notice's buttons would still work, but no longer answer it.
+pub fn is_overtaken(notice: &Notice, dossier: &Dossier) -> bool {
+    let now = dossier.public.now();
+    match notice {
+        Notice::UnderAttack { sphere, .. } => {
+            let mut attacks = dossier.attacks().into_iter();
+            let is_open = attacks.any(|attack| {
+                attack.target.is_none() && attack.sphere == dossier.public.sphere_name(sphere.id)
+            });
+            !is_open
+        }
+        Notice::Gifted { sphere, .. } => !dossier
+            .gifts()
+            .iter()
+            .any(|gift| gift.sphere.id == sphere.id),
+        Notice::Reminder { locks, .. } => *locks <= now,
+        Notice::Uses(uses) => uses.at <= now,
+        Notice::Welcome(_) => true,
+        _ => false,
+    }
 }
 
 /// Where a page starts: after so many notices, at this part of the next.
@@ -28,11 +56,12 @@ pub struct Bookmark {
 
 /// One page, from the letters that start at the bookmark, and how many of them it shows to their
 /// end. There is an older page if any is left over, so give it one more than `SHOWN`.
-/// `is_open` says whether an offer can still be taken up.
+/// `trail` is where each newer page began, and `is_open` says whether an offer can still be taken up.
 pub fn page(
     letters: &[Letter],
     who: Who,
     from: Bookmark,
+    trail: &[(u32, usize)],
     is_open: impl Fn(CharacterId, RequestId) -> bool,
 ) -> (Message, usize) {
     let mut page = Message::new(Tone::Plain, "Inbox");
@@ -48,7 +77,10 @@ pub fn page(
         }
         page = page.paragraph([text]);
         let offer = letter.offer(&part.message);
-        if !letter.undone && offer.is_none_or(|(character, offer)| is_open(character, offer)) {
+        if !letter.undone
+            && !letter.overtaken
+            && offer.is_none_or(|(character, offer)| is_open(character, offer))
+        {
             choices.extend(as_choices(part.message));
         }
     }
@@ -56,6 +88,14 @@ pub fn page(
         page = page.line("Nothing yet. Results, reports and storytellers' answers are kept here.");
     }
     page = page.menu("Act on a message…", choices);
+    if let Some((&(skip, part), earlier)) = trail.split_last() {
+        let newer = Own::Inbox {
+            skip,
+            part,
+            trail: earlier.to_vec(),
+        };
+        page = page.button("Newer", Intent::Own(who, newer));
+    }
     if from != Bookmark::default() {
         page = page.button("Newest", Intent::Own(who, Own::INBOX));
     }
@@ -65,6 +105,7 @@ pub fn page(
     let older = Own::Inbox {
         skip: from.skip + next.letter as u32,
         part: next.number,
+        trail: [trail, &[(from.skip, from.part)]].concat(),
     };
     (page.button("Older", Intent::Own(who, older)), next.letter)
 }
@@ -79,7 +120,13 @@ struct Part {
 /// Every part of every letter, from this part of the first.
 fn parts(letters: &[Letter], first_part: usize) -> impl Iterator<Item = Part> {
     letters.iter().enumerate().flat_map(move |(letter, held)| {
-        let messages = notice(held.notice, held.to).split();
+        let messages = talk::with_ask(
+            notice(held.notice, held.to),
+            held.notice,
+            held.to,
+            held.entry,
+        )
+        .split();
         // Newer mail may have put a shorter letter where the bookmark was.
         let already_read = if letter == 0 && first_part < messages.len() {
             first_part
@@ -170,14 +217,16 @@ pub fn reminders(unread: u32, others: &[&Name]) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::facts::Subject;
-    use crate::rules::model::{ActionId, CityId, Named, SphereId, System};
+    use crate::rules::facts::Said;
+    use crate::rules::model::{ActionId, Caption, CityId, Named, Speaker, SphereId, System};
 
     fn letter(notice: &Notice) -> Letter<'_> {
         Letter {
             at: Time(0),
+            entry: EntryId(1),
             unread: true,
             undone: false,
+            overtaken: false,
             notice,
             to: CharacterId(1).into(),
         }
@@ -186,7 +235,7 @@ mod tests {
     fn older(page: &Message) -> Option<Bookmark> {
         let button = page.buttons.iter().find(|button| button.label == "Older")?;
         match button.intent {
-            Intent::Own(_, Own::Inbox { skip, part }) => Some(Bookmark { skip, part }),
+            Intent::Own(_, Own::Inbox { skip, part, .. }) => Some(Bookmark { skip, part }),
             _ => None,
         }
     }
@@ -194,11 +243,11 @@ mod tests {
     #[test]
     fn paging_shows_each_line_of_a_long_notice_once_and_in_order() {
         let lines: Vec<_> = (0..1_200).map(|number| format!("line {number}")).collect();
-        let long = Notice::Narrated {
-            subject: Subject::SheetChange,
-            details: String::new(),
-            text: Some(lines.join("\n")),
-        };
+        let long = Notice::Said(Said {
+            speaker: Speaker::Storyteller,
+            caption: Caption::General,
+            text: lines.join("\n"),
+        });
         let letters = [&Notice::PutBack, &long, &Notice::OfferDropped].map(letter);
 
         let mut read = String::new();
@@ -206,7 +255,7 @@ mod tests {
         let mut bookmark = Some(Bookmark::default());
         while let Some(from) = bookmark {
             assert_eq!(from.skip as usize, finished);
-            let (page, whole) = page(&letters[finished..], Who::Active, from, |_, _| true);
+            let (page, whole) = page(&letters[finished..], Who::Active, from, &[], |_, _| true);
             read += &format!("{}\n", page.body);
             finished += whole;
             bookmark = older(&page);
@@ -232,6 +281,7 @@ mod tests {
                 name: Name::new("A favour"),
             },
             city: CityId(1),
+            away: None,
             level: 2,
             listed: false,
             details: "Find her.".into(),
@@ -239,9 +289,16 @@ mod tests {
         };
         let while_open = |open: u32| {
             let is_open = |_, request| request == RequestId(open);
-            page(&[letter(&offer)], Who::Active, Bookmark::default(), is_open).0
+            page(
+                &[letter(&offer)],
+                Who::Active,
+                Bookmark::default(),
+                &[],
+                is_open,
+            )
+            .0
         };
-        assert_eq!(while_open(7).menu.unwrap().choices.len(), 3);
+        assert_eq!(while_open(7).menu.unwrap().choices.len(), 4);
         assert_eq!(while_open(8).menu, None);
         assert_eq!(while_open(8).body, while_open(7).body);
     }

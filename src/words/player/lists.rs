@@ -86,7 +86,9 @@ pub fn orders(dossier: &Dossier, page: usize) -> Message {
         let what = format!("{} · {}", influence::order(order), influence::price(order));
         [what, quote(influence::details(order))]
     });
-    let mut message = order_sheet(dossier).section("Repeat would file", would_copy).paged(page, |page| Own::Orders { page }.of(character));
+    let mut message = order_sheet(dossier)
+        .section("Repeat would file", would_copy)
+        .paged(page, |page| Own::Orders { page }.of(character));
     if !public.is_locked() && !public.is_paused() {
         let zone = public.zone();
         let newest_first = dossier.orders().into_iter().rev();
@@ -103,7 +105,7 @@ pub fn orders(dossier: &Dossier, page: usize) -> Message {
         message = message
             .menu("Withdraw an order…", withdrawals)
             .main_button("New order", Draft::default().open(character));
- message = super::standing::buttons(message, dossier);
+        message = super::standing::buttons(message, dossier);
     }
     let mut no_room = dossier.cautions(&Play::GrowTheRest);
     no_room.retain(|caution| matches!(caution, Caution::AtCap { .. } | Caution::NoSeats { .. }));

@@ -1,12 +1,20 @@
 //! What players read.
 
 pub mod allies;
+pub mod builder;
+pub mod caution;
+mod filled;
 pub mod forms;
 pub mod home;
 pub mod inbox;
 pub mod influence;
+pub mod known;
 pub mod lists;
+pub mod news;
 pub mod notice;
 pub mod odds;
 pub mod privacy;
+pub mod standing;
+pub mod talk;
 pub mod tap;
+pub mod waiting;

@@ -1,7 +1,7 @@
 //! The exact chances of a roll, from the player's own sheet alone (A12).
 
-use super::allies;
 use super::home::page_of;
+use super::{allies, caution};
 use crate::rules::allies::odds::Odds;
 use crate::rules::allies::plan::Effort;
 use crate::rules::facts::Refused;
@@ -22,11 +22,19 @@ pub fn odds(
     let numbers = &dossier.public.rulebook().allies;
     let odds = dossier.odds(sphere, act, effort, level)?;
     let planned = &odds.planned;
-    let one_more = brief(&odds.with_one_more_use, numbers);
     let mut message = page_of(dossier, format!("Odds: {}", planned.action))
-        .lines(chances(planned, &odds.pool, numbers))
-        .paragraph([format!("One more use: {one_more}")]);
-    if let Some(pool) = &odds.with_other_secrecy {
+        .lines(caution::lines(&odds.cautions))
+        .paragraph(chances(planned, &odds.pool, numbers));
+    if planned.short > 0 {
+        let enough = count(planned.uses + planned.short, "use");
+        message = message.paragraph([format!("With {enough}: {}", brief(&odds.pool, numbers))]);
+    } else {
+        let one_more = brief(&odds.with_one_more_use, numbers);
+        message = message.paragraph([format!("One more use: {one_more}")]);
+    }
+    if let Some(pool) = &odds.with_other_secrecy
+        && planned.short == 0
+    {
         let manner = if planned.secret { "Openly" } else { "Secretly" };
         message = message.line(format!("{manner}: {}", brief(pool, numbers)));
     }
@@ -38,7 +46,10 @@ pub fn odds(
 }
 
 /// The chances of a move's pool, how the pool is made up, and what it leaves out.
-pub fn chances(planned: &MoveView, pool: &Pool, numbers: &AlliesNumbers) -> [String; 3] {
+pub fn chances(planned: &MoveView, pool: &Pool, numbers: &AlliesNumbers) -> Vec<String> {
+    if planned.short > 0 {
+        return vec!["Success **0%**: it is Blocked before any roll.".into()];
+    }
     let odds = Odds::of(pool.dice(), numbers);
     let caveat = match planned.kind {
         Kind::Attack => {
@@ -52,9 +63,9 @@ pub fn chances(planned: &MoveView, pool: &Pool, numbers: &AlliesNumbers) -> [Str
             "That is before the level that you check comes off, a die for each. Give `level` to \
              count it."
         }
-        _ => "That assumes that no Block is in the way.",
+        _ => "That assumes that no Block of anyone else's is in the way.",
     };
-    [
+    vec![
         format!(
             "Success **{}**, exceptional **{}**",
             percent(odds.success),

@@ -3,7 +3,7 @@
 use crate::rules::model::{ActName, Kind, Name, Source, Time};
 use crate::rules::rulebook::Rulebook;
 use crate::words::terms::lately;
-use crate::words::text::{count, relative};
+use crate::words::text::{and, count, relative};
 
 pub fn no_source(sphere: &Name, source: Option<Source>, gifts: bool) -> String {
     if gifts {
@@ -150,4 +150,16 @@ pub fn nothing_to_brace(sphere: &Name) -> String {
 
 pub fn not_rolled(action: &ActName) -> String {
     format!("{action} is not rolled, so it has no odds and no result to change.")
+}
+
+pub fn already_traced(names: &[Name]) -> String {
+    format!(
+        "You have already Traced that lead to **{}**, and there is no more to find. Attack or \
+         Follow them from your leads in `/me`.",
+        and(names)
+    )
+}
+
+pub fn already_shared(name: &Name) -> String {
+    format!("You have already passed that lead to {name}.")
 }

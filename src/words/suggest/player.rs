@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{Suggestion, Typing, Wanted, best};
 use crate::rules::facts::{AimView, OrderView};
 use crate::rules::model::{
-    Act, CharacterId, ListAction, Named, OrderState, SphereId, System, fold,
+    Act, CharacterId, ListAction, Named, OrderState, Place, SphereId, System, unaccented,
 };
 use crate::rules::views::{Dossier, Public};
 use crate::words::help::rulebook;
@@ -29,6 +29,7 @@ pub fn suggest(
         Wanted::Target => characters(typing, public.targets()),
         Wanted::Other => {
             let actor = dossier.map(Dossier::character);
+            let public = dossier.map_or(public, |dossier| &dossier.public);
             characters(
                 typing,
                 public.targets().filter(|target| Some(target.id) != actor),
@@ -58,13 +59,17 @@ fn characters(
     typing: &Typing,
     among: impl IntoIterator<Item = Named<CharacterId>>,
 ) -> Vec<Suggestion> {
-    let typed = fold(&typing.text);
+    let typed = super::searchable(&typing.text);
     among
         .into_iter()
         .map(|character| character.name)
-        .filter(|name| typed.split(' ').all(|word| name.folded().contains(word)))
+        .filter(|name| {
+            typed
+                .split(' ')
+                .all(|word| unaccented(name.folded()).contains(word))
+        })
         .k_smallest_by_key(MENU, |name| {
-            (!name.folded().starts_with(&typed), name.clone())
+            (!unaccented(name.folded()).starts_with(&typed), name.clone())
         })
         .map(|name| Suggestion::name(&name))
         .collect()
@@ -96,7 +101,10 @@ fn spheres(public: &Public, dossier: Option<&Dossier>) -> Vec<Suggestion> {
 
 /// `level 4 · 6 of 8 left`, if the character holds anything there.
 fn holding(dossier: &Dossier, sphere: SphereId) -> Option<String> {
-    let place = dossier.public.home(sphere);
+    let place = Place {
+        sphere,
+        city: dossier.public.usual_city(sphere),
+    };
     let level = dossier.level(place);
     let left = match dossier.public.system() {
         System::Allies => {
@@ -164,11 +172,7 @@ fn numbered(wanted: Wanted, dossier: &Dossier) -> Vec<Suggestion> {
 fn leads(dossier: &Dossier) -> Vec<Suggestion> {
     let zone = dossier.public.zone();
     let leads = dossier.leads().map(|lead| {
-        let words = format!(
-            "{}, {}",
-            allies::clue(&lead.clue),
-            day(lead.clue.at.date(&zone))
-        );
+        let words = format!("{}, {}", allies::lead(&lead), day(lead.clue.at.date(&zone)));
         Suggestion::number(lead.number, &words, &zone)
     });
     leads.collect()

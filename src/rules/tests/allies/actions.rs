@@ -104,7 +104,11 @@ fn a9_a_probe_of_a_probe_is_legal_and_escapes_blocks() {
 #[test]
 fn a9_odds_are_given_only_for_what_is_rolled() {
     let (scene, ann, _) = scene();
-    let plan = |act| scene.game.plan_roll(ann, scene.media, act, uses(9), None);
+    let plan = |act| {
+        scene
+            .game
+            .plan_roll(ann, scene.media, act, uses(9), None, scene.now)
+    };
     assert_eq!(
         plan(Act::Nameless(Probe::Trace))
             .unwrap()
@@ -157,7 +161,7 @@ fn attack_dice(scene: &mut Scene, ann: CharacterId, sphere: &str) -> i32 {
     scene.hold(ann, sphere, 1);
     let plan = scene
         .game
-        .plan_roll(ann, sphere, ATTACK, uses(1), None)
+        .plan_roll(ann, sphere, ATTACK, uses(1), None, scene.now)
         .unwrap();
     plan.own_side(&scene.game).total()
 }
@@ -240,7 +244,7 @@ fn a12_odds_assume_no_block() {
     scene.block(bob, scene.listed(1), 2);
     let plan = scene
         .game
-        .plan_roll(ann, scene.media, scene.listed(1), uses(3), None)
+        .plan_roll(ann, scene.media, scene.listed(1), uses(3), None, scene.now)
         .unwrap();
     assert_eq!(plan.own_side(&scene.game).total(), 7 + 2);
 }

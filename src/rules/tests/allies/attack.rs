@@ -4,6 +4,7 @@ use jiff::civil::date;
 
 use super::*;
 use crate::rules::facts::Defended;
+use crate::rules::model::Named;
 use crate::rules::rulebook::AttackLimit;
 
 impl Scene {
@@ -37,6 +38,7 @@ impl Scene {
         self.table.play(
             defender,
             Play::Brace {
+                source: None,
                 sphere: self.media,
                 uses,
             },
@@ -374,7 +376,13 @@ fn a23_a_defend_and_an_exceptional_defense_unmask_even_a_secret_attack_that_won(
     scene.end_window([6, 5]);
     let defended = scene.defended(bob);
     assert!(defended.lost);
-    assert_eq!(defended.attackers, names(&["Ann"]));
+    assert_eq!(
+        defended.attackers,
+        [Named {
+            id: ann,
+            name: Name::new("Ann")
+        }]
+    );
 }
 
 #[test]

@@ -3,9 +3,11 @@
 mod actions;
 mod attack;
 mod block;
+mod cautions;
 mod dice;
 mod growth;
 mod investigation;
+mod knowledge;
 mod leads;
 mod uses;
 

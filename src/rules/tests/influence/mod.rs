@@ -1,10 +1,13 @@
 //! I1 to I17, and the scene that their tests share: Ada, Bram and Cleo contend for Health.
 
 mod actions;
+mod cautions;
 mod close;
 mod contacts;
+mod crowds;
 mod distance;
 mod orders;
+mod visitors;
 
 use super::table::Table;
 use crate::rules::command::Play;

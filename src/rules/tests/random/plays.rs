@@ -2,9 +2,9 @@
 
 use super::{Hand, Luck, Recipe, chronicle, draw};
 use crate::rules::allies::plan::{Effort, Move, Verb};
-use crate::rules::command::{Command, Condition, Personal, Play};
+use crate::rules::command::{Command, Condition, Personal, Play, SealedOrder};
 use crate::rules::influence::filing::{Filing, OrderVerb};
-use crate::rules::model::{Actions, Level, Place, Sheet, Source, SphereId, System};
+use crate::rules::model::{Actions, Level, Place, Route, Sheet, Source, SphereId, System};
 
 /// Something that the hand's player might ask for.
 pub fn command(luck: &mut Luck, hand: &Hand) -> Command {
@@ -103,6 +103,13 @@ const ALLIES: &[Recipe<Play>] = &[
         Some(Play::Brace {
             sphere: hand.sphere(luck),
             uses: luck.uses(0..=3),
+            source: luck.pick([None, None, Some(Source::Domain), Some(Source::Combine)])?,
+        })
+    }),
+    (4, |luck, hand| {
+        Some(Play::Share {
+            lead: hand.number(luck, hand.dossier.leads().map(|lead| lead.number))?,
+            to: hand.target(luck)?,
         })
     }),
     (2, |luck, hand| {
@@ -175,6 +182,22 @@ const INFLUENCE: &[Recipe<Play>] = &[
             order: hand.number(luck, orders.map(|order| order.number))?,
         })
     }),
+    (3, |luck, hand| {
+        let orders = hand.dossier.orders().into_iter();
+        Some(Play::Keep {
+            order: hand.number(luck, orders.map(|order| order.number))?,
+            standing: !luck.one_in(4),
+        })
+    }),
+    (2, |luck, hand| {
+        let orders = hand.dossier.orders().into_iter();
+        let old = SealedOrder {
+            month: hand.dossier.public.period().number,
+            number: hand.number(luck, orders.map(|order| order.number))?,
+        };
+        let new = order(luck, hand, |_, _| Some(OrderVerb::Conceal))?;
+        Some(new.only_while(Condition::Replacing(old)))
+    }),
     (2, |_, _| Some(Play::RepeatOrders)),
     (1, |_, _| Some(Play::GrowTheRest)),
     (2, |luck, hand| {
@@ -188,6 +211,10 @@ const PAPERWORK: &[Recipe<Play>] = &[
     (4, |luck, hand| {
         Some(Play::OffList {
             system: hand.system(),
+            route: Route {
+                city: None,
+                venue: (hand.system() == System::Influence).then(|| hand.city(luck)),
+            },
             sphere: hand.sphere(luck),
             details: luck.words(),
         })
@@ -208,6 +235,13 @@ const PAPERWORK: &[Recipe<Play>] = &[
 
 const PERSONAL: &[Recipe<Personal>] = &[
     (2, |luck, hand| Some(Personal::Claim(hand.target(luck)?))),
+    (1, |luck, hand| {
+        let request = match hand.strangers {
+            Some(strangers) => *luck.pick(&strangers.requests)?,
+            None => luck.pick(hand.dossier.requests())?.id,
+        };
+        Some(Personal::Withdraw(request))
+    }),
     (1, |luck, hand| Some(Personal::Switch(hand.target(luck)?))),
     (2, |luck, _| {
         let name = luck.pick(chronicle::SPARE_NAMES)?.into();
@@ -252,7 +286,11 @@ fn order(
     let verb = verb(luck, place)?;
     let can_travel = matches!(
         verb,
-        OrderVerb::Act { .. } | OrderVerb::Block { .. } | OrderVerb::Watch { .. }
+        OrderVerb::Act { .. }
+            | OrderVerb::Block { .. }
+            | OrderVerb::Watch { .. }
+            | OrderVerb::Guard { .. }
+            | OrderVerb::Combine { .. }
     );
     let actions = match verb {
         OrderVerb::Act { .. } => Actions::NONE,

@@ -228,7 +228,9 @@ impl Pair {
                 hand.strangers = (probe == 0).then_some(&strangers);
                 let command = plays::command(&mut luck, &hand);
                 let quote = match &command {
-                    Command::Play { play, .. } => Some(hand.dossier.quote(play)),
+                    Command::Play { play, .. } => {
+                        Some((hand.dossier.quote(play), hand.dossier.cautions(play)))
+                    }
                     _ => None,
                 };
                 (

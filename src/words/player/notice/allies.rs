@@ -3,18 +3,59 @@
 use super::{alert, plain};
 use crate::intent::{Draft, Tap};
 use crate::rules::command::Play;
-use crate::rules::facts::{Acted, Cost, Defended, Finding, Shown, Withheld};
+use crate::rules::facts::{Acted, Cost, Defended, Finding, Readiness, Retry, Shown, Withheld};
 use crate::rules::model::{
-    ActName, CharacterId, Clue, How, Kind, Name, Named, Outcome, Roll, SphereId, Time,
+    Act, ActName, CharacterId, Clue, How, Kind, Name, Named, Outcome, Roll, Source, SphereId, Time,
 };
 use crate::words::message::{Message, Tone};
 use crate::words::player::allies::{
-    OVERRULED, clue, dice_count, faces, finding, outcome, paid, purses, returning, sum,
+    OVERRULED, clue, defense, dice_count, faces, finding, outcome, paid, purses, returning, sum,
 };
 use crate::words::text::{and, count, dots, quote, relative};
 
 fn with_trace_button(message: Message, lead: u32, to: CharacterId) -> Message {
     message.main_button("Trace", Draft::pursuing(Tap::Trace, lead).open(to))
+}
+
+/// How many of those who were named get buttons of their own.
+const SUSPECTS: usize = 2;
+
+/// Attack and Follow, for those who were found to be behind something.
+fn with_pursuit(
+    mut message: Message,
+    sphere: SphereId,
+    suspects: &[Named<CharacterId>],
+    to: CharacterId,
+) -> Message {
+    for suspect in suspects
+        .iter()
+        .filter(|suspect| suspect.id != to)
+        .take(SUSPECTS)
+    {
+        for (word, tap) in [("Attack", Tap::Attack), ("Follow", Tap::Follow)] {
+            let label = match suspects {
+                [_] => word.to_owned(),
+                _ => format!("{word} {}", suspect.plain()),
+            };
+            message = message.button(label, Draft::against(tap, sphere, suspect.id).open(to));
+        }
+    }
+    message
+}
+
+/// The ways past a Block: measuring it, or the same action with more uses and the same details.
+fn with_ways_past(mut message: Message, acted: &Acted, retry: Retry, to: CharacterId) -> Message {
+    let read = Draft {
+        action: Some(retry.act),
+        ..Draft::within(Tap::ReadBlock, acted.sphere.id)
+    };
+    message = message.button("Read Block", read.open(to));
+    let again = Draft {
+        details: Some(acted.details.clone()).filter(|details| !details.is_empty()),
+        secret: acted.secret,
+        ..Draft::retrying(acted.sphere.id, retry)
+    };
+    message.button("Try again with more", again.open(to))
 }
 
 /// The outcome, then what was learned, the dice, and what it cost.
@@ -41,7 +82,14 @@ pub fn acted(acted: &Acted, to: CharacterId) -> Message {
         )
         .footer(footer);
     match acted.finding {
-        Finding::Lead(lead) => with_trace_button(message, lead, to),
+        Finding::Lead(lead) => {
+            let message = with_trace_button(message, lead, to);
+            match acted.retry {
+                Some(retry) => with_ways_past(message, acted, retry, to),
+                None => message,
+            }
+        }
+        Finding::Responsible(_) => with_pursuit(message, acted.sphere.id, &acted.suspects, to),
         Finding::Grown { banked, needed, .. } if banked >= needed => message.main_button(
             "Buy",
             Play::BuyAllies {
@@ -136,12 +184,14 @@ fn spent(sphere: &Name, cost: &Cost) -> String {
 }
 
 pub fn lead(number: u32, found: &Clue, to: CharacterId) -> Message {
-    let heading = match found.how {
-        How::Watch => "Watch report",
-        How::Follow => "Follow report",
-        _ => "Word reaches you",
+    let heading = match (&found.giver, found.how) {
+        (Some(giver), _) => format!("A lead from {giver}"),
+        (None, How::Watch) => "Watch report".into(),
+        (None, How::Follow) => "Follow report".into(),
+        (None, _) => "Word reaches you".into(),
     };
     let trace = match found.actor {
+        Some(_) if found.donors.is_some() => "A Trace would show no more.",
         Some(_) => "A Trace would show only whether anyone helped them.",
         None => "A Trace may show who was behind it.",
     };
@@ -152,26 +202,50 @@ pub fn lead(number: u32, found: &Clue, to: CharacterId) -> Message {
     with_trace_button(message, number, to)
 }
 
-pub fn under_attack(sphere: &Named<SphereId>, due: Time, braced: u32, to: CharacterId) -> Message {
-    let readiness = if braced == 0 {
-        "Your Defense is rolled for free. **Brace** to add a die for each use that you spend on it."
-            .into()
-    } else {
-        let uses = count(braced, "use");
-        format!("You are braced to spend {uses} on your Defense, for a die each.")
-    };
-    let brace = Draft {
-        sphere: Some(sphere.id),
-        ..Draft::of(Tap::Brace)
-    };
+/// What bracing adds, or could add, counting only the uses that will be there.
+fn bracing(braced: u32, readiness: &Readiness) -> String {
+    let &Readiness { spent, on_hand, .. } = readiness;
+    if on_hand == 0 {
+        return "It is rolled for free. You have no uses left to add to it.".into();
+    }
+    if braced == 0 {
+        return format!(
+            "It is rolled for free. **Brace** to add a die for each use that you spend on it; \
+             you will have {on_hand}."
+        );
+    }
+    if spent < braced {
+        return format!(
+            "That counts {spent} of the {} that you braced, as no more are left there.",
+            count(braced, "use")
+        );
+    }
+    format!(
+        "You are braced to spend {} on your Defense, and that is counted.",
+        count(braced, "use")
+    )
+}
+
+pub fn under_attack(
+    sphere: &Named<SphereId>,
+    due: Time,
+    braced: u32,
+    readiness: &Readiness,
+    to: CharacterId,
+) -> Message {
+    let brace = Draft::within(Tap::Brace, sphere.id).open(to);
     alert(format!("Your {sphere} is under attack"))
         .line(format!(
             "Someone is moving against your {sphere} Allies. It is decided {}, and a dot is at \
              stake.",
             relative(due)
         ))
-        .line(readiness)
-        .main_button("Brace", brace.open(to))
+        .line(defense(&readiness.pool))
+        .line(bracing(braced, readiness))
+        .line("A new Defend would not help against this Attack.")
+        .when(readiness.on_hand > 0, |warning| {
+            warning.main_button("Brace", brace)
+        })
 }
 
 fn attack_result(sphere: &Name, target: &impl std::fmt::Display, won: bool) -> String {
@@ -228,7 +302,7 @@ pub fn defended(defended: &Defended, to: CharacterId) -> Message {
     if attackers.is_empty() {
         message = with_trace_button(message, *lead, to);
     }
-    message
+    with_pursuit(message, defended.sphere_id, attackers, to)
 }
 
 fn defense_result(defended: &Defended) -> String {
@@ -252,31 +326,41 @@ pub fn gifted(
     donor: &Name,
     sphere: &Named<SphereId>,
     action: &ActName,
+    act: Act,
     uses: u32,
     lapses: Option<Time>,
     to: CharacterId,
 ) -> Message {
     let uses = count(uses, &format!("{sphere} use"));
     let lapses = lapses.map_or("when uses next return".into(), relative);
-    let in_that_type = Draft {
-        sphere: Some(sphere.id),
-        ..Draft::default()
+    let from_the_gift = Draft {
+        source: Some(Source::Combine),
+        ..Draft::taking(sphere.id, act)
     };
     alert(format!("A gift from {donor}"))
         .line(format!("{donor} gives you {uses} for “{action}”."))
         .line("To spend it, make that move from `/me`, or add `source:combine` to its command.")
         .line(format!("It lapses {lapses}."))
-        .main_button("Make a move", in_that_type.open(to))
+        .main_button("Make a move", from_the_gift.open(to))
 }
 
-pub fn braced(sphere: &Name, uses: u32, left: u32) -> Message {
+pub fn shared(lead: u32, to: &Name) -> Message {
+    plain(format!("Lead {lead} passed to {to}"))
+        .line("They have what it first said, and your name. Nothing was spent.")
+}
+
+pub fn braced(sphere: &Name, uses: u32, source: Source, left: u32) -> Message {
     if uses == 0 {
         return plain(format!("No longer braced in {sphere}"))
             .line("Your Defenses there spend nothing.");
     }
+    let uses = match source {
+        Source::Combine => format!("{} from any of your sources", count(uses, "use")),
+        own => count(uses, &format!("{own} use")),
+    };
     plain(format!("Braced in {sphere}")).line(format!(
         "Each Defense will spend up to {}, for a die each, until you change this. Nothing is \
          spent yet; you have {left} left.",
-        count(uses, "Standard use")
+        uses
     ))
 }

@@ -56,11 +56,20 @@ pub fn withdrawn(order: &OrderView, budget: &Budget, to: CharacterId) -> Message
 
 pub fn kept(order: &OrderView, to: CharacterId) -> Message {
     let (title, meaning) = if order.standing {
-        ("Order kept", "Each close files it again, while it fits. Withdraw it or stop keeping it from your orders.")
+        (
+            "Order kept",
+            "Each close files it again, while it fits. Withdraw it or stop keeping it from your orders.",
+        )
     } else {
-        ("Order no longer kept", "It stands for the coming close, and is not filed again.")
+        (
+            "Order no longer kept",
+            "It stands for the coming close, and is not filed again.",
+        )
     };
-    let message = plain(title).line(numbered(order)).line(quote(details(order))).line(meaning);
+    let message = plain(title)
+        .line(numbered(order))
+        .line(quote(details(order)))
+        .line(meaning);
     with_orders_button(message, to)
 }
 
@@ -71,7 +80,11 @@ pub fn filed_many(
     to: CharacterId,
 ) -> Message {
     let message = plain(format!("{} sealed", count(orders.len(), "order")))
-        .lines(orders.iter().flat_map(|order| [numbered(order), quote(details(order))]))
+        .lines(
+            orders
+                .iter()
+                .flat_map(|order| [numbered(order), quote(details(order))]),
+        )
         .section(
             "Not repeated, as they no longer fit or are off the list",
             skipped.iter().map(influence::order),
@@ -161,7 +174,10 @@ pub fn report(report: &Report, to: CharacterId) -> Message {
         );
     let message = message
         .section("Kept, and filed again", report.refiled.iter().map(numbered))
-        .section("No longer kept, as they do not fit", report.dropped.iter().map(influence::order));
+        .section(
+            "No longer kept, as they do not fit",
+            report.dropped.iter().map(influence::order),
+        );
     pursue(message, &report.contacts, to).button("Orders", Own::Orders { page: 0 }.of(to))
 }
 

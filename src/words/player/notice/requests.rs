@@ -1,15 +1,16 @@
 //! Notices of a request, and of the storytellers' answer to it.
 
 use super::{DMS_WILL_COME, alert, plain};
-use crate::intent::{Draft, Tap};
+use crate::intent::{Draft, Guide, Intent, Own, Tap, Who};
 use crate::rules::command::{Condition, Play};
-use crate::rules::facts::Subject;
+use crate::rules::facts::{AskedSheet, Away, Subject};
 use crate::rules::model::{
-    Act, ActionId, Basic, CharacterId, CityId, Level, Named, RequestId, SphereId, System,
+    Act, ActionId, Basic, CharacterId, CityId, Level, Name, Named, RequestId, SphereId, System,
 };
 use crate::rules::rulebook::InfluenceNumbers;
 use crate::words::message::{Message, Tone};
-use crate::words::text::{count, dots, escape, quote};
+use crate::words::player::filled;
+use crate::words::text::{count, dots, quote, rich_quote};
 
 /// What a request is about, to follow a colon.
 pub fn subject(subject: &Subject) -> String {
@@ -27,13 +28,15 @@ pub fn subject(subject: &Subject) -> String {
         Subject::OffList { sphere } => format!("something off the {sphere} list"),
         Subject::Claim(name) => format!("playing {name}"),
         Subject::Creation(name) => format!("a new character, {name}"),
+        Subject::Question => "a question".into(),
         Subject::SheetChange => "a change of sheet".into(),
     }
 }
 
 pub fn asked(asked: &Subject) -> Message {
     let message = plain("Sent to the storytellers").line(format!(
-        "Your request is waiting: {}. You will be told their answer.",
+        "Your request is waiting: {}. You will be told their answer. Until then `/me` shows it, and \
+         can withdraw it.",
         subject(asked)
     ));
     match asked {
@@ -54,20 +57,39 @@ pub fn approved(asked: &Subject) -> Message {
     Message::new(Tone::Success, format!("Approved: {}", subject(asked))).line(result)
 }
 
-pub fn declined(asked: &Subject, reason: &str) -> Message {
-    Message::new(Tone::Failure, format!("Declined: {}", subject(asked)))
+pub fn declined(
+    asked: &Subject,
+    reason: &str,
+    sheet: Option<&AskedSheet>,
+    to: CharacterId,
+) -> Message {
+    let message = Message::new(Tone::Failure, format!("Declined: {}", subject(asked)))
         .line("A storyteller has said no.")
-        .line(quote(reason))
+        .line(rich_quote(reason));
+    let form = match (asked, sheet) {
+        (Subject::Creation(name), Some(sheet)) => filled::creation(name.as_str(), sheet),
+        (_, Some(sheet)) => filled::change(to, sheet),
+        (Subject::Claim(_), None) => {
+            return message.main_button("Claim a character", Guide::Claim { page: 0 });
+        }
+        (_, None) => return message,
+    };
+    message
+        .line("What you wrote is kept, so that you can mend it and ask again.")
+        .main_button("Back to the form", form)
 }
 
-pub fn narrated(action: &Subject, details: &str, text: Option<&str>) -> Message {
-    let outcome = match text {
-        Some(text) => escape(text),
-        None => "It went as you intended, with nothing more to tell.".into(),
-    };
-    plain(format!("What came of it: {}", subject(action)))
-        .line(outcome)
-        .section("You had asked", [quote(details)])
+pub fn withdrawn(asked: &Subject) -> Message {
+    plain(format!("Withdrawn: {}", subject(asked)))
+        .line("It is out of the storytellers' queue, and nothing was spent.")
+        .button("Home", Intent::Own(Who::Active, Own::HOME))
+}
+
+pub fn bought_late(place: &Name, level: u32) -> Message {
+    Message::new(Tone::Success, format!("Approved: buying {place} {level}")).line(
+        "Orders were already locked, so the level counts from after the close. Until then you \
+         act, and are Attacked, without it.",
+    )
 }
 
 pub fn offer_dropped() -> Message {
@@ -80,6 +102,7 @@ pub struct Offer<'a> {
     pub sphere: &'a Named<SphereId>,
     pub action: &'a Named<ActionId>,
     pub city: CityId,
+    pub away: Option<&'a Away>,
     pub level: u32,
     pub listed: bool,
     pub details: &'a str,
@@ -96,7 +119,12 @@ impl Offer<'_> {
         } = self;
         let price = match self.system {
             System::Allies => count(*level, "use"),
-            System::Influence => count(*level, "action"),
+            System::Influence => match self.away {
+                Some(Away { venue, rate }) => {
+                    format!("{} in {venue}", count(level * rate, "action"))
+                }
+                None => count(*level, "action"),
+            },
         };
         let adjust = match self.system {
             System::Allies => "spend more, or act secretly",
@@ -138,6 +166,7 @@ impl Offer<'_> {
         Draft {
             sphere: Some(self.sphere.id),
             city: Some(self.city),
+            venue: self.away.map(|away| away.venue.id),
             action: Some(Act::Basic(Basic::List(self.action.id))),
             details: Some(self.details.to_owned()),
             offer: Some(self.request),

@@ -3,8 +3,7 @@
 use itertools::Itertools;
 
 use super::{menus, moves};
-use crate::intent::Form;
-use crate::intent::{Ask, Draft, Pick, Questioner, Tap};
+use crate::intent::{Ask, Draft, Form, Pick, Questioner, Tap};
 use crate::rules::facts::Refused;
 use crate::rules::model::{Place, Source, System};
 use crate::rules::views::Dossier;
@@ -137,7 +136,11 @@ pub(super) fn choice(dossier: &Dossier, draft: &Draft, pick: Pick) -> Option<Cho
     let character = dossier.character();
     let next = draft.with(pick);
     let intent = if next.quick && next.lacks_details() && matches!(pick, Pick::Action(_)) {
-        Form::Details { character, draft: Box::new(next) }.into()
+        Form::Details {
+            character,
+            draft: Box::new(next),
+        }
+        .into()
     } else {
         next.open(character)
     };

@@ -1,0 +1,121 @@
+//! Rolling an action again, after its sheet has been corrected.
+
+use super::clash;
+use super::plan::Plan;
+use super::pool::Circumstances;
+use super::uses::Payment;
+use crate::rules::facts::{Change, Past, Refusal, Refused, ensure};
+use crate::rules::ledger::Ledger;
+use crate::rules::model::{Deed, Game, Kind, Outcome, Roll, Row, Source, Spend};
+use crate::rules::rulebook::AlliesNumbers;
+
+/// New dice, and what they come to. Nothing follows from them yet.
+pub struct Again {
+    pub roll: Roll,
+    pub defense: Option<Roll>,
+    pub outcome: Outcome,
+}
+
+/// A10: the pool is built anew from the sheet, with the dice that the same uses bought.
+pub fn roll(ledger: &mut Ledger, deed: &Deed, past: &Past) -> Refused<Again> {
+    let was_rolled = deed.act.is_rolled()
+        && deed
+            .outcome
+            .is_some_and(|outcome| outcome != Outcome::Blocked);
+    ensure(was_rolled, Refusal::NoRollToRepeat)?;
+    if deed.act.kind() == Kind::Attack {
+        return attack(ledger, deed, past);
+    }
+    let cost = ledger.act_level(deed.act);
+    // Its weight is its uses, less whatever paid off a Block.
+    let bought = deed.weight.saturating_sub(cost);
+    let traced = deed.traces().and_then(|entry| ledger.deeds.get(&entry));
+    let traced_weight = traced.map_or(0, |traced| traced.weight);
+    let circumstances =
+        plan_of(ledger, deed, past, cost).circumstances(ledger, bought, traced_weight);
+    let roll = ledger.roll(deed.actor, deed.sphere, circumstances);
+    Ok(Again {
+        outcome: roll.outcome(),
+        roll,
+        defense: None,
+    })
+}
+
+fn spends(changes: &[Change]) -> impl Iterator<Item = &Spend> {
+    changes.iter().filter_map(|change| match &change.after {
+        Some(Row::Spend(spend)) => Some(spend),
+        _ => None,
+    })
+}
+
+/// A4, A5: the source that paid first gives the acting level, at the level that it now has.
+fn plan_of(game: &Game, deed: &Deed, past: &Past, cost: u32) -> Plan {
+    let source = spends(&past.changes)
+        .next()
+        .map_or(Source::Combine, |spend| spend.source);
+    let purses = game.purses(deed.actor, deed.sphere);
+    let purse = purses.iter().find(|purse| purse.source == source);
+    let acting_level = purse.map_or(deed.acting_level, |purse| purse.level);
+    Plan {
+        actor: deed.actor,
+        sphere: deed.sphere,
+        act: deed.act,
+        aim: deed.aim,
+        details: String::new(),
+        secret: deed.secret,
+        cost,
+        uses: deed.uses,
+        padding: 0,
+        lead: deed.lead,
+        own_block: 0,
+        payment: Payment {
+            source,
+            acting_level,
+            draws: Vec::new(),
+        },
+    }
+}
+
+/// A21: both sides roll again, with the Defend dice and the braced uses that they had.
+fn attack(ledger: &mut Ledger, deed: &Deed, past: &Past) -> Refused<Again> {
+    let target = deed.target().ok_or(Refusal::NoRollToRepeat)?;
+    let declared = past.clash.iter().find_map(|change| match &change.before {
+        Some(Row::Attack(attack)) => Some(attack),
+        _ => None,
+    });
+    // With no defense window, the Attack was never left open and so has no record.
+    let (was_defended, defend_dice) = match declared {
+        Some(attack) => (attack.told, attack.defend_dice),
+        None => {
+            let was_told = past
+                .clash
+                .iter()
+                .any(|change| matches!(change.row(), Row::Lead(lead) if lead.holder == target));
+            (
+                was_told,
+                super::attack::standing_defend_dice(ledger, target, deed.sphere),
+            )
+        }
+    };
+    ensure(was_defended, Refusal::NoRollToRepeat)?;
+    let braced = spends(&past.clash).filter(|spend| spend.character == target);
+    let braced = braced.map(|spend| spend.uses.unsigned_abs()).sum();
+
+    let bought = deed.uses - AlliesNumbers::BASIC_COST;
+    let roll = ledger.roll(
+        deed.actor,
+        deed.sphere,
+        Circumstances::of_attack(bought, deed.secret),
+    );
+    let defense = ledger.roll(
+        target,
+        deed.sphere,
+        Circumstances::of_defense(braced, defend_dice),
+    );
+    let outcome = clash::outcome(clash::attack_wins(&roll, &defense));
+    Ok(Again {
+        roll,
+        defense: Some(defense),
+        outcome,
+    })
+}
