@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use serenity::all::{Attachment, GuildId, RoleId, UserId};
+use serenity::all::{GuildId, RoleId, UserId};
 
 use super::buttons::{ButtonId, Holder};
 use super::courier::SendError;
@@ -51,9 +51,11 @@ pub enum Incoming {
         typed: Option<Vec<String>>,
     },
     Setup(Refused<Setup>),
-    Import(Attachment),
+    File(Box<upload::Upload>),
     /// A command that is refused whoever sends it.
     Refused(Refusal),
+    /// `/chronicle news`, with its channel.
+    NewsChannel(u64),
 }
 
 impl Exchange<'_> {
@@ -153,12 +155,16 @@ impl Exchange<'_> {
             Incoming::Press { id, typed } => {
                 return self.pressed(visit, &id, typed.as_deref()).await;
             }
+            Incoming::NewsChannel(channel) => {
+                let answered = super::news::choose(self, &visit, channel).await;
+                return Ok(self.finished(&visit, answered, true).await);
+            }
             Incoming::Setup(wanted) => {
                 let answered = setup::set_up(self, &mut visit, wanted).await;
                 return Ok(self.finished(&visit, answered, true).await);
             }
-            Incoming::Import(file) => {
-                let answered = self.long_job(upload::import(self, &visit, &file)).await;
+            Incoming::File(file) => {
+                let answered = self.long_job(upload::receive(self, &visit, &file)).await;
                 return Ok(self.finished(&visit, answered, true).await);
             }
         };

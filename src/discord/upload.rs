@@ -1,18 +1,34 @@
-//! Fetching the file of an import.
+//! Fetching the file that a command comes with.
 
 use serenity::all::Attachment;
 
 use super::exchange::Exchange;
-use crate::referee::{Unanswered, Visit};
+use crate::referee::{Sent, Unanswered, Visit};
 use crate::roster::MAX_BYTES;
 use crate::words::message::Message;
 use crate::words::refusal::not_done;
 
-pub async fn import(
+/// A command's attachment, and what it is for.
+pub struct Upload {
+    pub file: Attachment,
+    /// The city that it is of, as typed.
+    pub city: Option<String>,
+    pub purpose: Purpose,
+}
+
+/// What is to be done with a file.
+pub enum Purpose {
+    Import,
+    /// Send it back with its levels up to date.
+    Update,
+}
+
+pub async fn receive(
     exchange: &Exchange<'_>,
     visit: &Visit,
-    file: &Attachment,
+    upload: &Upload,
 ) -> Result<Message, Unanswered> {
+    let file = &upload.file;
     let referee = &exchange.host.referee;
     referee.storytelling(visit).await?;
     if file.size as usize > MAX_BYTES {
@@ -22,7 +38,17 @@ pub async fn import(
         )));
     }
     match download(&exchange.host.api.web, &file.url).await {
-        Ok(bytes) => referee.import(visit, &file.filename, &bytes).await,
+        Ok(bytes) => {
+            let sent = Sent {
+                name: &file.filename,
+                bytes: &bytes,
+                city: upload.city.as_deref(),
+            };
+            match upload.purpose {
+                Purpose::Import => referee.import(visit, sent).await,
+                Purpose::Update => referee.export_grapevine(visit, sent).await,
+            }
+        }
         Err(error) => {
             tracing::warn!(
                 "an attachment could not be fetched: {}",

@@ -100,6 +100,14 @@ pub enum Own {
         rival: Option<crate::rules::model::Name>,
         page: usize,
     },
+    /// The orders that can be changed.
+    ChangeOrder {
+        page: usize,
+    },
+    /// The orders that can be kept from month to month.
+    KeepOrder {
+        page: usize,
+    },
     /// What waits for a storyteller's yes or no.
     Requests {
         page: usize,

@@ -141,6 +141,7 @@ impl Referee {
     pub async fn tidy(&self) -> Stored {
         self.forget_all().await;
         self.store.expire_panels(self.clock.time()).await?;
+        self.store.expire_uploads(self.clock.time()).await?;
         self.store.retry_harmless_timers().await?;
         self.condemn_abandoned().await
     }

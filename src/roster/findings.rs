@@ -1,6 +1,9 @@
 //! All that is noticed while a file is read, so that one round of mending is enough.
 
+use serde::{Deserialize, Serialize};
+
 use super::problem::{Problem, excerpt};
+use super::reading::LEFT_OUT_MARK;
 use crate::rules::model::{MAX_NAME, Name};
 
 /// More than anyone mends in one sitting. The rest are counted.
@@ -24,7 +27,7 @@ pub struct Remarks {
 }
 
 /// What the file names and the chronicle lacks.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Missing {
     pub spheres: Vec<Name>,
     pub cities: Vec<Name>,
@@ -76,7 +79,7 @@ impl Findings {
     }
 
     pub fn doubt(&mut self, heading: &str) {
-        if heading.chars().count() <= 3 * MAX_NAME {
+        if heading.chars().count() <= 3 * MAX_NAME && !heading.ends_with(LEFT_OUT_MARK) {
             add_once(&mut self.remarks.doubtful, heading.to_owned());
         }
     }

@@ -62,6 +62,17 @@ impl Source {
         Ok(Self::of_tables(vec![delimited::read(&text, is_heading)?]))
     }
 
+    /// The row that tells one storyteller's spreadsheet from another: most likely its headings.
+    pub fn headings(&self) -> &[String] {
+        match self {
+            Self::Tables(tables) => tables
+                .iter()
+                .find_map(Table::widest_row)
+                .map_or(&[], |row| &row.cells),
+            Self::Grapevine(_) => &[],
+        }
+    }
+
     fn of_tables(mut tables: Vec<Table>) -> Self {
         tables.retain(|table| !table.rows.is_empty());
         let is_one_of_many = tables.len() > 1;

@@ -2,10 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use crate::rules::model::{CityId, Field, Game, Measure, Name, SphereId, System, Trait, fold};
+use crate::rules::model::{
+    CityId, Field, Game, Measure, Name, Place, SphereId, System, Trait, fold,
+};
 use crate::rules::rulebook::Rulebook;
 
 impl Measure {
+    /// What a heading calls it.
     pub fn word(self, system: System) -> &'static str {
         match self {
             Self::Level if system == System::Influence => "Influence",
@@ -133,76 +136,74 @@ impl Vocabulary {
             return Ok(Column::Number(Field::Trait(found)));
         }
         let mut unknown = Unknown::Heading;
-        for (measure, place, bracketed) in self.readings(&heading) {
-            match self.place(place) {
-                Ok((sphere, city)) => {
+        for parting in self.partings(&heading) {
+            match self.place(parting.place) {
+                Ok(Place { sphere, city }) => {
+                    let measure = parting.measure;
                     return Ok(Column::Number(Field::Held {
                         sphere,
                         city,
                         measure,
                     }));
                 }
-                Err(why) if bracketed || matches!(why, Unknown::City(_)) => unknown = why,
+                Err(why) if parting.is_bracketed || matches!(why, Unknown::City(_)) => {
+                    unknown = why
+                }
                 Err(_) => {}
             }
         }
         Err(unknown)
     }
 
-    /// Each way to part a heading into a measure and a place, and whether the place was in brackets.
-    fn readings<'a>(&self, heading: &'a str) -> Vec<(Measure, &'a str, bool)> {
+    /// Each word for a measure, folded.
+    fn measure_words(&self) -> Vec<(Measure, String)> {
         let mut words: Vec<_> = Measure::of(self.system)
-            .map(|each| (each, fold(each.word(self.system))))
+            .map(|measure| (measure, fold(measure.word(self.system))))
             .collect();
         if self.system == System::Allies {
-            let others = [
-                (Measure::Level, "standard"),
-                (Measure::LevelSpent, "standard spent"),
-            ];
-            words.extend(
-                others
-                    .into_iter()
-                    .chain([(Measure::Retainer, "retainers")])
-                    .map(|(m, w)| (m, w.into())),
-            );
+            words.push((Measure::Level, "standard".into()));
+            words.push((Measure::LevelSpent, "standard spent".into()));
+            words.push((Measure::Retainer, "retainers".into()));
         }
-        let mut readings = vec![(Measure::Level, heading, false)];
-        for (measure, word) in &words {
-            for rest in [heading.strip_prefix(word), heading.strip_suffix(word)]
-                .into_iter()
-                .flatten()
-            {
-                let rest = rest.trim_matches([' ', ':', '-']);
-                let inside = rest
-                    .strip_prefix('(')
-                    .and_then(|rest| rest.strip_suffix(')'));
-                readings.push((*measure, inside.unwrap_or(rest), inside.is_some()));
+        words
+    }
+
+    /// Each way to part a heading into a measure and a place.
+    fn partings<'a>(&self, heading: &'a str) -> Vec<Parting<'a>> {
+        let mut partings = vec![Parting::new(Measure::Level, heading)];
+        for (measure, word) in self.measure_words() {
+            let rests = [heading.strip_prefix(&word), heading.strip_suffix(&word)];
+            for rest in rests.into_iter().flatten() {
+                partings.push(Parting::new(measure, rest.trim_matches([' ', ':', '-'])));
             }
         }
-        readings
+        partings
     }
 
     /// `Health`, `Health, Chicago` or `Health (Chicago)`.
-    fn place(&self, typed: &str) -> Result<(SphereId, CityId), Unknown> {
+    fn place(&self, typed: &str) -> Result<Place, Unknown> {
         if let Some(sphere) = self.sphere(typed) {
-            return Ok((sphere, self.home()));
+            let city = self.home();
+            return Ok(Place { sphere, city });
         }
-        let mut parts = typed
-            .match_indices([',', '('])
-            .filter(|_| self.system == System::Influence);
-        let (sphere, city) = parts
-            .find_map(|(at, _)| Some((self.sphere(&typed[..at])?, &typed[at + 1..])))
-            .ok_or_else(|| Unknown::Sphere(typed.trim().to_owned()))?;
-        let spellings = [fold(city), fold(city.trim_end_matches(')'))];
-        let found = self
-            .cities
-            .iter()
-            .find(|(_, name)| spellings.iter().any(|each| each == name.folded()));
-        found
-            .map(|(city, _)| (sphere, *city))
-            .ok_or_else(|| Unknown::City(spellings[1].clone()))
+        if self.system == System::Influence {
+            for (at, _) in typed.match_indices([',', '(']) {
+                let Some(sphere) = self.sphere(&typed[..at]) else {
+                    continue;
+                };
+                // The last bracket may close the heading's, or belong to the city's own name.
+                let rest = &typed[at + 1..];
+                let unbracketed = rest.trim_end_matches(')');
+                return match self.city(rest).or_else(|| self.city(unbracketed)) {
+                    Some(city) => Ok(Place { sphere, city }),
+                    None => Err(Unknown::City(fold(unbracketed))),
+                };
+            }
+        }
+        Err(Unknown::Sphere(typed.trim().to_owned()))
     }
 
+    /// What an export calls a field's column.
     pub fn heading(&self, field: Field) -> String {
         match field {
             Field::Trait(which) => which.to_string(),
@@ -245,8 +246,29 @@ impl Vocabulary {
         self.traits().map(Field::Trait).chain(held).collect()
     }
 
+    /// What a field can hold at all.
     pub fn range(&self, field: Field) -> RangeInclusive<u32> {
         field.range(self.system, &self.rulebook)
+    }
+}
+
+/// A heading, taken as a measure and the words for a place.
+struct Parting<'a> {
+    measure: Measure,
+    place: &'a str,
+    is_bracketed: bool,
+}
+
+impl<'a> Parting<'a> {
+    fn new(measure: Measure, rest: &'a str) -> Self {
+        let inside = rest
+            .strip_prefix('(')
+            .and_then(|rest| rest.strip_suffix(')'));
+        Self {
+            measure,
+            place: inside.unwrap_or(rest),
+            is_bracketed: inside.is_some(),
+        }
     }
 }
 

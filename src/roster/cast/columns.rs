@@ -16,32 +16,11 @@ const LIKENESS: f64 = 0.75;
 /// How many of a column's cells are looked at to tell what it holds.
 const CELLS_SAMPLED: usize = 200;
 /// Numbers that a Vampire sheet has, and that are nobody's Type or category.
-const NEVER_SPHERES: [&str; 24] = [
-    "total",
-    "totals",
-    "sum",
-    "count",
-    "max",
-    "cap",
-    "id",
-    "no",
-    "number",
-    "age",
-    "generation",
-    "gen",
-    "xp",
-    "experience",
-    "willpower",
-    "blood",
-    "potency",
-    "humanity",
-    "status",
-    "physical",
-    "social",
-    "mental",
-    "actions",
-    "left",
-];
+const NEVER_SPHERES: &str = "total totals sum count max cap id no number age generation gen xp \
+    experience willpower blood potency humanity status physical social mental actions left \
+    strength dexterity stamina intelligence wits composure athletics brawl drive firearms larceny \
+    stealth survival weaponry empathy expression intimidation subterfuge crafts investigation \
+    resources herd haven contacts conscience courage";
 
 /// A column that is read.
 pub struct Settled {
@@ -196,7 +175,7 @@ fn holds_levels(block: &Block, column: usize, vocabulary: &Vocabulary) -> bool {
 fn may_be_sphere(heading: &str) -> bool {
     let words = cell::words(heading);
     let is_plain = |word: &String| {
-        word.chars().all(char::is_alphabetic) && !NEVER_SPHERES.contains(&word.as_str())
+        word.chars().all(char::is_alphabetic) && NEVER_SPHERES.split(' ').all(|never| never != word)
     };
     (1..=3).contains(&words.len()) && words.iter().all(is_plain)
 }

@@ -172,7 +172,7 @@ impl<'a> Glossary<'a> {
     pub fn is_only_of_rosters(&self, heading: &str) -> bool {
         match self.meaning(heading) {
             Ok(Meaning::Name) => !is_bare_name(heading),
-            Ok(Meaning::Player | Meaning::Standing | Meaning::Is(_) | Meaning::Number(_)) => true,
+            Ok(Meaning::Player | Meaning::Standing | Meaning::Number(_)) => true,
             _ => false,
         }
     }

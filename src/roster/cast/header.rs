@@ -8,6 +8,8 @@ use crate::roster::table::{Row, Table};
 
 /// How far from the left a later row of headings is looked for.
 const COLUMNS_SEARCHED: usize = 4;
+/// How many times a table may give its headings again.
+const MAX_BLOCKS: usize = 200;
 
 /// A row of headings, and the rows under it as far as the next.
 pub struct Block<'a> {
@@ -37,17 +39,17 @@ pub fn blocks<'a>(table: &'a Table, glossary: &Glossary) -> Vec<Block<'a>> {
     let Some(first) = first_heading_row(table, glossary) else {
         return Vec::new();
     };
+    let may_be_headings = |at: &usize| {
+        let row = &table.rows[*at];
+        let mut cells = row.cells.iter().take(COLUMNS_SEARCHED);
+        cells.any(|cell| heads_names(cell)) && is_all_words(row)
+    };
     let mut starts = vec![first];
-    for at in first + 1..table.rows.len() {
-        let row = &table.rows[at];
-        if row
-            .cells
-            .iter()
-            .take(COLUMNS_SEARCHED)
-            .any(|cell| heads_names(cell))
-            && is_all_words(row)
-            && Block::at(table, at, table.rows.len(), glossary).known() > 0
-        {
+    for at in (first + 1..table.rows.len())
+        .filter(may_be_headings)
+        .take(MAX_BLOCKS)
+    {
+        if Block::at(table, at, table.rows.len(), glossary).known() > 0 {
             starts.push(at);
         }
     }

@@ -66,7 +66,7 @@ impl Roster {
 }
 
 /// Whether a field is dots or a level, and not a Trait or a count.
-fn is_level(field: Field) -> bool {
+pub fn is_level(field: Field) -> bool {
     matches!(field, Field::Held { measure, .. } if !measure.comes_from_play())
 }
 

@@ -1,11 +1,12 @@
 //! Making a move by tapping: a draft's next question, or its summary.
 
+mod menus;
 mod moves;
 mod question;
 mod summary;
 
 use itertools::Itertools;
-pub use question::places;
+pub use menus::places;
 pub use summary::changed;
 
 use super::home::page_of;
@@ -16,6 +17,10 @@ use crate::words::message::Message;
 
 /// The screen that a draft has reached.
 pub fn screen(dossier: &Dossier, draft: &Draft) -> Refused<Message> {
+    dossier.without(draft.replaces, |dossier| next_step(dossier, draft))
+}
+
+fn next_step(dossier: &Dossier, draft: &Draft) -> Refused<Message> {
     let questioner = Questioner::new(dossier, draft);
     questioner.check_open()?;
     let draft = questioner.draft();
@@ -24,6 +29,12 @@ pub fn screen(dossier: &Dossier, draft: &Draft) -> Refused<Message> {
     let mut message = page_of(dossier, title(dossier, draft));
     if let Some(tap) = draft.tap {
         message = message.line(moves::blurb(tap, system, dossier.public.rulebook()));
+    }
+    if let Some(old) = draft.replaces {
+        message = message.line(format!(
+            "This takes the place of order {}, once you confirm it.",
+            old.number
+        ));
     }
     message = match draft.question(system) {
         Some(ask) => question::question(message, dossier, &questioner, ask)?,

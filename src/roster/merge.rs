@@ -1,0 +1,380 @@
+//! Importing again: what the file has changed since it was last imported, and what play has.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Layout, LevelChange, Roster};
+use crate::rules::facts::Change;
+use crate::rules::model::{
+    Arrival, Character, CharacterId, Field, Game, Imported, Measure, Name, Origin, Row, Said,
+    Sheet, Standing, fold,
+};
+
+/// Some of the cast, as a file had them.
+pub type Cast = HashMap<CharacterId, Said>;
+
+/// What is known of earlier files, beside the game's own records of them.
+#[derive(Default)]
+pub struct Earlier {
+    /// What the journal shows of imports that were made before they were remembered.
+    pub unrecorded: Cast,
+    /// The roster as it was last exported, unless that has come back since.
+    pub exported: Option<Cast>,
+}
+
+/// One cell of a character's row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Cell {
+    Standing,
+    Number(Field),
+}
+
+/// What a cell holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CellValue {
+    Standing(Standing),
+    /// `None` is unrecorded.
+    Number(Option<u32>),
+}
+
+/// Whose value holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Winner {
+    Play,
+    File,
+}
+
+/// What the storyteller has said of the values on which the file and play differ.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Preferences {
+    /// For all of them. `None` leaves each to its default.
+    pub all: Option<Winner>,
+    /// Those that go the other way.
+    pub exceptions: BTreeSet<(CharacterId, Cell)>,
+}
+
+/// Why a value is not simply taken from the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Why {
+    /// The file and play have both changed it.
+    BothChanged,
+    /// Play has changed it, and there is no earlier file to compare with.
+    NoRecord,
+    /// Play has changed it since the export that is now coming back.
+    SinceExport,
+    /// Only play has changed it.
+    PlayChanged,
+}
+
+/// A value on which the file and play differ.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clash {
+    pub character: CharacterId,
+    pub cell: Cell,
+    pub file: CellValue,
+    pub play: CellValue,
+    pub why: Why,
+    pub winner: Winner,
+}
+
+/// A roster, set against the chronicle.
+pub struct Merged {
+    pub origin: Origin,
+    pub arrivals: Vec<Arrival>,
+    /// The most pressing first.
+    pub clashes: Vec<Clash>,
+}
+
+/// What a character's row is compared with.
+enum Baseline<'a> {
+    /// What the file said before. Only what it has changed since is applied.
+    Imported(&'a Said),
+    /// What went out in the export that is coming back, if that is known. The file does what it says.
+    Exported(Option<&'a Said>),
+    Nothing,
+}
+
+/// Works out what importing a roster is to change.
+pub fn merge(roster: Roster, game: &Game, earlier: &Earlier, preferences: &Preferences) -> Merged {
+    let origin = origin_of(&roster);
+    let characters = identify(&roster.sheets, game, earlier);
+    let mut merged = Merged {
+        origin,
+        arrivals: Vec::new(),
+        clashes: Vec::new(),
+    };
+    for mut sheet in roster.sheets {
+        let character = characters.get(&fold(&sheet.name)).copied();
+        let recorded = character.and_then(|id| game.imports.get(&(id, origin)));
+        let blank = || Said::blank(Name::new(&sheet.name));
+        let said = recorded
+            .map_or_else(blank, |record| record.said.clone())
+            .and(&sheet);
+        if let Some(id) = character {
+            let baseline = baseline(id, origin, game, earlier);
+            for mut clash in clashes(&sheet, game.character(id), game, &baseline) {
+                clash.winner = preferences.winner(&clash);
+                if clash.winner == Winner::Play {
+                    leave_out(&mut sheet, clash.cell);
+                }
+                merged.clashes.push(clash);
+            }
+        }
+        merged.arrivals.push(Arrival {
+            character,
+            sheet,
+            said,
+        });
+    }
+    merged.clashes.sort_by_key(|clash| clash.why);
+    merged
+}
+
+/// An export gives everyone a standing, which tells it from the template that has its headings.
+fn origin_of(roster: &Roster) -> Origin {
+    let with_standing = roster
+        .sheets
+        .iter()
+        .filter(|sheet| sheet.standing.is_some());
+    match roster.layout {
+        Layout::Grapevine => Origin::Grapevine,
+        Layout::Exported if 2 * with_standing.count() >= roster.sheets.len() => Origin::Export,
+        _ => Origin::Spreadsheet,
+    }
+}
+
+/// Each character by the folded name that a file may have for them. One who was renamed in play is
+/// still known by the old name, unless the file has the new one too.
+fn identify(sheets: &[Sheet], game: &Game, earlier: &Earlier) -> HashMap<String, CharacterId> {
+    let in_file: HashSet<String> = sheets.iter().map(|sheet| fold(&sheet.name)).collect();
+    let mut characters = HashMap::new();
+    for character in game.characters.all() {
+        let mut names = names_of(character, game, earlier).into_iter();
+        let Some(name) = names.find(|name| in_file.contains(name.folded())) else {
+            continue;
+        };
+        // Someone who bears the name now comes before someone who once did.
+        if name.is_same(&character.name) || !characters.contains_key(name.folded()) {
+            characters.insert(name.folded().to_owned(), character.id);
+        }
+    }
+    characters
+}
+
+/// A character's name, and then those that files have had for them.
+pub fn names_of<'a>(
+    character: &'a Character,
+    game: &'a Game,
+    earlier: &'a Earlier,
+) -> Vec<&'a Name> {
+    let recorded = game.imports_of(character.id).map(|record| &record.said);
+    let exported = earlier
+        .exported
+        .as_ref()
+        .and_then(|cast| cast.get(&character.id));
+    let said = recorded
+        .chain(exported)
+        .chain(earlier.unrecorded.get(&character.id));
+    let mut names = vec![&character.name];
+    names.extend(said.map(|said| &said.name));
+    names
+}
+
+fn baseline<'a>(
+    id: CharacterId,
+    origin: Origin,
+    game: &'a Game,
+    earlier: &'a Earlier,
+) -> Baseline<'a> {
+    let recorded = game.imports.get(&(id, origin));
+    if origin == Origin::Export {
+        // An export that has come back once is from then on a file like any other.
+        return match (&earlier.exported, recorded) {
+            (None, Some(record)) => Baseline::Imported(&record.said),
+            (exported, _) => Baseline::Exported(exported.as_ref().and_then(|cast| cast.get(&id))),
+        };
+    }
+    let is_outside = |record: &&Imported| record.origin != Origin::Export;
+    let nearest = recorded.or_else(|| game.imports_of(id).find(is_outside));
+    match nearest
+        .map(|record| &record.said)
+        .or(earlier.unrecorded.get(&id))
+    {
+        Some(said) => Baseline::Imported(said),
+        None => Baseline::Nothing,
+    }
+}
+
+/// The cells of a row that would overwrite something that play has changed.
+fn clashes(sheet: &Sheet, character: &Character, game: &Game, baseline: &Baseline) -> Vec<Clash> {
+    let mut cells = Vec::new();
+    // A file never takes a character from their player, so that is no choice to offer.
+    let would_unseat = |standing| {
+        character.player.is_some() && matches!(standing, Standing::Npc | Standing::Hidden)
+    };
+    if let Some(standing) = sheet.standing.filter(|standing| !would_unseat(*standing)) {
+        let values = [standing, character.standing].map(CellValue::Standing);
+        cells.push((Cell::Standing, values));
+    }
+    for &(field, value) in &sheet.values {
+        // Uses spent have a rule of their own: no file gives them back.
+        if !field.measure().is_some_and(Measure::is_spent) {
+            let values = [value, game.value(character.id, field)];
+            cells.push((
+                Cell::Number(field),
+                values.map(|value| CellValue::Number(field.or_blank(value))),
+            ));
+        }
+    }
+
+    let blank = Said::blank(character.name.clone());
+    let mut clashes = Vec::new();
+    for (cell, [file, play]) in cells {
+        let why = match *baseline {
+            _ if file == play => continue,
+            Baseline::Imported(said) if cell.of(said) == play => continue,
+            Baseline::Imported(said) if cell.of(said) == file => Why::PlayChanged,
+            Baseline::Imported(_) => Why::BothChanged,
+            Baseline::Exported(Some(said)) if cell.of(said) != play => Why::SinceExport,
+            Baseline::Nothing if cell.of(&blank) != play => Why::NoRecord,
+            Baseline::Exported(_) | Baseline::Nothing => continue,
+        };
+        clashes.push(Clash {
+            character: character.id,
+            cell,
+            file,
+            play,
+            why,
+            winner: default_winner(why, play),
+        });
+    }
+    clashes
+}
+
+/// Where it is not known that the file is stale, it holds; but it unhides and revives nobody.
+fn default_winner(why: Why, play: CellValue) -> Winner {
+    let is_out_of_sight = matches!(
+        play,
+        CellValue::Standing(Standing::Hidden | Standing::Retired)
+    );
+    match why {
+        Why::BothChanged | Why::PlayChanged => Winner::Play,
+        Why::NoRecord | Why::SinceExport if is_out_of_sight => Winner::Play,
+        Why::NoRecord | Why::SinceExport => Winner::File,
+    }
+}
+
+fn leave_out(sheet: &mut Sheet, cell: Cell) {
+    match cell {
+        Cell::Standing => sheet.standing = None,
+        Cell::Number(field) => sheet.values.retain(|(own, _)| *own != field),
+    }
+}
+
+impl Cell {
+    fn of(self, said: &Said) -> CellValue {
+        match self {
+            Self::Standing => CellValue::Standing(said.standing),
+            Self::Number(field) => CellValue::Number(said.value(field)),
+        }
+    }
+}
+
+impl Preferences {
+    fn winner(&self, clash: &Clash) -> Winner {
+        let usual = self.all.unwrap_or(clash.winner);
+        if !self.exceptions.contains(&(clash.character, clash.cell)) {
+            return usual;
+        }
+        match usual {
+            Winner::Play => Winner::File,
+            Winner::File => Winner::Play,
+        }
+    }
+
+    /// The same, with one value going the other way.
+    pub fn switching(&self, clash: &Clash) -> Self {
+        let mut switched = self.clone();
+        let cell = (clash.character, clash.cell);
+        if !switched.exceptions.remove(&cell) {
+            switched.exceptions.insert(cell);
+        }
+        switched
+    }
+}
+
+/// Adds what one import's entry in the journal shows of its file.
+pub fn recall_import(cast: &mut Cast, changes: &[Change], game: &Game) {
+    for change in changes {
+        let Some(character) = change
+            .row()
+            .characters()
+            .first()
+            .and_then(|id| game.characters.get(id))
+        else {
+            continue;
+        };
+        let said = cast
+            .entry(character.id)
+            .or_insert_with(|| Said::blank(character.name.clone()));
+        let stays = change.after.is_some();
+        match change.row() {
+            Row::Character(then) => {
+                said.name = then.name.clone();
+                said.standing = then.standing;
+            }
+            Row::Score(score) => said.set(Field::Trait(score.name), stays.then_some(score.value)),
+            Row::Holding(held) => {
+                let field = Field::Held {
+                    sphere: held.sphere,
+                    city: held.city,
+                    measure: held.measure,
+                };
+                said.set(field, stays.then_some(held.value));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// What the last import said of a character. An export that came back does not count where
+/// Grapevine keeps the sheets, since Grapevine has not heard of it.
+pub fn last_said<'a>(id: CharacterId, game: &'a Game, earlier: &'a Earlier) -> Option<&'a Said> {
+    let is_in_grapevine = game.imports.get(&(id, Origin::Grapevine)).is_some();
+    let counts = |record: &&Imported| !is_in_grapevine || record.origin != Origin::Export;
+    let newest = game
+        .imports_of(id)
+        .filter(counts)
+        .max_by_key(|record| record.entry);
+    newest
+        .map(|record| &record.said)
+        .or(earlier.unrecorded.get(&id))
+}
+
+/// The levels that differ from what the last import said, in order of name.
+pub fn level_changes(game: &Game, earlier: &Earlier) -> Vec<LevelChange> {
+    let mut changes = Vec::new();
+    for character in game.characters.all() {
+        let blank = Said::blank(character.name.clone());
+        let before = last_said(character.id, game, earlier).unwrap_or(&blank);
+        let now = blank.clone().and(&game.sheet(character.id));
+        let fields = before
+            .values
+            .iter()
+            .chain(&now.values)
+            .map(|(field, _)| *field);
+        for field in fields.collect::<BTreeSet<_>>() {
+            if super::cast::is_level(field) && before.value(field) != now.value(field) {
+                changes.push(LevelChange {
+                    character: character.name.as_str().to_owned(),
+                    field,
+                    before: before.value(field).unwrap_or(0),
+                    now: now.value(field).unwrap_or(0),
+                });
+            }
+        }
+    }
+    changes.sort_by_cached_key(|change| fold(&change.character));
+    changes
+}

@@ -1,0 +1,76 @@
+//! G7: a file changes sheets, and is remembered so that the next one need not undo play.
+
+use std::collections::HashSet;
+
+use super::{cast, setup, spheres};
+use crate::rules::facts::{Refusal, Refused, ensure};
+use crate::rules::ledger::Ledger;
+use crate::rules::limits;
+use crate::rules::model::{Arrival, Imported, Kind, Name, Origin, Standing, System, Trait};
+
+/// What a Type that a file brought is attacked and defended with, until a storyteller says.
+pub const SKILL_OF_NEW_TYPES: Trait = Trait::Persuasion;
+
+/// Adds the new characters, updates the known ones, and remembers what was said of each.
+pub(super) fn cast(ledger: &mut Ledger, origin: Origin, arrivals: &[Arrival]) -> Refused {
+    let names = ledger
+        .characters
+        .all()
+        .map(|character| character.name.folded().to_owned());
+    let mut taken: HashSet<String> = names.collect();
+    for arrival in arrivals {
+        let character = match arrival.character {
+            Some(character) => {
+                ledger.check_character(character)?;
+                character
+            }
+            None => {
+                let name = limits::name(&arrival.sheet.name)?;
+                ensure(
+                    taken.insert(name.folded().to_owned()),
+                    Refusal::NameTaken(name.clone()),
+                )?;
+                cast::admit(
+                    ledger,
+                    name,
+                    arrival.sheet.standing.unwrap_or(Standing::Played),
+                )?
+            }
+        };
+        cast::update(ledger, character, &arrival.sheet)?;
+
+        let known = ledger.imports.get(&(character, origin));
+        if known.is_none_or(|known| known.said != arrival.said) {
+            ledger.put(Imported {
+                character,
+                origin,
+                entry: ledger.entry(),
+                said: arrival.said.clone(),
+            });
+        }
+    }
+    ledger.kind = Kind::Import;
+    Ok(())
+}
+
+/// A new city is put on the home city's continent.
+pub(super) fn add_places(ledger: &mut Ledger, spheres: &[Name], cities: &[Name]) -> Refused {
+    let skills = match ledger.system() {
+        System::Allies => vec![SKILL_OF_NEW_TYPES],
+        System::Influence => Vec::new(),
+    };
+    for sphere in spheres {
+        spheres::add(ledger, sphere.as_str(), skills.clone())?;
+    }
+    let continent = ledger.city(ledger.settings().home).continent.clone();
+    for city in cities {
+        ensure(
+            ledger.system() == System::Influence,
+            Refusal::OtherDesk(ledger.system()),
+        )?;
+        let is_new = ledger.cities.all().all(|known| !known.name.is_same(city));
+        ensure(is_new, Refusal::NameTaken(city.clone()))?;
+        setup::city(ledger, city.as_str(), &continent)?;
+    }
+    Ok(())
+}
