@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use sqlx::query::Query;
 use sqlx::sqlite::SqliteArguments;
 use sqlx::{AssertSqlSafe, Sqlite, SqliteConnection};
+use tokio_util::sync::CancellationToken;
 
 use super::packed::pack;
 use super::{ChronicleId, Store, Stored, json};
@@ -19,7 +20,10 @@ pub struct Commit<'a> {
     pub account: &'a Account,
     /// The interaction or the button that made it. No two entries have the same one.
     pub cause: Option<&'a str>,
-    pub undoes: Option<EntryId>,
+    /// Cancelled once its sender has been told that it failed. It is then not written.
+    pub expired: Option<&'a CancellationToken>,
+    /// The entry that it undoes, and then any chain that stood on that.
+    pub undoes: &'a [EntryId],
     pub notices: &'a [Kept<'a>],
     /// For the log.
     pub posts: &'a [Post],
@@ -73,14 +77,16 @@ impl Batch {
 }
 
 impl Store {
-    /// Returns `false`, having written nothing, if an entry already has this cause.
+    /// Returns `false`, having written nothing, if it has expired or an entry has its cause.
     pub async fn commit(&self, id: ChronicleId, commit: Commit<'_>) -> Stored<bool> {
         let number = commit.ruling.game.newest;
         let mut batch = Batch::new(id, number)?;
         add_entry(&mut batch, &commit)?;
         add_indexes(&mut batch, commit.ruling)?;
         add_mail(&mut batch, &commit)?;
-        for write in self.shapes.writes(&commit.ruling.changes)? {
+        let mut writes = self.shapes.writes(&commit.ruling.off_record)?;
+        writes.extend(self.shapes.writes(&commit.ruling.changes)?);
+        for write in writes {
             let rows = batch.value(write.rows)?;
             batch.push(&write.sql.replace("$2", &rows));
         }
@@ -95,8 +101,13 @@ impl Store {
             }
             return Err(error.into());
         }
-        if let Some(undone) = commit.undoes {
+        super::story::add_talk(&mut writing, id, commit.ruling).await?;
+        for &undone in commit.undoes {
             take_back(&mut writing, id, undone, number).await?;
+        }
+        // Looked at last, since the wait for the database is where the time goes.
+        if commit.expired.is_some_and(CancellationToken::is_cancelled) {
+            return Ok(false);
         }
         writing.commit().await?;
         Ok(true)
@@ -111,7 +122,7 @@ fn add_entry(batch: &mut Batch, commit: &Commit) -> Stored {
         batch.value(ruling.kind.to_string())?,
         batch.value(ruling.sphere.map(|sphere| sphere.0))?,
         batch.value(commit.cause)?,
-        batch.value(commit.undoes.map(|entry| entry.0))?,
+        batch.value(commit.undoes.first().map(|entry| entry.0))?,
         batch.value(json(&commit.account.headline)?)?,
         batch.value(pack(&(commit.account, &ruling.changes))?)?,
     ];
@@ -211,12 +222,12 @@ async fn take_back(
 ) -> Stored {
     let sql = "
         UPDATE entries SET undone_by = $3 WHERE chronicle = $1 AND number = $2;
-        UPDATE notices SET state = 'Withdrawn' WHERE chronicle = $1 AND entry = $2 AND state = 'Unread';
+        UPDATE notices SET state = 'Withdrawn' WHERE chronicle = $1 AND entry = $2 AND state = 'Unread'
+            AND NOT glimpsed;
         DELETE FROM outbox WHERE chronicle = $1 AND entry = $2 AND person IS NOT NULL;
-        UPDATE entries SET undone_by = NULL WHERE chronicle = $1
-            AND number = (SELECT undoes FROM entries WHERE chronicle = $1 AND number = $2);
         UPDATE notices SET state = 'Unread' WHERE chronicle = $1 AND state = 'Withdrawn'
-            AND entry = (SELECT undoes FROM entries WHERE chronicle = $1 AND number = $2)";
+            AND entry IN (SELECT number FROM entries WHERE chronicle = $1 AND undone_by = $2);
+        UPDATE entries SET undone_by = NULL WHERE chronicle = $1 AND undone_by = $2";
     sqlx::query(sql)
         .bind(id)
         .bind(undone.0)

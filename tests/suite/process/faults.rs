@@ -155,6 +155,21 @@ async fn a_database_locked_for_four_seconds_delays_the_answer_and_charges_once()
 }
 
 #[tokio::test]
+async fn a_slow_command_whose_deferral_comes_too_late_is_not_carried_out() {
+    let (venue, weather) = Weather::venue().await;
+    let bot = venue.start().await;
+    venue.play(ALLIES).await;
+    venue.drain().await;
+    let mut other = connect(&venue.database).await;
+    let lock = other.begin_with("BEGIN IMMEDIATE").await.unwrap();
+    weather.forecast(DEFERRAL, [Fault::Refuse(404, 10062)]);
+    assert!(venue.discord.send(&venue.prepare(GROW)).await.is_err());
+    bot.wait_for_log("Expired").await;
+    lock.rollback().await.unwrap();
+    assert!(venue.say(GROW).await.text.contains("7 of 8 left"));
+}
+
+#[tokio::test]
 async fn a_database_that_stays_locked_charges_nothing_and_says_so() {
     let (venue, _bot) = Venue::playing(ALLIES).await;
     venue.drain().await;
