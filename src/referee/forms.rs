@@ -8,9 +8,10 @@ use crate::intent::{Draft, Intent};
 use crate::rules::command::{Command, Personal, Play};
 use crate::rules::facts::{Refusal, Refused, ensure};
 use crate::rules::limits::{self, DETAILS};
-use crate::rules::model::Sheet;
+use crate::rules::model::{Sheet, nearest};
 use crate::rules::views::Public;
 use crate::words::message::Message;
+use crate::words::player::builder;
 use crate::words::player::forms::{self, Questions};
 
 impl Referee {
@@ -45,10 +46,35 @@ impl Referee {
         match answered {
             Err(Unanswered::Refused(why)) => {
                 super::answer::note_refusal(&why);
-                Ok(forms::refused(form, &why, typed, game.rulebook()))
+                let refused = forms::refused(form, &why, typed, game.rulebook());
+                if matches!(
+                    (form, &why),
+                    (Form::Create { .. }, Refusal::Unreadable { .. })
+                ) {
+                    let public = Public::of(&game, visit.caller, self.clock.time());
+                    return Ok(builder::vocabulary(refused, &public));
+                }
+                Ok(refused)
             }
             other => other,
         }
+    }
+}
+
+/// In the box for what a character holds, a near miss is a sphere and never a Skill.
+fn nearest_sphere(why: Refusal, public: &Public) -> Refusal {
+    match why {
+        Refusal::Unreadable { typed, .. } if !typed.as_str().contains('(') => {
+            let heading = typed
+                .as_str()
+                .trim_end_matches(|c: char| !c.is_alphabetic());
+            let spheres = public.spheres().into_iter().map(|sphere| &sphere.name);
+            Refusal::Unreadable {
+                nearest: nearest(heading, spheres),
+                typed,
+            }
+        }
+        other => other,
     }
 }
 
@@ -63,7 +89,8 @@ fn meaning(form: &Form, typed: &[String], lookup: &Lookup) -> Refused<Intent> {
             for input in 1..last {
                 values.extend(lookup.values(text(input), BoxOf::Fields)?);
             }
-            values.extend(lookup.values(text(last), BoxOf::Holdings)?);
+            let held = lookup.values(text(last), BoxOf::Holdings);
+            values.extend(held.map_err(|why| nearest_sphere(why, &lookup.public))?);
             let sheet = Sheet {
                 name: unquoted(text(0)).to_owned(),
                 values,

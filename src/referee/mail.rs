@@ -88,6 +88,9 @@ impl Referee {
         Ok(match &letter.content {
             Content::Notice(to, notice) => {
                 let game = self.glance(Some(letter.chronicle)).await?;
+                if self.is_turned_down(&game, *to, notice).await? {
+                    return Ok(Vec::new());
+                }
                 let message = worded(notice, *to, &game, letter.entry);
                 self.for_reader(letter.chronicle, &game, *to, message)
                     .await?

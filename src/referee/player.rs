@@ -1,5 +1,6 @@
 //! The screens of one character's affairs, for their player or for a storyteller.
 
+use super::home::REMEMBERED;
 use super::{Answered, Referee, Visit};
 use crate::intent::{Own, Who};
 use crate::rules::facts::{Mail, Refusal};
@@ -10,10 +11,10 @@ use crate::store::{ChronicleId, Stored};
 use crate::words::help;
 use crate::words::message::Message;
 use crate::words::player::inbox::{self, Bookmark, Letter};
-use crate::words::player::{home, lists, odds, tap};
+use crate::words::player::{lists, news, odds, standing, tap, waiting};
 
 /// A character's inbox and, if the visitor is their player or has none, the visitor's own.
-fn inbox_of(
+pub(super) fn inbox_of(
     chronicle: ChronicleId,
     game: &Game,
     visit: &Visit,
@@ -38,6 +39,10 @@ fn need_of(screen: &Own, character: CharacterId, system: System) -> Option<Need>
                 System::Influence => Need::NewestContacts(character, most),
             })
         }
+        Own::Known { .. } => Some(match system {
+            System::Allies => Need::NewestLeads(character, REMEMBERED),
+            System::Influence => Need::NewestContacts(character, REMEMBERED),
+        }),
         Own::Tap(draft) => draft.need(character, system),
         _ => None,
     }
@@ -59,13 +64,36 @@ impl Referee {
             .await?;
         let dossier = Dossier::of(&game, visit.caller, character, self.clock.time())?;
         let inbox = inbox_of(id, &game, visit, Some(character));
+        // `/me` notes its own, once it has read the news.
+        if news::shows_notices(screen) && !matches!(screen, Own::Home { .. }) {
+            self.note_shown(inbox, |notice| news::shows(screen, &dossier, notice))
+                .await?;
+        }
         Ok(match screen {
-            Own::Home { page } => home::home(&dossier, *page, self.store.unread(inbox).await?),
+            Own::Home { page } => self.home(&dossier, inbox, *page).await?,
+            Own::Known { rival, page } => {
+                self.known(&dossier, inbox, rival.as_ref(), *page).await?
+            }
+            Own::Requests { page } => {
+                let mut requests = dossier.requests();
+                if inbox.person.is_some() {
+                    requests.extend(dossier.public.requests());
+                }
+                waiting::screen(&requests, Who::Id(character), *page).about(&dossier.name())
+            }
+            Own::ChangeOrder { page } => standing::change(&dossier, *page),
+            Own::KeepOrder { page } => standing::keep(&dossier, *page),
             Own::Sheet { page } => lists::sheet(&dossier, *page),
             Own::Leads { page } => lists::trails(&dossier, *page),
             Own::Tap(draft) => tap::screen(&dossier, draft)?,
-            &Own::Inbox { skip, part } => {
-                let page = self.inbox(&game, inbox, Bookmark { skip, part }).await?;
+            &Own::Inbox {
+                skip,
+                part,
+                ref trail,
+            } => {
+                let page = self
+                    .inbox(&game, inbox, Bookmark { skip, part }, trail, Some(&dossier))
+                    .await?;
                 page.about(&dossier.name())
                     .button("Home", Own::HOME.of(character))
             }
@@ -89,9 +117,10 @@ impl Referee {
                     ..inbox
                 };
                 let newest = self
-                    .inbox(&game, looking_in, Bookmark { skip: 0, part: 0 })
+                    .inbox(&game, looking_in, Bookmark::default(), &[], None)
                     .await?;
-                home::home(&dossier, 0, self.store.unread(inbox).await?)
+                self.home(&dossier, looking_in, 0)
+                    .await?
                     .section("Newest in their inbox", [newest.body])
             }
         })
@@ -107,8 +136,17 @@ impl Referee {
     ) -> Stored<Option<Message>> {
         let inbox = inbox_of(id, game, visit, None);
         Ok(match *screen {
-            Own::Inbox { skip, part } => {
-                Some(self.inbox(game, inbox, Bookmark { skip, part }).await?)
+            Own::Inbox {
+                skip,
+                part,
+                ref trail,
+            } => Some(
+                self.inbox(game, inbox, Bookmark { skip, part }, trail, None)
+                    .await?,
+            ),
+            Own::Requests { page } => {
+                let requests = Public::of(game, visit.caller, self.clock.time()).requests();
+                Some(waiting::screen(&requests, Who::Active, page))
             }
             Own::Home { .. } => {
                 let unread = self.store.unread(inbox).await?;
@@ -120,7 +158,14 @@ impl Referee {
     }
 
     /// Only its own reader's look marks a message as read.
-    async fn inbox(&self, game: &Game, inbox: Inbox, from: Bookmark) -> Stored<Message> {
+    async fn inbox(
+        &self,
+        game: &Game,
+        inbox: Inbox,
+        from: Bookmark,
+        trail: &[(u32, usize)],
+        dossier: Option<&Dossier<'_>>,
+    ) -> Stored<Message> {
         let filed = self
             .store
             .notices(inbox, from.skip, inbox::SHOWN as u32 + 1)
@@ -129,19 +174,25 @@ impl Referee {
             .iter()
             .map(|filed| Letter {
                 at: filed.at,
+                entry: filed.entry,
                 unread: filed.unread,
                 undone: filed.undone,
+                overtaken: dossier
+                    .is_some_and(|dossier| inbox::is_overtaken(&filed.notice, dossier)),
                 notice: &filed.notice,
                 to: filed.to,
             })
             .collect();
         let is_open = |character, offer| game.open_offer(character, offer).is_ok();
-        let (page, shown) = inbox::page(&letters, inbox.character.into(), from, is_open);
+        let (page, shown) = inbox::page(&letters, inbox.character.into(), from, trail, is_open);
 
-        let unread = filed[..shown].iter().filter(|filed| filed.unread);
-        let unread: Vec<_> = unread.map(|filed| filed.row).collect();
-        if inbox.person.is_some() && !unread.is_empty() {
-            self.store.mark_read(&unread).await?;
+        if inbox.person.is_some() && !filed.is_empty() {
+            let read: Vec<_> = filed[..shown].iter().map(|filed| filed.row).collect();
+            self.store.mark_read(&read).await?;
+            // A letter that is longer than a page has been seen, if not finished.
+            if shown == 0 {
+                self.store.mark_glimpsed(&[filed[0].row]).await?;
+            }
         }
         Ok(page)
     }

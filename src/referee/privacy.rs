@@ -7,8 +7,8 @@ use super::{Answered, Referee, Unanswered, Visit, lock};
 use crate::intent::Privacy;
 use crate::roster::Vocabulary;
 use crate::rules::command::{Command, Personal};
-use crate::rules::facts::Notice;
-use crate::rules::model::{Caller, CharacterId, Game};
+use crate::rules::facts::{Mail, Notice};
+use crate::rules::model::{Caller, CharacterId, Game, System};
 use crate::rules::views::Dossier;
 use crate::store::inbox::Inbox;
 use crate::store::people::Person;
@@ -22,7 +22,11 @@ impl Referee {
     pub(super) async fn privacy(&self, visit: &Visit, wish: Privacy) -> Answered<Message> {
         let person = &visit.person;
         Ok(match wish {
-            Privacy::Explain => privacy::explain(person.mail, person.dm_closed),
+            Privacy::Explain => self.explain_privacy(visit, person.mail).await?,
+            Privacy::Reminders(wanted) => {
+                self.store.set_reminders(person.id, wanted).await?;
+                self.explain_privacy(visit, person.mail).await?
+            }
             Privacy::AskToErase => privacy::ask_to_erase(),
             Privacy::Copy => {
                 let copy = format!("{:#}\n", self.copy_of(person).await?);
@@ -31,13 +35,24 @@ impl Referee {
             Privacy::Mail(mail) => {
                 self.store.set_mail(person.id, mail).await?;
                 lock(&self.people).remove(&person.account);
-                privacy::explain(mail, person.dm_closed)
+                self.explain_privacy(visit, mail).await?
             }
             Privacy::Erase => {
                 self.erase(visit).await?;
                 notice(&Notice::Erased, person.id.into())
             }
         })
+    }
+
+    async fn explain_privacy(&self, visit: &Visit, mail: Mail) -> Stored<Message> {
+        let game = self.glance(visit.chronicle).await?;
+        let has_uses = !game.is_set_up() || game.system() == System::Allies;
+        let reminders = self.store.wants_reminders(visit.person.id).await?;
+        Ok(privacy::explain(
+            mail,
+            visit.person.dm_closed,
+            has_uses.then_some(reminders),
+        ))
     }
 
     /// Unlinks the visitor in every chronicle, and then forgets who they are.
@@ -78,8 +93,18 @@ impl Referee {
                 person: Some(person.id),
             };
             let messages = self.copy_of_inbox(inbox).await?;
-            chronicles
-                .push(json!({ "server": server, "characters": characters, "messages": messages }));
+            let mut said = Vec::new();
+            for stored in self.store.talk_by(chronicle, person.id).await? {
+                said.push(
+                    json!({ "at": stored.speech.at.timestamp(), "text": stored.speech.text }),
+                );
+            }
+            chronicles.push(json!({
+                "server": server,
+                "characters": characters,
+                "messages": messages,
+                "said_to_storytellers": said,
+            }));
         }
         Ok(json!({
             "discord_id": person.account.to_string(),
@@ -126,7 +151,11 @@ impl Referee {
 
     async fn copy_of_inbox(&self, inbox: Inbox) -> Stored<Vec<Value>> {
         let mut messages = Vec::new();
-        for filed in self.store.notices(inbox, 0, u32::MAX).await? {
+        let all = self.store.notices(inbox, 0, u32::MAX).await?;
+        // The copy holds every word of each.
+        let rows: Vec<_> = all.iter().map(|filed| filed.row).collect();
+        self.store.mark_read(&rows).await?;
+        for filed in all {
             let message = notice(&filed.notice, filed.to);
             messages.push(json!({
                 "at": filed.at.timestamp(),

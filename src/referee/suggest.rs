@@ -10,7 +10,7 @@ use crate::store::journal::Depth;
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::story;
 use crate::words::message::MENU;
-use crate::words::suggest::{self, Suggestion, Typing, Wanted};
+use crate::words::suggest::{self, Suggestion, Typing, Value, Wanted};
 
 /// How far back typed words are looked for in the journal. An older entry is found by its number.
 const ENTRIES_SEARCHED: u32 = 2_000;
@@ -179,6 +179,14 @@ impl Referee {
                 break;
             }
         }
+        let is_offered = |number: &u32| {
+            found
+                .iter()
+                .any(|offered| offered.value == Value::Number(*number))
+        };
+        let inbox = super::player::inbox_of(chronicle, &game, search.visit, Some(holder));
+        self.note_shown(inbox, |notice| notice.trails().iter().any(is_offered))
+            .await?;
         Ok(found)
     }
 }

@@ -18,6 +18,17 @@ pub fn ring(game: &Game, now: Time, chance: &mut dyn Chance) -> Option<Ruling> {
         (Alarm::WindowEnds(entry), _) => {
             allies::attack::resolve(&mut ledger, game.attacks.get(&entry)?, None);
         }
+        (Alarm::Reminder, System::Allies) if game.period().ends.is_some_and(|ends| now < ends) => {
+            allies::lapse::remind(&mut ledger);
+        }
+        // After an outage it is too late to remind anyone, and the refresh comes in its turn.
+        (Alarm::Reminder, System::Allies) => {
+            ledger.put(Period {
+                stage: Stage::Reminded,
+                ..game.period()
+            });
+            ledger.kind = Kind::Reminder;
+        }
         (_, System::Allies) => refresh(&mut ledger, now),
         // After an outage it may be too late for a reminder.
         (Alarm::Reminder, System::Influence) if !game.is_locked(now) => {
@@ -25,6 +36,7 @@ pub fn ring(game: &Game, now: Time, chance: &mut dyn Chance) -> Option<Ruling> {
         }
         (_, System::Influence) => end_month(&mut ledger, now),
     }
+    super::story::follow_up(&mut ledger);
     Some(ledger.close())
 }
 

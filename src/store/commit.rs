@@ -109,6 +109,9 @@ impl Store {
         if commit.expired.is_some_and(CancellationToken::is_cancelled) {
             return Ok(false);
         }
+        if let Some(undone) = commit.undoes {
+            super::renumber::close_gaps(&mut writing, id, undone, &commit.ruling.changes).await?;
+        }
         writing.commit().await?;
         Ok(true)
     }

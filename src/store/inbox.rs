@@ -21,6 +21,7 @@ pub struct Filed {
     pub undone: bool,
     pub to: Audience,
     pub notice: Notice,
+    pub entry: EntryId,
 }
 
 /// The columns of `notices` that say whose a notice is, and what it says.
@@ -51,9 +52,11 @@ impl StoredNotice {
 
 #[derive(sqlx::FromRow)]
 struct InboxRow {
+    entry: u32,
     row: i64,
     at: i64,
     state: String,
+    glimpsed: bool,
     #[sqlx(default)]
     undone: bool,
     #[sqlx(flatten)]
@@ -81,6 +84,7 @@ impl Store {
         for row in rows {
             filed.push(Filed {
                 row: row.row,
+                entry: EntryId(row.entry),
                 at: Time(row.at),
                 unread: row.state == "Unread",
                 undone: row.undone,
@@ -88,6 +92,7 @@ impl Store {
                 notice: row.stored.notice()?,
             });
         }
+        self.mark_replaced(inbox.chronicle, &mut filed).await?;
         Ok(filed)
     }
 
@@ -102,10 +107,14 @@ impl Store {
         let mut told = Vec::new();
         for row in rows {
             if let Audience::Character(character) = row.stored.audience() {
+                let notice = row.stored.notice()?;
+                let seen = row.state == "Read"
+                    || row.glimpsed
+                    || self.has_seen_later(id, entry, character, &notice).await?;
                 told.push(Told {
                     character,
-                    notice: row.stored.notice()?,
-                    seen: row.state == "Read",
+                    notice,
+                    seen,
                 });
             }
         }
@@ -124,8 +133,8 @@ impl Store {
     }
 
     pub async fn mark_read(&self, rows: &[i64]) -> Stored {
-        let sql = "UPDATE notices SET state = 'Read'
-                   WHERE state = 'Unread' AND rowid IN (SELECT value FROM json_each($1))";
+        let sql = "UPDATE notices SET state = 'Read', glimpsed = 1
+                   WHERE state IN ('Read', 'Unread') AND rowid IN (SELECT value FROM json_each($1))";
         self.write_unsynced(sqlx::query(sql).bind(json(&rows)?))
             .await?;
         Ok(())

@@ -19,6 +19,7 @@ mod packed;
 pub mod panels;
 pub mod people;
 mod records;
+mod renumber;
 mod shapes;
 pub mod story;
 pub mod timers;

@@ -1,7 +1,7 @@
 //! Finding an action: on a sphere's list, on offer to a character, or among the system's moves.
 
 use super::Lookup;
-use super::typed::{find, spellings_or_label, unknown};
+use super::typed::{find, spellings_or_label};
 use crate::rules::facts::{Noun, Refusal, Refused};
 use crate::rules::model::{
     Act, ActName, ActionId, Basic, ListAction, Name, Probe, SphereId, System, fold,
@@ -39,8 +39,14 @@ impl Lookup<'_> {
             }
         }
         let acts = self.public.acts(sphere);
-        let names: Vec<Name> = acts.map(|act| Name::new(&act.name.plain())).collect();
-        Err(unknown(self.noun(sphere), &readings, &names))
+        let named: Vec<_> = acts
+            .map(|view| (Name::new(&view.name.plain()), view.act))
+            .collect();
+        find(
+            self.noun(sphere),
+            &readings,
+            named.iter().map(|(name, act)| (name, *act)),
+        )
     }
 
     /// What `/odds` is asked about. What a Trace or a Read Block is aimed at does not change its

@@ -1,7 +1,9 @@
 //! Text as it arrives from an option: perhaps in quotation marks, perhaps a suggestion's label.
 
+use itertools::Itertools;
+
 use crate::rules::facts::{Noun, Refusal, Refused};
-use crate::rules::model::{Name, fold, nearest};
+use crate::rules::model::{Name, fold, nearest, unaccented};
 
 /// What parts a name from its note, on a suggestion's label.
 const NOTE: &str = " · ";
@@ -51,17 +53,32 @@ pub fn searches(typed: &str) -> Vec<&str> {
     searches
 }
 
-/// The first thing that any reading names. A miss is refused with the nearest of the same names.
+/// The first thing that any reading names, or else the only one that it names without its accents.
+/// A miss is refused with the nearest of the same names.
 pub fn find<'a, T: Clone>(
     noun: Noun,
     readings: &[&str],
     among: impl IntoIterator<Item = (&'a Name, T)>,
 ) -> Refused<T> {
     let among: Vec<_> = among.into_iter().collect();
+    // Two names from an older chronicle may now fold alike, and each must still be found.
     for reading in readings {
+        if let Some((_, found)) = among.iter().find(|(name, _)| name.as_str() == *reading) {
+            return Ok(found.clone());
+        }
         let wanted = fold(reading);
         if let Some((_, found)) = among.iter().find(|(name, _)| name.folded() == wanted) {
             return Ok(found.clone());
+        }
+    }
+    for reading in readings {
+        let folded = fold(reading);
+        let wanted = unaccented(&folded);
+        let alike = among
+            .iter()
+            .filter(|(name, _)| unaccented(name.folded()) == wanted);
+        if let Ok((_, only)) = alike.exactly_one() {
+            return Ok(only.clone());
         }
     }
     Err(unknown(noun, readings, among.iter().map(|(name, _)| *name)))

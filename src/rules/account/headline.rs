@@ -75,15 +75,13 @@ fn of_event(game: &Game, event: &Event) -> Option<Headline> {
                 order: Box::new(view),
             }
         }
+        Event::Story(StoryEvent::Did(headline)) => Headline::Story(headline.clone()),
         Event::Locked => Headline::Locked(game.period().month),
         Event::Undid { entry, of, .. } => Headline::Undid {
             entry: *entry,
             of: Box::new(of.clone()),
         },
-        Event::Mended(_) | Event::Story(StoryEvent::Did(headline)) => {
-            Headline::Story(headline.clone())
-        }
-        Event::Story(_) | Event::Breach(_) | Event::Announced(_) => return None,
+        Event::Mended(_) | Event::Story(_) | Event::Breach(_) | Event::Announced(_) => return None,
     };
     Some(headline)
 }

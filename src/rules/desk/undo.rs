@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::cast;
 use crate::rules::facts::{
-    Breach, Change, Event, History, Notice, Numbered, Refusal, Refused, Undoing, ensure,
+    Breach, Change, Event, History, Mended, Notice, Numbered, Refusal, Refused, StoryRefusal,
+    Undoing, ensure,
 };
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    Attack, Authority, Character, CharacterId, EntryId, Game, Kind, Name, Period, Row, Spend,
-    Stage, System,
+    Attack, Authority, Character, CharacterId, EntryId, Game, Kind, Name, Period, REMINDER, Row,
+    Spend, Stage,
 };
 
 pub(super) fn undo(ledger: &mut Ledger, entry: EntryId, history: &History) -> Refused {
@@ -26,6 +27,7 @@ pub(super) fn undo(ledger: &mut Ledger, entry: EntryId, history: &History) -> Re
         _ => Kind::Undo,
     };
     put_back(ledger, &undoing.changes);
+    forget_lost_favourites(ledger);
     check_settings(ledger)?;
     for change in &undoing.changes {
         if let Some(restored) = &change.before {
@@ -34,6 +36,7 @@ pub(super) fn undo(ledger: &mut Ledger, entry: EntryId, history: &History) -> Re
     }
     hold_overdue_period(ledger);
     hold_overdue_attacks(ledger);
+    super::mend::begin_if_close_undone(ledger, undoing);
     // An erased person stays erased, whatever the old records say.
     for person in &undoing.erased {
         cast::unlink(ledger, *person);
@@ -48,6 +51,9 @@ pub(super) fn undo(ledger: &mut Ledger, entry: EntryId, history: &History) -> Re
         of: undoing.headline.clone(),
         told: undoing.told.clone(),
     });
+    if !undoing.chain.is_empty() {
+        ledger.note(Event::Mended(Mended::UndidChain(undoing.chain.clone())));
+    }
     for change in &undoing.changes {
         if let Some(Row::Spend(restored)) = &change.before {
             note_if_overspent(ledger, restored);
@@ -63,6 +69,9 @@ fn check_undoable(undoing: &Undoing) -> Refused {
     }
     if is_founding(&undoing.changes) || undoing.kind == Kind::Erasure {
         return Err(Refusal::CannotUndo);
+    }
+    if matches!(undoing.kind, Kind::Talk | Kind::News) {
+        return Err(StoryRefusal::AlreadySaid.into());
     }
     if undoing.kind == Kind::Redo {
         return Err(Refusal::UndoTheOriginal(undoing.headline.clone()));
@@ -97,6 +106,15 @@ fn put_back(ledger: &mut Ledger, changes: &[Change]) {
             before: current,
             after: change.before.clone(),
         });
+    }
+}
+
+/// Switching makes no entry, so nothing in the journal says that it stood on the character.
+fn forget_lost_favourites(ledger: &mut Ledger) {
+    for favourite in ledger.before.favourites.all() {
+        if ledger.characters.get(&favourite.character).is_none() {
+            ledger.remove(favourite.clone());
+        }
     }
 }
 
@@ -149,13 +167,14 @@ fn hold_overdue_period(ledger: &mut Ledger) {
     let period = ledger.period();
     let was_restored = period != ledger.before.period();
     let has_ended = period.ends.is_some_and(|ends| ends <= now);
-    let is_due = ledger.next_due().is_some_and(|due| due <= now);
+    let is_due =
+        period.stage == Stage::Open && period.ends.is_some_and(|ends| ends + -REMINDER <= now);
     if was_restored && has_ended {
         ledger.put(Period {
             stage: Stage::Waiting,
             ..period
         });
-    } else if ledger.system() == System::Influence && is_due {
+    } else if is_due {
         ledger.put(Period {
             stage: Stage::Reminded,
             ..period

@@ -204,6 +204,33 @@ pub enum Notice {
     Format1(Worded),
 }
 
+impl Notice {
+    /// The numbers of the leads or contacts that it gives.
+    pub fn trails(&self) -> Vec<u32> {
+        match self {
+            Self::Lead { number, .. } => vec![*number],
+            Self::Defended(defended) => vec![defended.lead],
+            Self::Contact(contact) => vec![contact.number],
+            Self::Report(report) => report
+                .contacts
+                .iter()
+                .map(|contact| contact.number)
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The number of the lead or the contact that it gives, if that is all that it is about.
+    pub fn trail_mut(&mut self) -> Option<&mut u32> {
+        match self {
+            Self::Lead { number, .. } => Some(number),
+            Self::Defended(defended) => Some(&mut defended.lead),
+            Self::Contact(contact) => Some(&mut contact.number),
+            _ => None,
+        }
+    }
+}
+
 /// A message as format 1 stored it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -1,6 +1,6 @@
 //! What the timer must do next, and when.
 
-use super::{EntryId, Game, REMINDER, Stage, System, Time};
+use super::{EntryId, Game, REMINDER, Stage, Time};
 
 /// Something that happens by itself.
 ///
@@ -43,10 +43,10 @@ impl Game {
     fn period_alarm(&self) -> Option<(Time, Alarm)> {
         let period = self.period();
         let ends = period.ends?;
-        match (period.stage, self.system()) {
-            (Stage::Waiting, _) => None,
-            (Stage::Open, System::Influence) => Some((ends + -REMINDER, Alarm::Reminder)),
-            _ => Some((ends, Alarm::PeriodEnds)),
+        match period.stage {
+            Stage::Waiting => None,
+            Stage::Open => Some((ends + -REMINDER, Alarm::Reminder)),
+            Stage::Reminded => Some((ends, Alarm::PeriodEnds)),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Names, and finding one as a person types it.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -32,6 +33,11 @@ impl Name {
     /// As it is compared.
     pub fn folded(&self) -> &str {
         &self.folded
+    }
+
+    /// Whether a reader could take one name for the other.
+    pub fn looks_like(&self, other: &Name) -> bool {
+        shapes(&self.shown) == shapes(&other.shown) || shapes(&self.folded) == shapes(&other.folded)
     }
 
     /// Whether two spellings are one name.
@@ -70,15 +76,57 @@ pub fn fold(typed: &str) -> String {
             '‐' | '–' | '—' => folded.push('-'),
             '&' => folded.push_str(" and "),
             // These are invisible, and come along when a name is pasted.
-            '\u{ad}'
-            | '\u{200b}'..='\u{200f}'
-            | '\u{202a}'..='\u{202e}'
-            | '\u{2060}'..='\u{2069}'
-            | '\u{feff}' => {}
+            _ if is_invisible(c) => {}
             _ => folded.push(c),
         }
     }
     one_line(&folded)
+}
+
+/// Unicode's default-ignorable characters, and the blank of Braille.
+fn is_invisible(c: char) -> bool {
+    matches!(
+        c,
+        '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}'
+            | '\u{180b}'..='\u{180f}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{206f}' | '\u{2800}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}'
+            | '\u{fff0}'..='\u{fffb}' | '\u{1bca0}'..='\u{1bca3}' | '\u{1d173}'..='\u{1d17a}'
+            | '\u{e0000}'..='\u{e0fff}'
+    )
+}
+
+/// Folded text as it is typed on a keyboard with no accents. It finds a name, but does not make
+/// Zoë and Zoe one person.
+pub fn unaccented(folded: &str) -> Cow<'_, str> {
+    if folded.is_ascii() {
+        return folded.into();
+    }
+    let mut bare = String::with_capacity(folded.len());
+    for c in folded.nfd() {
+        match c {
+            '\u{300}'..='\u{36f}' => {}
+            'æ' => bare.push_str("ae"),
+            'œ' => bare.push_str("oe"),
+            'ß' => bare.push_str("ss"),
+            'þ' => bare.push_str("th"),
+            'ð' | 'đ' => bare.push('d'),
+            'ı' => bare.push('i'),
+            'ł' => bare.push('l'),
+            'ø' => bare.push('o'),
+            _ => bare.push(c),
+        }
+    }
+    bare.into()
+}
+
+/// The shapes of a name's letters, whatever their alphabet. Capitals are compared first, as a
+/// Cyrillic К passes for a K only while it is one.
+fn shapes(name: &str) -> String {
+    let capitals: String = unicode_security::skeleton(name).collect();
+    let folded = fold(&capitals);
+    unicode_security::skeleton(&unaccented(&folded))
+        .filter(|c| c.is_alphanumeric())
+        .collect()
 }
 
 /// How alike, from 0 to 1, a name must be to be offered.
@@ -87,8 +135,10 @@ const NEAR_ENOUGH: f64 = 0.6;
 const CONTAINS: f64 = 0.7;
 
 fn likeness(folded: &str, name: &Name) -> f64 {
-    let spelling = strsim::normalized_damerau_levenshtein(folded, name.folded());
-    if folded.chars().count() > 2 && name.folded().contains(folded) {
+    let typed = unaccented(folded);
+    let name = unaccented(name.folded());
+    let spelling = strsim::normalized_damerau_levenshtein(&typed, &name);
+    if typed.chars().count() > 2 && name.contains(&*typed) {
         return spelling.max(CONTAINS);
     }
     spelling
@@ -120,10 +170,21 @@ mod tests {
             ("Law & Enforcement", "LAW AND ENFORCEMENT"),
             ("Law & Enforcement", "law&enforcement"),
             ("Kyle", "Ky\u{200b}le"),
+            ("Kyle", "Kyle\u{fe0f}"),
+            ("Kyle", "\u{3164}Ky\u{34f}le\u{e0020}\u{2800}"),
         ] {
             assert_eq!(fold(a), fold(b));
         }
         assert_ne!(fold("Zoë"), fold("Zoe"));
+    }
+
+    #[test]
+    fn a_name_looks_like_one_with_letters_of_the_same_shape() {
+        let alike = |one, other| Name::new(one).looks_like(&Name::new(other));
+        for double in ["Кyle", "KyIe", "Ky1e", "Kylé", "kуle", "Kyle."] {
+            assert!(alike("Kyle", double), "{double}");
+        }
+        assert!(!alike("Kyle", "Kylee"));
     }
 
     #[test]

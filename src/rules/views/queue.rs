@@ -5,7 +5,7 @@ use strum::{Display, EnumIter, IntoEnumIterator};
 
 use crate::rules::account;
 use crate::rules::facts::Briefing;
-use crate::rules::model::{Game, Matter, Request, RequestId, System};
+use crate::rules::model::{Conversation, Game, Matter, Request, RequestId, System};
 
 /// A part of the queue.
 #[derive(Clone, Copy, Debug, Display, EnumIter, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,6 +16,7 @@ pub enum Pile {
     Assists,
     Requests,
     Characters,
+    Questions,
 }
 
 impl Pile {
@@ -23,6 +24,7 @@ impl Pile {
         let own = match request.matter {
             Matter::Outcome { .. } => Self::Outcomes,
             Matter::Purchase { .. } => Self::Purchases,
+            Matter::Question(_) => Self::Questions,
             Matter::Assist { .. } => Self::Assists,
             Matter::OffList { .. } | Matter::Offer { .. } => Self::Requests,
             Matter::Claim | Matter::Creation(_) | Matter::SheetChange { .. } => Self::Characters,
@@ -37,6 +39,9 @@ pub struct Card {
     pub system: System,
     pub request: Request,
     pub briefing: Briefing,
+    pub doubts: Vec<crate::rules::facts::Doubt>,
+    /// The exchange that a storyteller began by asking about it.
+    pub asked: Option<Conversation>,
 }
 
 impl Card {
@@ -45,7 +50,9 @@ impl Card {
         Self {
             system: game.system(),
             request: request.clone(),
+            asked: game.question_on(request.id).cloned(),
             briefing: account::briefing(game, request),
+            doubts: game.doubts(request),
         }
     }
 }
@@ -60,7 +67,7 @@ pub struct Queue {
     pub position: usize,
     /// Each pile that has any cards, and how many.
     pub sizes: Vec<(Pile, usize)>,
-    /// Where the card is a claim, how many claims could be approved together.
+    /// Where the card is one of several claims, how many claims could be approved together.
     pub plain_claims: usize,
 }
 
@@ -71,7 +78,12 @@ impl Queue {
         let is_later = |request: &Request| after.is_none_or(|skipped| request.id > skipped);
         let position = in_pile(pile).position(is_later).unwrap_or(0);
         let request = in_pile(pile).nth(position);
-        let is_claim = request.is_some_and(|request| request.matter == Matter::Claim);
+        let is_claim = request.is_some_and(|request| request.matter == Matter::Claim)
+            && game
+                .queue()
+                .filter(|other| other.matter == Matter::Claim)
+                .count()
+                > 1;
         let sizes = Pile::iter().map(|pile| (pile, in_pile(pile).count()));
         Self {
             pile,

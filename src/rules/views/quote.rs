@@ -162,6 +162,9 @@ impl Dossier<'_> {
             level: self.level(place) + 1,
         };
         Ok(match play {
+            Play::While(Condition::Replacing(old), play) => {
+                self.without(Some(*old), |dossier| dossier.quote(play))?
+            }
             Play::While(_, play) | Play::Noted(_, play) => self.quote(play)?,
             Play::Move(chosen) => {
                 let planned = self.plan(chosen)?;

@@ -42,14 +42,14 @@ fn secrecy(cycle: &str) -> String {
 
 fn block(cycle: &str) -> String {
     format!(
-        "A Block stops one endeavor in one city for the {cycle}, for everyone, you \
+        "A Block stops one endeavor for the {cycle}, for everyone, you \
          included. You need that endeavor's level.\n\
          An attempt gets through if its **Boost** is at least the highest Block. If not, its actions \
          are lost, and each side gets a contact with the other."
     )
 }
 
-const WATCH: &str = "A Watch notices each attempt at one endeavor in one city whose Conceal is \
+const WATCH: &str = "A Watch notices each attempt at one endeavor whose Conceal is \
     less than the Watch. You need that endeavor's level.\n\
     You learn how many and on which days, never who, and get a contact from each.";
 
@@ -198,7 +198,8 @@ fn distance(cities: &[&City]) -> String {
         .map(|city| format!("{} ({})", city.name, city.continent))
         .join(", ");
     format!(
-        "Influence in each city is separate. An order can take effect elsewhere with `in`: at {} \
+        "Influence in each city is separate, and a Block or a Watch works only in its own. \
+         An order can take effect elsewhere with `in`: at {} \
          the price{}, or on another continent at {}{}.\n\
          Cities: {cities}.",
         times(near.rate),

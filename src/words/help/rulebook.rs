@@ -165,6 +165,7 @@ pub fn rules(public: &Public, topic: Option<Topic>) -> Message {
     let cities = public.cities().collect_vec();
     let choices = topics
         .into_iter()
+        .filter(|other| *other != Topic::Cities || cities.len() > 1)
         .map(|other| Choice::new(heading(system, other), "", Guide::Rules(Some(other))));
     let page = match topic {
         Some(topic) => Message::new(

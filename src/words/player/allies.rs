@@ -123,6 +123,14 @@ pub fn paid(sphere: &Name, paid: &[(Source, u32)]) -> String {
     format!("{total} ({parts})")
 }
 
+/// When spent uses return, for a message that is kept, and may be read after they have.
+pub fn returning_on(returns: Option<Time>) -> String {
+    match returns {
+        Some(at) => format!("Uses return on {}.", moment(at)),
+        None => returning(None),
+    }
+}
+
 /// When spent uses return.
 pub fn returning(returns: Option<Time>) -> String {
     match returns {
@@ -172,8 +180,8 @@ pub fn finding(finding: &Finding, sphere: &Name, target: Option<&AimName>) -> St
             level,
         } => format!("Growth {banked} of {needed} towards {sphere} {level}."),
         Finding::Declared { due } => format!(
-            "Your Attack on {target}'s {sphere} is rolled {}. You will be told the result.",
-            relative(*due)
+            "Your Attack on {target}'s {sphere} is rolled on {}. You will be told the result.",
+            moment(*due)
         ),
         Finding::Given { action, uses } => format!(
             "{target} now has {} of yours for “{action}”.",

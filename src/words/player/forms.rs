@@ -122,7 +122,7 @@ fn creation(system: System, rulebook: &Rulebook) -> Questions {
                 name,
                 Input::optional("Traits", DETAILS).hint("Physical 5, Social 7, Mental 3"),
                 Input::optional(format!("Influence, up to level {most}"), DETAILS)
-                    .hint("Health 3, Media 2, Finance (Chicago) 1"),
+                    .hint("Health 3, Media 2, Finance 1"),
             ]
         }
     };

@@ -5,7 +5,7 @@ use crate::rules::facts::{AimView, Budget, ContactView, OrderView};
 use crate::rules::model::{CharacterId, Meeting, Name, OrderState, PeriodName, Time};
 use crate::rules::rulebook::InfluenceNumbers;
 use crate::words::message::{Choice, Message};
-use crate::words::text::{and, count, day, dots, label, month, relative};
+use crate::words::text::{and, count, day, dots, label, moment, month, relative};
 
 /// `**Health 3** ●●●○○ · 4 of 6 actions left`, with any aid and Growth.
 pub fn budget(budget: &Budget) -> String {
@@ -116,6 +116,11 @@ pub fn details(order: &OrderView) -> &str {
         AimView::Act { details, .. } => details,
         _ => "",
     }
+}
+
+/// When orders lock, for a message that is kept, and may be read after they have.
+pub fn locks_on(locks: Option<Time>) -> String {
+    locks.map_or_else(String::new, |at| format!("Orders lock on {}.", moment(at)))
 }
 
 /// When orders lock. Empty if they do not.

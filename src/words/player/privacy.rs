@@ -26,7 +26,8 @@ fn mail_meaning(mail: Mail) -> &'static str {
 }
 
 /// What is stored about the reader, who can read it, and what they can do about it.
-pub fn explain(mail: Mail, dms_closed: bool) -> Message {
+/// `reminders` is `None` in a chronicle that has no uses to be reminded of.
+pub fn explain(mail: Mail, dms_closed: bool, reminders: Option<bool>) -> Message {
     let stored = "Your Discord id and username, your characters' sheets, the moves that you make \
                   with the words that you write for them, and the messages that you are sent. \
                   Catspaw cannot read the server's conversations.";
@@ -45,6 +46,15 @@ pub fn explain(mail: Mail, dms_closed: bool) -> Message {
             message = message.button(mail_label(other), Privacy::Mail(other));
         }
     }
+    message = match reminders.filter(|_| mail != Mail::Off) {
+        Some(true) => message
+            .line("You are reminded once in each period, before your unspent uses lapse.")
+            .button("No reminders", Privacy::Reminders(false)),
+        Some(false) => message
+            .line("You are sent no reminders of your uses.")
+            .button("Remind me", Privacy::Reminders(true)),
+        None => message,
+    };
     message.button("Copy of my data", Privacy::Copy).weighted(
         Weight::Danger,
         "Erase me",

@@ -58,7 +58,7 @@ pub fn retired(name: &Name) -> String {
 pub const PAUSED: &str = "The chronicle is paused. Nothing moves until a storyteller uses \
     `/chronicle resume`.";
 
-pub const GONE: &str = "That is no longer there.";
+pub const GONE: &str = "That is no longer there. `/me` shows where you stand now.";
 
 pub const OLD_BUTTON: &str = "That button was made by an earlier version of Catspaw, and no longer \
     works. Start again from `/me`.";

@@ -47,7 +47,7 @@ pub fn already_decided(verdict: Verdict, by: Option<PersonId>) -> String {
     format!("That is already dealt with. {}{by}.", verdict_word(verdict))
 }
 
-pub const REQUEST_GONE: &str = "That is no longer there.";
+pub const REQUEST_GONE: &str = "That is no longer there: it was answered, withdrawn or undone.";
 
 pub const WRONG_ANSWER: &str = "That request cannot be answered in that way.";
 

@@ -5,8 +5,8 @@ use crate::rules::rulebook::{AlliesNumbers, Rulebook, TotalCap};
 use crate::words::terms::number;
 use crate::words::text::count;
 
-pub const ALREADY_ASKED: &str =
-    "You have already asked for that, and it is waiting for a storyteller.";
+pub const ALREADY_ASKED: &str = "You have already asked for that, and it is waiting for a \
+    storyteller. `/me` shows it, and can withdraw it.";
 
 pub const OFFER_CLOSED: &str =
     "That offer has been used, dropped or undone. Nothing more was spent.";

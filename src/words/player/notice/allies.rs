@@ -9,9 +9,9 @@ use crate::rules::model::{
 };
 use crate::words::message::{Message, Tone};
 use crate::words::player::allies::{
-    OVERRULED, clue, defense, dice_count, faces, finding, outcome, paid, purses, returning, sum,
+    OVERRULED, clue, defense, dice_count, faces, finding, outcome, paid, purses, returning_on, sum,
 };
-use crate::words::text::{and, count, dots, quote, relative};
+use crate::words::text::{and, count, dots, moment, quote};
 
 fn with_trace_button(message: Message, lead: u32, to: CharacterId) -> Message {
     message.main_button("Trace", Draft::pursuing(Tap::Trace, lead).open(to))
@@ -179,7 +179,7 @@ fn spent(sphere: &Name, cost: &Cost) -> String {
         "Spent {}; {}. {}",
         paid(sphere, &cost.paid),
         purses(&cost.purses),
-        returning(cost.returns)
+        returning_on(cost.returns)
     )
 }
 
@@ -236,9 +236,9 @@ pub fn under_attack(
     let brace = Draft::within(Tap::Brace, sphere.id).open(to);
     alert(format!("Your {sphere} is under attack"))
         .line(format!(
-            "Someone is moving against your {sphere} Allies. It is decided {}, and a dot is at \
-             stake.",
-            relative(due)
+            "Someone is moving against your {sphere} Allies. It is decided on {}, and a dot is \
+             at stake.",
+            moment(due)
         ))
         .line(defense(&readiness.pool))
         .line(bracing(braced, readiness))
@@ -284,7 +284,7 @@ pub fn defended(defended: &Defended, to: CharacterId) -> Message {
     let (tone, word) = outcome(grade);
     let lockout = defended
         .locked_until
-        .map(|until| format!("You can buy back in {}.", relative(until)));
+        .map(|until| format!("You can buy back in from {}.", moment(until)));
     let who = if attackers.is_empty() {
         format!("Tracing lead {lead} may show who attacked you.")
     } else {
@@ -332,7 +332,9 @@ pub fn gifted(
     to: CharacterId,
 ) -> Message {
     let uses = count(uses, &format!("{sphere} use"));
-    let lapses = lapses.map_or("when uses next return".into(), relative);
+    let lapses = lapses.map_or("when uses next return".into(), |at| {
+        format!("on {}", moment(at))
+    });
     let from_the_gift = Draft {
         source: Some(Source::Combine),
         ..Draft::taking(sphere.id, act)

@@ -1,15 +1,17 @@
 //! Notices about who plays a character, and what is on their sheet.
 
 use super::{DMS_WILL_COME, alert, plain};
+use crate::intent::Own;
 use crate::rules::facts::Alteration;
-use crate::rules::model::Name;
+use crate::rules::model::{CharacterId, Name};
 use crate::words::message::{Message, Tone};
 use crate::words::text::{escape, some_of};
 
-pub fn welcome(name: &Name) -> Message {
+pub fn welcome(name: &Name, to: CharacterId) -> Message {
     Message::new(Tone::Success, format!("You play {name}"))
         .line("Start with `/me` in the server: it shows what you hold and what you can do.")
         .line(DMS_WILL_COME)
+        .main_button("Open /me", Own::HOME.of(to))
 }
 
 pub fn parted(name: &Name) -> Message {
@@ -21,9 +23,10 @@ pub fn retired(name: &Name) -> Message {
         .line("They take no more actions. Their inbox is still yours to read.")
 }
 
-pub fn switched(name: &Name) -> Message {
+pub fn switched(name: &Name, to: CharacterId) -> Message {
     plain(format!("Now playing {name}"))
         .line("Your commands are theirs, unless you name another `character`.")
+        .main_button("Home", Own::HOME.of(to))
 }
 
 pub fn erased() -> Message {

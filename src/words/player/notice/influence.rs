@@ -9,7 +9,7 @@ use crate::rules::limits::CONTACTS_FROM_AN_ORDER;
 use crate::rules::model::{CharacterId, Name, OrderState, PeriodName, Time};
 use crate::words::message::{Message, Tone};
 use crate::words::player::influence::{self, contact_line, details, numbered, pursue};
-use crate::words::text::{and, clip, count, day, escape, month, quote, relative};
+use crate::words::text::{and, clip, count, day, escape, moment, month, quote};
 
 /// How much of an endeavor's details a report repeats.
 const GIST: usize = 60;
@@ -38,7 +38,7 @@ pub fn filed(
     let next = if given {
         "They have been told. A gift cannot be taken back.".into()
     } else {
-        influence::locks(locks) + " Until then `/influence withdraw` takes it back."
+        influence::locks_on(locks) + " Until then `/influence withdraw` takes it back."
     };
     let message = plain(title)
         .line(numbered(order))
@@ -117,7 +117,7 @@ pub fn reminder(closing: PeriodName, locks: Time, budgets: &[Budget], to: Charac
         "actions that you have not spent are lost"
     };
     let message = alert(format!("{} locks soon", closing.title()))
-        .line(format!("Orders lock {}, and {unspent}.", relative(locks)))
+        .line(format!("Orders lock on {}, and {unspent}.", moment(locks)))
         .paragraph(budgets.iter().map(influence::budget));
     with_orders_button(message, to)
 }
@@ -170,7 +170,7 @@ pub fn report(report: &Report, to: CharacterId) -> Message {
         .section("New contacts", report.contacts.iter().map(contact_line))
         .section(
             &report.next.title(),
-            budgets.chain([influence::locks(report.locks)]),
+            budgets.chain([influence::locks_on(report.locks)]),
         );
     let message = message
         .section("Kept, and filed again", report.refiled.iter().map(numbered))

@@ -7,7 +7,7 @@ use crate::rules::facts::{OrderView, Override};
 use crate::rules::model::{Name, Time};
 use crate::words::message::Message;
 use crate::words::player::{allies, influence};
-use crate::words::text::{moment, relative};
+use crate::words::text::moment;
 
 const WHERE_YOU_STAND: &str = "`/me` shows where you stand now.";
 
@@ -46,7 +46,7 @@ fn reversed(sphere: &Name, lost: bool, locked_until: Option<Time>) -> Message {
     };
     let mut ruling = format!("A storyteller has ruled that the Attack {result}.");
     if let Some(until) = locked_until {
-        ruling += &format!(" You can buy back in {}.", relative(until));
+        ruling += &format!(" You can buy back in from {}.", moment(until));
     }
     alert(format!("Changed: Defense of {sphere}")).line(ruling)
 }

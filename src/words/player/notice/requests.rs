@@ -129,7 +129,7 @@ impl Offer<'_> {
         let adjust = match self.system {
             System::Allies => "spend more, or act secretly",
             System::Influence if self.listed => "add Boost or Conceal",
-            System::Influence => "pay with aid, or aim it at another city",
+            System::Influence => "see its price, or pay with aid",
         };
         let mut message = alert(format!("Your {sphere} request has a level: {action}"))
             .line(format!(

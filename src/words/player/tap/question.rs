@@ -6,7 +6,7 @@ use super::{menus, moves};
 use crate::intent::{Ask, Draft, Form, Pick, Questioner, Tap};
 use crate::rules::facts::Refused;
 use crate::rules::model::{Place, Source, System};
-use crate::rules::views::Dossier;
+use crate::rules::views::{Dossier, Quote};
 use crate::words::message::{Choice, Message};
 use crate::words::player::{allies, home, influence};
 use crate::words::refusal;
@@ -73,7 +73,7 @@ fn prompt(ask: Ask, tap: Option<Tap>, system: System) -> &'static str {
         (Ask::Amount, System::Allies) => "How many uses?",
         (Ask::Amount, System::Influence) => match tap {
             Some(Tap::Grow | Tap::Combine | Tap::Assist) => "How many actions?",
-            _ => "How strong? At home, each point costs an action.",
+            _ => "How strong?",
         },
         (Ask::Extra, System::Allies) => {
             "Spend extra uses in case Growth is Blocked? They get you past a Block of that size, \
@@ -199,6 +199,16 @@ fn note(dossier: &Dossier, draft: &Draft, pick: Pick) -> Option<String> {
             &influence::contact(&dossier.contact(number)?),
             &public.zone(),
         ),
+        Pick::Actions(points) if !matches!(draft.tap?, Tap::Grow | Tap::Combine | Tap::Assist) => {
+            let filing = draft
+                .with(Pick::Actions(points))
+                .trial(public.system())
+                .ok()?;
+            let Quote::Order { price, .. } = dossier.quote(&filing).ok()? else {
+                return None;
+            };
+            format!("Costs {}", count(price, "action"))
+        }
         Pick::Venue(city) => format!("{} for each action", public.reach(draft.city?, city).rate),
         _ => return None,
     })

@@ -1,0 +1,152 @@
+//! `/me` and What I know, which are made from a dossier and its inbox.
+
+use super::Referee;
+use crate::intent::Own;
+use crate::rules::facts::Notice;
+use crate::rules::model::Name;
+use crate::rules::views::Dossier;
+use crate::store::Stored;
+use crate::store::inbox::Inbox;
+use crate::words::message::Message;
+use crate::words::player::home::{self, Doorstep};
+use crate::words::player::known;
+use crate::words::player::news::{self, NewsItem};
+
+/// How many of the newest messages, and of leads or contacts, What I know is made from.
+pub(super) const REMEMBERED: u32 = 1_000;
+
+impl Referee {
+    /// `/me`. Only the character's own player has news to catch up on, and other characters.
+    pub(super) async fn home(
+        &self,
+        dossier: &Dossier<'_>,
+        inbox: Inbox,
+        page: usize,
+    ) -> Stored<Message> {
+        let unread = self.store.unread(inbox).await?;
+        if inbox.person.is_none() {
+            return Ok(home::home(
+                dossier,
+                page,
+                &Doorstep {
+                    unread,
+                    ..Doorstep::default()
+                },
+            ));
+        }
+
+        let fresh = self.store.fresh(inbox).await?;
+        let news: Vec<_> = fresh
+            .iter()
+            .map(|fresh| NewsItem {
+                at: fresh.at,
+                to: fresh.to,
+                notice: &fresh.notice,
+            })
+            .collect();
+        let headlines = news::headlines(&news);
+        let mut shown = Vec::new();
+        for (at, item) in fresh.iter().enumerate() {
+            // What went by DM was read already, and is news only once.
+            let is_shown = !item.unread
+                || headlines.contains(&at)
+                || news::shows(&Own::HOME, dossier, &item.notice);
+            if is_shown && !item.glimpsed {
+                shown.push(item.row);
+            }
+        }
+        self.store.mark_glimpsed(&shown).await?;
+
+        let others = self.other_characters(dossier, inbox).await?;
+        let requests = dossier.public.requests();
+        Ok(home::home(
+            dossier,
+            page,
+            &Doorstep {
+                unread,
+                news,
+                others,
+                requests,
+            },
+        ))
+    }
+
+    /// The player's other characters in play, each with how much they have unread.
+    async fn other_characters<'a>(
+        &self,
+        dossier: &Dossier<'a>,
+        inbox: Inbox,
+    ) -> Stored<Vec<(Dossier<'a>, u32)>> {
+        let public = dossier.public;
+        let own: Vec<_> = public
+            .own_characters()
+            .flat_map(|own| public.dossier(Some(own.id)))
+            .collect();
+        let mut others = Vec::new();
+        for other in own {
+            if other.character() == dossier.character() || other.is_retired() {
+                continue;
+            }
+            let theirs = Inbox {
+                character: Some(other.character()),
+                ..inbox
+            };
+            let unread = self
+                .store
+                .unread(Inbox {
+                    person: None,
+                    ..theirs
+                })
+                .await?;
+            if unread > 0 {
+                self.note_shown(theirs, |notice| {
+                    matches!(notice, Notice::UnderAttack { .. })
+                })
+                .await?;
+            }
+            others.push((other, unread));
+        }
+        Ok(others)
+    }
+
+    /// A message counts as read wherever its words were shown to its own reader.
+    pub(super) async fn note_shown(
+        &self,
+        inbox: Inbox,
+        is_shown: impl Fn(&Notice) -> bool,
+    ) -> Stored {
+        if inbox.person.is_none() {
+            return Ok(());
+        }
+        let mut shown = Vec::new();
+        for fresh in self.store.fresh(inbox).await? {
+            if fresh.unread && !fresh.glimpsed && is_shown(&fresh.notice) {
+                shown.push(fresh.row);
+            }
+        }
+        self.store.mark_glimpsed(&shown).await
+    }
+
+    pub(super) async fn known(
+        &self,
+        dossier: &Dossier<'_>,
+        inbox: Inbox,
+        rival: Option<&Name>,
+        page: usize,
+    ) -> Stored<Message> {
+        let filed = self
+            .store
+            .notices(
+                Inbox {
+                    person: None,
+                    ..inbox
+                },
+                0,
+                REMEMBERED,
+            )
+            .await?;
+        let standing = filed.iter().filter(|filed| !filed.undone);
+        let knowledge = dossier.knowledge(standing.map(|filed| (filed.at, &filed.notice)));
+        Ok(known::screen(dossier, &knowledge, rival, page))
+    }
+}

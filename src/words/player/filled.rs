@@ -1,0 +1,74 @@
+//! A sheet that was asked for, back in the boxes of its form.
+
+use itertools::Itertools;
+
+use crate::intent::{Form, Who};
+use crate::rules::facts::AskedSheet;
+use crate::rules::model::{CharacterId, FieldName, System, Trait};
+
+/// The boxes of the form for a new character, after its name.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Part {
+    /// Attributes and Humanity or, in Influence, Traits.
+    Traits,
+    Skills,
+    Holdings,
+}
+
+impl Part {
+    /// A system's boxes, in order.
+    pub(super) fn of(system: System) -> &'static [Self] {
+        match system {
+            System::Allies => &[Self::Traits, Self::Skills, Self::Holdings],
+            System::Influence => &[Self::Traits, Self::Holdings],
+        }
+    }
+
+    /// The box that a field is written in.
+    pub(super) fn holding(field: &FieldName) -> Self {
+        match field {
+            FieldName::Held { .. } => Self::Holdings,
+            FieldName::Trait(
+                Trait::Manipulation
+                | Trait::Presence
+                | Trait::Resolve
+                | Trait::Humanity
+                | Trait::Fame
+                | Trait::Physical
+                | Trait::Social
+                | Trait::Mental,
+            ) => Self::Traits,
+            _ => Self::Skills,
+        }
+    }
+}
+
+/// `Resolve 2, Allies (Media) 1`, as a form reads it back.
+pub(super) fn typed<'a>(values: impl IntoIterator<Item = &'a (FieldName, u32)>) -> String {
+    values
+        .into_iter()
+        .map(|(field, value)| format!("{} {value}", field.plain()))
+        .join(", ")
+}
+
+/// The form for a new character, filled in.
+pub(super) fn creation(name: &str, sheet: &AskedSheet) -> Form {
+    let mut boxes = vec![name.to_owned()];
+    for &part in Part::of(sheet.system) {
+        boxes.push(typed(
+            sheet
+                .values
+                .iter()
+                .filter(|(field, _)| Part::holding(field) == part),
+        ));
+    }
+    Form::Create { typed: boxes }
+}
+
+/// The form for a change of sheet, filled in.
+pub(super) fn change(character: CharacterId, sheet: &AskedSheet) -> Form {
+    Form::Change {
+        who: Who::Id(character),
+        typed: vec![typed(&sheet.values), sheet.why.clone().unwrap_or_default()],
+    }
+}

@@ -1,0 +1,87 @@
+//! Picking an order to change, or to keep from month to month.
+
+use itertools::Itertools;
+
+use super::home::page_of;
+use super::influence;
+use crate::intent::{Draft, Own};
+use crate::rules::command::{Condition, Play};
+use crate::rules::views::Dossier;
+use crate::words::message::{Choice, MENU, Message};
+use crate::words::text::label;
+
+/// The ways from the order sheet to both screens, where they would have something to offer.
+pub(super) fn buttons(message: Message, dossier: &Dossier) -> Message {
+    let character = dossier.character();
+    let can_change = dossier.changeable_orders().next().is_some();
+    message
+        .when(can_change, |message| {
+            message.button(
+                "Change an order",
+                Own::ChangeOrder { page: 0 }.of(character),
+            )
+        })
+        .when(!dossier.keepable_orders().is_empty(), |message| {
+            message.button("Keep an order", Own::KeepOrder { page: 0 }.of(character))
+        })
+}
+
+pub fn change(dossier: &Dossier, page: usize) -> Message {
+    let character = dossier.character();
+    let choices = dossier.changeable_orders().filter_map(|(order, view)| {
+        let draft = Draft::changing(order)?;
+        let what = label(&influence::order(&view));
+        Some(Choice::new(
+            format!("Change order {}", view.number),
+            what,
+            draft.open(character),
+        ))
+    });
+    let message = page_of(dossier, "Change an order")
+        .line("The old order stands until you confirm the new one.");
+    with_menu(message, dossier, choices.collect_vec(), page, |page| {
+        Own::ChangeOrder { page }
+    })
+}
+
+pub fn keep(dossier: &Dossier, page: usize) -> Message {
+    let this_month = Condition::Month(dossier.public.period().number);
+    let choices = dossier.keepable_orders().into_iter().map(|view| {
+        let verb = if view.standing {
+            "Stop keeping"
+        } else {
+            "Keep"
+        };
+        let play = Play::Keep {
+            order: view.number,
+            standing: !view.standing,
+        };
+        Choice::new(
+            format!("{verb} order {}", view.number),
+            label(&influence::order(&view)),
+            play.only_while(this_month).by(dossier.character()),
+        )
+    });
+    let message = page_of(dossier, "Keep an order").line(format!(
+        "A kept order is filed again each {}, details and all, for as long as it fits.",
+        dossier.public.rulebook().cycle_word()
+    ));
+    with_menu(message, dossier, choices.collect_vec(), page, |page| {
+        Own::KeepOrder { page }
+    })
+}
+
+fn with_menu(
+    message: Message,
+    dossier: &Dossier,
+    choices: Vec<Choice>,
+    page: usize,
+    screen: fn(usize) -> Own,
+) -> Message {
+    let character = dossier.character();
+    let pages = choices.len().div_ceil(MENU);
+    message
+        .menu("Choose…", choices.into_iter().skip(page * MENU))
+        .turning(page, pages, |page| screen(page).of(character))
+        .button("Orders", Own::Orders { page: 0 }.of(character))
+}
