@@ -11,6 +11,7 @@ mod exchange;
 pub mod gateway;
 mod layout;
 mod long_jobs;
+mod news;
 mod request;
 mod responder;
 mod setup;

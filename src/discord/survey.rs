@@ -43,6 +43,17 @@ pub fn survey(cache: &Cache, server: GuildId, role: u64, log: u64) -> Option<Ser
     })
 }
 
+/// Whether no player seems able to read a channel.
+pub fn is_for_storytellers(cache: &Cache, server: GuildId, role: u64, channel: u64) -> bool {
+    survey(cache, server, role, channel).is_some_and(|state| {
+        let has_guests = state
+            .readers
+            .iter()
+            .any(|reader| reader.kind == ReaderKind::Guest);
+        state.log != Some(LogFault::Public) && !has_guests
+    })
+}
+
 /// Whether one member can read the log, by any of their roles or in their own name.
 pub fn can_read(cache: &Cache, server: GuildId, log: u64, member: &Member) -> bool {
     let Some(guild) = cache.guild(server) else {

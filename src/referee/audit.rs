@@ -64,8 +64,9 @@ impl Referee {
             .entry(id, number, Depth::Whole)
             .await?
             .ok_or(missing)?;
+        let sequel = self.sequel(id, game, &entry).await?;
         let worded = self.word_entries(game, &[entry], audit::worded).await?;
-        Ok(audit::entry(&worded[0], page))
+        Ok(sequel.with_buttons(audit::entry(&worded[0], &sequel.text, page)))
     }
 
     /// As many of the newest entries as one file holds, with a button for the rest.

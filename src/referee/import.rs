@@ -9,6 +9,7 @@ use crate::rules::account::Tally;
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::model::{CityId, DAY, Game, Origin};
+use crate::rules::story::StoryTask;
 use crate::store::files::Explained;
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::import::{self, FileHolds, ImportPreview, RosterSummary};
@@ -223,6 +224,10 @@ impl Referee {
                 };
                 (FileHolds::Roster(summary), task)
             }
+            Contents::Rumours(rumours) => (
+                FileHolds::Rumours(rumours.len()),
+                Task::Story(StoryTask::Rumours(rumours)),
+            ),
             Contents::HouseRules(settings) => (
                 FileHolds::HouseRules(settings.len()),
                 Task::ImportRules(settings),

@@ -18,6 +18,7 @@ mod listing;
 pub mod merge;
 mod problem;
 mod reading;
+mod rumours;
 mod source;
 mod starter;
 mod table;

@@ -12,9 +12,10 @@ use super::findings::{Findings, Question, Remarks};
 use super::listing::Listing;
 use super::problem::{Problem, excerpt, quoted};
 use super::table::Table;
-use super::{Source, Vocabulary, grapevine, house_rules};
+use super::{Source, Vocabulary, grapevine, house_rules, rumours};
 use crate::rules::model::{CityId, Game, ListRow, System, fold};
 use crate::rules::rulebook::Setting;
+use crate::rules::story::Rumour;
 
 /// The heading that a storyteller gives a column to have it passed over.
 const LEFT_OUT: &str = "Leave it out";
@@ -30,6 +31,8 @@ pub enum SheetKind {
     ActionList,
     #[strum(to_string = "house rules")]
     HouseRules,
+    #[strum(to_string = "a sheet of rumours")]
+    Rumours,
 }
 
 /// What a file says.
@@ -38,6 +41,7 @@ pub enum Contents {
     Roster(Roster),
     ActionList(Vec<ListRow>),
     HouseRules(Vec<Setting>),
+    Rumours(Vec<Rumour>),
 }
 
 /// The chronicle that a file is read for.
@@ -203,6 +207,9 @@ fn read_tables(
             context.vocabulary.system,
             findings,
         )),
+        SheetKind::Rumours => {
+            Contents::Rumours(rumours::read(&chosen, &context.vocabulary, findings))
+        }
         SheetKind::ActionList => {
             Contents::ActionList(actions::read(&chosen, &context.vocabulary, findings))
         }
@@ -221,6 +228,9 @@ struct Guess {
 impl Guess {
     /// Each kind of sheet is recognised here. Those with the most telling headings come first.
     fn of(table: &Table, glossary: &Glossary, context: &Context) -> Option<Self> {
+        if rumours::recognises(table) {
+            return Some(Self::sure(SheetKind::Rumours));
+        }
         if house_rules::recognises(table) {
             return Some(Self::sure(SheetKind::HouseRules));
         }

@@ -11,6 +11,7 @@ use crate::words::message::Post;
 pub enum Lane {
     Person(PersonId),
     Log(ChronicleId),
+    News(ChronicleId),
 }
 
 /// Word for the courier that a lane has mail, and whose it is.
@@ -45,6 +46,14 @@ impl Ticket {
             lane: Lane::Log(chronicle),
             chronicle,
             urgency: Urgency::Live,
+        }
+    }
+
+    /// For a post in the public channel.
+    pub fn news(chronicle: ChronicleId) -> Self {
+        Self {
+            lane: Lane::News(chronicle),
+            ..Self::log(chronicle)
         }
     }
 
@@ -120,13 +129,14 @@ impl Store {
     /// A bulk ticket for each lane that has anything to send.
     pub async fn lanes(&self) -> Stored<Vec<Ticket>> {
         let sql = "
-            SELECT person, min(chronicle) FROM outbox o CROSS JOIN chronicles c ON c.id = chronicle
+            SELECT person, min(chronicle), news FROM outbox o CROSS JOIN chronicles c ON c.id = chronicle
             WHERE server > 0 AND NOT suspended
-            GROUP BY person, iif(person IS NULL, chronicle, 0)";
-        let rows: Vec<(Option<u32>, ChronicleId)> =
+            GROUP BY person, iif(person IS NULL, chronicle, 0), news";
+        let rows: Vec<(Option<u32>, ChronicleId, bool)> =
             sqlx::query_as(sql).fetch_all(&self.readers).await?;
-        let ticket = |(person, chronicle)| match person {
+        let ticket = |(person, chronicle, is_news)| match person {
             Some(person) => Ticket::dm(chronicle, PersonId(person)).bulk(),
+            None if is_news => Ticket::news(chronicle).bulk(),
             None => Ticket::log(chronicle).bulk(),
         };
         Ok(rows.into_iter().map(ticket).collect())
@@ -136,20 +146,21 @@ impl Store {
     pub async fn next_letter(&self, lane: Lane) -> Stored<Option<Outgoing>> {
         let (person, log) = match lane {
             Lane::Person(person) => (Some(person.0), ChronicleId(0)),
-            Lane::Log(chronicle) => (None, chronicle),
+            Lane::Log(chronicle) | Lane::News(chronicle) => (None, chronicle),
         };
         let sql = "
             SELECT o.id, chronicle, entry, server, name, nonce, post, character, n.person,
                 facts, words, state IS 'Read' AS is_read
             FROM outbox o LEFT JOIN notices n USING (chronicle, entry, place)
             CROSS JOIN chronicles c ON c.id = chronicle
-            WHERE o.person IS $1 AND iif(o.person IS NULL, o.chronicle, 0) = $2
+            WHERE o.person IS $1 AND iif(o.person IS NULL, o.chronicle, 0) = $2 AND news = $3
                 AND server > 0 AND NOT suspended
             ORDER BY o.id LIMIT 2";
         loop {
             let rows: Vec<OutboxRow> = sqlx::query_as(sql)
                 .bind(person)
                 .bind(log)
+                .bind(matches!(lane, Lane::News(_)))
                 .fetch_all(&self.readers)
                 .await?;
             let is_last = rows.len() == 1;

@@ -113,7 +113,8 @@ impl Store {
         let sql = "SELECT id, name FROM chronicles WHERE id IN (
                        SELECT chronicle FROM characters WHERE player = $1
                        UNION SELECT chronicle FROM notices WHERE person = $1
-                       UNION SELECT chronicle FROM requests WHERE verdict IS NULL AND person = $1)";
+                       UNION SELECT chronicle FROM talk WHERE by_player AND author = $1
+            UNION SELECT chronicle FROM requests WHERE verdict IS NULL AND person = $1)";
         Ok(sqlx::query_as(sql)
             .bind(id.0)
             .fetch_all(&self.readers)
@@ -129,6 +130,7 @@ impl Store {
             DELETE FROM outbox WHERE person = $1;
             DELETE FROM notices WHERE person = $1";
         let mut writing = self.begin().await?;
+        super::story::erase_talk(&mut writing, id).await?;
         sqlx::query(sql).bind(id.0).execute(&mut *writing).await?;
         writing.commit().await?;
         // The erasure stands, and the scrub is tried again until it works.

@@ -103,6 +103,8 @@ pub struct File {
 pub enum Post {
     Message(Message),
     Card(RequestId, Message),
+    /// For the public channel.
+    News(Message),
     /// Rewrites the line above a card, and its buttons.
     Stamp {
         request: RequestId,

@@ -112,10 +112,15 @@ async fn play(
     character: Option<String>,
     read: impl FnOnce(&Lookup, &Dossier) -> Refused<Play> + Send + 'static,
 ) -> Done {
+    let note = note_of(ctx);
     ask(ctx, |lookup| {
         let actor = lookup.dossier(character)?;
         actor.may_act()?;
-        Ok(read(&lookup.as_seen_by(&actor), &actor)?.by(actor.character()))
+        let mut play = read(&lookup.as_seen_by(&actor), &actor)?;
+        if let Some(note) = note {
+            play = Play::Noted(note, Box::new(play));
+        }
+        Ok(play.by(actor.character()))
     })
     .await
 }

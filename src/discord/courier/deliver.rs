@@ -69,6 +69,7 @@ impl Courier {
         let attempted = match (progress.letter.receipt, lane) {
             (Some(receipt), _) => Attempted::Finished(receipt),
             (None, Lane::Person(person)) => self.send_dm(person, &letter, progress).await?,
+            (None, Lane::News(_)) => self.send_news(&letter).await?,
             (None, Lane::Log(_)) => self.send_post(&letter, progress).await?,
         };
         let receipt = match attempted {

@@ -7,7 +7,7 @@ use serenity::all::{ChannelId, CreateAllowedMentions, EditMessage, GuildId, Mess
 use super::deliver::{Attempted, Progress};
 use super::{Courier, SendError};
 use crate::discord::buttons::card_rows;
-use crate::discord::survey;
+use crate::discord::{news, survey};
 use crate::referee::lock;
 use crate::rules::model::{Game, RequestId};
 use crate::store::outbox::{Content, Outgoing, Receipt};
@@ -64,7 +64,9 @@ impl Courier {
             return Ok(Attempted::Finished(Receipt::Dropped));
         };
         match post.clone() {
-            Post::Message(message) => self.post(&game, letter, message, None).await,
+            Post::Message(message) | Post::News(message) => {
+                self.post(&game, letter, message, None).await
+            }
             Post::Card(request, message) => self.post(&game, letter, message, Some(request)).await,
             Post::Stamp {
                 request,
@@ -72,6 +74,27 @@ impl Courier {
                 buttons,
             } => self.stamp(letter, request, line, &buttons).await,
         }
+    }
+
+    /// Posts in the public channel. What cannot be posted there waits, and holds up nothing else.
+    pub(super) async fn send_news(&self, letter: &Outgoing) -> Stored<Attempted> {
+        let game = self.referee.glance(Some(letter.chronicle)).await?;
+        let (Content::Post(Post::News(message)), Some(channel)) =
+            (&letter.content, game.news_channel())
+        else {
+            return Ok(Attempted::Finished(Receipt::Dropped));
+        };
+        let server = GuildId::new(letter.server);
+        if news::fault(&self.cache, server, game.settings(), channel).is_some() {
+            return Ok(Attempted::Failed(SendError::OutOfReach));
+        }
+        let post = self.compose(message, Vec::new(), letter.nonce.clone());
+        Ok(
+            match ChannelId::new(channel).send_message(&self.http, post).await {
+                Ok(_) => Attempted::Finished(Receipt::Read),
+                Err(error) => Attempted::Failed(SendError::of(&error)),
+            },
+        )
     }
 
     /// Posts a message, which may be the card of a request.

@@ -225,7 +225,7 @@ impl Courier {
         let mut unopened = None;
         loop {
             let turnstile = match lane {
-                Lane::Log(_) => &self.posts,
+                Lane::Log(_) | Lane::News(_) => &self.posts,
                 Lane::Person(_) if unopened.is_some() => &self.openings,
                 Lane::Person(_) => &self.dms,
             };

@@ -24,6 +24,8 @@ ids! {
     EntryId,
     /// Someone on Discord, by a number of our own, so that erasing them leaves the journal whole.
     PersonId,
+    /// A storyteller's words for one character.
+    PassageId,
     /// Something asked of the storytellers, or offered by them.
     RequestId,
     /// An Allies Type or an Influence category.

@@ -37,6 +37,11 @@ pub enum Kind {
     Order,
     Request,
     Decision,
+    /// An outcome, a rumour or other words of a storyteller's.
+    Story,
+    /// One message of a conversation.
+    Talk,
+    News,
     Override,
     Character,
     Erasure,

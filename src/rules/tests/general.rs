@@ -320,7 +320,9 @@ fn g5_a_list_action_that_succeeds_waits_for_its_written_outcome() {
         .table
         .answer(Answer::Narrate("It runs on page one.".into()))
         .unwrap();
-    let [Notice::Narrated { text, .. }] = &scene.table.read(scene.ada)[..] else {
+    let [Notice::Narrated(crate::rules::facts::Telling { text, .. })] =
+        &scene.table.read(scene.ada)[..]
+    else {
         panic!()
     };
     assert_eq!(text.as_deref(), Some("It runs on page one."));

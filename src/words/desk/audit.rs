@@ -159,8 +159,8 @@ fn one_line(markdown: &str, most: usize, zone: &TimeZone) -> String {
     clip(&unquoted.filter(|line| !line.is_empty()).join(" · "), most)
 }
 
-/// One page of one entry.
-pub fn entry(entry: &WordedEntry, page: usize) -> Message {
+/// One page of one entry. `sequel` is what has since been written and said of it.
+pub fn entry(entry: &WordedEntry, sequel: &str, page: usize) -> Message {
     let number = entry.number;
     let author = escape(&entry.author());
     let screen = Message::new(Tone::Plain, &entry.title)
@@ -175,9 +175,10 @@ pub fn entry(entry: &WordedEntry, page: usize) -> Message {
                 .map(|by| format!("**Undone** by entry {}.", by.0)),
         )
         .paragraph([&entry.story])
+        .paragraph([sequel])
         .section("As things stood", &entry.backdrop)
         .paged(page, |page| Desk::Entry { number, page });
-    if entry.undone_by.is_some() {
+    if entry.undone_by.is_some() || matches!(entry.kind, Kind::Talk | Kind::News) {
         return screen;
     }
     screen.button("Undo", undo(number, None))

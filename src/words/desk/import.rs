@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::breach::warning;
-use super::import_choices;
 use super::story::{self, Tense};
+use super::{import_choices, writing};
 use crate::intent::{ImportStep, Importing};
 use crate::roster::merge::{Clash, Merged};
 use crate::roster::{Layout, Problem, Remarks, Roster, SheetKind, Vocabulary};
 use crate::rules::account::Tally;
-use crate::rules::facts::{Account, Change};
+use crate::rules::facts::{Account, Change, Headline};
 use crate::rules::model::{Character, CharacterId, Game, Origin, Row, Standing, System, fold};
 use crate::words::message::{Message, Tone, Weight};
 use crate::words::refusal::not_done;
@@ -25,6 +25,7 @@ pub enum FileHolds {
     Roster(RosterSummary),
     Actions(usize),
     HouseRules(usize),
+    Rumours(usize),
 }
 
 /// What a preview says of a roster.
@@ -71,6 +72,7 @@ impl RosterSummary {
 impl FileHolds {
     fn kind(&self) -> SheetKind {
         match self {
+            Self::Rumours(_) => SheetKind::Rumours,
             Self::Roster(_) => SheetKind::Roster,
             Self::Actions(_) => SheetKind::ActionList,
             Self::HouseRules(_) => SheetKind::HouseRules,
@@ -228,6 +230,14 @@ fn totals(import: &ImportPreview) -> Vec<String> {
             ),
             tally(roster.characters, "character"),
         ],
+        FileHolds::Rumours(rumours) => {
+            let mut lines = vec![format!("Read as {}.", count(*rumours, "rumour"))];
+            if let Headline::Story(headline) = &import.account.headline {
+                lines.extend(writing::summary(headline, import.changes));
+            }
+            lines.extend(writing::changed(import.changes, import.after.names()));
+            lines
+        }
         FileHolds::HouseRules(rules) => vec![format!(
             "Read as house rules. The file sets {}, and any others stay as they are.",
             count(*rules, "rule")

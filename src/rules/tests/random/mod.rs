@@ -1,12 +1,13 @@
 //! Random chronicles and random commands, for any test that wants games which nobody wrote.
 //!
-//! To add a command, add one line to a table in `plays` or `tasks`. To vary another house rule,
-//! add one line to `chronicle::settings`.
+//! To add a command, add one line to a table in `plays` or `tasks`.
 
 pub mod chronicle;
 mod hand;
 mod luck;
 pub mod plays;
+pub mod rulebook;
+mod story;
 pub mod tasks;
 
 pub use hand::{Hand, Strangers};

@@ -9,6 +9,9 @@ use crate::rules::model::{Actions, Level, Place, Route, Sheet, Source, SphereId,
 /// Something that the hand's player might ask for.
 pub fn command(luck: &mut Luck, hand: &Hand) -> Command {
     if luck.one_in(25) {
+        return super::story::question(luck, hand);
+    }
+    if luck.one_in(25) {
         return Command::Personal(draw(&[PERSONAL], luck, hand));
     }
     let moves = match hand.system() {

@@ -1,9 +1,9 @@
 //! Random work of storytellers, mostly about the hand's character.
 
-use super::{Hand, Luck, Recipe, chronicle, draw};
+use super::{Hand, Luck, Recipe, chronicle, draw, rulebook};
 use crate::rules::desk::{Answer, Edit, Offered, Placed, Placing, Task};
-use crate::rules::model::{Days, Dice, EntryId, Level, Matter, Outcome, Standing, System};
-use crate::rules::rulebook::Setting;
+use crate::rules::model::{Days, Dice, EntryId, Level, Matter, Outcome, Standing, System, Trait};
+use crate::rules::rulebook::{Deadline, HouseRule, Setting};
 
 /// Something that a storyteller might do. Ending a period is left to the caller.
 pub fn task(luck: &mut Luck, hand: &Hand) -> Task {
@@ -19,6 +19,10 @@ pub fn task(luck: &mut Luck, hand: &Hand) -> Task {
 
 const EITHER: &[Recipe<Task>] = &[
     (40, answer),
+    (14, |luck, hand| {
+        Some(Task::Story(super::story::task(luck, hand)?))
+    }),
+    (3, super::story::hold_or_not),
     (10, place),
     (8, |_, hand| {
         Some(Task::Undo {
@@ -90,9 +94,20 @@ const EITHER: &[Recipe<Task>] = &[
         })
     }),
     (1, |_, _| Some(Task::Pause)),
+    (1, |luck, hand| {
+        let today = hand.dossier.public.now().date(&hand.game.zone());
+        let day = today.saturating_add(jiff::Span::new().days(luck.number(0..=20)));
+        Some(Task::Deadline(Deadline { day, at: None }))
+    }),
+    (1, |luck, hand| Some(Task::RemoveSphere(hand.sphere(luck)))),
 ];
 
 const ALLIES: &[Recipe<Task>] = &[
+    (1, |luck, _| {
+        let name = luck.pick(["Media", "Street"])?.into();
+        let skills = vec![Trait::skill(luck.pick(["Intimidation", "Socialize"])?)?];
+        Some(Task::SetType { name, skills })
+    }),
     (3, |luck, hand| {
         let placements = hand.game.placements.all();
         let own = placements.filter(|placement| placement.owner == hand.character());
@@ -183,8 +198,8 @@ fn action_name(luck: &mut Luck) -> String {
 }
 
 fn setting(luck: &mut Luck, hand: &Hand) -> Option<Setting> {
-    let settings = chronicle::settings(luck, hand.system());
-    luck.pick(settings)
+    let rule = luck.pick(HouseRule::of(hand.system()))?;
+    Some(rulebook::setting(luck, rule))
 }
 
 fn own_deed(luck: &mut Luck, hand: &Hand) -> Option<EntryId> {
@@ -204,6 +219,9 @@ fn answer(luck: &mut Luck, hand: &Hand) -> Option<Task> {
     });
     let request = luck.pick(about_them)?;
     let answer = match request.matter {
+        Matter::Question(_) if luck.one_in(3) => Answer::Done,
+        Matter::Question(_) => Answer::Say(luck.words()),
+        _ if luck.one_in(10) => Answer::Say(luck.words()),
         Matter::Outcome { .. } if luck.one_in(2) => Answer::Routine,
         Matter::Outcome { .. } => Answer::Narrate(luck.words()),
         _ if luck.one_in(4) => Answer::Decline(luck.words()),

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use super::Observer;
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
-use crate::rules::facts::{Audience, Change, Event, Judgement};
+use crate::rules::facts::{Audience, Change, Event, Judgement, StoryEvent};
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{
     Aim, Attack, Bar, CharacterId, Contact, Deed, Effect, Game, How, Kind, Matter, Name, Outcome,
@@ -94,6 +94,26 @@ impl Reading<'_> {
             self.facts
                 .extend([before, after].map(Option::unwrap_or_default));
         }
+        if let Some(Row::Passage(sent)) = &change.after
+            && !sent.held
+            && self.owns(sent.character)
+        {
+            let was_sent = matches!(&change.before, Some(Row::Passage(was)) if was.sent.is_some());
+            let waited = self
+                .before
+                .passages
+                .get(&sent.id)
+                .and_then(|held| held.awaited.as_ref());
+            self.learn((
+                sent.id,
+                sent.character,
+                sent.kind,
+                &sent.caption,
+                &sent.details,
+                &sent.text,
+            ));
+            self.learn((was_sent, waited.map(|card| card.id)));
+        }
         let is_overruled = matches!(self.task(), Some(Task::Result { .. }));
         if let (true, Some(Row::Deed(deed))) = (is_overruled, &change.after) {
             self.overruled(deed);
@@ -108,6 +128,8 @@ impl Reading<'_> {
         };
         match row {
             Row::Settings(_) | Row::Rulebook(_) | Row::Pause(_) | Row::Period(_) => Some(fact(row)),
+            // Words are earned as they are sent, in `change`.
+            Row::Passage(_) | Row::StockAnswer(_) | Row::Clipping(_) | Row::NewsChannel(_) => None,
             Row::Sphere(_) | Row::City(_) => Some(fact(row)),
             Row::ListAction(action) => action.listed.then(|| fact(action)),
             Row::Character(character) if self.owns(character.id) => Some(fact(character)),
@@ -183,6 +205,18 @@ impl Reading<'_> {
             } => fact((place, action, details)),
             other => fact(other),
         };
+        // A card whose outcome is held is, to its player, still waiting.
+        let mut held = self
+            .before
+            .held_passages()
+            .chain(self.ruling.game.held_passages());
+        let is_held = held.any(|passage| {
+            passage
+                .awaited
+                .as_ref()
+                .is_some_and(|card| card.id == request.id)
+        });
+        let verdict = request.verdict.filter(|_| !is_held);
         let action = request
             .matter
             .action()
@@ -190,7 +224,7 @@ impl Reading<'_> {
         Some(fact((
             request.id,
             request.character,
-            request.verdict,
+            verdict,
             matter,
             action,
         )))
@@ -271,6 +305,15 @@ impl Reading<'_> {
                     self.defended(deed, defense.as_ref(), *won);
                 }
             }
+            Event::Story(StoryEvent::Said(said)) if self.observer.receives(said.with) => {
+                self.learn((
+                    said.with,
+                    said.speech.speaker,
+                    &said.concern.caption,
+                    &said.speech.text,
+                ));
+            }
+            Event::Story(_) => {}
             Event::Closed(reckoning) => {
                 let own = reckoning
                     .judged

@@ -1,0 +1,176 @@
+//! The facts of the story: words that were written, said or published.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Audience, Notice, Petitioner};
+use crate::rules::model::{
+    Caption, Concern, EntryId, Name, Passage, PassageId, PassageKind, Speaker, Speech,
+};
+
+/// A storyteller's words, as their reader has them. It says nothing of who wrote them, nor of who
+/// else was told.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Telling {
+    pub passage: PassageId,
+    pub kind: PassageKind,
+    pub caption: Caption,
+    pub details: String,
+    /// `None` is an outcome that was closed as routine.
+    pub text: Option<String>,
+    pub version: Edition,
+    /// The number of a lead that came with it.
+    pub lead: Option<u32>,
+}
+
+/// How a telling stands to other versions of its words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Edition {
+    First,
+    Revised,
+    /// A later version has been sent. This is worked out as an inbox is read.
+    Replaced,
+}
+
+impl From<&Passage> for Telling {
+    fn from(passage: &Passage) -> Self {
+        Self {
+            passage: passage.id,
+            kind: passage.kind,
+            caption: passage.caption.clone(),
+            details: passage.details.clone(),
+            text: passage.text.clone(),
+            version: match passage.sent {
+                Some(_) => Edition::Revised,
+                None => Edition::First,
+            },
+            lead: None,
+        }
+    }
+}
+
+/// One message of a conversation, as its player has it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Said {
+    pub speaker: Speaker,
+    pub caption: Caption,
+    pub text: String,
+}
+
+/// One message of a conversation, as the storytellers keep it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Utterance {
+    pub with: Audience,
+    pub concern: Concern,
+    pub speech: Speech,
+}
+
+/// Words for the public channel, exactly as a storyteller saw them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Article {
+    pub is_gazette: bool,
+    pub text: String,
+}
+
+/// What a ruling adds to the story, beyond the records that it changed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum StoryEvent {
+    /// What the entry is known by.
+    Did(StoryHeadline),
+    Said(Utterance),
+    /// A player's note on a move.
+    Noted(String),
+    Published(Article),
+}
+
+/// The same, as an entry's account keeps it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum StoryStep {
+    /// The entry's passages say it all.
+    Wrote,
+    Said(Speaker, String),
+    /// The words of someone who has since been erased.
+    Erased,
+    Noted(String),
+    Published(String),
+}
+
+/// An entry of the story, in a line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum StoryHeadline {
+    Spoke {
+        speaker: Speaker,
+        with: Petitioner,
+        caption: Caption,
+        entry: Option<EntryId>,
+    },
+    Explained(EntryId),
+    TalkEnded(Petitioner),
+    Narrated {
+        character: Name,
+        caption: Caption,
+        is_edit: bool,
+    },
+    Told(Name),
+    Rumour {
+        sphere: Name,
+        level: u32,
+    },
+    /// With how many of them nobody hears.
+    Rumours {
+        count: usize,
+        unheard: usize,
+    },
+    Answered {
+        sphere: Name,
+        action: Name,
+        waiting: usize,
+        /// Whether it also answers the successes to come.
+        stands: bool,
+    },
+    /// To this many characters.
+    Released(usize),
+    NewsChannel(u64),
+    GazetteEdited,
+    Published {
+        is_gazette: bool,
+    },
+}
+
+/// Why words were not taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StoryRefusal {
+    TooFast,
+    TooManyQuestions,
+    TalkEnded,
+    /// Talk and news cannot be undone.
+    AlreadySaid,
+    NothingToNarrate(EntryId),
+    NothingHeld,
+    TooMuchHeld,
+    NoNewsChannel,
+    GazetteChanged,
+    GazetteFull,
+}
+
+impl StoryEvent {
+    /// What an entry's account keeps of it.
+    pub fn step(&self) -> StoryStep {
+        match self {
+            Self::Did(_) => StoryStep::Wrote,
+            Self::Said(said) => StoryStep::Said(said.speech.speaker, said.speech.text.clone()),
+            Self::Noted(note) => StoryStep::Noted(note.clone()),
+            Self::Published(article) => StoryStep::Published(article.text.clone()),
+        }
+    }
+}
+
+impl Notice {
+    /// The storytellers' words that it carries.
+    pub fn tellings_mut(&mut self) -> &mut [Telling] {
+        match self {
+            Self::Narrated(only) => std::slice::from_mut(only),
+            Self::Tidings(all) => all,
+            _ => &mut [],
+        }
+    }
+}

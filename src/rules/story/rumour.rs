@@ -1,0 +1,62 @@
+//! Rumours, by sphere and level.
+
+use super::sending::{self, send_or_hold};
+use super::{Rumour, record};
+use crate::rules::facts::{Refusal, Refused, StoryHeadline, ensure};
+use crate::rules::ledger::Ledger;
+use crate::rules::limits;
+use crate::rules::model::{Caption, CharacterId, Game, Kind, PassageKind, Source};
+
+/// A rumour is heard by each character in play who holds at least its level, from any one source,
+/// in the home city.
+fn hearers(game: &Game, rumour: &Rumour) -> Vec<CharacterId> {
+    let place = game.home(rumour.sphere);
+    let holds_enough = |character: CharacterId| {
+        let mut levels = Source::OWN.into_iter().filter_map(Source::level);
+        levels.any(|level| game.held(character, place, level) >= rumour.level.get())
+    };
+    game.characters
+        .all()
+        .filter(|character| !character.is_retired() && holds_enough(character.id))
+        .map(|character| character.id)
+        .collect()
+}
+
+/// Each hearer gets one message. It says neither a rumour's level nor who else heard it.
+pub(super) fn spread(ledger: &mut Ledger, rumours: &[Rumour]) -> Refused {
+    ensure(!rumours.is_empty(), Refusal::NothingToChange)?;
+    let mut passages = Vec::new();
+    let mut unheard = 0;
+    for rumour in rumours {
+        ledger.check_sphere(rumour.sphere)?;
+        let text = limits::required(&rumour.text, limits::NARRATION)?;
+        let caption = Caption::Rumour(ledger.sphere_name(rumour.sphere));
+        let hearers = hearers(ledger, rumour);
+        unheard += usize::from(hearers.is_empty());
+        for hearer in hearers {
+            let mut passage =
+                sending::passage(ledger, hearer, PassageKind::Rumour, caption.clone());
+            passage.text = Some(text.clone());
+            passages.push(passage);
+        }
+        sending::check_batch(passages.len())?;
+    }
+    send_or_hold(ledger, passages);
+    sending::check_room(ledger)?;
+
+    let headline = match rumours {
+        [only] => {
+            ledger.within(only.sphere);
+            StoryHeadline::Rumour {
+                sphere: ledger.sphere_name(only.sphere),
+                level: only.level.get(),
+            }
+        }
+        _ => StoryHeadline::Rumours {
+            count: rumours.len(),
+            unheard,
+        },
+    };
+    record(ledger, Kind::Story, headline);
+    Ok(())
+}

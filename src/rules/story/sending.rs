@@ -1,0 +1,101 @@
+//! How a storyteller's words reach their readers: at once, or together at a release.
+
+use std::collections::BTreeMap;
+
+use super::record;
+use crate::rules::allies::witness;
+use crate::rules::facts::{Notice, Refused, StoryHeadline, StoryRefusal, Telling, ensure};
+use crate::rules::ledger::Ledger;
+use crate::rules::limits;
+use crate::rules::model::{Caption, CharacterId, Kind, Passage, PassageId, PassageKind};
+use crate::rules::rulebook::Outcomes;
+
+/// New words by the caller, about no scene in particular.
+pub(super) fn passage(
+    ledger: &mut Ledger,
+    reader: CharacterId,
+    kind: PassageKind,
+    caption: Caption,
+) -> Passage {
+    Passage {
+        id: PassageId(ledger.new_id()),
+        character: reader,
+        scene: None,
+        kind,
+        caption,
+        details: String::new(),
+        text: None,
+        author: ledger.caller.person,
+        held: false,
+        sent: None,
+        awaited: None,
+        lead: None,
+    }
+}
+
+/// With `outcomes` held, what storytellers write waits, and no player is told that it exists.
+pub(super) fn send_or_hold(ledger: &mut Ledger, passages: Vec<Passage>) {
+    if ledger.rulebook().outcomes == Outcomes::AtOnce {
+        return send(ledger, passages);
+    }
+    for passage in passages {
+        ledger.concerns(passage.character);
+        ledger.put(Passage {
+            held: true,
+            ..passage
+        });
+    }
+}
+
+/// Refuses a ruling that leaves more held than memory should keep.
+pub(super) fn check_room(ledger: &Ledger) -> Refused {
+    check_batch(ledger.held_passages().count())
+}
+
+/// Refuses more passages than one entry should send.
+pub(super) fn check_batch(passages: usize) -> Refused {
+    ensure(
+        passages <= limits::PASSAGES,
+        StoryRefusal::TooMuchHeld.into(),
+    )
+}
+
+/// One release sends each character one message, with all that was held for them.
+pub(super) fn release(ledger: &mut Ledger) -> Refused {
+    let held: Vec<Passage> = ledger.held_passages().cloned().collect();
+    ensure(!held.is_empty(), StoryRefusal::NothingHeld.into())?;
+    let mut readers: Vec<_> = held.iter().map(|passage| passage.character).collect();
+    readers.sort();
+    readers.dedup();
+    send(ledger, held);
+    record(ledger, Kind::Story, StoryHeadline::Released(readers.len()));
+    Ok(())
+}
+
+fn send(ledger: &mut Ledger, passages: Vec<Passage>) {
+    let mut by_reader = BTreeMap::<CharacterId, Vec<Telling>>::new();
+    for passage in passages {
+        let mut telling = Telling::from(&passage);
+        if let Some(promised) = passage.lead {
+            telling.lead = Some(witness::grant(ledger, passage.character, promised));
+        }
+        by_reader
+            .entry(passage.character)
+            .or_default()
+            .push(telling);
+        ledger.put(Passage {
+            held: false,
+            sent: Some(ledger.entry()),
+            awaited: None,
+            lead: None,
+            ..passage
+        });
+    }
+    for (reader, tellings) in by_reader {
+        let notice = match <[Telling; 1]>::try_from(tellings) {
+            Ok([only]) => Notice::Narrated(only),
+            Err(several) => Notice::Tidings(several),
+        };
+        ledger.tell(reader, notice);
+    }
+}

@@ -1,0 +1,44 @@
+//! Refusals of words.
+
+use crate::rules::facts::StoryRefusal;
+use crate::rules::limits::{CLIPPINGS, MESSAGES_AN_HOUR, PASSAGES, QUESTIONS};
+
+pub fn words(why: StoryRefusal) -> String {
+    match why {
+        StoryRefusal::TooFast => format!(
+            "You have sent {MESSAGES_AN_HOUR} messages in an hour that have no answer yet. Wait \
+             for one, or try again later."
+        ),
+        StoryRefusal::TooManyQuestions => format!(
+            "You have {QUESTIONS} questions waiting already. Wait until a storyteller has \
+             answered one."
+        ),
+        StoryRefusal::TalkEnded => {
+            "That is no longer there. `/story tell` can still reach the player.".into()
+        }
+        StoryRefusal::AlreadySaid => {
+            "Messages and news cannot be undone: they may have been read. Send a correction.".into()
+        }
+        StoryRefusal::NothingToNarrate(entry) => format!(
+            "Entry {} is not an action or an order that still stands. `/st audit` lists them.",
+            entry.0
+        ),
+        StoryRefusal::NothingHeld => "Nothing is being held. With the house rule `outcomes` set \
+                                      to `held`, what you write waits for this command."
+            .into(),
+        StoryRefusal::TooMuchHeld => format!(
+            "At most {PASSAGES} texts can be held or sent together, counting one for each reader. \
+             Use `/story release`, or send fewer."
+        ),
+        StoryRefusal::NoNewsChannel => {
+            "There is no news channel yet. Choose one with `/chronicle news`.".into()
+        }
+        StoryRefusal::GazetteChanged => "The gazette has been edited or published since you \
+                                         opened it. Open `/story gazette` again."
+            .into(),
+        StoryRefusal::GazetteFull => format!(
+            "The gazette holds {CLIPPINGS} lines already. Publish or discard some with \
+             `/story gazette`."
+        ),
+    }
+}
