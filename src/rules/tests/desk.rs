@@ -354,10 +354,12 @@ fn a_house_rule_that_format_1_recorded_can_be_undone() {
         stood_on: Vec::new(),
         told: Vec::new(),
         erased: Vec::new(),
+        chain: Vec::new(),
     };
     let history = History {
         rows: Vec::new(),
         undoing: Some(undoing),
+        past: None,
     };
     let undo = Task::Undo {
         entry: table.entry(),

@@ -467,3 +467,25 @@ async fn between_them_the_frozen_databases_use_every_table() {
     }
     assert_eq!(used, all);
 }
+
+#[tokio::test]
+async fn importing_a_format_1_roster_again_keeps_what_play_has_changed() {
+    let venue = copy("format-1-influence").await;
+    let _bot = thaw(&venue).await;
+    venue
+        .say("st> /st set character:Mara field:Finance value:1")
+        .await;
+    venue
+        .say("st> /st set character:Prince field:Name value:Lodin")
+        .await;
+    let import = format!(
+        "st> /chronicle import file:\"{}\"",
+        path("influence.csv").display()
+    );
+    let preview = venue.say(&import).await.text;
+    assert!(preview.contains("0 to add, 0 to change"), "{preview}");
+    assert!(
+        preview.contains("(Finance) stays 1 (the file has 4)"),
+        "{preview}"
+    );
+}

@@ -2,7 +2,10 @@
 
 use super::{Hand, Luck, Recipe, chronicle, draw, rulebook};
 use crate::rules::desk::{Answer, Edit, Offered, Placed, Placing, Task};
-use crate::rules::model::{Days, Dice, EntryId, Level, Matter, Outcome, Standing, System, Trait};
+use crate::rules::model::{
+    Arrival, Days, Dice, EntryId, Level, Matter, Name, Origin, Outcome, Said, Standing, System,
+    Trait,
+};
 use crate::rules::rulebook::{Deadline, HouseRule, Setting};
 
 /// Something that a storyteller might do. Ending a period is left to the caller.
@@ -56,6 +59,18 @@ const EITHER: &[Recipe<Task>] = &[
         is_known.then(|| Task::Set {
             character: hand.character(),
             edit,
+        })
+    }),
+    (1, |luck, hand| {
+        let sheet = chronicle::hidden_npc(luck, hand.game);
+        let arrival = Arrival {
+            character: None,
+            said: Said::blank(Name::new(&sheet.name)).and(&sheet),
+            sheet,
+        };
+        Some(Task::ImportCast {
+            origin: Origin::Spreadsheet,
+            arrivals: vec![arrival],
         })
     }),
     (2, |luck, hand| {

@@ -145,7 +145,7 @@ impl Reading<'_> {
             Row::LateLevel(late) => own(late.character, &(late.sphere, late.city)),
             Row::Favourite(favourite) => own(favourite.character, favourite),
             Row::Request(request) => self.request(request),
-            Row::Imported(_) => None,
+            Row::Imported(_) | Row::Refund(_) | Row::Recess(_) => None,
             Row::Score(score) => own(score.character, score),
             Row::Holding(holding) => own(holding.character, holding),
 
@@ -284,6 +284,7 @@ impl Reading<'_> {
     fn event(&mut self, event: &Event) {
         match event {
             Event::Announced(bulletin) => self.learn(bulletin),
+            Event::Mended(_) => {}
             Event::Acted { deed, roll, .. } => {
                 if self.owns(deed.actor) {
                     self.own_result(deed);

@@ -87,6 +87,7 @@ impl Side {
         History {
             rows: Vec::new(),
             undoing: newest.map(|newest| newest.undoing.clone()),
+            past: None,
         }
     }
 
@@ -160,5 +161,6 @@ fn undoing(ruling: &Ruling) -> Undoing {
         stood_on: Vec::new(),
         told,
         erased: Vec::new(),
+        chain: Vec::new(),
     }
 }
