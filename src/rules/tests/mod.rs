@@ -2,11 +2,15 @@
 //! facts rather than words.
 
 mod allies;
+mod calendar;
 mod desk;
 mod general;
 mod influence;
 mod months;
 pub(crate) mod random;
 mod refusals;
+mod rulebooks;
+mod story;
 pub(crate) mod table;
 mod twins;
+mod waiting;

@@ -29,7 +29,8 @@ fn mail_meaning(mail: Mail) -> &'static str {
 /// `reminders` is `None` in a chronicle that has no uses to be reminded of.
 pub fn explain(mail: Mail, dms_closed: bool, reminders: Option<bool>) -> Message {
     let stored = "Your Discord id and username, your characters' sheets, the moves that you make \
-                  with the words that you write for them, and the messages that you are sent. \
+                  with the words that you write for them, what you say to storytellers, \
+                  and the messages that you are sent. \
                   Catspaw cannot read the server's conversations.";
     let readers = "You, that chronicle's storytellers, and whoever hosts this bot. Other players \
                    learn only what the game's rules give them.";
@@ -69,6 +70,7 @@ pub fn ask_to_erase() -> Message {
             "Your Discord id and name are removed, in every server, and this cannot be undone. \
              Your characters and what they did stay with their chronicles, with no player.",
         )
+        .line("Your questions and replies to storytellers are removed too.")
         .line(
             "A name that a storyteller typed or imported stays, and so do messages already sent \
              in Discord. The host's backups keep you a while longer.",
