@@ -109,7 +109,7 @@ impl Store {
         if commit.expired.is_some_and(CancellationToken::is_cancelled) {
             return Ok(false);
         }
-        if let Some(undone) = commit.undoes {
+        if let Some(&undone) = commit.undoes.iter().min() {
             super::renumber::close_gaps(&mut writing, id, undone, &commit.ruling.changes).await?;
         }
         writing.commit().await?;

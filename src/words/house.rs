@@ -7,7 +7,7 @@ use crate::words::text::or;
 pub fn meaning(rule: HouseRule) -> &'static str {
     match rule {
         HouseRule::Refresh => "When uses return",
-        HouseRule::Humanity => "What Humanity caps (see Rolls)",
+        HouseRule::Humanity => "What Humanity caps",
         HouseRule::AttackLimit => "Whose wait an Attack starts",
         HouseRule::DefenseWindow => "Hours to brace before an Attack is rolled",
         HouseRule::Blocks => "How several Blocks count",
@@ -114,5 +114,61 @@ pub fn how_often(every: Refresh, rulebook: &Rulebook) -> String {
             format!("on day {} of each month", deadline.day.day())
         }
         (Refresh::Monthly, _) => "on the 1st of each month".into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fmt::Write;
+
+    use super::*;
+    use crate::rules::model::System;
+
+    /// Everything after this line of the page is made from the code.
+    const MARK: &str = "<!-- Made by `CATSPAW_BLESS=1 cargo test house_rules_page`. -->\n";
+
+    fn tables() -> String {
+        let mut text = String::new();
+        for system in [System::Allies, System::Influence] {
+            writeln!(
+                text,
+                "\n## {system}\n\n| Rule | Decides | Default | Can be |\n|---|---|---|---|"
+            )
+            .unwrap();
+            for rule in HouseRule::of(system) {
+                let standard = rule.standard();
+                writeln!(
+                    text,
+                    "| `{rule}` | {} | `{standard}` | {} |",
+                    meaning(rule),
+                    allowed(rule)
+                )
+                .unwrap();
+            }
+        }
+        text
+    }
+
+    #[test]
+    fn the_house_rules_page_is_current() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/house-rules.md");
+        let page = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+        let (prose, written) = page.split_once(MARK).unwrap();
+        if std::env::var_os("CATSPAW_BLESS").is_some() {
+            return std::fs::write(path, [prose, MARK, &tables()].concat()).unwrap();
+        }
+        assert!(
+            written == tables(),
+            "run `CATSPAW_BLESS=1 cargo test house_rules_page`"
+        );
+    }
+
+    #[test]
+    fn every_suggested_value_can_be_set() {
+        for rule in HouseRule::of(System::Allies).chain(HouseRule::of(System::Influence)) {
+            for value in examples(rule) {
+                assert!(rule.read(&value).is_some(), "{rule} {value}");
+            }
+        }
     }
 }

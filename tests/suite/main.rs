@@ -2,6 +2,7 @@
 
 mod process;
 mod rooms;
+mod rulebooks;
 mod scenarios;
 mod secrecy;
 mod support;

@@ -66,9 +66,16 @@ fn follow_cadence(ledger: &mut Ledger) -> Option<PeriodEnd> {
     if ledger.cadence() == ledger.before.cadence() || is_locked {
         return None;
     }
-    let ends = ledger.end_after(ledger.now);
+    let mut ends = ledger.end_after(ledger.now);
+    // I5: an end whose cycle was closed early is not come to twice.
+    let last = ledger.periods.get(&(period.number - 1));
+    let closed = last.and_then(|last| last.planned.or(last.ends));
+    if ledger.system() == System::Influence && ends == closed {
+        ends = closed.and_then(|closed| ledger.end_after(closed));
+    }
     ledger.put(ledger.period_until(period.number, ends, ledger.now));
-    ends.map(|ends| period_end(ledger, ends))
+    let moved = ends.filter(|_| ends != period.ends);
+    moved.map(|ends| period_end(ledger, ends))
 }
 
 /// The sealed orders that the close would now void, and would not have before.

@@ -1,9 +1,11 @@
-//! Properties of the Influence close, over seeded random months.
+//! Properties of the Influence close, over seeded random months, half of them under random house
+//! rules.
 
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
+use super::random::{Luck, rulebook};
 use super::table::{FIRST_DAY, Table, midnight, storyteller};
 use crate::rules;
 use crate::rules::command::{Command, Play};
@@ -11,7 +13,7 @@ use crate::rules::desk::Task;
 use crate::rules::facts::{Breach, History};
 use crate::rules::influence::filing::{Filing, OrderVerb};
 use crate::rules::model::{
-    ActionId, Actions, Blanks, CharacterId, CityId, Game, Measure, Place, Row, Trait,
+    ActionId, Actions, Blanks, CharacterId, CityId, Game, Measure, Place, Row, System, Trait,
 };
 
 const CAST: [&str; 8] = ["Ada", "Bram", "Cleo", "Dov", "Eve", "Finn", "Gus", "Hana"];
@@ -195,9 +197,13 @@ fn random_month(opened: Game, props: &Props, chance: &mut StdRng) -> Month {
 fn for_each_month(check: impl Fn(&Month, &mut StdRng)) {
     let mut risen = 0;
     let mut fallen = 0;
-    for seed in 0..8 {
+    for seed in 0..12 {
         let mut chance = StdRng::seed_from_u64(seed);
         let (mut game, props) = crowded_city(&mut chance);
+        if seed % 2 == 1 {
+            let settings = rulebook::settings(&mut Luck::new(seed), System::Influence);
+            game = attempt(&game, &Task::ImportRules(settings).into()).unwrap();
+        }
         for _ in 0..4 {
             let month = random_month(game, &props, &mut chance);
             check(&month, &mut chance);
@@ -244,6 +250,7 @@ fn i5_no_shuffle_of_a_months_orders_changes_its_close() {
 fn i4_i7_i8_no_order_overspends() {
     for_each_month(|month, _| {
         let game = &month.locked;
+        let numbers = game.rulebook().influence;
         for character in game.characters.all().map(|character| character.id) {
             for place in game.influences(character) {
                 let mut own = 0;
@@ -254,9 +261,10 @@ fn i4_i7_i8_no_order_overspends() {
                 {
                     own += order.price - order.aid;
                     aid += order.aid;
-                    assert!(order.price + order.aid <= 30);
+                    assert!(order.price + order.aid <= numbers.order_cap);
                 }
-                assert!(own <= 2 * game.level(character, place));
+                let allowance = numbers.actions_at(game.level(character, place));
+                assert!(own <= allowance + game.kept_actions(character, place));
                 assert!(aid <= game.aid_given(character, place));
             }
         }
@@ -274,7 +282,15 @@ fn i2_i3_no_close_lifts_anyone_into_a_full_level_or_past_their_traits() {
                 ..
             } = &breach
             else {
-                panic!("{breach:?}");
+                // A house rule may have put someone over their limit, but no close takes them further.
+                let Breach::OverCap {
+                    character, total, ..
+                } = breach
+                else {
+                    panic!("{breach:?}");
+                };
+                assert!(total <= month.locked.total_levels(character));
+                continue;
             };
             for holder in holders {
                 assert!(month.locked.level(*holder, *place) >= *level, "{breach:?}");

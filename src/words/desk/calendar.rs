@@ -27,7 +27,7 @@ pub(super) fn announced(bulletin: &Bulletin) -> Vec<String> {
             let series = match then {
                 Some(then) => format!(
                     "The next is {}, and later ones follow. The house rule `{}` sets how often.",
-                    local_time(*then, &zone(&end.zone)),
+                    local_deadline(*then, &zone(&end.zone)),
                     cadence_rule(end.system)
                 ),
                 None => "No other follows until you set it.".into(),
@@ -42,10 +42,25 @@ fn zone(name: &str) -> TimeZone {
     TimeZone::get(name).unwrap_or(TimeZone::UTC)
 }
 
+/// Midnight is given between its two days, since people count it with either.
+fn local_deadline(at: Time, zone: &TimeZone) -> String {
+    let last = at.last_day(zone);
+    let next = at.date(zone);
+    if last == next {
+        return local_time(at, zone);
+    }
+    let day = "%A %-d %B";
+    format!(
+        "midnight between {} and {}",
+        last.strftime(day),
+        next.strftime(day)
+    )
+}
+
 fn local_end(end: &PeriodEnd) -> String {
     format!(
         "That is {} in {}.",
-        local_time(end.at, &zone(&end.zone)),
+        local_deadline(end.at, &zone(&end.zone)),
         escape(&zone_name(&end.zone))
     )
 }
@@ -73,7 +88,7 @@ pub fn first_choices(system: System, rulebook: &Rulebook) -> Vec<String> {
         System::Influence => (rulebook.influence.cycle, "orders lock"),
     };
     let mut lines = vec![format!(
-        "- The calendar: `{}` is {cadence}. `/chronicle deadline` makes {ends} by your game nights.",
+        "- The calendar: `{}` is {cadence}. `/chronicle deadline` sets when {ends}, to fit your game nights.",
         cadence_rule(system)
     )];
     match system {

@@ -8,7 +8,7 @@ use crate::rules::limits::CONTACTS_FROM_AN_ORDER;
 use crate::rules::model::{Contact, Names, PeriodName};
 use crate::words::message::Message;
 use crate::words::player::influence;
-use crate::words::text::{and, count, month, some_of};
+use crate::words::text::{and, count, some_of};
 
 /// Adds a close to its story. `opens` is the month that follows.
 pub fn add(

@@ -82,7 +82,7 @@ pub fn too_many(of: Counted, most: usize) -> String {
     let things = match of {
         Counted::Characters => "characters",
         Counted::ListActions => "list actions",
-        Counted::Categories => "categories",
+        Counted::Categories => "Types or categories",
         Counted::Cities => "cities",
         Counted::OpenRequests => "things waiting for a storyteller",
     };

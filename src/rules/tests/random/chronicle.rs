@@ -2,9 +2,7 @@
 
 use std::sync::LazyLock;
 
-use strum::IntoEnumIterator;
-
-use super::{Hand, Luck, SeededDice};
+use super::{Hand, Luck, SeededDice, rulebook};
 use crate::rules::command::Command;
 use crate::rules::desk::{Setup, Starter, StarterSphere, Task};
 use crate::rules::facts::{History, Refusal};
@@ -12,9 +10,6 @@ use crate::rules::model::{
     Authority, Field, Game, Measure, Name, PersonId, Sheet, Standing, System, Time, Trait,
 };
 use crate::rules::rule;
-use crate::rules::rulebook::{
-    AttackLimit, AttackLosses, Blocks, Close, Humanity, Refresh, Setting,
-};
 
 /// Noon on 4 January 2027.
 pub const START: Time = Time(1_799_064_000);
@@ -38,30 +33,11 @@ pub fn found(luck: &mut Luck, system: System) -> Game {
         System::Allies => ALLIES.clone(),
         System::Influence => INFLUENCE.clone(),
     };
-    for setting in settings(luck, system) {
-        if luck.one_in(2) {
-            arrange(&mut game, Task::HouseRule(setting));
-        }
-    }
+    arrange(
+        &mut game,
+        Task::ImportRules(rulebook::settings(luck, system)),
+    );
     game
-}
-
-/// A random value for each house rule.
-pub fn settings(luck: &mut Luck, system: System) -> Vec<Setting> {
-    let settings = match system {
-        System::Allies => vec![
-            luck.pick(Refresh::iter()).map(Setting::Refresh),
-            luck.pick(Humanity::iter()).map(Setting::Humanity),
-            luck.pick(AttackLimit::iter()).map(Setting::AttackLimit),
-            luck.pick([0, 0, 72]).map(Setting::DefenseWindow),
-            luck.pick(Blocks::iter()).map(Setting::Blocks),
-        ],
-        System::Influence => vec![
-            luck.pick(Close::iter()).map(Setting::Close),
-            luck.pick(AttackLosses::iter()).map(Setting::AttackLosses),
-        ],
-    };
-    settings.into_iter().flatten().collect()
 }
 
 /// Carries out a task that sets the scene. One that would change nothing is let pass.
