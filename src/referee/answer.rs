@@ -292,10 +292,29 @@ impl Referee {
             return Ok(Response::Message(reply));
         };
         let game = &done.ruled.ruling.game;
-        let queue = Queue::of(game, pile, Some(card.request));
+        let mut queue = Queue::of(game, pile, Some(card.request));
+        if queue
+            .card
+            .as_ref()
+            .is_some_and(|next| game.is_aside(&next.request))
+        {
+            queue = Queue::of(game, pile, None);
+        }
+        let is_work = queue
+            .card
+            .as_ref()
+            .is_some_and(|next| !game.is_aside(&next.request));
         let next = card::after(&done.ruled.account, &queue, game.names());
-        Ok(Response::Message(next.unwrap_or_else(|| {
-            reply.paragraph(["That was the last of them."])
-        })))
+        let Some(mut next) = next.filter(|_| is_work) else {
+            return Ok(Response::Message(
+                reply.paragraph(["That was the last of them."]),
+            ));
+        };
+        // What was just written can still be edited, or told to another.
+        if card.press == Press::Narrate {
+            next.buttons.extend(reply.buttons);
+        }
+        let next = self.with_entry_of_open_card(id, game, &queue, next).await?;
+        Ok(Response::Message(next))
     }
 }

@@ -328,7 +328,9 @@ impl Referee {
         for ticket in tickets {
             self.wake(if is_bulk { ticket.bulk() } else { ticket });
         }
-        if posts.iter().any(|post| matches!(post, Post::News(_))) {
+        // A new channel takes whatever could not be posted in the old one.
+        let has_moved = ruling.game.news_channel() != ruled.before.news_channel();
+        if has_moved || posts.iter().any(|post| matches!(post, Post::News(_))) {
             self.wake(Ticket::news(turn.id));
         }
         Ok(Some(story))

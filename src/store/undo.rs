@@ -1,10 +1,13 @@
 //! What the journal says of an entry that is to be undone.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
 use super::journal::Depth;
 use super::{ChronicleId, Store, Stored, json};
 use crate::rules::facts::{Change, Headline, Undoing};
+use crate::rules::limits;
 use crate::rules::model::{CharacterId, EntryId, Kind, PersonId, Row};
 
 impl Store {
@@ -31,11 +34,51 @@ impl Store {
             headline: entry.headline,
             characters: characters.into_iter().map(CharacterId).collect(),
             undone_by: entry.undone_by,
+            chain: Vec::new(),
             stood_on: self.standing_on(id, number, entry.kind, &changes).await?,
             told: self.told(id, number).await?,
             erased: self.erased_among(&changes).await?,
             changes,
         }))
+    }
+
+    /// An entry and all that stands on it, however indirectly, as if they were one entry. If they
+    /// are too many, or one can never be undone, they are left standing on it.
+    pub(super) async fn undoing_chain(
+        &self,
+        id: ChronicleId,
+        number: EntryId,
+    ) -> Stored<Option<Undoing>> {
+        let Some(mut first) = self.undoing(id, number).await? else {
+            return Ok(None);
+        };
+        let mut chain = BTreeMap::new();
+        let mut to_read = first.stood_on.iter().map(|(entry, _)| *entry).collect_vec();
+        while let Some(entry) = to_read.pop() {
+            if chain.contains_key(&entry) {
+                continue;
+            }
+            let later = self
+                .undoing(id, entry)
+                .await?
+                .ok_or(sqlx::Error::RowNotFound)?;
+            if matches!(later.kind, Kind::Undo | Kind::Erasure) || chain.len() == limits::UNDO_CHAIN
+            {
+                return Ok(Some(first));
+            }
+            to_read.extend(later.stood_on.iter().map(|(entry, _)| *entry));
+            chain.insert(entry, later);
+        }
+
+        first.stood_on.clear();
+        for (entry, later) in chain {
+            first.chain.insert(0, (entry, later.headline));
+            first.changes.extend(later.changes);
+            first.characters.extend(later.characters);
+            first.told.extend(later.told);
+            first.erased.extend(later.erased);
+        }
+        Ok(Some(first))
     }
 
     /// The people whom undoing these changes would bring back, and who have since been erased.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Headline, Notice};
+use super::{Headline, Judged, Notice};
 use crate::rules::model::{CharacterId, EntryId, Kind, PersonId, Row};
 
 /// One record before and after an entry. At least one side is there.
@@ -29,6 +29,27 @@ impl Change {
 pub struct History {
     pub rows: Vec<Row>,
     pub undoing: Option<Undoing>,
+    pub past: Option<Past>,
+}
+
+/// What the journal says of an entry that is to be mended.
+#[derive(Clone, Debug)]
+pub struct Past {
+    pub kind: Kind,
+    pub is_undone: bool,
+    pub changes: Vec<Change>,
+    /// What the rolls of its Attack changed, once they were made.
+    pub clash: Vec<Change>,
+    pub last_close: Option<LastClose>,
+}
+
+/// The close of the month before the one in play.
+#[derive(Clone, Debug)]
+pub struct LastClose {
+    pub entry: EntryId,
+    pub changes: Vec<Change>,
+    /// Format 1 did not keep it.
+    pub judged: Option<Vec<Judged>>,
 }
 
 /// What the journal says of an entry that is to be undone.
@@ -42,6 +63,8 @@ pub struct Undoing {
     /// Later entries that changed what it changed or relied on what it made, newest first.
     pub stood_on: Vec<(EntryId, Headline)>,
     pub told: Vec<Told>,
+    /// The later entries that are undone with it, newest first. The rest covers them too.
+    pub chain: Vec<(EntryId, Headline)>,
     /// Those in its changes who have since been erased.
     pub erased: Vec<PersonId>,
 }

@@ -90,7 +90,7 @@ pub const GROWTH_GONE: &str =
 
 pub const NOTHING_TO_LIFT: &str = "That character has no lock-out or limit running in that Type.";
 
-pub const MANUAL_REFRESH: &str = "On a `manual` calendar there is no coming end to move. `/chronicle deadline` \
+pub const MANUAL_REFRESH: &str = "On a `manual` calendar the period has no end to move. `/chronicle deadline` \
     sets one, and `/st refresh` or `/st close` ends the period.";
 
 pub const BOT_PLAYER: &str = "A bot cannot play a character.";
