@@ -27,11 +27,12 @@ CREATE TABLE late_levels (
 ) STRICT, WITHOUT ROWID;
 
 -- Format 1 forgot what a Trace found. It did not say which lead was Traced, so the first is taken.
+CREATE INDEX traces ON deeds (chronicle, actor, aim ->> '$.Deed');
 UPDATE leads SET found = (
-    SELECT json_object('at', min(e.at), 'who', (
+    SELECT json_object('at', min(e.at), 'who', json((
         SELECT json_group_array(json_object('id', c.id, 'name', c.name)) FROM characters c
         WHERE c.chronicle = traced.chronicle
-            AND (c.id = traced.actor OR c.id IN (SELECT value FROM json_each(traced.donors)))))
+            AND (c.id = traced.actor OR c.id IN (SELECT value FROM json_each(traced.donors))))))
     FROM deeds trace
     JOIN deeds traced ON traced.chronicle = trace.chronicle AND traced.entry = leads.deed
     JOIN entries e ON e.chronicle = trace.chronicle AND e.number = trace.entry
@@ -43,6 +44,7 @@ WHERE (chronicle, holder, number) IN (
     JOIN leads l ON l.chronicle = trace.chronicle AND l.holder = trace.actor AND l.deed = traced.entry
     WHERE trace.outcome = 'Exceptional' OR (trace.outcome = 'Success' AND NOT traced.secret)
     GROUP BY l.chronicle, l.holder, l.deed);
+DROP INDEX traces;
 
 -- The names that format 1's Traces, reports and contacts had already given.
 INSERT OR IGNORE INTO earned_names

@@ -25,6 +25,36 @@ async fn close(characters: usize, cities: usize) -> (f64, u32) {
     (median(times), contacts)
 }
 
+/// The time, and the bot's peak memory in MiB, of a close in which everyone Watches everyone.
+async fn close_crowd(characters: usize) -> (f64, Option<f64>) {
+    let month = Game::blank();
+    let lines = month.crowded_month(characters);
+    let bot = Live::catspaw(month.played(lines)).await;
+    bot.send("st> /st close").await;
+    let (_, time) = bot.send("st> press Confirm").await;
+    (time, bot.memory("VmHWM"))
+}
+
+async fn measure_crowds() {
+    let (time, _) = close_crowd(600).await;
+    report::judge(
+        "600 who all Watch one another",
+        &format!("{time:.0} ms"),
+        "under 1 s",
+        time < 1e3,
+    );
+    let title = "1,000 who all Watch one another";
+    match close_crowd(1_000).await {
+        (_, Some(peak)) => report::judge(
+            title,
+            &format!("{peak:.0} MiB"),
+            "under 200 MiB",
+            peak < 200.0,
+        ),
+        (_, None) => report::note(title, "not measured: it needs Linux's /proc"),
+    }
+}
+
 pub async fn measure() {
     report::heading("Closing an Influence month, with ten orders from each character");
     let figures = |(time, contacts): (f64, u32)| format!("{time:.0} ms, {contacts} contacts");
@@ -41,11 +71,11 @@ pub async fn measure() {
         spread.0 < 1e3,
     );
     report::compare("  against 60", (spread.0, small.0), 15.0);
-    // Ten times the watchers see ten times the attempts, so here the rules themselves are not linear.
     report::judge(
         "600 in one city",
         &figures(crowded),
         "under 1 s",
         crowded.0 < 1e3,
     );
+    measure_crowds().await;
 }

@@ -154,6 +154,25 @@ impl Game {
         game.played(lines)
     }
 
+    /// A month in which everyone attempts one endeavor in one city, and Watches all the rest do so.
+    pub fn crowded_month(&self, characters: usize) -> Vec<String> {
+        let cast = (0..characters).collect_vec();
+        let mut roster = vec![vec!["Name".to_owned(), "Influence (Health)".to_owned()]];
+        roster.extend(cast.iter().map(|&who| vec![name(who), "4".to_owned()]));
+        let mut lines = self.founding("influence", &[], &roster, &cast);
+        let endeavor = format!(
+            "category:Health endeavor:\"{}\"",
+            listed(INFLUENCE, "Health", 0)
+        );
+        for who in cast {
+            lines.push(format!(
+                "p{who}> /influence act {endeavor} details:\"{DETAILS}\""
+            ));
+            lines.push(format!("p{who}> /influence watch {endeavor} actions:1"));
+        }
+        lines
+    }
+
     /// A month of orders, ready to close. Each character holds two categories in one of the cities.
     pub fn influence_month(&self, characters: usize, cities: usize) -> Vec<String> {
         let (categories, cast) = (spheres(INFLUENCE), (0..characters).collect_vec());

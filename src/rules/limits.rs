@@ -16,6 +16,8 @@ pub const CITIES: usize = 50;
 pub const OPEN_REQUESTS: usize = 200;
 /// I13: the contacts that one order gives its owner.
 pub const CONTACTS_FROM_AN_ORDER: usize = 25;
+/// The watchers of one endeavor whom storytellers are told of. All of them still notice it.
+pub const WITNESSES: usize = 100;
 /// The length of a player's details or a storyteller's reason, in characters.
 pub const DETAILS: usize = 1_000;
 /// The length of a written outcome, in characters.

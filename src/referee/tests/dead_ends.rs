@@ -129,7 +129,7 @@ async fn notices_of(bench: &Workbench, command: &Command) -> Vec<(CharacterId, M
     let mut notices = Vec::new();
     for dispatch in &done.ruled.ruling.dispatches {
         if let Audience::Character(character) = dispatch.to {
-            let worded = mail::worded(&dispatch.notice, dispatch.to, game.names());
+            let worded = mail::worded(&dispatch.notice, dispatch.to, &game, game.newest);
             let sent = bench
                 .referee
                 .for_reader(bench.id, &game, dispatch.to, worded)

@@ -10,6 +10,7 @@ use jiff::civil::Date;
 
 use super::contacts::{NewContacts, Party};
 use crate::rules::facts::{Judged, Judgement};
+use crate::rules::limits::WITNESSES;
 use crate::rules::model::{
     ActionId, CharacterId, Contact, Game, Meeting, Order, OrderAim, OrderState, Place,
 };
@@ -241,7 +242,11 @@ impl Contest {
         Judgement::Endeavor {
             block,
             succeeded,
-            noticed: noticing.map(|watch| watch.character).dedup().collect(),
+            noticed: noticing
+                .map(|watch| watch.character)
+                .dedup()
+                .take(WITNESSES)
+                .collect(),
         }
     }
 

@@ -7,6 +7,7 @@ use crate::intent::{CardPress, Desk, Intent, Press};
 use crate::rules::account;
 use crate::rules::desk::Task;
 use crate::rules::facts::{Account, Briefing, Seating};
+use crate::rules::limits::WITNESSES;
 use crate::rules::model::{CharacterId, Matter, Names, Request, RequestId, System};
 use crate::rules::views::{Card, Pile, Queue, Stall};
 use crate::words::message::{Button, Choice, Message, Post, Tone, Weight};
@@ -143,8 +144,18 @@ fn noticed_by(watchers: &[CharacterId], names: Names) -> String {
     if watchers.is_empty() {
         return "Nobody noticed.".into();
     }
-    let watchers = watchers.iter().map(|watcher| names.character(*watcher));
-    format!("Noticed by {}.", some_of(watchers, 15))
+    format!("Noticed by {}.", witnesses(watchers, names))
+}
+
+/// Those who noticed something, as far as they are worth reading out.
+pub(super) fn witnesses(watchers: &[CharacterId], names: Names) -> String {
+    const NAMED: usize = 15;
+    let named = watchers.iter().map(|watcher| names.character(*watcher));
+    if watchers.len() < WITNESSES {
+        return some_of(named, NAMED);
+    }
+    let more = format!("at least {} more", watchers.len() - NAMED);
+    and(named.take(NAMED).map(|name| name.to_string()).chain([more]))
 }
 
 /// The two answers to a request. With a pile, its next card follows a press.

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::breach::{breach, warning};
+use super::card::witnesses;
 use crate::rules::facts::{Account, Fate, Flaw, Judged, Judgement, Movement, Reckoning};
-use crate::rules::limits::CONTACTS_FROM_AN_ORDER;
 use crate::rules::model::{Contact, Names, PeriodName};
 use crate::words::message::Message;
 use crate::words::player::influence;
@@ -118,8 +118,7 @@ fn judgement(judgement: &Judgement, names: Names) -> Option<String> {
                 words += &format!(", against a Block of {block}");
             }
             if !noticed.is_empty() {
-                let watchers = noticed.iter().map(|watcher| names.character(*watcher));
-                words += &format!("; noticed by {}", some_of(watchers, CONTACTS_FROM_AN_ORDER));
+                words += &format!("; noticed by {}", witnesses(noticed, names));
             }
             words
         }
