@@ -92,6 +92,9 @@ impl Exchange<'_> {
             let stands_in = state.role_gone && caller.has(Authority::Manager);
             if stands_in || member.roles.contains(&RoleId::new(settings.role)) {
                 caller = caller.with(Authority::Storyteller);
+                state.news = game.news_channel().and_then(|channel| {
+                    super::news::fault(&self.discord.cache, server, settings, channel)
+                });
                 state.dms_held_back = self.host.courier.is_held_back();
                 state.caller_shut_out = state.role_shut_out
                     && !survey::can_read(&self.discord.cache, server, settings.log, member);

@@ -18,11 +18,13 @@ impl Referee {
         Ok(match screen {
             Desk::Queue { pile, after } => {
                 let queue = Queue::of(&game, *pile, *after);
-                card::queue(&queue, &views::stalled(&game, now), game.names())
+                let screen = card::queue(&queue, &views::stalled(&game, now), game.names());
+                self.with_entry_of_open_card(id, &game, &queue, screen)
+                    .await?
             }
-            Desk::Audit { filter, trail } => self.audit(id, &game, *filter, trail).await?,
+            Desk::Audit { filter, trail } => self.audit(id, &game, filter.clone(), trail).await?,
             Desk::Entry { number, page } => self.entry(id, &game, *number, *page).await?,
-            Desk::ExportAudit(filter) => self.export_audit(id, &game, *filter).await?,
+            Desk::ExportAudit(filter) => self.export_audit(id, &game, filter.clone()).await?,
             Desk::ExportRoster => self.export_roster(id, &game).await?,
             Desk::ExportChanges => self.export_changes(id, &game).await?,
             Desk::ExportGrapevine => crate::words::desk::way_back::needs_file(game.system()),
@@ -35,6 +37,7 @@ impl Referee {
                 }
                 city::board(&BoardView::of(&game, *sphere, now))
             }
+            Desk::Digest { sphere, since } => self.digest(id, &game, *sphere, *since).await?,
             Desk::Checkup => self.checkup(id, &game, visit).await?,
             Desk::AcceptReaders(shown) => self.accept_readers(id, visit, shown).await?,
             Desk::RetryTimer => self.retry_timer(id).await?,

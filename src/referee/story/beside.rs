@@ -12,6 +12,7 @@ use crate::rules::model::{
     CharacterId, Concern, EntryId, Game, Kind, Need, Outcome, PassageKind, Request, Row, Scene,
 };
 use crate::rules::story::{Prose, StoryTask};
+use crate::rules::views::Queue;
 use crate::store::journal::Depth;
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::{audit, news, talk, writing};
@@ -48,7 +49,10 @@ pub(in crate::referee) fn with_next_steps(
                 .push(talk::button(card, None, "Edit", Press::Edit));
             return reply;
         }
-        return reply.button("Edit", StoryForm::Narrate(scene));
+        let is_outcome = matches!(task, Task::Story(StoryTask::Narrate { .. }));
+        return reply.when(is_outcome, |reply| {
+            reply.button("Edit", StoryForm::Narrate(scene))
+        });
     }
     let readers = touched(ruling);
     if readers.is_empty() || !is_override(ruling, task) {
@@ -141,6 +145,23 @@ impl Referee {
         match (concern.entry, concern.card) {
             (None, Some(card)) => self.store.origin(id, Scene::Card(card)).await,
             (entry, _) => Ok(entry),
+        }
+    }
+
+    /// The same as `with_entry_beside`, for the card that a queue is open at.
+    pub(in crate::referee) async fn with_entry_of_open_card(
+        &self,
+        id: ChronicleId,
+        game: &Game,
+        queue: &Queue,
+        screen: Message,
+    ) -> Stored<Message> {
+        match &queue.card {
+            Some(card) => {
+                self.with_entry_beside(id, game, &card.request, screen)
+                    .await
+            }
+            None => Ok(screen),
         }
     }
 

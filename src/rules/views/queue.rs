@@ -74,8 +74,18 @@ pub struct Queue {
 impl Queue {
     /// Opens a pile at its oldest card, or at the oldest `after` one that was skipped.
     pub fn of(game: &Game, pile: Pile, after: Option<RequestId>) -> Self {
-        let in_pile = |pile: Pile| game.queue().filter(move |request| pile.holds(request));
-        let is_later = |request: &Request| after.is_none_or(|skipped| request.id > skipped);
+        // A card that waits for its player steps aside for the rest.
+        let rank = |request: &Request| (game.is_aside(request), request.id);
+        let mut in_order: Vec<&Request> = game.queue().collect();
+        in_order.sort_by_cached_key(|request| rank(request));
+        let in_pile = |pile: Pile| {
+            in_order
+                .iter()
+                .copied()
+                .filter(move |request| pile.holds(request))
+        };
+        let skipped = after.map(|id| game.requests.get(&id).map_or((false, id), rank));
+        let is_later = |request: &Request| skipped.is_none_or(|skipped| rank(request) > skipped);
         let position = in_pile(pile).position(is_later).unwrap_or(0);
         let request = in_pile(pile).nth(position);
         let is_claim = request.is_some_and(|request| request.matter == Matter::Claim)

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::breach::{breach, warning};
+use super::news::NewsFault;
 use crate::intent::Desk;
 use crate::rules::model::{CharacterId, Names, Time};
 use crate::rules::views::{Checkup, Stall};
@@ -84,6 +85,8 @@ pub struct ServerState {
     pub caller_shut_out: bool,
     /// Discord is holding back the whole bot's DMs.
     pub dms_held_back: bool,
+    /// What is wrong with the news channel, if there is one.
+    pub news: Option<NewsFault>,
 }
 
 /// What storytellers are told of once: a fault, and the new readers behind it.
@@ -115,7 +118,10 @@ impl ServerState {
                 "{} The log waits until then, and nothing is lost.",
                 fault.words()
             ))),
-            None => self.caller_shut_out.then(|| warning(SHUT_OUT)),
+            None if self.caller_shut_out => Some(warning(SHUT_OUT)),
+            None => self
+                .news
+                .map(|fault| warning(format!("{} The news waits until then.", fault.words()))),
         }
     }
 
@@ -258,6 +264,7 @@ fn server_checks(server: &ServerState) -> Vec<Check> {
         _ => checks.extend(server.guest_warning().map(Check::Failed)),
     }
     checks.push(role(server));
+    checks.extend(server.news.map(|fault| Check::Failed(fault.words().into())));
     checks
 }
 

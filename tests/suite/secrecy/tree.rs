@@ -12,6 +12,7 @@ const GROUP: u8 = 2;
 pub const PLAYERS_COMMANDS: &[&str] = &[
     "me",
     "inbox",
+    "ask",
     "help",
     "rules",
     "character create",

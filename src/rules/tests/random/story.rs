@@ -34,11 +34,17 @@ pub fn task(luck: &mut Luck, hand: &Hand) -> Option<StoryTask> {
             action: luck.pick(hand.game.list(sphere))?.id,
             text,
         },
-        5 | 6 => StoryTask::Rumours(vec![Rumour {
-            sphere,
-            level: Level::new(luck.number(1..=3)).ok()?,
-            text,
-        }]),
+        5 | 6 => {
+            let level = Level::new(luck.number(1..=3)).ok()?;
+            StoryTask::Rumours(vec![
+                Rumour {
+                    sphere,
+                    level,
+                    text
+                };
+                luck.number(1..=2) as usize
+            ])
+        }
         _ => hand
             .game
             .held_passages()
