@@ -71,6 +71,34 @@ impl Referee {
         ))
     }
 
+    /// Adds the way to each of the player's other inboxes that has unread mail.
+    pub(super) async fn with_other_inboxes(
+        &self,
+        mut page: Message,
+        dossier: &Dossier<'_>,
+        inbox: Inbox,
+    ) -> Stored<Message> {
+        if inbox.person.is_none() {
+            return Ok(page);
+        }
+        let own: Vec<_> = dossier
+            .public
+            .own_characters()
+            .take(home::SWITCHES)
+            .collect();
+        for other in own {
+            let theirs = Inbox {
+                character: Some(other.id),
+                person: None,
+                ..inbox
+            };
+            if other.id != dossier.character() && self.store.unread(theirs).await? > 0 {
+                page = home::mail_button(page, &other);
+            }
+        }
+        Ok(page)
+    }
+
     /// The player's other characters in play, each with how much they have unread.
     async fn other_characters<'a>(
         &self,

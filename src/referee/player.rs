@@ -94,7 +94,9 @@ impl Referee {
                 let page = self
                     .inbox(&game, inbox, Bookmark { skip, part }, trail, Some(&dossier))
                     .await?;
-                page.about(&dossier.name())
+                self.with_other_inboxes(page, &dossier, inbox)
+                    .await?
+                    .about(&dossier.name())
                     .button("Home", Own::HOME.of(character))
             }
             Own::Orders { page } => {

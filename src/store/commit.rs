@@ -83,6 +83,7 @@ impl Store {
         let mut batch = Batch::new(id, number)?;
         add_entry(&mut batch, &commit)?;
         add_indexes(&mut batch, commit.ruling)?;
+        add_writings(&mut batch, &commit)?;
         add_mail(&mut batch, &commit)?;
         let mut writes = self.shapes.writes(&commit.ruling.off_record)?;
         writes.extend(self.shapes.writes(&commit.ruling.changes)?);
@@ -172,6 +173,20 @@ fn add_indexes(batch: &mut Batch, ruling: &Ruling) -> Stored {
         let former = batch.value(json(&former)?)?;
         batch.push(&format!(
             "INSERT INTO former_names SELECT $1, value ->> 0, $2, value ->> 1 FROM json_each({former})"
+        ));
+    }
+    Ok(())
+}
+
+/// What the audit's search finds the entry by.
+fn add_writings(batch: &mut Batch, commit: &Commit) -> Stored {
+    let ruling = commit.ruling;
+    let writings = super::search::writings(ruling.game.newest, commit.account, &ruling.changes);
+    if !writings.is_empty() {
+        let writings = batch.value(json(&writings)?)?;
+        batch.push(&format!(
+            "INSERT INTO writings (chronicle, entry, text)
+             SELECT $1, value ->> 0, value ->> 1 FROM json_each({writings})"
         ));
     }
     Ok(())

@@ -222,7 +222,8 @@ impl Renumbering {
                 .execute(&mut *database)
                 .await?;
         }
-        for entry in marked.iter().map(|(_, entry, _)| *entry).unique() {
+        let entries: BTreeSet<u32> = marked.iter().map(|(_, entry, _)| *entry).collect();
+        for entry in entries {
             self.rewrite_entry(database, entry).await?;
         }
         Ok(())

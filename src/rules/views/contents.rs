@@ -52,6 +52,9 @@ pub struct Contents {
     pub modifiers: Vec<ModifierView>,
     pub gifts: Vec<GiftView>,
     pub leads: Vec<LeadView>,
+    /// As far as it comes from the dossier. The rest is from notices.
+    pub knowledge: super::Knowledge,
+    pub repeatable: Vec<OrderView>,
     pub influences: Vec<Place>,
     pub orders: Vec<OrderView>,
     pub contacts: Vec<ContactView>,
@@ -126,6 +129,8 @@ impl Dossier<'_> {
             modifiers: self.modifiers(),
             gifts: self.gifts(),
             leads: self.leads().collect(),
+            knowledge: self.knowledge([]),
+            repeatable: self.repeatable_orders(),
 
             influences: self.influences(),
             orders: self.orders(),

@@ -4,13 +4,17 @@ use super::card;
 use crate::rules::account::new_requests;
 use crate::rules::facts::Change;
 use crate::rules::ledger::Ruling;
-use crate::rules::model::{Kind, Request, Row};
+use crate::rules::model::{Kind, Request, Row, System};
 use crate::rules::views::Card;
 use crate::words::message::{Message, Post};
 
 /// The entry's own post, a card for each new request, and a stamp on each card that the entry
 /// answered or reopened.
 pub fn posts(ruling: &Ruling, story: &Message) -> Vec<Post> {
+    // Players' unspent uses ask nothing of a storyteller.
+    if ruling.kind == Kind::Reminder && ruling.game.system() == System::Allies {
+        return Vec::new();
+    }
     // What a redo brings back has a card in the log already.
     let is_redo = ruling.kind == Kind::Redo;
     let requests: Vec<_> = new_requests(&ruling.changes).filter(|_| !is_redo).collect();

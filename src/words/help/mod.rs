@@ -83,7 +83,7 @@ fn for_a_player(help: Message, public: &Public) -> Message {
     }
     let requests = public.requests();
     if !requests.is_empty() {
-        let next = "You will be told when they answer. Then start with `/me`.";
+        let next = "You will be told when they answer, and `/me` will then show what you can do.";
         let help = help.section("Your character is waiting for a storyteller", [how, next]);
         return waiting::buttons(waiting::list(help, &requests), &requests, Who::Active);
     }

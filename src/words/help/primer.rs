@@ -2,6 +2,7 @@
 
 use crate::rules::model::System;
 use crate::rules::views::Public;
+use crate::words::house::how_often;
 use crate::words::message::{Message, Tone};
 use crate::words::text::count;
 
@@ -23,8 +24,9 @@ fn allies(message: Message, public: &Public) -> Message {
     message
         .line(format!(
             "You hold dots of Allies in **Types**. Each dot gives {}, and what you spend comes \
-             back when the period ends. Nobody sees what you do unless they find it out.",
-            count(per_dot, "use")
+             back {}. Nobody sees what you do unless they find it out.",
+            count(per_dot, "use"),
+            how_often(public.rulebook().refresh, public.rulebook())
         ))
         .paragraph([
             "**Act.** Pick an action from a Type's list. It costs its level in uses, and each \

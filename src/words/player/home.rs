@@ -4,7 +4,7 @@ use super::news::{self, NewsItem};
 use super::{allies, influence, lists, tap, waiting};
 use crate::intent::{Guide, Own, Who};
 use crate::rules::command::{Command, Personal};
-use crate::rules::model::{Source, System};
+use crate::rules::model::{CharacterId, Named, Source, System};
 use crate::rules::views::{AlliesView, AttackView, Dossier, GiftView, LimitView, RequestView};
 use crate::words::message::{Message, Tone};
 use crate::words::text::{count, dots, relative};
@@ -12,7 +12,7 @@ use crate::words::text::{count, dots, relative};
 /// How many leads or contacts are shown here. The rest are a button away.
 pub(super) const NEWEST: usize = 3;
 /// How many of a player's other characters get a button.
-const SWITCHES: usize = 8;
+pub const SWITCHES: usize = 8;
 
 /// A blank screen about the dossier's character.
 pub(super) fn page_of(dossier: &Dossier, title: impl Into<String>) -> Message {
@@ -99,6 +99,14 @@ fn switches(mut message: Message, others: &[(Dossier, u32)]) -> Message {
         message = message.button(format!("Switch to {}", other.name().as_str()), switch);
     }
     message
+}
+
+/// The way to another of the player's inboxes.
+pub fn mail_button(message: Message, other: &Named<CharacterId>) -> Message {
+    message.button(
+        format!("📬 Mail for {}", other.plain()),
+        Own::INBOX.of(other.id),
+    )
 }
 
 /// What a retired character held and knew, which they can no longer act on.

@@ -8,8 +8,8 @@ use crate::intent::{Draft, Own, Questioner, Tap};
 use crate::rules::facts::Finding;
 use crate::rules::model::{ActName, AimName, Name, System};
 use crate::rules::views::{Discovery, Dossier, Knowledge, Learned, Rival};
-use crate::words::message::{Choice, MENU, Message};
-use crate::words::text::{count, dots, month, relative};
+use crate::words::message::{Choice, MENU, Message, PAGE};
+use crate::words::text::{self, count, dots, month, relative};
 
 /// How many things are listed under each name, where everyone is shown.
 const NEWEST: usize = 5;
@@ -79,11 +79,14 @@ fn everyone(dossier: &Dossier, knowledge: &Knowledge, page: usize) -> Message {
     let unnamed = knowledge.unnamed.iter().map(|learned| line(learned, None));
     message = message.section("With no name to it", unnamed);
 
-    // There is a page for each menu's worth of rivals, so that all of them can be reached.
-    let pages = crate::words::text::pages(message.body.lines(), crate::words::message::PAGE).len();
-    let per_page = knowledge.rivals.len().div_ceil(pages).max(MENU);
+    // A long list of rivals is turned with the text, a menu's worth to a page.
+    let texts = text::pages(message.body.lines(), PAGE);
+    let menus = knowledge.rivals.len().div_ceil(MENU);
+    let pages = texts.len().max(menus);
+    let page = page.min(pages - 1);
     let turn_to = |page| Own::Known { rival: None, page }.of(dossier.character());
-    let message = message.paged(page, turn_to);
+    message.body = texts[page.min(texts.len() - 1)].clone();
+    let message = message.turning(page, pages, turn_to);
 
     let moves = knowledge
         .rivals
@@ -97,7 +100,7 @@ fn everyone(dossier: &Dossier, knowledge: &Knowledge, page: usize) -> Message {
     if moves.len() <= MENU && !is_cut_short {
         return message.menu("Act on it…", moves);
     }
-    let first = (page * per_page).min(knowledge.rivals.len().saturating_sub(MENU));
+    let first = page.min(menus.saturating_sub(1)) * MENU;
     let rivals = knowledge.rivals[first..].iter().map(|rival| {
         let open = Own::Known {
             rival: Some(rival.name.clone()),

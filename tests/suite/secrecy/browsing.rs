@@ -64,7 +64,7 @@ fn tap_on(twins: &mut Twins, start: &str, steps: usize) {
 fn is_hers(label: &str) -> bool {
     matches!(
         label,
-        "Media" | "Health" | "Street" | "Police" | "Leads" | "Contacts" | "Orders"
+        "Media" | "Health" | "Street" | "Police" | "Leads" | "Contacts" | "Orders" | "What I know"
     )
 }
 
@@ -74,6 +74,8 @@ pub fn everything(twins: &mut Twins) {
         twins.look(screen);
     }
     twins.look("press Copy of my data");
+    twins.look("/me");
+    twins.look("press What I know");
     twins.look("/rules sphere:Media");
     twins.look("/me");
     let moves = twins.look("press Media");

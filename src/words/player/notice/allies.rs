@@ -284,7 +284,7 @@ pub fn defended(defended: &Defended, to: CharacterId) -> Message {
     let (tone, word) = outcome(grade);
     let lockout = defended
         .locked_until
-        .map(|until| format!("You can buy back in from {}.", moment(until)));
+        .map(|until| format!("You can buy back in after {}.", moment(until)));
     let who = if attackers.is_empty() {
         format!("Tracing lead {lead} may show who attacked you.")
     } else {

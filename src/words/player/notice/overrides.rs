@@ -46,7 +46,7 @@ fn reversed(sphere: &Name, lost: bool, locked_until: Option<Time>) -> Message {
     };
     let mut ruling = format!("A storyteller has ruled that the Attack {result}.");
     if let Some(until) = locked_until {
-        ruling += &format!(" You can buy back in from {}.", moment(until));
+        ruling += &format!(" You can buy back in after {}.", moment(until));
     }
     alert(format!("Changed: Defense of {sphere}")).line(ruling)
 }
