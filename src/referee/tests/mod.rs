@@ -28,7 +28,7 @@ async fn doing_and_undoing_leaves_the_state_as_it_was_and_so_does_undoing_the_un
             }
             let command = bench.random_command().await;
             let entry = EntryId(bench.game().await.newest.0 + 1);
-            let before = bench.stored(entry).await;
+            let before = bench.undoable(entry).await;
             if !bench.submit(command.clone()).await {
                 assert_eq!(
                     bench.game().await.newest.0 + 1,
@@ -40,15 +40,15 @@ async fn doing_and_undoing_leaves_the_state_as_it_was_and_so_does_undoing_the_un
             // A command that lets an overdue timer go off is two entries, one that changed nothing
             // has no undo, and an undo of an undo cannot itself be undone.
             let is_alone = bench.game().await.newest == entry;
-            let after = bench.stored(entry).await;
+            let after = bench.undoable(entry).await;
             let is_undo = matches!(command.needs(), Some(crate::rules::model::Need::Undo(_)));
             if !is_alone || before == after || is_undo {
                 continue;
             }
             assert!(bench.undo(entry).await, "{command:?}");
-            assert_eq!(bench.stored(entry).await, before, "{command:?}");
+            assert_eq!(bench.undoable(entry).await, before, "{command:?}");
             assert!(bench.undo(EntryId(entry.0 + 1)).await, "{command:?}");
-            assert_eq!(bench.stored(entry).await, after, "{command:?}");
+            assert_eq!(bench.undoable(entry).await, after, "{command:?}");
             tables.extend(
                 after
                     .iter()

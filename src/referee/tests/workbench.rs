@@ -103,7 +103,9 @@ impl Workbench {
                     .referee
                     .name_people(done.ruled.story(Tense::Done))
                     .await;
-                self.stories.push((done.ruled.ruling.game.newest, story));
+                if done.ruled.ruling.makes_history(&command) {
+                    self.stories.push((done.ruled.ruling.game.newest, story));
+                }
                 true
             }
             Err(Unanswered::Refused(_)) => false,
@@ -138,6 +140,15 @@ impl Workbench {
             game = game.with(&store.recall(self.id, need).await.unwrap().rows);
         }
         game.rows()
+    }
+
+    /// The same, without conversations, which no undo touches.
+    pub async fn undoable(&self, deeds_up_to: EntryId) -> Vec<Row> {
+        let mut rows = self.stored(deeds_up_to).await;
+        rows.retain(
+            |row| !matches!(row, Row::Request(request) if request.conversation().is_some()),
+        );
+        rows
     }
 
     pub async fn wait(&mut self) {
