@@ -8,7 +8,7 @@ use crate::rules::facts::{Account, Fate, Flaw, Judged, Judgement, Movement, Reck
 use crate::rules::model::{Contact, Names, PeriodName};
 use crate::words::message::Message;
 use crate::words::player::influence;
-use crate::words::text::{and, count, some_of};
+use crate::words::text::{and, count};
 
 /// Adds a close to its story. `opens` is the month that follows.
 pub fn add(
