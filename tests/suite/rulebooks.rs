@@ -19,7 +19,7 @@ const ALLIES: [&str; 8] = [
 const INFLUENCE: [&str; 6] = [
     "month",
     "twice its level",
-    "30 actions",
+    "more than 30",
     "level squared",
     "your Traits",
     "March 2027",

@@ -13,7 +13,8 @@ use crate::rules::desk::Task;
 use crate::rules::facts::{Breach, History};
 use crate::rules::influence::filing::{Filing, OrderVerb};
 use crate::rules::model::{
-    ActionId, Actions, Blanks, CharacterId, CityId, Game, Measure, Place, Row, System, Trait,
+    ActionId, Actions, Blanks, CharacterId, CityId, Game, Matter, Measure, Place, Row, System,
+    Trait,
 };
 
 const CAST: [&str; 8] = ["Ada", "Bram", "Cleo", "Dov", "Eve", "Finn", "Gus", "Hana"];
@@ -228,7 +229,14 @@ fn results(game: &Game) -> (Vec<Row>, Vec<String>) {
     rows.retain(|row| matches!(row, Row::Holding(_) | Row::Contact(_)));
     let mut queue: Vec<String> = game
         .queue()
-        .map(|request| format!("{:?} {:?}", request.character, request.matter))
+        .map(|request| {
+            let mut matter = request.matter.clone();
+            // An order's number is its place in the filing.
+            if let Matter::Outcome { order, .. } = &mut matter {
+                *order = None;
+            }
+            format!("{:?} {matter:?}", request.character)
+        })
         .collect();
     queue.sort();
     (rows, queue)
