@@ -250,13 +250,20 @@ async fn a_post_outlasts_sending_being_disabled_for_a_while() {
 
 #[tokio::test]
 async fn one_servers_first_dms_do_not_keep_anothers_waiting() {
-    let (venue, _bot) = Venue::playing(ALLIES).await;
+    let venue = Venue::new().await;
+    let setup = "st> /chronicle setup system:allies role:@Storyteller log:#storytellers";
+    let elsewhere = "st> /st add name:Mara player:@mara";
+    let crowd = newcomers(40);
+    venue.rehearse(&[setup, &crowd, "@server elsewhere", setup, elsewhere].join("\n"));
     venue.discord.open_server("elsewhere");
-    venue.discord.catch_up().await.unwrap();
-    let elsewhere = async |line| venue.send(&venue.prepare_in("elsewhere", line)).await;
-    elsewhere("st> /chronicle setup system:allies role:@Storyteller log:#storytellers").await;
-    venue.play(&newcomers(60)).await;
-    elsewhere("st> /st add name:Mara player:@mara").await;
+    // Every welcome is waiting when the bot starts, and Mara's is the last.
+    let unsend = "
+        INSERT INTO outbox (chronicle, entry, person, place)
+        SELECT n.chronicle, entry, player, place FROM notices n
+        JOIN characters c ON c.chronicle = n.chronicle AND c.id = n.character ORDER BY player";
+    venue.alter(unsend).await;
+    venue.alter("UPDATE people SET dm_channel = NULL").await;
+    let _bot = venue.start().await;
     venue.wait_for("mara", "You play Mara").await;
-    assert_eq!(venue.mail("p59"), []);
+    assert!(venue.count("outbox").await > 10);
 }

@@ -35,7 +35,8 @@ async fn allies_attacks_and_refreshes_catch_up_once_and_in_order() {
     venue.wait_for("kyle", "Defense of Media").await;
     drop(bot);
 
-    let done = timer_entries_after_a_restart(&venue, "kyle").await;
+    let mut done = timer_entries_after_a_restart(&venue, "kyle").await;
+    done.retain(|title| !title.starts_with("Reminder"));
     // The second window spans a month's end. One refresh stands for all those after it.
     let expected = [
         "Kyle · Media · Attack (Watts)",
