@@ -16,8 +16,12 @@ async fn timer_entries_after_a_restart(venue: &Venue, member: &str) -> Vec<Strin
     let posts = venue.mail(LOG).into_iter();
     let posted = posts.filter(|post| post.text.contains("by the timer"));
     let titles: Vec<_> = posted.map(|post| post.title).collect();
-    let entries = venue.count("entries WHERE person IS NULL").await;
-    assert_eq!(titles.len() as i64, entries, "{titles:?}");
+    // A reminder that comes too late for anyone is not posted.
+    let entries = venue
+        .count("entries WHERE person IS NULL AND kind <> 'Reminder'")
+        .await;
+    let rulings = titles.iter().filter(|title| !title.starts_with("Reminder"));
+    assert_eq!(rulings.count() as i64, entries, "{titles:?}");
     titles
 }
 
