@@ -55,7 +55,10 @@ impl Referee {
                 shown.push(item.row);
             }
         }
-        self.store.mark_glimpsed(&shown).await?;
+        // A full disk must not hide from a player where they stand.
+        if let Err(error) = self.store.mark_glimpsed(&shown).await {
+            tracing::warn!("what a player has seen could not be noted: {error}");
+        }
 
         let others = self.other_characters(dossier, inbox).await?;
         let requests = dossier.public.requests();
