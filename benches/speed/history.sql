@@ -27,20 +27,21 @@ INSERT INTO marks
 INSERT INTO entry_characters
     SELECT game, character, copy FROM copies JOIN (SELECT * FROM entry_characters LIMIT -1) ON entry = original;
 
-INSERT INTO deeds
+INSERT INTO deeds (chronicle, entry, actor, donors, sphere, act, aim, details, secret, acting_level, uses, weight,
+        outcome, growth_lost)
     SELECT game, copy, actor, donors, sphere, act, aim, details, secret, acting_level, uses, weight, outcome, growth_lost
     FROM copies CROSS JOIN deeds ON (chronicle, entry) = (game, original);
 
-INSERT INTO leads
+INSERT INTO leads (chronicle, holder, number, deed, sphere, act, clue)
     SELECT game, holder, last + row_number() OVER (PARTITION BY holder ORDER BY copy), copy, sphere, act, clue
     FROM copies JOIN (SELECT *, max(number) OVER (PARTITION BY holder) AS last FROM leads) ON deed = original;
 
 INSERT INTO notices
-    SELECT game, copy, place, character, person, at, 'Read', facts, words
+    SELECT game, copy, place, character, person, at, 'Read', facts, words, 1
     FROM copies CROSS JOIN notices ON (chronicle, entry) = (game, original);
 
 INSERT INTO requests
-    SELECT game, fresh, made, character, person, json_set(matter, '$.Outcome.deed', copy), 'Routine', NULL
+    SELECT game, fresh, made, character, person, json_set(matter, '$.Outcome.deed', copy), 'Routine', NULL, NULL
     FROM copies CROSS JOIN requests ON (chronicle, id) = (game, asked);
 
 INSERT INTO cards

@@ -16,12 +16,13 @@ pub fn note(what: &str, figures: &str) {
     println!("  {what:<36}{figures}");
 }
 
-pub fn judge(what: &str, figures: &str, target: &str, met: bool) {
+/// Figures beside the budget that they are meant to keep.
+pub fn judge(what: &str, figures: &str, budget: &str, is_kept: bool) {
     note(
         what,
         &format!(
-            "{figures:<40}target {target}: {}",
-            if met { "met" } else { "MISSED" }
+            "{figures:<40}{budget}: {}",
+            if is_kept { "yes" } else { "NO" }
         ),
     );
 }

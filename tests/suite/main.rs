@@ -1,5 +1,6 @@
 //! The one integration-test binary, because linking is slow.
 
+mod format;
 mod process;
 mod rooms;
 mod rulebooks;

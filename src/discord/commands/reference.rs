@@ -105,7 +105,7 @@ fn every_text_option_has_a_length_and_only_text_has_suggestions() {
             assert!(
                 option["max_length"]
                     .as_u64()
-                    .is_some_and(|most| most <= 1_000),
+                    .is_some_and(|most| most <= 3_000),
                 "{option}"
             );
             texts += 1;

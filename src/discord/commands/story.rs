@@ -1,10 +1,11 @@
 //! `/story` and `/ask`: the words of the game.
 
 use super::access::{ANYONE, ST};
+use super::overrides::refund;
 use super::{ask, text as unquote};
 use crate::discord::{Context, Done};
-use crate::intent::{Intent, SceneUse, StoryForm, StoryIntent};
-use crate::referee::lookup;
+use crate::intent::{Desk, Intent, SceneUse, StoryForm, StoryIntent};
+use crate::referee::{Lookup, lookup};
 use crate::rules::facts::Refusal;
 use crate::rules::model::{Concern, Level, System};
 use crate::rules::story::StoryTask;
@@ -38,7 +39,9 @@ pub async fn question(
 /// Outcomes, rumours and news, for storytellers
 #[poise::command(
     slash_command,
-    subcommands("tell", "narrate", "answer", "rumour", "release", "news", "gazette")
+    subcommands(
+        "tell", "narrate", "answer", "rumour", "release", "news", "gazette", "digest", "refund"
+    )
 )]
 pub async fn story(_: Context<'_>) -> Done {
     Ok(())
@@ -136,4 +139,22 @@ async fn news(ctx: Context<'_>, text: Option<String>) -> Done {
 #[poise::command(slash_command, custom_data = "ST")]
 async fn gazette(ctx: Context<'_>) -> Done {
     ask(ctx, |_| Ok(StoryIntent::Gazette)).await
+}
+
+/// Who is fighting whom: feuds, open Attacks, hunts, contested seats and idle holders
+///
+/// `/story digest sphere:Media since:14d`
+#[poise::command(slash_command, custom_data = "ST")]
+async fn digest(
+    ctx: Context<'_>,
+    sphere: Option<String>,
+    #[description = "A day, or a span such as 7d; five weeks by default"] since: Option<String>,
+) -> Done {
+    ask(ctx, |lookup| {
+        Ok(Desk::Digest {
+            sphere: lookup.optional(sphere, Lookup::sphere)?,
+            since: lookup.optional(since, Lookup::since)?,
+        })
+    })
+    .await
 }

@@ -145,9 +145,12 @@ impl Workbench {
     /// The same, without conversations, which no undo touches.
     pub async fn undoable(&self, deeds_up_to: EntryId) -> Vec<Row> {
         let mut rows = self.stored(deeds_up_to).await;
-        rows.retain(
-            |row| !matches!(row, Row::Request(request) if request.conversation().is_some()),
-        );
+        rows.retain(|row| match row {
+            Row::Request(request) => request.conversation().is_none(),
+            // Undoing a close begins one.
+            Row::Recess(_) => false,
+            _ => true,
+        });
         rows
     }
 

@@ -1,0 +1,125 @@
+//! The stored format, held against a snapshot, so that no change to it passes unseen.
+//!
+//! A line that leaves the snapshot is something that an old database may still hold. It needs a
+//! migration, or a serde alias, before the snapshot is blessed.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use flate2::Crc;
+
+/// The folders whose serialisable types are stored, in records, facts, posts or buttons.
+const STORED: [&str; 5] = ["rules", "roster", "intent", "words", "store"];
+
+fn path(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_file() {
+            found.push(path);
+        } else if !path.ends_with("tests") {
+            found.extend(files(&path));
+        }
+    }
+    found
+}
+
+/// Each field and variant of each type that is read back, as `Type: member`.
+fn members(source: &str) -> Vec<String> {
+    let mut members = Vec::new();
+    for item in source.split("#[derive(").skip(1) {
+        let (derives, rest) = item.split_once(")]").unwrap();
+        if !derives.contains("Deserialize") {
+            continue;
+        }
+        let mut lines = rest.lines().map(str::trim).filter(|line| {
+            let is_other_attribute = line.starts_with("#[") && !line.starts_with("#[serde");
+            !(line.is_empty() || line.starts_with("//") || is_other_attribute)
+        });
+        let mut attributes = String::new();
+        let heading = loop {
+            match lines.next().unwrap() {
+                line if line.contains("struct ") || line.contains("enum ") => break line,
+                attribute => attributes.push_str(attribute),
+            }
+        };
+        let heading = heading.trim_start_matches("pub ");
+        let name = heading.trim_end_matches(" {");
+        members.push(format!("{name} {attributes}").trim().to_owned());
+
+        // The type, then the variant whose fields these are.
+        let mut within = Vec::from_iter(heading.ends_with('{').then_some(name));
+        while !within.is_empty() {
+            let line = lines.next().unwrap().trim_start_matches("pub ");
+            if line.starts_with('}') {
+                within.pop();
+            } else if let Some(variant) = line.strip_suffix(" {") {
+                within.push(variant);
+            } else {
+                members.push(format!(
+                    "{}: {}",
+                    within.join(": "),
+                    line.trim_end_matches(',')
+                ));
+            }
+        }
+    }
+    members
+}
+
+fn checksum(file: &Path) -> String {
+    let mut sum = Crc::new();
+    sum.update(&fs::read(file).unwrap());
+    format!(
+        "file {} {:08x}",
+        file.file_name().unwrap().display(),
+        sum.sum()
+    )
+}
+
+fn today() -> BTreeSet<String> {
+    let mut lines = BTreeSet::from([checksum(&path("src/store/dictionary.txt"))]);
+    for migration in files(&path("migrations")) {
+        lines.insert(checksum(&migration));
+    }
+    for folder in STORED {
+        for file in files(&path("src").join(folder)) {
+            lines.extend(members(&fs::read_to_string(file).unwrap()));
+        }
+    }
+    lines
+}
+
+#[test]
+fn the_stored_format_is_the_one_in_the_snapshot() {
+    let snapshot = path("tests/frozen/format.txt");
+    let today = today();
+    if std::env::var_os("CATSPAW_BLESS").is_some() {
+        let text: String = today.iter().map(|line| line.clone() + "\n").collect();
+        fs::write(&snapshot, text).unwrap();
+    }
+    let recorded = fs::read_to_string(snapshot).unwrap();
+    let recorded: BTreeSet<String> = recorded.lines().map(String::from).collect();
+
+    let gone: Vec<_> = recorded.difference(&today).collect();
+    assert!(gone.is_empty(), "Old databases may hold these: {gone:#?}");
+    let new: Vec<_> = today.difference(&recorded).collect();
+    assert!(
+        new.is_empty(),
+        "Record these with CATSPAW_BLESS=1: {new:#?}"
+    );
+}
+
+#[test]
+fn a_variants_fields_are_listed_under_it() {
+    let source = "#[derive(Deserialize)]\npub enum Aim {\n    /// Why.\n    Act {\n        boost: u32,\n    },\n    Grow,\n}\n";
+    assert_eq!(
+        members(source),
+        ["enum Aim", "enum Aim: Act: boost: u32", "enum Aim: Grow"]
+    );
+}
