@@ -55,6 +55,10 @@ fn source(path: &Path) -> Source {
     let mut uses = Vec::new();
     for word in code.split(|c: char| !(c.is_alphanumeric() || c == '_' || c == ':')) {
         let mut parts: Vec<String> = word.split("::").map(String::from).collect();
+        parts.retain(|part| !part.is_empty());
+        if parts.is_empty() {
+            continue;
+        }
         let levels_up = parts.iter().take_while(|part| *part == "super").count();
         if parts[0] == "crate" {
             uses.push(parts.split_off(1));
