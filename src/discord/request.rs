@@ -83,6 +83,9 @@ impl Exchange<'_> {
         if permissions.manage_guild() || permissions.administrator() {
             caller = caller.with(Authority::Manager);
         }
+        if game.narrators.get(&person.id).is_some() {
+            caller = caller.with(Authority::Narrator);
+        }
         let mut state = ServerState::default();
         if let (Some(server), Some(member), Some(settings)) =
             (self.server, self.member, game.settings.last())

@@ -6,6 +6,7 @@ pub mod form;
 pub mod format1;
 mod import;
 mod story;
+mod team;
 
 pub use draft::*;
 pub use form::Form;
@@ -13,14 +14,15 @@ pub use import::{ImportStep, Importing};
 use serde::{Deserialize, Serialize};
 pub use story::*;
 use strum::{Display, EnumIter, EnumString};
+pub use team::*;
 
 use crate::rules::allies::plan::Effort;
 use crate::rules::command::{Command, Condition, Play};
 use crate::rules::desk::Task;
 use crate::rules::facts::{Filter, Mail};
 use crate::rules::model::{Act, Authority, CharacterId, EntryId, Level, RequestId, SphereId, Time};
-pub use crate::rules::views::Pile;
 use crate::rules::views::Quote;
+pub use crate::rules::views::{Pile, Tray};
 
 /// All that can be asked for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,7 +48,8 @@ pub enum Intent {
     Guide(Guide),
     Form(Form),
     /// A button of a request's card. In `/st queue`, the next card of that pile follows.
-    Card(CardPress, Option<Pile>),
+    Card(CardPress, Option<Tray>),
+    Team(TeamIntent),
     Privacy(Privacy),
     Story(StoryIntent),
     Import(Box<Importing>, ImportStep),
@@ -134,7 +137,7 @@ pub enum Own {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Desk {
     Queue {
-        pile: Pile,
+        tray: Tray,
         after: Option<RequestId>,
     },
     /// `trail` holds where each newer page began.
@@ -147,6 +150,7 @@ pub enum Desk {
         page: usize,
     },
     ExportAudit(Filter),
+    ExportQueue,
     ExportRoster,
     ExportList,
     ExportRules,
@@ -158,6 +162,13 @@ pub enum Desk {
     Board {
         sphere: Option<SphereId>,
     },
+    Digest {
+        sphere: Option<SphereId>,
+        since: Option<Time>,
+    },
+    /// Back from now, or from an entry and the period in play just after it.
+    Casebook(Option<(EntryId, u32)>),
+    Reports,
     Checkup,
     /// Lets the log go on with these new readers, by their ids on Discord.
     AcceptReaders(Vec<u64>),
@@ -240,12 +251,21 @@ pub enum Press {
     /// Opens the entry that a question is about.
     Entry,
     Edit,
+    /// On the post of a close: narrates its first card, and goes on through the rest.
+    Begin,
 }
 
 impl Intent {
     /// What it takes to ask for this.
     pub fn authority(&self) -> Authority {
         match self {
+            // The reply to a task is its entry, which is never a narrator's to read.
+            Self::Do(Command::Desk { .. })
+            | Self::Confirm {
+                command: Command::Desk { .. },
+                ..
+            } => Authority::Storyteller,
+            Self::Team(intent) => intent.authority(),
             Self::Do(command) | Self::Confirm { command, .. } => command.authority(),
             Self::Story(intent) => intent.authority(),
             Self::Preview(_)
@@ -288,6 +308,9 @@ impl Intent {
                 screen,
                 Desk::Board { .. }
                     | Desk::Checkup
+                    | Desk::Casebook(_)
+                    | Desk::Reports
+                    | Desk::Digest { .. }
                     | Desk::ExportAudit(_)
                     | Desk::ExportRoster
                     | Desk::ExportChanges

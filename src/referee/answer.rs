@@ -1,7 +1,7 @@
 //! Answering an intent. Every command, button and form is authorised here.
 
 use super::{Answered, Lookup, Referee, Unanswered, Visit, format1};
-use crate::intent::{CardPress, Guide, Intent, Own, Pile, Press};
+use crate::intent::{CardPress, Guide, Intent, Own, Pile, Press, Tray};
 use crate::rules::access::authorise;
 use crate::rules::command::{Command, Personal};
 use crate::rules::desk::Task;
@@ -9,7 +9,7 @@ use crate::rules::facts::{Refusal, RefusalKind, Refused, ensure};
 use crate::rules::model::{Authority, CharacterId, Game, Need, System};
 use crate::rules::views::{Public, Queue};
 use crate::store::ChronicleId;
-use crate::words::desk::card;
+use crate::words::desk::queue;
 use crate::words::desk::story::{self, Tense};
 use crate::words::help::{self, rulebook};
 use crate::words::message::{Message, Tone, Weight};
@@ -79,6 +79,7 @@ impl Referee {
                 return Ok(Response::Form(self.open_form(visit, form).await?));
             }
             (Intent::Form(form), Some(typed)) => self.take_form(visit, form, typed).await?,
+            (Intent::Team(intent), _) => return self.team(visit, intent, typed).await,
             (Intent::Story(intent), _) => return self.story(visit, intent, typed).await,
             (Intent::Card(card, _), _) if matches!(card.press, Press::Entry | Press::Edit) => {
                 return self.press_story_card(visit, *card, typed).await;
@@ -180,7 +181,11 @@ impl Referee {
             Intent::Cancel => {
                 Ok(Message::new(Tone::Plain, "Cancelled").line("Nothing was changed."))
             }
-            Intent::Story(_) | Intent::Form(_) | Intent::Card(..) | Intent::Format1(_) => {
+            Intent::Team(_)
+            | Intent::Story(_)
+            | Intent::Form(_)
+            | Intent::Card(..)
+            | Intent::Format1(_) => {
                 unreachable!("`attend` and `upgrade` take these, and no form leads to one")
             }
         }
@@ -245,7 +250,7 @@ impl Referee {
         &self,
         visit: &Visit,
         card: CardPress,
-        pile: Option<Pile>,
+        mut pile: Option<Tray>,
         typed: Option<&[String]>,
     ) -> Answered<Response> {
         let (id, game) = self.storytelling(visit).await?;
@@ -257,6 +262,15 @@ impl Referee {
             request.is_none_or(|request| request.made == card.made),
             Refusal::RequestGone,
         )?;
+        if card.press == Press::Begin {
+            let outcomes = Tray::from(Pile::Outcomes);
+            // No form opens on a card that its writer has not read.
+            if typed.is_none() && game.open_request(card.request).is_err() {
+                let rest = Queue::of(&game, outcomes, None);
+                return Ok(Response::Message(self.show_queue(id, &game, &rest).await?));
+            }
+            pile = Some(Queue::at(&game, outcomes, card.request).tray);
+        }
         if let (Some(questions), None) = (forms::card_questions(card.press), typed) {
             game.open_request(card.request)?;
             return Ok(Response::Form(questions));
@@ -304,14 +318,14 @@ impl Referee {
             .card
             .as_ref()
             .is_some_and(|next| !game.is_aside(&next.request));
-        let next = card::after(&done.ruled.account, &queue, game.names());
+        let next = queue::after(&done.ruled.account, &queue, game.names());
         let Some(mut next) = next.filter(|_| is_work) else {
             return Ok(Response::Message(
                 reply.paragraph(["That was the last of them."]),
             ));
         };
         // What was just written can still be edited, or told to another.
-        if card.press == Press::Narrate {
+        if matches!(card.press, Press::Narrate | Press::Begin) {
             next.buttons.extend(reply.buttons);
         }
         let next = self.with_entry_of_open_card(id, game, &queue, next).await?;

@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::{Answered, Referee, Visit};
 use crate::intent::Desk;
 use crate::rules::model::Game;
-use crate::rules::views::{self, BoardView, Queue};
+use crate::rules::views::{BoardView, Queue};
 use crate::store::Stored;
 use crate::store::people::Person;
-use crate::words::desk::{card, city};
+use crate::words::desk::city;
 use crate::words::message::Message;
 
 impl Referee {
@@ -16,12 +16,11 @@ impl Referee {
         let (id, game) = self.storytelling(visit).await?;
         let now = self.clock.time();
         Ok(match screen {
-            Desk::Queue { pile, after } => {
-                let queue = Queue::of(&game, *pile, *after);
-                let screen = card::queue(&queue, &views::stalled(&game, now), game.names());
-                self.with_entry_of_open_card(id, &game, &queue, screen)
+            Desk::Queue { tray, after } => {
+                self.show_queue(id, &game, &Queue::of(&game, *tray, *after))
                     .await?
             }
+            Desk::ExportQueue => super::export::queue(&game),
             Desk::Audit { filter, trail } => self.audit(id, &game, filter.clone(), trail).await?,
             Desk::Entry { number, page } => self.entry(id, &game, *number, *page).await?,
             Desk::ExportAudit(filter) => self.export_audit(id, &game, filter.clone()).await?,
@@ -38,6 +37,8 @@ impl Referee {
                 city::board(&BoardView::of(&game, *sphere, now))
             }
             Desk::Digest { sphere, since } => self.digest(id, &game, *sphere, *since).await?,
+            Desk::Casebook(from) => self.casebook(id, &game, *from).await?,
+            Desk::Reports => self.reports(id, &game, visit).await?,
             Desk::Checkup => self.checkup(id, &game, visit).await?,
             Desk::AcceptReaders(shown) => self.accept_readers(id, visit, shown).await?,
             Desk::RetryTimer => self.retry_timer(id).await?,

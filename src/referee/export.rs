@@ -6,6 +6,7 @@ use super::Referee;
 use crate::roster::{self, Vocabulary};
 use crate::rules::model::{Game, ListRow};
 use crate::rules::rulebook::HouseRule;
+use crate::rules::views::{Pile, Queue};
 use crate::store::{ChronicleId, Stored};
 use crate::words::house;
 use crate::words::message::{Message, Tone};
@@ -26,6 +27,25 @@ pub(super) fn template(game: &Game) -> Message {
         words.into(),
         "roster.xlsx",
         roster::template(&Vocabulary::of(game)),
+    )
+}
+
+pub(super) fn queue(game: &Game) -> Message {
+    let cards = Queue::of(game, Pile::Outcomes.into(), None).cards;
+    if cards.is_empty() {
+        return Message::new(Tone::Success, "The queue is clear")
+            .line("No card waits for an outcome.");
+    }
+    let words = format!(
+        "{}. Write in the Outcome column, or put `routine` there, and send it back with \
+         `/chronicle import`. A card whose cell is empty stays in the queue.",
+        count(cards.len(), "card")
+    );
+    exported(
+        "Waiting outcomes",
+        words,
+        "queue.csv",
+        roster::queue_csv(&cards, game.names()),
     )
 }
 

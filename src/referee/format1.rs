@@ -52,7 +52,7 @@ pub fn upgrade(stored: &Value, lookup: &Lookup) -> Refused<Intent> {
         OldIntent::Desk(screen) => desk(screen).into(),
         OldIntent::Guide(page) => guide(page, lookup)?.into(),
         OldIntent::Form(old) => form(old, lookup)?.into(),
-        OldIntent::Card(press, pile) => Intent::Card(press, pile),
+        OldIntent::Card(press, pile) => Intent::Card(press, pile.map(Into::into)),
         OldIntent::Privacy(wish) => wish.into(),
     })
 }
@@ -82,7 +82,10 @@ fn own(old: OldOwn, who: Who, lookup: &Lookup) -> Refused<Own> {
 
 fn desk(old: OldDesk) -> Desk {
     match old {
-        OldDesk::Queue { pile, after } => Desk::Queue { pile, after },
+        OldDesk::Queue { pile, after } => Desk::Queue {
+            tray: pile.into(),
+            after,
+        },
         OldDesk::Audit { filter, trail } => Desk::Audit { filter, trail },
         OldDesk::Entry { number, page } => Desk::Entry { number, page },
         OldDesk::ExportAudit(filter) => Desk::ExportAudit(filter),

@@ -8,6 +8,7 @@ use crate::roster::{self, Choices, Contents, Context, Missing, Remarks, Source, 
 use crate::rules::account::Tally;
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
+use crate::rules::desk::team::TeamTask;
 use crate::rules::model::{CityId, DAY, Game, Origin};
 use crate::rules::story::StoryTask;
 use crate::store::files::Explained;
@@ -224,6 +225,10 @@ impl Referee {
                 };
                 (FileHolds::Roster(summary), task)
             }
+            Contents::Outcomes(outcomes) => (
+                FileHolds::Outcomes(outcomes.len()),
+                Task::Team(TeamTask::AnswerMany(outcomes)),
+            ),
             Contents::Rumours(rumours) => (
                 FileHolds::Rumours(rumours.len()),
                 Task::Story(StoryTask::Rumours(rumours)),

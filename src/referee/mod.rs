@@ -15,12 +15,14 @@ mod home;
 mod import;
 pub mod lookup;
 mod mail;
+mod overview;
 mod people;
 mod player;
 mod privacy;
 mod ruling;
 mod story;
 mod suggest;
+mod team;
 #[cfg(test)]
 mod tests;
 mod upkeep;

@@ -16,6 +16,7 @@ mod house_rules;
 mod items;
 mod listing;
 pub mod merge;
+mod outcomes;
 mod problem;
 mod reading;
 mod rumours;
@@ -33,6 +34,7 @@ pub use export::{LevelChange, changes_csv, list_csv, roster_csv, template, to_cs
 pub use findings::{Missing, Question, Remarks};
 pub use grapevine::{Rewritten, update_grapevine};
 pub use items::{Item, items};
+pub use outcomes::queue_csv;
 pub use problem::Problem;
 pub use reading::{Choices, Contents, Context, Reading, SheetKind, meanings, read};
 pub use source::{MAX_BYTES, Source};

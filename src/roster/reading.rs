@@ -12,7 +12,8 @@ use super::findings::{Findings, Question, Remarks};
 use super::listing::Listing;
 use super::problem::{Problem, excerpt, quoted};
 use super::table::Table;
-use super::{Source, Vocabulary, grapevine, house_rules, rumours};
+use super::{Source, Vocabulary, grapevine, house_rules, outcomes, rumours};
+use crate::rules::desk::team::Written;
 use crate::rules::model::{CityId, Game, ListRow, System, fold};
 use crate::rules::rulebook::Setting;
 use crate::rules::story::Rumour;
@@ -33,6 +34,8 @@ pub enum SheetKind {
     HouseRules,
     #[strum(to_string = "a sheet of rumours")]
     Rumours,
+    #[strum(to_string = "a sheet of outcomes")]
+    Outcomes,
 }
 
 /// What a file says.
@@ -42,6 +45,7 @@ pub enum Contents {
     ActionList(Vec<ListRow>),
     HouseRules(Vec<Setting>),
     Rumours(Vec<Rumour>),
+    Outcomes(Vec<Written>),
 }
 
 /// The chronicle that a file is read for.
@@ -207,6 +211,7 @@ fn read_tables(
             context.vocabulary.system,
             findings,
         )),
+        SheetKind::Outcomes => Contents::Outcomes(outcomes::read(&chosen, findings)),
         SheetKind::Rumours => {
             Contents::Rumours(rumours::read(&chosen, &context.vocabulary, findings))
         }
@@ -228,6 +233,9 @@ struct Guess {
 impl Guess {
     /// Each kind of sheet is recognised here. Those with the most telling headings come first.
     fn of(table: &Table, glossary: &Glossary, context: &Context) -> Option<Self> {
+        if outcomes::recognises(table) {
+            return Some(Self::sure(SheetKind::Outcomes));
+        }
         if rumours::recognises(table) {
             return Some(Self::sure(SheetKind::Rumours));
         }

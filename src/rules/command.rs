@@ -129,6 +129,7 @@ impl Command {
     pub fn authority(&self) -> Authority {
         match self {
             Self::Setup(_) => Authority::Manager,
+            Self::Desk { task, .. } if task.narrators_card().is_some() => Authority::Narrator,
             Self::Desk { .. } => Authority::Storyteller,
             Self::Play { .. } | Self::Personal(_) => Authority::Anyone,
         }

@@ -222,6 +222,7 @@ impl<'a> Ledger<'a> {
         let is_no_play = matches!(self.kind, Kind::Talk | Kind::News);
         let is_off_record = |change: &mut Change| {
             is_no_play
+                || matches!(change.row(), Row::Take(_))
                 || matches!(change.row(), Row::Request(request) if request.conversation().is_some())
         };
         let off_record = self.changes.extract_if(.., is_off_record).collect();

@@ -46,6 +46,11 @@ pub fn rule(
     access::authorise(caller, command.authority())?;
 
     let game = game.with(&history.rows);
+    desk::team::check_narrator(&game, caller, command)?;
+    let caller = match command {
+        Command::Play { actor, .. } => game.caller_for(caller, *actor),
+        _ => caller,
+    };
     let mut ledger = Ledger::open(&game, caller, now, chance);
     match command {
         Command::Setup(setup) => desk::set_up(&mut ledger, setup)?,
@@ -59,6 +64,7 @@ pub fn rule(
         Command::Personal(wish) => personal::carry_out(&mut ledger, wish)?,
     }
     story::follow_up(&mut ledger);
+    desk::team::follow_up(&mut ledger);
     Ok(ledger.close())
 }
 

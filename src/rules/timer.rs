@@ -37,6 +37,7 @@ pub fn ring(game: &Game, now: Time, chance: &mut dyn Chance) -> Option<Ruling> {
         (_, System::Influence) => end_month(&mut ledger, now),
     }
     super::story::follow_up(&mut ledger);
+    super::desk::team::follow_up(&mut ledger);
     Some(ledger.close())
 }
 

@@ -17,6 +17,10 @@ pub const ANYONE: Access = Access {
 };
 pub const ALLIES: Access = ANYONE.only(System::Allies);
 pub const INFLUENCE: Access = ANYONE.only(System::Influence);
+pub const NARRATOR: Access = Access {
+    authority: Authority::Narrator,
+    system: None,
+};
 pub const ST: Access = Access {
     authority: Authority::Storyteller,
     system: None,

@@ -40,10 +40,13 @@ choices! {
         Roster "roster" => Desk::ExportRoster,
         Actions "actions" => Desk::ExportList,
         Audit "audit" => Desk::ExportAudit(Filter::default()),
+        Queue "queue" => Desk::ExportQueue,
         Rules "rules" => Desk::ExportRules,
         Template "template" => Desk::ExportTemplate,
         Changes "changes" => Desk::ExportChanges,
         Grapevine "grapevine" => Desk::ExportGrapevine,
+        Casebook "casebook" => Desk::Casebook(None),
+        Reports "reports" => Desk::Reports,
     }
     Sorting: Pile {
         Outcomes "outcomes" => Pile::Outcomes,

@@ -1,6 +1,6 @@
 //! `/chronicle`: setting a game up, and keeping it in order.
 
-use serenity::all::{Attachment, ChannelId, RoleId};
+use serenity::all::{Attachment, ChannelId, RoleId, User};
 
 use super::access::{MANAGER, ST, ST_ALLIES, ST_INFLUENCE};
 use super::choices::{Exporting, Playing};
@@ -11,8 +11,9 @@ use crate::discord::{Context, Done};
 use crate::intent::Desk;
 use crate::referee::lookup;
 use crate::roster;
+use crate::rules::desk::team::TeamTask;
 use crate::rules::desk::{Setup, Task};
-use crate::rules::model::{Level, System};
+use crate::rules::model::{Level, Narrator, System, fold};
 
 /// Set up and look after the chronicle
 #[poise::command(
@@ -31,6 +32,7 @@ use crate::rules::model::{Level, System};
         "category",
         "city",
         "news",
+        "narrator",
         "pause",
         "resume"
     )
@@ -88,7 +90,7 @@ async fn import(
     .await
 }
 
-/// Download the roster, the action list, the audit or a blank template
+/// Download the roster, the action list, the audit, the casebook or players' reports
 ///
 /// `/chronicle export what:actions`
 #[poise::command(slash_command, custom_data = "ST")]
@@ -114,6 +116,27 @@ async fn export(
         ctx,
         move |_| Ok(what.map_or(Desk::ExportRoster, Desk::from)),
     )
+    .await
+}
+
+/// Let a player write outcomes, with whatever touches their character kept from them
+///
+/// `/chronicle narrator member:@sam spheres:"Media, Police"`
+#[poise::command(slash_command, custom_data = "ST")]
+async fn narrator(
+    ctx: Context<'_>,
+    #[description = "Who narrates"] member: User,
+    #[description = "Types or categories with commas between them, all, or none"] spheres: String,
+) -> Done {
+    super::desk::for_player(ctx, member, move |lookup, person| {
+        let typed = text(&spheres);
+        let spheres = match fold(&typed).as_str() {
+            "none" => return Ok(Task::Team(TeamTask::Dismiss(person)).into()),
+            "all" => None,
+            _ => Some(lookup.sphere_list(&typed)?),
+        };
+        Ok(Task::Team(TeamTask::Appoint(Narrator { person, spheres })).into())
+    })
     .await
 }
 

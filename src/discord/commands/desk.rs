@@ -2,19 +2,20 @@
 
 use serenity::all::{User, UserId};
 
-use super::access::{ST, ST_ALLIES, ST_INFLUENCE};
+use super::access::{NARRATOR, ST, ST_ALLIES, ST_INFLUENCE};
 use super::choices::Sorting;
 use super::{ask, handle, show, task, text, with_reason};
 use crate::discord::request::Incoming;
 use crate::discord::{Context, Done};
-use crate::intent::{Desk, Intent, Own, Pile};
+use crate::intent::{Desk, Intent, Own, Pile, TeamIntent, Tray};
 use crate::referee::{Lookup, lookup};
 use crate::rules::desk::Task;
 use crate::rules::facts::{Filter, Refusal, Refused, ensure};
 use crate::rules::model::{PersonId, Standing, fold};
+use crate::rules::views::Narrowing;
 
 /// A task about another member, who may be new to us.
-async fn for_player(
+pub(super) async fn for_player(
     ctx: Context<'_>,
     player: User,
     read: impl FnOnce(&Lookup, PersonId) -> Refused<Intent> + Send + 'static,
@@ -77,13 +78,29 @@ pub async fn st(_: Context<'_>) -> Done {
 /// Work through what waits for you, oldest first
 ///
 /// `/st queue only:purchases`
-#[poise::command(slash_command, custom_data = "ST")]
+#[poise::command(slash_command, custom_data = "NARRATOR")]
 async fn queue(
     ctx: Context<'_>,
     #[description = "One kind of card"] only: Option<Sorting>,
+    sphere: Option<String>,
+    character: Option<String>,
 ) -> Done {
     let pile = only.map_or(Pile::Everything, Pile::from);
-    ask(ctx, move |_| Ok(Desk::Queue { pile, after: None })).await
+    ask(ctx, move |lookup| {
+        // A narrator can name only those whom any player can.
+        let is_storyteller = lookup.public.caller().is_storyteller();
+        let find = if is_storyteller {
+            Lookup::character
+        } else {
+            Lookup::target
+        };
+        let narrowing = Narrowing {
+            sphere: lookup.optional(sphere, Lookup::sphere)?,
+            character: lookup.optional(character, find)?,
+        };
+        Ok(TeamIntent::Open(Tray::new(pile, narrowing)))
+    })
+    .await
 }
 
 /// Preview what the orders come to, then confirm the close
@@ -133,9 +150,15 @@ async fn audit_log(
     sphere: Option<String>,
     kind: Option<String>,
     #[description = "A day, or a span such as 7d"] since: Option<String>,
+    #[description = "Words to find in details, outcomes, notes and conversations"] words: Option<
+        String,
+    >,
+    #[description = "The last day wanted, or a span such as 7d"] until: Option<String>,
 ) -> Done {
     ask(ctx, |lookup| {
         let filter = Filter {
+            words,
+            until: lookup.optional(until, Lookup::until)?,
             character: lookup.optional(character, Lookup::character)?,
             sphere: lookup.optional(sphere, Lookup::sphere)?,
             kind: lookup.optional(kind, Lookup::kind)?,

@@ -30,6 +30,7 @@ fn glossary(command: &Command, option: &str) -> (&'static str, Option<Wanted>) {
     use Wanted::*;
     let for_storytellers = Access::of(command).authority != Authority::Anyone;
     match (&*command.qualified_name, option) {
+        ("st queue", "character") => ("Only this character's cards", Some(Target)),
         (_, "character") if for_storytellers => ("Which character", Some(Own)),
         (_, "character") => (
             "Another of your characters; for a storyteller, anyone",

@@ -111,11 +111,10 @@ impl Courier {
         self.referee
             .name_all(vec![&mut message.title, &mut message.body])
             .await?;
-        let rows = if request.is_some() {
-            card_rows(&message.buttons)
-        } else {
-            Vec::new()
-        };
+        message
+            .buttons
+            .retain(|button| matches!(button.intent, crate::intent::Intent::Card(..)));
+        let rows = card_rows(&message.buttons);
         let post = self.compose(&message.fitted(&game.zone()), rows, letter.nonce.clone());
         let channel = game.settings().log;
         let sent = match ChannelId::new(channel).send_message(&self.http, post).await {

@@ -132,6 +132,17 @@ impl Lookup<'_> {
         read_since(unquoted(typed), self.public.now(), &self.public.zone())
     }
 
+    /// The end of a past day, or a span back from now.
+    pub fn until(&self, typed: &str) -> Refused<Time> {
+        let zone = self.public.zone();
+        let moment = self.since(typed)?;
+        let day = moment.date(&zone);
+        Ok(match day.tomorrow() {
+            Ok(next) if moment == Time::start_of(day, &zone) => Time::start_of(next, &zone),
+            _ => moment,
+        })
+    }
+
     /// What a card's button means, with whatever was typed into its form.
     pub fn card_answer(
         &self,
@@ -143,7 +154,7 @@ impl Lookup<'_> {
         Ok(match press {
             Press::Approve => Answer::Approve,
             Press::Routine => Answer::Routine,
-            Press::Narrate => Answer::NarrateWithNews(Prose {
+            Press::Narrate | Press::Begin => Answer::NarrateWithNews(Prose {
                 text: text(0),
                 news: typed.get(1).cloned(),
             }),

@@ -88,6 +88,26 @@ impl<'a> Lookup<'a> {
             .dossier(self.optional(character, Self::character)?)
     }
 
+    /// Spheres with commas between them. One whose own name has a comma can be given alone.
+    pub fn sphere_list(&self, typed: &str) -> Refused<Vec<SphereId>> {
+        let names: Vec<_> = typed
+            .split([',', ';'])
+            .map(str::trim)
+            .filter(|name| !name.is_empty())
+            .collect();
+        let whole = self.sphere(typed);
+        if whole.is_ok() || names.is_empty() {
+            return Ok(vec![whole?]);
+        }
+        let mut spheres = Vec::new();
+        for name in names {
+            spheres.push(self.sphere(name)?);
+        }
+        spheres.sort();
+        spheres.dedup();
+        Ok(spheres)
+    }
+
     /// A Type or category of the system in play.
     pub fn sphere(&self, typed: &str) -> Refused<SphereId> {
         let words = self.vocabulary();

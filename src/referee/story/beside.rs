@@ -202,9 +202,8 @@ impl Referee {
         card: CardPress,
         typed: Option<&[String]>,
     ) -> Answered<Response> {
-        let (id, game) = self.playing(visit).await?;
+        let (id, game) = self.storytelling(visit).await?;
         if card.press == Press::Entry {
-            self.storytelling(visit).await?;
             let request = game.requests.get(&card.request);
             let conversation = request.and_then(Request::conversation);
             let conversation = conversation.ok_or(Refusal::from(StoryRefusal::TalkEnded))?;

@@ -268,6 +268,7 @@ impl ChangeReader<'_> {
                 uses: refund.uses,
             },
             Row::Recess(_) => RecordView::Recess(true),
+            Row::Narrator(_) | Row::Take(_) => return None,
             Row::Brace(brace) => RecordView::Brace {
                 character: names.character(brace.character),
                 sphere: names.sphere(brace.sphere),

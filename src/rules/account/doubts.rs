@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::request_made;
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
-use crate::rules::facts::Doubt;
+use crate::rules::facts::{Doubt, Event};
 use crate::rules::ledger::Ruling;
-use crate::rules::model::{CharacterId, Matter, Row};
+use crate::rules::model::{CharacterId, Kind, Matter, Row};
 
 pub(super) fn of(ruling: &Ruling, command: Option<&Command>) -> Vec<Doubt> {
     let mut doubts = match request_made(ruling) {
@@ -31,7 +31,29 @@ pub(super) fn of(ruling: &Ruling, command: Option<&Command>) -> Vec<Doubt> {
         }
         _ => {}
     }
+    if matches!(command, Some(Command::Desk { .. } | Command::Play { .. })) {
+        doubts.extend(own_interests(ruling));
+    }
     doubts
+}
+
+/// The characters that a storyteller plays and has ruled on. What is done to the whole chronicle is
+/// no ruling on anyone.
+fn own_interests(ruling: &Ruling) -> Vec<Doubt> {
+    let is_general = matches!(
+        ruling.kind,
+        Kind::Close | Kind::Refresh | Kind::Reminder | Kind::Erasure
+    ) || ruling
+        .events
+        .iter()
+        .any(|event| matches!(event, Event::Announced(_)));
+    if is_general || !ruling.caller.is_storyteller() {
+        return Vec::new();
+    }
+    let own = ruling.game.played_by(ruling.caller.person);
+    own.filter(|own| ruling.concerned.contains(&own.id))
+        .map(|own| Doubt::OwnCharacter(own.id))
+        .collect()
 }
 
 /// G6: the same player's other characters whom a move was aimed at, helped, met or was seen by.

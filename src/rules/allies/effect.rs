@@ -55,6 +55,7 @@ fn queue_outcome(
         order: None,
         roll,
         noticed,
+        overt: !deed.secret,
     };
     ledger.enqueue(Some(deed.actor), None, matter);
     Finding::Queued

@@ -16,6 +16,7 @@ mod queue;
 mod setup;
 mod spheres;
 mod task;
+pub mod team;
 mod undo;
 
 pub(super) use cast::unlink;
@@ -144,6 +145,7 @@ fn dispatch(ledger: &mut Ledger, task: &Task, history: &History) -> Refused {
         } => overrides::resolve(ledger, *character, *order, *succeeds),
 
         Task::Mend(mend) => mend::carry_out(ledger, *mend, history),
+        Task::Team(task) => team::carry_out(ledger, task, history),
         Task::Story(task) => super::story::carry_out(ledger, task),
         Task::Undo { entry } => undo::undo(ledger, *entry, history),
     }

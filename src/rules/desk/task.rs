@@ -175,6 +175,7 @@ pub enum Task {
         entry: EntryId,
     },
     Story(StoryTask),
+    Team(super::team::TeamTask),
 }
 
 /// A change to one cell of the roster.
@@ -294,6 +295,7 @@ impl Task {
             Self::Result { entry, .. } | Self::Lead { entry, .. } => Some(Need::Deed(*entry)),
             Self::Undo { entry } => Some(Need::Undo(*entry)),
             Self::Story(task) => task.needs(),
+            Self::Team(task) => task.needs(),
             Self::Mend(mend) => mend.needs(),
             _ => None,
         }

@@ -57,6 +57,8 @@ pub enum Doubt {
     OtherClaims(usize),
     /// The claims that approving all has left in the queue.
     LeftOut(Vec<CharacterId>),
+    /// A storyteller's ruling touches a character that they play.
+    OwnCharacter(CharacterId),
     /// One player's two characters met in a move.
     OnePlayer {
         actor: CharacterId,

@@ -17,6 +17,7 @@ mod notice;
 mod reckoning;
 mod refusal;
 mod story;
+mod team;
 
 pub use account::*;
 pub use allies::*;
@@ -35,3 +36,4 @@ pub use notice::*;
 pub use reckoning::*;
 pub use refusal::*;
 pub use story::*;
+pub use team::*;

@@ -192,6 +192,7 @@ pub enum Notice {
     },
     Overridden(Override),
     Mended(super::MendNotice),
+    Team(super::TeamNotice),
     /// What the reader was told, and no longer holds.
     TakenBack(Vec<Notice>),
     PutBack,

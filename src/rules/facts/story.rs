@@ -131,6 +131,7 @@ pub enum StoryHeadline {
     Released(usize),
     NewsChannel(u64),
     GazetteEdited,
+    Team(Box<super::TeamHeadline>),
     Published {
         is_gazette: bool,
     },
@@ -150,6 +151,8 @@ pub enum StoryRefusal {
     NoNewsChannel,
     GazetteChanged,
     GazetteFull,
+    /// Someone else has taken the card that a narrator wants.
+    CardTaken,
 }
 
 impl StoryEvent {

@@ -103,6 +103,7 @@ fn queue_outcome(ledger: &mut Ledger, endeavor: &Endeavor, noticed: Option<Vec<C
         order: Some(endeavor.order.order_key()),
         roll: None,
         noticed,
+        overt: endeavor.conceal == 0,
     };
     let card = ledger.enqueue(Some(endeavor.order.character), None, matter);
     ledger.put(Request {

@@ -121,7 +121,7 @@ pub(super) struct Endeavor<'a> {
     pub action: ActionId,
     pub details: &'a str,
     boost: u32,
-    conceal: u32,
+    pub conceal: u32,
 }
 
 impl<'a> Endeavor<'a> {

@@ -7,6 +7,8 @@ use super::PersonId;
 pub enum Authority {
     /// Any member of the server.
     Anyone,
+    /// G9: one of the chronicle's narrators, or a storyteller.
+    Narrator,
     /// The chronicle's storyteller role.
     Storyteller,
     /// Discord's Manage Server permission.
@@ -44,7 +46,11 @@ impl Caller {
     }
 
     pub fn has(self, authority: Authority) -> bool {
-        authority == Authority::Anyone || self.granted & flag(authority) != 0
+        match authority {
+            Authority::Anyone => true,
+            Authority::Narrator if self.is_storyteller() => true,
+            _ => self.granted & flag(authority) != 0,
+        }
     }
 
     pub fn is_storyteller(self) -> bool {

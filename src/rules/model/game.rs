@@ -185,6 +185,14 @@ tables! {
         stands_on: [Character(earned.holder), Character(earned.other)],
     }
 
+    // The team
+    narrators: Narrator as narrator {
+        key: PersonId = narrator.person,
+    }
+    takes: Take as take {
+        key: RequestId = take.request,
+    }
+
     // The story
     passages: Passage as passage {
         key: PassageId = passage.id,
@@ -362,6 +370,8 @@ impl Row {
             | Self::NewsChannel(_)
             | Self::Period(_)
             | Self::Recess(_)
+            | Self::Narrator(_)
+            | Self::Take(_)
             | Self::Sphere(_)
             | Self::City(_)
             | Self::ListAction(_) => Vec::new(),

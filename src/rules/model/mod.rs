@@ -27,6 +27,7 @@ mod source;
 mod story;
 mod table;
 mod talk;
+mod team;
 mod units;
 mod values;
 
@@ -56,4 +57,5 @@ pub use source::*;
 pub use story::*;
 pub use table::*;
 pub use talk::*;
+pub use team::*;
 pub use units::*;

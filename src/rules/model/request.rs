@@ -38,6 +38,9 @@ pub enum Matter {
         roll: Option<Roll>,
         /// `None` where a storyteller decided it, apart from the Watches.
         noticed: Option<Vec<CharacterId>>,
+        /// Known to be neither secret nor Concealed. A card of format 1 does not say.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        overt: bool,
     },
     Purchase {
         place: Place,

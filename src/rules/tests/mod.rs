@@ -7,6 +7,7 @@ mod desk;
 mod general;
 mod influence;
 mod months;
+mod narrators;
 pub(crate) mod random;
 mod refusals;
 mod rulebooks;

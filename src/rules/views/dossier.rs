@@ -28,6 +28,7 @@ impl<'a> Public<'a> {
         let character = self.whose(character)?;
         let public = Public {
             actor: Some(character),
+            caller: self.game.caller_for(self.caller, character),
             ..*self
         };
         Ok(Dossier { public, character })

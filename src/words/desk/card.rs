@@ -2,17 +2,16 @@
 
 use super::amendment::petition;
 use super::breach::warning;
-use super::{checkup, deed, sheet, story, talk, writing};
-use crate::intent::{CardPress, Desk, Intent, Press};
+use super::{deed, sheet, talk, writing};
+use crate::intent::{CardPress, Intent, Press, Tray};
 use crate::rules::account;
-use crate::rules::desk::Task;
-use crate::rules::facts::{Account, Briefing, Seating};
+use crate::rules::facts::{Briefing, Seating};
 use crate::rules::limits::WITNESSES;
 use crate::rules::model::{CharacterId, Matter, Names, Request, RequestId, System};
-use crate::rules::views::{Card, Pile, Queue, Stall};
-use crate::words::message::{Button, Choice, Message, Post, Tone, Weight};
+use crate::rules::views::Card;
+use crate::words::message::{Button, Message, Post, Tone, Weight};
 use crate::words::refusal::verdict_word;
-use crate::words::text::{and, count, person, quote, relative, some_of};
+use crate::words::text::{and, count, person, quote, some_of};
 
 /// All that a storyteller needs in order to answer.
 pub(super) fn describe(card: &Card, names: Names) -> Message {
@@ -35,6 +34,10 @@ pub(super) fn describe(card: &Card, names: Names) -> Message {
             card.doubts
                 .iter()
                 .map(|doubt| super::doubt::doubt(doubt, names)),
+        )
+        .lines(
+            card.taker
+                .map(|taker| format!("✍️ Taken by {}.", person(taker))),
         )
         .paragraph(
             card.asked
@@ -159,7 +162,7 @@ pub(super) fn witnesses(watchers: &[CharacterId], names: Names) -> String {
 }
 
 /// The two answers to a request. With a pile, its next card follows a press.
-pub(super) fn buttons(request: &Request, pile: Option<Pile>) -> Vec<Button> {
+pub(super) fn buttons(request: &Request, pile: Option<Tray>) -> Vec<Button> {
     let button = |label: &str, weight, press| Button {
         label: label.into(),
         weight,
@@ -212,82 +215,4 @@ pub(super) fn stamp(id: RequestId, request: Option<&Request>) -> Post {
         Some(by) => stamp(format!("✅ {word} by {}.", person(by)), Vec::new()),
         None => stamp(format!("✅ {word}."), Vec::new()),
     }
-}
-
-/// `/st queue`: one card, and whatever else waits for a storyteller.
-pub fn queue(queue: &Queue, stalled: &[Stall], names: Names) -> Message {
-    let screen = open_card(queue, names).unwrap_or_else(|| empty_pile(queue));
-    let stalls = stalled.iter().map(|stall| checkup::stall(stall, names));
-    screen.section("Also waiting for you", stalls)
-}
-
-/// The next card, if there is one, under a word on what became of the last.
-pub fn after(done: &Account, queue: &Queue, names: Names) -> Option<Message> {
-    let mut next = open_card(queue, names)?;
-    let title = std::mem::replace(&mut next.title, story::title(&done.headline));
-    let body = std::mem::take(&mut next.body);
-    let next = next.lines(story::warnings(done, names));
-    Some(next.paragraph([format!("**Next card** · {title}"), body]))
-}
-
-fn open_card(queue: &Queue, names: Names) -> Option<Message> {
-    let card = queue.card.as_ref()?;
-    let pile = queue.pile;
-    let waiting = queue.size(pile);
-    let mut footer = format!("{} of {waiting} waiting", queue.position + 1);
-    if pile != Pile::Everything {
-        footer += &format!(" in {pile}");
-    }
-    let mut screen = describe(card, names)
-        .line(format!("Waiting since {}.", relative(card.request.made)))
-        .footer(footer);
-    screen.buttons = buttons(&card.request, Some(pile));
-    if queue.plain_claims > 0 {
-        let label = match queue.plain_claims {
-            1 => "Approve all but the doubtful".to_owned(),
-            claims => format!("Approve all {claims} claims"),
-        };
-        screen = screen.button(label, Intent::Preview(Task::ApproveClaims.into()));
-    }
-    if waiting > 1 {
-        screen = screen.button(
-            "Skip",
-            Desk::Queue {
-                pile,
-                after: Some(card.request.id),
-            },
-        );
-    }
-    // Everything and one other pile would be the same cards.
-    if queue.sizes.len() > 2 {
-        let choices = queue.sizes.iter().map(|&(pile, size)| {
-            Choice::new(
-                pile.to_string(),
-                format!("{size} waiting"),
-                Desk::Queue { pile, after: None },
-            )
-        });
-        screen = screen.menu("Show only…", choices);
-    }
-    Some(screen)
-}
-
-fn empty_pile(queue: &Queue) -> Message {
-    let screen = Message::new(Tone::Success, "The queue is clear");
-    let others = queue.size(Pile::Everything);
-    if others == 0 {
-        return screen.line("Nothing is waiting for a storyteller.");
-    }
-    screen
-        .line(format!(
-            "Nothing of that kind is waiting; {} of other kinds.",
-            count(others, "card")
-        ))
-        .button(
-            "Show everything",
-            Desk::Queue {
-                pile: Pile::Everything,
-                after: None,
-            },
-        )
 }

@@ -73,6 +73,10 @@ pub(super) fn doubt(doubt: &Doubt, names: Names) -> String {
             "Left in the queue, to be decided one by one: {}.",
             some_of(claimed.iter().map(|id| names.character(*id)), 15)
         ),
+        Doubt::OwnCharacter(own) => format!(
+            "This ruling touches {}, the storyteller's own character.",
+            names.character(*own)
+        ),
         Doubt::OnePlayer { actor, other } => format!(
             "{} and {} have the same player.",
             names.character(*actor),

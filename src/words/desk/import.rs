@@ -26,6 +26,7 @@ pub enum FileHolds {
     Actions(usize),
     HouseRules(usize),
     Rumours(usize),
+    Outcomes(usize),
 }
 
 /// What a preview says of a roster.
@@ -72,6 +73,7 @@ impl RosterSummary {
 impl FileHolds {
     fn kind(&self) -> SheetKind {
         match self {
+            Self::Outcomes(_) => SheetKind::Outcomes,
             Self::Rumours(_) => SheetKind::Rumours,
             Self::Roster(_) => SheetKind::Roster,
             Self::Actions(_) => SheetKind::ActionList,
@@ -210,6 +212,16 @@ fn change_lines(import: &ImportPreview) -> Vec<String> {
     lines
 }
 
+/// A file of a storyteller's words, each with its readers.
+fn words_read(import: &ImportPreview, held: &str) -> Vec<String> {
+    let mut lines = vec![format!("Read as {held}.")];
+    if let Headline::Story(headline) = &import.account.headline {
+        lines.extend(writing::summary(headline, import.changes));
+    }
+    lines.extend(writing::changed(import.changes, import.after.names()));
+    lines
+}
+
 /// What the file was taken for, and how much of it is new.
 fn totals(import: &ImportPreview) -> Vec<String> {
     let Tally { added, changed, .. } = import.tally;
@@ -230,14 +242,8 @@ fn totals(import: &ImportPreview) -> Vec<String> {
             ),
             tally(roster.characters, "character"),
         ],
-        FileHolds::Rumours(rumours) => {
-            let mut lines = vec![format!("Read as {}.", count(*rumours, "rumour"))];
-            if let Headline::Story(headline) = &import.account.headline {
-                lines.extend(writing::summary(headline, import.changes));
-            }
-            lines.extend(writing::changed(import.changes, import.after.names()));
-            lines
-        }
+        FileHolds::Rumours(rumours) => words_read(import, &count(*rumours, "rumour")),
+        FileHolds::Outcomes(outcomes) => words_read(import, &count(*outcomes, "outcome")),
         FileHolds::HouseRules(rules) => vec![format!(
             "Read as house rules. The file sets {}, and any others stay as they are.",
             count(*rules, "rule")

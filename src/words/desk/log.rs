@@ -1,12 +1,14 @@
 //! What a ruling posts in the storytellers' log.
 
-use super::card;
+use super::{card, talk, team};
+use crate::intent::Press;
 use crate::rules::account::new_requests;
 use crate::rules::facts::Change;
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{Kind, Request, Row, System};
 use crate::rules::views::Card;
-use crate::words::message::{Message, Post};
+use crate::words::message::{Button, Message, Post, Weight};
+use crate::words::text::count;
 
 /// The entry's own post, a card for each new request, and a stamp on each card that the entry
 /// answered or reopened.
@@ -14,6 +16,9 @@ pub fn posts(ruling: &Ruling, story: &Message) -> Vec<Post> {
     // Players' unspent uses ask nothing of a storyteller.
     if ruling.kind == Kind::Reminder && ruling.game.system() == System::Allies {
         return Vec::new();
+    }
+    if let Some(stamp) = team::take_stamp(ruling) {
+        return vec![stamp];
     }
     // What a redo brings back has a card in the log already.
     let is_redo = ruling.kind == Kind::Redo;
@@ -24,7 +29,13 @@ pub fn posts(ruling: &Ruling, story: &Message) -> Vec<Post> {
     if let [only] = requests[..]
         && is_one_action
     {
-        posts.push(with_buttons(only, story.clone()));
+        let mut post = story.clone();
+        if only.scene().is_some() && only.is_queued() {
+            post = post.line("📝 **Waits for its outcome.**");
+        }
+        posts.push(with_buttons(only, post));
+    } else if ruling.kind == Kind::Close {
+        posts.push(Post::Message(close_summary(ruling, story, &requests)));
     } else {
         posts.push(Post::Message(story.clone()));
         for request in requests {
@@ -39,6 +50,30 @@ pub fn posts(ruling: &Ruling, story: &Message) -> Vec<Post> {
             .filter_map(|change| stamp(change, is_redo)),
     );
     posts
+}
+
+/// A close is one post, however many cards it makes. The first is shown, for Narrate to open.
+fn close_summary(ruling: &Ruling, story: &Message, cards: &[&Request]) -> Message {
+    let waiting: Vec<_> = cards.iter().filter(|card| card.is_queued()).collect();
+    let Some(first) = waiting.first() else {
+        return story.clone();
+    };
+    let described = card::describe(&Card::of(&ruling.game, first), ruling.game.names());
+    let narrate = Button {
+        weight: Weight::Main,
+        ..talk::button(first, None, "Narrate", Press::Begin)
+    };
+    let summary = Message {
+        body: format!(
+            "📝 **{} to write**, in `/st queue`.",
+            count(waiting.len(), "outcome")
+        ),
+        buttons: vec![narrate],
+        ..story.clone()
+    };
+    summary
+        .section(&described.title, [&described.body])
+        .paragraph([&story.body])
 }
 
 fn with_buttons(request: &Request, message: Message) -> Post {

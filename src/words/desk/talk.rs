@@ -1,6 +1,6 @@
 //! Conversations as storytellers read them: on cards, in the log and in the audit.
 
-use crate::intent::{CardPress, Intent, Pile, Press};
+use crate::intent::{CardPress, Intent, Press, Tray};
 use crate::rules::facts::Audience;
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{Conversation, Kind, Names, Request, Row, Speaker, Speech};
@@ -71,7 +71,7 @@ pub fn card(request: &Request, conversation: &Conversation, names: Names) -> Mes
 }
 
 /// A button of any card.
-pub fn button(request: &Request, pile: Option<Pile>, label: &str, press: Press) -> Button {
+pub fn button(request: &Request, pile: Option<Tray>, label: &str, press: Press) -> Button {
     let press = CardPress {
         request: request.id,
         made: request.made,
@@ -85,7 +85,7 @@ pub fn button(request: &Request, pile: Option<Pile>, label: &str, press: Press) 
 }
 
 /// What can be done with a conversation's card.
-pub fn buttons(request: &Request, conversation: &Conversation, pile: Option<Pile>) -> Vec<Button> {
+pub fn buttons(request: &Request, conversation: &Conversation, pile: Option<Tray>) -> Vec<Button> {
     let reply = Button {
         weight: Weight::Main,
         ..button(request, pile, "Reply", Press::Reply)

@@ -51,6 +51,7 @@ pub(super) fn title(headline: &StoryHeadline) -> String {
         }
         StoryHeadline::Released(readers) => format!("Release to {}", count(*readers, "character")),
         StoryHeadline::NewsChannel(_) => "The news channel is set".into(),
+        StoryHeadline::Team(team) => super::team::title(team),
         StoryHeadline::GazetteEdited => "The gazette is edited".into(),
         StoryHeadline::Published { is_gazette: true } => "Published: the gazette".into(),
         StoryHeadline::Published { is_gazette: false } => "Published: news".into(),
@@ -60,6 +61,7 @@ pub(super) fn title(headline: &StoryHeadline) -> String {
 /// What a title leaves out.
 pub(super) fn summary(headline: &StoryHeadline, changes: &[Change]) -> Option<String> {
     Some(match headline {
+        StoryHeadline::Team(team) => super::team::summary(team)?,
         StoryHeadline::Spoke { entry, .. } => format!("About entry {}.", (*entry)?.0),
         StoryHeadline::Rumour { .. } if changes.is_empty() => {
             "Nobody holds that much, so nobody hears it.".into()
@@ -105,7 +107,11 @@ pub fn note(text: &str) -> String {
 pub(super) fn tells_of(change: &Change) -> bool {
     matches!(
         change.row(),
-        Row::Passage(_) | Row::StockAnswer(_) | Row::Clipping(_) | Row::NewsChannel(_)
+        Row::Narrator(_)
+            | Row::Passage(_)
+            | Row::StockAnswer(_)
+            | Row::Clipping(_)
+            | Row::NewsChannel(_)
     )
 }
 
@@ -131,6 +137,8 @@ pub(super) fn changed(changes: &[Change], names: Names) -> Vec<String> {
                 let action = names.action(answer.action);
                 lines.push(format!("{action} no longer has one answer for all."));
             }
+            (Some(_), Row::Narrator(narrator)) => lines.push(super::team::remit(narrator, names)),
+            (None, Row::Narrator(_)) => lines.push("A narrator is given no more cards.".into()),
             (None, Row::NewsChannel(_)) => lines.push("There is no news channel now.".into()),
             _ => {}
         }

@@ -110,7 +110,7 @@ fn for_a_storyteller(help: Message, system: System, queued: usize) -> Message {
         .main_button(
             "Queue",
             Desk::Queue {
-                pile: Pile::Everything,
+                tray: Pile::Everything.into(),
                 after: None,
             },
         )

@@ -168,7 +168,7 @@ pub fn refused(form: &Form, why: &Refusal, typed: &[String], rulebook: &Rulebook
 pub fn card_questions(press: Press) -> Option<Questions> {
     Some(match press {
         Press::Done | Press::Entry | Press::Approve | Press::Routine => return None,
-        Press::Narrate | Press::Edit => narration(),
+        Press::Narrate | Press::Begin | Press::Edit => narration(),
         Press::Ask => say("Ask"),
         Press::Reply => say("Reply"),
         Press::Decline => Questions {

@@ -10,6 +10,7 @@ pub mod inbox;
 pub mod influence;
 pub mod known;
 pub mod lists;
+pub mod narrator;
 pub mod news;
 pub mod notice;
 pub mod odds;

@@ -13,6 +13,7 @@ pub fn words(why: StoryRefusal) -> String {
             "You have {QUESTIONS} questions waiting already. Wait until a storyteller has \
              answered one."
         ),
+        StoryRefusal::CardTaken => "Someone else has taken that card, and is writing it.".into(),
         StoryRefusal::TalkEnded => {
             "That is no longer there. `/story tell` can still reach the player.".into()
         }

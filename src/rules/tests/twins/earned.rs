@@ -145,7 +145,11 @@ impl Reading<'_> {
             Row::LateLevel(late) => own(late.character, &(late.sphere, late.city)),
             Row::Favourite(favourite) => own(favourite.character, favourite),
             Row::Request(request) => self.request(request),
-            Row::Imported(_) | Row::Refund(_) | Row::Recess(_) => None,
+            Row::Narrator(_)
+            | Row::Take(_)
+            | Row::Imported(_)
+            | Row::Refund(_)
+            | Row::Recess(_) => None,
             Row::Score(score) => own(score.character, score),
             Row::Holding(holding) => own(holding.character, holding),
 

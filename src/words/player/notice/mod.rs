@@ -8,6 +8,7 @@ mod influence;
 mod mending;
 mod overrides;
 mod requests;
+mod team;
 mod uses;
 
 pub use bulletin::{bulletin, extended_in_all};
@@ -147,6 +148,7 @@ pub fn notice(notice: &Notice, audience: Audience) -> Message {
         } => character::sheet_changed(alterations, *by_undo),
 
         Notice::Bulletin { bulletin, unfit } => bulletin::personal(bulletin, unfit, to),
+        Notice::Team(notice) => team::team(notice),
         Notice::Mended(mended) => mending::mended(mended, to),
         Notice::Overridden(what) => overrides::overridden(what),
         Notice::TakenBack(undone) => {
