@@ -14,6 +14,8 @@ pub enum TeamIntent {
     /// Opens the queue at one card.
     Jump(Tray, RequestId),
     List(Tray, usize),
+    /// A page of `/st orders`.
+    Orders(usize),
     /// With `false`, puts the card back.
     Take(Tray, RequestId, bool),
     SendBack(Tray, RequestId),

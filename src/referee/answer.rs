@@ -219,8 +219,13 @@ impl Referee {
             }
             other => other?,
         };
-        Ok(ruled
-            .story(Tense::Preview)
+        let mut story = ruled.story(Tense::Preview);
+        if ruled.ruling.kind == crate::rules::model::Kind::Close {
+            let turnout =
+                crate::words::desk::orders::tally(&ruled.before.turnout(), ruled.before.system());
+            story.body = format!("{turnout}\n{}", story.body);
+        }
+        Ok(story
             .weighted(Weight::Danger, "Confirm", ruled.confirmation(command))
             .button("Cancel", Intent::Cancel))
     }

@@ -229,6 +229,16 @@ impl Referee {
                 FileHolds::Outcomes(outcomes.len()),
                 Task::Team(TeamTask::AnswerMany(outcomes)),
             ),
+            Contents::Orders(rows) => match self.check_paper(visit, &rows).await? {
+                Ok(orders) => (
+                    FileHolds::Orders(orders.len()),
+                    Task::Team(TeamTask::FileOrders(orders)),
+                ),
+                Err(problems) => {
+                    let stopped = import::stopped(&problems, &remarks, importing, game.system());
+                    return Ok(Err(Box::new(stopped)));
+                }
+            },
             Contents::Rumours(rumours) => (
                 FileHolds::Rumours(rumours.len()),
                 Task::Story(StoryTask::Rumours(rumours)),

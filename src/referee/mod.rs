@@ -15,6 +15,7 @@ mod home;
 mod import;
 pub mod lookup;
 mod mail;
+mod orders;
 mod overview;
 mod people;
 mod player;

@@ -213,7 +213,7 @@ impl Referee {
     }
 
     /// Fetches the history that the command says it needs, and rules on it.
-    async fn rule(
+    pub(super) async fn rule(
         &self,
         id: ChronicleId,
         game: &Game,

@@ -41,6 +41,7 @@ impl Referee {
                 self.show_queue(id, &game, &Queue::at(&game, tray, card))
                     .await?
             }
+            TeamIntent::Orders(page) => self.turnout(id, &game, page).await?,
             TeamIntent::List(tray, page) => {
                 queue::list(&Queue::of(&game, tray, None), page, game.names())
             }

@@ -16,6 +16,7 @@ mod house_rules;
 mod items;
 mod listing;
 pub mod merge;
+mod orders;
 mod outcomes;
 mod problem;
 mod reading;
@@ -34,6 +35,7 @@ pub use export::{LevelChange, changes_csv, list_csv, roster_csv, template, to_cs
 pub use findings::{Missing, Question, Remarks};
 pub use grapevine::{Rewritten, update_grapevine};
 pub use items::{Item, items};
+pub use orders::{OrderWord, PaperOrder};
 pub use outcomes::queue_csv;
 pub use problem::Problem;
 pub use reading::{Choices, Contents, Context, Reading, SheetKind, meanings, read};

@@ -34,6 +34,11 @@ impl Problem {
         Self::file(format!("The file is damaged ({cause}). Save it again."))
     }
 
+    /// Another problem of the same place.
+    pub(super) fn saying(self, message: String) -> Self {
+        Self { message, ..self }
+    }
+
     /// Narrows its place.
     pub(super) fn under(mut self, part: &str) -> Self {
         self.place.push(excerpt(part));

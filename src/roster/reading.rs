@@ -12,7 +12,7 @@ use super::findings::{Findings, Question, Remarks};
 use super::listing::Listing;
 use super::problem::{Problem, excerpt, quoted};
 use super::table::Table;
-use super::{Source, Vocabulary, grapevine, house_rules, outcomes, rumours};
+use super::{Source, Vocabulary, grapevine, house_rules, orders, outcomes, rumours};
 use crate::rules::desk::team::Written;
 use crate::rules::model::{CityId, Game, ListRow, System, fold};
 use crate::rules::rulebook::Setting;
@@ -36,6 +36,8 @@ pub enum SheetKind {
     Rumours,
     #[strum(to_string = "a sheet of outcomes")]
     Outcomes,
+    #[strum(to_string = "a sheet of orders")]
+    Orders,
 }
 
 /// What a file says.
@@ -46,6 +48,7 @@ pub enum Contents {
     HouseRules(Vec<Setting>),
     Rumours(Vec<Rumour>),
     Outcomes(Vec<Written>),
+    Orders(Vec<orders::PaperOrder>),
 }
 
 /// The chronicle that a file is read for.
@@ -211,6 +214,7 @@ fn read_tables(
             context.vocabulary.system,
             findings,
         )),
+        SheetKind::Orders => Contents::Orders(orders::read(&chosen, findings)),
         SheetKind::Outcomes => Contents::Outcomes(outcomes::read(&chosen, findings)),
         SheetKind::Rumours => {
             Contents::Rumours(rumours::read(&chosen, &context.vocabulary, findings))
@@ -235,6 +239,9 @@ impl Guess {
     fn of(table: &Table, glossary: &Glossary, context: &Context) -> Option<Self> {
         if outcomes::recognises(table) {
             return Some(Self::sure(SheetKind::Outcomes));
+        }
+        if orders::recognises(table) {
+            return Some(Self::sure(SheetKind::Orders));
         }
         if rumours::recognises(table) {
             return Some(Self::sure(SheetKind::Rumours));

@@ -192,6 +192,12 @@ impl<'a> Ledger<'a> {
         self.deliver(to.into(), notice, Delivery::Reply);
     }
 
+    /// Drops the answers made so far, for a command that is many at once and has its own.
+    pub fn drop_answers(&mut self) {
+        self.dispatches
+            .retain(|dispatch| dispatch.delivery == Delivery::Mail);
+    }
+
     /// Whether a notice that this character has coming already says how their sheet changed.
     pub fn has_told_of_sheet(&self, character: CharacterId) -> bool {
         self.dispatches.iter().any(|dispatch| {

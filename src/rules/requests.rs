@@ -1,12 +1,26 @@
 //! Making and settling requests (G5, G7), and the offers that answer some of them.
 
-use super::facts::{AskedSheet, Audience, Away, Counted, Notice, Refusal, Refused, Subject};
+use super::facts::{
+    AskedSheet, Audience, Away, Counted, Notice, Petition, Petitioner, Refusal, Refused, Subject,
+};
 use super::ledger::Ledger;
 use super::limits;
 use super::model::{
     ActionId, CharacterId, Game, Kind, ListAction, Matter, Name, Named, Names, PersonId, Place,
     Request, RequestId, Route, Verdict,
 };
+
+/// Whose a request is, and what it is about.
+pub fn petition(request: &Request, names: Names) -> Petition {
+    let by = match request.audience() {
+        Audience::Character(character) => Petitioner::Character(names.character(character)),
+        Audience::Person(person) => Petitioner::Person(person),
+    };
+    Petition {
+        by,
+        subject: names.subject(request),
+    }
+}
 
 impl Request {
     /// Whether it waits for a storyteller's yes or no.

@@ -138,6 +138,17 @@ impl Store {
         Ok(game)
     }
 
+    /// All of the records that the storytellers' views of the past are made from.
+    pub async fn recall_all(&self, id: ChronicleId) -> Stored<Vec<Row>> {
+        let mut reading = self.readers.begin().await?;
+        let mut rows = Vec::new();
+        for table in ["periods", "deeds", "leads", "contacts", "passages"] {
+            let wanted = Selection::of(table, "true", 0, 0);
+            rows.extend(self.read(&mut reading, id, wanted).await?);
+        }
+        Ok(rows)
+    }
+
     /// Writes records that are no part of play, and so of no entry.
     pub async fn write_records(&self, id: ChronicleId, changes: &[Change]) -> Stored {
         for write in self.shapes.writes(changes)? {
@@ -156,6 +167,7 @@ impl Store {
             Need::NewestLeads(holder, most) => Selection::of("leads", NEWEST, holder.0, most),
             Need::Contact(holder, number) => Selection::of("contacts", NUMBERED, holder.0, number),
             Need::NewestContacts(holder, most) => Selection::of("contacts", NEWEST, holder.0, most),
+            Need::AllContacts => Selection::of("contacts", "true", 0, 0),
             Need::Deed(entry) => Selection::deed(entry),
             Need::Request(request) => Selection::of("requests", "id = $2", request.0, 0),
             Need::Scene(scene) => {

@@ -58,6 +58,7 @@ fn mentioned(field: &str, value: &str) -> Option<UserId> {
     slash_command,
     subcommands(
         "queue",
+        "orders",
         "close",
         "refresh",
         "board",
@@ -101,6 +102,14 @@ async fn queue(
         Ok(TeamIntent::Open(Tray::new(pile, narrowing)))
     })
     .await
+}
+
+/// See who is late, and remind them
+///
+/// `/st orders`
+#[poise::command(slash_command, custom_data = "ST")]
+async fn orders(ctx: Context<'_>) -> Done {
+    ask(ctx, |_| Ok(TeamIntent::Orders(0))).await
 }
 
 /// Preview what the orders come to, then confirm the close

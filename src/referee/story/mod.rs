@@ -110,6 +110,13 @@ impl Sitting<'_> {
         if let Some(typed) = typed {
             return Ok(Response::Message(self.take(form, typed).await?));
         }
+        if let StoryForm::Question {
+            character: Some(character),
+            ..
+        } = form
+        {
+            self.game.whose(self.visit.caller, Some(*character))?;
+        }
         let filled = match form {
             _ if !kept.is_empty() => kept.to_vec(),
             StoryForm::Narrate(scene) => written(&self.recall(*scene).await?, *scene),

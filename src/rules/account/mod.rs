@@ -13,7 +13,7 @@ mod tests;
 
 pub use amendments::amendments;
 use itertools::Itertools;
-pub use requests::{briefing, new_requests, petition};
+pub use requests::{briefing, new_requests};
 pub use tally::Tally;
 
 use super::command::Command;
@@ -23,6 +23,7 @@ use super::facts::{
 };
 use super::ledger::Ruling;
 use super::model::{Clue, Game, Kind, Request};
+pub use super::requests::petition;
 
 /// The account of a ruling that was made on `before`. The timer has no command.
 pub fn of(before: &Game, ruling: &Ruling, command: Option<&Command>) -> Account {

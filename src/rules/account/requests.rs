@@ -1,8 +1,8 @@
 //! What storytellers are told of a request.
 
-use crate::rules::facts::{Audience, Briefing, Change, Petition, Petitioner, Seating};
+use crate::rules::facts::{Briefing, Change, Seating};
 use crate::rules::model::{
-    CharacterId, Field, Game, Matter, Measure, Names, Place, Request, Row, Standing, System,
+    CharacterId, Field, Game, Matter, Measure, Place, Request, Row, Standing, System,
 };
 use crate::rules::rulebook::InfluenceNumbers;
 
@@ -14,18 +14,6 @@ pub fn new_requests(changes: &[Change]) -> impl Iterator<Item = &Request> {
             (None, Some(Row::Request(request))) if request.is_queued() => Some(request),
             _ => None,
         })
-}
-
-/// Whose a request is, and what it is about.
-pub fn petition(request: &Request, names: Names) -> Petition {
-    let by = match request.audience() {
-        Audience::Character(character) => Petitioner::Character(names.character(character)),
-        Audience::Person(person) => Petitioner::Person(person),
-    };
-    Petition {
-        by,
-        subject: names.subject(request),
-    }
 }
 
 /// What bears on a request, as the game now stands.

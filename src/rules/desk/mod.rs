@@ -10,6 +10,7 @@ mod house;
 mod imports;
 mod list;
 mod mend;
+pub mod orders;
 mod overrides;
 mod placing;
 mod queue;

@@ -11,11 +11,12 @@ use crate::rules::facts::{
     Event, History, Notice, Refusal, Refused, StoryEvent, StoryHeadline, StoryRefusal,
     TeamHeadline, TeamNotice, ensure,
 };
+use crate::rules::influence::filing::Filing;
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
 use crate::rules::model::{
-    Aid, Caller, Game, Kind, Name, Narrator, Need, Order, OrderState, PersonId, Request, RequestId,
-    Row, Scene, SphereId, Take, Verdict,
+    Aid, Caller, CharacterId, Game, Kind, Name, Narrator, Need, Order, OrderState, PersonId,
+    Request, RequestId, Row, Scene, SphereId, Take, Verdict,
 };
 use crate::rules::requests::petition;
 
@@ -34,6 +35,10 @@ pub enum TeamTask {
         reason: String,
     },
     AnswerMany(Vec<Written>),
+    /// Reminds each player who has anything left to spend.
+    Remind,
+    /// Files orders that were handed in on paper.
+    FileOrders(Vec<(CharacterId, Filing)>),
 }
 
 /// One of many outcomes.
@@ -54,6 +59,7 @@ impl TeamTask {
                 ..
             } => Some(Need::Past(*entry)),
             Self::SendBack { scene, .. } => Some(Need::Scene(*scene)),
+            Self::FileOrders(_) => Some(Need::AllContacts),
             _ => None,
         }
     }
@@ -115,6 +121,8 @@ pub(in crate::rules) fn check_narrator(game: &Game, caller: Caller, command: &Co
 pub(super) fn carry_out(ledger: &mut Ledger, task: &TeamTask, history: &History) -> Refused {
     match task {
         TeamTask::Appoint(narrator) => appoint(ledger, narrator),
+        TeamTask::Remind => super::orders::remind(ledger),
+        TeamTask::FileOrders(orders) => super::orders::file_all(ledger, orders),
         TeamTask::Dismiss(person) => dismiss(ledger, *person),
         TeamTask::Take(card) => take(ledger, *card),
         TeamTask::PutBack(card) => put_back(ledger, *card),
@@ -125,7 +133,7 @@ pub(super) fn carry_out(ledger: &mut Ledger, task: &TeamTask, history: &History)
     }
 }
 
-fn record(ledger: &mut Ledger, kind: Kind, headline: TeamHeadline) {
+pub(super) fn record(ledger: &mut Ledger, kind: Kind, headline: TeamHeadline) {
     ledger.kind = kind;
     let headline = StoryHeadline::Team(Box::new(headline));
     ledger.note(Event::Story(StoryEvent::Did(headline)));

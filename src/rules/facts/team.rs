@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Petition, Subject};
-use crate::rules::model::{Name, PersonId, RequestId};
+use super::{OrderView, Petition, Subject};
+use crate::rules::model::{CharacterId, Name, PersonId, RequestId, System, Time};
 
 /// An entry of the team's work, in a line.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,6 +13,12 @@ pub enum TeamHeadline {
     Taken(Petition),
     PutBack(Petition),
     SentBack(Petition),
+    /// This many players were reminded.
+    Chased(usize),
+    FiledMany {
+        orders: usize,
+        characters: usize,
+    },
     /// Many cards were answered at once, and others that were named were left alone.
     AnsweredMany {
         narrated: usize,
@@ -31,6 +37,18 @@ pub enum TeamNotice {
     },
     Dismissed,
     CardsWait(usize),
+    /// A storyteller's reminder of what is left to spend.
+    Chased {
+        character: CharacterId,
+        system: System,
+        left: u32,
+        ends: Option<Time>,
+    },
+    /// The orders that a storyteller filed from a paper sheet.
+    Receipt {
+        character: CharacterId,
+        orders: Vec<OrderView>,
+    },
     SentBack {
         subject: Subject,
         reason: String,

@@ -16,6 +16,8 @@ pub enum Need {
     Contact(CharacterId, u32),
     /// This many of the newest contacts.
     NewestContacts(CharacterId, u32),
+    /// Every contact of every character.
+    AllContacts,
     /// An entry's deed, with the one that it traced and the lead that it followed.
     Deed(EntryId),
     /// A request, answered or not.

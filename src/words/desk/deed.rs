@@ -24,9 +24,6 @@ pub fn roll(roll: &Roll) -> String {
 /// What was tried, what it cost, what stood in its way and what came of it.
 pub fn attempt(deed: &Deed, attempt: &Attempt, names: Names) -> Vec<String> {
     let mut lines = vec![quote(&deed.details), payment(deed, attempt, names)];
-    if deed.act.is_rolled() {
-        lines.push("Takes an hour of downtime".into());
-    }
     if attempt.block > 0 {
         let blockers = attempt
             .blockers

@@ -27,6 +27,7 @@ pub enum FileHolds {
     HouseRules(usize),
     Rumours(usize),
     Outcomes(usize),
+    Orders(usize),
 }
 
 /// What a preview says of a roster.
@@ -74,6 +75,7 @@ impl FileHolds {
     fn kind(&self) -> SheetKind {
         match self {
             Self::Outcomes(_) => SheetKind::Outcomes,
+            Self::Orders(_) => SheetKind::Orders,
             Self::Rumours(_) => SheetKind::Rumours,
             Self::Roster(_) => SheetKind::Roster,
             Self::Actions(_) => SheetKind::ActionList,
@@ -244,6 +246,10 @@ fn totals(import: &ImportPreview) -> Vec<String> {
         ],
         FileHolds::Rumours(rumours) => words_read(import, &count(*rumours, "rumour")),
         FileHolds::Outcomes(outcomes) => words_read(import, &count(*outcomes, "outcome")),
+        FileHolds::Orders(orders) => vec![format!(
+            "Read as {}. Each player gets a receipt.",
+            count(*orders, "order")
+        )],
         FileHolds::HouseRules(rules) => vec![format!(
             "Read as house rules. The file sets {}, and any others stay as they are.",
             count(*rules, "rule")

@@ -16,6 +16,7 @@ pub mod import_choices;
 mod log;
 pub mod mending;
 pub mod news;
+pub mod orders;
 pub mod queue;
 pub mod quill;
 mod reckoning;

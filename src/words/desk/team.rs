@@ -13,6 +13,12 @@ pub(super) fn title(headline: &TeamHeadline) -> String {
     match headline {
         TeamHeadline::Appointed(narrator) => format!("Narrator: {}", person(*narrator)),
         TeamHeadline::Dismissed(narrator) => format!("No longer a narrator: {}", person(*narrator)),
+        TeamHeadline::Chased(players) => format!("Reminded: {}", count(*players, "character")),
+        TeamHeadline::FiledMany { orders, characters } => format!(
+            "Filed: {} for {}",
+            count(*orders, "order"),
+            count(*characters, "character")
+        ),
         TeamHeadline::Taken(card) => format!("Taken: {}", petition(card)),
         TeamHeadline::PutBack(card) => format!("Put back: {}", petition(card)),
         TeamHeadline::SentBack(card) => format!("Sent back: {}", petition(card)),

@@ -20,6 +20,17 @@ const FROZEN: [&str; 4] = [
     "format-1-all-influence",
 ];
 
+/// Answers that are meant to differ from the release's: its words, and today's.
+const CHANGED: [(&str, &str); 3] = [
+    ("Allies rules: Uses", "Allies rules: How to play"),
+    ("Influence rules: Orders", "Influence rules: How to play"),
+    // Approve all leaves out a claim that needs a second look.
+    (
+        "ApproveClaims))) => Preview: Approved: @ada · playing Sam",
+        "ApproveClaims))) => Not done: That would change nothing",
+    ),
+];
+
 /// Names the release that wrote the databases, to run that instead and record its answers.
 const RECORDING: &str = "CATSPAW_RELEASED";
 
@@ -78,7 +89,12 @@ fn assert_as_released(file: &str, answers: &[String]) {
     let differing = released
         .lines()
         .zip(answers)
-        .filter(|(then, now)| then != now);
+        .filter(|(then, now)| then != now)
+        .filter(|(then, now)| {
+            !CHANGED
+                .iter()
+                .any(|(old, new)| then.replace(old, new) == **now)
+        });
     let report = differing
         .map(|(then, now)| format!("- {then}\n+ {now}"))
         .join("\n");
@@ -442,13 +458,37 @@ async fn a_frozen_influence_chronicle_plays_on() {
     let _bot = thaw(&venue).await;
     let orders = venue.say("mara> /influence orders").await.text;
     assert!(orders.contains("Copy a patient's records"));
-    venue.play("st> /chronicle resume").await;
+    venue
+        .play("st> /chronicle resume\nst> /st close\nst> press Confirm")
+        .await;
     venue
         .wait_for("mara", "Success: Copy a patient's records")
         .await;
     venue
         .play("silas> /influence attack contact:1 actions:4")
         .await;
+}
+
+#[tokio::test]
+async fn format_2_chronicles_open_whole_and_can_be_read() {
+    for name in ["format-2-allies", "format-2-influence"] {
+        let venue = copy(name).await;
+        let entries = venue.count("entries").await;
+        let bot = venue.start().await;
+        venue.drain().await;
+        venue.assert_whole().await;
+        let audit = every_page(&venue, "st> /st audit", "Older").await;
+        assert!(
+            audit.contains("Close of") || audit.contains("Attack"),
+            "{audit}"
+        );
+        for character in venue.sql::<String>("SELECT name FROM characters").await {
+            let inbox = format!(r#"st> /inbox character:"{character}""#);
+            every_page(&venue, &inbox, "Older").await;
+        }
+        assert_eq!(venue.count("entries").await, entries);
+        assert!(!bot.log().contains("ERROR"), "{}", bot.log());
+    }
 }
 
 #[tokio::test]

@@ -66,6 +66,8 @@ pub fn check(script: &str, shown: &[Shown]) -> Vec<Failure> {
 /// anything.
 fn audience(script: &str, shown: &[Shown]) -> BTreeSet<String> {
     let mut names: Vec<&str> = shown.iter().map(|message| message.to.as_str()).collect();
+    // Every server has it.
+    names.push("#general");
     for (_, line) in numbered_lines(script).filter(|(_, line)| is_played(line)) {
         names.extend(line.split_once('>').map(|(member, _)| member.trim()));
         for word in line.split([' ', ':', '"']).skip(1) {

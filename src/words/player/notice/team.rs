@@ -1,11 +1,14 @@
 //! Word of the team's work, for a narrator or for a player whose action is sent back.
 
+use super::influence::with_orders_button;
 use super::{alert, plain, subject};
-use crate::intent::TeamIntent;
+use crate::intent::{Own, TeamIntent};
 use crate::rules::facts::TeamNotice;
+use crate::rules::model::System;
 use crate::rules::views::Narrowing;
 use crate::words::message::Message;
-use crate::words::text::{and, count, rich_quote};
+use crate::words::player::influence;
+use crate::words::text::{and, count, moment, quote, rich_quote};
 
 pub(super) fn team(notice: &TeamNotice) -> Message {
     let cards = TeamIntent::Assignments(Narrowing::default(), None);
@@ -23,6 +26,31 @@ pub(super) fn team(notice: &TeamNotice) -> Message {
                     count(*waiting, "card")
                 ))
                 .main_button("Open my cards", cards)
+        }
+        TeamNotice::Chased {
+            character,
+            system,
+            left,
+            ends,
+        } => {
+            let (unit, deadline) = match system {
+                System::Allies => ("use", "Uses return on"),
+                System::Influence => ("action", "Orders lock on"),
+            };
+            alert("A reminder from the storytellers")
+                .line(format!("You have {} left to spend.", count(*left, unit)))
+                .lines(ends.map(|ends| format!("{deadline} {}.", moment(ends))))
+                .main_button("Home", Own::HOME.of(*character))
+        }
+        TeamNotice::Receipt { character, orders } => {
+            let mut receipt = plain("Your orders are filed")
+                .line("A storyteller entered these for you. Tell them if any is wrong.");
+            for order in orders {
+                receipt = receipt
+                    .line(influence::order(order))
+                    .line(quote(influence::details(order)));
+            }
+            with_orders_button(receipt, *character)
         }
         TeamNotice::Dismissed => {
             plain("You are no longer a narrator").line("What you wrote stands.")

@@ -1,0 +1,114 @@
+//! Gathering a period's orders: who is late, reminding them, and filing paper sheets.
+
+use std::collections::BTreeSet;
+
+use super::team::record;
+use crate::rules::facts::{Notice, Refusal, Refused, TeamHeadline, TeamNotice, ensure};
+use crate::rules::influence::filing::Filing;
+use crate::rules::influence::sheet;
+use crate::rules::ledger::Ledger;
+use crate::rules::model::{Caller, CharacterId, Game, Kind, OrderState, System};
+
+/// How far one player's character has got with the period in play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Turnout {
+    pub character: CharacterId,
+    pub has_begun: bool,
+    /// Uses or actions not yet spent.
+    pub left: u32,
+}
+
+impl Game {
+    /// Each played character who has anything to spend, or has spent it.
+    pub fn turnout(&self) -> Vec<Turnout> {
+        let mut turnout = Vec::new();
+        for character in self.characters.all() {
+            if character.player.is_none() || character.is_retired() {
+                continue;
+            }
+            let own = self.turnout_of(character.id);
+            if own.has_begun || own.left > 0 {
+                turnout.push(own);
+            }
+        }
+        turnout
+    }
+
+    fn turnout_of(&self, character: CharacterId) -> Turnout {
+        let mut left = 0;
+        let has_begun = match self.system() {
+            System::Allies => {
+                for place in self.places_of(character) {
+                    for purse in self.purses(character, place.sphere) {
+                        left += purse.left;
+                    }
+                }
+                self.spends_of(character).any(|spend| spend.uses > 0)
+            }
+            System::Influence => {
+                for budget in self.budgets(character) {
+                    left += budget.left;
+                }
+                self.orders_of(character)
+                    .any(|order| order.state != OrderState::Withdrawn)
+            }
+        };
+        Turnout {
+            character,
+            has_begun,
+            left,
+        }
+    }
+}
+
+/// Each player with anything left hears so, while they can still spend it.
+pub(super) fn remind(ledger: &mut Ledger) -> Refused {
+    let game = ledger.before;
+    if game.system() == System::Influence {
+        game.month_is_open(Caller::default(), ledger.now)?;
+    }
+    let mut late = game.turnout();
+    late.retain(|turnout| turnout.left > 0);
+    ensure(!late.is_empty(), Refusal::NothingToChange)?;
+    for turnout in &late {
+        let notice = TeamNotice::Chased {
+            character: turnout.character,
+            system: game.system(),
+            left: turnout.left,
+            ends: game.period().ends,
+        };
+        ledger.tell(turnout.character, Notice::Team(notice));
+    }
+    record(ledger, Kind::Reminder, TeamHeadline::Chased(late.len()));
+    Ok(())
+}
+
+/// I5: all the orders are filed, or none. Each character gets one receipt.
+pub(super) fn file_all(ledger: &mut Ledger, orders: &[(CharacterId, Filing)]) -> Refused {
+    ledger.plays(System::Influence)?;
+    let mut filers = BTreeSet::new();
+    for (character, filing) in orders {
+        ledger.actor(ledger.caller, *character)?;
+        ledger.concerns(*character);
+        sheet::file(ledger, *character, filing)?;
+        filers.insert(*character);
+    }
+    ledger.drop_answers();
+    for &character in &filers {
+        let earlier: Vec<_> = ledger.before.orders_of(character).collect();
+        let filed = ledger
+            .orders_of(character)
+            .filter(|order| !earlier.contains(order));
+        let notice = TeamNotice::Receipt {
+            character,
+            orders: filed.map(|order| ledger.order_view(order)).collect(),
+        };
+        ledger.tell(character, Notice::Team(notice));
+    }
+    let headline = TeamHeadline::FiledMany {
+        orders: orders.len(),
+        characters: filers.len(),
+    };
+    record(ledger, Kind::Order, headline);
+    Ok(())
+}
