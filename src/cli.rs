@@ -35,6 +35,9 @@ enum Job {
     Demo {
         #[arg(default_value = "allies", ignore_case = true)]
         system: Demo,
+        /// Instead, save the casebook of an invented chronicle in this folder.
+        #[arg(long, value_name = "DIR", conflicts_with = "system")]
+        casebook: Option<PathBuf>,
     },
     /// Run the real bot against a stand-in for Discord, from a script or a prompt. Needs no token.
     Play(PlayOptions),
@@ -81,7 +84,11 @@ async fn work(arguments: Arguments) -> Result<ExitCode, Box<dyn Error>> {
     });
     let load = || Config::load(arguments.config.as_deref(), |name| std::env::var(name).ok());
     match job {
-        Job::Demo { system } => return Ok(sandbox::demo(system.script()).await),
+        Job::Demo {
+            casebook: Some(folder),
+            ..
+        } => return Ok(sandbox::demo_casebook(folder).await),
+        Job::Demo { system, .. } => return Ok(sandbox::demo(system.script()).await),
         Job::Play(options) => return Ok(sandbox::play(options).await),
         Job::Run => bot::run(load()?, stop_signal()?).await?,
         Job::Backup { file } => {

@@ -5,9 +5,11 @@ use crate::intent::Desk;
 use crate::roster;
 use crate::rules::facts::{Entry, Filter, Numbered, Refusal};
 use crate::rules::model::{EntryId, Game, Names};
+use crate::rules::views::Annals;
 use crate::store::journal::Depth;
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::audit::{self, WordedEntry};
+use crate::words::desk::columns;
 use crate::words::message::{FILE, Message};
 use crate::words::text::count;
 
@@ -16,7 +18,7 @@ const BATCH: u32 = 200;
 
 impl Referee {
     /// Words entries with the names of their day, and of the people in them as they are now.
-    async fn word_entries(
+    pub(super) async fn word_entries(
         &self,
         game: &Game,
         entries: &[Entry],
@@ -77,6 +79,9 @@ impl Referee {
         mut filter: Filter,
     ) -> Stored<Message> {
         let zone = game.zone();
+        let whole = self.with_history(id, game).await?;
+        let closes = self.closes(id).await?;
+        let annals = Annals::of(&whole, &closes);
         let mut rows = Vec::new();
         let mut bytes = 0;
         let has_more = 'reading: loop {
@@ -84,8 +89,10 @@ impl Referee {
             if entries.is_empty() {
                 break false;
             }
-            for entry in self.word_entries(game, &entries, audit::worded).await? {
-                let row = audit::row(&entry, &zone);
+            let worded = self.word_entries(game, &entries, audit::worded).await?;
+            for (entry, words) in entries.iter().zip(&worded) {
+                let mut row = audit::row(words, &zone);
+                row.extend(columns::cells(entry, &annals));
                 bytes += row.iter().map(|cell| cell.len() + 4).sum::<usize>();
                 if bytes > FILE && !rows.is_empty() {
                     break 'reading true;

@@ -75,6 +75,21 @@ pub async fn demo(script: &str) -> ExitCode {
     run(Some(script), &PlayOptions::default(), View::Narrated).await
 }
 
+/// Plays an invented chronicle, and saves its casebook in a folder.
+pub async fn demo_casebook(folder: PathBuf) -> ExitCode {
+    let options = PlayOptions {
+        files: Some(folder),
+        seed: Some(1),
+        ..PlayOptions::default()
+    };
+    run(
+        Some(include_str!("../../data/casebook.play")),
+        &options,
+        View::Narrated,
+    )
+    .await
+}
+
 async fn run(script: Option<&str>, options: &PlayOptions, view: View) -> ExitCode {
     let typing = script.is_none() && io::stdin().is_terminal();
     let output = Output::new(view, !typing, options.files.clone());

@@ -1,12 +1,14 @@
 //! Reading the journal.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use sqlx::QueryBuilder;
 
 use super::packed::unpack;
 use super::{ChronicleId, Store, Stored};
 use crate::rules::facts::{Change, Entry, EntryBody, Filter};
-use crate::rules::model::{EntryId, Kind, Row, Time};
+use crate::rules::model::{CharacterId, EntryId, Kind, Row, SphereId, Time};
 
 /// How much of each entry to read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -125,6 +127,23 @@ impl Store {
         if let Some(kind) = filter.kind {
             sql.push(" AND kind = ").push_bind(kind.to_string());
         }
+        if let Some(until) = filter.until {
+            sql.push(" AND at < ").push_bind(until.0);
+        }
+        if let Some(words) = &filter.words {
+            let queries = super::search::queries(words);
+            if queries.is_empty() {
+                return Ok(Vec::new());
+            }
+            for query in queries {
+                sql.push(format_args!(
+                    " AND {order} IN (SELECT w.entry FROM search CROSS JOIN writings w
+                      WHERE w.id = search.rowid AND search MATCH "
+                ));
+                sql.push_bind(query);
+                sql.push(" AND w.chronicle = ").push_bind(id).push(")");
+            }
+        }
         if let Some(since) = filter.since {
             // People's entries are in order of time, so the first that is too old ends the walk.
             // The timer's are not.
@@ -180,6 +199,33 @@ impl Store {
             }
         }
         Ok(number)
+    }
+
+    /// The sphere of each entry from `oldest` to `newest`, and whose affairs it touched.
+    pub async fn filing(
+        &self,
+        id: ChronicleId,
+        oldest: EntryId,
+        newest: EntryId,
+    ) -> Stored<BTreeMap<EntryId, (Option<SphereId>, Vec<CharacterId>)>> {
+        let sql = "
+            SELECT number, sphere, NULL FROM entries
+            WHERE chronicle = $1 AND number BETWEEN $2 AND $3 AND sphere IS NOT NULL
+            UNION ALL SELECT entry, NULL, character FROM entry_characters
+            WHERE chronicle = $1 AND entry BETWEEN $2 AND $3";
+        let rows: Vec<(u32, Option<u32>, Option<u32>)> = sqlx::query_as(sql)
+            .bind(id)
+            .bind(oldest.0)
+            .bind(newest.0)
+            .fetch_all(&self.readers)
+            .await?;
+        let mut filing = BTreeMap::<EntryId, (Option<SphereId>, Vec<CharacterId>)>::new();
+        for (entry, sphere, character) in rows {
+            let filed = filing.entry(EntryId(entry)).or_default();
+            filed.0 = filed.0.or(sphere.map(SphereId));
+            filed.1.extend(character.map(CharacterId));
+        }
+        Ok(filing)
     }
 
     pub async fn has_cause(&self, id: ChronicleId, cause: &str) -> Stored<bool> {

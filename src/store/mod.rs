@@ -20,6 +20,7 @@ pub mod panels;
 pub mod people;
 mod records;
 mod renumber;
+mod search;
 mod shapes;
 pub mod story;
 pub mod timers;

@@ -18,8 +18,6 @@ use crate::rules::model::{
 
 /// One message of a conversation, with where it belongs.
 pub struct StoredSpeech {
-    /// Its own entry.
-    pub entry: EntryId,
     /// The entry that it concerns.
     pub about: Option<EntryId>,
     pub with: Audience,
@@ -28,7 +26,6 @@ pub struct StoredSpeech {
 
 #[derive(sqlx::FromRow)]
 struct TalkRow {
-    entry: u32,
     about: Option<u32>,
     character: Option<u32>,
     person: Option<u32>,
@@ -50,7 +47,6 @@ impl From<TalkRow> for StoredSpeech {
             Speaker::Storyteller
         };
         Self {
-            entry: EntryId(row.entry),
             about: row.about.map(EntryId),
             with,
             speech: Speech {
@@ -185,11 +181,6 @@ impl Store {
     pub async fn passages_sent(&self, id: ChronicleId, entry: EntryId) -> Stored<Vec<Passage>> {
         self.passages_where(id, "sent = $2", entry.0.to_string())
             .await
-    }
-
-    /// All that storytellers have written, oldest first.
-    pub async fn all_passages(&self, id: ChronicleId) -> Stored<Vec<Passage>> {
-        self.passages_where(id, "id > $2", 0.to_string()).await
     }
 
     /// The record of what was done in a scene, and all that was written of it.

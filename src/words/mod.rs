@@ -1,6 +1,7 @@
 //! Words and pictures, as plain messages that know nothing of Discord's API.
 
 pub mod board;
+pub mod casebook;
 pub mod desk;
 pub mod format1;
 pub mod help;

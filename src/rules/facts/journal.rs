@@ -34,12 +34,18 @@ pub enum EntryBody {
 }
 
 /// Which entries the audit shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Filter {
     pub character: Option<CharacterId>,
     pub sphere: Option<SphereId>,
     pub kind: Option<Kind>,
     pub since: Option<Time>,
+    /// The first moment that is too late.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub until: Option<Time>,
+    /// Words that must all be among what people wrote in it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub words: Option<String>,
     /// The newest entry wanted.
     pub from: Option<EntryId>,
 }

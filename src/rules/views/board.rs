@@ -53,6 +53,12 @@ pub struct BoardHolder {
 /// What is going on in a place, besides its levels.
 #[derive(Clone, Debug, PartialEq)]
 pub enum BoardActivity {
+    /// An Allies Attack whose window is open.
+    Attack {
+        owner: Name,
+        target: Name,
+        due: Option<Date>,
+    },
     Effect {
         owner: Name,
         effect: EffectView,
@@ -67,12 +73,21 @@ pub enum BoardActivity {
 }
 
 impl BoardActivity {
+    /// Whether it is an Attack, in either system.
+    pub fn is_attack(&self) -> bool {
+        match self {
+            Self::Attack { .. } => true,
+            Self::Order { order, .. } => matches!(order.aim, AimView::Attack { .. }),
+            Self::Effect { .. } | Self::Unranked(_) => false,
+        }
+    }
+
     /// Whether it is a Block, in either system.
     pub fn is_block(&self) -> bool {
         match self {
             Self::Effect { effect, .. } => matches!(effect, EffectView::Block { .. }),
             Self::Order { order, .. } => matches!(order.aim, AimView::Block(_)),
-            Self::Unranked(_) => false,
+            Self::Attack { .. } | Self::Unranked(_) => false,
         }
     }
 
@@ -81,20 +96,20 @@ impl BoardActivity {
         match self {
             Self::Effect { effect, .. } => matches!(effect, EffectView::Watch { .. }),
             Self::Order { order, .. } => matches!(order.aim, AimView::Watch(_)),
-            Self::Unranked(_) => false,
+            Self::Attack { .. } | Self::Unranked(_) => false,
         }
     }
 }
 
 impl BoardView {
     /// With `only`, that sphere in detail: other sources, Growth and all that is running.
-    /// Otherwise every sphere, with only its Blocks and Watches.
+    /// Otherwise every sphere, with only its Attacks, Blocks and Watches.
     pub fn of(game: &Game, only: Option<SphereId>, now: Time) -> Self {
         let in_detail = only.is_some();
         let ladder = game.ladder();
         let mut activities = BTreeMap::<Place, Vec<BoardActivity>>::new();
         for (place, activity) in all_activities(game, now) {
-            if in_detail || activity.is_block() || activity.is_watch() {
+            if in_detail || activity.is_attack() || activity.is_block() || activity.is_watch() {
                 activities.entry(place).or_default().push(activity);
             }
         }
@@ -180,6 +195,14 @@ fn holder(game: &Game, id: CharacterId, place: Place, in_detail: bool) -> BoardH
 fn all_activities(game: &Game, now: Time) -> Vec<(Place, BoardActivity)> {
     let zone = game.zone();
     let mut activities = Vec::new();
+    for attack in game.attacks.all() {
+        let activity = BoardActivity::Attack {
+            owner: game.name(attack.deed.actor),
+            target: game.name(attack.target()),
+            due: attack.due.map(|due| game.real_time(due, now).date(&zone)),
+        };
+        activities.push((game.home(attack.deed.sphere), activity));
+    }
     for placed in game
         .placements
         .all()
@@ -220,5 +243,7 @@ fn all_activities(game: &Game, now: Time) -> Vec<(Place, BoardActivity)> {
             }
         }
     }
+    // A crowded picture keeps the first few.
+    activities.sort_by_key(|(_, activity)| !activity.is_attack());
     activities
 }

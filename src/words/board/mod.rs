@@ -52,6 +52,7 @@ pub struct Caption {
 /// Which icon a caption has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CaptionKind {
+    Attack,
     Block,
     Watch,
     Other,
@@ -61,7 +62,10 @@ pub enum CaptionKind {
 const WIDTH: f32 = 1080.0;
 const MARGIN: f32 = 20.0;
 /// The height that the panels share. Past it they name fewer holders.
-const ROOM: f32 = 9000.0;
+const ROOM: f32 = 3600.0;
+/// The height past which the panels are set smaller, three abreast.
+const CROWDED: f32 = 3000.0;
+const SMALL: f32 = 0.7;
 const MAX_PANELS: usize = 30;
 /// How much larger a sphere is drawn when it is alone.
 const DETAIL: f32 = 1.3;
@@ -73,11 +77,19 @@ pub fn picture(board: &Board) -> Vec<u8> {
 
 /// The picture from top to bottom, in bands of its full width.
 fn bands(board: &Board) -> Vec<Piece> {
+    if board.spheres.len() == 1 {
+        return in_columns(board, 1, DETAIL);
+    }
+    let roomy = in_columns(board, 2, 1.0);
+    if roomy.iter().map(|band| band.height).sum::<f32>() <= CROWDED {
+        return roomy;
+    }
+    in_columns(board, 3, SMALL)
+}
+
+fn in_columns(board: &Board, columns: usize, scale: f32) -> Vec<Piece> {
     let mut bands = vec![banner::draw(&board.title, &board.subtitle)];
     let shown = &board.spheres[..board.spheres.len().min(MAX_PANELS)];
-    let alone = shown.len() == 1;
-    let columns = if alone { 1 } else { 2 };
-    let scale = if alone { DETAIL } else { 1.0 };
     let pitch = (WIDTH - MARGIN) / columns as f32;
     let width = (pitch - MARGIN) / scale;
     let room = ROOM / shown.len().div_ceil(columns) as f32 / scale;

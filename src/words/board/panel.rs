@@ -178,6 +178,10 @@ fn seats_left(seats: usize, held: usize, width: f32) -> Piece {
 /// Each kind has a shape of its own, so that colour is never the only sign.
 fn caption(caption: &Caption, width: f32) -> Piece {
     let (colour, icon) = match caption.kind {
+        CaptionKind::Attack => (
+            GOLD,
+            r#"<path d="M-11-11 11 11M11-11-11 11M-12 4-4 12M12 4 4 12"/>"#,
+        ),
         CaptionKind::Block => (ROSE, r#"<circle r="12"/><path d="M-8 8 8-8"/>"#),
         CaptionKind::Watch => (
             MOONLIGHT,

@@ -117,7 +117,10 @@ pub fn page(
     page = page.menu("Open an entry in full…", choices);
 
     let turn_to = |from, trail| Desk::Audit {
-        filter: Filter { from, ..filter },
+        filter: Filter {
+            from,
+            ..filter.clone()
+        },
         trail,
     };
     if let Some((newer, rest)) = trail.split_last() {
@@ -187,8 +190,10 @@ pub fn entry(entry: &WordedEntry, sequel: &str, page: usize) -> Message {
 /// The headings of an export.
 pub fn heading_row() -> Vec<String> {
     ["Entry", "When", "By", "Kind", "Title", "Story", "Undone by"]
+        .into_iter()
+        .chain(super::columns::HEADINGS)
         .map(String::from)
-        .into()
+        .collect()
 }
 
 /// An entry as a row of an export.

@@ -25,7 +25,8 @@ pub fn board(view: &BoardView) -> Message {
     in_words(&board).file("board.png", picture(&board))
 }
 
-fn panel(place: &BoardPlace, view: &BoardView) -> Panel {
+/// One place, as plain text.
+pub fn panel(place: &BoardPlace, view: &BoardView) -> Panel {
     let rung = |level: &BoardLevel| Rung {
         level: level.level,
         seats: level.seats,
@@ -47,10 +48,17 @@ fn panel(place: &BoardPlace, view: &BoardView) -> Panel {
 }
 
 fn holder(holder: &BoardHolder, system: System) -> Holder {
+    let mut notes = Vec::new();
+    if holder.standing == Standing::Hidden {
+        notes.push("hidden".to_owned());
+    }
+    if !holder.extras.is_empty() {
+        notes.push(extras(holder, system));
+    }
     Holder {
         name: holder.name.as_str().to_owned(),
         npc: holder.standing != Standing::Played,
-        note: (!holder.extras.is_empty()).then(|| extras(holder, system)),
+        note: (!notes.is_empty()).then(|| notes.join(", ")),
     }
 }
 
@@ -64,6 +72,13 @@ fn extras(holder: &BoardHolder, system: System) -> String {
 
 fn caption(activity: &BoardActivity, view: &BoardView) -> Caption {
     let text = match activity {
+        BoardActivity::Attack { owner, target, due } => {
+            let attack = format!("{}: Attack on {}", owner.as_str(), target.as_str());
+            match due {
+                Some(due) => format!("{attack}, decided {}", due.strftime("%-d\u{a0}%b")),
+                None => format!("{attack}, awaiting a storyteller"),
+            }
+        }
         BoardActivity::Effect {
             owner,
             effect,
@@ -83,7 +98,9 @@ fn caption(activity: &BoardActivity, view: &BoardView) -> Caption {
             format!("{}: {}", holder.name.as_str(), extras(holder, view.system))
         }
     };
-    let kind = if activity.is_block() {
+    let kind = if activity.is_attack() {
+        CaptionKind::Attack
+    } else if activity.is_block() {
         CaptionKind::Block
     } else if activity.is_watch() {
         CaptionKind::Watch
@@ -110,7 +127,8 @@ fn in_words(board: &Board) -> Message {
         .footer("Nobody holds a level that is not listed.")
 }
 
-fn rung_line(rung: &Rung) -> String {
+/// `Level 4: Kyle, Watts · full`.
+pub fn rung_line(rung: &Rung) -> String {
     let holders = rung.holders.iter().map(holder_words).join(", ");
     let line = format!("Level {}: {holders}", rung.level);
     let Some(seats) = rung.seats else {

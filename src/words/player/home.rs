@@ -66,6 +66,14 @@ pub fn home(dossier: &Dossier, page: usize, doorstep: &Doorstep) -> Message {
     switches(message, &doorstep.others)
 }
 
+/// What a character has to spend and has running, for a printed report.
+pub fn means(dossier: &Dossier) -> Message {
+    match dossier.public.system() {
+        System::Allies => allies_home(Message::default(), dossier),
+        System::Influence => influence_home(Message::default(), dossier),
+    }
+}
+
 /// What another of the player's characters should not be left to miss.
 fn trouble((other, unread): &(Dossier, u32)) -> Vec<String> {
     let name = other.name();

@@ -1,0 +1,252 @@
+//! Who has done what to whom, and how much of it the other side knows.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Annals, Doing};
+use crate::rules::facts::{Entry, EntryBody, Judgement, Reckoning, Step};
+use crate::rules::model::{
+    CharacterId, Contact, Deed, EntryId, How, Kind, Lead, Meeting, OrderAim, OrderState, SphereId,
+};
+
+/// One thing that one character did to another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stroke {
+    pub from: CharacterId,
+    pub to: CharacterId,
+    pub kind: StrokeKind,
+    pub sphere: SphereId,
+    pub entry: EntryId,
+    /// `None` until it is decided.
+    pub worked: Option<bool>,
+    pub awareness: Awareness,
+}
+
+/// From the gravest down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum StrokeKind {
+    Attacked,
+    Blocked,
+    Traced,
+    Watched,
+    Helped,
+}
+
+/// How much its target knows of a stroke today.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum Awareness {
+    Unaware,
+    /// That it happened, but not who did it.
+    Noticed,
+    Knows,
+}
+
+impl Lead {
+    /// Whether its holder has the actor's name.
+    pub fn is_solved(&self) -> bool {
+        self.clue.actor.is_some() || self.found.is_some()
+    }
+}
+
+/// Every lead, by the deed that it leads to.
+struct Witnesses<'a>(BTreeMap<EntryId, Vec<&'a Lead>>);
+
+impl<'a> Witnesses<'a> {
+    fn of(&self, deed: EntryId) -> impl Iterator<Item = &'a Lead> {
+        self.0.get(&deed).into_iter().flatten().copied()
+    }
+
+    fn awareness(&self, holder: CharacterId, deed: EntryId) -> Awareness {
+        let own = self.of(deed).filter(|lead| lead.holder == holder);
+        let levels = own.map(|lead| {
+            if lead.is_solved() {
+                Awareness::Knows
+            } else {
+                Awareness::Noticed
+            }
+        });
+        levels.max().unwrap_or(Awareness::Unaware)
+    }
+}
+
+impl Annals<'_> {
+    /// The strokes of these entries, in their order.
+    pub fn strokes(&self, entries: &[Entry]) -> Vec<Stroke> {
+        let mut witnesses = Witnesses(BTreeMap::new());
+        for lead in self.game.leads.all() {
+            witnesses.0.entry(lead.deed).or_default().push(lead);
+        }
+        let mut strokes = Vec::new();
+        for entry in entries.iter().filter(|entry| entry.stands()) {
+            if let Some(deed) = self.game.deeds.get(&entry.number) {
+                strokes.extend(self.aimed(deed, &witnesses));
+                strokes.extend(met(deed, entry, &witnesses));
+            }
+            if let Some(closed) = entry.reckoning() {
+                strokes.extend(self.ordered(closed, entry.number));
+                let contacts = closed.contacts.iter();
+                strokes.extend(contacts.filter_map(|made| self.meeting(made, entry.number)));
+            }
+        }
+        strokes.retain(|stroke| stroke.from != stroke.to);
+        strokes
+    }
+
+    /// What a deed did to its own target.
+    fn aimed(&self, deed: &Deed, witnesses: &Witnesses) -> Option<Stroke> {
+        let to = self.target(Doing::Deed(deed))?;
+        let was_warned = self
+            .game
+            .attacks
+            .get(&deed.entry)
+            .is_some_and(|open| open.told);
+        let (kind, least) = match deed.act.kind() {
+            Kind::Attack if was_warned => (StrokeKind::Attacked, Awareness::Noticed),
+            Kind::Attack => (StrokeKind::Attacked, Awareness::Unaware),
+            Kind::Trace => (StrokeKind::Traced, Awareness::Unaware),
+            Kind::Combine => (StrokeKind::Helped, Awareness::Knows),
+            _ => (StrokeKind::Watched, Awareness::Unaware),
+        };
+        Some(Stroke {
+            from: deed.actor,
+            to,
+            kind,
+            sphere: deed.sphere,
+            entry: deed.entry,
+            worked: deed.outcome.map(|outcome| outcome.succeeded()),
+            awareness: witnesses.awareness(to, deed.entry).max(least),
+        })
+    }
+
+    /// The orders of a close that were aimed at someone.
+    fn ordered(&self, closed: &Reckoning, entry: EntryId) -> Vec<Stroke> {
+        let mut strokes = Vec::new();
+        for judged in &closed.judged {
+            let order = &judged.order;
+            let (kind, to, worked) = match (&judged.verdict, &order.aim) {
+                (Judgement::Void(_), _) => continue,
+                _ if order.state == OrderState::Withdrawn => continue,
+                (
+                    Judgement::Attack {
+                        victim, succeeded, ..
+                    },
+                    _,
+                ) => (StrokeKind::Attacked, *victim, *succeeded),
+                (
+                    Judgement::Trace {
+                        other, succeeded, ..
+                    },
+                    _,
+                ) => (StrokeKind::Traced, *other, *succeeded),
+                (_, OrderAim::Guard(other) | OrderAim::Gift(other)) => {
+                    (StrokeKind::Helped, *other, true)
+                }
+                _ => continue,
+            };
+            let felt = closed.contacts.iter().find(|made| {
+                made.holder == to
+                    && made.other == order.character
+                    && made.meeting == Meeting::AttackedYou
+            });
+            let awareness = match (felt, &order.aim) {
+                (Some(contact), OrderAim::Attack(_)) => self.awareness_of(contact),
+                (_, OrderAim::Gift(_)) => Awareness::Knows,
+                _ => Awareness::Unaware,
+            };
+            strokes.push(Stroke {
+                from: order.character,
+                to,
+                kind,
+                sphere: order.sphere,
+                entry,
+                worked: Some(worked),
+                awareness,
+            });
+        }
+        strokes
+    }
+
+    /// The Watch or the Block that made a contact.
+    fn meeting(&self, contact: &Contact, entry: EntryId) -> Option<Stroke> {
+        let watched = Stroke {
+            from: contact.holder,
+            to: contact.other,
+            kind: StrokeKind::Watched,
+            sphere: contact.sphere,
+            entry,
+            worked: Some(true),
+            awareness: Awareness::Unaware,
+        };
+        match contact.meeting {
+            Meeting::Seen { .. } => Some(watched),
+            Meeting::BlockedYou(_) => Some(Stroke {
+                from: contact.other,
+                to: contact.holder,
+                kind: StrokeKind::Blocked,
+                awareness: self.awareness_of(contact),
+                ..watched
+            }),
+            _ => None,
+        }
+    }
+
+    fn awareness_of(&self, made: &Contact) -> Awareness {
+        let today = self.game.contacts.get(&(made.holder, made.number));
+        if today.unwrap_or(made).named {
+            Awareness::Knows
+        } else {
+            Awareness::Noticed
+        }
+    }
+}
+
+/// The Watches and Blocks that a deed ran into.
+fn met(deed: &Deed, entry: &Entry, witnesses: &Witnesses) -> Vec<Stroke> {
+    let stroke = |from, to, kind, awareness| Stroke {
+        from,
+        to,
+        kind,
+        sphere: deed.sphere,
+        entry: deed.entry,
+        worked: Some(true),
+        awareness,
+    };
+    let mut strokes = Vec::new();
+    let is_format_1 = matches!(entry.body, EntryBody::Format1 { .. });
+    for lead in witnesses
+        .of(deed.entry)
+        .filter(|lead| lead.clue.giver.is_none())
+    {
+        match lead.clue.how {
+            How::Watch => strokes.push(stroke(
+                lead.holder,
+                deed.actor,
+                StrokeKind::Watched,
+                Awareness::Unaware,
+            )),
+            // Format 1 kept whom a Block stopped only as their lead to it.
+            How::Block if is_format_1 => {
+                let awareness = witnesses.awareness(lead.holder, deed.entry);
+                strokes.push(stroke(
+                    deed.actor,
+                    lead.holder,
+                    StrokeKind::Blocked,
+                    awareness,
+                ));
+            }
+            _ => {}
+        }
+    }
+    for step in entry.steps() {
+        let Step::Acted(attempt) = step else { continue };
+        for &(owner, placed) in &attempt.blockers {
+            let awareness = witnesses.awareness(deed.actor, placed);
+            strokes.push(Stroke {
+                worked: Some(!deed.succeeded()),
+                ..stroke(owner, deed.actor, StrokeKind::Blocked, awareness)
+            });
+        }
+    }
+    strokes
+}
