@@ -126,7 +126,7 @@ fn a_crowd_is_counted_once_there_is_no_room_to_name_it() {
     assert!(bands.iter().map(|band| band.height).sum::<f32>() < ROOM + 1000.0);
 
     let first_row: Vec<String> = lines(&bands[1]).into_iter().map(|(text, _)| text).collect();
-    let named = first_row.iter().filter(|text| *text == "Kyle").count() / 2;
+    let named = first_row.iter().filter(|text| *text == "Kyle").count() / 3;
     assert!(named > 0 && first_row.contains(&format!("and {} more", 2000 - named)));
     assert_eq!(lines(bands.last().unwrap())[0].0, "and 10 more");
 }
