@@ -32,7 +32,7 @@ async fn close_crowd(characters: usize) -> (f64, Option<f64>) {
     let bot = Live::catspaw(month.played(lines)).await;
     bot.send("st> /st close").await;
     let (_, time) = bot.send("st> press Confirm").await;
-    (time, bot.memory("VmHWM"))
+    (time.as_secs_f64() * 1e3, bot.memory("VmHWM"))
 }
 
 async fn measure_crowds() {

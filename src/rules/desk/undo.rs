@@ -74,7 +74,7 @@ fn check_undoable(undoing: &Undoing) -> Refused {
         return Err(StoryRefusal::AlreadySaid.into());
     }
     if undoing.kind == Kind::Redo {
-        return Err(Refusal::UndoTheOriginal(undoing.headline.clone()));
+        return Err(Refusal::UndoTheOriginal(Box::new(undoing.headline.clone())));
     }
     ensure(!undoing.changes.is_empty(), Refusal::NothingToChange)?;
     ensure(

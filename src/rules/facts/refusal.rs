@@ -293,7 +293,7 @@ pub enum Refusal {
         by: EntryId,
     },
     CannotUndo,
-    UndoTheOriginal(Headline),
+    UndoTheOriginal(Box<Headline>),
     StoodOn(Vec<(EntryId, Headline)>),
     Story(super::StoryRefusal),
 }

@@ -50,7 +50,7 @@ impl Game {
     fn meets_own_block(&self, order: &Order) -> Option<Caution> {
         let endeavor = Endeavor::of(order)?;
         let strength = self.highest_beside(order, &OrderAim::Block(endeavor.action))?;
-        (!endeavor.gets_past(strength)).then(|| Caution::BoostBelowOwnBlock { strength })
+        (!endeavor.gets_past(strength)).then_some(Caution::BoostBelowOwnBlock { strength })
     }
 
     fn blocks_own_endeavor(&self, block: &Order, action: ActionId) -> Option<Caution> {

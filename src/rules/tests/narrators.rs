@@ -58,7 +58,7 @@ impl Office {
                 endeavor: self.table.action(sphere, 1),
                 details: details.into(),
                 boost: none,
-                conceal: Actions::new(conceal.into()).unwrap(),
+                conceal: Actions::new(conceal).unwrap(),
             },
             actions: none,
             aid: none,

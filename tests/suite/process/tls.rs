@@ -29,6 +29,10 @@ impl TlsProxy {
         let certificate = folder.join("stand-in.pem");
         std::fs::write(&certificate, identity.cert.pem()).unwrap();
         let key = PrivateKeyDer::Pkcs8(identity.signing_key.serialize_der().into());
+        #[expect(
+            deprecated,
+            reason = "it is the provider that the bot itself is built with"
+        )]
         let builder = ServerConfig::builder_with_provider(Arc::new(ring::default_provider()));
         let config = builder
             .with_safe_default_protocol_versions()
