@@ -6,8 +6,8 @@
 
 use encoding_rs::WINDOWS_1252;
 
-use super::races::Run::{self, Dates, Each, Longs, Shorts, Strings};
 use super::races;
+use super::races::Run::{self, Dates, Each, Longs, Shorts, Strings};
 use super::{Banked, Creature, GameFile};
 use crate::roster::problem::{Problem, excerpt};
 
