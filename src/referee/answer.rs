@@ -6,11 +6,11 @@ use crate::rules::access::authorise;
 use crate::rules::command::{Command, Personal};
 use crate::rules::desk::Task;
 use crate::rules::facts::{Refusal, RefusalKind, Refused, ensure};
-use crate::rules::model::{Authority, CharacterId, Game, Need, System};
+use crate::rules::model::{Authority, CharacterId, Game, Kind, Need, System};
 use crate::rules::views::{Public, Queue};
 use crate::store::ChronicleId;
-use crate::words::desk::queue;
 use crate::words::desk::story::{self, Tense};
+use crate::words::desk::{mending, orders, queue};
 use crate::words::help::{self, rulebook};
 use crate::words::message::{Message, Tone, Weight};
 use crate::words::player::builder;
@@ -215,14 +215,13 @@ impl Referee {
         let ruled = match self.rehearse(visit, command).await {
             Err(Unanswered::Refused(why @ Refusal::StoodOn(_))) => {
                 note_refusal(&why);
-                return Ok(crate::words::desk::mending::stood_on(&why, command));
+                return Ok(mending::stood_on(&why, command));
             }
             other => other?,
         };
         let mut story = ruled.story(Tense::Preview);
-        if ruled.ruling.kind == crate::rules::model::Kind::Close {
-            let turnout =
-                crate::words::desk::orders::tally(&ruled.before.turnout(), ruled.before.system());
+        if ruled.ruling.kind == Kind::Close {
+            let turnout = orders::tally(&ruled.before.turnout(), ruled.before.system());
             story.body = format!("{turnout}\n{}", story.body);
         }
         Ok(story

@@ -169,6 +169,7 @@ impl Names<'_> {
             Matter::Creation(sheet) => Subject::Creation(Name::new(&sheet.name)),
             Matter::SheetChange { .. } => Subject::SheetChange,
             Matter::Question(_) => Subject::Question,
+            Matter::UnderAttack { sphere, .. } => Subject::Defense(self.sphere(*sphere)),
         }
     }
 }

@@ -4,8 +4,8 @@ use super::{clash, seconds_in};
 use crate::rules::facts::{Finding, Notice, Override, Refusal, Refused, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    Attack, Bar, CharacterId, Deed, Effect, EntryId, Game, HOUR, Kind, Limit, Measure, Named,
-    Outcome, SphereId, Time,
+    Attack, Bar, CharacterId, Deed, Effect, EntryId, Game, HOUR, Kind, Limit, Matter, Measure,
+    Named, Outcome, SphereId, Time,
 };
 use crate::rules::rulebook::{AlliesNumbers, AttackLimit};
 
@@ -77,6 +77,11 @@ pub(super) fn declare(ledger: &mut Ledger, deed: &Deed) -> Finding {
             readiness: ledger.readiness(target, sphere, defend_dice, due),
         };
         ledger.tell(target, warning);
+        // G5: nobody reads an NPC's inbox, so the storytellers get a card.
+        if ledger.character(target).is_npc() {
+            let attack = deed.entry;
+            ledger.enqueue(Some(target), None, Matter::UnderAttack { sphere, attack });
+        }
     }
     Finding::Declared { due }
 }
@@ -149,6 +154,11 @@ pub fn resolve(ledger: &mut Ledger, attack: &Attack, verdict: Option<bool>) {
     ledger.kind = Kind::Attack;
     ledger.concerns_in(attack.deed.actor, attack.deed.sphere);
     let won = clash::fight(ledger, attack, verdict);
+    let card = Matter::UnderAttack {
+        sphere: attack.deed.sphere,
+        attack: attack.entry,
+    };
+    ledger.lapse(|request| request.matter == card);
     // A22: the attacker learns only Success or Failure, and always when the window ends.
     let result = Notice::AttackEnded {
         sphere: ledger.sphere_name(attack.deed.sphere),

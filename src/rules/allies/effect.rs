@@ -47,6 +47,9 @@ fn queue_outcome(
     roll: Option<Roll>,
     noticed: Option<Vec<CharacterId>>,
 ) -> Finding {
+    if ledger.character(deed.actor).is_npc() {
+        return Finding::Nothing;
+    }
     let matter = Matter::Outcome {
         place: ledger.home(deed.sphere),
         action,

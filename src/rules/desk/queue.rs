@@ -41,6 +41,7 @@ pub(super) fn answer(ledger: &mut Ledger, id: RequestId, answer: &Answer) -> Ref
         }
         Answer::NarrateWithNews(prose) => outcome::answer_card(ledger, request, Some(prose))?,
         Answer::Say(_) | Answer::Done | Answer::Edit(_) => return Err(Refusal::WrongAnswer),
+        Answer::Routine if matches!(request.matter, Matter::UnderAttack { .. }) => Verdict::Routine,
         Answer::Routine => outcome::answer_card(ledger, request, None)?,
         Answer::Offer(offered) => offer(ledger, request, offered)?,
     };

@@ -286,6 +286,7 @@ pub enum Subject {
     Creation(Name),
     SheetChange,
     Question,
+    Defense(Name),
 }
 
 /// The part of a sheet that changed.

@@ -95,6 +95,9 @@ pub fn add_contact(ledger: &mut Ledger, contact: Contact) -> Contact {
 
 /// G5: an endeavor that succeeds waits in the storytellers' queue for its written outcome.
 fn queue_outcome(ledger: &mut Ledger, endeavor: &Endeavor, noticed: Option<Vec<CharacterId>>) {
+    if ledger.character(endeavor.order.character).is_npc() {
+        return;
+    }
     let matter = Matter::Outcome {
         place: scene_of(endeavor.order),
         action: endeavor.action,

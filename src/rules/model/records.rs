@@ -86,6 +86,11 @@ impl Character {
         }
     }
 
+    /// Whether storytellers play the character.
+    pub fn is_npc(&self) -> bool {
+        self.player.is_none() && matches!(self.standing, Standing::Npc | Standing::Hidden)
+    }
+
     /// Whether the character is out of play.
     pub fn is_retired(&self) -> bool {
         self.standing == Standing::Retired

@@ -73,6 +73,11 @@ pub enum Matter {
     },
     /// A conversation. When it ends its request is removed, and not settled.
     Question(Conversation),
+    /// An NPC's defense window is open, and only a storyteller can Brace for them.
+    UnderAttack {
+        sphere: SphereId,
+        attack: EntryId,
+    },
 }
 
 /// I1, I6: which Influence is to do something off the list, and where. Both are blank in Allies.
@@ -103,7 +108,9 @@ impl Matter {
             Self::Outcome { place, .. }
             | Self::Purchase { place, .. }
             | Self::Assist { place, .. } => Some(place.sphere),
-            Self::OffList { sphere, .. } | Self::Offer { sphere, .. } => Some(*sphere),
+            Self::OffList { sphere, .. }
+            | Self::Offer { sphere, .. }
+            | Self::UnderAttack { sphere, .. } => Some(*sphere),
             Self::Claim | Self::Creation(_) | Self::SheetChange { .. } | Self::Question(_) => None,
         }
     }
@@ -123,9 +130,11 @@ impl Matter {
                 .iter()
                 .filter_map(|(field, _)| field.place())
                 .collect(),
-            Self::OffList { .. } | Self::Offer { .. } | Self::Claim | Self::Question(_) => {
-                Vec::new()
-            }
+            Self::OffList { .. }
+            | Self::Offer { .. }
+            | Self::Claim
+            | Self::Question(_)
+            | Self::UnderAttack { .. } => Vec::new(),
         }
     }
 

@@ -31,7 +31,9 @@ impl Pile {
             Matter::Purchase { .. } => Self::Purchases,
             Matter::Question(_) => Self::Questions,
             Matter::Assist { .. } => Self::Assists,
-            Matter::OffList { .. } | Matter::Offer { .. } => Self::Requests,
+            Matter::OffList { .. } | Matter::Offer { .. } | Matter::UnderAttack { .. } => {
+                Self::Requests
+            }
             Matter::Claim | Matter::Creation(_) | Matter::SheetChange { .. } => Self::Characters,
         };
         self == own || self == Self::Everything

@@ -13,6 +13,8 @@ use crate::words::message::{Button, Message, Post, Tone, Weight};
 use crate::words::refusal::verdict_word;
 use crate::words::text::{and, count, person, quote, some_of};
 
+pub(super) const DEFEND_AN_NPC: &str = "🛡️ **An NPC is under attack.** Until it is rolled, `/allies brace` with `character` spends their uses on the Defense.";
+
 /// All that a storyteller needs in order to answer.
 pub(super) fn describe(card: &Card, names: Names) -> Message {
     if let Some(conversation) = card.request.conversation() {
@@ -20,6 +22,7 @@ pub(super) fn describe(card: &Card, names: Names) -> Message {
     }
     let heading = match card.request.matter {
         Matter::Outcome { .. } => "To narrate",
+        Matter::UnderAttack { .. } => "Under attack",
         _ => "Request",
     };
     let asked = petition(&account::petition(&card.request, names));
@@ -89,6 +92,10 @@ pub(super) fn particulars(
                  confirms."
                     .into(),
             );
+        }
+        (Matter::UnderAttack { attack, .. }, _) => {
+            lines.push(format!("Declared in entry {}.", attack.0));
+            lines.push(DEFEND_AN_NPC.into());
         }
         (Matter::Creation(new), _) => {
             lines.push(sheet::values(&new.values, system, names));
@@ -184,6 +191,7 @@ pub(super) fn buttons(request: &Request, pile: Option<Tray>) -> Vec<Button> {
             button("Routine", Weight::Plain, Press::Routine),
             ask,
         ],
+        Matter::UnderAttack { .. } => vec![button("Routine", Weight::Plain, Press::Routine)],
         Matter::OffList { .. } => vec![
             button("Set level", Weight::Main, Press::Offer),
             decline,

@@ -5,7 +5,7 @@ use crate::intent::Press;
 use crate::rules::account::new_requests;
 use crate::rules::facts::Change;
 use crate::rules::ledger::Ruling;
-use crate::rules::model::{Kind, Request, Row, System};
+use crate::rules::model::{Kind, Matter, Request, Row, System};
 use crate::rules::views::Card;
 use crate::words::message::{Button, Message, Post, Weight};
 use crate::words::text::count;
@@ -32,6 +32,9 @@ pub fn posts(ruling: &Ruling, story: &Message) -> Vec<Post> {
         let mut post = story.clone();
         if only.scene().is_some() && only.is_queued() {
             post = post.line("📝 **Waits for its outcome.**");
+        }
+        if let Matter::UnderAttack { .. } = only.matter {
+            post = post.line(card::DEFEND_AN_NPC);
         }
         posts.push(with_buttons(only, post));
     } else if ruling.kind == Kind::Close {

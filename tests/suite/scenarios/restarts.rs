@@ -65,7 +65,6 @@ fn first_difference(steady: &Run, restarted: &Run) -> Option<Failure> {
             continue;
         }
         let line = pair
-            .clone()
             .map_any(|one| one.line, |other| other.line)
             .reduce(usize::min);
         let (usual, other) = pair

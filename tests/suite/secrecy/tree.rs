@@ -30,6 +30,7 @@ pub const PLAYERS_COMMANDS: &[&str] = &[
     "allies grow",
     "allies buy",
     "allies combine",
+    "allies share",
     "watch",
     "follow",
     "trace",

@@ -134,6 +134,10 @@ fn nothing_found(acted: &Acted) -> String {
         Kind::Trace => {
             "The trail went cold. You can try this lead again; each extra use adds a die.".into()
         }
+        // An NPC's success waits for no outcome.
+        Kind::Action if acted.outcome.is_some_and(|outcome| outcome.succeeded()) => {
+            "It worked.".into()
+        }
         _ => "Nothing came of it.".into(),
     }
 }

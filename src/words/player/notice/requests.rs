@@ -28,6 +28,7 @@ pub fn subject(subject: &Subject) -> String {
         Subject::OffList { sphere } => format!("something off the {sphere} list"),
         Subject::Claim(name) => format!("playing {name}"),
         Subject::Creation(name) => format!("a new character, {name}"),
+        Subject::Defense(sphere) => format!("the defense of {sphere}"),
         Subject::Question => "a question".into(),
         Subject::SheetChange => "a change of sheet".into(),
     }
