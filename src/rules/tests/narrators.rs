@@ -119,6 +119,7 @@ fn g9_twin_games_that_differ_only_in_what_is_withheld_look_the_same_to_a_narrato
             office
         };
         let plain = play(|_| {}).seen();
+        let mut kept_back = 0;
         for secret in withheld {
             let mut twin = play(secret);
             assert_eq!(twin.seen(), plain);
@@ -126,9 +127,14 @@ fn g9_twin_games_that_differ_only_in_what_is_withheld_look_the_same_to_a_narrato
             let mut waiting = twin.table.game.queue().map(|card| card.id);
             let kept = waiting.find(|id| cards.iter().all(|card| card.request != *id));
             drop(waiting);
-            assert_eq!(twin.routine(kept.unwrap()), Err(Refusal::RequestGone));
+            if let Some(kept) = kept {
+                assert_eq!(twin.routine(kept), Err(Refusal::RequestGone));
+                kept_back += 1;
+            }
             assert_eq!(twin.routine(RequestId(999_999)), Err(Refusal::RequestGone));
         }
+        // An NPC's own success makes no card.
+        assert_eq!(kept_back, withheld.len() - 1);
     }
 }
 

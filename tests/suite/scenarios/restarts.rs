@@ -15,6 +15,7 @@ const SAMPLE: [&str; 2] = [
 ];
 
 #[test]
+#[ignore = "takes half a minute; .ci/run runs it"]
 fn a_restart_after_each_line_changes_nothing_that_is_shown() {
     let wants_all = std::env::var("CATSPAW_RESTARTS").is_ok_and(|wanted| wanted == "all");
     let mut paths = chosen();
