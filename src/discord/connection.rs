@@ -17,7 +17,6 @@ use serenity::framework::Framework;
 use tokio::sync::OwnedMutexGuard;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
-use tokio_util::task::AbortOnDropHandle;
 
 use crate::referee::lock;
 
@@ -209,10 +208,17 @@ impl Connection {
             .await
             .insert(info.id, status);
 
-        let mut running = AbortOnDropHandle::new(tokio::spawn(async move { runner.run().await }));
+        // A runner can spin without yielding. On a worker thread that could stop every timer,
+        // including the pulse that ends the spin, so it has a thread of its own.
+        let given_up = CancellationToken::new();
+        let _give_up_on_return = given_up.clone().drop_guard();
+        let runtime = tokio::runtime::Handle::current();
+        let mut running = tokio::task::spawn_blocking(move || {
+            runtime.block_on(given_up.run_until_cancelled(runner.run()))
+        });
         tokio::select! {
             ended = &mut running => match ended {
-                Ok(Err(serenity::Error::Gateway(error))) => Ending::Refused(error),
+                Ok(Some(Err(serenity::Error::Gateway(error)))) => Ending::Refused(error),
                 _ => Ending::Lost("the session was ended, and cannot be resumed"),
             },
             () = self.until_silent(info.id, &messenger) => Ending::Lost("the gateway went silent"),
