@@ -4,6 +4,7 @@ use std::error::Error;
 use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::{Parser, Subcommand, ValueEnum};
 use tracing::Level;
@@ -15,6 +16,9 @@ use crate::config::Config;
 use crate::sandbox::PlayOptions;
 use crate::store::backup;
 use crate::{bot, sandbox};
+
+/// How long the end of the program waits for work that has outlasted the bot.
+const LAST_WAIT: Duration = Duration::from_millis(500);
 
 /// A Discord bot that referees the secret downtime politics of Vampire chronicles.
 #[derive(Parser)]
@@ -67,12 +71,22 @@ impl Demo {
 }
 
 /// Runs the program with the process's arguments.
-#[tokio::main]
-pub async fn main() -> ExitCode {
-    work(Arguments::parse()).await.unwrap_or_else(|error| {
+pub fn main() -> ExitCode {
+    let ended = to_the_end(work(Arguments::parse()));
+    ended.unwrap_or_else(|error| {
         eprintln!("{error}");
         ExitCode::FAILURE
     })
+}
+
+/// Dropping a runtime would wait for every busy thread, such as one that is reading a file.
+fn to_the_end(
+    work: impl Future<Output = Result<ExitCode, Box<dyn Error>>>,
+) -> Result<ExitCode, Box<dyn Error>> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let ended = runtime.block_on(work);
+    runtime.shutdown_timeout(LAST_WAIT);
+    ended
 }
 
 async fn work(arguments: Arguments) -> Result<ExitCode, Box<dyn Error>> {
@@ -151,4 +165,26 @@ fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
 #[cfg(not(unix))]
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_program_ends_while_a_thread_is_still_busy() {
+        let (release, held) = std::sync::mpsc::channel();
+        let (begin, begun) = tokio::sync::oneshot::channel();
+        let busy = move || {
+            begin.send(()).unwrap();
+            held.recv_timeout(Duration::from_secs(60))
+        };
+        let ended = to_the_end(async {
+            tokio::spawn(async { tokio::task::block_in_place(busy) });
+            begun.await?;
+            Ok(ExitCode::SUCCESS)
+        });
+        assert_eq!(ended.unwrap(), ExitCode::SUCCESS);
+        assert!(release.send(()).is_ok(), "the end waited for the thread");
+    }
 }

@@ -10,6 +10,7 @@ mod games;
 #[allow(unused, reason = "the tests use the rest")]
 #[path = "../../tests/suite/process/harness.rs"]
 mod harness;
+mod imports;
 mod live;
 mod memory;
 mod neighbours;
@@ -49,6 +50,9 @@ fn main() {
         }
         if wanted("memory") {
             memory::measure().await;
+        }
+        if wanted("imports") {
+            imports::measure().await;
         }
         if wanted("close") {
             close::measure().await;

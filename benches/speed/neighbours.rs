@@ -130,7 +130,7 @@ pub async fn measure() {
         .endure("Erasing that chronicle", erase_home(&bot))
         .await;
     quiet
-        .endure("Ten rosters of 5,000 at once", uploads(&bot))
+        .endure("Ten rosters of 1,500 at once", uploads(&bot))
         .await;
     note_peak(&bot);
     quiet.endure("300 first DMs", first_dms(&bot)).await;
@@ -183,7 +183,7 @@ async fn erase_home(bot: &Live) {
 
 async fn uploads(bot: &Live) {
     let file = bot.venue.folder.path().join("roster.csv");
-    let rows = (0..5_000).map(|who| format!("Holder {who},3,1")).join("\n");
+    let rows = (0..1_500).map(|who| format!("Holder {who},3,1")).join("\n");
     std::fs::write(&file, format!("Name,Manipulation,Allies (Media)\n{rows}")).unwrap();
     let line = format!("st> /chronicle import file:\"{}\"", file.display());
     let commands = [(); 10].map(|()| bot.venue.prepare_in(NOISY, &line));

@@ -1,10 +1,15 @@
 //! From a file, through its preview and the storyteller's choices, to its import.
 
+use tokio::time::timeout;
+
+use super::orders::Checked;
 use super::ruling::Ruled;
 use super::{Answered, Lookup, Referee, Visit};
 use crate::intent::{ImportStep, Importing};
 use crate::roster::merge::{self, Earlier};
-use crate::roster::{self, Choices, Contents, Context, Missing, Remarks, Source, Vocabulary};
+use crate::roster::{
+    self, Choices, Contents, Context, Deadline, Missing, PaperOrder, Remarks, Source, Vocabulary,
+};
 use crate::rules::account::Tally;
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
@@ -47,7 +52,8 @@ impl Referee {
             city: self.city_of(visit, &game, &sent)?,
             ..Choices::default()
         };
-        let source = match Source::open(sent.name, sent.bytes, &Vocabulary::of(&game)) {
+        let deadline = Deadline::after(Deadline::ALLOWED);
+        let source = match Source::open(sent.name, sent.bytes, &Vocabulary::of(&game), deadline) {
             Ok(source) => source,
             Err(problem) => return Ok(import::unreadable(&[problem])),
         };
@@ -161,6 +167,8 @@ impl Referee {
                 return Ok(import::changed(importing));
             }
         };
+        // Confirm rules again, and two rulings of a whole roster need not be in memory together.
+        drop(proposal.ruled);
         let reply = self.confirm(visit, &proposal.command, shown).await?;
         if self.game(Some(id)).await?.newest == game.newest {
             return Ok(reply);
@@ -203,8 +211,9 @@ impl Referee {
         importing: &Importing,
     ) -> Answered<Proposed> {
         let (id, game) = self.storytelling(visit).await?;
+        let deadline = Deadline::after(Deadline::ALLOWED);
         let roster::Reading { contents, remarks } =
-            roster::read(source, &Context::of(&game), &importing.choices);
+            roster::read(source, &Context::of(&game), &importing.choices, deadline);
         let contents = match contents {
             Ok(contents) => contents,
             Err(problems) => {
@@ -229,7 +238,7 @@ impl Referee {
                 FileHolds::Outcomes(outcomes.len()),
                 Task::Team(TeamTask::AnswerMany(outcomes)),
             ),
-            Contents::Orders(rows) => match self.check_paper(visit, &rows).await? {
+            Contents::Orders(rows) => match self.check_in_time(visit, &rows).await? {
                 Ok(orders) => (
                     FileHolds::Orders(orders.len()),
                     Task::Team(TeamTask::FileOrders(orders)),
@@ -261,6 +270,12 @@ impl Referee {
             remarks,
             ruled,
         }))
+    }
+
+    /// Each order may fetch history. Nothing is written, so the check can be dropped part way.
+    async fn check_in_time(&self, visit: &Visit, rows: &[PaperOrder]) -> Answered<Checked> {
+        let checking = timeout(Deadline::ALLOWED, self.check_paper(visit, rows));
+        checking.await.unwrap_or(Ok(Err(vec![Deadline::missed()])))
     }
 
     /// What is known of earlier files, beside the game's own records of them.

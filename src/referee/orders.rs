@@ -18,7 +18,7 @@ use crate::words::{refusal, text};
 const REFRESHES: u32 = 50;
 
 /// A sheet's orders, or all that is wrong with them.
-type Checked = Result<Vec<(CharacterId, Filing)>, Vec<Problem>>;
+pub(super) type Checked = Result<Vec<(CharacterId, Filing)>, Vec<Problem>>;
 
 impl Referee {
     pub(super) async fn turnout(

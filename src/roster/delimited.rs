@@ -1,7 +1,8 @@
 //! CSV and TSV.
 
 use super::Problem;
-use super::table::{Row, Size, Table};
+use super::budget::Size;
+use super::table::{Row, Table};
 
 /// The last wins a tie, as when there is one column.
 const SEPARATORS: [u8; 4] = *b"|\t;,";
@@ -10,13 +11,14 @@ const SAMPLE_BYTES: usize = 64 << 10;
 /// Reads the text with the separator that shows the most headings. A general sniffer distrusts a
 /// table of over a hundred columns, which a full Allies roster is.
 pub fn read(text: &str, is_heading: impl Fn(&str) -> bool) -> Result<Table, Problem> {
+    // Separators count too, which bounds the empty cells of a line.
+    Size::default().add_text(text.len())?;
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
     let separator = SEPARATORS
         .into_iter()
         .max_by_key(|separator| Fit::of(sample, *separator, &is_heading))
         .unwrap_or(b',');
-    Size::default().add_empty(text.bytes().filter(|&byte| byte == separator).count())?;
     let mut table = Table::default();
     fill(&mut table, &text, separator)?;
     Ok(table)

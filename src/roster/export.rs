@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use rust_xlsxwriter::{DataValidation, DataValidationRule, Format, Workbook, XlsxError};
 use strum::IntoEnumIterator;
 
+use super::budget::{MAX_COLUMNS, MAX_ROWS};
 use super::formula::{guard, name_cell};
-use super::table::{MAX_COLUMNS, MAX_ROWS};
 use crate::roster::{Column, Vocabulary};
 use crate::rules::model::{Field, ListRow, Sheet, Standing};
 

@@ -5,6 +5,7 @@
 //! `actions` does, and add it to `reading::SheetKind`.
 
 mod actions;
+mod budget;
 mod cast;
 mod cell;
 mod delimited;
@@ -30,6 +31,7 @@ mod typed;
 mod vocabulary;
 mod workbook;
 
+pub use budget::{Deadline, MAX_BYTES};
 pub use cast::{Layout, Roster};
 pub use export::{LevelChange, changes_csv, list_csv, roster_csv, template, to_csv};
 pub use findings::{Missing, Question, Remarks};
@@ -39,7 +41,7 @@ pub use orders::{OrderWord, PaperOrder};
 pub use outcomes::queue_csv;
 pub use problem::Problem;
 pub use reading::{Choices, Contents, Context, Reading, SheetKind, meanings, read};
-pub use source::{MAX_BYTES, Source};
+pub use source::Source;
 pub use starter::{CONTINENTS, starter, zones};
 pub use typed::read_number;
 pub use vocabulary::{Column, Unknown, Vocabulary};

@@ -168,7 +168,7 @@ fn order(record: &Record<OrderColumn>, character: Option<&str>) -> Result<PaperO
     let is_on_a_contact = matches!(word, Trace | Attack);
     Ok(PaperOrder {
         row: record.problem(""),
-        character: character.to_owned(),
+        character: excerpt(character),
         word,
         category: text(OrderColumn::Category, !is_on_a_contact)?,
         endeavor: text(OrderColumn::Endeavor, matches!(word, Act | Block | Watch))?,

@@ -12,7 +12,7 @@ use super::findings::{Findings, Question, Remarks};
 use super::listing::Listing;
 use super::problem::{Problem, excerpt, quoted};
 use super::table::Table;
-use super::{Source, Vocabulary, grapevine, house_rules, orders, outcomes, rumours};
+use super::{Deadline, Source, Vocabulary, grapevine, house_rules, orders, outcomes, rumours};
 use crate::rules::desk::team::Written;
 use crate::rules::model::{CityId, Game, ListRow, System, fold};
 use crate::rules::rulebook::Setting;
@@ -98,7 +98,7 @@ pub struct Reading {
 }
 
 /// Reads a whole file.
-pub fn read(source: &Source, context: &Context, choices: &Choices) -> Reading {
+pub fn read(source: &Source, context: &Context, choices: &Choices, deadline: Deadline) -> Reading {
     let mut findings = Findings::default();
     let contents = match source {
         Source::Grapevine(file) => {
@@ -106,9 +106,16 @@ pub fn read(source: &Source, context: &Context, choices: &Choices) -> Reading {
         }
         Source::Tables(tables) => {
             let tables = with_chosen_headings(tables, choices);
-            read_tables(&tables, context, choices, &mut findings)
+            let glossary = Glossary::new(&context.vocabulary, deadline);
+            read_tables(&tables, &glossary, context, choices, &mut findings)
         }
     };
+    if let Err(late) = deadline.check() {
+        return Reading {
+            contents: Err(vec![late]),
+            remarks: Remarks::default(),
+        };
+    }
     let contents = findings.check(contents);
     let (errors, remarks) = findings.finish();
     Reading {
@@ -166,14 +173,15 @@ fn with_chosen_headings<'a>(tables: &'a [Table], choices: &Choices) -> Cow<'a, [
 /// Reads every tab that is of the same kind as the first.
 fn read_tables(
     tables: &[Table],
+    glossary: &Glossary,
     context: &Context,
     choices: &Choices,
     findings: &mut Findings,
 ) -> Result<Contents, Problem> {
-    let glossary = Glossary::new(&context.vocabulary);
     let mut guesses: Vec<(&Table, Guess)> = tables
         .iter()
-        .filter_map(|table| Some((table, Guess::of(table, &glossary, context)?)))
+        .take_while(|_| !glossary.deadline.has_passed())
+        .filter_map(|table| Some((table, Guess::of(table, glossary, context)?)))
         .collect();
     if guesses.len() > 1 {
         for tab in guesses.iter().filter_map(|(table, _)| table.tab.as_ref()) {
@@ -207,7 +215,7 @@ fn read_tables(
 
     Ok(match kind {
         SheetKind::Roster => {
-            Contents::Roster(cast::read(&chosen, &glossary, context, choices, findings)?)
+            Contents::Roster(cast::read(&chosen, glossary, context, choices, findings)?)
         }
         SheetKind::HouseRules => Contents::HouseRules(house_rules::read(
             &chosen,

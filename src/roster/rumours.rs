@@ -2,6 +2,7 @@
 
 use strum::{Display, EnumIter};
 
+use super::budget::at_most;
 use super::findings::Findings;
 use super::listing::{Heading, Listing, Record};
 use super::problem::{Problem, excerpt};
@@ -12,6 +13,8 @@ use crate::rules::model::{Level, MAX_ACTION_LEVEL, SphereId};
 use crate::rules::story::Rumour;
 
 const SHEET: &str = "A sheet of rumours";
+/// Each is tried on every character.
+const MOST_RUMOURS: usize = 1_000;
 
 #[derive(Clone, Copy, Display, EnumIter, PartialEq)]
 enum RumourColumn {
@@ -59,6 +62,7 @@ pub fn read(tables: &[&Table], vocabulary: &Vocabulary, findings: &mut Findings)
             }
         }
     }
+    findings.check(at_most(rumours.len(), MOST_RUMOURS, "rumours"));
     if rumours.is_empty() && !findings.has_errors() {
         findings.error(Problem::file(
             "This was taken for a sheet of rumours, but it has none.",

@@ -5,10 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::cast::Glossary;
 use super::table::Table;
-use super::{Problem, Vocabulary, actions, cell, delimited, grapevine, listing, workbook};
-
-/// The largest file that is read.
-pub const MAX_BYTES: usize = 20 << 20;
+use super::{
+    Deadline, Problem, Vocabulary, actions, budget, cell, delimited, grapevine, listing, workbook,
+};
 
 /// A column under one of these words says how to reach a real person.
 const PRIVATE_WORDS: [&str; 9] = [
@@ -33,13 +32,18 @@ pub enum Source {
 
 impl Source {
     /// Tells the format from the bytes, and reads it.
-    pub fn open(file_name: &str, bytes: &[u8], vocabulary: &Vocabulary) -> Result<Self, Problem> {
-        check_size(bytes)?;
+    pub fn open(
+        file_name: &str,
+        bytes: &[u8],
+        vocabulary: &Vocabulary,
+        deadline: Deadline,
+    ) -> Result<Self, Problem> {
+        budget::check_file(bytes)?;
         if grapevine::is_binary(bytes) {
             return grapevine::read_binary(bytes).map(Self::Grapevine);
         }
         if bytes.starts_with(b"PK\x03\x04") {
-            return Ok(Self::of_tables(workbook::read(bytes)?));
+            return Ok(Self::of_tables(workbook::read(bytes, deadline)?));
         }
         if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err(Problem::file(
@@ -55,11 +59,13 @@ impl Source {
                 "This is not a spreadsheet that can be read. Save it as xlsx or UTF-8 CSV.",
             ));
         }
-        let glossary = Glossary::new(vocabulary);
+        let glossary = Glossary::new(vocabulary, deadline);
         let is_heading = |cell: &str| {
             glossary.is_plain_heading(cell) || listing::heading::<actions::Part>(cell).is_some()
         };
-        Ok(Self::of_tables(vec![delimited::read(&text, is_heading)?]))
+        let table = delimited::read(&text, is_heading);
+        deadline.check()?;
+        Ok(Self::of_tables(vec![table?]))
     }
 
     /// The row that tells one storyteller's spreadsheet from another: most likely its headings.
@@ -82,15 +88,6 @@ impl Source {
         }
         Self::Tables(tables)
     }
-}
-
-pub fn check_size(bytes: &[u8]) -> Result<(), Problem> {
-    if bytes.len() > MAX_BYTES {
-        let most = MAX_BYTES >> 20;
-        let why = format!("The file is larger than {most} MiB. Import it in parts.");
-        return Err(Problem::file(why));
-    }
-    Ok(())
 }
 
 /// The encoding of text that has no byte order mark. Windows-1252 is what Excel and Grapevine

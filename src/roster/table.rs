@@ -1,17 +1,13 @@
-//! A grid of text, whatever file it came from, and the limits on its size.
+//! A grid of text, whatever file it came from.
 
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
 use super::Problem;
+use super::budget::{Size, check_cell, check_reach};
 use super::formula::unguard;
 
-pub const MAX_ROWS: usize = 10_000;
-pub const MAX_COLUMNS: usize = 1_000;
-pub const MAX_CELLS: usize = 1_000_000;
-/// What a workbook may hold once it is unzipped.
-pub const MAX_UNPACKED: usize = 100 << 20;
 /// How far down the headings may be. Titles and notes can come first.
 pub const ROWS_SEARCHED: usize = 20;
 
@@ -74,12 +70,16 @@ impl Table {
         text: &str,
         size: &mut Size,
     ) -> Result<(), Problem> {
+        // Spaces count too: one long string of them can be shared by every cell.
+        check_cell(number, text)?;
+        size.add_text(text.len())?;
         let text = unguard(text.trim());
         if text.is_empty() {
             return Ok(());
         }
-        Size::reach(number, column + 1)?;
+        check_reach(number, column + 1)?;
         if self.rows.last().is_none_or(|row| row.number != number) {
+            size.add_row()?;
             self.rows.push(Row {
                 number,
                 cells: Vec::new(),
@@ -89,10 +89,21 @@ impl Table {
         let last = self.rows.len() - 1;
         let cells = &mut self.rows[last].cells;
         let added = (column + 1).saturating_sub(cells.len());
-        size.add(added, text.len())?;
+        size.add_cells(added)?;
         cells.resize(cells.len() + added, String::new());
         cells[column] = text.to_owned();
         Ok(())
+    }
+
+    /// How many cells it keeps, the empty ones before a row's last included.
+    pub fn cells(&self) -> usize {
+        self.rows.iter().map(|row| row.cells.len()).sum()
+    }
+
+    /// The columns of its longest row.
+    pub fn width(&self) -> usize {
+        let widths = self.rows.iter().map(|row| row.cells.len());
+        widths.max().unwrap_or(0)
     }
 
     /// The rows that the headings may be in.
@@ -115,8 +126,7 @@ impl Table {
             ..Self::default()
         };
         let mut size = Size::default();
-        let width = self.rows.iter().map(|row| row.cells.len()).max()?;
-        for column in 0..width {
+        for column in 0..self.width() {
             for row in &self.rows {
                 let cell = row.cell(column);
                 turned
@@ -166,54 +176,6 @@ impl Table {
             let why = "This row has more cells than the headings. Put quotation marks around any \
                        that holds a separator.";
             return Err(self.problem(row, why));
-        }
-        Ok(())
-    }
-}
-
-/// How much of a file has been read, over all its tabs.
-#[derive(Default)]
-pub struct Size {
-    cells: usize,
-    bytes: usize,
-}
-
-impl Size {
-    pub fn add(&mut self, cells: usize, bytes: usize) -> Result<(), Problem> {
-        self.cells = self.cells.saturating_add(cells);
-        self.bytes = self.bytes.saturating_add(bytes);
-        if self.cells > MAX_CELLS {
-            return Err(Problem::file(format!(
-                "The file has more than {MAX_CELLS} cells. Import it in parts."
-            )));
-        }
-        if self.bytes > MAX_UNPACKED {
-            return Err(Problem::file(format!(
-                "The file unpacks to more than {} MiB. Save the one tab as CSV.",
-                MAX_UNPACKED >> 20
-            )));
-        }
-        Ok(())
-    }
-
-    /// Real files hold far more empty cells than filled ones, so four count as one.
-    pub fn add_empty(&mut self, cells: usize) -> Result<(), Problem> {
-        self.add(cells.div_ceil(4), 0)
-    }
-
-    /// Refuses a filled cell that lies too far down or across.
-    pub fn reach(row: usize, columns: usize) -> Result<(), Problem> {
-        if row > MAX_ROWS {
-            return Err(Problem::row(
-                row,
-                format!("Only {MAX_ROWS} rows can be imported."),
-            ));
-        }
-        if columns > MAX_COLUMNS {
-            return Err(Problem::row(
-                row,
-                format!("Only {MAX_COLUMNS} columns can be imported."),
-            ));
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::rules::model::{
-    CityId, Field, Game, Measure, Name, Place, SphereId, System, Trait, fold,
+    CityId, Field, Game, MAX_NAME, Measure, Name, Place, SphereId, System, Trait, fold,
 };
 use crate::rules::rulebook::Rulebook;
 
@@ -108,6 +108,10 @@ impl Vocabulary {
 
     /// The sphere of this name.
     pub fn sphere(&self, typed: &str) -> Option<SphereId> {
+        // A file can ask this of one long cell for every row under it.
+        if typed.len() > 8 * MAX_NAME {
+            return None;
+        }
         let typed = fold(typed);
         let named = |wanted: &str| {
             self.spheres

@@ -5,9 +5,13 @@ use super::facts::{Counted, Refusal, Refused, ensure};
 use super::model::{MAX_NAME, Name};
 
 /// Retired ones included.
-pub const CHARACTERS: usize = 5_000;
+pub const CHARACTERS: usize = 1_500;
+/// The numbers on sheets that one import changes. Each is a record, and a line of its preview.
+pub const IMPORTED_NUMBERS: usize = 40_000;
+/// The numbers on all sheets, blank ones aside, that imports may bring a chronicle to.
+pub const SHEET_NUMBERS: usize = 150_000;
 /// Over all the lists.
-pub const LIST_ENTRIES: usize = 5_000;
+pub const LIST_ENTRIES: usize = 2_000;
 /// Of the system in play.
 pub const SPHERES: usize = 50;
 /// The home city included.
@@ -67,6 +71,8 @@ pub const MESSAGES_AN_HOUR: usize = 10;
 pub const QUESTIONS: usize = 20;
 /// The storytellers' texts that may be held, or sent together, counting one for each reader.
 pub const PASSAGES: usize = 5_000;
+/// The text of the rumours that are sent together, counting a copy for each reader.
+pub const RUMOUR_MIB: usize = 4;
 /// The length of what the city sees of one action, in characters.
 pub const CLIPPING: usize = 1_000;
 /// The lines that may wait for a gazette.

@@ -33,6 +33,9 @@ pub struct Settled {
 pub fn settle(block: &Block, glossary: &Glossary, findings: &mut Findings) -> Vec<Settled> {
     let mut columns = Vec::new();
     for heading in &block.headings {
+        if glossary.deadline.has_passed() {
+            break;
+        }
         let meaning = heading.meaning.clone();
         match meaning.and_then(|meaning| by_cells(meaning, heading, block, glossary)) {
             Ok(meaning) => {
@@ -66,6 +69,13 @@ fn by_cells(
     let usual = Usual {
         measure: Measure::Level,
         city: glossary.vocabulary.home(),
+    };
+    // Parting a long cell is slow.
+    let items = |text: &str| {
+        if glossary.deadline.has_passed() {
+            return Vec::new();
+        }
+        items(text)
     };
     let has_standings = cells.iter().any(|text| Standing::read(text).is_some());
     let names_spheres = cells.iter().any(|text| {

@@ -4,11 +4,11 @@
 //! that add nothing. So `Health Level`, `Influences [Health]` and `Influence (Health)` are alike.
 
 use crate::roster::cell::words;
-use crate::roster::{Column, Vocabulary};
+use crate::roster::{Column, Deadline, Vocabulary};
 use crate::rules::model::{CityId, Field, MAX_NAME, Measure, SphereId, System};
 
 /// A measure, a sphere and a city.
-const MAX_HEADING: usize = 3 * MAX_NAME;
+pub const MAX_HEADING: usize = 3 * MAX_NAME;
 /// The words that a form wraps around what it asks for.
 const FILLER: [&str; 22] = [
     "what", "which", "is", "are", "your", "you", "do", "does", "have", "hold", "the", "of", "in",
@@ -108,13 +108,16 @@ impl<T: Copy> Phrases<T> {
 /// One chronicle's words, ready to be looked for in headings.
 pub struct Glossary<'a> {
     pub vocabulary: &'a Vocabulary,
+    /// Looking words up is the slow part of reading. Past this, none is known, so every search
+    /// ends quickly; whoever set it then discards what was read.
+    pub deadline: Deadline,
     spheres: Phrases<SphereId>,
     cities: Phrases<CityId>,
     measures: Phrases<Measure>,
 }
 
 impl<'a> Glossary<'a> {
-    pub fn new(vocabulary: &'a Vocabulary) -> Self {
+    pub fn new(vocabulary: &'a Vocabulary, deadline: Deadline) -> Self {
         let system = vocabulary.system;
         let spheres = vocabulary
             .spheres
@@ -137,6 +140,7 @@ impl<'a> Glossary<'a> {
         });
         Self {
             vocabulary,
+            deadline,
             spheres: Phrases::new(spheres.chain(politics)),
             cities: Phrases::new(cities.filter(|_| system == System::Influence)),
             measures: Phrases::new(measures),
@@ -145,7 +149,7 @@ impl<'a> Glossary<'a> {
 
     /// What a heading says by itself. The cells under it may yet say otherwise.
     pub fn meaning(&self, heading: &str) -> Result<Meaning, Gap> {
-        if heading.len() > MAX_HEADING {
+        if heading.len() > MAX_HEADING || self.deadline.has_passed() {
             return Err(Gap::Heading);
         }
         match self.vocabulary.column(heading) {
@@ -187,7 +191,7 @@ impl<'a> Glossary<'a> {
     /// What a cell or a list names a holding of: `Health`, `Health (Chicago)`, `Domain (Media)`.
     /// `usual` gives the measure and the city where it names none.
     pub fn holding(&self, label: &str, usual: Usual) -> Result<Field, Gap> {
-        if label.len() > MAX_HEADING {
+        if label.len() > MAX_HEADING || self.deadline.has_passed() {
             return Err(Gap::Heading);
         }
         if let Some(sphere) = self.vocabulary.sphere(label) {

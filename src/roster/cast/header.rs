@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::glossary::{Gap, Glossary, Meaning, heads_names};
+use super::glossary::{Gap, Glossary, MAX_HEADING, Meaning, heads_names};
 use crate::roster::cell;
 use crate::roster::table::{Row, Table};
 
@@ -10,6 +10,8 @@ use crate::roster::table::{Row, Table};
 const COLUMNS_SEARCHED: usize = 4;
 /// How many times a table may give its headings again.
 const MAX_BLOCKS: usize = 200;
+/// The headings of all those blocks together.
+const MAX_HEADINGS: usize = 30_000;
 
 /// A row of headings, and the rows under it as far as the next.
 pub struct Block<'a> {
@@ -47,7 +49,7 @@ pub fn blocks<'a>(table: &'a Table, glossary: &Glossary) -> Vec<Block<'a>> {
     let mut starts = vec![first];
     for at in (first + 1..table.rows.len())
         .filter(may_be_headings)
-        .take(MAX_BLOCKS)
+        .take(MAX_BLOCKS.min(MAX_HEADINGS / table.width()))
     {
         if Block::at(table, at, table.rows.len(), glossary).known() > 0 {
             starts.push(at);
@@ -230,9 +232,11 @@ impl<'a> Stack<'a> {
             .iter()
             .filter_map(|row| self.group(row, column));
         let cells: Vec<&str> = groups.chain([own]).collect();
+        // A group is copied for each column under it. Cut here, it is still too long to mean anything.
+        let start_of = |cell: &&'a str| &cell[..cell.ceil_char_boundary(MAX_HEADING + 1)];
 
         let readings = (0..cells.len()).map(|skipped| {
-            let text = cells[skipped..].join(" ");
+            let text = cells[skipped..].iter().map(start_of).join(" ");
             Headed {
                 column,
                 own,

@@ -23,9 +23,10 @@ use rows::Walker;
 use strum::Display;
 use values::Gathered;
 
+use super::budget::Size;
 use super::findings::{Findings, Question};
 use super::problem::{Problem, quoted};
-use super::table::{MAX_CELLS, Table};
+use super::table::Table;
 use super::{Choices, Context, Vocabulary};
 use crate::rules::model::{Field, Measure, Sheet, fold};
 
@@ -117,14 +118,24 @@ pub fn read(
     choices: &Choices,
     findings: &mut Findings,
 ) -> Result<Roster, Problem> {
-    let tables: Vec<Cow<Table>> = tables
-        .iter()
-        .map(|table| upright(table, glossary))
-        .collect();
-    let mut tabs: Vec<Vec<Block>> = tables
-        .iter()
-        .map(|table| header::blocks(table, glossary))
-        .collect();
+    let mut size = Size::default();
+    let mut uprights = Vec::new();
+    for table in tables {
+        glossary.deadline.check()?;
+        // Turned on its side, a sparse table can be far larger.
+        let table = upright(table, glossary);
+        size.add_cells(table.cells())?;
+        uprights.push(table);
+    }
+    let mut tabs: Vec<Vec<Block>> = Vec::new();
+    for table in &uprights {
+        let blocks = header::blocks(table, glossary);
+        for heading in blocks.iter().flat_map(|block| &block.headings) {
+            size.add_cells(1)?;
+            size.add_text(heading.text.len())?;
+        }
+        tabs.push(blocks);
+    }
     tabs.retain(|blocks| !blocks.is_empty());
     leave_out_logs(&mut tabs, findings);
     let Some(first) = tabs.first().and_then(|blocks| blocks.first()) else {
@@ -135,22 +146,18 @@ pub fn read(
             .table
             .problem(first.row, "There is nothing under the headings."));
     }
-    let rows: usize = tabs.iter().flatten().map(|block| block.body.len()).sum();
-    if rows * context.vocabulary.spheres.len() > MAX_CELLS {
-        return Err(Problem::file(
-            "The file has too many rows. Import it in parts.",
-        ));
-    }
 
     let mut cast = Cast::default();
     let mut layout = None;
+    let mut values = Size::default();
     for blocks in &tabs {
         let tab = blocks[0].table.tab.as_deref();
         let mut walker = Walker::new(tab, glossary, context, choices);
         for block in blocks {
+            glossary.deadline.check()?;
             let columns = columns::settle(block, glossary, findings);
             layout.get_or_insert_with(|| layout_of(block, &columns));
-            walker.walk(block, &columns, findings);
+            walker.walk(block, &columns, &mut values, findings)?;
         }
         walker.report(findings);
         cast.add_tab(tab, walker.characters, findings);

@@ -7,6 +7,7 @@ use super::glossary::{Glossary, Meaning};
 use super::header::Block;
 use super::label::{self, Label};
 use super::values::{Gathered, RowReader};
+use crate::roster::budget::Size;
 use crate::roster::findings::{Findings, Question};
 use crate::roster::problem::{Problem, excerpt, quoted};
 use crate::roster::table::Row;
@@ -75,10 +76,17 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// Reads the rows of one block.
-    pub fn walk(&mut self, block: &Block, columns: &[Settled], findings: &mut Findings) {
+    /// Reads the rows of one block. A blank under a heading is a value too, so a file can stand
+    /// for far more `values` than it has cells.
+    pub fn walk(
+        &mut self,
+        block: &Block,
+        columns: &[Settled],
+        values: &mut Size,
+        findings: &mut Findings,
+    ) -> Result<(), Problem> {
         let Some(shape) = Shape::of(block, columns) else {
-            return;
+            return Ok(());
         };
         let title = block.above.and_then(Row::only_cell);
         if let Some(label) = title.and_then(|text| Label::read(text, &self.context.vocabulary)) {
@@ -87,6 +95,7 @@ impl<'a> Walker<'a> {
         let mut reader = RowReader::new(block, columns, self.glossary, self.choices);
         let mut current = None;
         for (at, row) in block.body.iter().enumerate() {
+            self.glossary.deadline.check()?;
             if findings
                 .check(block.table.check_width(row, block.row))
                 .is_none()
@@ -123,10 +132,13 @@ impl<'a> Walker<'a> {
                     let mut nobody = Gathered::default();
                     let character = current.map_or(&mut nobody, |at| &mut self.characters[at]);
                     let label = self.section.within(self.wider).within(self.tab);
+                    let before = character.values.len();
                     reader.read(row, label, character, findings);
+                    values.add_cells(character.values.len() - before)?;
                 }
             }
         }
+        Ok(())
     }
 
     fn kind_of<'r>(&self, at: usize, shape: &Shape<'r>) -> RowKind<'r> {

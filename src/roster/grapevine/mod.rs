@@ -15,16 +15,18 @@ use serde::{Deserialize, Serialize};
 pub use update::{Rewritten, update_grapevine};
 pub use xml::{is_xml, read_xml};
 
+use super::budget::{MAX_ROWS, Size, at_most};
 use super::findings::Findings;
 use super::problem::{Problem, excerpt};
-use super::table::MAX_ROWS;
 use super::{Choices, Context, Layout, Roster, Vocabulary, cell};
-use crate::rules::model::{CityId, Field, Measure, Sheet, SphereId, Standing, System, Trait, fold};
+use crate::rules::model::{
+    CityId, Field, MAX_NAME, Measure, Sheet, SphereId, Standing, System, Trait, fold,
+};
 
 const INFLUENCES: &str = "Influences";
 const LISTS_KEPT: [&str; 4] = ["Physical", "Social", "Mental", INFLUENCES];
 /// The most Traits, Influences and entries of Growth that one file may hold.
-const MAX_KEPT: usize = 200_000;
+const MAX_KEPT: usize = 100_000;
 
 /// What Catspaw uses of a Grapevine file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -65,11 +67,7 @@ struct Banked {
 
 impl GameFile {
     fn add_character(&mut self, character: Creature) -> Result<(), Problem> {
-        if self.characters.len() == MAX_ROWS {
-            return Err(Problem::file(format!(
-                "Only {MAX_ROWS} characters can be imported."
-            )));
-        }
+        at_most(self.characters.len() + 1, MAX_ROWS, "characters")?;
         self.characters.push(character);
         Ok(())
     }
@@ -82,7 +80,7 @@ impl GameFile {
         else {
             return Ok(());
         };
-        self.count_one()?;
+        self.count(1)?;
         if let Some(character) = self.characters.last_mut() {
             character.traits.push(Rated {
                 list: (*list).to_owned(),
@@ -94,18 +92,15 @@ impl GameFile {
     }
 
     fn add_growth(&mut self, banked: Banked) -> Result<(), Problem> {
-        self.count_one()?;
+        // Each entry has its own copy of the name, so a long one counts for more.
+        self.count(1 + banked.character.len() / MAX_NAME)?;
         self.growth.push(banked);
         Ok(())
     }
 
-    fn count_one(&mut self) -> Result<(), Problem> {
-        self.kept += 1;
-        if self.kept > MAX_KEPT {
-            let why = format!("The file has more than {MAX_KEPT} Traits. Import it in parts.");
-            return Err(Problem::file(why));
-        }
-        Ok(())
+    fn count(&mut self, more: usize) -> Result<(), Problem> {
+        self.kept += more;
+        at_most(self.kept, MAX_KEPT, "Traits")
     }
 }
 
@@ -133,6 +128,7 @@ pub fn roster(
     let growth = newest_growth(file, vocabulary);
     let mut names = HashSet::new();
     let mut sheets = Vec::new();
+    let mut size = Size::default();
     for (number, creature) in (1..).zip(&file.characters) {
         let unnamed = |why| Problem::file(why).under(&format!("Character {number}"));
         let Some(name) = findings.check(cell::name(&creature.name).map_err(unnamed)) else {
@@ -148,7 +144,9 @@ pub fn roster(
             vocabulary,
             city: choices.city.unwrap_or(vocabulary.home()),
         };
-        sheets.push(reader.sheet(findings));
+        let sheet = reader.sheet(findings);
+        size.add_cells(sheet.values.len())?;
+        sheets.push(sheet);
     }
     let roster = Roster {
         sheets,

@@ -4,13 +4,17 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use quick_xml::escape::escape;
 
 use super::xml::{self, Step, Tag};
 use super::{INFLUENCES, check_system, is_binary};
-use crate::roster::{LevelChange, Problem, Vocabulary, read_number, source};
+use crate::roster::{LevelChange, Problem, Vocabulary, budget, read_number, source};
 use crate::rules::model::{CityId, Field, Measure, SphereId, fold};
+
+const MAX_CHANGES: usize = 30_000;
+/// The deepest indentation that new lines copy, in bytes.
+const MAX_MARGIN: usize = 100;
 
 /// A file that has been brought up to date.
 #[derive(Debug, PartialEq)]
@@ -19,6 +23,7 @@ pub struct Rewritten {
     pub changes: Vec<LevelChange>,
     /// The file's characters that the chronicle lacks.
     pub strangers: Vec<String>,
+    pub warnings: Vec<Problem>,
 }
 
 /// The levels that one character holds in the city that the file is of.
@@ -32,8 +37,14 @@ pub fn update_grapevine(
     vocabulary: &Vocabulary,
 ) -> Result<Rewritten, Problem> {
     check_system(vocabulary)?;
-    source::check_size(bytes)?;
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((source::encoding(bytes), 0));
+    budget::check_file(bytes)?;
+    // A file of plain ASCII does not show its encoding, and Grapevine reads it as Windows does.
+    let unmarked = if bytes.is_ascii() {
+        WINDOWS_1252
+    } else {
+        source::encoding(bytes)
+    };
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((unmarked, 0));
     let (text, _) = encoding.decode_without_bom_handling(&bytes[mark..]);
     if is_binary(bytes) || !xml::is_xml("", &text) {
         return Err(Problem::file(
@@ -44,13 +55,17 @@ pub fn update_grapevine(
     if encode(&text, encoding) != bytes[mark..] {
         return Err(Problem::damaged("some of it is not text"));
     }
+    // The limits of an import hold here too.
+    xml::read_xml(&text)?;
 
     let mut editor = Editor {
         text: &text,
+        encoding,
         vocabulary,
         city,
         edits: Vec::new(),
         changes: Vec::new(),
+        warnings: Vec::new(),
     };
     let mut strangers = Vec::new();
     for outline in outlines(&text, vocabulary)? {
@@ -58,11 +73,14 @@ pub fn update_grapevine(
             Some(levels) => editor.update(&outline, levels),
             None => strangers.push(outline.name),
         }
+        let edits = editor.changes.len() + editor.warnings.len();
+        budget::at_most(edits, MAX_CHANGES, "levels to change")?;
     }
     Ok(Rewritten {
         bytes: [&bytes[..mark], &encode(&editor.edited(), encoding)].concat(),
         changes: editor.changes,
         strangers,
+        warnings: editor.warnings,
     })
 }
 
@@ -103,7 +121,7 @@ struct Outline {
 
 /// Where one Influence stands.
 struct Listed {
-    name: String,
+    folded: String,
     sphere: Option<SphereId>,
     /// `None` if it is no number.
     level: Option<u32>,
@@ -170,7 +188,7 @@ fn listed(tag: &Tag, vocabulary: &Vocabulary) -> Result<Listed, Problem> {
     let name = tag.attribute_or("name", "")?;
     Ok(Listed {
         sphere: vocabulary.sphere(&name),
-        name,
+        folded: fold(&name),
         level: read_number(&tag.attribute_or("val", "1")?).map(Option::unwrap_or_default),
         element: Element::opened_by(tag),
         value: tag.value_span("val"),
@@ -188,10 +206,12 @@ struct Edit {
 
 struct Editor<'a> {
     text: &'a str,
+    encoding: &'static Encoding,
     vocabulary: &'a Vocabulary,
     city: CityId,
     edits: Vec<Edit>,
     changes: Vec<LevelChange>,
+    warnings: Vec<Problem>,
 }
 
 impl<'a> Editor<'a> {
@@ -200,17 +220,34 @@ impl<'a> Editor<'a> {
         let mut added = Vec::new();
         for (sphere, name) in &self.vocabulary.spheres {
             let now = levels.get(sphere).copied().unwrap_or(0);
-            let listed = outline
-                .listed
+            let is_this = |listed: &&Listed| listed.sphere == Some(*sphere);
+            let listed: Vec<&Listed> = outline.listed.iter().filter(is_this).collect();
+            // Grapevine keeps every entry of a name, and counts them all.
+            let before = listed
                 .iter()
-                .find(|listed| listed.sphere == Some(*sphere));
-            let before = listed.map_or(Some(0), |listed| listed.level);
+                .try_fold(0_u32, |sum, listed| sum.checked_add(listed.level?));
+            match listed[..] {
+                [] | [_] if before == Some(now) => {}
+                [] if !self.can_spell(name.as_str()) => {
+                    let why = "This file's alphabet cannot spell the category, so it was left \
+                               out. Add it in Grapevine, or rename it here.";
+                    self.warn(outline, name.as_str(), why);
+                    continue;
+                }
+                [] => added.push((name.as_str(), now)),
+                [only] => self.set_level(only, now),
+                [first, ref repeats @ ..] => {
+                    self.set_level(first, now);
+                    for repeat in repeats {
+                        self.set_level(repeat, 0);
+                    }
+                    let why = "This Influence was listed more than once. The later entries were \
+                               removed, with their notes.";
+                    self.warn(outline, name.as_str(), why);
+                }
+            }
             if before == Some(now) {
                 continue;
-            }
-            match listed {
-                Some(listed) => self.set_level(listed, now),
-                None => added.push((name.as_str(), now)),
             }
             self.changes.push(LevelChange {
                 character: outline.name.clone(),
@@ -225,6 +262,17 @@ impl<'a> Editor<'a> {
         }
         added.sort_by_key(|(name, _)| fold(name));
         self.add(outline, &added);
+    }
+
+    /// Grapevine decodes `&amp;` and its four fellows, and no `&#233;`.
+    fn can_spell(&self, name: &str) -> bool {
+        let (.., lacks_a_letter) = self.encoding.encode(name);
+        !lacks_a_letter
+    }
+
+    fn warn(&mut self, outline: &Outline, category: &str, why: &str) {
+        let problem = Problem::file(why).under(&outline.name).under(category);
+        self.warnings.push(problem);
     }
 
     fn set_level(&mut self, listed: &Listed, level: u32) {
@@ -259,11 +307,8 @@ impl<'a> Editor<'a> {
         };
         let mut last = Vec::new();
         for influence @ (name, _) in added {
-            match outline
-                .listed
-                .iter()
-                .find(|listed| fold(&listed.name) > fold(name))
-            {
+            let folded = fold(name);
+            match outline.listed.iter().find(|listed| listed.folded > folded) {
                 Some(next) => {
                     let start = next.element.opening.start;
                     self.insert(
@@ -297,11 +342,12 @@ impl<'a> Editor<'a> {
 
     /// The line break and indentation before a tag. A tag that begins no line has none.
     fn margin(&self, at: usize) -> &'a str {
-        let indented = self.text[..at].trim_end_matches([' ', '\t']);
+        let near = self.text.floor_char_boundary(at.saturating_sub(MAX_MARGIN));
+        let indented = self.text[near..at].trim_end_matches([' ', '\t']);
         let line_above = ["\r\n", "\n", "\r"]
             .iter()
             .find_map(|end| indented.strip_suffix(end));
-        line_above.map_or("", |above| &self.text[above.len()..at])
+        line_above.map_or("", |above| &self.text[near + above.len()..at])
     }
 
     fn insert(&mut self, at: usize, text: String) {
@@ -337,23 +383,11 @@ fn deeper(margin: &str) -> String {
 
 fn traits(influences: &[(&str, u32)], margin: &str) -> String {
     let tags = influences.iter().map(|(name, level)| {
-        let name = ascii(&escape(*name));
+        let name = escape(*name);
         match level {
             1 => format!("{margin}<trait name=\"{name}\"/>"),
             _ => format!("{margin}<trait name=\"{name}\" val=\"{level}\"/>"),
         }
     });
     tags.collect()
-}
-
-/// A file of plain ASCII does not say which encoding it would be in, so none is chosen for it.
-fn ascii(text: &str) -> String {
-    let written = |c: char| {
-        if c.is_ascii() {
-            c.to_string()
-        } else {
-            format!("&#{};", u32::from(c))
-        }
-    };
-    text.chars().map(written).collect()
 }

@@ -7,11 +7,12 @@ use quick_xml::{Reader, XmlVersion};
 
 use super::races::RACES;
 use super::{Banked, Creature, GameFile};
+use crate::roster::budget::at_most;
 use crate::roster::problem::{Problem, excerpt};
-use crate::roster::table::MAX_CELLS;
 
 /// Grapevine nests five deep.
 const MAX_DEPTH: usize = 32;
+const MAX_TAGS: usize = 1_000_000;
 
 /// Whether the text is meant as Grapevine's XML.
 pub fn is_xml(file_name: &str, text: &str) -> bool {
@@ -81,10 +82,7 @@ impl Tag<'_> {
 
 /// Hands each tag to `visit`, having checked that the text is a whole Grapevine file.
 pub fn walk(text: &str, mut visit: impl FnMut(Step) -> Result<(), Problem>) -> Result<(), Problem> {
-    if text.matches('<').nth(MAX_CELLS).is_some() {
-        let why = format!("The file has more than {MAX_CELLS} XML tags. Import it in parts.");
-        return Err(Problem::file(why));
-    }
+    at_most(text.matches('<').count(), MAX_TAGS, "XML tags")?;
     let mut reader = Reader::from_str(text);
     let mut depth = 0;
     loop {

@@ -135,7 +135,10 @@ fn every_race_is_read_from_an_exchange_file_and_from_a_whole_game() {
         let others = standings.filter(|standing| *standing != Standing::Played);
         assert_eq!(others.collect_vec(), [Standing::Npc, Standing::Retired]);
 
-        let kept = format!("{:?}", Source::open("", &file, &vocabulary(Influence)));
+        let kept = format!(
+            "{:?}",
+            Source::open("", &file, &vocabulary(Influence), ample())
+        );
         assert!(kept.contains("Sam") && !kept.contains(PRIVATE));
     }
 }

@@ -10,7 +10,7 @@ use crate::rules::model::System::Allies;
 
 const ZOE: [&str; 1] = ["Zoë Lefèvre: Resolve 2, Allies (Media) 3"];
 
-fn zipped(parts: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zipped(parts: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in parts {
         zip.start_file(*name, SimpleFileOptions::default()).unwrap();
@@ -19,10 +19,14 @@ fn zipped(parts: &[(&str, &[u8])]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-fn ods(rows: &str) -> Vec<u8> {
-    let content = format!(
-        r#"<office:document-content><table:table table:name="A">{rows}</table:table></office:document-content>"#
-    );
+pub fn ods(rows: &str) -> Vec<u8> {
+    ods_tabs(&format!(
+        r#"<table:table table:name="A">{rows}</table:table>"#
+    ))
+}
+
+pub fn ods_tabs(tabs: &str) -> Vec<u8> {
+    let content = format!("<office:document-content>{tabs}</office:document-content>");
     zipped(&[
         (
             "mimetype",
@@ -33,7 +37,7 @@ fn ods(rows: &str) -> Vec<u8> {
     ])
 }
 
-fn ods_row(repeats: usize, cells: &[(&str, usize)]) -> String {
+pub fn ods_row(repeats: usize, cells: &[(&str, usize)]) -> String {
     let mut cells = cells.iter().map(|(text, repeats)| match *text {
         "" => format!(r#"<table:table-cell table:number-columns-repeated="{repeats}"/>"#),
         _ => format!(
@@ -152,8 +156,45 @@ fn ods_is_read_with_its_repeats_and_its_empty_expanse() {
 }
 
 #[test]
+fn an_ods_cell_gives_its_stored_value_or_else_its_text() {
+    let cells = [
+        (r#"office:value="3.0""#, "<text:p>3 dots</text:p>", "3"),
+        (
+            r#"office:date-value="2026-03-04""#,
+            "<text:p>3/4</text:p>",
+            "2026-03-04",
+        ),
+        (
+            r#"office:boolean-value="true""#,
+            "<text:p>WAHR</text:p>",
+            "true",
+        ),
+        (
+            r#"office:value="0" calcext:value-type="error""#,
+            "<text:p>#N/A</text:p>",
+            "#N/A",
+        ),
+        (
+            r#"office:value-type="string""#,
+            r#"<office:annotation><text:p>Ask</text:p></office:annotation>
+            <text:p>Law<text:s text:c="2"/>&amp; <text:span>Caf&#233;</text:span></text:p>
+            <text:p>Media</text:p>"#,
+            "Law  & Café\nMedia",
+        ),
+    ];
+    for (attributes, inner, expected) in cells {
+        let file = ods(&format!(
+            "<table:table-row><table:covered-table-cell/>\
+             <table:table-cell {attributes}>{inner}</table:table-cell></table:table-row>"
+        ));
+        let source = Source::open("", &file, &vocabulary(Allies), ample()).unwrap();
+        assert_eq!(source.headings(), ["", expected]);
+    }
+}
+
+#[test]
 fn a_file_past_a_limit_is_refused() {
-    assert_refused(Allies, vec![b'a'; MAX_BYTES + 1], "larger than 20 MiB");
+    assert_refused(Allies, vec![b'a'; MAX_BYTES + 1], "larger than 10 MiB");
     assert_refused(
         Allies,
         format!("Name{}Vane", "\n".repeat(10_000)),
@@ -166,8 +207,8 @@ fn a_file_past_a_limit_is_refused() {
     );
     assert_refused(
         Allies,
-        format!("Name{}", ",".repeat(4_000_001)),
-        "1000000 cells",
+        format!("{}Vane\n", ",".repeat(999)).repeat(301),
+        "300000 cells",
     );
 
     let mut sparse = Workbook::new();
@@ -190,17 +231,12 @@ fn a_small_ods_that_stands_for_a_vast_one_is_refused() {
     assert_refused(
         Allies,
         ods(&ods_row(9000, &[("x", 900)])),
-        "more than 1000000 cells",
-    );
-    assert_refused(
-        Allies,
-        ods(&ods_row(1, &[("", 16_000), ("", 1)]).repeat(300)),
-        "more than 1000000 cells",
+        "more than 300000 cells",
     );
     assert_refused(
         Allies,
         ods(&ods_row(900, &[(&"x".repeat(1000), 900)])),
-        "more than 100 MiB",
+        "more than 4 MiB of text",
     );
 }
 
@@ -215,7 +251,7 @@ fn a_zip_is_held_to_the_size_that_it_declares() {
         file[directory + 24..][..4].copy_from_slice(&size.to_le_bytes());
         file
     };
-    assert_refused(Allies, declaring(1 << 30), "more than 100 MiB");
+    assert_refused(Allies, declaring(1 << 30), "more than 32 MiB");
     assert_refused(Allies, declaring(10), "damaged");
 }
 

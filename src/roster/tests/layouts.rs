@@ -318,7 +318,10 @@ fn a_list_may_give_its_category_once_and_its_entries_at_length() {
 #[test]
 fn a_form_keeps_no_way_to_reach_a_player() {
     let file = b"Character,Email Address,Phone,Health\nMara,ann@example.org,555-0100,4\n";
-    let kept = format!("{:?}", Source::open("", file, &vocabulary(Influence)));
+    let kept = format!(
+        "{:?}",
+        Source::open("", file, &vocabulary(Influence), ample())
+    );
     assert!(kept.contains("Mara") && !kept.contains("example") && !kept.contains("555"));
 }
 

@@ -2,9 +2,12 @@ mod binary;
 mod files;
 mod grapevine;
 mod layouts;
+mod limits;
 mod round_trip;
 mod spreadsheets;
 mod way_back;
+
+use std::time::Duration;
 
 use itertools::Itertools;
 
@@ -33,9 +36,14 @@ fn context(vocabulary: Vocabulary) -> Context {
     }
 }
 
+/// A deadline that the slowest machine keeps.
+fn ample() -> Deadline {
+    Deadline::after(Duration::from_secs(3600))
+}
+
 fn read_with(context: &Context, file: impl AsRef<[u8]>, choices: &Choices) -> Reading {
-    match Source::open("file", file.as_ref(), &context.vocabulary) {
-        Ok(source) => read(&source, context, choices),
+    match Source::open("file", file.as_ref(), &context.vocabulary, ample()) {
+        Ok(source) => read(&source, context, choices, ample()),
         Err(problem) => Reading {
             contents: Err(vec![problem]),
             remarks: Remarks::default(),

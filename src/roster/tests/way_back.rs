@@ -101,3 +101,58 @@ fn only_a_whole_xml_file_is_brought_up_to_date() {
     assert!(refusal(b"Name,Media").contains("XML as the file type"));
     assert!(refusal(&BEFORE.as_bytes()[..300]).contains("damaged"));
 }
+
+/// Bo's file, with these entries in the list of Influences.
+fn of_bo(traits: &str) -> String {
+    format!(
+        r#"<grapevine><mortal name="Bo"><traitlist name="Influences">{traits}</traitlist></mortal></grapevine>"#
+    )
+}
+
+/// The file, once Bo holds only this level in a category of this name.
+fn holding(category: &str, level: u32, file: &[u8]) -> Rewritten {
+    let mut words = vocabulary(Influence);
+    words.spheres[0].1 = Name::new(category);
+    let levels = HashMap::from([("bo".to_owned(), [(SphereId(1), level)].into())]);
+    update_grapevine(file, &levels, CityId(1), &words).unwrap()
+}
+
+#[test]
+fn a_new_category_is_spelt_as_grapevine_reads_it() {
+    let (before, after) = (of_bo(""), of_bo(r#"<trait name="Café &amp; Bar"/>"#));
+    let windows = encoding_rs::WINDOWS_1252.encode(&after).0;
+    assert_eq!(holding("Café & Bar", 1, before.as_bytes()).bytes, *windows);
+    assert_eq!(holding("Café & Bar", 1, &windows).changes, []);
+
+    let marked = |text: &str| format!("\u{feff}{text}").into_bytes();
+    assert_eq!(
+        holding("Café & Bar", 1, &marked(&before)).bytes,
+        marked(&after)
+    );
+}
+
+#[test]
+fn a_category_that_the_file_cannot_spell_is_left_out_with_a_warning() {
+    let file = holding("Церковь", 1, of_bo("").as_bytes());
+    assert_eq!(file.bytes, of_bo("").as_bytes());
+    assert_eq!(file.changes, []);
+    assert!(shown(&file.warnings)[0].starts_with("Bo, Церковь: This file's alphabet"));
+}
+
+#[test]
+fn an_influence_that_is_listed_twice_comes_back_once() {
+    let twice = of_bo(r#"<trait name="Media" val="2"/><trait name="media" note="the Herald"/>"#);
+    for (level, traits, changed_from) in [
+        (0, "", Some(3)),
+        (2, r#"<trait name="Media" val="2"/>"#, Some(3)),
+        (3, r#"<trait name="Media" val="3"/>"#, None),
+    ] {
+        let file = holding("Media", level, twice.as_bytes());
+        assert_eq!(file.bytes, of_bo(traits).as_bytes());
+        assert_eq!(
+            file.changes.first().map(|change| change.before),
+            changed_from
+        );
+        assert!(shown(&file.warnings)[0].contains("listed more than once"));
+    }
+}

@@ -3,16 +3,17 @@
 use std::collections::HashSet;
 
 use super::{cast, setup, spheres};
-use crate::rules::facts::{Refusal, Refused, ensure};
+use crate::rules::facts::{Counted, Refusal, Refused, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
-use crate::rules::model::{Arrival, Imported, Kind, Name, Origin, Standing, System, Trait};
+use crate::rules::model::{Arrival, Game, Imported, Kind, Name, Origin, Standing, System, Trait};
 
 /// What a Type that a file brought is attacked and defended with, until a storyteller says.
 pub const SKILL_OF_NEW_TYPES: Trait = Trait::Persuasion;
 
 /// Adds the new characters, updates the known ones, and remembers what was said of each.
 pub(super) fn cast(ledger: &mut Ledger, origin: Origin, arrivals: &[Arrival]) -> Refused {
+    check_size(ledger, arrivals)?;
     let names = ledger
         .characters
         .all()
@@ -51,6 +52,32 @@ pub(super) fn cast(ledger: &mut Ledger, origin: Origin, arrivals: &[Arrival]) ->
     }
     ledger.kind = Kind::Import;
     Ok(())
+}
+
+/// Counts what an import would change, before any of it is held as a change.
+fn check_size(game: &Game, arrivals: &[Arrival]) -> Refused {
+    let (mut changed, mut added, mut removed) = (0, 0, 0);
+    for arrival in arrivals {
+        for &(field, value) in &arrival.sheet.values {
+            let current = arrival.character.and_then(|id| game.value(id, field));
+            let [blank, before, after] = [None, current, value].map(|value| field.or_blank(value));
+            if before != after {
+                changed += 1;
+                added += usize::from(before == blank);
+                removed += usize::from(after == blank);
+            }
+        }
+    }
+    let too_many = |of, most| Refusal::TooMany { of, most };
+    ensure(
+        changed <= limits::IMPORTED_NUMBERS,
+        too_many(Counted::ImportedNumbers, limits::IMPORTED_NUMBERS),
+    )?;
+    let held = game.holdings.count() + game.scores.count();
+    ensure(
+        added <= removed || held + added - removed <= limits::SHEET_NUMBERS,
+        too_many(Counted::SheetNumbers, limits::SHEET_NUMBERS),
+    )
 }
 
 /// A new city is put on the home city's continent.

@@ -98,16 +98,24 @@ fn description(typed: &str) -> Refused<Option<String>> {
     Ok(Some(text).filter(|text| !matches!(text.as_str(), "" | "-")))
 }
 
-fn check_length(game: &Game) -> Refused {
-    let listed = game.actions.all().filter(|action| action.listed).count();
+fn check_length(ledger: &Ledger) -> Refused {
+    check_count(ledger.before, listed(ledger))
+}
+
+/// A list that is past the limit already may change, but not grow.
+fn check_count(before: &Game, count: usize) -> Refused {
     let most = limits::LIST_ENTRIES;
     ensure(
-        listed <= most,
+        count <= most || count <= listed(before),
         Refusal::TooMany {
             of: Counted::ListActions,
             most,
         },
     )
+}
+
+fn listed(game: &Game) -> usize {
+    game.actions.all().filter(|action| action.listed).count()
 }
 
 /// Adds an action, or gives the one of that name a new level or description.
@@ -124,6 +132,7 @@ pub(super) fn add(ledger: &mut Ledger, row: ListRow) -> Refused {
 /// With `replace`, whatever the rows leave out is taken off the lists.
 pub(super) fn import(ledger: &mut Ledger, rows: &[ListRow], replace: bool) -> Refused {
     let game = ledger.before;
+    check_count(game, rows.len())?;
     ledger.kind = Kind::Import;
     let kept = merge(ledger, rows)?;
     if replace {

@@ -58,10 +58,13 @@ pub enum Needed {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Counted {
     Characters,
+    ImportedNumbers,
+    SheetNumbers,
     ListActions,
     Categories,
     Cities,
     OpenRequests,
+    RumourMib,
 }
 
 /// What a number was given for.

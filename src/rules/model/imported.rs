@@ -53,18 +53,22 @@ impl Said {
     }
 
     pub fn value(&self, field: Field) -> Option<u32> {
-        let found = self.values.iter().find(|(own, _)| *own == field);
-        field.or_blank(found.map(|(_, value)| *value))
+        field.or_blank(self.place_of(field).ok().map(|at| self.values[at].1))
     }
 
     pub fn set(&mut self, field: Field, value: Option<u32>) {
-        self.values.retain(|(own, _)| *own != field);
-        if let Some(value) = value
-            && Some(value) != field.or_blank(None)
-        {
-            self.values.push((field, value));
-            self.values.sort();
+        let value = value.filter(|value| Some(*value) != field.or_blank(None));
+        match (self.place_of(field), value) {
+            (Ok(at), Some(value)) => self.values[at].1 = value,
+            (Ok(at), None) => _ = self.values.remove(at),
+            (Err(at), Some(value)) => self.values.insert(at, (field, value)),
+            (Err(_), None) => {}
         }
+    }
+
+    /// Where a field is among the values, or else where it would go.
+    fn place_of(&self, field: Field) -> Result<usize, usize> {
+        self.values.binary_search_by_key(&field, |(own, _)| *own)
     }
 
     /// Adds what a row says. What it does not speak of stays as it was last said.

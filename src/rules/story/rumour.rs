@@ -2,7 +2,7 @@
 
 use super::sending::{self, send_or_hold};
 use super::{Rumour, record};
-use crate::rules::facts::{Refusal, Refused, StoryHeadline, ensure};
+use crate::rules::facts::{Counted, Refusal, Refused, StoryHeadline, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
 use crate::rules::model::{Caption, CharacterId, Game, Kind, PassageKind, Source};
@@ -27,12 +27,15 @@ pub(super) fn spread(ledger: &mut Ledger, rumours: &[Rumour]) -> Refused {
     ensure(!rumours.is_empty(), Refusal::NothingToChange)?;
     let mut passages = Vec::new();
     let mut unheard = 0;
+    let mut bytes = 0;
     for rumour in rumours {
         ledger.check_sphere(rumour.sphere)?;
         let text = limits::required(&rumour.text, limits::NARRATION)?;
         let caption = Caption::Rumour(ledger.sphere_name(rumour.sphere));
         let hearers = hearers(ledger, rumour);
         unheard += usize::from(hearers.is_empty());
+        bytes += text.len() * hearers.len();
+        limits::room(bytes >> 20, limits::RUMOUR_MIB, Counted::RumourMib)?;
         for hearer in hearers {
             let mut passage =
                 sending::passage(ledger, hearer, PassageKind::Rumour, caption.clone());

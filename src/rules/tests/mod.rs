@@ -11,6 +11,7 @@ mod narrators;
 pub(crate) mod random;
 mod refusals;
 mod rulebooks;
+mod sizes;
 mod story;
 pub(crate) mod table;
 mod twins;

@@ -76,6 +76,11 @@ pub fn grapevine(
         ));
         warnings.extend(listed(overwritten, vocabulary));
     }
+    let first = file.warnings.iter().take(LISTED);
+    warnings.extend(first.map(|problem| warning(escape(&problem.to_string()))));
+    if file.warnings.len() > LISTED {
+        warnings.push(format!("And {} more.", file.warnings.len() - LISTED));
+    }
     if !file.strangers.is_empty() {
         let names = some_of(file.strangers.iter().map(|name| escape(name)), LISTED);
         warnings.push(format!(

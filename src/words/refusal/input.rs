@@ -81,10 +81,13 @@ pub fn too_long(most: usize) -> String {
 pub fn too_many(of: Counted, most: usize) -> String {
     let things = match of {
         Counted::Characters => "characters",
+        Counted::ImportedNumbers => "numbers changed by one import",
+        Counted::SheetNumbers => "numbers on all the sheets",
         Counted::ListActions => "list actions",
         Counted::Categories => "Types or categories",
         Counted::Cities => "cities",
         Counted::OpenRequests => "things waiting for a storyteller",
+        Counted::RumourMib => "MiB of rumours at once, counting a copy for each reader",
     };
     format!("The limit is {most} {things}, and that would pass it.")
 }

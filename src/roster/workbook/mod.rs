@@ -1,0 +1,29 @@
+//! xlsx and ods, which are both zips of XML.
+
+mod ods;
+mod package;
+mod xlsx;
+
+use package::Package;
+
+use super::table::Table;
+use super::{Deadline, Problem};
+
+/// The visible tabs, in order.
+pub fn read(bytes: &[u8], deadline: Deadline) -> Result<Vec<Table>, Problem> {
+    let package = Package::measure(bytes, deadline)?;
+    let tables = if package.has("content.xml") {
+        ods::read(package.file())
+    } else if package.has("xl/workbook.xml") {
+        xlsx::read(package.file())
+    } else {
+        Err(not_a_workbook())
+    };
+    // A reader that was cut off takes the file for damaged.
+    package.check()?;
+    tables
+}
+
+fn not_a_workbook() -> Problem {
+    Problem::file("This is not an xlsx or ods workbook. Export it as xlsx or CSV.")
+}

@@ -1,0 +1,67 @@
+//! xlsx, a cell at a time.
+
+use std::borrow::Cow;
+use std::io::{Read, Seek};
+
+use calamine::{Data, DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx};
+
+use crate::roster::Problem;
+use crate::roster::budget::Size;
+use crate::roster::table::{Span, Table};
+
+const MAX_SPANS: usize = 500;
+
+pub fn read(file: impl Read + Seek) -> Result<Vec<Table>, Problem> {
+    let mut book = Xlsx::new(file).map_err(Problem::damaged)?;
+    let visible: Vec<String> = book
+        .sheets_metadata()
+        .iter()
+        .filter(|tab| tab.typ == SheetType::WorkSheet && tab.visible == SheetVisible::Visible)
+        .map(|tab| tab.name.clone())
+        .collect();
+    let mut size = Size::default();
+    let mut tables = Vec::new();
+    for tab in visible {
+        let mut table = Table::default();
+        let mut cells = book
+            .worksheet_cells_reader(&tab)
+            .map_err(Problem::damaged)?;
+        while let Some(cell) = cells.next_cell().map_err(Problem::damaged)? {
+            let (row, column) = cell.get_position();
+            let text = text(cell.get_value());
+            table.set(row as usize + 1, column as usize, &text, &mut size)?;
+        }
+        drop(cells);
+        let merged = book.merge_cells_by_sheet_name(&tab);
+        table.spans = spans(&table, &merged.map_err(Problem::damaged)?);
+        table.tab = Some(tab);
+        tables.push(table);
+    }
+    Ok(tables)
+}
+
+/// The merged cells that may be headings over several columns.
+fn spans(table: &Table, merged: &[Dimensions]) -> Vec<Span> {
+    let last_row = table.top().last().map_or(0, |row| row.number);
+    let spans = merged.iter().map(|cells| Span {
+        row: cells.start.0 as usize + 1,
+        columns: cells.start.1 as usize..=cells.end.1 as usize,
+    });
+    spans
+        .filter(|span| span.row <= last_row && span.columns.start() < span.columns.end())
+        .take(MAX_SPANS)
+        .collect()
+}
+
+/// A date is written out, since its serial number could pass for a level.
+fn text<'a>(value: &'a DataRef) -> Cow<'a, str> {
+    match value {
+        DataRef::String(text) => text.into(),
+        DataRef::SharedString(text) => (*text).into(),
+        DataRef::DateTime(date) if date.is_datetime() => {
+            let (year, month, day, ..) = date.to_ymd_hms_milli();
+            format!("{year:04}-{month:02}-{day:02}").into()
+        }
+        other => Data::from(other.clone()).to_string().into(),
+    }
+}
