@@ -19,7 +19,7 @@ use crate::discord::api::{self, Api, ApiError};
 use crate::discord::connection::{Connection, Shards};
 use crate::discord::courier::{Courier, Pacing};
 use crate::discord::gateway::{Admission, Gateway, PERMISSIONS};
-use crate::discord::{CommandIds, Host, Throttle, commands};
+use crate::discord::{CommandIds, Host, Throttle, closed_tracker, commands};
 use crate::referee::Referee;
 pub use crate::referee::clock::Clock;
 pub use crate::referee::dice::DiceCup;
@@ -27,8 +27,10 @@ use crate::store::host::Ownership;
 use crate::store::outbox::Ticket;
 use crate::store::{self, OpenError, Store, StoreError, Stored};
 
-/// How long a stop waits for each kind of work in hand.
-const GRACE: Duration = Duration::from_secs(5);
+/// How long a stop waits for the work in hand, and then for the database. Docker kills a program
+/// ten seconds after it asks it to stop.
+const GRACE: Duration = Duration::from_secs(6);
+const TIME_TO_CLOSE: Duration = Duration::from_secs(2);
 /// How long new mail waits for the replies in hand, so that it does not slow them.
 const HEAD_START: Duration = Duration::from_millis(20);
 
@@ -63,6 +65,16 @@ pub enum StartError {
     Store(#[from] OpenError),
     #[error("The database could not be read: {0}.")]
     Database(StoreError),
+    #[error(
+        "The database was deleted, moved or replaced while the bot ran, so it has stopped. All that \
+         it had confirmed is in {0}, and `catspaw restore {0}` puts that back."
+    )]
+    Rescued(PathBuf),
+    #[error(
+        "The database was written over while the bot ran, so it has stopped. To go back to a \
+         backup, use `catspaw restore FILE` while the bot is stopped."
+    )]
+    Overwritten,
 }
 
 impl From<serenity::Error> for StartError {
@@ -157,8 +169,7 @@ pub async fn run(config: Config, stop: impl Future<Output = ()>) -> Result<(), S
         ended = bot.serve(config) => ended,
     };
     tracing::info!("stopping");
-    bot.stop().await;
-    ended
+    bot.stop().await.and(ended)
 }
 
 async fn live_parts(config: &Config) -> Result<Parts, StartError> {
@@ -238,6 +249,10 @@ impl Bot {
             .note_suspensions()
             .await
             .map_err(StartError::Database)?;
+        // Before any mail goes to them. The chores try again, as on a disk that is full now.
+        if let Err(error) = referee.finish_erasures().await {
+            tracing::error!("an erasure could not be finished: {error}");
+        }
         let courier = Courier::new(
             referee.clone(),
             store.clone(),
@@ -253,7 +268,6 @@ impl Bot {
             courier,
             throttle: Throttle::new(pacing != Pacing::Rehearsal),
             handlers: closed_tracker(),
-            long_jobs: Default::default(),
             api,
             application,
             command_ids,
@@ -310,7 +324,11 @@ impl Bot {
         }
         self.host.courier.start();
         self.start_chores(config);
-        Err(disconnected((&mut self.connection).await))
+        tokio::select! {
+            ended = &mut self.connection => Err(disconnected(ended)),
+            // Stopping says what became of it.
+            () = self.host.store.displaced() => Ok(()),
+        }
     }
 
     /// Returns when no handler is running, all that is due has happened, and all that can be sent
@@ -343,23 +361,28 @@ impl Bot {
     }
 
     /// Lets the work in hand finish, and closes the database.
-    pub async fn stop(self) {
+    pub async fn stop(self) -> Result<(), StartError> {
         self.stopping.cancel();
-        if !self.connection.is_finished() {
-            timeout(GRACE, self.connection).await.ok();
-        }
-        timeout(GRACE, self.host.handlers.wait()).await.ok();
-        timeout(GRACE, self.chores.wait()).await.ok();
-        timeout(GRACE, self.host.courier.stop()).await.ok();
-        timeout(GRACE, self.host.store.close()).await.ok();
-    }
-}
+        let last_commands = async {
+            if !self.connection.is_finished() {
+                self.connection.await.ok();
+            }
+            self.host.handlers.wait().await;
+        };
+        let work =
+            async { tokio::join!(self.host.courier.stop(), last_commands, self.chores.wait()) };
+        timeout(GRACE, work).await.ok();
 
-/// A closed tracker still takes tasks, and its `wait` returns whenever it has none.
-fn closed_tracker() -> TaskTracker {
-    let tracker = TaskTracker::new();
-    tracker.close();
-    tracker
+        let store = &self.host.store;
+        if store.check_files().is_ok() {
+            timeout(TIME_TO_CLOSE, store.close()).await.ok();
+            return Ok(());
+        }
+        Err(match store.rescue().await? {
+            Some(copy) => StartError::Rescued(copy),
+            None => StartError::Overwritten,
+        })
+    }
 }
 
 fn disconnected(ended: Result<Result<(), GatewayError>, tokio::task::JoinError>) -> StartError {

@@ -14,7 +14,7 @@ use tracing_subscriber::prelude::*;
 use crate::admin::{self, AdminJob};
 use crate::config::Config;
 use crate::sandbox::PlayOptions;
-use crate::store::backup;
+use crate::store::{backup, restore};
 use crate::{bot, sandbox};
 
 /// How long the end of the program waits for work that has outlasted the bot.
@@ -110,10 +110,16 @@ async fn work(arguments: Arguments) -> Result<ExitCode, Box<dyn Error>> {
             println!("Backed up to {}.", file.display());
         }
         Job::Restore { file } => {
-            let kept = backup::restore(&load()?.database, &file).await?;
+            let restored = restore::restore(&load()?.database, &file).await?;
             print!("Restored from {}.", file.display());
-            if let Some(kept) = kept {
+            if let Some(kept) = restored.kept {
                 print!(" What was there is kept as {}.", kept.display());
+            }
+            if !restored.has_carried_over {
+                print!(
+                    " There was no later copy of it to read, so any erasure or suspension since \
+                     the backup must be made again."
+                );
             }
             println!();
         }

@@ -14,17 +14,24 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # An older Ubuntu, so that the binary runs with an older glibc.
-          - { runner: ubuntu-22.04, name: linux-x86_64, program: catspaw }
-          - { runner: ubuntu-22.04-arm, name: linux-aarch64, program: catspaw }
+          # In an older Ubuntu, so that the binary runs with an older glibc.
+          - { runner: ubuntu-24.04, container: "ubuntu:22.04", name: linux-x86_64, program: catspaw }
+          - { runner: ubuntu-24.04-arm, container: "ubuntu:22.04", name: linux-aarch64, program: catspaw }
           - { runner: macos-latest, name: macos-aarch64, program: catspaw }
           - { runner: windows-latest, name: windows-x86_64, program: catspaw.exe }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     timeout-minutes: 60
     defaults:
       run:
         shell: bash
     steps:
+      - name: Install what the container lacks
+        if: matrix.container
+        run: |
+          apt-get update && apt-get install --yes --no-install-recommends build-essential ca-certificates curl git
+          curl --proto '=https' --silent --show-error --fail https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: cargo build --release --locked

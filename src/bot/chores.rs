@@ -103,12 +103,12 @@ impl Chores {
     }
 
     async fn obey_host(self: Arc<Self>) -> Stored {
+        self.host.store.check_files()?;
         self.host.referee.obey_host().await
     }
 
     async fn sweep(self: Arc<Self>) -> Stored {
         api::forget_idle_buckets(&self.http).await;
-        self.host.referee.announce_restore().await?;
         self.host.courier.sweep().await
     }
 
@@ -121,6 +121,7 @@ impl Chores {
         if *daily_backups == 0 {
             return Ok(());
         }
+        self.host.store.check_files()?;
         let today = self.host.referee.clock.time().date(&TimeZone::UTC);
         let folder = self.config.backup_folder();
         if let Err(error) = backup::daily(database, &folder, today, *daily_backups).await {

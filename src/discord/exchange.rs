@@ -20,6 +20,7 @@ use super::courier::SendError;
 use super::request::Incoming;
 use super::responder::Responder;
 use super::{Host, layout};
+use crate::referee::workload::with_places;
 use crate::words::desk::hosting;
 use crate::words::message::{Message, Tone};
 use crate::words::refusal;
@@ -88,11 +89,13 @@ impl<'a> Exchange<'a> {
         id: InteractionId,
         token: &str,
         user: &'a User,
+        is_pick: bool,
     ) -> Self {
         let responder = Responder {
             http: host.api.for_one_reply(host.application),
             id,
             token: token.to_owned(),
+            is_pick,
         };
         Self {
             discord,
@@ -115,23 +118,36 @@ impl<'a> Exchange<'a> {
         Self {
             server: command.guild_id,
             member: command.member.as_deref(),
-            ..Self::new(discord, host, command.id, &command.token, &command.user)
+            ..Self::new(
+                discord,
+                host,
+                command.id,
+                &command.token,
+                &command.user,
+                false,
+            )
         }
     }
 
     /// Answers a button or a menu.
     pub async fn press(discord: &'a Context, host: &'a Host, press: &'a ComponentInteraction) {
-        let id = match &press.data.kind {
-            ComponentInteractionDataKind::StringSelect { values } => {
-                values.first().cloned().unwrap_or_default()
-            }
-            _ => press.data.custom_id.clone(),
+        let picked = match &press.data.kind {
+            ComponentInteractionDataKind::StringSelect { values } => values.first(),
+            _ => None,
         };
+        let id = picked.unwrap_or(&press.data.custom_id).clone();
         let exchange = Self {
             server: press.guild_id,
             member: press.member.as_ref(),
             in_place: is_private(&press.message),
-            ..Self::new(discord, host, press.id, &press.token, &press.user)
+            ..Self::new(
+                discord,
+                host,
+                press.id,
+                &press.token,
+                &press.user,
+                picked.is_some(),
+            )
         };
         exchange.handle(Incoming::Press { id, typed: None }).await;
     }
@@ -148,7 +164,7 @@ impl<'a> Exchange<'a> {
             server: form.guild_id,
             member: form.member.as_ref(),
             in_place: form.message.as_deref().is_some_and(is_private),
-            ..Self::new(discord, host, form.id, &form.token, &form.user)
+            ..Self::new(discord, host, form.id, &form.token, &form.user, false)
         };
         let id = form.data.custom_id.clone();
         exchange
@@ -161,14 +177,21 @@ impl<'a> Exchange<'a> {
 
     /// Does what was asked, and answers.
     pub async fn handle(&self, incoming: Incoming) {
-        let age = self.host.referee.clock.age(made_at(self.id));
-        let Some(age) = age.filter(|age| *age <= FRESH) else {
+        with_places(self.answer_in_time(incoming)).await;
+    }
+
+    async fn answer_in_time(&self, incoming: Incoming) {
+        let clock = &self.host.referee.clock;
+        let arrival = clock.arrival(made_at(self.id));
+        let Some(age) = arrival.age().filter(|age| *age <= FRESH) else {
             // Only Discord knows whether it is too late, so it is asked before anything is done.
             if self.responder.defer().await.is_ok() {
+                clock.was_in_time(arrival);
                 self.complete(self.work_out(incoming).await).await;
             }
             return;
         };
+        clock.was_in_time(arrival);
 
         let (finished, waiting) = oneshot::channel::<()>();
         let deferral = defer_unless(
@@ -183,7 +206,7 @@ impl<'a> Exchange<'a> {
         drop(finished);
         if deferral.await.unwrap_or(false) {
             self.complete(reply).await;
-        } else if reply.is_heavy() {
+        } else if reply.is_heavy() || self.leaves_menu_picked(&reply) {
             self.responder.defer().await.ok();
             self.complete(reply).await;
         } else {
@@ -243,10 +266,7 @@ impl<'a> Exchange<'a> {
         let (message, rows) = match reply {
             Reply::Message(message, rows) => (message, rows),
             Reply::Form(form, ..) => {
-                self.responder
-                    .respond(CreateInteractionResponse::Modal(form))
-                    .await
-                    .ok();
+                self.responder.open(form).await.ok();
                 return;
             }
         };
@@ -272,12 +292,22 @@ impl<'a> Exchange<'a> {
             .components(rows)
             .files(rendered.files)
             .allowed_mentions(CreateAllowedMentions::new());
-        // A refusal or a file leaves the screen that it came from as it was.
-        if self.in_place && message.tone != Tone::Refused && message.files.is_empty() {
+        if self.replaces_screen(message) {
             CreateInteractionResponse::UpdateMessage(reply)
         } else {
             CreateInteractionResponse::Message(reply.ephemeral(true))
         }
+    }
+
+    /// A refusal or a file leaves the screen that it came from as it was.
+    fn replaces_screen(&self, message: &Message) -> bool {
+        self.in_place && message.tone != Tone::Refused && message.files.is_empty()
+    }
+
+    /// Whether answering with a new message would leave an entry that cannot be picked again.
+    fn leaves_menu_picked(&self, reply: &Reply) -> bool {
+        self.responder.is_pick
+            && matches!(reply, Reply::Message(message, _) if !self.replaces_screen(message))
     }
 
     fn render(&self, message: &Message) -> layout::Rendered {

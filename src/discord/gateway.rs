@@ -3,8 +3,11 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::convert::Infallible;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use serenity::all::{Context, FullEvent, GuildId, Interaction, InteractionId, Ready, ShardManager};
+use serenity::all::{
+    Cache, Context, FullEvent, GuildId, Interaction, InteractionId, Ready, ShardManager,
+};
 use tokio::sync::watch;
 
 use super::exchange::{Exchange, Reply};
@@ -18,6 +21,8 @@ use crate::words::refusal;
 /// How many recent interactions are remembered, against redelivery. The journal guards those that
 /// changed anything.
 const REMEMBERED: usize = 2_048;
+/// After a login, the servers have all come if none has for this long.
+const ARRIVALS: Duration = Duration::from_secs(5);
 
 /// What Discord's list of the bot's servers has shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -167,10 +172,14 @@ impl Gateway {
         Ok(())
     }
 
-    async fn event(&self, event: &FullEvent) -> Stored {
+    async fn event(&self, discord: &Context, event: &FullEvent) -> Stored {
         let referee = &self.host.referee;
         let server = match event {
-            FullEvent::Ready { data_about_bot } => return self.on_ready(data_about_bot).await,
+            FullEvent::Ready { data_about_bot } => {
+                let listed = data_about_bot.guilds.iter().map(|guild| guild.id).collect();
+                tokio::spawn(log_missing_servers(listed, discord.cache.clone()));
+                return self.on_ready(data_about_bot).await;
+            }
             FullEvent::Resume { .. } => {
                 tracing::info!("lost the connection to Discord, and resumed it");
                 return Ok(());
@@ -242,9 +251,27 @@ impl serenity::framework::Framework for Gateway {
             if !self.is_repeat(interaction.id()) {
                 self.interaction(&discord, interaction).await;
             }
-        } else if let Err(error) = self.event(&event).await {
+        } else if let Err(error) = self.event(&discord, &event).await {
             tracing::error!("an event was not taken in: {error}");
         }
+    }
+}
+
+/// serenity drops, without a word, a server whose description it cannot parse.
+async fn log_missing_servers(mut missing: Vec<GuildId>, cache: Arc<Cache>) {
+    loop {
+        tokio::time::sleep(ARRIVALS).await;
+        let awaited = missing.len();
+        missing.retain(|server| cache.guild(*server).is_none());
+        if missing.len() == awaited {
+            break;
+        }
+    }
+    for server in missing {
+        tracing::warn!(
+            server = server.get(),
+            "Discord lists this server and has not described it; its log waits until it does"
+        );
     }
 }
 

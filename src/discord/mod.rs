@@ -10,7 +10,6 @@ pub mod courier;
 mod exchange;
 pub mod gateway;
 mod layout;
-mod long_jobs;
 mod news;
 mod request;
 mod responder;
@@ -39,7 +38,6 @@ pub struct Host {
     pub throttle: Throttle,
     /// The events that are being handled, so that a stop can wait for them.
     pub handlers: TaskTracker,
-    pub long_jobs: long_jobs::LongJobs,
     pub api: api::Api,
     pub application: ApplicationId,
     pub command_ids: Arc<CommandIds>,
@@ -49,3 +47,10 @@ pub struct Host {
 type Done = Result<(), std::convert::Infallible>;
 type Context<'a> = poise::ApplicationContext<'a, Host, std::convert::Infallible>;
 type Command = poise::Command<Host, std::convert::Infallible>;
+
+/// A closed tracker still takes tasks, and its `wait` returns whenever it has none.
+pub fn closed_tracker() -> TaskTracker {
+    let tracker = TaskTracker::new();
+    tracker.close();
+    tracker
+}

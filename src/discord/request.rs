@@ -8,12 +8,12 @@ use super::buttons::{ButtonId, Holder};
 use super::courier::SendError;
 use super::exchange::{Exchange, Reply};
 use super::{layout, setup, survey, throttle, upload};
-use crate::intent::{Desk, Intent, Own, Privacy};
-use crate::referee::{Answered, Lookup, Response, Visit, at_length};
+use crate::intent::{Desk, Intent, Own};
+use crate::referee::workload::{Load, on_own_thread};
+use crate::referee::{Answered, Lookup, Response, Visit, load_of};
 use crate::rules::desk::Setup;
 use crate::rules::facts::{Refusal, Refused};
 use crate::rules::model::{Authority, Caller, PersonId, System};
-use crate::store::people::Reach;
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::checkup::ServerState;
 use crate::words::desk::hosting;
@@ -140,9 +140,9 @@ impl Exchange<'_> {
         if !may_be_privacy && self.is_suspended(&visit) {
             return Ok(Reply::bare(hosting::suspended()));
         }
-        if self.server.is_some() && visit.person.reach() == Reach::Left {
+        if let Some(chronicle) = visit.chronicle.filter(|_| self.server.is_some()) {
             referee
-                .note_dm(&visit.person, visit.person.dm_channel, Reach::Closed)
+                .note_presence(&visit.person, chronicle, true)
                 .await?;
         }
         let meant = match incoming {
@@ -170,7 +170,7 @@ impl Exchange<'_> {
                 return Ok(self.finished(&visit, answered, true).await);
             }
             Incoming::File(file) => {
-                let answered = self.long_job(upload::receive(self, &visit, &file)).await;
+                let answered = self.receive(&visit, &file).await;
                 return Ok(self.finished(&visit, answered, true).await);
             }
         };
@@ -254,11 +254,21 @@ impl Exchange<'_> {
             .is_some_and(|id| self.host.referee.is_suspended(id))
     }
 
-    /// Does heavy work on a thread of its own, and one piece at a time for each server.
-    async fn long_job<T>(&self, work: impl Future<Output = T>) -> T {
+    async fn receive(&self, visit: &Visit, file: &upload::Upload) -> Answered<Message> {
+        self.host.referee.storytelling(visit).await?;
+        self.long_job(Load::Heavy, Box::pin(upload::receive(self, visit, file)))
+            .await
+    }
+
+    /// Does long work in its turn, on a thread of its own.
+    async fn long_job<T>(&self, load: Load, work: impl Future<Output = T>) -> T {
         let asker = self.server.map_or(self.user.id.get(), GuildId::get);
-        let _turn = self.host.long_jobs.turn_of(asker).await;
-        at_length(work).await
+        self.host
+            .referee
+            .workload
+            .wait_for_place(Some(asker), load)
+            .await;
+        on_own_thread(work).await
     }
 
     /// A DM's buttons outlast a ban, and Discord tells a bot with no privileged intent of neither.
@@ -289,12 +299,10 @@ impl Exchange<'_> {
             }
         };
         let attending = Box::pin(attending);
-        let is_long = (visit.caller.is_storyteller() && intent.may_take_long())
-            || *intent == Intent::Privacy(Privacy::Copy);
-        let response = if is_long {
-            self.long_job(attending).await
-        } else {
-            attending.await
+        let game = referee.glance(visit.chronicle).await?;
+        let response = match load_of(intent, &game, visit.caller) {
+            Some(load) => self.long_job(load, attending).await,
+            None => attending.await,
         };
 
         // These screens speak of unread mail, or of the log, themselves.

@@ -26,6 +26,15 @@ pub fn survey(cache: &Cache, server: GuildId, role: u64, log: u64) -> Option<Ser
             ..ServerState::default()
         });
     };
+    // Discord makes up the overwrites of a channel that the bot cannot see, so they say nothing.
+    let can_see = |me| guild.user_permissions_in(channel, me).view_channel();
+    if !guild.members.get(&bot).is_none_or(can_see) {
+        return Some(ServerState {
+            log: Some(LogFault::OutOfReach),
+            role_gone,
+            ..ServerState::default()
+        });
+    }
     let can_post = |me| guild.user_permissions_in(channel, me).contains(NEEDED);
     let fault = if is_public(&guild, channel, storytellers) {
         Some(LogFault::Public)

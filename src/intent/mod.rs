@@ -299,25 +299,6 @@ impl Intent {
             _ => false,
         }
     }
-
-    /// Whether its work can grow with the whole cast or the whole journal.
-    pub fn may_take_long(&self) -> bool {
-        match self {
-            Self::Preview(_) | Self::Confirm { .. } | Self::Import(..) => true,
-            Self::Desk(screen) => matches!(
-                screen,
-                Desk::Board { .. }
-                    | Desk::Checkup
-                    | Desk::Casebook(_)
-                    | Desk::Reports
-                    | Desk::Digest { .. }
-                    | Desk::ExportAudit(_)
-                    | Desk::ExportRoster
-                    | Desk::ExportChanges
-            ),
-            _ => false,
-        }
-    }
 }
 
 impl Own {

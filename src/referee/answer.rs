@@ -1,12 +1,13 @@
 //! Answering an intent. Every command, button and form is authorised here.
 
+use super::workload::Load;
 use super::{Answered, Lookup, Referee, Unanswered, Visit, format1};
-use crate::intent::{CardPress, Guide, Intent, Own, Pile, Press, Tray};
+use crate::intent::{CardPress, Desk, Guide, Intent, Own, Pile, Press, Privacy, Tray};
 use crate::rules::access::authorise;
 use crate::rules::command::{Command, Personal};
 use crate::rules::desk::Task;
 use crate::rules::facts::{Refusal, RefusalKind, Refused, ensure};
-use crate::rules::model::{Authority, CharacterId, Game, Kind, Need, System};
+use crate::rules::model::{Authority, Caller, CharacterId, Game, Kind, Need, System};
 use crate::rules::views::{Public, Queue};
 use crate::store::ChronicleId;
 use crate::words::desk::story::{self, Tense};
@@ -31,6 +32,28 @@ pub(super) fn with_way_home(reply: Message, character: CharacterId) -> Message {
 /// Only its kind is logged, which holds no secret.
 pub(super) fn note_refusal(why: &Refusal) {
     tracing::debug!(target: "catspaw::refusal", "refused: {:?}", RefusalKind::from(why));
+}
+
+/// How much of the process an intent may need, if that is more than any command does.
+pub fn load_of(intent: &Intent, game: &Game, caller: Caller) -> Option<Load> {
+    match intent {
+        Intent::Privacy(Privacy::Copy) => Some(Load::of_history(game)),
+        _ if !caller.is_storyteller() => None,
+        Intent::Import(..) => Some(Load::Heavy),
+        Intent::Desk(
+            Desk::Casebook(_) | Desk::Reports | Desk::Digest { .. } | Desk::ExportAudit(_),
+        ) => Some(Load::of_history(game)),
+        Intent::Preview(_)
+        | Intent::Confirm { .. }
+        | Intent::Desk(
+            Desk::Board { .. } | Desk::Checkup | Desk::ExportRoster | Desk::ExportChanges,
+        ) => Some(Load::of_cast(game)),
+        // One entry can be a whole close.
+        Intent::Desk(Desk::Audit { .. } | Desk::Entry { .. }) => {
+            Some(Load::of_cast(game)).filter(|load| *load == Load::Heavy)
+        }
+        _ => None,
+    }
 }
 
 impl Referee {
@@ -79,8 +102,8 @@ impl Referee {
                 return Ok(Response::Form(self.open_form(visit, form).await?));
             }
             (Intent::Form(form), Some(typed)) => self.take_form(visit, form, typed).await?,
-            (Intent::Team(intent), _) => return self.team(visit, intent, typed).await,
-            (Intent::Story(intent), _) => return self.story(visit, intent, typed).await,
+            (Intent::Team(intent), _) => return Box::pin(self.team(visit, intent, typed)).await,
+            (Intent::Story(intent), _) => return Box::pin(self.story(visit, intent, typed)).await,
             (Intent::Card(card, _), _) if matches!(card.press, Press::Entry | Press::Edit) => {
                 return self.press_story_card(visit, *card, typed).await;
             }
@@ -166,7 +189,7 @@ impl Referee {
             Intent::Preview(command) => self.preview(visit, command).await,
             Intent::Confirm { command, shown } => self.confirm(visit, command, *shown).await,
             Intent::Own(who, screen) => {
-                let message = self.own(visit, *who, screen).await?;
+                let message = Box::pin(self.own(visit, *who, screen)).await?;
                 // A question offers only the answers that can be finished.
                 if matches!(screen, Own::Tap(_)) {
                     return Ok(message);
@@ -174,10 +197,12 @@ impl Referee {
                 let (id, game) = self.playing(visit).await?;
                 Ok(self.prune(id, &game, visit.caller, message).await?.message)
             }
-            Intent::Desk(screen) => self.desk(visit, screen).await,
+            Intent::Desk(screen) => Box::pin(self.desk(visit, screen)).await,
             Intent::Guide(guide) => self.guide(visit, guide).await,
-            Intent::Import(importing, step) => self.import_step(visit, importing, step).await,
-            Intent::Privacy(wish) => self.privacy(visit, *wish).await,
+            Intent::Import(importing, step) => {
+                Box::pin(self.import_step(visit, importing, step)).await
+            }
+            Intent::Privacy(wish) => Box::pin(self.privacy(visit, *wish)).await,
             Intent::Cancel => {
                 Ok(Message::new(Tone::Plain, "Cancelled").line("Nothing was changed."))
             }

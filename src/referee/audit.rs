@@ -5,16 +5,12 @@ use crate::intent::Desk;
 use crate::roster;
 use crate::rules::facts::{Entry, Filter, Numbered, Refusal};
 use crate::rules::model::{EntryId, Game, Names};
-use crate::rules::views::Annals;
 use crate::store::journal::Depth;
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::audit::{self, WordedEntry};
 use crate::words::desk::columns;
 use crate::words::message::{FILE, Message};
 use crate::words::text::count;
-
-/// How many entries an export reads at a time.
-const BATCH: u32 = 200;
 
 impl Referee {
     /// Words entries with the names of their day, and of the people in them as they are now.
@@ -42,11 +38,15 @@ impl Referee {
         filter: Filter,
         trail: &[Option<EntryId>],
     ) -> Stored<Message> {
-        let entries = self
-            .store
-            .entries(id, &filter, audit::SHOWN as u32 + 1, Depth::Whole)
-            .await?;
-        let worded = self.word_entries(game, &entries, audit::gist).await?;
+        let mut worded = Vec::new();
+        let mut older = filter.clone();
+        while worded.len() <= audit::SHOWN {
+            let wanted = (audit::SHOWN + 1 - worded.len()) as u32;
+            let entries = self.store.entries(id, &older, wanted, Depth::Whole).await?;
+            let Some(oldest) = entries.last() else { break };
+            older.from = Some(EntryId(oldest.number.0 - 1));
+            worded.extend(self.word_entries(game, &entries, audit::gist).await?);
+        }
         Ok(audit::page(&worded, filter, trail, &game.zone()))
     }
 
@@ -79,18 +79,18 @@ impl Referee {
         mut filter: Filter,
     ) -> Stored<Message> {
         let zone = game.zone();
-        let whole = self.with_history(id, game).await?;
-        let closes = self.closes(id).await?;
-        let annals = Annals::of(&whole, &closes);
+        let mut lookback = self.store.look_back(id, game, filter.clone()).await?;
         let mut rows = Vec::new();
         let mut bytes = 0;
         let has_more = 'reading: loop {
-            let entries = self.store.entries(id, &filter, BATCH, Depth::Whole).await?;
-            if entries.is_empty() {
+            let Some(stretch) = lookback.next().await? else {
                 break false;
-            }
-            let worded = self.word_entries(game, &entries, audit::worded).await?;
-            for (entry, words) in entries.iter().zip(&worded) {
+            };
+            let annals = stretch.annals();
+            let worded = self
+                .word_entries(game, &stretch.entries, audit::worded)
+                .await?;
+            for (entry, words) in stretch.entries.iter().zip(&worded) {
                 let mut row = audit::row(words, &zone);
                 row.extend(columns::cells(entry, &annals));
                 bytes += row.iter().map(|cell| cell.len() + 4).sum::<usize>();

@@ -8,7 +8,6 @@ use crate::rules::model::{DAY, Game};
 use crate::rules::views::Checkup;
 use crate::store::journal::Depth;
 use crate::store::outbox::{Outgoing, Ticket};
-use crate::store::people::Reach;
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::checkup::{self, HostHealth, LogFault, Mailroom, ReaderKind, ServerState};
 use crate::words::desk::{hosting, story};
@@ -38,13 +37,11 @@ impl Referee {
         let mut players = self.players(game).await?;
         players.sort_by(|one, other| one.name.cmp(&other.name));
         for player in players {
-            match player.reach() {
-                Reach::Open => {}
-                Reach::Closed => mail.closed_dms.push(player.name),
-                Reach::Left => mail.left.extend(
-                    game.played_by(Some(player.id))
-                        .map(|character| character.id),
-                ),
+            if player.left.contains(&id) {
+                let played = game.played_by(Some(player.id));
+                mail.left.extend(played.map(|character| character.id));
+            } else if player.dm_closed {
+                mail.closed_dms.push(player.name);
             }
         }
         let probe = self.store.probe().await;

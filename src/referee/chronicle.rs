@@ -5,12 +5,15 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+use super::workload::Load;
 use super::{Referee, lock};
 use crate::rules::model::{Game, Need, Time};
 use crate::store::{ChronicleId, Stored};
 
 /// How many chronicles stay in memory. One that is let go is loaded again by its next command.
 const MOST_KEPT: usize = 150;
+/// How many records they may hold between them, which is about 60 MiB.
+const MOST_RECORDS: usize = 200_000;
 
 /// The chronicles in memory, and when each was last wanted.
 #[derive(Default)]
@@ -29,22 +32,30 @@ impl Chronicles {
         let (chronicle, wanted) = self.0.entry(id).or_insert_with(|| (Arc::default(), now));
         *wanted = now;
         let chronicle = chronicle.clone();
-        self.let_idlest_go();
+        while self.0.len() > MOST_KEPT && self.let_idlest_go() {}
         chronicle
     }
 
-    /// One that is in anyone's hands stays, since its lock is what makes commands take turns.
-    fn let_idlest_go(&mut self) {
-        while self.0.len() > MOST_KEPT {
-            let idle = self
-                .0
-                .iter()
-                .filter(|(_, (chronicle, _))| Arc::strong_count(chronicle) == 1);
-            let Some((&idlest, _)) = idle.min_by_key(|(_, (_, wanted))| *wanted) else {
-                return;
-            };
-            self.0.remove(&idlest);
-        }
+    fn shed_records(&mut self) {
+        while self.records() > MOST_RECORDS && self.let_idlest_go() {}
+    }
+
+    fn records(&self) -> usize {
+        let size = |chronicle: &Chronicle| lock(&chronicle.game).as_ref().map_or(0, Game::size);
+        self.0.values().map(|(chronicle, _)| size(chronicle)).sum()
+    }
+
+    /// Says whether there was one. One that is in anyone's hands stays, since its lock is what makes
+    /// commands take turns.
+    fn let_idlest_go(&mut self) -> bool {
+        let idle = self
+            .0
+            .iter()
+            .filter(|(_, (chronicle, _))| Arc::strong_count(chronicle) == 1);
+        let idlest = idle
+            .min_by_key(|(_, (_, wanted))| *wanted)
+            .map(|(id, _)| *id);
+        idlest.is_some_and(|id| self.0.remove(&id).is_some())
     }
 }
 
@@ -80,7 +91,7 @@ impl Referee {
         Ok(found)
     }
 
-    async fn wait_for_turn(&self, id: ChronicleId) -> Stored<Turn> {
+    pub(super) async fn wait_for_turn(&self, id: ChronicleId) -> Stored<Turn> {
         let chronicle = lock(&self.chronicles).get(id);
         let held = chronicle.turn.clone().lock_owned().await;
         let known = lock(&chronicle.game).clone();
@@ -92,7 +103,10 @@ impl Referee {
         };
         match known {
             Some(game) => turn.game = game,
-            None => turn.keep(self.store.load(id, self.clock.time()).await?),
+            None => {
+                turn.keep(Box::pin(self.store.load(id, self.clock.time())).await?);
+                self.shed_records();
+            }
         }
         Ok(turn)
     }
@@ -104,6 +118,10 @@ impl Referee {
         id: ChronicleId,
         until: Option<Time>,
     ) -> Stored<(Turn, Time)> {
+        let game = self.glance(Some(id)).await?;
+        if self.is_behind(id, &game, self.clock.time()) && Load::of_cast(&game) == Load::Heavy {
+            self.workload.wait_for_place(None, Load::Heavy).await;
+        }
         let mut turn = self.wait_for_turn(id).await?;
         let now = until.unwrap_or_else(|| self.clock.time());
         if self.is_behind(id, &turn.game, now) {
@@ -145,9 +163,14 @@ impl Referee {
         need: Option<Need>,
     ) -> Stored<Game> {
         match need {
-            Some(need) => Ok(game.with(&self.store.recall(id, need).await?.rows)),
+            Some(need) => Ok(game.with(&Box::pin(self.store.recall(id, need)).await?.rows)),
             None => Ok(game.clone()),
         }
+    }
+
+    /// Lets go of idle chronicles, if those in memory have grown too large.
+    pub(super) fn shed_records(&self) {
+        lock(&self.chronicles).shed_records();
     }
 
     /// Lets go of one chronicle, and of which server is its own.
@@ -177,6 +200,7 @@ impl Referee {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rules::model::{CharacterId, Favourite, PersonId};
 
     #[test]
     fn idle_chronicles_are_let_go_and_one_in_use_never_is() {
@@ -188,5 +212,24 @@ mod tests {
         }
         assert_eq!(chronicles.0.len(), MOST_KEPT);
         assert!(Arc::ptr_eq(&in_use, &chronicles.get(id(0))));
+    }
+
+    #[test]
+    fn large_chronicles_are_let_go_sooner() {
+        let id = |number: usize| serde_json::from_value(number.into()).unwrap();
+        let mut large = Game::default();
+        for person in 0..MOST_RECORDS as u32 / 10 {
+            let favourite = Favourite {
+                person: PersonId(person),
+                character: CharacterId(1),
+            };
+            large.insert(favourite.into());
+        }
+        let mut chronicles = Chronicles::default();
+        for number in 0..30 {
+            *lock(&chronicles.get(id(number)).game) = Some(large.clone());
+        }
+        chronicles.shed_records();
+        assert_eq!(chronicles.0.len(), 10);
     }
 }

@@ -1,5 +1,6 @@
 //! What time it is. A host's clock can be wrong, so it is checked against Discord's.
 
+use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -14,10 +15,34 @@ const TOLERANCE: SignedDuration = SignedDuration::from_mins(5);
 const PRECISION: SignedDuration = SignedDuration::from_secs(1);
 /// How long Discord's time is carried forward before it is asked for again.
 const SHELF_LIFE: Duration = Duration::from_secs(60);
+/// How many interactions the least delay is taken from.
+const DELAYS: usize = 256;
 
 /// The system's clock by default. Only the sandbox makes a movable one.
 #[derive(Clone, Default)]
-pub struct Clock(Arc<Mutex<ClockState>>);
+pub struct Clock {
+    state: Arc<Mutex<ClockState>>,
+    /// How long the latest interactions seemed to take to arrive, of those that were in time. The
+    /// least of these is how far the date on Discord's responses is from the one in its ids.
+    delays: Arc<Mutex<VecDeque<SignedDuration>>>,
+}
+
+/// When an interaction came, against when Discord made it.
+#[derive(Clone, Copy)]
+pub struct Arrival {
+    /// `None` if that cannot be told.
+    delay: Option<SignedDuration>,
+    least_delay: SignedDuration,
+}
+
+impl Arrival {
+    /// How late it is, to within a second. `None` if that cannot be told.
+    pub fn age(self) -> Option<Duration> {
+        let age = self.delay? - self.least_delay;
+        // Nothing comes from the future, so then it is our idea of the time that is wrong.
+        (age > -2 * PRECISION).then(|| age.try_into().unwrap_or_default())
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 enum ClockState {
@@ -63,11 +88,14 @@ impl Reading {
 
 impl Clock {
     pub fn movable(start: Timestamp) -> Self {
-        Self(Arc::new(Mutex::new(ClockState::Movable(start))))
+        Self {
+            state: Arc::new(Mutex::new(ClockState::Movable(start))),
+            delays: Arc::default(),
+        }
     }
 
     fn state(&self) -> ClockState {
-        *lock(&self.0)
+        *lock(&self.state)
     }
 
     /// The host's time or, while that is wrong, Discord's.
@@ -85,7 +113,7 @@ impl Clock {
 
     /// Moves a movable clock.
     pub fn set(&self, to: Timestamp) {
-        if let ClockState::Movable(stopped) = &mut *lock(&self.0) {
+        if let ClockState::Movable(stopped) = &mut *lock(&self.state) {
             *stopped = to;
         }
     }
@@ -114,7 +142,7 @@ impl Clock {
 
     /// Takes in the date on a response that has just come.
     pub fn hear_discord(&self, date: Timestamp, round_trip: Duration) {
-        let mut state = lock(&self.0);
+        let mut state = lock(&self.state);
         let discord = match *state {
             ClockState::Movable(_) => return,
             ClockState::Unchecked => date,
@@ -122,6 +150,10 @@ impl Clock {
                 // An earlier reading that fits this one is the more exact.
                 let possible = date..date + PRECISION + round_trip;
                 let carried = earlier.discord_now();
+                if carried.duration_since(date).abs() > 2 * PRECISION {
+                    // They were measured against a date that no longer holds.
+                    lock(&self.delays).clear();
+                }
                 if possible.contains(&carried) {
                     carried
                 } else {
@@ -136,17 +168,27 @@ impl Clock {
         });
     }
 
-    /// How long ago Discord made something, to within a second. `None` if that cannot be told.
-    pub fn age(&self, made: Timestamp) -> Option<Duration> {
+    /// Of an interaction that has just come.
+    pub fn arrival(&self, made: Timestamp) -> Arrival {
         let discord_now = match self.state() {
-            ClockState::Movable(_) => return Some(Duration::ZERO),
-            ClockState::Unchecked => Timestamp::now(),
-            ClockState::Checked(reading) if reading.is_upset(Timestamp::now()) => return None,
-            ClockState::Checked(reading) => reading.discord_now(),
+            ClockState::Movable(_) => Some(made),
+            ClockState::Unchecked => Some(Timestamp::now()),
+            ClockState::Checked(reading) if reading.is_upset(Timestamp::now()) => None,
+            ClockState::Checked(reading) => Some(reading.discord_now()),
         };
-        let age = discord_now.duration_since(made);
-        // Nothing comes from the future, so then it is our idea of the time that is wrong.
-        (age > -2 * PRECISION).then(|| age.try_into().unwrap_or_default())
+        Arrival {
+            delay: discord_now.map(|now| now.duration_since(made)),
+            least_delay: lock(&self.delays).iter().copied().min().unwrap_or_default(),
+        }
+    }
+
+    /// Learns from an interaction that Discord had not failed.
+    pub fn was_in_time(&self, arrival: Arrival) {
+        let mut delays = lock(&self.delays);
+        delays.truncate(DELAYS - 1);
+        if let Some(delay) = arrival.delay {
+            delays.push_front(delay);
+        }
     }
 }
 
@@ -178,8 +220,8 @@ mod tests {
         let clock = Clock::default();
         let discord = Timestamp::now() + YEAR;
         clock.hear_discord(discord, Duration::ZERO);
-        let age = clock.age(discord - SignedDuration::from_secs(8));
+        let age = clock.arrival(discord - SignedDuration::from_secs(8)).age();
         assert!((8..60).contains(&age.unwrap().as_secs()));
-        assert_eq!(clock.age(discord + YEAR), None);
+        assert_eq!(clock.arrival(discord + YEAR).age(), None);
     }
 }

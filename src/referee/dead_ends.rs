@@ -40,8 +40,8 @@ fn mover(intent: &Intent, system: System) -> Option<(CharacterId, Option<Need>)>
 }
 
 /// Whether trying a move on one lead or contact can do without the database.
-fn is_at_hand(game: &Game, need: Need) -> bool {
-    match need {
+fn is_at_hand(game: &Game, need: &Need) -> bool {
+    match *need {
         Need::Lead(holder, number) => game.leads.get(&(holder, number)).is_some(),
         Need::Contact(holder, number) => game.contacts.get(&(holder, number)).is_some(),
         _ => false,
@@ -96,7 +96,7 @@ impl Referee {
         let Some((character, need)) = mover(intent, game.system()) else {
             return Ok(None);
         };
-        let missing = need.filter(|need| !is_at_hand(game, *need));
+        let missing = need.filter(|need| !is_at_hand(game, need));
         let game = self.game_with(id, game, missing).await?;
         let tried =
             Dossier::of(&game, reader, character, self.clock.time()).and_then(

@@ -28,17 +28,17 @@ mod team;
 mod tests;
 mod upkeep;
 mod way_back;
+pub mod workload;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub use answer::Response;
+pub use answer::{Response, load_of};
 use chronicle::Chronicles;
 use clock::Clock;
 use dice::DiceCup;
 pub use import::Sent;
 pub use lookup::Lookup;
-use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio_util::sync::CancellationToken;
 
@@ -54,6 +54,7 @@ use crate::words::help::Page;
 pub struct Referee {
     store: Arc<Store>,
     pub clock: Clock,
+    pub workload: workload::Workload,
     dice: DiceCup,
     manual: Vec<Page>,
     /// Tells the courier where there is something to send.
@@ -62,6 +63,8 @@ pub struct Referee {
     servers: Mutex<HashMap<u64, ChronicleId>>,
     people: Mutex<HashMap<u64, Person>>,
     suspended: Mutex<HashSet<ChronicleId>>,
+    /// Held while people are being erased.
+    erasing: tokio::sync::Mutex<()>,
 }
 
 /// Someone who has asked for something, and where.
@@ -111,6 +114,7 @@ impl Referee {
         Self {
             store,
             clock,
+            workload: workload::Workload::default(),
             dice,
             manual,
             mail_waiting,
@@ -118,6 +122,7 @@ impl Referee {
             servers: Mutex::default(),
             people: Mutex::default(),
             suspended: Mutex::default(),
+            erasing: Default::default(),
         }
     }
 
@@ -131,14 +136,4 @@ impl Referee {
 /// Every value behind these locks is whole between statements, so a panic does not spoil it.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Gives this thread over to work on a whole chronicle, so that other commands go on without it.
-pub async fn at_length<T>(work: impl Future<Output = T>) -> T {
-    let runtime = Handle::current();
-    // A runtime of one thread has no other to go on with.
-    if runtime.runtime_flavor() == RuntimeFlavor::CurrentThread {
-        return work.await;
-    }
-    tokio::task::block_in_place(|| runtime.block_on(work))
 }

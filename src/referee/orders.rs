@@ -5,17 +5,13 @@ use std::collections::BTreeMap;
 use super::{Answered, Lookup, Referee, Unanswered, Visit};
 use crate::roster::{OrderWord, PaperOrder, Problem};
 use crate::rules::command::{Command, Play};
-use crate::rules::facts::{Filter, Refused};
+use crate::rules::facts::Refused;
 use crate::rules::influence::filing::{Filing, OrderVerb};
-use crate::rules::model::{Actions, CharacterId, Game, Kind, Place, System};
-use crate::store::journal::Depth;
+use crate::rules::model::{Actions, CharacterId, Game, Place, System};
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::orders;
 use crate::words::message::Message;
 use crate::words::{refusal, text};
-
-/// How many refreshes are looked through for one that was not undone.
-const REFRESHES: u32 = 50;
 
 /// A sheet's orders, or all that is wrong with them.
 pub(super) type Checked = Result<Vec<(CharacterId, Filing)>, Vec<Problem>>;
@@ -28,7 +24,7 @@ impl Referee {
         page: usize,
     ) -> Stored<Message> {
         let hours = match game.system() {
-            System::Allies => self.downtime(id, game).await?,
+            System::Allies => self.downtime(id).await?,
             System::Influence => BTreeMap::new(),
         };
         Ok(orders::screen(
@@ -41,20 +37,11 @@ impl Referee {
     }
 
     /// A8: each rolled action since the last refresh is an hour.
-    async fn downtime(&self, id: ChronicleId, game: &Game) -> Stored<BTreeMap<CharacterId, u32>> {
-        let filter = Filter {
-            kind: Some(Kind::Refresh),
-            ..Filter::default()
-        };
-        let refreshes = self
-            .store
-            .entries(id, &filter, REFRESHES, Depth::Whole)
-            .await?;
-        let last = refreshes.iter().find(|entry| entry.undone_by.is_none());
+    async fn downtime(&self, id: ChronicleId) -> Stored<BTreeMap<CharacterId, u32>> {
         let mut hours = BTreeMap::new();
-        for deed in self.with_history(id, game).await?.deeds.all() {
-            if deed.act.is_rolled() && last.is_none_or(|last| deed.entry.0 > last.number.0) {
-                *hours.entry(deed.actor).or_insert(0) += 1;
+        for (actor, act, times) in self.store.deeds_this_period(id).await? {
+            if act.is_rolled() {
+                *hours.entry(actor).or_insert(0) += times;
             }
         }
         Ok(hours)

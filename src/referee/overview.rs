@@ -2,26 +2,39 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::{Answered, Referee, Visit, export};
 use crate::intent::Desk;
-use crate::rules::facts::{Entry, Filter};
+use crate::rules::facts::Filter;
 use crate::rules::model::{EntryId, Game, Kind, Speaker, SphereId, Standing, Time};
-use crate::rules::views::{Annals, Dossier, WarDigest, period_before};
+use crate::rules::views::{Dossier, WarTally, period_before};
 use crate::store::inbox::Inbox;
-use crate::store::journal::Depth;
+use crate::store::lookback::Stretch;
 use crate::store::{ChronicleId, Stored};
-use crate::words::casebook::{self, Casebook, Volume, reports};
+use crate::words::casebook::{self, Casebook, Margin, Page, reports};
 use crate::words::desk::{audit, digest};
 use crate::words::message::{FILE, Message};
 use crate::words::text::{count, moment};
 
 /// How far back "lately" goes, in seconds: five weeks, so as to take in a month's close.
 const LATELY: i64 = 35 * 24 * 60 * 60;
-/// The most entries that are read at once.
-const MOST_ENTRIES: u32 = 20_000;
+/// The most entries that one digest reads.
+const MOST_ENTRIES: usize = 20_000;
+/// How many leads or contacts a casebook shows: of one character, and of them all.
+const MOST_BELIEFS: (usize, usize) = (60, 6_000);
 
 /// The most messages on one character's report.
 const MOST_TOLD: u32 = 100;
+
+/// Where a page of a casebook stands in the journal.
+#[derive(Clone, Copy)]
+struct Bookmark {
+    entry: EntryId,
+    at: Time,
+    /// The period in play just after it.
+    period: u32,
+}
 
 impl Referee {
     /// As many whole periods as one file holds, back from an entry and the period that it is in.
@@ -31,57 +44,111 @@ impl Referee {
         game: &Game,
         from: Option<(EntryId, u32)>,
     ) -> Stored<Message> {
-        let (newest, period) = from.unwrap_or((game.newest, game.period().number));
+        let (newest, mut period) = from.unwrap_or((game.newest, game.period().number));
         let filter = Filter {
             from: Some(newest),
             ..Filter::default()
         };
-        let entries = self
-            .store
-            .entries(id, &filter, MOST_ENTRIES + 1, Depth::Whole)
-            .await?;
-        let oldest = entries.last().map_or(newest, |entry| entry.number);
-        let filing = self.store.filing(id, oldest, newest).await?;
-        let worded = self.word_entries(game, &entries, audit::worded).await?;
-        let talk = self.talk_by_subject(id).await?;
-        let whole = self.with_history(id, game).await?;
-        let annals = Annals::of(&whole, &entries);
-        let periods = Annals::periods(&entries, period);
-
-        let mut kept = whole_periods(&periods, MOST_ENTRIES as usize);
-        let page = loop {
-            let volume = Volume {
-                entries: &entries[..kept],
-                worded: &worded,
-                periods: &periods[..kept],
-                talk: &talk,
-                filing: &filing,
-                is_whole: from.is_none() && kept == entries.len(),
-            };
-            let page = casebook::page(&Casebook::of(&annals, &volume, self.clock.time()));
-            if page.len() <= FILE || kept <= 1 {
-                break page;
+        let mut lookback = self.store.look_back(id, game, filter).await?;
+        let mut pages = Vec::new();
+        let mut bookmarks = Vec::new();
+        let mut bytes = 0;
+        let mut fitting = 0;
+        // Two are read whatever their size, so that there is one to show and one to go on from.
+        while (bytes <= FILE || pages.len() < 2)
+            && let Some(stretch) = lookback.next().await?
+        {
+            for (page, bookmark) in self.pages(id, &stretch, &mut period).await? {
+                bytes += page.size();
+                fitting += usize::from(bytes <= FILE);
+                pages.push(page);
+                bookmarks.push(bookmark);
             }
-            kept = whole_periods(&periods, kept * 2 / 3);
+        }
+        drop(lookback);
+
+        let each = MOST_BELIEFS
+            .0
+            .min(MOST_BELIEFS.1 / game.characters.count().max(1));
+        let believing = self.store.recall_beliefs(id, game, each as u32).await?;
+        let periods = pages.iter().map(Page::period).collect_vec();
+        let mut kept = whole_periods(&periods, fitting.max(1));
+        let file = loop {
+            let is_whole = from.is_none() && kept == pages.len();
+            let contents = Casebook::of(&believing, &pages[..kept], is_whole, self.clock.time());
+            let file = casebook::page(&contents);
+            if file.len() <= FILE || kept <= 1 {
+                break file;
+            }
+            kept = whole_periods(&periods, kept - kept.div_ceil(10));
         };
 
         let words = "Download it, and open it in a browser. **It holds every secret**, so keep it from players.";
         let message =
-            export::exported("Casebook", words.into(), "casebook.html", page.into_bytes());
-        let Some(next) = entries.get(kept) else {
+            export::exported("Casebook", words.into(), "casebook.html", file.into_bytes());
+        let Some(next) = bookmarks.get(kept) else {
             return Ok(message);
         };
-        let earlier = entries[..kept]
-            .iter()
-            .fold(period, |after, entry| period_before(entry, after));
         Ok(message
             .line(format!("The history is longer than one file holds, so it is exported by period. This part goes back to {}.", moment(next.at)))
-            .button("Export earlier periods", Desk::Casebook(Some((next.number, earlier)))))
+            .button("Export earlier periods", Desk::Casebook(Some((next.entry, next.period)))))
     }
 
-    async fn talk_by_subject(&self, id: ChronicleId) -> Stored<BTreeMap<EntryId, Vec<String>>> {
+    /// `period` is the one in play after the stretch, and becomes the one before it.
+    async fn pages(
+        &self,
+        id: ChronicleId,
+        stretch: &Stretch<'_>,
+        period: &mut u32,
+    ) -> Stored<Vec<(Page, Bookmark)>> {
+        let entries = &stretch.entries;
+        let (newest, oldest) = (entries[0].number, entries[entries.len() - 1].number);
+        let annals = stretch.annals();
+        let mut filing = self.store.filing(id, oldest, newest).await?;
+        let mut talk = self.talk_by_subject(id, oldest, newest).await?;
+        let mut strokes = annals
+            .strokes(entries)
+            .into_iter()
+            .into_group_map_by(|made| made.entry);
+        let worded = self
+            .word_entries(annals.game, entries, audit::worded)
+            .await?;
+
+        let mut pages = Vec::new();
+        for (entry, worded) in entries.iter().zip(worded) {
+            let bookmark = Bookmark {
+                entry: entry.number,
+                at: entry.at,
+                period: *period,
+            };
+            *period = period_before(entry, *period);
+            let (sphere, characters) = filing.remove(&entry.number).unwrap_or_default();
+            let margin = Margin {
+                worded,
+                // A close belongs to the period that it ends.
+                period: if entry.kind == Kind::Close {
+                    *period
+                } else {
+                    bookmark.period
+                },
+                talk: talk.remove(&entry.number).unwrap_or_default(),
+                sphere,
+                characters,
+                strokes: strokes.remove(&entry.number).unwrap_or_default(),
+            };
+            pages.push((Page::of(&annals, entry, margin), bookmark));
+        }
+        Ok(pages)
+    }
+
+    async fn talk_by_subject(
+        &self,
+        id: ChronicleId,
+        oldest: EntryId,
+        newest: EntryId,
+    ) -> Stored<BTreeMap<EntryId, Vec<String>>> {
         let mut talk = BTreeMap::<EntryId, Vec<String>>::new();
-        for said in self.store.all_talk(id).await? {
+        for said in self.store.talk_about(id, oldest, newest).await? {
             let speaker = match said.speech.speaker {
                 Speaker::Player => "Player",
                 Speaker::Storyteller => "Storyteller",
@@ -148,22 +215,6 @@ impl Referee {
         )
     }
 
-    /// A copy of the game that also holds its past.
-    pub(super) async fn with_history(&self, id: ChronicleId, game: &Game) -> Stored<Game> {
-        Ok(game.with(&self.store.recall_all(id).await?))
-    }
-
-    /// Every close, newest first.
-    pub(super) async fn closes(&self, id: ChronicleId) -> Stored<Vec<Entry>> {
-        let filter = Filter {
-            kind: Some(Kind::Close),
-            ..Filter::default()
-        };
-        self.store
-            .entries(id, &filter, MOST_ENTRIES, Depth::Whole)
-            .await
-    }
-
     fn lately(&self, game: &Game) -> Time {
         Time(self.clock.time().0 - LATELY).max(game.settings().founded)
     }
@@ -184,16 +235,18 @@ impl Referee {
             from: Some(game.newest),
             ..Filter::default()
         };
-        let entries = self
-            .store
-            .entries(id, &filter, MOST_ENTRIES, Depth::Whole)
-            .await?;
-        if let Some(oldest) = entries.get(MOST_ENTRIES as usize - 1) {
-            since = oldest.at;
+        let mut lookback = self.store.look_back(id, game, filter).await?;
+        let mut tally = WarTally::new(sphere, since);
+        let mut read = 0;
+        while let Some(stretch) = lookback.next().await? {
+            tally.add(&stretch.annals(), &stretch.entries);
+            read += stretch.entries.len();
+            if let Some(oldest) = stretch.entries.last().filter(|_| read >= MOST_ENTRIES) {
+                since = oldest.at;
+                break;
+            }
         }
-        let whole = self.with_history(id, game).await?;
-        let annals = Annals::of(&whole, &entries);
-        let war = WarDigest::of(&annals, &entries, sphere, self.clock.time());
+        let war = tally.digest(game, self.clock.time());
         Ok(digest::screen(
             &war,
             sphere,

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::{Referee, lock};
 use crate::rules::model::PersonId;
-use crate::store::Stored;
-use crate::store::people::{Person, Reach};
+use crate::store::people::Person;
+use crate::store::{ChronicleId, Stored};
 use crate::words::message::Message;
 use crate::words::text;
 
@@ -33,10 +33,19 @@ impl Referee {
         Ok(person)
     }
 
-    /// Remembers a person's DM channel, and whether it took the last message.
-    pub async fn note_dm(&self, person: &Person, channel: Option<u64>, reach: Reach) -> Stored {
-        if channel != person.dm_channel || reach != person.reach() {
-            self.store.set_dm(person.id, channel, reach).await?;
+    /// Remembers a person's DM channel, and whether it refused the last message.
+    pub async fn note_dm(&self, person: &Person, channel: Option<u64>, is_closed: bool) -> Stored {
+        if channel != person.dm_channel || is_closed != person.dm_closed {
+            self.store.set_dm(person.id, channel, is_closed).await?;
+            lock(&self.people).remove(&person.account);
+        }
+        Ok(())
+    }
+
+    /// Remembers whether a person is in a chronicle's server.
+    pub async fn note_presence(&self, person: &Person, id: ChronicleId, is_there: bool) -> Stored {
+        if person.left.contains(&id) == is_there {
+            self.store.set_absent(person.id, id, !is_there).await?;
             lock(&self.people).remove(&person.account);
         }
         Ok(())

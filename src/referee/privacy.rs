@@ -38,7 +38,8 @@ impl Referee {
                 self.explain_privacy(visit, mail).await?
             }
             Privacy::Erase => {
-                self.erase(visit).await?;
+                self.store.begin_erasing(person.id).await?;
+                self.finish_erasures().await?;
                 notice(&Notice::Erased, person.id.into())
             }
         })
@@ -55,23 +56,34 @@ impl Referee {
         ))
     }
 
-    /// Unlinks the visitor in every chronicle, and then forgets who they are.
-    async fn erase(&self, visit: &Visit) -> Answered<()> {
-        for (id, _) in self.store.chronicles_of(visit.person.id).await? {
+    /// Erases everyone who has asked for it. Whatever stops this, it can be run again.
+    pub async fn finish_erasures(&self) -> Stored {
+        let _alone = self.erasing.lock().await;
+        for person in self.store.being_erased().await? {
+            self.erase(person).await?;
+        }
+        Ok(())
+    }
+
+    /// Unlinks a person in every chronicle, and then forgets who they are.
+    async fn erase(&self, person: Person) -> Stored {
+        for (id, _) in self.store.chronicles_of(person.id).await? {
             let there = Visit {
                 chronicle: Some(id),
-                ..visit.clone()
+                person: person.clone(),
+                caller: Caller::member(person.id),
+                // Unlinking twice does no harm, and they may have been linked again meanwhile.
+                cause: format!("erase:{}", rand::random::<u64>()),
+                server: Default::default(),
+                expired: Default::default(),
             };
-            match self
-                .submit(&there, &Command::Personal(Personal::Erase))
-                .await
-            {
-                Ok(_) | Err(Unanswered::AlreadyDone) => {}
-                Err(why) => return Err(why),
+            let unlink = Command::Personal(Personal::Erase);
+            if let Err(Unanswered::Store(error)) = self.carry_out(&there, &unlink).await {
+                return Err(error);
             }
         }
-        self.store.erase(visit.person.id).await?;
-        lock(&self.people).remove(&visit.person.account);
+        self.store.erase(person.id).await?;
+        lock(&self.people).remove(&person.account);
         Ok(())
     }
 

@@ -234,7 +234,7 @@ impl Referee {
             *entry = self.store.declaration(id, *entry).await?;
         }
         let history = match command.needs() {
-            Some(need) => self.store.recall(id, need).await?,
+            Some(need) => Box::pin(self.store.recall(id, need)).await?,
             None => History::default(),
         };
         let mut game = game.clone();
@@ -260,7 +260,7 @@ impl Referee {
             let story = ruled.story(Tense::Done);
             return Ok(Committed { ruled, story });
         }
-        let story = self.record(turn, &ruled, Some(asked)).await?;
+        let story = Box::pin(self.record(turn, &ruled, Some(asked))).await?;
         Ok(Committed {
             story: story.ok_or(Unanswered::AlreadyDone)?,
             ruled,

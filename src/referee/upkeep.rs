@@ -6,9 +6,11 @@ use futures_util::FutureExt;
 
 use super::chronicle::Turn;
 use super::ruling::Ruled;
-use super::{Referee, at_length, lock};
+use super::workload::{on_own_thread, with_places};
+use super::{Referee, lock};
 use crate::rules::model::{DAY, Game, Time};
 use crate::rules::timer;
+use crate::rules::views::stalled;
 use crate::store::timers::TimerStart;
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::hosting;
@@ -25,16 +27,17 @@ impl Referee {
         for (id, _) in self.store.due(self.clock.time()).await? {
             // A panic has written its own line in the log.
             let taken = AssertUnwindSafe(self.take_turn(id, None)).catch_unwind();
-            if let Ok(Err(error)) = taken.await {
+            if let Ok(Err(error)) = with_places(taken).await {
                 tracing::error!("a timer failed, and will be tried again: {error}");
             }
         }
-        Ok(())
+        self.catch_up_restored().await
     }
 
     /// The same, for a clock that was moved by hand: each thing happens at its own time, as if
     /// nobody had been away.
     pub async fn live_through(&self, until: Time) -> Stored {
+        self.catch_up_restored().await?;
         while let Some((id, due)) = self.store.due(until).await?.into_iter().next() {
             self.take_turn(id, Some(due)).await?;
         }
@@ -56,7 +59,7 @@ impl Referee {
                 TimerStart::Report => return self.report_timer(turn.id).await,
                 TimerStart::SetAside => break,
             }
-            match at_length(AssertUnwindSafe(self.ring(turn, now)).catch_unwind()).await {
+            match on_own_thread(AssertUnwindSafe(self.ring(turn, now)).catch_unwind()).await {
                 Ok(Ok(())) => return self.store.reset_timer(turn.id).await,
                 Ok(Err(error)) => tracing::error!("a timer failed: {error}"),
                 // A panic has written its own line in the log.
@@ -69,9 +72,39 @@ impl Referee {
     }
 
     async fn ring(&self, turn: &mut Turn, now: Time) -> Stored {
+        self.settle_restore(turn, now).await?;
         while let Some(ruling) = timer::ring(&turn.game, now, &mut self.dice.clone()) {
             let ruled = Ruled::new(turn.game.clone(), Vec::new(), ruling, None);
             self.record(turn, &ruled, None).await?;
+        }
+        Ok(())
+    }
+
+    /// If the chronicle has just been restored, brings it up to now, and tells its storytellers.
+    async fn settle_restore(&self, turn: &mut Turn, now: Time) -> Stored {
+        let Some(restoration) = self.store.restoration(turn.id).await? else {
+            return Ok(());
+        };
+        let newest = turn.game.newest;
+        let mut dice = self.dice.clone();
+        while let Some(ruling) = timer::ring_restored(&turn.game, now, &restoration, &mut dice) {
+            let ruled = Ruled::new(turn.game.clone(), Vec::new(), ruling, None);
+            self.record(turn, &ruled, None).await?;
+        }
+        let has_stalled = !stalled(&turn.game, now).is_empty();
+        self.announce(turn.id, hosting::restored(newest, has_stalled))
+            .await?;
+        self.store.has_caught_up(turn.id).await
+    }
+
+    /// The same for each restored chronicle in which nothing was due.
+    async fn catch_up_restored(&self) -> Stored {
+        for id in self.store.restored_chronicles().await? {
+            let (mut turn, now) = with_places(self.take_turn(id, None)).await?;
+            // One that is still behind has a timer that was set aside.
+            if !self.is_behind(id, &turn.game, now) {
+                self.settle_restore(&mut turn, now).await?;
+            }
         }
         Ok(())
     }
@@ -102,9 +135,11 @@ impl Referee {
         Ok(())
     }
 
-    /// Does what the host has ordered from the command line.
+    /// Does what the host has ordered from the command line, and finishes any erasure.
     pub async fn obey_host(&self) -> Stored {
         self.note_suspensions().await?;
+        self.shed_records();
+        self.finish_erasures().await?;
         for id in self.store.condemned().await? {
             self.forget(id).await;
             self.store.erase_chronicle(id).await?;
@@ -124,17 +159,6 @@ impl Referee {
             self.store.condemn(id).await?;
         }
         Ok(())
-    }
-
-    /// Tells every chronicle's storytellers, if the database has been put back to a backup.
-    pub async fn announce_restore(&self) -> Stored {
-        if !self.store.was_restored().await? {
-            return Ok(());
-        }
-        for (id, newest) in self.store.restored_entries().await? {
-            self.announce(id, hosting::restored(newest)).await?;
-        }
-        self.store.restore_was_announced().await
     }
 
     /// The hourly housekeeping.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::allies::plan::{Move, Verb};
 use super::desk::{Setup, Task};
 use super::facts::Delivery;
-use super::influence::filing::{Filing, OrderVerb};
+use super::influence::filing::Filing;
 use super::ledger::Ruling;
 use super::model::{
     Authority, CharacterId, Concern, Kind, Level, Need, Place, RequestId, Route, Sheet, Source,
@@ -206,10 +206,7 @@ impl Play {
                 ..
             })
             | Self::Share { lead, .. } => Some(Need::Lead(actor, *lead)),
-            Self::Order(Filing {
-                verb: OrderVerb::Trace { contact } | OrderVerb::Attack { contact },
-                ..
-            }) => Some(Need::Contact(actor, *contact)),
+            Self::Order(filing) => Some(Need::Contact(actor, filing.verb.contact()?)),
             Self::While(_, play) | Self::Noted(_, play) => play.needs(actor),
             _ => None,
         }

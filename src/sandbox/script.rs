@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::stand_in::{Change, Invocation, Unsendable};
 
 /// How each directive is written, for the message about one that was written otherwise.
-const DIRECTIVES: [&str; 17] = [
+const DIRECTIVES: [&str; 18] = [
     "@at 2027-03-01T12:00:00Z",
     "@wait 8d (or s, m, h)",
     "@dice 8 10 3 (or none, or clear)",
@@ -20,6 +20,7 @@ const DIRECTIVES: [&str; 17] = [
     "@admit #channel ROLE|NAME on|off",
     "@admin ROLE on|off",
     "@leave NAME",
+    "@ban NAME",
     "@kick",
     "@invite",
     "@drop",
@@ -165,6 +166,9 @@ fn read_directive(name: &str, arguments: &[&str]) -> Option<Directive> {
             allowed: switch(on)?,
         },
         ("@leave", [name]) => Change::Leave {
+            member: member(name),
+        },
+        ("@ban", [name]) => Change::Ban {
             member: member(name),
         },
         ("@kick", []) => Change::Kick,

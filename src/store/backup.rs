@@ -1,44 +1,47 @@
-//! Consistent copies of the database, the way back, and starting afresh.
+//! Consistent copies of the database, and starting afresh.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use flate2::Compression;
-use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use jiff::civil::Date;
 use sqlx::{Connection, SqliteConnection};
 
-use super::open::{
-    Inspected, OpenError, at, beside, holds_nothing, inspect, is_damage, lock, private_file,
-    starts_with,
-};
-use super::{Store, Stored, json};
+use super::open::{OpenError, at, beside, holds_nothing, inspect, is_damage, lock, private_file};
+use super::{Store, guard};
 
-const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
+/// The endings of a database's files.
+pub(super) const PARTS: [&str; 3] = ["", "-wal", "-shm"];
+
+/// The endings of what is being written.
+pub(super) const PART: &str = ".part";
+pub(super) const RESTORING: &str = ".restoring";
+pub(super) const UNPACKING: &str = ".unpacking";
+const PACKING: &str = ".packing";
 
 /// A file that is being written. It is removed unless it is finished, so that half a copy is
 /// never taken for a backup.
-struct Unfinished {
-    path: PathBuf,
-    file: File,
+pub(super) struct Unfinished {
+    pub path: PathBuf,
+    pub file: File,
 }
 
 impl Unfinished {
-    fn new(near: &Path, suffix: &str) -> io::Result<Self> {
+    pub fn new(near: &Path, suffix: &str) -> io::Result<Self> {
         let path = beside(near, suffix);
         let file = private_file(&path)?;
         file.set_len(0)?;
         Ok(Self { path, file })
     }
 
-    fn finish_as(self, name: &Path) -> io::Result<()> {
+    pub fn finish_as(self, name: &Path) -> io::Result<()> {
         self.file.sync_all()?;
         fs::rename(&self.path, name)
     }
 
-    async fn fill_from(&self, source: &mut SqliteConnection) -> sqlx::Result<()> {
+    pub async fn fill_from(&self, source: &mut SqliteConnection) -> sqlx::Result<()> {
         let query = sqlx::query("VACUUM INTO $1").bind(self.path.to_string_lossy());
         query.execute(source).await?;
         Ok(())
@@ -57,11 +60,18 @@ pub(super) async fn copy(
     from: &Path,
     to: &Path,
 ) -> Result<(), OpenError> {
-    let plain = Unfinished::new(to, ".part").map_err(at(to))?;
-    plain.fill_from(source).await.map_err(blame(from, to))?;
+    let is_packed = to.extension().is_some_and(|extension| extension == "gz");
+    // What is yet to be compressed lies beside the database, where the next start would find it.
+    let (near, suffix) = if is_packed {
+        (from, format!(".{}{PART}", std::process::id()))
+    } else {
+        (to, PART.to_owned())
+    };
+    let plain = Unfinished::new(near, &suffix).map_err(at(near))?;
+    plain.fill_from(source).await.map_err(blame(from, near))?;
     let name = to.to_owned();
     let finish = move || {
-        if name.extension().is_some_and(|extension| extension == "gz") {
+        if is_packed {
             compress(&plain.path, &name)
         } else {
             plain.finish_as(&name)
@@ -74,26 +84,16 @@ pub(super) async fn copy(
 }
 
 /// Damage is found in what is read. Anything else, such as a full disk, is met in what is written.
-fn blame(read: &Path, written: &Path) -> impl FnOnce(sqlx::Error) -> OpenError {
+pub(super) fn blame(read: &Path, written: &Path) -> impl FnOnce(sqlx::Error) -> OpenError {
     move |cause| at(if is_damage(&cause) { read } else { written })(cause)
 }
 
 fn compress(plain: &Path, to: &Path) -> io::Result<()> {
-    let packed = Unfinished::new(to, ".packing")?;
+    let packed = Unfinished::new(to, PACKING)?;
     let mut encoder = GzEncoder::new(&packed.file, Compression::default());
     io::copy(&mut File::open(plain)?, &mut encoder)?;
     encoder.finish()?;
     packed.finish_as(to)
-}
-
-fn decompress(packed: &Path, near: &Path) -> Result<Unfinished, OpenError> {
-    let plain = Unfinished::new(near, ".unpacking").map_err(at(near))?;
-    let mut decoder = GzDecoder::new(File::open(packed).map_err(at(packed))?);
-    match io::copy(&mut decoder, &mut &plain.file) {
-        Ok(_) => Ok(plain),
-        Err(error) if error.raw_os_error().is_some() => Err(at(near)(error)),
-        Err(_) => Err(OpenError::Damaged(packed.to_owned())),
-    }
 }
 
 /// Safe while the bot runs.
@@ -110,74 +110,8 @@ pub async fn backup(database: &Path, to: &Path) -> Result<(), OpenError> {
     source.close().await.map_err(at(database))
 }
 
-/// Puts a backup in the database's place, and says where whatever was there has been kept.
-/// The backup keeps its format, so that an older release can be given it.
-pub async fn restore(database: &Path, from: &Path) -> Result<Option<PathBuf>, OpenError> {
-    let is_packed = from.is_file() && starts_with(from, GZIP_MAGIC).map_err(at(from))?;
-    let unpacked = is_packed.then(|| decompress(from, database)).transpose()?;
-    let plain = unpacked.as_ref().map_or(from, |unpacked| &unpacked.path);
-    let mut source = open_sound_backup(plain, from).await?;
-
-    let _lock = lock(database)?;
-    let incoming = Unfinished::new(database, ".restoring").map_err(at(database))?;
-    incoming
-        .fill_from(&mut source)
-        .await
-        .map_err(blame(from, database))?;
-    source.close().await.map_err(at(from))?;
-
-    let unsent = unsent_mail(database).await.unwrap_or_default();
-    let copy = inspect(&incoming.path, from).await?.connection;
-    mark_restored(copy, &unsent).await.map_err(at(database))?;
-    let kept = set_aside(database).map_err(at(database))?;
-    incoming.finish_as(database).map_err(at(database))?;
-    Ok(kept)
-}
-
-async fn open_sound_backup(path: &Path, name: &Path) -> Result<SqliteConnection, OpenError> {
-    let Inspected {
-        mut connection,
-        format,
-    } = inspect(path, name).await?;
-    if format.is_none() {
-        return Err(OpenError::Foreign(name.to_owned()));
-    }
-    let check = sqlx::query_scalar::<_, String>("PRAGMA integrity_check(1)");
-    match check.fetch_one(&mut connection).await.as_deref() {
-        Ok("ok") => Ok(connection),
-        _ => Err(OpenError::Damaged(name.to_owned())),
-    }
-}
-
-/// The nonces of what the database that is being replaced had yet to send, if it can say.
-async fn unsent_mail(database: &Path) -> Option<Vec<String>> {
-    if holds_nothing(database).await.ok()? {
-        return None;
-    }
-    let mut connection = inspect(database, database).await.ok()?.connection;
-    let nonces = sqlx::query_scalar("SELECT nonce FROM outbox")
-        .fetch_all(&mut connection)
-        .await;
-    connection.close().await.ok()?;
-    nonces.ok()
-}
-
-/// What the backup had yet to send has gone out since, unless it is known not to have.
-/// `user_version` carries the news of the restore, since every format has it.
-async fn mark_restored(mut copy: SqliteConnection, unsent: &[String]) -> Stored {
-    let sql = "
-        DELETE FROM outbox WHERE nonce NOT IN (SELECT value FROM json_each($1));
-        PRAGMA user_version = 1";
-    sqlx::query(sql)
-        .bind(json(&unsent)?)
-        .execute(&mut copy)
-        .await?;
-    Ok(copy.close().await?)
-}
-
 /// Moves a database and its write-ahead log out of the way, and says where the database went.
-fn set_aside(database: &Path) -> io::Result<Option<PathBuf>> {
-    const PARTS: [&str; 3] = ["", "-wal", "-shm"];
+pub(super) fn set_aside(database: &Path) -> io::Result<Option<PathBuf>> {
     let is_taken = |name: &Path| PARTS.iter().any(|part| beside(name, part).exists());
     let kept = first_free(
         |count| beside(database, &format!(".replaced-{count}")),
@@ -191,7 +125,10 @@ fn set_aside(database: &Path) -> io::Result<Option<PathBuf>> {
     Ok(kept.exists().then_some(kept))
 }
 
-fn first_free(name: impl Fn(u32) -> PathBuf, is_taken: impl Fn(&Path) -> bool) -> PathBuf {
+pub(super) fn first_free(
+    name: impl Fn(u32) -> PathBuf,
+    is_taken: impl Fn(&Path) -> bool,
+) -> PathBuf {
     let mut count = 1;
     while is_taken(&name(count)) {
         count += 1;
@@ -222,7 +159,7 @@ pub async fn start_afresh(database: &Path, folder: &Path) -> Result<Option<PathB
 }
 
 /// The daily backups in a folder, compressed or not, oldest first.
-pub(super) fn daily_backups(folder: &Path) -> Vec<PathBuf> {
+fn daily_backups(folder: &Path) -> Vec<PathBuf> {
     let files = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut backups: Vec<PathBuf> = files
         .map(|file| file.path())
@@ -230,6 +167,32 @@ pub(super) fn daily_backups(folder: &Path) -> Vec<PathBuf> {
         .collect();
     backups.sort();
     backups
+}
+
+/// The best copy to put in the place of a database that is lost.
+pub(super) fn newest_copy(database: &Path, folder: &Path) -> Option<PathBuf> {
+    let copies = [daily_backups(folder).pop(), guard::newest_rescue(database)];
+    let made = |copy: &PathBuf| copy.metadata().and_then(|file| file.modified()).ok();
+    copies.into_iter().flatten().max_by_key(made)
+}
+
+/// Removes what a kill left of a backup, a restore or an upgrade, since it holds every secret.
+pub(super) fn clear_unfinished(database: &Path, folder: &Path) {
+    let name = database.file_name().unwrap_or_default().to_string_lossy();
+    let home = database.with_file_name(".");
+    for (place, start) in [(&*home, format!("{name}.")), (folder, "catspaw-".into())] {
+        for file in fs::read_dir(place).into_iter().flatten().flatten() {
+            let name = file.file_name().to_string_lossy().into_owned();
+            let name = name.trim_end_matches("-journal");
+            let endings = [PART, PACKING, RESTORING, UNPACKING];
+            if name.starts_with(&start)
+                && endings.iter().any(|ending| name.ends_with(ending))
+                && let Err(error) = fs::remove_file(file.path())
+            {
+                tracing::warn!("the unfinished {name} could not be removed: {error}");
+            }
+        }
+    }
 }
 
 fn day_of(backup: &Path) -> Option<Date> {

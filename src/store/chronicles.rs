@@ -27,7 +27,7 @@ impl Store {
         let sql = "
             INSERT INTO chronicles (server, name) VALUES ($1, $2) ON CONFLICT (server) DO NOTHING";
         let query = sqlx::query(sql).bind(server.cast_signed()).bind(name);
-        query.execute(&self.writer).await?;
+        query.execute(self.writer()?).await?;
         let founded = self.chronicle_of(server).await?;
         Ok(founded.ok_or(sqlx::Error::RowNotFound)?)
     }
@@ -44,7 +44,7 @@ impl Store {
             UPDATE chronicles SET name = $2, abandoned = NULL
             WHERE server = $1 AND (name <> $2 OR abandoned)";
         let query = sqlx::query(sql).bind(server.cast_signed()).bind(name);
-        query.execute(&self.writer).await?;
+        query.execute(self.writer()?).await?;
         Ok(())
     }
 
@@ -56,7 +56,7 @@ impl Store {
             WHERE abandoned AND server IN (SELECT value FROM json_each($1))";
         sqlx::query(sql)
             .bind(json(&servers)?)
-            .execute(&self.writer)
+            .execute(self.writer()?)
             .await?;
         Ok(())
     }
@@ -65,7 +65,7 @@ impl Store {
     pub async fn server_gone(&self, server: u64, now: Time) -> Stored {
         let sql = "UPDATE chronicles SET abandoned = $2 WHERE server = $1 AND abandoned IS NULL";
         let query = sqlx::query(sql).bind(server.cast_signed()).bind(now.0);
-        query.execute(&self.writer).await?;
+        query.execute(self.writer()?).await?;
         Ok(())
     }
 
@@ -87,7 +87,7 @@ impl Store {
         query
             .bind(id)
             .bind(json(readers)?)
-            .execute(&self.writer)
+            .execute(self.writer()?)
             .await?;
         Ok(())
     }
@@ -95,7 +95,7 @@ impl Store {
     /// Discord has refused one of its messages for good.
     pub async fn note_refusal(&self, id: ChronicleId, now: Time) -> Stored {
         let query = sqlx::query("UPDATE chronicles SET refused = $2 WHERE id = $1");
-        query.bind(id).bind(now.0).execute(&self.writer).await?;
+        query.bind(id).bind(now.0).execute(self.writer()?).await?;
         Ok(())
     }
 

@@ -113,6 +113,8 @@ impl Store {
         if let Some(&undone) = commit.undoes.iter().min() {
             super::renumber::close_gaps(&mut writing, id, undone, &commit.ruling.changes).await?;
         }
+        // If the file goes after this, the entry is in the rescued copy.
+        self.guard.check()?;
         writing.commit().await?;
         Ok(true)
     }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use sqlx::AssertSqlSafe;
+use sqlx::{AssertSqlSafe, SqliteConnection};
 
 use super::{ChronicleId, Store, Stored, json};
 
@@ -20,6 +20,14 @@ pub(super) struct OwnedTable {
     parents: Vec<String>,
 }
 
+pub(super) async fn condemn(database: &mut SqliteConnection, id: ChronicleId) -> Stored {
+    let sql = "
+        UPDATE chronicles SET server = -id, name = '', due = NULL, abandoned = 1 WHERE id = $1;
+        INSERT OR IGNORE INTO erased_chronicles VALUES ($1)";
+    sqlx::query(sql).bind(id).execute(database).await?;
+    Ok(())
+}
+
 impl Store {
     pub(super) async fn owned_tables(&self) -> Stored<Vec<OwnedTable>> {
         let sql = r#"
@@ -35,10 +43,9 @@ impl Store {
 
     /// Parts a chronicle from its server for good, so that nobody meets it half erased.
     pub async fn condemn(&self, id: ChronicleId) -> Stored {
-        let sql = "
-            UPDATE chronicles SET server = -id, name = '', due = NULL, abandoned = 1 WHERE id = $1";
-        sqlx::query(sql).bind(id).execute(&self.writer).await?;
-        Ok(())
+        let mut writing = self.begin().await?;
+        condemn(&mut writing, id).await?;
+        Ok(writing.commit().await?)
     }
 
     /// The chronicles whose erasure has been ordered and is not finished.
@@ -63,7 +70,7 @@ impl Store {
         }
         self.blank_strangers().await?;
         let query = sqlx::query("DELETE FROM chronicles WHERE id = $1").bind(id);
-        query.execute(&self.writer).await?;
+        query.execute(self.writer()?).await?;
         self.scrub().await
     }
 
@@ -75,7 +82,7 @@ impl Store {
         );
         loop {
             let query = sqlx::query(AssertSqlSafe(sql.as_str())).bind(id);
-            if query.execute(&self.writer).await?.rows_affected() < BATCH {
+            if query.execute(self.writer()?).await?.rows_affected() < BATCH {
                 return Ok(());
             }
         }
@@ -101,7 +108,7 @@ impl Store {
                 AND NOT EXISTS (SELECT 1 FROM panels WHERE person = people.id)";
         sqlx::query(sql)
             .bind(json(&strangers)?)
-            .execute(&self.writer)
+            .execute(self.writer()?)
             .await?;
         Ok(())
     }
@@ -110,7 +117,7 @@ impl Store {
     /// A long reader, such as a backup, can prevent that; `scrub_if_owed` then tries again.
     pub async fn scrub(&self) -> Stored {
         self.owes_scrub.store(true, Ordering::Relaxed);
-        let _turn = self.writer.acquire().await?;
+        let _turn = self.writer()?.acquire().await?;
         let mut connection = self.impatient_connection().await?;
         let checkpoint = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)");
         let was_blocked: bool = checkpoint.fetch_one(&mut connection).await?;

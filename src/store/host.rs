@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use sqlx::AssertSqlSafe;
 
 use super::{ChronicleId, Store, Stored};
-use crate::rules::model::EntryId;
 
 /// More than an everyday ruling writes.
 const PROBE_BYTES: u32 = 64 << 10;
@@ -48,7 +47,7 @@ impl Store {
 
     pub async fn record_application(&self, application: u64) -> Stored {
         let query = sqlx::query("UPDATE host SET application = $1").bind(application.cast_signed());
-        query.execute(&self.writer).await?;
+        query.execute(self.writer()?).await?;
         Ok(())
     }
 
@@ -63,35 +62,12 @@ impl Store {
         Ok(writing.commit().await?)
     }
 
-    /// Whether it was restored from a backup, and storytellers have yet to be told.
-    pub async fn was_restored(&self) -> Stored<bool> {
-        let query = sqlx::query_scalar("PRAGMA user_version");
-        Ok(query.fetch_one(&self.readers).await?)
-    }
-
-    /// The chronicles that a restore has put back, each with its newest entry.
-    pub async fn restored_entries(&self) -> Stored<Vec<(ChronicleId, EntryId)>> {
-        let sql = "SELECT id, newest FROM chronicles WHERE abandoned IS NULL AND newest > 0";
-        let rows: Vec<(ChronicleId, u32)> = sqlx::query_as(sql).fetch_all(&self.readers).await?;
-        Ok(rows
-            .into_iter()
-            .map(|(id, newest)| (id, EntryId(newest)))
-            .collect())
-    }
-
-    pub async fn restore_was_announced(&self) -> Stored {
-        sqlx::query("PRAGMA user_version = 0")
-            .execute(&self.writer)
-            .await?;
-        Ok(())
-    }
-
     /// Fails if a ruling could not be written now.
     pub async fn probe(&self) -> Stored {
         let fill = sqlx::query("UPDATE host SET probe = randomblob($1)").bind(PROBE_BYTES);
-        fill.execute(&self.writer).await?;
+        fill.execute(self.writer()?).await?;
         sqlx::query("UPDATE host SET probe = NULL")
-            .execute(&self.writer)
+            .execute(self.writer()?)
             .await?;
         Ok(())
     }
@@ -137,7 +113,11 @@ impl Store {
 
     pub async fn set_suspended(&self, id: ChronicleId, suspended: bool) -> Stored {
         let query = sqlx::query("UPDATE chronicles SET suspended = $2 WHERE id = $1");
-        query.bind(id).bind(suspended).execute(&self.writer).await?;
+        query
+            .bind(id)
+            .bind(suspended)
+            .execute(self.writer()?)
+            .await?;
         Ok(())
     }
 

@@ -63,16 +63,20 @@ struct InboxRow {
     stored: StoredNotice,
 }
 
+/// Left to itself, SQLite finds a person's notices by reading all of the chronicle's.
+const PAGE: &str = "
+    SELECT *, (SELECT undone_by FROM entries WHERE chronicle = $1 AND number = entry) IS NOT NULL AS undone
+    FROM (
+        SELECT rowid AS row, * FROM notices INDEXED BY notices_by_character
+            WHERE chronicle = $1 AND character = $2
+        UNION ALL SELECT rowid, * FROM notices INDEXED BY notices_by_person
+            WHERE chronicle = $1 AND person = $3)
+    WHERE state IN ('Read', 'Unread') ORDER BY entry DESC, place LIMIT $4 OFFSET $5";
+
 impl Store {
     /// Newest first, with those of one entry in their own order.
     pub async fn notices(&self, inbox: Inbox, skip: u32, most: u32) -> Stored<Vec<Filed>> {
-        let sql = "
-            SELECT *, (SELECT undone_by FROM entries WHERE chronicle = $1 AND number = entry) IS NOT NULL AS undone
-            FROM (
-                SELECT rowid AS row, * FROM notices WHERE chronicle = $1 AND character = $2
-                UNION ALL SELECT rowid, * FROM notices WHERE chronicle = $1 AND person = $3)
-            WHERE state IN ('Read', 'Unread') ORDER BY entry DESC, place LIMIT $4 OFFSET $5";
-        let rows: Vec<InboxRow> = sqlx::query_as(sql)
+        let rows: Vec<InboxRow> = sqlx::query_as(PAGE)
             .bind(inbox.chronicle)
             .bind(inbox.character.map(|character| character.0))
             .bind(inbox.person.map(|person| person.0))
@@ -138,5 +142,24 @@ impl Store {
         self.write_unsynced(sqlx::query(sql).bind(json(&rows)?))
             .await?;
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sqlx::{AssertSqlSafe, Row};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn an_inbox_is_read_without_reading_anyone_elses() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(&folder.path().join("game.db")).await.unwrap();
+        let explain = sqlx::query(AssertSqlSafe(format!("EXPLAIN QUERY PLAN {PAGE}")));
+        let plan = explain.fetch_all(&store.readers).await.unwrap();
+        let mut reads: Vec<&str> = plan.iter().map(|step| step.get("detail")).collect();
+        reads.retain(|step| step.contains(" notices "));
+        let is_narrow = |step: &&str| step.contains("character=?") || step.contains("person=?");
+        assert!(reads.len() == 2 && reads.iter().all(is_narrow), "{reads:?}");
     }
 }

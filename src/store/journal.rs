@@ -2,13 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use futures_util::TryStreamExt;
 use serde::Deserialize;
 use sqlx::QueryBuilder;
 
-use super::packed::unpack;
+use super::packed::inflate;
 use super::{ChronicleId, Store, Stored};
 use crate::rules::facts::{Change, Entry, EntryBody, Filter};
 use crate::rules::model::{CharacterId, EntryId, Kind, Row, SphereId, Time};
+
+/// Reading stops once it has this many bytes of JSON. One close can be several times as much.
+const AT_ONCE: usize = 2 << 20;
 
 /// How much of each entry to read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,12 +49,16 @@ struct Format1Entry {
 }
 
 impl StoredBody {
-    fn read(self) -> Stored<EntryBody> {
+    /// Adds the length of its JSON to `bytes`.
+    fn read(self, bytes: &mut usize) -> Stored<EntryBody> {
         if let Some(facts) = self.facts {
-            let (account, changes) = unpack(&facts)?;
+            let json = inflate(&facts)?;
+            *bytes += json.len();
+            let (account, changes) = serde_json::from_slice(&json)?;
             return Ok(EntryBody::Facts { account, changes });
         }
         if let Some(words) = self.words {
+            *bytes += words.len();
             let Format1Entry {
                 story, backdrop, ..
             } = serde_json::from_str(&words)?;
@@ -63,7 +71,7 @@ impl StoredBody {
         if let Some(words) = &self.words {
             return Ok(serde_json::from_str::<Format1Entry>(words)?.changes);
         }
-        match self.read()? {
+        match self.read(&mut 0)? {
             EntryBody::Facts { changes, .. } => Ok(changes),
             _ => Ok(Vec::new()),
         }
@@ -71,7 +79,7 @@ impl StoredBody {
 }
 
 impl StoredEntry {
-    fn read(self) -> Stored<Entry> {
+    fn read(self, bytes: &mut usize) -> Stored<Entry> {
         Ok(Entry {
             number: EntryId(self.number),
             at: Time(self.at),
@@ -79,13 +87,13 @@ impl StoredEntry {
             kind: self.kind.parse().unwrap_or(Kind::Override),
             undone_by: self.undone_by.map(EntryId),
             headline: serde_json::from_str(&self.headline)?,
-            body: self.body.read()?,
+            body: self.body.read(bytes)?,
         })
     }
 }
 
 impl Store {
-    /// Up to `most` entries, newest first.
+    /// Up to `most` entries, newest first. Of large ones there may be fewer, but at least one.
     pub async fn entries(
         &self,
         id: ChronicleId,
@@ -154,13 +162,16 @@ impl Store {
         sql.push(format_args!(" ORDER BY {order} DESC LIMIT "))
             .push_bind(most);
 
-        let stored: Vec<StoredEntry> = sql.build_query_as().fetch_all(&self.readers).await?;
-        let is_recent = |entry: &StoredEntry| filter.since.is_none_or(|since| entry.at >= since.0);
-        stored
-            .into_iter()
-            .take_while(is_recent)
-            .map(StoredEntry::read)
-            .collect()
+        let mut stored = sql.build_query_as::<StoredEntry>().fetch(&self.readers);
+        let mut entries = Vec::new();
+        let mut bytes = 0;
+        while bytes < AT_ONCE
+            && let Some(entry) = stored.try_next().await?
+            && filter.since.is_none_or(|since| entry.at >= since.0)
+        {
+            entries.push(entry.read(&mut bytes)?);
+        }
+        Ok(entries)
     }
 
     pub async fn entry(
@@ -211,8 +222,9 @@ impl Store {
         let sql = "
             SELECT number, sphere, NULL FROM entries
             WHERE chronicle = $1 AND number BETWEEN $2 AND $3 AND sphere IS NOT NULL
-            UNION ALL SELECT entry, NULL, character FROM entry_characters
-            WHERE chronicle = $1 AND entry BETWEEN $2 AND $3";
+            UNION ALL SELECT entry, NULL, character FROM characters c CROSS JOIN entry_characters e
+            WHERE c.chronicle = $1 AND e.chronicle = $1 AND character = c.id
+                AND entry BETWEEN $2 AND $3";
         let rows: Vec<(u32, Option<u32>, Option<u32>)> = sqlx::query_as(sql)
             .bind(id)
             .bind(oldest.0)

@@ -8,9 +8,11 @@ pub mod chronicles;
 pub mod commit;
 mod erase;
 pub mod files;
+mod guard;
 pub mod host;
 pub mod inbox;
 pub mod journal;
+pub mod lookback;
 mod mending;
 pub mod news;
 mod open;
@@ -20,6 +22,7 @@ pub mod panels;
 pub mod people;
 mod records;
 mod renumber;
+pub mod restore;
 mod search;
 mod shapes;
 pub mod story;
@@ -49,11 +52,15 @@ pub enum StoreError {
     Database(sqlx::Error),
     #[error("the database is damaged; stop the bot, and `catspaw restore` a sound backup")]
     Damaged,
+    #[error("the disk is full, or cannot be written to")]
+    Full,
+    #[error("the database was deleted, moved or replaced while it was in use")]
+    Displaced,
     /// Only the place is given, as serde's own text can quote a secret.
     #[error("stored JSON does not fit its type, at column {}", .0.column())]
     Json(#[from] serde_json::Error),
     #[error(transparent)]
-    Disk(#[from] std::io::Error),
+    Disk(std::io::Error),
     #[error("the table {0} does not have the columns that its record has")]
     Shape(&'static str),
 }
@@ -62,8 +69,20 @@ impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
         if open::is_damage(&error) {
             Self::Damaged
+        } else if open::is_lack_of_room(&error) {
+            Self::Full
         } else {
             Self::Database(error)
+        }
+    }
+}
+
+impl From<std::io::Error> for StoreError {
+    fn from(error: std::io::Error) -> Self {
+        use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+        match error.kind() {
+            StorageFull | QuotaExceeded | FileTooLarge => Self::Full,
+            _ => Self::Disk(error),
         }
     }
 }
@@ -78,6 +97,7 @@ pub struct Store {
     unsynced: SqlitePool,
     readers: SqlitePool,
     shapes: shapes::Shapes,
+    guard: guard::Guard,
     /// The write-ahead log may still hold something that has been erased.
     owes_scrub: AtomicBool,
     /// Held for as long as the store is open, against a second bot. The host's commands go without.
@@ -85,8 +105,14 @@ pub struct Store {
 }
 
 impl Store {
+    /// The only way to write, so that nothing is written that would be lost.
+    fn writer(&self) -> Stored<&SqlitePool> {
+        self.guard.check()?;
+        Ok(&self.writer)
+    }
+
     async fn begin(&self) -> Stored<Transaction<'static, Sqlite>> {
-        Ok(self.writer.begin_with("BEGIN IMMEDIATE").await?)
+        Ok(self.writer()?.begin_with("BEGIN IMMEDIATE").await?)
     }
 
     /// Writes what is no part of play, such as a screen's buttons, without waiting for the disk.
@@ -96,7 +122,7 @@ impl Store {
         query: Query<'_, Sqlite, SqliteArguments>,
     ) -> Stored<Vec<SqliteRow>> {
         // Holding the writer keeps this in the same queue as every other write.
-        let _turn = self.writer.acquire().await?;
+        let _turn = self.writer()?.acquire().await?;
         let mut writing = self.unsynced.begin_with("BEGIN IMMEDIATE").await?;
         let rows = query.fetch_all(&mut *writing).await?;
         writing.commit().await?;
@@ -107,6 +133,7 @@ impl Store {
         self.readers.close().await;
         self.unsynced.close().await;
         self.writer.close().await;
+        self.guard.release();
         if let Some(lock) = &self.lock {
             lock.unlock().ok();
         }

@@ -80,7 +80,11 @@ impl Store {
 
     pub async fn set_reminders(&self, id: PersonId, wanted: bool) -> Stored {
         let query = sqlx::query("UPDATE people SET reminders = $2 WHERE id = $1");
-        query.bind(id.0).bind(wanted).execute(&self.writer).await?;
+        query
+            .bind(id.0)
+            .bind(wanted)
+            .execute(self.writer()?)
+            .await?;
         Ok(())
     }
 }

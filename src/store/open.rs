@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection, SqliteConnection};
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqliteConnection};
 
+use super::guard::Guard;
 use super::shapes::Shapes;
 use super::{Store, StoreError, Stored, backup};
 use crate::rules::model::Time;
@@ -21,6 +22,9 @@ const PATIENCE: Duration = Duration::from_secs(10);
 
 /// How long housekeeping may keep every writer waiting.
 const IMPATIENCE: Duration = Duration::from_millis(100);
+
+/// One long job and one chronicle that is loading still leave a reader for everyone else.
+const READERS: u32 = 3;
 
 /// Why a database or a backup cannot be used, in one sentence for the host.
 #[derive(Debug, thiserror::Error)]
@@ -40,6 +44,8 @@ pub enum OpenError {
          `catspaw restore {backup}`, or run `catspaw new` to start afresh."
     )]
     Lost { database: PathBuf, backup: PathBuf },
+    #[error("The disk that holds {0} is full, or cannot be written to; make room, and try again.")]
+    Full(PathBuf),
     #[error("{0} already exists; choose another name, or remove it first.")]
     Exists(PathBuf),
     #[error("{0} does not exist.")]
@@ -50,19 +56,36 @@ pub enum OpenError {
     Unusable(PathBuf, StoreError),
 }
 
+// SQLite's result codes. An extended one has its primary one in its lowest byte.
+const SQLITE_CORRUPT: u32 = 11;
+const SQLITE_FULL: u32 = 13;
+const SQLITE_NOTADB: u32 = 26;
+const SQLITE_IOERR_WRITE: u32 = 778;
+const SQLITE_IOERR_SHMOPEN: u32 = 4618;
+const SQLITE_IOERR_SHMSIZE: u32 = 4874;
+
+fn result_code(error: &sqlx::Error) -> Option<u32> {
+    error.as_database_error()?.code()?.parse().ok()
+}
+
 /// Whether SQLite has found that a file is not what it should be.
 pub(super) fn is_damage(error: &sqlx::Error) -> bool {
-    const SQLITE_CORRUPT: u32 = 11;
-    const SQLITE_NOTADB: u32 = 26;
-    let code = error.as_database_error().and_then(|error| error.code());
-    let extended = code.and_then(|code| code.parse::<u32>().ok());
-    extended.is_some_and(|code| matches!(code & 0xff, SQLITE_CORRUPT | SQLITE_NOTADB))
+    result_code(error).is_some_and(|code| matches!(code & 0xff, SQLITE_CORRUPT | SQLITE_NOTADB))
+}
+
+/// SQLite calls a full disk an I/O error if it meets it in making its shared memory, or by a quota.
+pub(super) fn is_lack_of_room(error: &sqlx::Error) -> bool {
+    matches!(
+        result_code(error),
+        Some(SQLITE_FULL | SQLITE_IOERR_WRITE | SQLITE_IOERR_SHMOPEN | SQLITE_IOERR_SHMSIZE)
+    )
 }
 
 /// Names the file in whatever goes wrong with it.
 pub fn at<E: Into<StoreError>>(path: &Path) -> impl FnOnce(E) -> OpenError {
     move |cause| match cause.into() {
         StoreError::Damaged => OpenError::Damaged(path.to_owned()),
+        StoreError::Full => OpenError::Full(path.to_owned()),
         cause => OpenError::Unusable(path.to_owned(), cause),
     }
 }
@@ -118,12 +141,15 @@ pub(super) async fn inspect(path: &Path, name: &Path) -> Result<Inspected, OpenE
     if !path.is_file() {
         return Err(OpenError::Missing(name.to_owned()));
     }
-    if !starts_with(path, b"SQLite format 3").map_err(at(name))? && !is_blank(path) {
-        return Err(OpenError::Foreign(name.to_owned()));
-    }
-    let mut connection = options(path).connect().await.map_err(at(name))?;
+    // Only SQLite may open it. Closing it in any other way cancels the locks that a bot in this
+    // process holds, and the next program to look at it then deletes the write-ahead log.
+    let unreadable = |cause: sqlx::Error| match result_code(&cause) {
+        Some(SQLITE_NOTADB) => OpenError::Foreign(name.to_owned()),
+        _ => at(name)(cause),
+    };
+    let mut connection = options(path).connect().await.map_err(unreadable)?;
     let query = sqlx::query_scalar("SELECT name FROM sqlite_schema WHERE type = 'table'");
-    let tables: Vec<String> = query.fetch_all(&mut connection).await.map_err(at(name))?;
+    let tables: Vec<String> = query.fetch_all(&mut connection).await.map_err(unreadable)?;
     if tables.iter().all(|table| table == "_sqlx_migrations") {
         return Ok(Inspected {
             connection,
@@ -143,15 +169,6 @@ pub(super) async fn inspect(path: &Path, name: &Path) -> Result<Inspected, OpenE
         }
         Some(_) => Ok(Inspected { connection, format }),
     }
-}
-
-pub(super) fn starts_with(path: &Path, magic: &[u8]) -> std::io::Result<bool> {
-    use std::io::Read;
-    let mut start = Vec::new();
-    File::open(path)?
-        .take(magic.len() as u64)
-        .read_to_end(&mut start)?;
-    Ok(start == magic)
 }
 
 /// Whether a file is missing, or has no bytes.
@@ -181,7 +198,7 @@ impl Store {
 
     /// The same for a host, who gets a new database only where there has never been one.
     pub async fn open_hosted(path: &Path, backups: &Path) -> Result<Self, OpenError> {
-        let newest_backup = backup::daily_backups(backups).pop();
+        let newest_backup = backup::newest_copy(path, backups);
         let has_run_before = newest_backup.is_some() || lock_path(path).exists();
         if has_run_before {
             match holds_nothing(path).await {
@@ -197,7 +214,9 @@ impl Store {
                 Err(error) => return Err(error),
             }
         }
-        Self::open(path).await
+        let store = Self::open(path).await?;
+        backup::clear_unfinished(path, backups);
+        Ok(store)
     }
 
     /// Opens a database that exists, whether or not a bot is running on it.
@@ -258,16 +277,38 @@ impl Store {
                 .map_err(|cause| not_migrated(path, cause))?;
         }
         let reading = options(path).pragma("query_only", "ON");
-        let readers = pool(2).connect_with(reading).await.map_err(at(path))?;
+        let readers = pool(READERS)
+            .connect_with(reading)
+            .await
+            .map_err(at(path))?;
         let shapes = Shapes::read(&readers).await.map_err(at(path))?;
-        Ok(Self {
+        let stamp = rand::random();
+        let store = Self {
             writer,
             unsynced,
             readers,
             shapes,
+            guard: Guard::new(path, stamp).map_err(at(path))?,
             owes_scrub: true.into(),
             lock,
-        })
+        };
+        if store.is_exclusive() {
+            store.take_in_restore().await.map_err(at(path))?;
+            // With no room for it, the bot can still show what it has.
+            store.stamp(stamp).await.ok();
+        }
+        Ok(store)
+    }
+
+    /// Puts the guard's number in the file's header.
+    async fn stamp(&self, stamp: i32) -> Stored {
+        let mut connection = self.impatient_connection().await?;
+        let sql = format!("PRAGMA application_id = {stamp}; PRAGMA wal_checkpoint");
+        sqlx::query(AssertSqlSafe(sql))
+            .execute(&mut connection)
+            .await?;
+        connection.close().await?;
+        self.guard.check()
     }
 
     /// A connection of its own, which soon gives up waiting for others.
@@ -292,6 +333,11 @@ fn not_migrated(path: &Path, cause: MigrateError) -> OpenError {
             if is_damage(error) =>
         {
             OpenError::Damaged(path.to_owned())
+        }
+        MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _)
+            if is_lack_of_room(error) =>
+        {
+            OpenError::Full(path.to_owned())
         }
         _ => OpenError::Migration(path.to_owned(), cause),
     }

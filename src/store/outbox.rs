@@ -76,6 +76,8 @@ pub struct Outgoing {
     pub content: Content,
     /// Whether its reader has already seen what it says, in a reply or in their inbox.
     pub is_read: bool,
+    /// How many parts of a long DM have gone.
+    pub parts_sent: usize,
     /// Whether its lane held nothing after it.
     pub is_last: bool,
 }
@@ -97,6 +99,7 @@ struct OutboxRow {
     nonce: String,
     post: Option<String>,
     is_read: bool,
+    parts_sent: u32,
     #[sqlx(flatten)]
     notice: StoredNotice,
 }
@@ -110,9 +113,11 @@ impl OutboxRow {
     }
 }
 
-/// What became of a letter that is not to be tried again.
+/// What became of a letter.
 #[derive(Clone, Copy)]
 pub enum Receipt {
+    /// One more part of it has gone, and there are others.
+    Part,
     /// Its words reached their reader.
     Read,
     /// It is a request's card, and is now this message of this channel.
@@ -150,7 +155,7 @@ impl Store {
         };
         let sql = "
             SELECT o.id, chronicle, entry, server, name, nonce, post, character, n.person,
-                facts, words, state IS 'Read' AS is_read
+                facts, words, parts_sent, state IS 'Read' AS is_read
             FROM outbox o LEFT JOIN notices n USING (chronicle, entry, place)
             CROSS JOIN chronicles c ON c.id = chronicle
             WHERE o.person IS $1 AND iif(o.person IS NULL, o.chronicle, 0) = $2 AND news = $3
@@ -178,6 +183,7 @@ impl Store {
                     entry: EntryId(row.entry),
                     content,
                     is_read: row.is_read,
+                    parts_sent: row.parts_sent as usize,
                     is_last,
                 }));
             }
@@ -186,7 +192,7 @@ impl Store {
             );
             sqlx::query("DELETE FROM outbox WHERE id = $1")
                 .bind(id)
-                .execute(&self.writer)
+                .execute(self.writer()?)
                 .await?;
         }
     }
@@ -208,8 +214,8 @@ impl Store {
         let sql = "
             SELECT DISTINCT c.id FROM notices n
             CROSS JOIN characters c ON c.chronicle = n.chronicle AND c.id = n.character
-            CROSS JOIN people p ON p.id = c.player
-            WHERE n.chronicle = $1 AND entry = $2 AND +state = 'Unread' AND has_left";
+            CROSS JOIN absences a ON a.person = c.player AND a.chronicle = c.chronicle
+            WHERE n.chronicle = $1 AND entry = $2 AND +state = 'Unread'";
         let query = sqlx::query_scalar(sql)
             .bind(post.chronicle)
             .bind(post.entry.0);
@@ -223,12 +229,18 @@ impl Store {
         query
             .bind(id)
             .bind(super::json(post)?)
-            .execute(&self.writer)
+            .execute(self.writer()?)
             .await?;
         Ok(())
     }
 
-    pub async fn finish_letter(&self, letter: &Outgoing, receipt: Receipt) -> Stored {
+    pub async fn file_receipt(&self, letter: &Outgoing, receipt: Receipt) -> Stored {
+        if let Receipt::Part = receipt {
+            let query = sqlx::query("UPDATE outbox SET parts_sent = $2 WHERE id = $1");
+            let query = query.bind(letter.id).bind(letter.parts_sent as u32 + 1);
+            query.execute(self.writer()?).await?;
+            return Ok(());
+        }
         let (request, channel, message) = match receipt {
             Receipt::Card {
                 request,
@@ -267,7 +279,7 @@ impl Store {
         let told: Vec<u32> = sqlx::query_scalar(sql)
             .bind(id)
             .bind(super::json(post)?)
-            .fetch_all(&self.writer)
+            .fetch_all(self.writer()?)
             .await?;
         Ok(told.into_iter().map(PersonId).collect())
     }

@@ -25,11 +25,16 @@ pub(super) fn pack(facts: &impl Serialize) -> Stored<Vec<u8>> {
 }
 
 pub(super) fn unpack<T: DeserializeOwned>(packed: &[u8]) -> Stored<T> {
+    Ok(serde_json::from_slice(&inflate(packed)?)?)
+}
+
+/// The JSON that was packed.
+pub(super) fn inflate(packed: &[u8]) -> Stored<Vec<u8>> {
     let mut inflate = Decompress::new(false);
     inflate
         .set_dictionary(DICTIONARY)
         .map_err(std::io::Error::from)?;
     let mut json = Vec::new();
     ZlibDecoder::new_with_decompress(packed, inflate).read_to_end(&mut json)?;
-    Ok(serde_json::from_slice(&json)?)
+    Ok(json)
 }

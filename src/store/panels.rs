@@ -78,7 +78,7 @@ impl Store {
 
     pub async fn expire_panels(&self, now: Time) -> Stored {
         let sql = "DELETE FROM panels WHERE expires <= $1";
-        sqlx::query(sql).bind(now.0).execute(&self.writer).await?;
+        sqlx::query(sql).bind(now.0).execute(self.writer()?).await?;
         Ok(())
     }
 }

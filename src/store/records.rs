@@ -3,9 +3,9 @@
 use futures_util::TryStreamExt;
 use sqlx::{AssertSqlSafe, SqliteConnection};
 
-use super::{ChronicleId, Store, Stored};
+use super::{ChronicleId, Store, Stored, json};
 use crate::rules::facts::{Change, History};
-use crate::rules::model::{EntryId, Game, Name, Need, PersonId, RECENT, Row, Time};
+use crate::rules::model::{CharacterId, EntryId, Game, Name, Need, PersonId, RECENT, Row, Time};
 
 /// Some of a table's rows. The condition's `$1` is the chronicle, and `$2` and `$3` are `values`.
 struct Selection<'a> {
@@ -27,24 +27,24 @@ fn live(table: &str) -> String {
         "requests" => "verdict IS NULL".into(),
         "deeds" => "false".into(),
         "passages" => "held = 1".into(),
-        "leads" => format!("(holder, number) IN ({})", recent("leads")),
+        "leads" => format!("(holder, number) IN ({})", newest_of_each("leads", RECENT)),
         "contacts" => format!(
             "(holder, number) IN ({} UNION
                 SELECT character, coalesce(aim ->> '$.Trace', aim ->> '$.Attack') FROM orders
                 WHERE chronicle = $1 AND period >= $2 - 1)",
-            recent("contacts")
+            newest_of_each("contacts", RECENT)
         ),
         _ => "true".into(),
     }
 }
 
 /// The holder and the number of each character's newest leads or contacts.
-fn recent(table: &str) -> String {
+pub(super) fn newest_of_each(table: &str, most: u32) -> String {
     format!(
         "SELECT recent.holder, recent.number FROM characters c CROSS JOIN {table} recent
          WHERE c.chronicle = $1 AND recent.chronicle = $1 AND recent.holder = c.id AND recent.number IN (
              SELECT number FROM {table} WHERE chronicle = $1 AND holder = c.id
-             ORDER BY number DESC LIMIT {RECENT})"
+             ORDER BY number DESC LIMIT {most})"
     )
 }
 
@@ -138,15 +138,15 @@ impl Store {
         Ok(game)
     }
 
-    /// All of the records that the storytellers' views of the past are made from.
-    pub async fn recall_all(&self, id: ChronicleId) -> Stored<Vec<Row>> {
-        let mut reading = self.readers.begin().await?;
-        let mut rows = Vec::new();
-        for table in ["periods", "deeds", "leads", "contacts", "passages"] {
-            let wanted = Selection::of(table, "true", 0, 0);
-            rows.extend(self.read(&mut reading, id, wanted).await?);
-        }
-        Ok(rows)
+    /// Some contacts, each by its holder and its number.
+    pub(super) async fn contacts(
+        &self,
+        id: ChronicleId,
+        keys: &[(CharacterId, u32)],
+    ) -> Stored<Vec<Row>> {
+        let condition = "(holder, number) IN (SELECT value ->> 0, value ->> 1 FROM json_each($2))";
+        self.rows_where(id, "contacts", condition, json(&keys)?)
+            .await
     }
 
     /// Writes records that are no part of play, and so of no entry.
@@ -167,7 +167,12 @@ impl Store {
             Need::NewestLeads(holder, most) => Selection::of("leads", NEWEST, holder.0, most),
             Need::Contact(holder, number) => Selection::of("contacts", NUMBERED, holder.0, number),
             Need::NewestContacts(holder, most) => Selection::of("contacts", NEWEST, holder.0, most),
-            Need::AllContacts => Selection::of("contacts", "true", 0, 0),
+            Need::Contacts(ref keys) => {
+                return Ok(History {
+                    rows: self.contacts(id, keys).await?,
+                    ..History::default()
+                });
+            }
             Need::Deed(entry) => Selection::deed(entry),
             Need::Request(request) => Selection::of("requests", "id = $2", request.0, 0),
             Need::Scene(scene) => {
@@ -194,7 +199,7 @@ impl Store {
         };
         let mut reading = self.readers.acquire().await?;
         let mut rows = self.read(&mut reading, id, wanted).await?;
-        let leads_to = match (need, rows.first()) {
+        let leads_to = match (&need, rows.first()) {
             (Need::Lead(..), Some(Row::Lead(lead))) => Some(lead.deed),
             (Need::Deed(_), Some(Row::Deed(deed))) => deed.traces(),
             _ => None,

@@ -138,7 +138,7 @@ pub(super) async fn erase_talk(database: &mut SqliteConnection, person: PersonId
 
 impl Store {
     /// The rows of a table that meet a condition, whose `$2` is `wanted`.
-    async fn rows_where(
+    pub(super) async fn rows_where(
         &self,
         id: ChronicleId,
         table: &str,
@@ -315,8 +315,20 @@ impl Store {
             .await
     }
 
-    /// Every conversation's every message, oldest first.
-    pub async fn all_talk(&self, id: ChronicleId) -> Stored<Vec<StoredSpeech>> {
-        self.talk_where(id, "entry > $2", 0).await
+    /// All that was said about the entries from `oldest` to `newest`.
+    pub async fn talk_about(
+        &self,
+        id: ChronicleId,
+        oldest: EntryId,
+        newest: EntryId,
+    ) -> Stored<Vec<StoredSpeech>> {
+        let sql = "SELECT * FROM talk INDEXED BY talk_by_subject
+                   WHERE chronicle = $1 AND about BETWEEN $2 AND $3 ORDER BY entry";
+        let query = sqlx::query_as::<_, TalkRow>(sql)
+            .bind(id)
+            .bind(oldest.0)
+            .bind(newest.0);
+        let rows = query.fetch_all(&self.readers).await?;
+        Ok(rows.into_iter().map(StoredSpeech::from).collect())
     }
 }

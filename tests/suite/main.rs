@@ -1,9 +1,8 @@
-//! The one integration-test binary, because linking is slow.
+//! Every integration test but the scenarios, in one binary, because linking is slow.
 
 mod format;
 mod process;
 mod rooms;
 mod rulebooks;
-mod scenarios;
 mod secrecy;
 mod support;

@@ -9,6 +9,8 @@ use std::process::Command;
 use serde::Deserialize;
 use tempfile::TempDir;
 
+const RECORD: &str = "CATSPAW_RECORD";
+
 /// One line of `catspaw play --json`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 pub struct Shown {
@@ -45,10 +47,13 @@ pub fn play(script: &Path, arguments: &[&OsStr]) -> Run {
     run(sandbox().arg(script).args(arguments))
 }
 
-/// The same, with the kind of each refusal logged beside the warnings.
-pub fn play_logging_refusals(script: &Path) -> Run {
+/// The same, with the kind of each refusal logged beside the warnings, and with its requests
+/// recorded if `CATSPAW_RECORD` asks for that.
+#[allow(unused, reason = "only the scenario runner does")]
+pub fn play_scenario(script: &Path) -> Run {
     let filter = "off,catspaw=warn,catspaw::refusal=debug";
-    run(sandbox().arg(script).env("RUST_LOG", filter))
+    let record = std::env::var_os(RECORD).map(|path| (RECORD, path));
+    run(sandbox().arg(script).env("RUST_LOG", filter).envs(record))
 }
 
 /// Plays lines as if they were typed at the prompt, with attachments found in `folder`.
@@ -61,7 +66,9 @@ pub fn type_in(lines: &str, folder: &Path) -> Run {
 
 fn sandbox() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_catspaw"));
-    command.args(["play", "--json", "--seed", "1"]);
+    command
+        .args(["play", "--json", "--seed", "1"])
+        .env_remove(RECORD);
     command
 }
 

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use serenity::all::{CreateActionRow, CreateAllowedMentions, CreateMessage, Nonce};
+use tokio_util::task::task_tracker::TaskTrackerToken;
 
 use super::{Courier, Next, SendError};
 use crate::discord::layout;
@@ -23,12 +24,10 @@ pub(super) struct Progress {
 #[derive(Default)]
 pub(super) struct LetterProgress {
     id: Option<i64>,
-    /// How many parts of a long DM have gone.
-    pub parts_sent: usize,
     /// The buttons of the next part, once they have been stored.
     pub rows: Option<Vec<CreateActionRow>>,
     /// It is done with, and only the outbox has yet to be told.
-    receipt: Option<Receipt>,
+    receipt: Option<(Receipt, TaskTrackerToken)>,
 }
 
 impl Progress {
@@ -43,13 +42,15 @@ impl Progress {
     pub fn is_between_letters(&self) -> bool {
         self.letter.id.is_none()
     }
+
+    pub fn owes_receipt(&self) -> bool {
+        self.letter.receipt.is_some()
+    }
 }
 
 /// How one try at a letter went.
 pub(super) enum Attempted {
     Finished(Receipt),
-    /// A part of it has gone, and there is more.
-    Partly,
     NoChannel(Person),
     Failed(SendError),
 }
@@ -66,25 +67,24 @@ impl Courier {
                 ..LetterProgress::default()
             };
         }
-        let attempted = match (progress.letter.receipt, lane) {
-            (Some(receipt), _) => Attempted::Finished(receipt),
+        let attempted = match (&progress.letter.receipt, lane) {
+            (Some((receipt, _)), _) => Attempted::Finished(*receipt),
             (None, Lane::Person(person)) => self.send_dm(person, &letter, progress).await?,
             (None, Lane::News(_)) => self.send_news(&letter).await?,
             (None, Lane::Log(_)) => self.send_post(&letter, progress).await?,
         };
         let receipt = match attempted {
             Attempted::Finished(receipt) => receipt,
-            Attempted::Partly => return Ok(Next::Letter),
             Attempted::NoChannel(person) => return Ok(Next::Open(person)),
             Attempted::Failed(failure) => match self.after_failure(lane, &letter, failure).await? {
                 Some(next) => return Ok(next),
                 None => Receipt::Dropped,
             },
         };
-        progress.letter.receipt = Some(receipt);
-        store.finish_letter(&letter, receipt).await?;
+        progress.letter.receipt = Some((receipt, self.unfiled.token()));
+        store.file_receipt(&letter, receipt).await?;
         progress.letter = LetterProgress::default();
-        Ok(if letter.is_last {
+        Ok(if letter.is_last && !matches!(receipt, Receipt::Part) {
             Next::Rest
         } else {
             Next::Letter

@@ -3,13 +3,13 @@
 use serenity::all::{ChannelId, GuildId, MessageFlags, UserId};
 
 use super::deliver::{Attempted, Progress};
-use super::{Courier, Next, SendError};
+use super::{Courier, Next, SendError, sent};
 use crate::discord::buttons::Holder;
 use crate::rules::facts::Mail;
 use crate::rules::model::PersonId;
 use crate::store::Stored;
 use crate::store::outbox::{Outgoing, Receipt};
-use crate::store::people::{Person, Reach};
+use crate::store::people::Person;
 use crate::words::message::Message;
 use crate::words::player::inbox;
 
@@ -39,26 +39,50 @@ impl Courier {
             receipt = Receipt::Dropped;
         }
         let count = parts.len();
-        let Some(part) = parts.into_iter().nth(progress.letter.parts_sent) else {
+        let Some(part) = parts.into_iter().nth(letter.parts_sent) else {
             return Ok(Attempted::Finished(receipt));
         };
-        match self.send_part(channel, to, letter, part, progress).await? {
-            None => {
-                self.referee
-                    .note_dm(&person, person.dm_channel, Reach::Open)
-                    .await?
+        // The copy of a reply tells its reader nothing new.
+        if !letter.is_read {
+            match self.find_in_server(&person, letter).await {
+                Ok(()) => {
+                    self.referee
+                        .note_presence(&person, letter.chronicle, true)
+                        .await?
+                }
+                Err(SendError::OutOfReach) => return Ok(Attempted::Finished(Receipt::Dropped)),
+                Err(failure) => return self.not_delivered(&person, letter, failure).await,
             }
+        }
+        match self.send_part(channel, to, letter, part, progress).await? {
+            None => {}
             // A remembered channel may be stale. A fresh one that fails is as good as closed.
             Some(SendError::OutOfReach) if opening.is_none() => {
                 return Ok(Attempted::NoChannel(person));
             }
             Some(failure) => return self.not_delivered(&person, letter, failure).await,
         }
-        Ok(if progress.letter.parts_sent < count {
-            Attempted::Partly
+        // It has gone, so failing to note this must not have it sent again.
+        self.referee
+            .note_dm(&person, person.dm_channel, false)
+            .await
+            .ok();
+        let is_last_part = letter.parts_sent + 1 == count;
+        Ok(Attempted::Finished(if is_last_part {
+            receipt
         } else {
-            Attempted::Finished(receipt)
-        })
+            Receipt::Part
+        }))
+    }
+
+    /// Discord delivers a DM to anyone who shares some server with the bot, and tells a bot with no
+    /// privileged intent of no ban. So each secret waits for its word that the reader is still there.
+    async fn find_in_server(&self, person: &Person, letter: &Outgoing) -> Result<(), SendError> {
+        self.dms.count_extra_request();
+        let asking = self
+            .http
+            .get_member(GuildId::new(letter.server), UserId::new(person.account));
+        sent(asking.await).map(drop)
     }
 
     /// Returns what went wrong, if anything did.
@@ -94,7 +118,7 @@ impl Courier {
                     .clone()
             }
         };
-        let nonce = match progress.parts_sent {
+        let nonce = match letter.parts_sent {
             0 => letter.nonce.clone(),
             later => format!("{:.20}{later}", letter.nonce),
         };
@@ -103,12 +127,10 @@ impl Courier {
         if letter.is_read {
             dm = dm.flags(MessageFlags::SUPPRESS_NOTIFICATIONS);
         }
-        if let Err(error) = channel.send_message(&self.http, dm).await {
-            return Ok(Some(SendError::of(&error)));
+        if let Err(failure) = sent(channel.send_message(&self.http, dm).await) {
+            return Ok(Some(failure));
         }
         self.dms.recover();
-        progress.parts_sent += 1;
-        progress.rows = None;
         Ok(None)
     }
 
@@ -119,27 +141,20 @@ impl Courier {
         letter: &Outgoing,
         failure: SendError,
     ) -> Stored<Attempted> {
-        let reach = match failure {
-            SendError::NoSharedServer => Reach::Left,
-            SendError::ClosedDms | SendError::OutOfReach if person.dm_closed => person.reach(),
-            SendError::ClosedDms | SendError::OutOfReach => self.why_closed(person, letter).await,
+        match failure {
+            SendError::NotAMember | SendError::NoSharedServer => {
+                self.referee
+                    .note_presence(person, letter.chronicle, false)
+                    .await?;
+            }
+            SendError::ClosedDms | SendError::OutOfReach => {
+                self.referee
+                    .note_dm(person, person.dm_channel, true)
+                    .await?;
+            }
             _ => return Ok(Attempted::Failed(failure)),
-        };
-        self.referee
-            .note_dm(person, person.dm_channel, reach)
-            .await?;
-        Ok(Attempted::Finished(Receipt::Dropped))
-    }
-
-    /// Discord can give the same answer for closed DMs and for someone who has left.
-    async fn why_closed(&self, person: &Person, letter: &Outgoing) -> Reach {
-        let member = self
-            .http
-            .get_member(GuildId::new(letter.server), UserId::new(person.account));
-        match member.await.map_err(|error| SendError::of(&error)) {
-            Err(SendError::NotAMember) => Reach::Left,
-            _ => Reach::Closed,
         }
+        Ok(Attempted::Finished(Receipt::Dropped))
     }
 
     /// Asks Discord for a person's DM channel, and remembers it.
@@ -151,7 +166,7 @@ impl Courier {
             Ok(channel) => {
                 self.openings.ease();
                 self.referee
-                    .note_dm(&person, Some(channel.id.get()), person.reach())
+                    .note_dm(&person, Some(channel.id.get()), person.dm_closed)
                     .await?;
                 progress.opening = Some(Ok(()));
             }

@@ -11,7 +11,7 @@ pub enum SendError {
     HeldBack(isize),
     ClosedDms,
     NoSharedServer,
-    /// The channel is gone, or we may not post there.
+    /// The channel or the server is gone, or we may not post there.
     OutOfReach,
     NotAMember,
     AlreadyAnswered,
@@ -19,6 +19,16 @@ pub enum SendError {
     Expired,
     /// Discord will never take it; with its code.
     Rejected(isize),
+}
+
+/// What came of sending something. `Ok(None)` is a success whose answer serenity could not parse,
+/// which must not be sent again.
+pub fn sent<T>(answer: serenity::Result<T>) -> Result<Option<T>, SendError> {
+    match answer {
+        Ok(answer) => Ok(Some(answer)),
+        Err(serenity::Error::Json(_)) => Ok(None),
+        Err(error) => Err(SendError::of(&error)),
+    }
 }
 
 impl SendError {
@@ -36,7 +46,7 @@ impl SendError {
         match code {
             50_007 | 10_013 => Self::ClosedDms,
             50_278 => Self::NoSharedServer,
-            10_003 | 50_001 | 50_013 => Self::OutOfReach,
+            10_003 | 10_004 | 50_001 | 50_013 => Self::OutOfReach,
             10_007 => Self::NotAMember,
             10_062 => Self::Expired,
             40_060 => Self::AlreadyAnswered,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serenity::all::{ChannelId, CreateAllowedMentions, EditMessage, GuildId, MessageId};
 
 use super::deliver::{Attempted, Progress};
-use super::{Courier, SendError};
+use super::{Courier, SendError, sent};
 use crate::discord::buttons::card_rows;
 use crate::discord::{news, survey};
 use crate::referee::lock;
@@ -90,9 +90,9 @@ impl Courier {
         }
         let post = self.compose(message, Vec::new(), letter.nonce.clone());
         Ok(
-            match ChannelId::new(channel).send_message(&self.http, post).await {
+            match sent(ChannelId::new(channel).send_message(&self.http, post).await) {
                 Ok(_) => Attempted::Finished(Receipt::Read),
-                Err(error) => Attempted::Failed(SendError::of(&error)),
+                Err(failure) => Attempted::Failed(failure),
             },
         )
     }
@@ -117,15 +117,15 @@ impl Courier {
         let rows = card_rows(&message.buttons);
         let post = self.compose(&message.fitted(&game.zone()), rows, letter.nonce.clone());
         let channel = game.settings().log;
-        let sent = match ChannelId::new(channel).send_message(&self.http, post).await {
-            Ok(sent) => sent,
-            Err(error) => return Ok(Attempted::Failed(SendError::of(&error))),
+        let posted = match sent(ChannelId::new(channel).send_message(&self.http, post).await) {
+            Ok(posted) => posted,
+            Err(failure) => return Ok(Attempted::Failed(failure)),
         };
-        Ok(Attempted::Finished(match request {
-            Some(request) => Receipt::Card {
+        Ok(Attempted::Finished(match request.zip(posted) {
+            Some((request, card)) => Receipt::Card {
                 request,
                 channel,
-                message: sent.id.get(),
+                message: card.id.get(),
             },
             None => Receipt::Read,
         }))
@@ -150,7 +150,7 @@ impl Courier {
         let edited = ChannelId::new(channel)
             .edit_message(&self.http, MessageId::new(card), edit)
             .await;
-        Ok(match edited.map_err(|error| SendError::of(&error)) {
+        Ok(match sent(edited) {
             Err(failure @ (SendError::Passing(_) | SendError::HeldBack(_))) => {
                 Attempted::Failed(failure)
             }

@@ -14,15 +14,16 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use deliver::Progress;
-pub use failure::SendError;
+pub use failure::{SendError, sent};
 use futures_util::FutureExt;
 use serenity::all::{Cache, Http};
+use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use turnstile::{Pace, Turnstile};
 
-use super::CommandIds;
 use super::api::GlobalLimit;
+use super::{CommandIds, closed_tracker};
 use crate::referee::{Referee, lock};
 use crate::store::outbox::{Lane, Ticket, Urgency};
 use crate::store::people::Person;
@@ -31,6 +32,8 @@ use crate::words::desk::checkup::LogAlarm;
 
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
+/// How long a lane keeps its turn while the database takes in what other lanes have sent.
+const FILING: Duration = Duration::from_millis(100);
 
 /// Who sees to it that mail keeps within Discord's rates.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,6 +96,8 @@ pub struct Courier {
     /// For opening a DM with someone for the first time.
     openings: Turnstile,
     tasks: TaskTracker,
+    /// Counts the messages that have gone, and that the outbox has yet to be told of.
+    unfiled: TaskTracker,
     stopping: CancellationToken,
     /// What each chronicle's storytellers were last told is wrong with their log.
     alarms: Mutex<HashMap<ChronicleId, LogAlarm>>,
@@ -126,9 +131,6 @@ impl Courier {
         command_ids: Arc<CommandIds>,
         pacing: Pacing,
     ) -> Arc<Self> {
-        let tasks = TaskTracker::new();
-        // A closed tracker still takes tasks, and its `wait` returns whenever it has none.
-        tasks.close();
         Arc::new(Self {
             referee,
             store,
@@ -141,7 +143,8 @@ impl Courier {
             posts: Turnstile::new(pacing.messages(14)),
             dms: Turnstile::new(pacing.messages(28)),
             openings: Turnstile::new(pacing.openings()),
-            tasks,
+            tasks: closed_tracker(),
+            unfiled: closed_tracker(),
             stopping: CancellationToken::new(),
             alarms: Mutex::default(),
         })
@@ -234,6 +237,14 @@ impl Courier {
                 .stopping
                 .run_until_cancelled(turnstile.wait(ticket))
                 .await??;
+            // A stop would send again whatever has gone unfiled, so no more is added to that.
+            if !progress.owes_receipt() && timeout(FILING, self.unfiled.wait()).await.is_err() {
+                drop(pass);
+                self.stopping
+                    .run_until_cancelled(self.unfiled.wait())
+                    .await?;
+                continue;
+            }
             lock(&self.lanes).get_mut(&lane)?.woken = false;
             // Boxed, so that the thousands of lanes that may be waiting are each small.
             let tried = match unopened.take() {

@@ -2,6 +2,7 @@
 //! results ahead of bulk mail.
 
 use std::collections::{HashMap, VecDeque};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -33,6 +34,8 @@ pub struct Turnstile {
     cool_down: Mutex<Option<CoolDown>>,
     /// Signalled when a lane arrives, or the cool-down eases.
     changed: Notify,
+    /// The requests that were made beyond one for each turn, and have yet to be waited for.
+    extra: AtomicU32,
 }
 
 /// The right to make one request. It is dropped when the request is done.
@@ -113,6 +116,7 @@ impl Turnstile {
             queue: Mutex::default(),
             cool_down: Mutex::default(),
             changed: Notify::new(),
+            extra: AtomicU32::new(0),
         }
     }
 
@@ -134,6 +138,11 @@ impl Turnstile {
         if queue.waiting.contains_key(&ticket.lane) {
             queue.push(ticket);
         }
+    }
+
+    /// A turn is being used for two requests, so a later one comes that much later.
+    pub fn count_extra_request(&self) {
+        self.extra.fetch_add(1, Ordering::Relaxed);
     }
 
     /// Discord has refused the bot, and not just one message.
@@ -178,7 +187,8 @@ impl Turnstile {
         let mut last_turn = None;
         while let Ok(place) = places.clone().acquire_owned().await {
             let waiter = self.next_waiter(last_turn, global).await;
-            last_turn = Some(Instant::now());
+            last_turn =
+                Some(Instant::now() + self.pace.interval * self.extra.swap(0, Ordering::Relaxed));
             let (pass, done) = oneshot::channel();
             waiter.send(pass).ok();
             let lease = self.pace.lease;

@@ -18,7 +18,6 @@ fn games() -> impl Iterator<Item = (System, u64)> {
 }
 
 #[tokio::test]
-#[ignore = "takes a minute; .ci/run runs it"]
 async fn doing_and_undoing_leaves_the_state_as_it_was_and_so_does_undoing_the_undo() {
     let mut tables = HashSet::new();
     for (system, seed) in games() {

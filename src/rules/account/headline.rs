@@ -77,6 +77,7 @@ fn of_event(game: &Game, event: &Event) -> Option<Headline> {
         }
         Event::Story(StoryEvent::Did(headline)) => Headline::Story(headline.clone()),
         Event::Locked => Headline::Locked(game.period().month),
+        Event::AttackHeld(entry) => Headline::AttackHeld(*entry),
         Event::Undid { entry, of, .. } => Headline::Undid {
             entry: *entry,
             of: Box::new(of.clone()),

@@ -120,7 +120,7 @@ fn step(game: &Game, event: &Event) -> Option<Step> {
         Event::Mended(mended) => Step::Mended(mended.clone()),
         Event::Announced(bulletin) => Step::Announced(bulletin.clone()),
         Event::Story(event) => Step::Story(event.step()),
-        Event::Locked => return None,
+        Event::Locked | Event::AttackHeld(_) => return None,
     };
     Some(step)
 }

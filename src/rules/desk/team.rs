@@ -59,7 +59,12 @@ impl TeamTask {
                 ..
             } => Some(Need::Past(*entry)),
             Self::SendBack { scene, .. } => Some(Need::Scene(*scene)),
-            Self::FileOrders(_) => Some(Need::AllContacts),
+            Self::FileOrders(orders) => {
+                let pursued = orders
+                    .iter()
+                    .filter_map(|(character, filing)| Some((*character, filing.verb.contact()?)));
+                Some(Need::Contacts(pursued.collect()))
+            }
             _ => None,
         }
     }

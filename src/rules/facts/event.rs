@@ -32,6 +32,8 @@ pub enum Event {
         block: u32,
     },
     Locked,
+    /// The Attack that this entry declared fell due before a restore, and waits for a storyteller.
+    AttackHeld(EntryId),
     Mended(super::Mended),
     Breach(Breach),
     /// Every player is told of it.

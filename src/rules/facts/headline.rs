@@ -34,6 +34,8 @@ pub enum Headline {
     RemindedOfUses,
     Reminded(PeriodName),
     Locked(PeriodName),
+    /// The Attack that this entry declared waits for a storyteller, after a restore.
+    AttackHeld(EntryId),
     Closed(PeriodName),
     CloseSkipped(PeriodName),
     ResolvedEarly {

@@ -157,3 +157,13 @@ impl Game {
         })
     }
 }
+
+impl OrderVerb {
+    /// The contact that it pursues.
+    pub fn contact(&self) -> Option<u32> {
+        match self {
+            Self::Trace { contact } | Self::Attack { contact } => Some(*contact),
+            _ => None,
+        }
+    }
+}

@@ -114,6 +114,11 @@ macro_rules! tables {
                 }
             }
 
+            /// How many records it holds.
+            pub fn size(&self) -> usize {
+                0 $(+ self.$table.count())*
+            }
+
             /// Every record, table by table.
             #[cfg(test)]
             pub fn rows(&self) -> Vec<Row> {

@@ -6,7 +6,7 @@ use super::{CharacterId, Contact, EntryId, Game, RequestId, Row, Scene, Time};
 pub const RECENT: u32 = 3;
 
 /// History that a command or a screen cannot do without.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Need {
     /// One lead by its number, with its deed.
     Lead(CharacterId, u32),
@@ -16,8 +16,8 @@ pub enum Need {
     Contact(CharacterId, u32),
     /// This many of the newest contacts.
     NewestContacts(CharacterId, u32),
-    /// Every contact of every character.
-    AllContacts,
+    /// Several contacts, each by its holder and its number.
+    Contacts(Vec<(CharacterId, u32)>),
     /// An entry's deed, with the one that it traced and the lead that it followed.
     Deed(EntryId),
     /// A request, answered or not.

@@ -7,7 +7,7 @@ use crate::rules::model::{
     CharacterId, Deed, Game, Kind, Order, OrderKey, Passage, PassageKind, Row, Scene,
 };
 
-/// A game that holds its whole history, indexed for looking back.
+/// A game that holds some of its history, indexed for looking back.
 pub struct Annals<'a> {
     pub game: &'a Game,
     outcomes: BTreeMap<Scene, &'a Passage>,
@@ -69,14 +69,14 @@ impl Entry {
 }
 
 impl<'a> Annals<'a> {
-    /// `entries` holds every close whose verdicts are wanted.
-    pub fn of(game: &'a Game, entries: &'a [Entry]) -> Self {
+    /// `close` is the one whose verdicts are wanted.
+    pub fn of(game: &'a Game, close: Option<&'a Entry>) -> Self {
         let outcomes = game
             .passages
             .all()
             .filter(|passage| passage.kind == PassageKind::Outcome);
-        let judged = entries
-            .iter()
+        let judged = close
+            .into_iter()
             .filter_map(Entry::reckoning)
             .flat_map(|closed| &closed.judged);
         Self {
@@ -133,23 +133,6 @@ impl<'a> Annals<'a> {
                 None => order.aim.character(),
             },
         }
-    }
-
-    /// The number of the period that each entry belongs to. They are newest first, and the first
-    /// is of the period `newest`. A close belongs to the period that it ends.
-    pub fn periods(entries: &[Entry], newest: u32) -> Vec<u32> {
-        let mut period = newest;
-        let mut periods = Vec::new();
-        for entry in entries {
-            let earlier = period_before(entry, period);
-            periods.push(if entry.kind == Kind::Close {
-                earlier
-            } else {
-                period
-            });
-            period = earlier;
-        }
-        periods
     }
 }
 

@@ -1,5 +1,7 @@
 //! What in a game needs a storyteller's attention.
 
+use jiff::tz::TimeZone;
+
 use crate::rules::facts::Breach;
 use crate::rules::model::{CharacterId, EntryId, Game, PeriodName, Stage, Standing, System, Time};
 use crate::rules::rulebook::Rulebook;
@@ -9,7 +11,7 @@ use crate::rules::rulebook::Rulebook;
 pub enum Stall {
     LockedMonth(PeriodName),
     RefreshUndone,
-    /// An Attack whose result was undone.
+    /// An Attack whose result was undone, or that fell due before a restore.
     Attack {
         attacker: CharacterId,
         entry: EntryId,
@@ -43,6 +45,8 @@ pub struct Checkup {
     pub unclaimed: Vec<CharacterId>,
     pub breaches: Vec<Breach>,
     pub paused: bool,
+    /// Its time zone, if that is not one that this release knows.
+    pub unknown_zone: Option<String>,
     pub stalled: Vec<Stall>,
 }
 
@@ -52,12 +56,14 @@ impl Checkup {
         let unclaimed = game.characters.all().filter(|character| {
             character.standing == Standing::Played && character.player.is_none()
         });
+        let zone = &game.settings().zone;
         Self {
             system: game.system(),
             rulebook: *game.rulebook(),
             unclaimed: unclaimed.map(|character| character.id).collect(),
             breaches: game.breaches(),
             paused: game.is_paused(),
+            unknown_zone: TimeZone::get(zone).is_err().then(|| zone.clone()),
             stalled: stalled(game, now),
         }
     }

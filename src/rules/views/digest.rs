@@ -46,23 +46,134 @@ pub struct SeatContest {
     pub climbers: Vec<CharacterId>,
 }
 
-impl WarDigest {
-    /// `entries` are those of the stretch, newest first.
-    pub fn of(annals: &Annals, entries: &[Entry], only: Option<SphereId>, now: Time) -> Self {
-        let is_wanted = |sphere: SphereId| only.is_none_or(|only| only == sphere);
-        let mut strokes = annals.strokes(entries);
-        strokes.retain(|stroke| is_wanted(stroke.sphere));
-        let mut attacks = open_attacks(annals, now);
-        attacks.retain(|attack| is_wanted(attack.place.sphere));
-        let mut contests = contests(annals.game);
-        contests.retain(|contest| is_wanted(contest.place.sphere));
+/// What a digest keeps of the entries, as they are read.
+pub struct WarTally {
+    only: Option<SphereId>,
+    since: Time,
+    strokes: Vec<Stroke>,
+    /// Who each unsolved lead or contact really is, by its holder and its number.
+    trails: BTreeMap<(CharacterId, u32), CharacterId>,
+    active: BTreeSet<CharacterId>,
+}
+
+impl WarTally {
+    pub fn new(only: Option<SphereId>, since: Time) -> Self {
         Self {
-            feuds: feuds(&strokes),
-            attacks,
-            hunts: hunts(annals, entries, &strokes, is_wanted),
-            contests,
-            idle: idle(annals, entries, is_wanted),
+            only,
+            since,
+            strokes: Vec::new(),
+            trails: BTreeMap::new(),
+            active: BTreeSet::new(),
         }
+    }
+
+    fn wants(&self, sphere: SphereId) -> bool {
+        self.only.is_none_or(|only| only == sphere)
+    }
+
+    /// Takes in the next older entries.
+    pub fn add(&mut self, annals: &Annals, entries: &[Entry]) {
+        let mut strokes = annals.strokes(entries);
+        strokes.retain(|stroke| self.wants(stroke.sphere));
+        self.strokes.extend(strokes);
+        self.add_leads(annals.game);
+        for entry in entries.iter().filter(|entry| entry.stands()) {
+            self.active.extend(annals.doing(entry).map(Doing::actor));
+            let Some(closed) = entry.reckoning() else {
+                continue;
+            };
+            self.active
+                .extend(closed.judged.iter().map(|judged| judged.order.character));
+            for made in &closed.contacts {
+                let today = annals.game.contacts.get(&(made.holder, made.number));
+                if self.wants(made.sphere) && today.is_some_and(|contact| contact.can_be_traced()) {
+                    self.trails.insert((made.holder, made.number), made.other);
+                }
+            }
+        }
+    }
+
+    /// The game holds a deed only if the entries speak of it, and then every lead to it.
+    fn add_leads(&mut self, game: &Game) {
+        let mut solved = BTreeSet::new();
+        for lead in game.leads.all().filter(|lead| lead.is_solved()) {
+            solved.insert((lead.holder, lead.deed));
+        }
+        for lead in game.leads.all() {
+            if lead.clue.at >= self.since
+                && self.wants(lead.sphere)
+                && !solved.contains(&(lead.holder, lead.deed))
+                && let Some(deed) = game.deeds.get(&lead.deed)
+            {
+                self.trails.insert((lead.holder, lead.number), deed.actor);
+            }
+        }
+    }
+
+    pub fn digest(&self, game: &Game, now: Time) -> WarDigest {
+        let annals = Annals::of(game, None);
+        let mut attacks = open_attacks(&annals, now);
+        attacks.retain(|attack| self.wants(attack.place.sphere));
+        let mut contests = contests(game);
+        contests.retain(|contest| self.wants(contest.place.sphere));
+        WarDigest {
+            feuds: feuds(&self.strokes),
+            attacks,
+            hunts: self.hunts(&annals),
+            contests,
+            idle: self.idle(game),
+        }
+    }
+
+    fn hunts(&self, annals: &Annals) -> Vec<Hunt> {
+        let failed_traces = self
+            .strokes
+            .iter()
+            .filter(|stroke| stroke.kind == StrokeKind::Traced && stroke.worked == Some(false))
+            .counts_by(|stroke| (stroke.from, stroke.to));
+        let trails = self
+            .trails
+            .iter()
+            .counts_by(|((hunter, _), quarry)| (*hunter, *quarry));
+
+        let mut hunts = Vec::new();
+        for ((hunter, quarry), trails) in trails {
+            let filed = annals.game.orders_of(hunter).filter(|order| {
+                matches!(order.aim, OrderAim::Trace(_))
+                    && annals.target(Doing::Order(order)) == Some(quarry)
+            });
+            let failed = failed_traces.get(&(hunter, quarry)).unwrap_or(&0);
+            hunts.push(Hunt {
+                hunter,
+                quarry,
+                trails,
+                traces: failed + filed.count(),
+            });
+        }
+        hunts.retain(|hunt| hunt.hunter != hunt.quarry);
+        hunts.sort_by_key(|hunt| {
+            (
+                Reverse((hunt.traces, hunt.trails)),
+                hunt.hunter,
+                hunt.quarry,
+            )
+        });
+        hunts
+    }
+
+    fn idle(&self, game: &Game) -> Vec<CharacterId> {
+        let ladder = game.ladder().into_iter();
+        let holders = ladder
+            .filter(|((place, _), _)| self.wants(place.sphere))
+            .flat_map(|(_, holders)| holders);
+        holders
+            .filter(|holder| game.character(*holder).standing == Standing::Played)
+            .filter(|holder| {
+                !self.active.contains(holder) && game.orders_of(*holder).next().is_none()
+            })
+            .unique()
+            .sorted_by_key(|holder| game.name(*holder))
+            .collect()
     }
 }
 
@@ -83,7 +194,7 @@ fn feuds(strokes: &[Stroke]) -> Vec<Vec<Stroke>> {
 }
 
 /// Declared Attacks, and those among this period's orders.
-pub fn open_attacks(annals: &Annals, now: Time) -> Vec<OpenAttack> {
+fn open_attacks(annals: &Annals, now: Time) -> Vec<OpenAttack> {
     let game = annals.game;
     let mut attacks = Vec::new();
     for attack in game.attacks.all() {
@@ -114,71 +225,6 @@ pub fn open_attacks(annals: &Annals, now: Time) -> Vec<OpenAttack> {
     attacks
 }
 
-fn hunts(
-    annals: &Annals,
-    entries: &[Entry],
-    strokes: &[Stroke],
-    is_wanted: impl Fn(SphereId) -> bool,
-) -> Vec<Hunt> {
-    let game = annals.game;
-    let began = entries.last().map(|entry| entry.at);
-    let mut trails = Vec::new();
-    let mut solved = BTreeSet::new();
-    for lead in game.leads.all().filter(|lead| lead.is_solved()) {
-        solved.insert((lead.holder, lead.deed));
-    }
-    for lead in game.leads.all() {
-        let is_fresh = began.is_some_and(|began| lead.clue.at >= began);
-        if is_fresh && is_wanted(lead.sphere) && !solved.contains(&(lead.holder, lead.deed)) {
-            trails.extend(
-                game.deeds
-                    .get(&lead.deed)
-                    .map(|deed| (lead.holder, deed.actor)),
-            );
-        }
-    }
-    for made in entries
-        .iter()
-        .filter_map(Entry::reckoning)
-        .flat_map(|closed| &closed.contacts)
-    {
-        let today = game.contacts.get(&(made.holder, made.number));
-        if is_wanted(made.sphere) && today.is_some_and(|contact| contact.can_be_traced()) {
-            trails.push((made.holder, made.other));
-        }
-    }
-
-    let mut hunts = Vec::new();
-    for ((hunter, quarry), trails) in trails.into_iter().counts() {
-        let failed = strokes.iter().filter(|stroke| {
-            stroke.kind == StrokeKind::Traced
-                && stroke.from == hunter
-                && stroke.to == quarry
-                && stroke.worked == Some(false)
-        });
-        let filed = game.orders_of(hunter).filter(|order| {
-            matches!(order.aim, OrderAim::Trace(_))
-                && annals.target(Doing::Order(order)) == Some(quarry)
-        });
-        let traces = failed.count() + filed.count();
-        hunts.push(Hunt {
-            hunter,
-            quarry,
-            trails,
-            traces,
-        });
-    }
-    hunts.retain(|hunt| hunt.hunter != hunt.quarry);
-    hunts.sort_by_key(|hunt| {
-        (
-            Reverse((hunt.traces, hunt.trails)),
-            hunt.hunter,
-            hunt.quarry,
-        )
-    });
-    hunts
-}
-
 fn contests(game: &Game) -> Vec<SeatContest> {
     let mut contests = Vec::new();
     for ((place, below), holders) in game.ladder() {
@@ -205,31 +251,4 @@ fn contests(game: &Game) -> Vec<SeatContest> {
         }
     }
     contests
-}
-
-fn idle(
-    annals: &Annals,
-    entries: &[Entry],
-    is_wanted: impl Fn(SphereId) -> bool,
-) -> Vec<CharacterId> {
-    let game = annals.game;
-    let mut active = BTreeSet::new();
-    for entry in entries.iter().filter(|entry| entry.stands()) {
-        active.extend(annals.doing(entry).map(Doing::actor));
-        let judged = entry
-            .reckoning()
-            .into_iter()
-            .flat_map(|closed| &closed.judged);
-        active.extend(judged.map(|judged| judged.order.character));
-    }
-    let ladder = game.ladder().into_iter();
-    let holders = ladder
-        .filter(|((place, _), _)| is_wanted(place.sphere))
-        .flat_map(|(_, holders)| holders);
-    holders
-        .filter(|holder| game.character(*holder).standing == Standing::Played)
-        .filter(|holder| !active.contains(holder) && game.orders_of(*holder).next().is_none())
-        .unique()
-        .sorted_by_key(|holder| game.name(*holder))
-        .collect()
 }

@@ -137,7 +137,7 @@ impl StandIn {
 
 impl State {
     fn origin(&mut self, actor: Actor<'_>, kind: Kind) -> Result<Origin, Unsendable> {
-        let member = self.world.enter(actor.member);
+        let member = self.world.enter(actor.member, actor.server);
         let channel = match actor.server {
             Some(server) => self.world.server(server)?.channel(GENERAL)?.id,
             None => member.dm_channel().expect("every member has a DM channel"),

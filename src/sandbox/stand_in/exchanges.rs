@@ -163,7 +163,12 @@ impl State {
             }
             (DEFER_UPDATE, _, Some(pressed)) => Ok((Some(pressed), None)),
             (UPDATE, _, Some(pressed)) => {
-                let shown = self.messages.write(pressed, &Draft::parse(data, files)?)?;
+                let draft = Draft::parse(data, files)?;
+                if draft.is_blank() {
+                    self.messages.refresh(pressed);
+                    return Ok((Some(pressed), None));
+                }
+                let shown = self.messages.write(pressed, &draft)?;
                 Ok((Some(pressed), Some(shown)))
             }
             (FORM, Kind::Command | Kind::Press, _) => {
@@ -172,7 +177,7 @@ impl State {
                 let shown = private(Content::Form(form.clone()));
                 self.messages.show(shown.clone());
                 self.forms.insert(origin.member, OpenForm { form, origin });
-                Ok((None, Some(shown)))
+                Ok((origin.message, Some(shown)))
             }
             _ => Err(Rejection::invalid(format!(
                 "a response of type {response} cannot answer this interaction"
@@ -232,6 +237,10 @@ impl State {
     }
 
     fn write_through(&mut self, id: Id, message: Id, draft: &Draft) -> Result<Value, Rejection> {
+        if draft.is_blank() && !self.messages.get(message)?.versions.is_empty() {
+            self.messages.refresh(message);
+            return Ok(self.messages.get(message)?.json());
+        }
         let shown = self
             .messages
             .write(message, draft)

@@ -24,6 +24,8 @@ pub struct Faults {
     earlier_logins: u64,
     /// How far Discord's clock is ahead of this machine's.
     pub clock_lead: SignedDuration,
+    /// How far the date on its responses is ahead of its own clock.
+    date_lead: SignedDuration,
     /// Whose token the bot has, if not its usual application's.
     pub application: Option<Id>,
     pub withholds_servers: bool,
@@ -82,6 +84,11 @@ impl StandIn {
         self.shared.state().faults.clock_lead = lead;
     }
 
+    /// Puts the date on responses ahead of the one in ids, as a proxy with a wrong clock does.
+    pub fn lead_date_by(&self, lead: SignedDuration) {
+        self.shared.state().faults.date_lead = lead;
+    }
+
     /// Describes no server after a login, which is how one that serenity cannot parse looks.
     pub fn withhold_servers(&self) {
         self.shared.state().faults.withholds_servers = true;
@@ -100,7 +107,10 @@ pub async fn date(
     next: Next,
 ) -> Response {
     let mut response = next.run(request).await;
-    let now = Timestamp::now() + shared.state().faults.clock_lead;
+    let now = {
+        let faults = &shared.state().faults;
+        Timestamp::now() + faults.clock_lead + faults.date_lead
+    };
     let date = now.strftime("%a, %d %b %Y %H:%M:%S GMT").to_string();
     let date = HeaderValue::try_from(date).expect("a date is ASCII");
     response.headers_mut().insert(DATE, date);

@@ -98,12 +98,20 @@ impl StandIn {
         let Some((message, data)) = find(&messages, label)? else {
             return Err(nothing_to_press(actor.member, label, &messages));
         };
+        let (id, channel) = (message.id, message.channel);
+        if let Some(values) = data.get("values")
+            && !state.messages.pick(id, member, values)
+        {
+            return Err(Unsendable(format!(
+                "\"{label}\" is still picked, and Discord sends nothing for picking it again"
+            )));
+        }
         state.interaction(
             Origin {
                 kind: Kind::Press,
                 member,
-                channel: message.channel,
-                message: Some(message.id),
+                channel,
+                message: Some(id),
             },
             data,
         )

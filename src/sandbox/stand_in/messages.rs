@@ -54,6 +54,8 @@ pub struct Message {
     pub only_for: Option<Id>,
     /// Oldest first. A deferred reply has none yet.
     pub versions: Vec<Body>,
+    /// The menu entry that each member has picked since the message was last updated.
+    pub picked: HashMap<Id, Value>,
     audience: Audience,
     batch: u64,
 }
@@ -109,6 +111,7 @@ impl Messages {
                 channel,
                 only_for,
                 versions: Vec::new(),
+                picked: HashMap::new(),
                 audience,
                 batch: self.batch,
             },
@@ -126,6 +129,7 @@ impl Messages {
         limits::message(draft, &body)?;
         let edited = !message.versions.is_empty();
         message.versions.push(body.clone());
+        message.picked.clear();
         let shown = Shown {
             audience: message.audience.clone(),
             content: Content::Message(body),
@@ -133,6 +137,21 @@ impl Messages {
         };
         self.show(shown.clone());
         Ok(shown)
+    }
+
+    /// An update that changes nothing still clears the message's menu.
+    pub fn refresh(&mut self, id: Id) {
+        if let Some(message) = self.all.get_mut(&id) {
+            message.picked.clear();
+        }
+    }
+
+    /// Says whether the client sends the pick, which it does not if the entry is still picked.
+    pub fn pick(&mut self, id: Id, member: Id, values: &Value) -> bool {
+        let message = self.all.get_mut(&id);
+        message.is_some_and(|message| {
+            message.picked.insert(member, values.clone()).as_ref() != Some(values)
+        })
     }
 
     pub fn show(&mut self, shown: Shown) {

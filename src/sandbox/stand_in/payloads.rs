@@ -41,6 +41,15 @@ impl Draft {
         self.flags.is_some_and(|flags| flags & EPHEMERAL != 0)
     }
 
+    /// Whether it asks for no change, and only refreshes the message.
+    pub fn is_blank(&self) -> bool {
+        self.content.is_none()
+            && self.embeds.is_none()
+            && self.components.is_none()
+            && self.attachments.is_none()
+            && self.files.is_empty()
+    }
+
     /// The message that results from applying this draft to `old`.
     pub fn over(&self, old: &Body) -> Body {
         let kept = |file: &&File| {

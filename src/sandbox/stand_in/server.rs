@@ -1,6 +1,6 @@
 //! One server: its roles and channels, and how Discord describes them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -15,6 +15,8 @@ const EVERYONE: &str = "everyone";
 const STORYTELLER: &str = "Storyteller";
 const JOINED: &str = "2020-01-01T00:00:00Z";
 
+const HIDDEN_CHANNEL: u64 = 1 << 17;
+
 const ADMINISTRATOR: u64 = 1 << 3;
 const MANAGE_SERVER: u64 = 1 << 5;
 const VIEW_CHANNEL: u64 = 1 << 10;
@@ -26,6 +28,7 @@ pub struct Server {
     pub id: Id,
     pub name: String,
     pub has_bot: bool,
+    pub banned: HashSet<Id>,
     pub roles: Vec<Role>,
     pub channels: Vec<Channel>,
     /// Roles and Manage Server, where they were changed from what a member's name gives.
@@ -76,6 +79,7 @@ impl Server {
             id,
             name: name.to_owned(),
             has_bot: true,
+            banned: HashSet::new(),
             roles: vec![
                 Role {
                     id,
@@ -101,6 +105,10 @@ impl Server {
             }
             Change::Manage { member, allowed } => {
                 self.managers.insert(Id::member(member), *allowed);
+                return Ok(Vec::new());
+            }
+            Change::Ban { member } => {
+                self.banned.insert(Id::member(member));
                 return Ok(Vec::new());
             }
             Change::Dms { .. } | Change::Leave { .. } => return Ok(Vec::new()),
@@ -150,6 +158,13 @@ impl Server {
     fn admit(&mut self, channel: &str, reader: &str, admitted: bool) -> Result<Event, Unsendable> {
         let (id, kind) = match self.role(reader) {
             Ok(_) => (self.ordinary_role(reader)?, Reader::Role),
+            Err(_)
+                if reader
+                    .trim_start_matches('@')
+                    .eq_ignore_ascii_case("Catspaw") =>
+            {
+                (Id::BOT, Reader::Member)
+            }
             Err(_) => (Id::member(reader.trim_start_matches('@')), Reader::Member),
         };
         self.edit_channel(channel, |channel| {
@@ -271,6 +286,10 @@ impl Server {
         let mut overwrites = Vec::new();
         if !channel.public {
             overwrites.push(json!({ "id": self.id, "type": 0, "allow": "0", "deny": view }));
+        }
+        // Of a channel that the bot cannot see, that is all that Discord says.
+        let is_hidden = !channel.public && !channel.readers.contains_key(&Id::BOT);
+        if !channel.public && !is_hidden {
             for (id, &kind) in &channel.readers {
                 let kind = kind as u8;
                 overwrites.push(json!({ "id": id, "type": kind, "allow": view, "deny": "0" }));
@@ -278,7 +297,7 @@ impl Server {
         }
         json!({
             "id": channel.id, "guild_id": self.id, "type": 0, "name": channel.name,
-            "permission_overwrites": overwrites,
+            "permission_overwrites": overwrites, "flags": if is_hidden { HIDDEN_CHANNEL } else { 0 },
         })
     }
 

@@ -1,4 +1,4 @@
-//! Servers, with their roles and channels, and the people in them. Everyone is in every server.
+//! Servers, with their roles and channels, and the people in them. Everyone starts in every server.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -18,6 +18,10 @@ pub enum Change {
         open: bool,
     },
     Leave {
+        member: String,
+    },
+    /// From one server alone.
+    Ban {
         member: String,
     },
     Role {
@@ -102,7 +106,10 @@ impl World {
     }
 
     /// The id of a member who is typing a command, and so is back if they had left.
-    pub fn enter(&mut self, name: &str) -> Id {
+    pub fn enter(&mut self, name: &str, server: Option<&str>) -> Id {
+        if let Some(server) = server.and_then(|server| self.servers.get_mut(&Id::named(server))) {
+            server.banned.remove(&Id::member(name));
+        }
         self.person(name).left = false;
         Id::member(name)
     }
@@ -137,7 +144,7 @@ impl World {
         let (server, channel) = self
             .channel(channel)
             .ok_or_else(Rejection::unknown_channel)?;
-        if !server.has_bot {
+        if !server.has_bot || !server.shows(channel.id, Id::BOT) {
             return Err(Rejection::missing_access());
         }
         Ok(Audience::Channel {
@@ -149,7 +156,10 @@ impl World {
 
     pub fn accepts_dms(&self, member: Id) -> Result<(), Rejection> {
         let person = self.people.get(&member);
-        if person.is_some_and(|person| person.left) || self.servers_with_bot().next().is_none() {
+        let shares_a_server = self
+            .servers_with_bot()
+            .any(|server| !server.banned.contains(&member));
+        if person.is_some_and(|person| person.left) || !shares_a_server {
             Err(Rejection::no_shared_server())
         } else if person.is_some_and(|person| !person.dms_open) {
             Err(Rejection::closed_dms())
@@ -163,10 +173,10 @@ impl World {
             .servers_with_bot()
             .find(|known| known.id == server)
             .ok_or_else(Rejection::unknown_server)?;
-        self.people
-            .get(&member)
-            .filter(|person| !person.left)
-            .ok_or_else(Rejection::unknown_member)?;
+        let has_left = self.people.get(&member).is_some_and(|person| person.left);
+        if has_left || server.banned.contains(&member) {
+            return Err(Rejection::unknown_member());
+        }
         let mut json = server.member_json(member);
         json["user"] = self.user_json(member);
         Ok(json)

@@ -7,36 +7,51 @@ use serde::Serialize;
 
 use crate::rules::facts::Entry;
 use crate::rules::model::{
-    CharacterId, EntryId, Kind, Measure, Name, Place, Row, SphereId, Standing, Time,
+    CharacterId, EntryId, Game, Kind, Measure, Name, Place, Row, SphereId, Standing, Time,
 };
-use crate::rules::views::{Annals, Awareness, BoardView, Doing, StrokeKind};
+use crate::rules::views::{Annals, Awareness, BoardView, Doing, Stroke, StrokeKind};
 use crate::words::desk::audit::WordedEntry;
 use crate::words::desk::{city, columns, digest};
 use crate::words::player::{allies, influence};
 use crate::words::text::{clock, plain};
 
-/// The stretch of the journal that one casebook holds. Each list is newest first.
-pub struct Volume<'a> {
-    pub entries: &'a [Entry],
-    pub worded: &'a [WordedEntry],
-    pub periods: &'a [u32],
-    /// What was said about each entry, by whom.
-    pub talk: &'a BTreeMap<EntryId, Vec<String>>,
-    /// Whose affairs each entry touched, and in which sphere.
-    pub filing: &'a BTreeMap<EntryId, (Option<SphereId>, Vec<CharacterId>)>,
-    pub is_whole: bool,
+/// All that a casebook keeps of one entry.
+pub struct Page {
+    leaf: Leaf,
+    threads: Vec<Thread>,
+    levels: Vec<LevelChange>,
+}
+
+struct LevelChange {
+    character: CharacterId,
+    place: Place,
+    from: u32,
+    to: u32,
+    at: Time,
+}
+
+/// What is known of an entry beside its own facts.
+pub struct Margin {
+    pub worded: WordedEntry,
+    pub period: u32,
+    /// What was said about it, by whom.
+    pub talk: Vec<String>,
+    pub sphere: Option<SphereId>,
+    /// Whose affairs it touched.
+    pub characters: Vec<CharacterId>,
+    pub strokes: Vec<Stroke>,
 }
 
 /// One casebook.
 #[derive(Serialize)]
-pub struct Casebook {
+pub struct Casebook<'a> {
     city: String,
     byline: String,
     characters: BTreeMap<u32, CastMember>,
     spheres: BTreeMap<u32, Territory>,
     periods: BTreeMap<u32, String>,
-    entries: Vec<Leaf>,
-    strokes: Vec<Thread>,
+    entries: Vec<&'a Leaf>,
+    strokes: Vec<&'a Thread>,
 }
 
 #[derive(Serialize)]
@@ -87,36 +102,24 @@ struct Thread(
     String,
 );
 
-impl Casebook {
-    pub fn of(annals: &Annals, volume: &Volume, now: Time) -> Self {
-        let game = annals.game;
+impl<'a> Casebook<'a> {
+    /// The pages are newest first. The game holds the leads and contacts that are to be shown.
+    pub fn of(game: &Game, pages: &'a [Page], is_whole: bool, now: Time) -> Self {
         let zone = game.zone();
         let mut periods = BTreeMap::new();
-        for number in volume.periods.iter().dedup() {
-            if let Some(period) = game.periods.get(number) {
-                periods.insert(*number, period.month.title());
+        for number in pages.iter().map(Page::period).dedup() {
+            if let Some(period) = game.periods.get(&number) {
+                periods.insert(number, period.month.title());
             }
         }
         let mut byline = format!("{} · as of {}", game.system(), clock(now, &zone));
-        if !volume.is_whole {
+        if !is_whole {
             byline += " · one part of a longer history, which is exported by period";
         }
-        let strokes = annals.strokes(volume.entries).into_iter().map(|made| {
-            let words = plain(&digest::stroke(&made, game.system(), game.names()), &zone);
-            Thread(
-                made.from,
-                made.to,
-                made.kind,
-                made.awareness,
-                made.sphere,
-                made.entry,
-                words,
-            )
-        });
         Self {
             city: text(&game.city_name(game.settings().home)),
             byline,
-            characters: cast(annals, volume),
+            characters: cast(game, pages),
             spheres: game
                 .spheres_in_play()
                 .iter()
@@ -128,8 +131,8 @@ impl Casebook {
                 })
                 .collect(),
             periods,
-            entries: leaves(annals, volume),
-            strokes: strokes.collect(),
+            entries: pages.iter().map(|page| &page.leaf).collect(),
+            strokes: pages.iter().flat_map(|page| &page.threads).collect(),
         }
     }
 }
@@ -138,48 +141,99 @@ fn text(name: &Name) -> String {
     name.as_str().to_owned()
 }
 
-fn leaves(annals: &Annals, volume: &Volume) -> Vec<Leaf> {
-    let zone = annals.game.zone();
-    let mut leaves = Vec::new();
-    for (at, entry) in volume.entries.iter().enumerate() {
-        let worded = &volume.worded[at];
-        let mut story = plain(&worded.story, &zone);
-        if let Some(doing) = annals.doing(entry) {
-            let is_decided_later = match doing {
-                Doing::Order(_) => true,
-                Doing::Deed(deed) => deed.act.kind() == Kind::Attack,
-            };
-            if is_decided_later && let Some(result) = columns::result(entry, annals) {
-                story += &format!("\nResult: {result}");
-            }
-            if let Some(outcome) = annals.outcome(doing) {
-                story += &format!(
-                    "\nOutcome:\n> {}",
-                    plain(outcome, &zone).replace('\n', "\n> ")
-                );
-            }
+impl Page {
+    pub fn of(annals: &Annals, entry: &Entry, margin: Margin) -> Self {
+        let game = annals.game;
+        let zone = game.zone();
+        let mut threads = Vec::new();
+        for made in &margin.strokes {
+            let words = plain(&digest::stroke(made, game.system(), game.names()), &zone);
+            threads.push(Thread(
+                made.from,
+                made.to,
+                made.kind,
+                made.awareness,
+                made.sphere,
+                made.entry,
+                words,
+            ));
         }
-        for said in volume.talk.get(&entry.number).into_iter().flatten() {
-            story += &format!("\n> {}", said.replace('\n', "\n> "));
-        }
-        let (sphere, characters) = volume
-            .filing
-            .get(&entry.number)
-            .cloned()
-            .unwrap_or_default();
-        leaves.push(Leaf(
+        let leaf = Leaf(
             entry.number,
             clock(entry.at, &zone),
-            volume.periods[at],
+            margin.period,
             entry.kind.to_string(),
-            sphere,
-            characters,
-            plain(&worded.title, &zone),
-            story,
+            margin.sphere,
+            margin.characters,
+            plain(&margin.worded.title, &zone),
+            story(annals, entry, &margin.worded, &margin.talk),
             entry.undone_by.is_some(),
-        ));
+        );
+        Self {
+            leaf,
+            threads,
+            levels: level_changes(entry),
+        }
     }
-    leaves
+
+    pub fn period(&self) -> u32 {
+        self.leaf.2
+    }
+
+    /// About how many bytes it adds to the file.
+    pub fn size(&self) -> usize {
+        serde_json::to_vec(&(&self.leaf, &self.threads)).map_or(0, |json| json.len())
+    }
+}
+
+fn story(annals: &Annals, entry: &Entry, worded: &WordedEntry, talk: &[String]) -> String {
+    let zone = annals.game.zone();
+    let mut story = plain(&worded.story, &zone);
+    if let Some(doing) = annals.doing(entry) {
+        let is_decided_later = match doing {
+            Doing::Order(_) => true,
+            Doing::Deed(deed) => deed.act.kind() == Kind::Attack,
+        };
+        if is_decided_later && let Some(result) = columns::result(entry, annals) {
+            story += &format!("\nResult: {result}");
+        }
+        if let Some(outcome) = annals.outcome(doing) {
+            story += &format!(
+                "\nOutcome:\n> {}",
+                plain(outcome, &zone).replace('\n', "\n> ")
+            );
+        }
+    }
+    for said in talk {
+        story += &format!("\n> {}", said.replace('\n', "\n> "));
+    }
+    story
+}
+
+fn level_changes(entry: &Entry) -> Vec<LevelChange> {
+    let level = |side: &Option<Row>| match side {
+        Some(Row::Holding(held)) => held.value,
+        _ => 0,
+    };
+    let mut levels = Vec::new();
+    for change in entry.changes() {
+        if let Row::Holding(held) = change.row()
+            && held.measure == Measure::Level
+            && entry.stands()
+        {
+            levels.push(LevelChange {
+                character: held.character,
+                place: Place {
+                    sphere: held.sphere,
+                    city: held.city,
+                },
+                from: level(&change.before),
+                to: level(&change.after),
+                at: entry.at,
+            });
+        }
+    }
+    levels
 }
 
 fn territory(name: &Name, board: &BoardView) -> Territory {
@@ -212,39 +266,20 @@ fn territory(name: &Name, board: &BoardView) -> Territory {
     }
 }
 
-fn cast(annals: &Annals, volume: &Volume) -> BTreeMap<u32, CastMember> {
-    let game = annals.game;
+fn cast(game: &Game, pages: &[Page]) -> BTreeMap<u32, CastMember> {
     let zone = game.zone();
     let mut levels = BTreeMap::<CharacterId, BTreeMap<String, Vec<Tenure>>>::new();
-    for entry in volume.entries.iter().rev().filter(|entry| entry.stands()) {
-        for change in entry.changes() {
-            let Row::Holding(held) = change.row() else {
-                continue;
-            };
-            if held.measure != Measure::Level {
-                continue;
-            }
-            let level = |side: &Option<Row>| match side {
-                Some(Row::Holding(held)) => held.value,
-                _ => 0,
-            };
-            let place = text(&game.names().place(Place {
-                sphere: held.sphere,
-                city: held.city,
-            }));
-            let tenures = levels
-                .entry(held.character)
-                .or_default()
-                .entry(place)
-                .or_default();
-            if tenures.is_empty() && level(&change.before) > 0 {
-                tenures.push(Tenure(level(&change.before), None));
-            }
-            tenures.push(Tenure(
-                level(&change.after),
-                Some(entry.at.date(&zone).to_string()),
-            ));
+    for change in pages.iter().rev().flat_map(|page| &page.levels) {
+        let place = text(&game.names().place(change.place));
+        let tenures = levels
+            .entry(change.character)
+            .or_default()
+            .entry(place)
+            .or_default();
+        if tenures.is_empty() && change.from > 0 {
+            tenures.push(Tenure(change.from, None));
         }
+        tenures.push(Tenure(change.to, Some(change.at.date(&zone).to_string())));
     }
     for held in game
         .holdings
@@ -268,7 +303,7 @@ fn cast(annals: &Annals, volume: &Volume) -> BTreeMap<u32, CastMember> {
                 name: text(&character.name),
                 standing: character.standing,
                 levels: levels.remove(&character.id).unwrap_or_default(),
-                beliefs: beliefs(annals, character.id),
+                beliefs: beliefs(game, character.id),
             },
         );
     }
@@ -276,12 +311,10 @@ fn cast(annals: &Annals, volume: &Volume) -> BTreeMap<u32, CastMember> {
 }
 
 /// The newest leads or contacts, as their holder has them and as they are.
-fn beliefs(annals: &Annals, holder: CharacterId) -> Vec<(String, String)> {
-    const NEWEST: usize = 60;
-    let game = annals.game;
+fn beliefs(game: &Game, holder: CharacterId) -> Vec<(String, String)> {
     let zone = game.zone();
     let mut beliefs = Vec::new();
-    for lead in game.leads.of(holder).rev().take(NEWEST) {
+    for lead in game.leads.of(holder).rev() {
         let Some(deed) = game.deeds.get(&lead.deed) else {
             continue;
         };
@@ -301,7 +334,7 @@ fn beliefs(annals: &Annals, holder: CharacterId) -> Vec<(String, String)> {
             format!("{}, entry {}", text(&game.name(deed.actor)), deed.entry.0),
         ));
     }
-    for contact in game.contacts.of(holder).rev().take(NEWEST) {
+    for contact in game.contacts.of(holder).rev() {
         let known = plain(&influence::contact(&game.names().contact(contact)), &zone);
         beliefs.push((
             format!("Contact {}: {known}", contact.number),

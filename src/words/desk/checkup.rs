@@ -205,6 +205,13 @@ pub fn checkup(
         let paused = "The chronicle is paused. `/chronicle resume` starts it again.";
         checks.push(Check::Failed(paused.into()));
     }
+    if let Some(zone) = &game.unknown_zone {
+        checks.push(Check::Failed(format!(
+            "Catspaw knows no time zone called {}, so it is using UTC. Choose one with \
+             `/chronicle setup`.",
+            escape(zone)
+        )));
+    }
     for stalled in &game.stalled {
         checks.push(Check::Failed(stall(stalled, names)));
     }

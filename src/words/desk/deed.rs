@@ -82,7 +82,7 @@ pub fn clash(clash: &Clash) -> Vec<String> {
         lines.push(format!("Defense: {}", roll(defense)));
     }
     if clash.attack.is_none() {
-        lines.push("Decided by a storyteller, without dice.".into());
+        lines.push("Decided without dice.".into());
     }
     let result = if clash.won {
         "The target loses a dot, and any Growth."

@@ -49,18 +49,25 @@ pub fn after_retrying(failed_again: bool) -> Message {
     )
 }
 
-/// For storytellers, after the host has restored a backup.
-pub fn restored(newest: EntryId) -> Message {
+/// For storytellers, after the host has restored a backup. It goes by DM too, so it holds no secret.
+pub fn restored(newest: EntryId, has_stalled: bool) -> Message {
     Message::new(Tone::Alert, "The chronicle was restored from a backup")
         .line(format!(
             "It stands as it did after entry {}. Whatever was played after the backup is gone, \
-             though its messages are still in Discord. Players have not been told.",
+             though its messages are still in Discord. Players have not been told of \
+             the restore.",
             newest.0
         ))
         .line(
             "Mail that the backup had yet to send is not sent twice: players find it in \
              `/inbox`, and waiting cards are in `/st queue`.",
         )
+        .when(has_stalled, |message| {
+            message.line(
+                "Something fell due after the backup, and players may have been told how it came \
+                 out. So it waits for you: `/chronicle check` says what.",
+            )
+        })
 }
 
 /// For the log, so that the other storytellers know.

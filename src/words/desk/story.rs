@@ -54,6 +54,7 @@ pub(super) fn change_lines(account: &Account, changes: &[Change], names: Names) 
     let mut lines = Vec::new();
     match &account.headline {
         Headline::Erased => return unclaimed(changes),
+        Headline::AttackHeld(_) => return vec![HELD.into()],
         Headline::Locked(_) => return vec![LOCKED.into()],
         _ if amendments.len() == 0
             && !changes.is_empty()
@@ -77,6 +78,8 @@ pub(super) fn change_lines(account: &Account, changes: &[Change], names: Names) 
     lines
 }
 
+const HELD: &str = "It fell due after the backup, and its players may have been told a result. Give it \
+                    that result with `/st result`, or roll it with `/st window`.";
 const LOCKED: &str = "No more orders can be filed. Preview and close it with `/st close`, or \
                       reopen it with `/st extend`.";
 

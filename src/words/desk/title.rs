@@ -40,6 +40,7 @@ pub fn title(headline: &Headline) -> String {
         Headline::Refreshed => "Refresh: spent uses return".into(),
         Headline::Reminded(locking) => format!("Reminder: {} locks soon", month(*locking)),
         Headline::Locked(locked) => format!("{} is locked", locked.title()),
+        Headline::AttackHeld(entry) => format!("The Attack of entry {} waits", entry.0),
         Headline::Closed(closed) => format!("Close of {}", month(*closed)),
         Headline::CloseSkipped(skipped) => format!("Skipped: the close of {}", month(*skipped)),
         Headline::ResolvedEarly { character, order } => {
@@ -63,7 +64,7 @@ pub fn title(headline: &Headline) -> String {
 pub fn tone(headline: &Headline) -> Tone {
     match headline {
         Headline::Deed { outcome, .. } => deed_outcome(*outcome).0,
-        Headline::Asked(_) | Headline::Locked(_) => Tone::Alert,
+        Headline::Asked(_) | Headline::Locked(_) | Headline::AttackHeld(_) => Tone::Alert,
         _ => Tone::Plain,
     }
 }

@@ -6,21 +6,20 @@ use super::games::{ALLIES, GROW, LONG_AGO};
 use super::harness::{Bot, LOG, PROGRAM, Venue, until};
 use super::hosting::complaint;
 use super::stand_in::{Change, FIRST_SERVER};
-use super::weather::{Fault, Weather};
 
-const ELSEWHERE: &str = "
+pub const ELSEWHERE: &str = "
     @server elsewhere
     st> /chronicle setup system:influence role:@Storyteller log:#storytellers
     st> /st add name:Mara player:@mara";
 
 impl Venue {
-    async fn home_server(&self) -> String {
+    pub async fn home_server(&self) -> String {
         let sql = "SELECT CAST(server AS TEXT) FROM chronicles WHERE name = 'home'";
         self.sql::<String>(sql).await.remove(0)
     }
 
     /// Whether the database or its write-ahead log has these words anywhere in it.
-    fn files_hold(&self, words: &str) -> bool {
+    pub fn files_hold(&self, words: &str) -> bool {
         ["game.db", "game.db-wal"].iter().any(|name| {
             let bytes = fs::read(self.folder.path().join(name)).unwrap_or_default();
             bytes
@@ -107,35 +106,6 @@ async fn a_compressed_backup_is_small_and_restores_unless_it_is_cut_short() {
     fs::remove_file(&venue.database).unwrap();
     venue.run(&["restore", "copy.db.gz"]).await;
     assert_eq!(venue.count("entries").await, 6);
-}
-
-#[tokio::test]
-async fn after_a_restore_storytellers_are_told_and_each_letter_arrives_once() {
-    let (venue, weather) = Weather::venue().await;
-    for welcome in ["/messages*You play Kyle", "/messages*You play Watts"] {
-        weather.forecast(welcome, [Fault::Refuse(503, 0); 100]);
-    }
-    let bot = venue.start().await;
-    venue.play(ALLIES).await;
-    venue.run(&["backup", "copy.db"]).await;
-    weather.clear();
-    weather.forecast("/messages*You play Watts", [Fault::Refuse(503, 0); 100]);
-    venue.wait_for("kyle", "changed your sheet").await;
-    bot.stop("TERM").await;
-    weather.clear();
-
-    venue.run(&["restore", "copy.db"]).await;
-    // Discord would have forgotten the nonces, which hide a repeat for a few minutes.
-    venue.alter("UPDATE outbox SET nonce = id").await;
-    let _bot = venue.start().await;
-    venue.wait_for("st", "after entry 5").await;
-    venue.wait_for(LOG, "restored from a backup").await;
-    venue.drain().await;
-    assert_eq!(
-        ["kyle", "watts"].map(|member| venue.times_told(member, "You play")),
-        [1, 1]
-    );
-    assert_eq!(venue.sql::<i64>("PRAGMA user_version").await, [0]);
 }
 
 #[tokio::test]

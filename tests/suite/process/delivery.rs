@@ -267,3 +267,77 @@ async fn one_servers_first_dms_do_not_keep_anothers_waiting() {
     venue.wait_for("mara", "You play Mara").await;
     assert!(venue.count("outbox").await > 10);
 }
+
+#[tokio::test]
+async fn what_was_sent_is_not_sent_again_because_its_answer_cannot_be_read() {
+    let (venue, weather) = Weather::venue().await;
+    let _bot = venue.start().await;
+    venue.play(ALLIES).await;
+    venue.drain().await;
+    weather.forecast("/messages*Growth 1 of", [Fault::Garble; 10]);
+    venue.play(GROW).await;
+    venue.assert_log_is_the_journal().await;
+    // The DM and the post.
+    assert_eq!((weather.left(), growth_told(&venue)), (8, vec![1]));
+}
+
+#[tokio::test]
+async fn the_parts_of_a_long_dm_that_have_gone_are_not_sent_again_after_a_kill() {
+    let (venue, weather) = Weather::venue().await;
+    let bot = venue.start().await;
+    venue.play(ALLIES).await;
+    venue.drain().await;
+    weather.forecast("/messages*(2 of 2)", [Fault::Hang]);
+    let (details, words) = ("word ".repeat(199), "prose ".repeat(495));
+    let action = r#"type:Media action:"Plant a small story""#;
+    venue
+        .say(&format!(
+            r#"kyle> /allies use {action} details:"{details}""#
+        ))
+        .await;
+    venue.say("st> /story narrate entry:6").await;
+    venue.say(&format!(r#"st> fill "{words}""#)).await;
+    weather.passed().await;
+    drop(bot);
+
+    // Discord would have forgotten the nonces, which hide a repeat for a few minutes.
+    venue.alter("UPDATE outbox SET nonce = id").await;
+    let _bot = venue.start().await;
+    venue.drain().await;
+    assert_eq!(
+        ["(1 of", "(2 of"].map(|part| venue.times_told("kyle", part)),
+        [1, 1]
+    );
+}
+
+#[tokio::test]
+async fn no_more_mail_goes_while_what_has_gone_cannot_be_noted() {
+    let (venue, weather) = Weather::venue().await;
+    let bot = venue.start().await;
+    venue.play(ALLIES).await;
+    venue.drain().await;
+    let stop = "CREATE TRIGGER stop BEFORE DELETE ON outbox BEGIN SELECT RAISE(ABORT, 'no'); END";
+    venue.alter(stop).await;
+    venue.play("st> /st add name:Mara").await;
+    bot.wait_for_log("the outbox failed").await;
+    weather.forecast("/messages*You play", [Fault::Pass; 3]);
+    venue.play(&newcomers(3)).await;
+    tokio::time::sleep(Duration::from_secs(1)).await;
+    assert_eq!(weather.left(), 3);
+
+    venue.alter("DROP TRIGGER stop").await;
+    venue.assert_log_is_the_journal().await;
+    assert_eq!(venue.times_told("p2", "You play"), 1);
+}
+
+#[tokio::test]
+async fn a_secret_waits_until_discord_says_that_its_reader_is_still_in_the_server() {
+    let (venue, weather) = Weather::venue().await;
+    let _bot = venue.start().await;
+    weather.forecast("/members/", [Fault::Refuse(503, 0); 100]);
+    venue.play(ALLIES).await;
+    until("a second try", async || (weather.left() < 97).then_some(())).await;
+    assert_eq!(venue.mail("kyle"), []);
+    weather.clear();
+    venue.wait_for("kyle", "You play Kyle").await;
+}

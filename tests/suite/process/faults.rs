@@ -204,6 +204,7 @@ async fn a_full_disk_charges_nothing_says_so_and_is_forgotten_once_there_is_room
         refused.title == "Something went wrong" && refused.text.contains("nothing was spent"),
         "{refused:?}"
     );
+    assert_eq!(venue.uses_left("kyle").await, 8);
     let check = venue.say("st> /chronicle check").await;
     assert!(check.text.contains("cannot save anything"), "{check:?}");
 

@@ -358,7 +358,6 @@ async fn frozen_history_and_inboxes_read_as_they_did() {
 }
 
 #[tokio::test]
-#[ignore = "takes half a minute; .ci/run runs it"]
 async fn frozen_entries_are_undone_as_they_were() {
     for name in FROZEN {
         entries_are_undone_as_they_were(name).await;
@@ -366,7 +365,6 @@ async fn frozen_entries_are_undone_as_they_were() {
 }
 
 #[tokio::test]
-#[ignore = "takes half a minute; .ci/run runs it"]
 async fn frozen_buttons_answer_as_they_did() {
     for name in FROZEN {
         buttons_answer_as_they_did(name).await;

@@ -56,6 +56,31 @@ async fn a_late_command_that_discord_still_takes_is_done_and_its_deferral_is_alw
     assert_eq!(venue.uses_left("kyle").await, 6);
 }
 
+#[tokio::test]
+async fn forms_open_whatever_date_is_on_discords_responses() {
+    let opens = async |lead| {
+        let venue = Venue::new().await;
+        venue.discord.lead_date_by(SignedDuration::from_secs(lead));
+        let _bot = venue.start().await;
+        venue.play(ALLIES).await;
+        let form = venue.say("sam> /character create").await;
+        assert!(
+            form.text.is_empty() && !form.title.is_empty(),
+            "{lead}: {form:?}"
+        );
+    };
+    tokio::join!(opens(-4), opens(3), opens(60));
+}
+
+#[tokio::test]
+async fn a_server_that_is_listed_and_never_described_is_logged() {
+    let venue = Venue::new().await;
+    venue.discord.withhold_servers();
+    let bot = venue.start().await;
+    bot.wait_for_log("lists this server and has not described it")
+        .await;
+}
+
 async fn after_a_hung_handshake() {
     let venue = Venue::new().await;
     venue.discord.hang_handshakes(1);

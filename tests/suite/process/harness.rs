@@ -137,9 +137,10 @@ impl Venue {
             member,
             server: Some(server),
         };
-        let prepared = match act.strip_prefix("press ") {
-            Some(label) => self.discord.press(actor, label),
-            None => self.discord.command(actor, &invocation(act), Path::new("")),
+        let prepared = match act.split_once(' ') {
+            Some(("press", label)) => self.discord.press(actor, label),
+            Some(("fill", text)) => self.discord.fill(member, &[text.trim_matches('"').into()]),
+            _ => self.discord.command(actor, &invocation(act), Path::new("")),
         };
         prepared.unwrap_or_else(|why| panic!("{line}: {why}"))
     }

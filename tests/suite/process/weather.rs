@@ -27,6 +27,8 @@ pub enum Fault {
     BadGateway,
     /// Does the work, and then answers 500.
     FailAfter,
+    /// Does the work, and answers with what serenity cannot parse.
+    Garble,
     /// Does the work, and never answers.
     HangAfter,
     /// Does nothing, and never answers.
@@ -119,6 +121,10 @@ async fn spoil(State(weather): State<Weather>, request: Request, next: Next) -> 
         Fault::FailAfter => {
             work.await;
             error(500, 0)
+        }
+        Fault::Garble => {
+            work.await;
+            Json(json!({ "id": [] })).into_response()
         }
         Fault::HangAfter => {
             work.await;

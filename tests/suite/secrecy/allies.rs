@@ -26,7 +26,6 @@ const SMALL: u32 = 2;
 const UNFOLLOWED: [&str; 2] = ["Kyle", "Watts"];
 
 #[test]
-#[ignore = "takes a minute; .ci/run runs it"]
 fn an_allies_player_cannot_tell_apart_games_that_differ_in_what_she_has_not_earned() {
     for seed in twins::seeds() {
         let mut twins = Twins::new("allies", seed);

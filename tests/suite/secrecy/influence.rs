@@ -18,7 +18,6 @@ const HERS: u32 = 2;
 const MEDIA: u32 = 6;
 
 #[test]
-#[ignore = "takes a minute; .ci/run runs it"]
 fn an_influence_player_cannot_tell_apart_games_that_differ_in_what_she_has_not_earned() {
     for seed in twins::seeds() {
         let mut twins = Twins::new("influence", seed);

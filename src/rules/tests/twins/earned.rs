@@ -329,6 +329,7 @@ impl Reading<'_> {
             }
             Event::ResolvedEarly { .. }
             | Event::Locked
+            | Event::AttackHeld(_)
             | Event::Breach(_)
             | Event::Undid { .. } => {}
         }

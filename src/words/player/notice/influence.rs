@@ -1,5 +1,7 @@
 //! Notices of Influence orders, and the monthly report.
 
+use itertools::Itertools;
+
 use super::{alert, plain};
 use crate::intent::{Draft, Own, Tap};
 use crate::rules::facts::{
@@ -201,7 +203,7 @@ fn outcome(order: &OrderView, finding: &OrderFinding) -> String {
         (OrderFinding::Seen(days), _) if days.is_empty() => format!("{what} noticed nothing."),
         (OrderFinding::Seen(days), _) => {
             let attempts = count(days.len(), "attempt");
-            let days = and(days.iter().copied().map(day));
+            let days = and(days.iter().copied().map(day).dedup());
             format!("{what} noticed {attempts}, on {days}.")
         }
         (OrderFinding::Crowd(days), _) => {

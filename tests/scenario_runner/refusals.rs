@@ -4,7 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use catspaw::RefusalKind;
+use libtest_mimic::Trial;
 use strum::IntoEnumIterator;
+
+use super::{Scenario, test};
 
 /// What no script can bring about, each with the unit test that does.
 const BEYOND_SCRIPTS: [(RefusalKind, &str); 3] = [
@@ -19,8 +22,30 @@ const BEYOND_SCRIPTS: [(RefusalKind, &str); 3] = [
     ),
 ];
 
+pub fn tests(scenarios: &'static [Scenario]) -> [Trial; 3] {
+    [
+        test(
+            "each_refusal_that_no_script_can_meet_has_its_unit_test",
+            each_refusal_that_no_script_can_meet_has_its_unit_test,
+        ),
+        test(
+            "a_refusal_is_met_only_under_its_whole_name",
+            a_refusal_is_met_only_under_its_whole_name,
+        ),
+        test("every_refusal_is_met", || every_refusal_is_met(scenarios)),
+    ]
+}
+
+fn every_refusal_is_met(scenarios: &[Scenario]) {
+    let logs = scenarios
+        .iter()
+        .map(|scenario| scenario.played().log.as_str());
+    let unmet = never_met(&logs.collect::<String>());
+    assert!(unmet.is_empty(), "no scenario meets {unmet:?}");
+}
+
 /// The refusals that are in none of these logs, and should be.
-pub fn never_met(logs: &str) -> Vec<RefusalKind> {
+fn never_met(logs: &str) -> Vec<RefusalKind> {
     let is_logged = |kind: &RefusalKind| logs.contains(&format!("refused: {kind:?}\n"));
     let is_excused = |kind: &RefusalKind| BEYOND_SCRIPTS.iter().any(|(other, _)| other == kind);
     RefusalKind::iter()
@@ -42,7 +67,6 @@ fn sources(folder: &Path) -> Vec<String> {
     texts
 }
 
-#[test]
 fn each_refusal_that_no_script_can_meet_has_its_unit_test() {
     let sources = sources(&Path::new(super::ROOT).join("src"));
     for (kind, test) in BEYOND_SCRIPTS {
@@ -58,7 +82,6 @@ fn each_refusal_that_no_script_can_meet_has_its_unit_test() {
     }
 }
 
-#[test]
 fn a_refusal_is_met_only_under_its_whole_name() {
     let unmet = never_met("DEBUG refused: TooManyActions\n");
     assert!(!unmet.contains(&RefusalKind::TooManyActions));

@@ -4,30 +4,30 @@ use std::fs;
 use std::path::Path;
 
 use itertools::{EitherOrBoth, Itertools};
+use libtest_mimic::Trial;
 
-use super::{Failure, chosen, is_played, name, numbered_lines, try_each};
+use super::{Failure, Scenario, is_played, numbered_lines};
 use crate::support::{self, Run, Shown};
 
-/// What is played unless `CATSPAW_RESTARTS=all`, or `SCENARIO` is set.
-const SAMPLE: [&str; 2] = [
-    "tests/scenarios/allies/trace.play",
-    "tests/scenarios/desk/undo-close.play",
-];
+/// The rest are played only with `--include-ignored`.
+const SAMPLE: [&str; 2] = ["allies/trace", "desk/undo-close"];
 
-#[test]
-#[ignore = "takes half a minute; .ci/run runs it"]
-fn a_restart_after_each_line_changes_nothing_that_is_shown() {
-    let wants_all = std::env::var("CATSPAW_RESTARTS").is_ok_and(|wanted| wanted == "all");
-    let mut paths = chosen();
-    if !wants_all && std::env::var_os("SCENARIO").is_none() {
-        paths.retain(|path| SAMPLE.contains(&name(path).as_str()));
-        assert_eq!(
-            paths.len(),
-            SAMPLE.len(),
-            "a scenario of the sample is missing"
-        );
+/// For each scenario: a restart after each line changes nothing that is shown.
+pub fn tests(scenarios: &'static [Scenario]) -> Vec<Trial> {
+    let is_there = |name: &&str| scenarios.iter().any(|scenario| scenario.name() == *name);
+    assert!(
+        SAMPLE.iter().all(is_there),
+        "a scenario of the sample is missing"
+    );
+    let mut tests = Vec::new();
+    for scenario in scenarios {
+        let name = scenario.name();
+        let test = Trial::test(format!("restarted::{name}"), || {
+            scenario.judge(play_twice(&scenario.path).as_slice())
+        });
+        tests.push(test.with_ignored_flag(!SAMPLE.contains(&name.as_str())));
     }
-    try_each(&paths, |path| play_twice(path).into_iter().collect());
+    tests
 }
 
 fn play_twice(path: &Path) -> Option<Failure> {

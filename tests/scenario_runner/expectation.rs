@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use itertools::Itertools;
+use libtest_mimic::Trial;
 
-use super::{Failure, is_played, numbered_lines};
+use super::{Failure, is_played, numbered_lines, test};
 use crate::support::Shown;
 
 /// Replies that fail a scenario unless it expects them.
@@ -191,6 +192,20 @@ fn bare(text: &str) -> String {
     unescaped.replace("**", "")
 }
 
+/// The tests of this checker.
+pub fn tests() -> [Trial; 2] {
+    [
+        test(
+            "an_expectation_passes_only_when_it_is_true",
+            an_expectation_passes_only_when_it_is_true,
+        ),
+        test(
+            "a_refusal_must_be_expected_and_a_scenario_must_expect_something",
+            a_refusal_must_be_expected_and_a_scenario_must_expect_something,
+        ),
+    ]
+}
+
 fn reply_to_kyle(title: &str) -> Shown {
     Shown {
         line: 1,
@@ -203,7 +218,6 @@ fn reply_to_kyle(title: &str) -> Shown {
     }
 }
 
-#[test]
 fn an_expectation_passes_only_when_it_is_true() {
     let passes = |expectation: &str| {
         let cast = "st> /chronicle setup log:#storytellers player:@watts\n# Not @wats.";
@@ -248,7 +262,6 @@ fn an_expectation_passes_only_when_it_is_true() {
     }
 }
 
-#[test]
 fn a_refusal_must_be_expected_and_a_scenario_must_expect_something() {
     let refusal = [reply_to_kyle("Not done")];
     assert_eq!(check("kyle> /me\n#> kyle reply: ^Not done", &refusal), []);
