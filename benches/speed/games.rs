@@ -51,6 +51,16 @@ impl Game {
         copy
     }
 
+    /// Makes its one Allies chronicle this many entries long.
+    pub async fn lengthen(&self, entries: u32) {
+        let database = self.connect();
+        let copy = sqlx::query(include_str!("history.sql")).bind(entries);
+        copy.execute(&database).await.unwrap();
+        let count = sqlx::query_scalar::<_, u32>("SELECT count(*) FROM entries");
+        assert_eq!(count.fetch_one(&database).await.unwrap(), entries);
+        database.close().await;
+    }
+
     /// Plays these lines at today's date, so that a live bot finds their effects still running.
     pub fn played(self, lines: impl IntoIterator<Item = String>) -> Self {
         let script = self.folder().join("game.play");

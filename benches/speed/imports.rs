@@ -64,6 +64,16 @@ async fn largest_roster() {
     let (_, took) = bot.send("st> press Confirm").await;
     bot.settle().await;
     judge("  and confirmed", &bot, took);
+
+    std::fs::write(
+        bot.venue.folder.path().join("file"),
+        roster().replace(",2", ",3"),
+    )
+    .unwrap();
+    bot.send(&line).await;
+    let (_, took) = bot.send("st> press Confirm").await;
+    bot.settle().await;
+    judge("  and again, every number changed", &bot, took);
 }
 
 /// A new bot with a chronicle, and the line that sends it the file.

@@ -11,6 +11,7 @@ mod games;
 #[path = "../../tests/suite/process/harness.rs"]
 mod harness;
 mod imports;
+mod largest;
 mod live;
 mod memory;
 mod neighbours;
@@ -59,6 +60,9 @@ fn main() {
         }
         if wanted("neighbours") {
             neighbours::measure().await;
+        }
+        if wanted("largest") {
+            largest::measure().await;
         }
         if wanted("history") {
             replies::against_a_long_history().await;

@@ -12,7 +12,7 @@ use crate::harness::{LOG, Seen, until};
 use crate::live::Live;
 use crate::report;
 
-const QUIET: &str = "quiet";
+pub const QUIET: &str = "quiet";
 const NOISY: &str = "noisy";
 const MONTHS: usize = 100;
 const PLAYERS_EACH: usize = 20;
@@ -20,7 +20,7 @@ const FEWEST_PROBES: usize = 8;
 /// Discord allows five posts in five seconds in the quiet server's own log.
 const PROBE_PAUSE: Duration = Duration::from_millis(1_100);
 
-fn founding(server: &str, system: &str) -> [String; 2] {
+pub fn founding(server: &str, system: &str) -> [String; 2] {
     let setup = format!("st> /chronicle setup system:{system} role:@Storyteller log:#storytellers");
     [format!("@server {server}"), setup]
 }
@@ -61,12 +61,16 @@ async fn start() -> Live {
 }
 
 /// The quiet server, and how many guests it has given a character.
-struct Quiet<'a> {
+pub struct Quiet<'a> {
     bot: &'a Live,
     guests: usize,
 }
 
-impl Quiet<'_> {
+impl<'a> Quiet<'a> {
+    pub fn of(bot: &'a Live) -> Self {
+        Self { bot, guests: 0 }
+    }
+
     /// Times a reply, and then its post and its DM. The DM is a first one, which is the slowest.
     async fn probe(&mut self) -> (Duration, Duration) {
         self.guests += 1;
@@ -83,7 +87,7 @@ impl Quiet<'_> {
     }
 
     /// Probes for as long as the load lasts, and reports the slowest.
-    async fn endure(&mut self, what: &str, load: impl Future<Output = ()>) {
+    pub async fn endure(&mut self, what: &str, load: impl Future<Output = ()>) {
         let mut load = pin!(maybe_done(load));
         let mut probes = Vec::new();
         while probes.len() < FEWEST_PROBES || load.as_mut().output_mut().is_none() {
@@ -114,10 +118,7 @@ impl Quiet<'_> {
 pub async fn measure() {
     report::heading("A quiet server's slowest reply and mail, while others do their worst");
     let bot = start().await;
-    let mut quiet = Quiet {
-        bot: &bot,
-        guests: 0,
-    };
+    let mut quiet = Quiet::of(&bot);
     quiet.endure("Nothing", async {}).await;
     quiet
         .endure("Names of 6,000 characters", long_names(&bot))
@@ -139,9 +140,14 @@ pub async fn measure() {
         .await;
 }
 
-fn note_peak(bot: &Live) {
+pub fn note_peak(bot: &Live) {
     if let Some(peak) = bot.memory("VmHWM") {
-        report::note("  peak memory so far", &format!("{peak:.0} MiB"));
+        report::judge(
+            "  peak memory so far",
+            &format!("{peak:.0} MiB"),
+            "under 256 MiB",
+            peak < 256.0,
+        );
     }
 }
 

@@ -85,20 +85,7 @@ pub async fn against_a_long_history() {
         "Median time to reply: 600 characters and 500,000 entries / 60 characters, newly set up",
     );
     let (old, new) = (Game::allies(10 * CAST), Game::allies(CAST));
-    let database = old.connect();
-    sqlx::query(include_str!("history.sql"))
-        .bind(ENTRIES)
-        .execute(&database)
-        .await
-        .unwrap();
-    assert_eq!(
-        sqlx::query_scalar::<_, u32>("SELECT count(*) FROM entries")
-            .fetch_one(&database)
-            .await
-            .unwrap(),
-        ENTRIES
-    );
-    database.close().await;
+    old.lengthen(ENTRIES).await;
     let size = std::fs::metadata(old.database()).unwrap().len();
     report::note("The long game's database", &format!("{} MiB", size >> 20));
 
