@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clap::Subcommand;
 
-use crate::store::host::Listing;
+use crate::store::host::ChronicleLine;
 use crate::store::{ChronicleId, OpenError, Store, StoreError};
 
 #[derive(Subcommand)]
@@ -74,7 +74,7 @@ async fn list(store: &Store) -> Result<String, AdminError> {
     let mut table =
         String::from("Server                     KiB  Characters   Entries  State         Name");
     for listing in &listings {
-        let Listing {
+        let ChronicleLine {
             server,
             characters,
             entries,
@@ -91,7 +91,7 @@ async fn list(store: &Store) -> Result<String, AdminError> {
     Ok(table)
 }
 
-fn state(listing: &Listing) -> &'static str {
+fn state(listing: &ChronicleLine) -> &'static str {
     if listing.suspended {
         "suspended"
     } else if listing.abandoned {

@@ -29,8 +29,8 @@ impl Display for ButtonId {
             Self::Card(CardPress {
                 request,
                 made,
-                press,
-            }) => write!(f, "q:{}:{}:{press}", request.0, made.0),
+                action,
+            }) => write!(f, "q:{}:{}:{action}", request.0, made.0),
         }
     }
 }
@@ -45,10 +45,10 @@ impl ButtonId {
                 },
                 index.parse().ok()?,
             )),
-            ["q", request, made, press] => Some(Self::Card(CardPress {
+            ["q", request, made, action] => Some(Self::Card(CardPress {
                 request: RequestId(request.parse().ok()?),
                 made: Time(made.parse().ok()?),
-                press: press.parse().ok()?,
+                action: action.parse().ok()?,
             })),
             _ => None,
         }

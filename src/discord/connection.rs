@@ -84,7 +84,7 @@ pub struct Connection {
 }
 
 /// Why a session is over.
-enum Ending {
+enum Disconnection {
     Stopped,
     /// With the reason, for the log.
     Lost(&'static str),
@@ -129,9 +129,9 @@ impl Connection {
             tracing::info!(shard, "connecting to Discord");
             let began = Instant::now();
             let reason = match self.session(info).await {
-                Ending::Stopped => return Ok(()),
-                Ending::Refused(error) => return Err(error),
-                Ending::Lost(reason) => reason,
+                Disconnection::Stopped => return Ok(()),
+                Disconnection::Refused(error) => return Err(error),
+                Disconnection::Lost(reason) => reason,
             };
             if began.elapsed() > SETTLED {
                 pause = SHORTEST_PAUSE;
@@ -173,16 +173,16 @@ impl Connection {
     }
 
     /// One login. serenity resumes the session for as long as Discord lets it.
-    async fn session(&self, info: ShardInfo) -> Ending {
+    async fn session(&self, info: ShardInfo) -> Disconnection {
         let url = Arc::new(lock(&self.gateway).url.clone().into());
         let connecting = timeout(
             HANDSHAKE,
             Shard::new(url, self.http.token(), info, INTENTS, None),
         );
         let shard = match self.stopping.run_until_cancelled(connecting).await {
-            None => return Ending::Stopped,
-            Some(Err(_)) => return Ending::Lost("the gateway did not answer"),
-            Some(Ok(Err(_))) => return Ending::Lost("the gateway could not be reached"),
+            None => return Disconnection::Stopped,
+            Some(Err(_)) => return Disconnection::Lost("the gateway did not answer"),
+            Some(Ok(Err(_))) => return Disconnection::Lost("the gateway could not be reached"),
             Some(Ok(Ok(shard))) => shard,
         };
         let mut runner = ShardRunner::new(ShardRunnerOptions {
@@ -218,14 +218,14 @@ impl Connection {
         });
         tokio::select! {
             ended = &mut running => match ended {
-                Ok(Some(Err(serenity::Error::Gateway(error)))) => Ending::Refused(error),
-                _ => Ending::Lost("the session was ended, and cannot be resumed"),
+                Ok(Some(Err(serenity::Error::Gateway(error)))) => Disconnection::Refused(error),
+                _ => Disconnection::Lost("the session was ended, and cannot be resumed"),
             },
-            () = self.until_silent(info.id, &messenger) => Ending::Lost("the gateway went silent"),
+            () = self.until_silent(info.id, &messenger) => Disconnection::Lost("the gateway went silent"),
             () = self.stopping.cancelled() => {
                 messenger.send_to_shard(ShardRunnerMessage::Shutdown(info.id, 1000));
                 timeout(Duration::from_secs(1), running).await.ok();
-                Ending::Stopped
+                Disconnection::Stopped
             }
         }
     }

@@ -1,12 +1,14 @@
 //! Answering one interaction: always privately, in one round trip unless the work runs long, and
 //! not at all if Discord has already told its sender that it failed.
 
+use crate::intent::Answers;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
 use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use serenity::all::{
     ActionRowComponent, CommandInteraction, ComponentInteraction, ComponentInteractionDataKind,
     Context, CreateActionRow, CreateAllowedMentions, CreateInteractionResponse,
@@ -23,7 +25,7 @@ use super::{Host, layout};
 use crate::referee::workload::with_places;
 use crate::words::desk::hosting;
 use crate::words::message::{Message, Tone};
-use crate::words::refusal;
+use crate::words::{forms, refusal};
 
 /// Discord allows three seconds, and the deferral has to get there too.
 const PATIENCE: Duration = Duration::from_millis(1_800);
@@ -48,6 +50,8 @@ pub struct Exchange<'a> {
     responder: Arc<Responder>,
     /// It came from one of our private replies, which the answer can replace.
     in_place: bool,
+    /// All that was in the form that it is, if it is one.
+    typed: Vec<&'a str>,
 }
 
 /// What an interaction is answered with.
@@ -107,6 +111,7 @@ impl<'a> Exchange<'a> {
             expired: CancellationToken::new(),
             responder: Arc::new(responder),
             in_place: false,
+            typed: Vec::new(),
         }
     }
 
@@ -149,29 +154,30 @@ impl<'a> Exchange<'a> {
                 picked.is_some(),
             )
         };
-        exchange.handle(Incoming::Press { id, typed: None }).await;
+        exchange.handle(Incoming::Press(id, None)).await;
     }
 
     /// Answers a form that has been filled in.
     pub async fn submit(discord: &'a Context, host: &'a Host, form: &'a ModalInteraction) {
         let mut typed = Vec::new();
+        let mut answers = Vec::new();
         for part in form.data.components.iter().flat_map(|row| &row.components) {
             if let ActionRowComponent::InputText(input) = part {
-                typed.push(input.value.clone().unwrap_or_default());
+                let text = input.value.as_deref().unwrap_or_default();
+                typed.push(text);
+                answers.extend(input.custom_id.parse().map(|slot| (slot, text.to_owned())));
             }
         }
         let exchange = Self {
             server: form.guild_id,
             member: form.member.as_ref(),
+            typed,
             in_place: form.message.as_deref().is_some_and(is_private),
             ..Self::new(discord, host, form.id, &form.token, &form.user, false)
         };
         let id = form.data.custom_id.clone();
         exchange
-            .handle(Incoming::Press {
-                id,
-                typed: Some(typed),
-            })
+            .handle(Incoming::Press(id, Some(Answers::from_iter(answers))))
             .await;
     }
 
@@ -215,7 +221,7 @@ impl<'a> Exchange<'a> {
     }
 
     async fn work_out(&self, incoming: Incoming) -> Reply {
-        match AssertUnwindSafe(self.reply_to(incoming))
+        let reply = match AssertUnwindSafe(self.reply_to(incoming))
             .catch_unwind()
             .boxed()
             .await
@@ -226,6 +232,16 @@ impl<'a> Exchange<'a> {
                 Reply::bare(refusal::fault())
             }
             Err(_panic) => Reply::bare(refusal::mishap()),
+        };
+        // Whatever refused a form, and however early, its words are given back.
+        match reply {
+            Reply::Message(refused, rows)
+                if refused.tone == Tone::Refused && !self.typed.is_empty() =>
+            {
+                let refused = forms::with_words_back(refused, self.typed.iter().copied());
+                Reply::Message(refused.fitted(&TimeZone::UTC), rows)
+            }
+            other => other,
         }
     }
 

@@ -1,5 +1,7 @@
 //! A message or a form in Discord's own shapes, within its limits.
 
+use crate::intent::Answers;
+use crate::words::message::Menu;
 use serenity::all::{
     ButtonStyle, CreateActionRow, CreateAttachment, CreateButton, CreateEmbed, CreateEmbedAuthor,
     CreateEmbedFooter, CreateInputText, CreateModal, CreateSelectMenu, CreateSelectMenuKind,
@@ -9,8 +11,8 @@ use serenity::all::{
 use super::CommandIds;
 use super::buttons::ButtonId;
 use crate::words::desk::hosting;
-use crate::words::message::{Button, Menu, Message, Tone, Weight};
-use crate::words::player::forms::Questions;
+use crate::words::forms::Questions;
+use crate::words::message::{Button, Message, Tone, Weight};
 use crate::words::text::{clip, length};
 
 const DESCRIPTION: usize = 4_096;
@@ -127,21 +129,22 @@ pub fn rows(
         .collect()
 }
 
-pub fn form(questions: &Questions, id: ButtonId) -> CreateModal {
-    let inputs = questions.inputs.iter().enumerate().map(|(at, input)| {
+pub fn form(questions: &Questions, held: &Answers, id: ButtonId) -> CreateModal {
+    let inputs = questions.inputs.iter().map(|input| {
         let style = if input.is_paragraph() {
             InputTextStyle::Paragraph
         } else {
             InputTextStyle::Short
         };
-        let mut text = CreateInputText::new(style, &input.label, at.to_string())
+        let mut text = CreateInputText::new(style, &input.label, input.slot.to_string())
             .required(input.required)
             .max_length(input.most as u16);
         if !input.hint.is_empty() {
             text = text.placeholder(input.hint);
         }
-        if !input.value.is_empty() {
-            text = text.value(input.value.chars().take(input.most).collect::<String>());
+        let value = held.text(input.slot);
+        if !value.is_empty() {
+            text = text.value(value.chars().take(input.most).collect::<String>());
         }
         CreateActionRow::InputText(text)
     });

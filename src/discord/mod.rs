@@ -46,7 +46,7 @@ pub struct Host {
 /// A handler answers its own troubles, so it has no error for poise to show.
 type Done = Result<(), std::convert::Infallible>;
 type Context<'a> = poise::ApplicationContext<'a, Host, std::convert::Infallible>;
-type Command = poise::Command<Host, std::convert::Infallible>;
+type SlashCommand = poise::Command<Host, std::convert::Infallible>;
 
 /// A closed tracker still takes tasks, and its `wait` returns whenever it has none.
 pub fn closed_tracker() -> TaskTracker {

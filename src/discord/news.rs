@@ -1,5 +1,6 @@
 //! The public channel, as far as it turns on the server's permissions.
 
+use crate::rules::model::Authority;
 use serenity::all::{Cache, ChannelId, GuildId, Permissions};
 
 use super::exchange::Exchange;
@@ -35,8 +36,8 @@ pub fn fault(cache: &Cache, server: GuildId, settings: &Settings, news: u64) -> 
 pub async fn choose(exchange: &Exchange<'_>, visit: &Visit, channel: u64) -> Answered<Message> {
     let referee = &exchange.host.referee;
     let cache = &exchange.discord.cache;
-    let (_, game) = referee.storytelling(visit).await?;
-    let settings = game.settings();
+    let call = referee.admit(visit, Authority::Storyteller).await?;
+    let settings = call.game.settings();
     let Some(server) = exchange.server else {
         return Ok(not_done(NewsFault::Unknown.words()));
     };
@@ -45,6 +46,6 @@ pub async fn choose(exchange: &Exchange<'_>, visit: &Visit, channel: u64) -> Ans
     }
     let is_private = survey::is_for_storytellers(cache, server, settings.role, channel);
     let command = StoryTask::NewsChannel(channel).into();
-    let reply = referee.submit(visit, &command).await?;
+    let reply = call.submit(&command).await?;
     Ok(reply.lines(is_private.then_some(PRIVATE)))
 }

@@ -1,5 +1,7 @@
 //! Finding out who is asking and with what authority, and taking what they ask to the referee.
 
+use crate::intent::{Answers, Form, Via};
+use crate::words::forms::Questions;
 use std::time::{Duration, Instant};
 
 use serenity::all::{GuildId, RoleId, UserId};
@@ -9,22 +11,21 @@ use super::courier::SendError;
 use super::exchange::{Exchange, Reply};
 use super::{layout, setup, survey, throttle, upload};
 use crate::intent::{Desk, Intent, Own};
-use crate::referee::workload::{Load, on_own_thread};
-use crate::referee::{Answered, Lookup, Response, Visit, load_of};
+use crate::referee::{Access, Answered, Lookup, Response, Visit};
 use crate::rules::desk::Setup;
 use crate::rules::facts::{Refusal, Refused};
-use crate::rules::model::{Authority, Caller, PersonId, System};
+use crate::rules::model::{Authority, Caller, PersonId};
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::checkup::ServerState;
 use crate::words::desk::hosting;
 use crate::words::message::{Message, Tone};
-use crate::words::refusal::not_done;
+use crate::words::refusal::{button_is_gone, not_done};
 
 /// Leaves time to answer without deferring.
 const MEMBER_WAIT: Duration = Duration::from_secs(1);
 
 /// Turns what was typed into ids.
-pub type Reading = Box<dyn FnOnce(&Lookup) -> Refused<Intent> + Send>;
+pub type ReadOptions = Box<dyn FnOnce(&Lookup) -> Refused<Intent> + Send>;
 
 /// The same, given the member that the command names.
 pub type ReadingAbout = Box<dyn FnOnce(&Lookup, PersonId) -> Refused<Intent> + Send>;
@@ -34,24 +35,17 @@ pub enum Incoming {
     /// A command that needs no chronicle, and names nothing.
     Intent(Intent),
     /// A command, with what it declares of who may use it and in which system.
-    Typed {
-        authority: Authority,
-        system: Option<System>,
-        read: Reading,
-    },
+    Typed(Access, ReadOptions),
     /// A storyteller's command that names another member, who may be new to us.
     About {
         account: UserId,
         name: Option<String>,
         read: ReadingAbout,
     },
-    /// A button or a menu entry or, with what was `typed`, a form.
-    Press {
-        id: String,
-        typed: Option<Vec<String>>,
-    },
+    /// A button or a menu entry, by its id; or a form, by its id and with its answers.
+    Press(String, Option<Answers>),
     Setup(Refused<Setup>),
-    File(Box<upload::Upload>),
+    File(Box<upload::Attached>),
     /// A command that is refused whoever sends it.
     Refused(Refusal),
     /// `/chronicle news`, with its channel.
@@ -113,6 +107,7 @@ impl Exchange<'_> {
             cause: format!("i:{}", self.id),
             server: state,
             expired: self.expired.clone(),
+            is_press: false,
         })
     }
 
@@ -135,7 +130,7 @@ impl Exchange<'_> {
         // What a button means is not known yet.
         let may_be_privacy = matches!(
             incoming,
-            Incoming::Intent(Intent::Privacy(_)) | Incoming::Press { .. }
+            Incoming::Intent(Intent::Privacy(_)) | Incoming::Press(..)
         );
         if !may_be_privacy && self.is_suspended(&visit) {
             return Ok(Reply::bare(hosting::suspended()));
@@ -147,37 +142,55 @@ impl Exchange<'_> {
         }
         let meant = match incoming {
             Incoming::Intent(intent) => Ok(intent),
-            Incoming::Typed {
-                authority,
-                system,
-                read,
-            } => referee.read(&visit, authority, system, read).await,
+            Incoming::Typed(access, read) => {
+                let admitted = referee.admit(&visit, access).await;
+                admitted.and_then(|call| Ok(read(&call.lookup())?))
+            }
             Incoming::About {
                 account,
                 name,
                 read,
             } => self.read_about(&visit, account, name, read).await,
             Incoming::Refused(why) => Err(why.into()),
-            Incoming::Press { id, typed } => {
-                return self.pressed(visit, &id, typed.as_deref()).await;
+            Incoming::Press(id, answers) => {
+                match self.read_press(&mut visit, &id, answers).await? {
+                    Ok(intent) => Ok(intent),
+                    Err(refused) => return Ok(Reply::bare(refused)),
+                }
             }
             Incoming::NewsChannel(channel) => {
-                let answered = super::news::choose(self, &visit, channel).await;
+                let answered = Box::pin(super::news::choose(self, &visit, channel)).await;
                 return Ok(self.finished(&visit, answered, true).await);
             }
             Incoming::Setup(wanted) => {
-                let answered = setup::set_up(self, &mut visit, wanted).await;
+                let answered = Box::pin(setup::set_up(self, &mut visit, wanted)).await;
                 return Ok(self.finished(&visit, answered, true).await);
             }
             Incoming::File(file) => {
-                let answered = self.receive(&visit, &file).await;
+                let answered = Box::pin(upload::receive(self, &visit, &file)).await;
                 return Ok(self.finished(&visit, answered, true).await);
             }
         };
-        match meant {
-            Ok(intent) => self.attend(&visit, &intent, None).await,
-            Err(why) => Ok(self.finished(&visit, Err(why), true).await),
-        }
+        let intent = match meant {
+            Ok(intent) => intent,
+            Err(why) => return Ok(self.finished(&visit, Err(why), true).await),
+        };
+        // These screens speak of unread mail, or of the log, themselves.
+        let reminds = !matches!(
+            intent,
+            Intent::Own(_, Own::Inbox { .. } | Own::Home { .. })
+                | Intent::Outdated
+                | Intent::Privacy(_)
+                | Intent::Desk(Desk::AcceptReaders(_))
+        );
+        let answered = match referee.answer(&visit, &intent).await {
+            Ok(Response::Form(form, questions, held)) => {
+                return self.form(&visit, form, &questions, held).await;
+            }
+            Ok(Response::Message(message)) => Ok(message),
+            Err(why) => Err(why),
+        };
+        Ok(self.finished(&visit, answered, reminds).await)
     }
 
     async fn read_about(
@@ -189,38 +202,39 @@ impl Exchange<'_> {
     ) -> Answered<Intent> {
         let referee = &self.host.referee;
         // Only a storyteller's word makes us store someone who has never used the bot.
-        referee.storytelling(visit).await?;
+        let call = referee.admit(visit, Authority::Storyteller).await?;
         let other = referee.meet(account.get(), name.as_deref()).await?;
-        referee
-            .read(visit, Authority::Storyteller, None, |lookup| {
-                read(lookup, other.id)
-            })
-            .await
+        Ok(read(&call.lookup(), other.id)?)
     }
 
-    async fn pressed(&self, mut visit: Visit, id: &str, typed: Option<&[String]>) -> Stored<Reply> {
-        let Some((button, stored)) = self.find_button(&mut visit, id).await? else {
-            let gone = not_done("That button no longer works. Start again from `/me`.");
-            return Ok(self.finished(&visit, Ok(gone), true).await);
-        };
-        let intent = match self.host.referee.upgrade(&visit, stored).await {
-            Ok(intent) => intent,
-            Err(why) => return Ok(self.finished(&visit, Err(why), true).await),
+    /// What a button or a form means, or else why it cannot be used.
+    async fn read_press(
+        &self,
+        visit: &mut Visit,
+        id: &str,
+        answers: Option<Answers>,
+    ) -> Stored<Result<Intent, Message>> {
+        let (button, intent) = match (self.find_button(visit, id).await?, answers) {
+            (Some(pressed), None) => pressed,
+            (Some((button, Intent::Form(form, _))), Some(answers)) => {
+                (button, Intent::Submit(form, answers))
+            }
+            _ => return Ok(Err(button_is_gone())),
         };
         let is_privacy = matches!(intent, Intent::Privacy(_));
-        if !is_privacy && self.is_suspended(&visit) {
-            return Ok(Reply::bare(hosting::suspended()));
+        if !is_privacy && self.is_suspended(visit) {
+            return Ok(Err(hosting::suspended()));
         }
-        if !is_privacy && self.has_left(&visit).await? {
-            return Ok(Reply::bare(not_done(
+        if !is_privacy && self.has_left(visit).await? {
+            return Ok(Err(not_done(
                 "You are no longer in that chronicle's server.",
             )));
         }
+        visit.is_press = true;
         if intent.works_once() {
             visit.cause = format!("{}:{button}", visit.person.id.0);
         }
-        self.attend(&visit, &intent, Some(Pressed { button, typed }))
-            .await
+        Ok(Ok(intent))
     }
 
     /// A person's own button is found only under their own name, and only in its own chronicle.
@@ -229,7 +243,7 @@ impl Exchange<'_> {
             return Ok(None);
         };
         let stored = match button {
-            ButtonId::Card(press) => return Ok(Some((button, Intent::Card(press, None)))),
+            ButtonId::Card(press) => return Ok(Some((button, Intent::Card(press, Via::Alone)))),
             ButtonId::Own(panel, index) => {
                 self.host
                     .store
@@ -254,23 +268,6 @@ impl Exchange<'_> {
             .is_some_and(|id| self.host.referee.is_suspended(id))
     }
 
-    async fn receive(&self, visit: &Visit, file: &upload::Upload) -> Answered<Message> {
-        self.host.referee.storytelling(visit).await?;
-        self.long_job(Load::Heavy, Box::pin(upload::receive(self, visit, file)))
-            .await
-    }
-
-    /// Does long work in its turn, on a thread of its own.
-    async fn long_job<T>(&self, load: Load, work: impl Future<Output = T>) -> T {
-        let asker = self.server.map_or(self.user.id.get(), GuildId::get);
-        self.host
-            .referee
-            .workload
-            .wait_for_place(Some(asker), load)
-            .await;
-        on_own_thread(work).await
-    }
-
     /// A DM's buttons outlast a ban, and Discord tells a bot with no privileged intent of neither.
     /// Doubt stops no play.
     async fn has_left(&self, visit: &Visit) -> Stored<bool> {
@@ -285,53 +282,27 @@ impl Exchange<'_> {
         })
     }
 
-    async fn attend(
+    /// A form has a stored button of its own, by which its answers find it again.
+    async fn form(
         &self,
         visit: &Visit,
-        intent: &Intent,
-        pressed: Option<Pressed<'_>>,
+        form: Form,
+        questions: &Questions,
+        held: Answers,
     ) -> Stored<Reply> {
-        let referee = &self.host.referee;
-        let attending = async {
-            match pressed {
-                Some(pressed) => referee.press(visit, intent, pressed.typed).await,
-                None => referee.attend(visit, intent, None).await,
-            }
-        };
-        let attending = Box::pin(attending);
-        let game = referee.glance(visit.chronicle).await?;
-        let response = match load_of(intent, &game, visit.caller) {
-            Some(load) => self.long_job(load, attending).await,
-            None => attending.await,
-        };
-
-        // These screens speak of unread mail, or of the log, themselves.
-        let reminds = !matches!(
-            intent,
-            Intent::Own(_, Own::Inbox { .. } | Own::Home { .. })
-                | Intent::Privacy(_)
-                | Intent::Desk(Desk::AcceptReaders(_))
+        let now = self.host.referee.clock.time();
+        let opens = form.holding(held.clone());
+        let id = ButtonId::Own(
+            holder(visit).keep(&self.host.store, now, &[&opens]).await?,
+            0,
         );
-        let questions = match response {
-            Ok(Response::Form(questions)) => questions,
-            Ok(Response::Message(message)) => {
-                return Ok(self.finished(visit, Ok(message), reminds).await);
-            }
-            Err(why) => return Ok(self.finished(visit, Err(why), reminds).await),
-        };
-        let id = match pressed {
-            Some(pressed) => pressed.button,
-            None => ButtonId::Own(
-                holder(visit)
-                    .keep(&self.host.store, referee.clock.time(), &[intent])
-                    .await?,
-                0,
-            ),
-        };
-        let opener =
-            Message::new(Tone::Plain, questions.title).main_button("Open the form", intent.clone());
+        let opener = Message::new(Tone::Plain, questions.title).main_button("Open the form", opens);
         let rows = layout::rows(&opener.buttons, None, |_| id);
-        Ok(Reply::Form(layout::form(&questions, id), opener, rows))
+        Ok(Reply::Form(
+            layout::form(questions, &held, id),
+            opener,
+            rows,
+        ))
     }
 
     /// What was done is said even if its buttons cannot be kept.
@@ -352,13 +323,6 @@ impl Exchange<'_> {
             }
         }
     }
-}
-
-/// The button that an intent came from and, if that opened a form, what was typed in it.
-#[derive(Clone, Copy)]
-struct Pressed<'a> {
-    button: ButtonId,
-    typed: Option<&'a [String]>,
 }
 
 fn holder(visit: &Visit) -> Holder {

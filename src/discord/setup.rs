@@ -50,14 +50,16 @@ pub async fn set_up(
     let is_same_log = game.settings.last().is_some_and(|old| old.log == setup.log);
     if is_same_log {
         referee.vet_readers(id, &mut visit.server).await?;
-        return referee.submit(visit, &Command::Setup(setup)).await;
+        let call = referee.admit(visit, Authority::Manager).await?;
+        return call.submit(&Command::Setup(setup)).await;
     }
     // They are accepted first, since the set-up's own post goes to the new channel at once.
+    let call = referee.admit(visit, Authority::Manager).await?;
     let earlier = store.log_readers(id).await?;
     let mut readers = earlier.clone().unwrap_or_default();
     readers.extend(visit.server.readers.iter().map(|reader| reader.id));
     store.set_log_readers(id, &readers).await?;
-    let answered = referee.submit(visit, &Command::Setup(setup)).await;
+    let answered = call.submit(&Command::Setup(setup)).await;
     if answered.is_err()
         && let Some(earlier) = earlier
     {

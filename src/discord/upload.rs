@@ -1,5 +1,7 @@
 //! Fetching the file that a command comes with.
 
+use crate::referee::workload::Load;
+use crate::rules::model::Authority;
 use serenity::all::Attachment;
 
 use super::exchange::Exchange;
@@ -9,7 +11,7 @@ use crate::words::message::Message;
 use crate::words::refusal::not_done;
 
 /// A command's attachment, and what it is for.
-pub struct Upload {
+pub struct Attached {
     pub file: Attachment,
     /// The city that it is of, as typed.
     pub city: Option<String>,
@@ -26,38 +28,53 @@ pub enum Purpose {
 pub async fn receive(
     exchange: &Exchange<'_>,
     visit: &Visit,
-    upload: &Upload,
+    upload: &Attached,
 ) -> Result<Message, Unanswered> {
     let file = &upload.file;
     let referee = &exchange.host.referee;
-    referee.storytelling(visit).await?;
+    referee.admit(visit, Authority::Storyteller).await?;
     if file.size as usize > MAX_BYTES {
         let most = MAX_BYTES >> 20;
         return Ok(not_done(format!(
             "The limit is {most} MiB in a file, and that would pass it."
         )));
     }
-    match download(&exchange.host.api.web, &file.url).await {
-        Ok(bytes) => {
-            let sent = Sent {
-                name: &file.filename,
-                bytes: &bytes,
-                city: upload.city.as_deref(),
-            };
-            match upload.purpose {
-                Purpose::Import => referee.import(visit, sent).await,
-                Purpose::Update => referee.export_grapevine(visit, sent).await,
-            }
-        }
+    referee
+        .long_job(visit, Load::Heavy, read(exchange, visit, upload))
+        .await
+}
+
+async fn read(
+    exchange: &Exchange<'_>,
+    visit: &Visit,
+    upload: &Attached,
+) -> Result<Message, Unanswered> {
+    let bytes = match download(&exchange.host.api.web, &upload.file.url).await {
+        Ok(bytes) => bytes,
         Err(error) => {
             tracing::warn!(
                 "an attachment could not be fetched: {}",
                 error.without_url()
             );
-            Ok(not_done(
+            return Ok(not_done(
                 "The file could not be fetched from Discord. Nothing was imported; send it again.",
-            ))
+            ));
         }
+    };
+    let sent = Sent {
+        name: &upload.file.filename,
+        bytes: &bytes,
+        city: upload.city.as_deref(),
+    };
+    // The game may have gone on while the file waited its turn.
+    let call = exchange
+        .host
+        .referee
+        .admit(visit, Authority::Storyteller)
+        .await?;
+    match upload.purpose {
+        Purpose::Import => call.import(sent).await,
+        Purpose::Update => call.export_grapevine(sent).await,
     }
 }
 

@@ -1,45 +1,158 @@
-//! The forms that a player fills in.
+//! Forms: which there are, and what comes back in one.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
 
-use super::{Draft, Who};
-use crate::rules::model::{CharacterId, Field};
+use super::{CardPress, Draft, Intent, Via, Who};
+use crate::rules::model::{
+    ActionId, Authority, CharacterId, Clipping, Concern, EntryId, Field, Level, Scene, SphereId,
+};
 
-/// A form. `typed` is what was in its boxes before, so that a refusal loses nothing.
+/// Words to be written, and what they are for. `words/forms.rs` has what each asks, and
+/// `referee/forms.rs` what its answers mean.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Form {
-    Create {
-        typed: Vec<String>,
-    },
-    Change {
-        who: Who,
-        typed: Vec<String>,
-    },
+    Create,
+    Change(Who),
+    /// The details of a move that is being tapped.
     Details {
         character: CharacterId,
         draft: Box<Draft>,
     },
+    /// A player's question or reply. With no character, it is in their own name.
+    Question {
+        character: Option<CharacterId>,
+        concern: Concern,
+    },
+    /// The form behind one of a card's buttons.
+    Card(CardPress, Via),
+    /// A storyteller's question to whoever acted.
+    Ask(Scene),
+    Narrate(Scene),
+    Tell {
+        character: CharacterId,
+        scene: Option<Scene>,
+        lead: Option<EntryId>,
+    },
+    /// One outcome for every success of an action.
+    Answer {
+        sphere: SphereId,
+        action: ActionId,
+    },
+    Rumour {
+        sphere: SphereId,
+        level: Level,
+    },
+    Explain {
+        entry: EntryId,
+        readers: Vec<CharacterId>,
+    },
+    News,
+    Gazette(Vec<Clipping>),
+}
+
+/// Which box of a form. An answer is found by this, and never by its place.
+#[derive(
+    Clone, Copy, Debug, Display, EnumString, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize,
+)]
+pub enum Slot {
+    Level,
+    Name,
+    Traits,
+    Skills,
+    Holdings,
+    /// The one box of most forms.
+    Text,
+    CitySees,
+    Why,
+}
+
+/// What is in a form's boxes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Answers(BTreeMap<Slot, String>);
+
+impl Answers {
+    /// Of a form with one box.
+    pub fn only(text: impl Into<String>) -> Self {
+        Self::from_iter([(Slot::Text, text.into())])
+    }
+
+    /// `None` if the form had no such box, which is not the same as a box left empty.
+    pub fn given(&self, slot: Slot) -> Option<&str> {
+        self.0.get(&slot).map(String::as_str)
+    }
+
+    pub fn text(&self, slot: Slot) -> &str {
+        self.given(slot).unwrap_or_default()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl FromIterator<(Slot, String)> for Answers {
+    fn from_iter<Boxes: IntoIterator<Item = (Slot, String)>>(boxes: Boxes) -> Self {
+        Self(BTreeMap::from_iter(boxes))
+    }
 }
 
 impl Form {
-    /// Whose affairs it is about, if they exist yet.
-    pub fn who(&self) -> Option<Who> {
-        match self {
-            Self::Create { .. } => None,
-            Self::Change { who, .. } => Some(*who),
-            Self::Details { character, .. } => Some(Who::Id(*character)),
+    /// Opens it with these answers already in its boxes.
+    pub fn holding(self, answers: Answers) -> Intent {
+        Intent::Form(self, answers)
+    }
+
+    /// For a command with a `text` option. One that is left out opens the form.
+    pub fn with(self, text: Option<String>) -> Intent {
+        match text {
+            Some(text) => Intent::Submit(self, Answers::only(text)),
+            None => self.into(),
         }
     }
 
-    /// The same form, with these answers already in its boxes.
-    #[must_use]
-    pub fn holding(&self, answers: &[String]) -> Self {
-        let mut form = self.clone();
-        match &mut form {
-            Self::Create { typed } | Self::Change { typed, .. } => *typed = answers.to_vec(),
-            Self::Details { draft, .. } => draft.details = answers.first().cloned(),
+    pub(super) fn authority(&self) -> Authority {
+        match self {
+            Self::Create | Self::Change(_) | Self::Details { .. } | Self::Question { .. } => {
+                Authority::Anyone
+            }
+            Self::Card(_, via) => via.authority(),
+            Self::Ask(_)
+            | Self::Narrate(_)
+            | Self::Tell { .. }
+            | Self::Answer { .. }
+            | Self::Rumour { .. }
+            | Self::Explain { .. }
+            | Self::News
+            | Self::Gazette(_) => Authority::Storyteller,
         }
-        form
+    }
+}
+
+/// What an action is being chosen for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SceneUse {
+    Narrate,
+    Ask,
+}
+
+impl SceneUse {
+    pub fn form(self, scene: Scene) -> Form {
+        match self {
+            Self::Narrate => Form::Narrate(scene),
+            Self::Ask => Form::Ask(scene),
+        }
+    }
+
+    /// The way to that form from an entry.
+    pub fn of(self, entry: EntryId) -> Intent {
+        Intent::ChooseScene {
+            entry,
+            purpose: self,
+            page: 0,
+        }
     }
 }
 

@@ -1,27 +1,26 @@
 //! What someone means by a slash command, a button or a form. It holds ids, and is authorised anew
-//! each time.
+//! each time. A stored one is only a cache, so these types may change freely, but for `CardPress`.
 
+mod card;
 mod draft;
-pub mod form;
-pub mod format1;
+mod form;
 mod import;
-mod story;
-mod team;
 
-pub use draft::*;
-pub use form::Form;
+pub use card::{CardAction, CardPress, Via};
+pub use draft::{Ask, Draft, Pick, Questioner, Tap};
+pub use form::{Answers, Builder, Form, SceneUse, Slot};
 pub use import::{ImportStep, Importing};
 use serde::{Deserialize, Serialize};
-pub use story::*;
-use strum::{Display, EnumIter, EnumString};
-pub use team::*;
+use strum::{Display, EnumIter};
 
 use crate::rules::allies::plan::Effort;
 use crate::rules::command::{Command, Condition, Play};
 use crate::rules::desk::Task;
 use crate::rules::facts::{Filter, Mail};
-use crate::rules::model::{Act, Authority, CharacterId, EntryId, Level, RequestId, SphereId, Time};
-use crate::rules::views::Quote;
+use crate::rules::model::{
+    Act, Authority, CharacterId, EntryId, Level, RequestId, Scene, SphereId, Time,
+};
+use crate::rules::views::{Narrowing, Quote};
 pub use crate::rules::views::{Pile, Tray};
 
 /// All that can be asked for.
@@ -46,15 +45,27 @@ pub enum Intent {
     Own(Who, Own),
     Desk(Desk),
     Guide(Guide),
-    Form(Form),
-    /// A button of a request's card. In `/st queue`, the next card of that pile follows.
-    Card(CardPress, Option<Tray>),
-    Team(TeamIntent),
+    /// Opens a form, with these answers in its boxes.
+    Form(Form, Answers),
+    /// A form that has been filled in.
+    Submit(Form, Answers),
+    /// The form for an entry's action or, where it holds several orders, a menu of them.
+    ChooseScene {
+        entry: EntryId,
+        purpose: SceneUse,
+        page: usize,
+    },
+    Card(CardPress, Via),
     Privacy(Privacy),
-    Story(StoryIntent),
     Import(Box<Importing>, ImportStep),
-    /// A button as format 1 stored it. Its names become ids when it is pressed.
-    Format1(serde_json::Value),
+    /// A screen, with another page of its menu. It is drawn afresh, as its reader may since have
+    /// lost the right to what was on it.
+    More {
+        screen: Box<Intent>,
+        page: usize,
+    },
+    /// Any button that another release made.
+    Outdated,
 }
 
 /// Whose affairs a screen is about.
@@ -136,6 +147,32 @@ pub enum Own {
 /// A screen for storytellers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Desk {
+    /// `/st queue`, which is the queue to a storyteller and their own cards to a narrator.
+    Cards(Tray),
+    /// A narrator's cards, open at this one or else at the first.
+    Assignments(Narrowing, Option<RequestId>),
+    /// The queue, open at one card.
+    QueueAt(Tray, RequestId),
+    QueueList(Tray, usize),
+    /// A page of `/st orders`.
+    Turnout(usize),
+    /// A menu of whom else to tell.
+    AlsoTell {
+        scene: Scene,
+        page: usize,
+    },
+    /// The choice of whether a lead goes with the words.
+    OfferLead {
+        character: CharacterId,
+        deed: EntryId,
+    },
+    /// A menu of whom to explain a ruling to.
+    Explain {
+        entry: EntryId,
+        readers: Vec<CharacterId>,
+        page: usize,
+    },
+    Gazette,
     Queue {
         tray: Tray,
         after: Option<RequestId>,
@@ -190,7 +227,7 @@ pub enum Guide {
         page: usize,
     },
     /// A new character, made by menus.
-    Build(form::Builder),
+    Build(Builder),
     Rules(Option<Topic>),
     List {
         sphere: Option<SphereId>,
@@ -230,31 +267,6 @@ pub enum Privacy {
     Erase,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct CardPress {
-    pub request: RequestId,
-    /// Tells the request from another that had its number before a restore.
-    pub made: Time,
-    pub press: Press,
-}
-
-#[derive(Clone, Copy, Debug, Display, EnumString, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Press {
-    Approve,
-    Decline,
-    Narrate,
-    Routine,
-    Offer,
-    Ask,
-    Reply,
-    Done,
-    /// Opens the entry that a question is about.
-    Entry,
-    Edit,
-    /// On the post of a close: narrates its first card, and goes on through the rest.
-    Begin,
-}
-
 impl Intent {
     /// What it takes to ask for this.
     pub fn authority(&self) -> Authority {
@@ -265,21 +277,22 @@ impl Intent {
                 command: Command::Desk { .. },
                 ..
             } => Authority::Storyteller,
-            Self::Team(intent) => intent.authority(),
             Self::Do(command) | Self::Confirm { command, .. } => command.authority(),
-            Self::Story(intent) => intent.authority(),
+            Self::Form(form, _) | Self::Submit(form, _) => form.authority(),
+            Self::Card(_, via) => via.authority(),
+            Self::More { screen, .. } => screen.authority(),
+            Self::Desk(Desk::Cards(_) | Desk::Assignments(..)) => Authority::Narrator,
             Self::Preview(_)
             | Self::Import(..)
             | Self::Desk(_)
-            | Self::Card(..)
+            | Self::ChooseScene { .. }
             | Self::Own(_, Own::Everything) => Authority::Storyteller,
             Self::Spend { .. }
             | Self::Cancel
             | Self::Own(..)
             | Self::Guide(_)
-            | Self::Form(_)
             | Self::Privacy(_)
-            | Self::Format1(_) => Authority::Anyone,
+            | Self::Outdated => Authority::Anyone,
         }
     }
 
@@ -296,7 +309,18 @@ impl Intent {
             Self::Import(_, step) => {
                 matches!(step, ImportStep::Add(_) | ImportStep::Confirm { .. })
             }
-            _ => false,
+            Self::Preview(_)
+            | Self::Cancel
+            | Self::Own(..)
+            | Self::Desk(_)
+            | Self::Guide(_)
+            | Self::Form(..)
+            | Self::Submit(..)
+            | Self::ChooseScene { .. }
+            | Self::Card(..)
+            | Self::Privacy(_)
+            | Self::More { .. }
+            | Self::Outdated => false,
         }
     }
 }
@@ -334,6 +358,6 @@ intents! {
     Task => |task| Self::Do(Command::from(task)),
     Desk => Self::Desk,
     Guide => Self::Guide,
-    Form => Self::Form,
+    Form => |form| Self::Form(form, Answers::default()),
     Privacy => Self::Privacy,
 }

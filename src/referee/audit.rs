@@ -1,18 +1,16 @@
 //! Reading the journal for storytellers: a page, one entry, or all of it as a file.
 
-use super::{Answered, Referee, export};
-use crate::intent::Desk;
-use crate::roster;
-use crate::rules::facts::{Entry, Filter, Numbered, Refusal};
-use crate::rules::model::{EntryId, Game, Names};
+use super::scenes::scenes_of;
+use super::{Answered, Call};
+use crate::rules::facts::{Change, Entry, Filter, Numbered, Refusal};
+use crate::rules::model::{EntryId, Game, Names, PassageKind, Row};
+use crate::store::Stored;
 use crate::store::journal::Depth;
-use crate::store::{ChronicleId, Stored};
-use crate::words::desk::audit::{self, WordedEntry};
-use crate::words::desk::columns;
+use crate::words::desk::audit::{self, Sequel, WordedEntry};
+use crate::words::desk::{columns, export, talk, writing};
 use crate::words::message::{FILE, Message};
-use crate::words::text::count;
 
-impl Referee {
+impl Call<'_> {
     /// Words entries with the names of their day, and of the people in them as they are now.
     pub(super) async fn word_entries(
         &self,
@@ -27,59 +25,85 @@ impl Referee {
         let texts = worded
             .iter_mut()
             .flat_map(|entry| [&mut entry.title, &mut entry.story]);
-        self.name_all(texts.collect()).await?;
+        self.referee.name_all(texts.collect()).await?;
         Ok(worded)
     }
 
-    pub(super) async fn audit(
-        &self,
-        id: ChronicleId,
-        game: &Game,
-        filter: Filter,
-        trail: &[Option<EntryId>],
-    ) -> Stored<Message> {
+    pub(super) async fn audit(&self, filter: Filter, trail: &[Option<EntryId>]) -> Stored<Message> {
         let mut worded = Vec::new();
         let mut older = filter.clone();
         while worded.len() <= audit::SHOWN {
             let wanted = (audit::SHOWN + 1 - worded.len()) as u32;
-            let entries = self.store.entries(id, &older, wanted, Depth::Whole).await?;
+            let entries = self
+                .store
+                .entries(self.id, &older, wanted, Depth::Whole)
+                .await?;
             let Some(oldest) = entries.last() else { break };
             older.from = Some(EntryId(oldest.number.0 - 1));
-            worded.extend(self.word_entries(game, &entries, audit::gist).await?);
+            worded.extend(self.word_entries(&self.game, &entries, audit::gist).await?);
         }
-        Ok(audit::page(&worded, filter, trail, &game.zone()))
+        Ok(audit::page(&worded, filter, trail, &self.game.zone()))
     }
 
-    pub(super) async fn entry(
-        &self,
-        id: ChronicleId,
-        game: &Game,
-        number: EntryId,
-        page: usize,
-    ) -> Answered<Message> {
+    pub(super) async fn entry(&self, number: EntryId, page: usize) -> Answered<Message> {
         let missing = Refusal::NoSuch {
             noun: Numbered::Entry,
             number: number.0,
         };
         let entry = self
             .store
-            .entry(id, number, Depth::Whole)
+            .entry(self.id, number, Depth::Whole)
             .await?
             .ok_or(missing)?;
-        let sequel = self.sequel(id, game, &entry).await?;
-        let worded = self.word_entries(game, &[entry], audit::worded).await?;
+        let sequel = self.sequel(&entry).await?;
+        let worded = self
+            .word_entries(&self.game, &[entry], audit::worded)
+            .await?;
         Ok(sequel.with_buttons(audit::entry(&worded[0], &sequel.text, page)))
     }
 
+    /// What has since been written and said about an entry, to follow its story in the audit.
+    async fn sequel(&self, entry: &Entry) -> Stored<Sequel> {
+        let names = self.game.names();
+        let scenes = scenes_of(self.store, self.id, entry).await?;
+        let mut passages = self.store.passages(self.id, &scenes).await?;
+        let has_outcome = passages
+            .iter()
+            .any(|passage| passage.kind == PassageKind::Outcome);
+        // Its own story has what it wrote, if that still stands.
+        let changes = self.store.changes(self.id, entry.number).await?;
+        passages.retain(|passage| {
+            let own = |change: &Change| matches!(&change.after, Some(Row::Passage(own)) if own == passage);
+            !changes.iter().any(own)
+        });
+        let passages: Vec<_> = passages.iter().collect();
+        let mut said = Vec::new();
+        for stored in self.store.talk_of(self.id, entry.number).await? {
+            said.push(talk::speech(
+                &stored.speech,
+                &talk::party(stored.with, names),
+            ));
+        }
+        let mut text = Message::default()
+            .section("What came of it", writing::passages(&passages, names))
+            .section("Conversation", said)
+            .body;
+        self.referee.name_all(vec![&mut text]).await?;
+        Ok(Sequel {
+            text,
+            entry: entry.number,
+            scenes,
+            has_outcome,
+        })
+    }
+
     /// As many of the newest entries as one file holds, with a button for the rest.
-    pub(super) async fn export_audit(
-        &self,
-        id: ChronicleId,
-        game: &Game,
-        mut filter: Filter,
-    ) -> Stored<Message> {
-        let zone = game.zone();
-        let mut lookback = self.store.look_back(id, game, filter.clone()).await?;
+    pub(super) async fn export_audit(&self, mut filter: Filter) -> Stored<Message> {
+        let zone = self.game.zone();
+        let mut lookback = self
+            .store
+            .look_back(self.id, &self.game, filter.clone())
+            .await?;
         let mut rows = Vec::new();
         let mut bytes = 0;
         let has_more = 'reading: loop {
@@ -88,7 +112,7 @@ impl Referee {
             };
             let annals = stretch.annals();
             let worded = self
-                .word_entries(game, &stretch.entries, audit::worded)
+                .word_entries(&self.game, &stretch.entries, audit::worded)
                 .await?;
             for (entry, words) in stretch.entries.iter().zip(&worded) {
                 let mut row = audit::row(words, &zone);
@@ -102,18 +126,6 @@ impl Referee {
             }
         };
 
-        let words = format!(
-            "{}, oldest first, with times in the chronicle's zone.",
-            count(rows.len(), "entry")
-        );
-        rows.push(audit::heading_row());
-        let file = roster::to_csv(rows.into_iter().rev());
-        let message = export::exported("Audit", words, "audit.csv", file);
-        if !has_more {
-            return Ok(message);
-        }
-        Ok(message
-            .line("There are more than one file can hold.")
-            .button("Export older entries", Desk::ExportAudit(filter)))
+        Ok(export::audit(rows, has_more.then_some(filter)))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Answered, Referee, Visit};
+use super::{Answered, Call, Referee};
 use crate::rules::facts::EntryBody;
 use crate::rules::model::{DAY, Game};
 use crate::rules::views::Checkup;
@@ -10,23 +10,18 @@ use crate::store::journal::Depth;
 use crate::store::outbox::{Outgoing, Ticket};
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::checkup::{self, HostHealth, LogFault, Mailroom, ReaderKind, ServerState};
-use crate::words::desk::{hosting, story};
+use crate::words::desk::{account, hosting};
 use crate::words::message::{Message, Post};
 
 /// How long `/chronicle check` goes on speaking of a message that Discord refused.
 const REFUSAL_MEMORY: i64 = 7 * DAY;
 
-impl Referee {
+impl Call<'_> {
     /// `/chronicle check`.
-    pub(super) async fn checkup(
-        &self,
-        id: ChronicleId,
-        game: &Game,
-        visit: &Visit,
-    ) -> Stored<Message> {
-        let now = self.clock.time();
-        let (unsent_dms, unsent_posts) = self.store.backlog(id).await?;
-        let refused = self.store.last_refusal(id).await?;
+    pub(super) async fn checkup(&self) -> Stored<Message> {
+        let now = self.now;
+        let (unsent_dms, unsent_posts) = self.store.backlog(self.id).await?;
+        let refused = self.store.last_refusal(self.id).await?;
         let mut mail = Mailroom {
             unsent_dms,
             unsent_posts,
@@ -34,11 +29,11 @@ impl Referee {
             closed_dms: Vec::new(),
             left: Vec::new(),
         };
-        let mut players = self.players(game).await?;
+        let mut players = self.players().await?;
         players.sort_by(|one, other| one.name.cmp(&other.name));
         for player in players {
-            if player.left.contains(&id) {
-                let played = game.played_by(Some(player.id));
+            if player.left.contains(&self.id) {
+                let played = self.game.played_by(Some(player.id));
                 mail.left.extend(played.map(|character| character.id));
             } else if player.dm_closed {
                 mail.closed_dms.push(player.name);
@@ -49,18 +44,51 @@ impl Referee {
             can_write: probe
                 .inspect_err(|error| tracing::error!("the database cannot be written: {error}"))
                 .is_ok(),
-            clock_is_wrong: self.clock.error().is_some(),
-            timer_set_aside: self.store.is_timer_set_aside(id).await?,
+            clock_is_wrong: self.referee.clock.error().is_some(),
+            timer_set_aside: self.store.is_timer_set_aside(self.id).await?,
         };
         Ok(checkup::checkup(
-            &Checkup::of(game, now),
-            &visit.server,
+            &Checkup::of(&self.game, now),
+            &self.visit.server,
             &mail,
             &host,
-            game.names(),
+            self.game.names(),
         ))
     }
 
+    /// Accepts those of the log's new readers that a storyteller was shown.
+    pub(super) async fn accept_readers(&self, shown: &[u64]) -> Answered<Message> {
+        let (accepted, waiting): (Vec<_>, Vec<_>) = self
+            .visit
+            .server
+            .newcomers
+            .iter()
+            .partition(|reader| shown.contains(&reader.id));
+        if !accepted.is_empty() {
+            let mut readers = self.store.log_readers(self.id).await?.unwrap_or_default();
+            readers.extend(accepted.iter().map(|reader| reader.id));
+            self.store.set_log_readers(self.id, &readers).await?;
+            self.referee
+                .post(
+                    self.id,
+                    hosting::readers_accepted(&accepted, self.visit.person.id),
+                )
+                .await?;
+        }
+        Ok(hosting::after_accepting(&accepted, &waiting))
+    }
+
+    /// Gives a timer that was set aside its attempts afresh.
+    pub(super) async fn retry_timer(&self) -> Answered<Message> {
+        self.store.reset_timer(self.id).await?;
+        self.referee.take_turn(self.id, None).await?;
+        Ok(hosting::after_retrying(
+            self.store.is_timer_set_aside(self.id).await?,
+        ))
+    }
+}
+
+impl Referee {
     /// Finds the log's readers whom no storyteller has accepted, and holds the log if there are
     /// any.
     pub async fn vet_readers(&self, id: ChronicleId, state: &mut ServerState) -> Stored {
@@ -90,37 +118,6 @@ impl Referee {
         Ok(())
     }
 
-    /// Accepts those of the log's new readers that a storyteller was shown.
-    pub(super) async fn accept_readers(
-        &self,
-        id: ChronicleId,
-        visit: &Visit,
-        shown: &[u64],
-    ) -> Answered<Message> {
-        let (accepted, waiting): (Vec<_>, Vec<_>) = visit
-            .server
-            .newcomers
-            .iter()
-            .partition(|reader| shown.contains(&reader.id));
-        if !accepted.is_empty() {
-            let mut readers = self.store.log_readers(id).await?.unwrap_or_default();
-            readers.extend(accepted.iter().map(|reader| reader.id));
-            self.store.set_log_readers(id, &readers).await?;
-            self.post(id, hosting::readers_accepted(&accepted, visit.person.id))
-                .await?;
-        }
-        Ok(hosting::after_accepting(&accepted, &waiting))
-    }
-
-    /// Gives a timer that was set aside its attempts afresh.
-    pub(super) async fn retry_timer(&self, id: ChronicleId) -> Answered<Message> {
-        self.store.reset_timer(id).await?;
-        self.take_turn(id, None).await?;
-        Ok(hosting::after_retrying(
-            self.store.is_timer_set_aside(id).await?,
-        ))
-    }
-
     /// Corrects a post that says who was told, if any of their players has left the server.
     pub async fn own_up_to_absences(
         &self,
@@ -138,7 +135,7 @@ impl Referee {
             .await?
             && let EntryBody::Facts { account, .. } = &entry.body
         {
-            story::correct_told(post, account, &absent, game.names_at(letter.entry));
+            account::correct_told(post, account, &absent, game.names_at(letter.entry));
         }
         Ok(())
     }

@@ -29,13 +29,13 @@ pub struct Clock {
 
 /// When an interaction came, against when Discord made it.
 #[derive(Clone, Copy)]
-pub struct Arrival {
+pub struct Lateness {
     /// `None` if that cannot be told.
     delay: Option<SignedDuration>,
     least_delay: SignedDuration,
 }
 
-impl Arrival {
+impl Lateness {
     /// How late it is, to within a second. `None` if that cannot be told.
     pub fn age(self) -> Option<Duration> {
         let age = self.delay? - self.least_delay;
@@ -49,19 +49,19 @@ enum ClockState {
     /// Discord has not given its time yet.
     #[default]
     Unchecked,
-    Checked(Reading),
+    Checked(Sample),
     Movable(Timestamp),
 }
 
 /// The two clocks at one moment. Discord's is never ahead of the truth.
 #[derive(Clone, Copy)]
-struct Reading {
+struct Sample {
     host: Timestamp,
     discord: Timestamp,
     taken: Instant,
 }
 
-impl Reading {
+impl Sample {
     /// Carried forward by the monotonic clock, which nobody can set.
     fn discord_now(&self) -> Timestamp {
         self.discord + self.taken.elapsed()
@@ -161,7 +161,7 @@ impl Clock {
                 }
             }
         };
-        *state = ClockState::Checked(Reading {
+        *state = ClockState::Checked(Sample {
             host: Timestamp::now(),
             discord,
             taken: Instant::now(),
@@ -169,21 +169,21 @@ impl Clock {
     }
 
     /// Of an interaction that has just come.
-    pub fn arrival(&self, made: Timestamp) -> Arrival {
+    pub fn arrival(&self, made: Timestamp) -> Lateness {
         let discord_now = match self.state() {
             ClockState::Movable(_) => Some(made),
             ClockState::Unchecked => Some(Timestamp::now()),
             ClockState::Checked(reading) if reading.is_upset(Timestamp::now()) => None,
             ClockState::Checked(reading) => Some(reading.discord_now()),
         };
-        Arrival {
+        Lateness {
             delay: discord_now.map(|now| now.duration_since(made)),
             least_delay: lock(&self.delays).iter().copied().min().unwrap_or_default(),
         }
     }
 
     /// Learns from an interaction that Discord had not failed.
-    pub fn was_in_time(&self, arrival: Arrival) {
+    pub fn was_in_time(&self, arrival: Lateness) {
         let mut delays = lock(&self.delays);
         delays.truncate(DELAYS - 1);
         if let Some(delay) = arrival.delay {
@@ -201,7 +201,7 @@ mod tests {
     #[test]
     fn a_jump_of_the_hosts_clock_is_noticed_without_asking_discord() {
         let now = Timestamp::now();
-        let reading = Reading {
+        let reading = Sample {
             host: now,
             discord: now,
             taken: Instant::now(),

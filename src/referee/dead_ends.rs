@@ -67,9 +67,9 @@ impl Referee {
                 }
             }
         }
-        if let Some(menu) = message.menu.take() {
+        if let Some(mut menu) = message.menu.take() {
             let mut open = Vec::new();
-            for choice in menu.choices {
+            for choice in std::mem::take(&mut menu.choices) {
                 if self
                     .refusal_of(id, game, reader, &choice.intent)
                     .await?
@@ -78,7 +78,8 @@ impl Referee {
                     open.push(choice);
                 }
             }
-            message = message.menu(&menu.prompt, open);
+            menu.choices = open;
+            message.menu = (!menu.choices.is_empty()).then_some(menu);
         }
         Ok(Pruned {
             message,

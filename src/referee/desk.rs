@@ -2,52 +2,73 @@
 
 use itertools::Itertools;
 
-use super::{Answered, Referee, Visit};
+use super::{Answered, Call};
 use crate::intent::Desk;
-use crate::rules::model::Game;
 use crate::rules::views::{BoardView, Queue};
 use crate::store::Stored;
 use crate::store::people::Person;
-use crate::words::desk::city;
+use crate::words::desk::{choose, city, export, news, play_changes, queue};
 use crate::words::message::Message;
 
-impl Referee {
-    pub(super) async fn desk(&self, visit: &Visit, screen: &Desk) -> Answered<Message> {
-        let (id, game) = self.storytelling(visit).await?;
-        let now = self.clock.time();
+impl Call<'_> {
+    pub(super) async fn desk(&self, screen: &Desk) -> Answered<Message> {
+        let game = &self.game;
         Ok(match screen {
-            Desk::Queue { tray, after } => {
-                self.show_queue(id, &game, &Queue::of(&game, *tray, *after))
-                    .await?
+            Desk::Cards(tray) => self.cards(*tray).await?,
+            Desk::Assignments(narrowing, open) => self.assignments(*narrowing, *open),
+            Desk::Queue { tray, after } => self.queue(&Queue::of(game, *tray, *after)).await?,
+            Desk::QueueAt(tray, card) => self.queue(&Queue::at(game, *tray, *card)).await?,
+            Desk::QueueList(tray, page) => {
+                queue::list(&Queue::of(game, *tray, None), *page, game.names())
             }
-            Desk::ExportQueue => super::export::queue(&game),
-            Desk::Audit { filter, trail } => self.audit(id, &game, filter.clone(), trail).await?,
-            Desk::Entry { number, page } => self.entry(id, &game, *number, *page).await?,
-            Desk::ExportAudit(filter) => self.export_audit(id, &game, filter.clone()).await?,
-            Desk::ExportRoster => self.export_roster(id, &game).await?,
-            Desk::ExportChanges => self.export_changes(id, &game).await?,
-            Desk::ExportGrapevine => crate::words::desk::way_back::needs_file(game.system()),
-            Desk::ExportTemplate => super::export::template(&game),
-            Desk::ExportRules => super::export::house_rules(&game),
-            Desk::ExportList => super::export::action_list(&game),
+            Desk::Turnout(page) => self.turnout(*page).await?,
+
+            Desk::AlsoTell { scene, page } => {
+                choose::also_tell(*scene, &self.listeners(*scene).await?, *page)
+            }
+            Desk::OfferLead { character, deed } => {
+                choose::offer_lead(&self.named(*character), *deed)
+            }
+            Desk::Explain {
+                entry,
+                readers,
+                page,
+            } => {
+                let readers = readers.iter().map(|reader| self.named(*reader));
+                let readers = readers.sorted_by(|first, second| first.name.cmp(&second.name));
+                choose::choose_reader(*entry, readers.as_slice(), *page)
+            }
+            Desk::Gazette => news::next_issue(game),
+
+            Desk::ExportQueue => export::queue(game),
+            Desk::Audit { filter, trail } => self.audit(filter.clone(), trail).await?,
+            Desk::Entry { number, page } => self.entry(*number, *page).await?,
+            Desk::ExportAudit(filter) => self.export_audit(filter.clone()).await?,
+            Desk::ExportRoster => self.export_roster().await?,
+            Desk::ExportChanges => self.export_changes().await?,
+            Desk::ExportGrapevine => play_changes::needs_file(game.system()),
+            Desk::ExportTemplate => export::template(game),
+            Desk::ExportRules => export::house_rules(game),
+            Desk::ExportList => export::action_list(game),
             Desk::Board { sphere } => {
                 if let Some(sphere) = sphere {
                     game.check_sphere(*sphere)?;
                 }
-                city::board(&BoardView::of(&game, *sphere, now))
+                city::board(&BoardView::of(game, *sphere, self.now))
             }
-            Desk::Digest { sphere, since } => self.digest(id, &game, *sphere, *since).await?,
-            Desk::Casebook(from) => self.casebook(id, &game, *from).await?,
-            Desk::Reports => self.reports(id, &game, visit).await?,
-            Desk::Checkup => self.checkup(id, &game, visit).await?,
-            Desk::AcceptReaders(shown) => self.accept_readers(id, visit, shown).await?,
-            Desk::RetryTimer => self.retry_timer(id).await?,
+            Desk::Digest { sphere, since } => self.digest(*sphere, *since).await?,
+            Desk::Casebook(from) => self.casebook(*from).await?,
+            Desk::Reports => self.reports().await?,
+            Desk::Checkup => self.checkup().await?,
+            Desk::AcceptReaders(shown) => self.accept_readers(shown).await?,
+            Desk::RetryTimer => self.retry_timer().await?,
         })
     }
 
     /// Everyone who plays a character.
-    pub(super) async fn players(&self, game: &Game) -> Stored<Vec<Person>> {
-        let players = game
+    pub(super) async fn players(&self) -> Stored<Vec<Person>> {
+        let players = self
+            .game
             .characters
             .all()
             .filter_map(|character| character.player)

@@ -1,117 +1,81 @@
-//! The roster and the action list, as files to edit and send back.
+//! What play has changed, on its way back to the files that it came from.
 
 use std::collections::HashMap;
 
-use super::Referee;
-use crate::roster::{self, Vocabulary};
-use crate::rules::model::{Game, ListRow};
-use crate::rules::rulebook::HouseRule;
-use crate::rules::views::{Pile, Queue};
-use crate::store::{ChronicleId, Stored};
-use crate::words::house;
-use crate::words::message::{Message, Tone};
-use crate::words::text::count;
+use super::{Answered, Call, Sent};
+use crate::roster::merge::{self, Cast};
+use crate::roster::{self, ChangedInPlay, Vocabulary};
+use crate::rules::model::{FileSheet, Measure, fold};
+use crate::store::Stored;
+use crate::words::desk::{export, play_changes};
+use crate::words::message::Message;
 
-const SEND_BACK: &str = "Edit it, and send it back with `/chronicle import`.";
-
-pub(super) fn exported(title: &str, words: String, name: &str, bytes: Vec<u8>) -> Message {
-    Message::new(Tone::Plain, title)
-        .line(words)
-        .file(name, bytes)
-}
-
-pub(super) fn template(game: &Game) -> Message {
-    let words = "Fill in a row for each character, and send it back with `/chronicle import`.";
-    exported(
-        "Roster template",
-        words.into(),
-        "roster.xlsx",
-        roster::template(&Vocabulary::of(game)),
-    )
-}
-
-pub(super) fn queue(game: &Game) -> Message {
-    let cards = Queue::of(game, Pile::Outcomes.into(), None).cards;
-    if cards.is_empty() {
-        return Message::new(Tone::Success, "The queue is clear")
-            .line("No card waits for an outcome.");
-    }
-    let words = format!(
-        "{}. Write in the Outcome column, or put `routine` there, and send it back with \
-         `/chronicle import`. A card whose cell is empty stays in the queue.",
-        count(cards.len(), "card")
-    );
-    exported(
-        "Waiting outcomes",
-        words,
-        "queue.csv",
-        roster::queue_csv(&cards, game.names()),
-    )
-}
-
-pub(super) fn house_rules(game: &Game) -> Message {
-    let mut rows = vec![["Rule", "Value", "Meaning"].map(String::from).to_vec()];
-    for rule in HouseRule::of(game.system()) {
-        rows.push(vec![
-            rule.to_string(),
-            game.rulebook().value(rule),
-            house::meaning(rule).into(),
-        ]);
-    }
-    let words = format!(
-        "{SEND_BACK} Any other {} chronicle can import it too.",
-        game.system()
-    );
-    exported("House rules", words, "rules.csv", roster::to_csv(rows))
-}
-
-pub(super) fn action_list(game: &Game) -> Message {
-    let mut rows = Vec::new();
-    for sphere in game.spheres_in_play() {
-        for action in game.list(sphere.id) {
-            rows.push(ListRow {
-                sphere: sphere.id,
-                level: action.level,
-                name: action.name.clone().into(),
-                description: action.description.clone(),
-            });
+impl Call<'_> {
+    /// Notes the roster as it goes out, to tell what play has changed when it comes back.
+    pub(super) async fn note_export(&self) -> Stored {
+        let mut cast = Cast::new();
+        for character in self.game.characters.all() {
+            let said = FileSheet::blank(character.name.clone()).and(&self.game.sheet(character.id));
+            cast.insert(character.id, said);
         }
+        self.store.note_export(self.id, Some(&cast)).await
     }
-    let words = format!("{}. {SEND_BACK}", count(rows.len(), "action"));
-    exported(
-        "Action list",
-        words,
-        "actions.csv",
-        roster::list_csv(&rows, &Vocabulary::of(game)),
-    )
-}
 
-impl Referee {
-    /// With no characters yet, it is the template.
-    pub(super) async fn export_roster(&self, id: ChronicleId, game: &Game) -> Stored<Message> {
-        if game.characters.count() == 0 {
-            return Ok(template(game));
+    pub(super) async fn export_roster(&self) -> Stored<Message> {
+        let players = self.players().await?.into_iter();
+        let names = players.map(|player| (player.id, player.name)).collect();
+        if self.game.characters.count() > 0 {
+            self.note_export().await?;
         }
-        let players = self.players(game).await?;
-        let names: HashMap<_, _> = players
-            .into_iter()
-            .map(|player| (player.id, player.name))
-            .collect();
-        let mut sheets = Vec::new();
-        for character in game.characters.all() {
-            let mut sheet = game.sheet(character.id);
-            if let Some(name) = character.player.and_then(|player| names.get(&player)) {
-                sheet.player = Some(name.clone());
+        Ok(export::roster(&self.game, &names))
+    }
+
+    pub(super) async fn export_changes(&self) -> Stored<Message> {
+        let changes = merge::level_changes(&self.game, &self.earlier_files().await?);
+        Ok(play_changes::changes(&changes, &Vocabulary::of(&self.game)))
+    }
+
+    /// Returns a Grapevine XML file with the chronicle's levels in it.
+    pub async fn export_grapevine(&self, sent: Sent<'_>) -> Answered<Message> {
+        let city = self.city_of(&sent)?.unwrap_or(self.game.settings().home);
+        let earlier = self.earlier_files().await?;
+
+        let mut characters = HashMap::new();
+        for character in self.game.characters.all() {
+            for name in merge::names_of(character, &self.game, &earlier) {
+                characters
+                    .entry(name.folded().to_owned())
+                    .or_insert(character.id);
             }
-            sheets.push(sheet);
+            characters.insert(character.name.folded().to_owned(), character.id);
         }
-        self.note_export(id, game).await?;
-        let words = format!("{}. {SEND_BACK}", count(sheets.len(), "character"));
-        Ok(exported(
-            "Roster",
-            words,
-            "roster.csv",
-            roster::roster_csv(&sheets, &Vocabulary::of(game)),
+        let levels_of = |character| {
+            let held = self.game.holdings_of(character);
+            let here = held.filter(|held| held.city == city && held.measure == Measure::Level);
+            here.map(|held| (held.sphere, held.value)).collect()
+        };
+        let levels = characters
+            .iter()
+            .map(|(name, character)| (name.clone(), levels_of(*character)));
+
+        let vocabulary = Vocabulary::of(&self.game);
+        let file = match roster::update_grapevine(sent.bytes, &levels.collect(), city, &vocabulary)
+        {
+            Ok(file) => file,
+            Err(problem) => return Ok(play_changes::unreadable(&problem)),
+        };
+        let was_edited = |change: &&ChangedInPlay| {
+            let character = characters.get(&fold(&change.character));
+            let said = character.and_then(|id| merge::last_said(*id, &self.game, &earlier));
+            said.is_some_and(|said| said.value(change.field) != Some(change.before))
+        };
+        let overwritten: Vec<ChangedInPlay> =
+            file.changes.iter().filter(was_edited).cloned().collect();
+        Ok(play_changes::grapevine(
+            file,
+            sent.name,
+            &overwritten,
+            &vocabulary,
         ))
     }
 }

@@ -1,64 +1,235 @@
-//! Opening a player's form, and reading what comes back in it.
+//! The one way through a form: opening it, reading its answers, and refusing it without losing them.
 
 use super::lookup::BoxOf;
 use super::lookup::typed::unquoted;
-use super::{Answered, Lookup, Referee, Unanswered, Visit};
-use crate::intent::form::Form;
-use crate::intent::{Draft, Intent};
+use super::{Answered, Call, Response, Unanswered};
+use crate::intent::{Answers, CardAction, Draft, Form, Own, Slot, Who};
 use crate::rules::command::{Command, Personal, Play};
-use crate::rules::facts::{Refusal, Refused, ensure};
+use crate::rules::facts::{Audience, Refusal, Refused, StoryRefusal};
 use crate::rules::limits::{self, DETAILS};
-use crate::rules::model::{Sheet, nearest};
+use crate::rules::model::{Concern, Game, Need, PassageKind, Scene, Sheet, nearest};
+use crate::rules::story::outcome::Doing;
+use crate::rules::story::{Prose, Rumour, StoryTask, gazette};
 use crate::rules::views::Public;
+use crate::store::Stored;
+use crate::words::desk::news;
+use crate::words::forms;
 use crate::words::message::Message;
 use crate::words::player::builder;
-use crate::words::player::forms::{self, Questions};
 
-impl Referee {
-    /// A form cannot be deferred, so this waits for no one else's turn.
-    pub(super) async fn open_form(&self, visit: &Visit, form: &Form) -> Answered<Questions> {
-        let game = self.glance(visit.chronicle).await?;
-        let public = Public::of(&game, visit.caller, self.clock.time());
-        ensure(public.is_set_up(), Refusal::NoChronicle)?;
-        if let Some(who) = form.who() {
-            public.whose(who.id())?;
-        }
-        Ok(forms::questions(form, public.system(), public.rulebook()))
-    }
-
-    /// Carries out a form that has been filled in. A refusal leads back to what was typed.
-    pub(super) async fn take_form(
-        &self,
-        visit: &Visit,
-        form: &Form,
-        typed: &[String],
-    ) -> Answered<Message> {
-        let (_, game) = self.playing(visit).await?;
-        let meant = meaning(
-            form,
-            typed,
-            &Lookup::new(&game, visit.caller, self.clock.time()),
-        );
-        let answered = match meant {
-            Ok(intent) => self.answer(visit, &intent).await,
-            Err(why) => Err(why.into()),
+impl Call<'_> {
+    /// `kept` is what was in its boxes before a refusal, if anything.
+    pub(super) async fn open_form(&self, form: &Form, kept: &Answers) -> Answered<Response> {
+        self.check_opens(form).await?;
+        let held = if kept.is_empty() {
+            self.first_answers(form).await?
+        } else {
+            kept.clone()
         };
-        match answered {
-            Err(Unanswered::Refused(why)) => {
-                super::answer::note_refusal(&why);
-                let refused = forms::refused(form, &why, typed, game.rulebook());
-                if matches!(
-                    (form, &why),
-                    (Form::Create { .. }, Refusal::Unreadable { .. })
-                ) {
-                    let public = Public::of(&game, visit.caller, self.clock.time());
-                    return Ok(builder::vocabulary(refused, &public));
-                }
-                Ok(refused)
-            }
-            other => other,
-        }
+        let questions = forms::questions(form, self.game.system(), self.game.rulebook());
+        Ok(Response::Form(form.clone(), questions, held))
     }
+
+    /// Nobody is left to write what is sure to be refused.
+    async fn check_opens(&self, form: &Form) -> Answered<()> {
+        let whose = match form {
+            Form::Card(card, via) => return self.check_card_opens(*card, *via).await,
+            Form::Change(who) => who.id(),
+            Form::Details { character, .. }
+            | Form::Question {
+                character: Some(character),
+                ..
+            } => Some(*character),
+            _ => return Ok(()),
+        };
+        self.game.whose(self.visit.caller, whose)?;
+        Ok(())
+    }
+
+    /// What a form's boxes hold when it is first opened.
+    async fn first_answers(&self, form: &Form) -> Stored<Answers> {
+        Ok(match form {
+            Form::Details { draft, .. } => Answers::only(draft.details.clone().unwrap_or_default()),
+            Form::Gazette(shown) => Answers::only(gazette::article(shown).text),
+            Form::Narrate(scene) => written(&self.recall(Need::Scene(*scene)).await?, *scene),
+            Form::Card(card, _) if card.action == CardAction::Edit => {
+                let game = self.recall(Need::Request(card.request)).await?;
+                let scene = game
+                    .requests
+                    .get(&card.request)
+                    .and_then(|card| card.scene());
+                scene.map(|scene| written(&game, scene)).unwrap_or_default()
+            }
+            _ => Answers::default(),
+        })
+    }
+
+    /// Carries out a form that has been filled in. A refusal leads back to it, if that can help.
+    pub(super) async fn submit_form(&self, form: &Form, answers: &Answers) -> Answered<Message> {
+        let why = match self.carry_out_form(form, answers).await {
+            Err(Unanswered::Refused(why)) => why,
+            other => return other,
+        };
+        let mut refused = self.referee.refused(self.visit, &why).await?;
+        let is_past_mending = matches!(
+            why,
+            Refusal::Gone | Refusal::Retired(_) | Refusal::Story(StoryRefusal::GazetteChanged)
+        );
+        if !is_past_mending && self.check_opens(form).await.is_ok() {
+            refused = forms::with_retry(refused, form, answers);
+        }
+        Ok(match (form, why) {
+            (Form::Create, Refusal::Unreadable { .. }) => {
+                builder::vocabulary(refused, &self.lookup().public)
+            }
+            (Form::Card(_, via), _) => forms::with_back_to_cards(refused, *via),
+            _ => refused,
+        })
+    }
+
+    /// What each form's answers mean.
+    async fn carry_out_form(&self, form: &Form, answers: &Answers) -> Answered<Message> {
+        let text = answers.text(Slot::Text).to_owned();
+        let command: Command = match form.clone() {
+            Form::Card(card, via) => return self.answer_card(card, via, answers).await,
+            Form::Create => Command::Personal(Personal::Create(self.new_sheet(answers)?)),
+            Form::Change(who) => {
+                let sheet = Sheet {
+                    values: self.lookup().values(&text, BoxOf::Fields)?,
+                    ..Sheet::default()
+                };
+                let why = answers.text(Slot::Why).to_owned();
+                Play::ChangeSheet { sheet, why }.by(self.game.whose(self.visit.caller, who.id())?)
+            }
+            Form::Details { character, draft } => {
+                let details = Some(limits::required(&text, DETAILS)?);
+                let next = Own::Tap(Box::new(Draft { details, ..*draft }));
+                return self.own(Who::Id(character), &next).await;
+            }
+            Form::Question { character, concern } => {
+                let with = character.map_or(self.visit.person.id.into(), Audience::from);
+                let concern = self.root_of(concern, with).await?;
+                Command::Personal(Personal::Ask {
+                    character,
+                    concern,
+                    text,
+                })
+            }
+            Form::Ask(scene) => {
+                let doing = Doing::of(&self.recall(Need::Scene(scene)).await?, scene)?;
+                let entry = self.store.origin(self.id, scene).await?;
+                let concern = Concern::about(doing.caption, entry.ok_or(Refusal::Gone)?);
+                let character = doing.actor;
+                StoryTask::Ask {
+                    character,
+                    concern,
+                    text,
+                }
+                .into()
+            }
+            Form::Narrate(scene) => {
+                let prose = prose(answers);
+                StoryTask::Narrate { scene, prose }.into()
+            }
+            Form::Tell {
+                character,
+                scene,
+                lead,
+            } => StoryTask::Tell {
+                character,
+                text,
+                scene,
+                lead,
+            }
+            .into(),
+            Form::Answer { sphere, action } => StoryTask::Answer {
+                sphere,
+                action,
+                text,
+            }
+            .into(),
+            Form::Rumour { sphere, level } => StoryTask::Rumours(vec![Rumour {
+                sphere,
+                level,
+                text,
+            }])
+            .into(),
+            Form::Explain { entry, readers } => StoryTask::Explain {
+                entry,
+                readers,
+                text,
+            }
+            .into(),
+            Form::News => {
+                self.rehearse(&StoryTask::News(text.clone()).into()).await?;
+                return Ok(news::preview(&limits::text(&text, limits::NEWS)?));
+            }
+            Form::Gazette(shown) => {
+                let done = self
+                    .carry_out(&StoryTask::EditGazette { shown, text }.into())
+                    .await?;
+                return Ok(news::next_issue(&done.ruled.ruling.game));
+            }
+        };
+        self.submit(&command).await
+    }
+
+    fn new_sheet(&self, answers: &Answers) -> Refused<Sheet> {
+        let lookup = self.lookup();
+        let mut values = Vec::new();
+        for slot in [Slot::Traits, Slot::Skills] {
+            values.extend(lookup.values(answers.text(slot), BoxOf::Fields)?);
+        }
+        let held = lookup.values(answers.text(Slot::Holdings), BoxOf::Holdings);
+        values.extend(held.map_err(|why| nearest_sphere(why, &lookup.public))?);
+        Ok(Sheet {
+            name: unquoted(answers.text(Slot::Name)).to_owned(),
+            values,
+            ..Sheet::default()
+        })
+    }
+
+    /// A player's button knows only the entry that sent its message. A reply to a storyteller
+    /// belongs in that conversation, and a question about an outcome belongs with its action.
+    async fn root_of(&self, concern: Concern, with: Audience) -> Stored<Concern> {
+        let Some(entry) = concern.entry else {
+            return Ok(concern);
+        };
+        if let Some(ongoing) = self.store.concern_of(self.id, entry, with).await? {
+            return Ok(ongoing);
+        }
+        for passage in self.store.passages_sent(self.id, entry).await? {
+            if with == passage.character.into()
+                && passage.kind == PassageKind::Outcome
+                && passage.caption == concern.caption
+                && let Some(scene) = passage.scene
+            {
+                let entry = self.store.origin(self.id, scene).await?.or(concern.entry);
+                return Ok(Concern { entry, ..concern });
+            }
+        }
+        Ok(concern)
+    }
+}
+
+/// An outcome, as its form gives it.
+pub(super) fn prose(answers: &Answers) -> Prose {
+    Prose {
+        text: answers.text(Slot::Text).to_owned(),
+        news: answers.given(Slot::CitySees).map(str::to_owned),
+    }
+}
+
+/// The reverse, for a scene that was recalled.
+fn written(game: &Game, scene: Scene) -> Answers {
+    let outcome = game
+        .outcome_of(scene)
+        .and_then(|outcome| outcome.text.clone());
+    let news = game.clipping_of(scene).map(|seen| seen.text.clone());
+    Answers::from_iter([
+        (Slot::Text, outcome.unwrap_or_default()),
+        (Slot::CitySees, news.unwrap_or_default()),
+    ])
 }
 
 /// In the box for what a character holds, a near miss is a sphere and never a Skill.
@@ -75,47 +246,5 @@ fn nearest_sphere(why: Refusal, public: &Public) -> Refusal {
             }
         }
         other => other,
-    }
-}
-
-fn meaning(form: &Form, typed: &[String], lookup: &Lookup) -> Refused<Intent> {
-    let text = |input: usize| typed.get(input).map_or("", String::as_str);
-    match form {
-        Form::Create { .. } => {
-            let questions =
-                forms::questions(form, lookup.public.system(), lookup.public.rulebook());
-            let last = questions.inputs.len() - 1;
-            let mut values = Vec::new();
-            for input in 1..last {
-                values.extend(lookup.values(text(input), BoxOf::Fields)?);
-            }
-            let held = lookup.values(text(last), BoxOf::Holdings);
-            values.extend(held.map_err(|why| nearest_sphere(why, &lookup.public))?);
-            let sheet = Sheet {
-                name: unquoted(text(0)).to_owned(),
-                values,
-                ..Sheet::default()
-            };
-            Ok(Command::Personal(Personal::Create(sheet)).into())
-        }
-        Form::Change { who, .. } => {
-            let sheet = Sheet {
-                values: lookup.values(text(0), BoxOf::Fields)?,
-                ..Sheet::default()
-            };
-            let change = Play::ChangeSheet {
-                sheet,
-                why: text(1).to_owned(),
-            };
-            Ok(change.by(lookup.public.whose(who.id())?).into())
-        }
-        Form::Details { character, draft } => {
-            let details = Some(limits::required(text(0), DETAILS)?);
-            Ok(Draft {
-                details,
-                ..(**draft).clone()
-            }
-            .open(*character))
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! `/me` and What I know, which are made from a dossier and its inbox.
 
-use super::Referee;
+use super::{Call, Referee};
 use crate::intent::Own;
 use crate::rules::facts::Notice;
 use crate::rules::model::Name;
@@ -8,14 +8,14 @@ use crate::rules::views::Dossier;
 use crate::store::Stored;
 use crate::store::inbox::Inbox;
 use crate::words::message::Message;
-use crate::words::player::home::{self, Doorstep};
+use crate::words::player::home::{self, HomeExtras};
 use crate::words::player::known;
-use crate::words::player::news::{self, NewsItem};
+use crate::words::player::unread::{self, NewsItem};
 
 /// How many of the newest messages, and of leads or contacts, What I know is made from.
 pub(super) const REMEMBERED: u32 = 1_000;
 
-impl Referee {
+impl Call<'_> {
     /// `/me`. Only the character's own player has news to catch up on, and other characters.
     pub(super) async fn home(
         &self,
@@ -28,9 +28,9 @@ impl Referee {
             return Ok(home::home(
                 dossier,
                 page,
-                &Doorstep {
+                &HomeExtras {
                     unread,
-                    ..Doorstep::default()
+                    ..HomeExtras::default()
                 },
             ));
         }
@@ -44,13 +44,13 @@ impl Referee {
                 notice: &fresh.notice,
             })
             .collect();
-        let headlines = news::headlines(&news);
+        let headlines = unread::headlines(&news);
         let mut shown = Vec::new();
         for (at, item) in fresh.iter().enumerate() {
             // What went by DM was read already, and is news only once.
             let is_shown = !item.unread
                 || headlines.contains(&at)
-                || news::shows(&Own::HOME, dossier, &item.notice);
+                || unread::shows(&Own::HOME, dossier, &item.notice);
             if is_shown && !item.glimpsed {
                 shown.push(item.row);
             }
@@ -65,7 +65,7 @@ impl Referee {
         Ok(home::home(
             dossier,
             page,
-            &Doorstep {
+            &HomeExtras {
                 unread,
                 news,
                 others,
@@ -130,32 +130,15 @@ impl Referee {
                 })
                 .await?;
             if unread > 0 {
-                self.note_shown(theirs, |notice| {
-                    matches!(notice, Notice::UnderAttack { .. })
-                })
-                .await?;
+                self.referee
+                    .note_shown(theirs, |notice| {
+                        matches!(notice, Notice::UnderAttack { .. })
+                    })
+                    .await?;
             }
             others.push((other, unread));
         }
         Ok(others)
-    }
-
-    /// A message counts as read wherever its words were shown to its own reader.
-    pub(super) async fn note_shown(
-        &self,
-        inbox: Inbox,
-        is_shown: impl Fn(&Notice) -> bool,
-    ) -> Stored {
-        if inbox.person.is_none() {
-            return Ok(());
-        }
-        let mut shown = Vec::new();
-        for fresh in self.store.fresh(inbox).await? {
-            if fresh.unread && !fresh.glimpsed && is_shown(&fresh.notice) {
-                shown.push(fresh.row);
-            }
-        }
-        self.store.mark_glimpsed(&shown).await
     }
 
     pub(super) async fn known(
@@ -179,5 +162,25 @@ impl Referee {
         let standing = filed.iter().filter(|filed| !filed.undone);
         let knowledge = dossier.knowledge(standing.map(|filed| (filed.at, &filed.notice)));
         Ok(known::screen(dossier, &knowledge, rival, page))
+    }
+}
+
+impl Referee {
+    /// A message counts as read wherever its words were shown to its own reader.
+    pub(super) async fn note_shown(
+        &self,
+        inbox: Inbox,
+        is_shown: impl Fn(&Notice) -> bool,
+    ) -> Stored {
+        if inbox.person.is_none() {
+            return Ok(());
+        }
+        let mut shown = Vec::new();
+        for fresh in self.store.fresh(inbox).await? {
+            if fresh.unread && !fresh.glimpsed && is_shown(&fresh.notice) {
+                shown.push(fresh.row);
+            }
+        }
+        self.store.mark_glimpsed(&shown).await
     }
 }

@@ -4,20 +4,21 @@ use tokio::time::timeout;
 
 use super::orders::Checked;
 use super::ruling::Ruled;
-use super::{Answered, Lookup, Referee, Visit};
+use super::{Answered, Call};
 use crate::intent::{ImportStep, Importing};
 use crate::roster::merge::{self, Earlier};
 use crate::roster::{
-    self, Choices, Contents, Context, Deadline, Missing, PaperOrder, Remarks, Source, Vocabulary,
+    self, Choices, Contents, Destination, Missing, PaperOrder, Remarks, TimeLimit, Upload,
+    Vocabulary,
 };
 use crate::rules::account::Tally;
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
-use crate::rules::desk::team::TeamTask;
-use crate::rules::model::{CityId, DAY, Game, Origin};
+
+use crate::rules::model::{CityId, DAY, Origin};
 use crate::rules::story::StoryTask;
+use crate::store::Stored;
 use crate::store::files::Explained;
-use crate::store::{ChronicleId, Stored};
 use crate::words::desk::import::{self, FileHolds, ImportPreview, RosterSummary};
 use crate::words::desk::import_choices;
 use crate::words::message::Message;
@@ -44,99 +45,87 @@ struct Proposal {
 /// A file that cannot be imported yet is answered with why.
 type Proposed = Result<Proposal, Box<Message>>;
 
-impl Referee {
+impl Call<'_> {
     /// Reads a file, keeps it, and previews its import.
-    pub async fn import(&self, visit: &Visit, sent: Sent<'_>) -> Answered<Message> {
-        let (id, game) = self.storytelling(visit).await?;
+    pub async fn import(&self, sent: Sent<'_>) -> Answered<Message> {
         let mut choices = Choices {
-            city: self.city_of(visit, &game, &sent)?,
+            city: self.city_of(&sent)?,
             ..Choices::default()
         };
-        let deadline = Deadline::after(Deadline::ALLOWED);
-        let source = match Source::open(sent.name, sent.bytes, &Vocabulary::of(&game), deadline) {
-            Ok(source) => source,
-            Err(problem) => return Ok(import::unreadable(&[problem])),
-        };
-        if let Some(explained) = self.store.explained_columns(id).await?
+        let deadline = TimeLimit::after(TimeLimit::ALLOWED);
+        let source =
+            match Upload::open(sent.name, sent.bytes, &Vocabulary::of(&self.game), deadline) {
+                Ok(source) => source,
+                Err(problem) => return Ok(import::unreadable(&[problem])),
+            };
+        if let Some(explained) = self.store.explained_columns(self.id).await?
             && explained.headings == source.headings()
         {
             choices.headings = explained.meanings;
         }
-        let expires = self.clock.time() + KEPT_FOR;
+        let expires = self.now + KEPT_FOR;
         let importing = Importing {
-            upload: self.store.keep_upload(id, &source, expires).await?,
+            upload: self.store.keep_upload(self.id, &source, expires).await?,
             choices,
             preferences: Default::default(),
             replaces: false,
         };
-        self.preview_import(visit, &source, &importing).await
+        self.preview_import(&source, &importing).await
     }
 
-    pub(super) fn city_of(
-        &self,
-        visit: &Visit,
-        game: &Game,
-        sent: &Sent,
-    ) -> Answered<Option<CityId>> {
-        let lookup = Lookup::new(game, visit.caller, self.clock.time());
+    pub(super) fn city_of(&self, sent: &Sent) -> Answered<Option<CityId>> {
+        let lookup = self.lookup();
         Ok(sent.city.map(|city| lookup.city(city)).transpose()?)
     }
 
     /// Answers a button of an import.
     pub(super) async fn import_step(
         &self,
-        visit: &Visit,
         importing: &Importing,
         step: &ImportStep,
     ) -> Answered<Message> {
-        let (id, game) = self.storytelling(visit).await?;
-        let Some(source) = self.store.upload(id, importing.upload).await? else {
-            self.check_not_repeated(visit).await?;
+        let Some(source) = self.store.upload(self.id, importing.upload).await? else {
+            self.referee.check_not_repeated(self.visit).await?;
             return Ok(import::gone());
         };
         match step {
-            ImportStep::Preview => self.preview_import(visit, &source, importing).await,
+            ImportStep::Preview => self.preview_import(&source, importing).await,
             ImportStep::Column { heading, page } => {
-                let meanings = roster::meanings(&Vocabulary::of(&game));
+                let meanings = roster::meanings(&Vocabulary::of(&self.game));
                 Ok(import_choices::column(importing, heading, &meanings, *page))
             }
-            ImportStep::Clashes { page } => {
-                Ok(match self.propose(visit, &source, importing).await? {
-                    Ok(proposal) => {
-                        import_choices::clashes(importing, proposal.held.clashes(), &game, *page)
-                    }
-                    Err(stopped) => *stopped,
-                })
-            }
+            ImportStep::Clashes { page } => Ok(match self.propose(&source, importing).await? {
+                Ok(proposal) => {
+                    import_choices::clashes(importing, proposal.held.clashes(), &self.game, *page)
+                }
+                Err(stopped) => *stopped,
+            }),
             ImportStep::Add(missing) => {
                 let Missing { spheres, cities } = missing.clone();
-                self.carry_out(visit, &Task::AddPlaces { spheres, cities }.into())
+                let added = self
+                    .carry_out(&Task::AddPlaces { spheres, cities }.into())
                     .await?;
-                let preview = self.preview_import(visit, &source, importing).await?;
-                Ok(import_choices::added(preview, missing, game.system()))
+                let preview = self
+                    .with_game(added.ruled.ruling.game)
+                    .preview_import(&source, importing)
+                    .await?;
+                Ok(import_choices::added(preview, missing, self.game.system()))
             }
-            ImportStep::Confirm { shown } => {
-                self.confirm_import(visit, &source, importing, *shown).await
-            }
+            ImportStep::Confirm { shown } => self.confirm_import(&source, importing, *shown).await,
             ImportStep::Cancel => {
-                self.store.drop_upload(id, importing.upload).await?;
+                self.store.drop_upload(self.id, importing.upload).await?;
                 Ok(import::cancelled())
             }
         }
     }
 
-    async fn preview_import(
-        &self,
-        visit: &Visit,
-        source: &Source,
-        importing: &Importing,
-    ) -> Answered<Message> {
+    async fn preview_import(&self, source: &Upload, importing: &Importing) -> Answered<Message> {
         let Proposal {
             held,
             remarks,
             ruled,
             ..
-        } = match self.propose(visit, source, importing).await? {
+        } = match self.propose(source, importing).await? {
             Ok(proposal) => proposal,
             Err(stopped) => return Ok(*stopped),
         };
@@ -154,30 +143,25 @@ impl Referee {
 
     async fn confirm_import(
         &self,
-        visit: &Visit,
-        source: &Source,
+        source: &Upload,
         importing: &Importing,
         shown: u64,
     ) -> Answered<Message> {
-        let (id, game) = self.storytelling(visit).await?;
-        let proposal = match self.propose(visit, source, importing).await? {
+        let proposal = match self.propose(source, importing).await? {
             Ok(proposal) if proposal.ruled.digest() == shown => proposal,
             _ => {
-                self.check_not_repeated(visit).await?;
+                self.referee.check_not_repeated(self.visit).await?;
                 return Ok(import::changed(importing));
             }
         };
         // Confirm rules again, and two rulings of a whole roster need not be in memory together.
         drop(proposal.ruled);
-        let reply = self.confirm(visit, &proposal.command, shown).await?;
-        if self.game(Some(id)).await?.newest == game.newest {
+        let reply = self.confirm(&proposal.command, shown).await?;
+        if self.referee.game(Some(self.id)).await?.newest == self.game.newest {
             return Ok(reply);
         }
         // The import is done, and a failure to tidy up must not hide that.
-        if let Err(error) = self
-            .after_import(id, source, importing, &proposal.held)
-            .await
-        {
+        if let Err(error) = self.after_import(source, importing, &proposal.held).await {
             tracing::warn!("an imported file could not be let go: {error}");
         }
         Ok(reply)
@@ -185,8 +169,7 @@ impl Referee {
 
     async fn after_import(
         &self,
-        id: ChronicleId,
-        source: &Source,
+        source: &Upload,
         importing: &Importing,
         held: &FileHolds,
     ) -> Stored {
@@ -195,29 +178,27 @@ impl Referee {
                 headings: source.headings().to_vec(),
                 meanings: importing.choices.headings.clone(),
             };
-            self.store.note_columns(id, &explained).await?;
+            self.store.note_columns(self.id, &explained).await?;
         }
         if matches!(held, FileHolds::Roster(roster) if roster.origin == Origin::Export) {
-            self.store.note_export(id, None).await?;
+            self.store.note_export(self.id, None).await?;
         }
-        self.store.drop_upload(id, importing.upload).await
+        self.store.drop_upload(self.id, importing.upload).await
     }
 
     /// Reads the file with the choices made so far, and rules on its import without committing.
-    async fn propose(
-        &self,
-        visit: &Visit,
-        source: &Source,
-        importing: &Importing,
-    ) -> Answered<Proposed> {
-        let (id, game) = self.storytelling(visit).await?;
-        let deadline = Deadline::after(Deadline::ALLOWED);
-        let roster::Reading { contents, remarks } =
-            roster::read(source, &Context::of(&game), &importing.choices, deadline);
+    async fn propose(&self, source: &Upload, importing: &Importing) -> Answered<Proposed> {
+        let deadline = TimeLimit::after(TimeLimit::ALLOWED);
+        let roster::Reading { contents, remarks } = roster::read(
+            source,
+            &Destination::of(&self.game),
+            &importing.choices,
+            deadline,
+        );
         let contents = match contents {
             Ok(contents) => contents,
             Err(problems) => {
-                let stopped = import::stopped(&problems, &remarks, importing, game.system());
+                let stopped = import::stopped(&problems, &remarks, importing, self.game.system());
                 return Ok(Err(Box::new(stopped)));
             }
         };
@@ -225,8 +206,8 @@ impl Referee {
         let (held, task) = match contents {
             Contents::Roster(roster) => {
                 let mut summary = RosterSummary::of(&roster);
-                let earlier = self.earlier_files(id, &game).await?;
-                let merged = merge::merge(roster, &game, &earlier, &importing.preferences);
+                let earlier = self.earlier_files().await?;
+                let merged = merge::merge(roster, &self.game, &earlier, &importing.preferences);
                 summary.add_merged(&merged);
                 let task = Task::ImportCast {
                     origin: merged.origin,
@@ -236,15 +217,13 @@ impl Referee {
             }
             Contents::Outcomes(outcomes) => (
                 FileHolds::Outcomes(outcomes.len()),
-                Task::Team(TeamTask::AnswerMany(outcomes)),
+                Task::AnswerMany(outcomes),
             ),
-            Contents::Orders(rows) => match self.check_in_time(visit, &rows).await? {
-                Ok(orders) => (
-                    FileHolds::Orders(orders.len()),
-                    Task::Team(TeamTask::FileOrders(orders)),
-                ),
+            Contents::Orders(rows) => match self.check_in_time(&rows).await? {
+                Ok(orders) => (FileHolds::Orders(orders.len()), Task::FileOrders(orders)),
                 Err(problems) => {
-                    let stopped = import::stopped(&problems, &remarks, importing, game.system());
+                    let stopped =
+                        import::stopped(&problems, &remarks, importing, self.game.system());
                     return Ok(Err(Box::new(stopped)));
                 }
             },
@@ -263,7 +242,7 @@ impl Referee {
             }
         };
         let command = Command::from(task);
-        let ruled = self.rehearse(visit, &command).await?;
+        let ruled = self.rehearse(&command).await?;
         Ok(Ok(Proposal {
             command,
             held,
@@ -273,20 +252,20 @@ impl Referee {
     }
 
     /// Each order may fetch history. Nothing is written, so the check can be dropped part way.
-    async fn check_in_time(&self, visit: &Visit, rows: &[PaperOrder]) -> Answered<Checked> {
-        let checking = timeout(Deadline::ALLOWED, self.check_paper(visit, rows));
-        checking.await.unwrap_or(Ok(Err(vec![Deadline::missed()])))
+    async fn check_in_time(&self, rows: &[PaperOrder]) -> Answered<Checked> {
+        let checking = timeout(TimeLimit::ALLOWED, self.check_paper(rows));
+        checking.await.unwrap_or(Ok(Err(vec![TimeLimit::missed()])))
     }
 
     /// What is known of earlier files, beside the game's own records of them.
-    pub(super) async fn earlier_files(&self, id: ChronicleId, game: &Game) -> Stored<Earlier> {
+    pub(super) async fn earlier_files(&self) -> Stored<Earlier> {
         let mut earlier = Earlier {
-            exported: self.store.exported(id).await?,
+            exported: self.store.exported(self.id).await?,
             ..Earlier::default()
         };
-        for entry in self.store.format1_imports(id).await? {
-            let changes = self.store.changes(id, entry).await?;
-            merge::recall_import(&mut earlier.unrecorded, &changes, game);
+        for entry in self.store.unrecorded_imports(self.id).await? {
+            let changes = self.store.changes(self.id, entry).await?;
+            merge::recall_import(&mut earlier.unrecorded, &changes, &self.game);
         }
         Ok(earlier)
     }

@@ -91,9 +91,12 @@ impl Referee {
                 if self.is_turned_down(&game, *to, notice).await? {
                     return Ok(Vec::new());
                 }
-                let message = worded(notice, *to, &game, letter.entry);
+                let mut notice = notice.clone();
+                game.attach_open_offer(&mut notice);
+                let message = worded(&notice, *to, &game, letter.entry);
                 self.for_reader(letter.chronicle, &game, *to, message)
                     .await?
+                    .with_menu_page(0)
                     .split()
             }
             Content::Post(Post::Message(message)) => vec![message.clone()],

@@ -2,6 +2,8 @@
 
 mod answer;
 mod audit;
+mod call;
+mod cards;
 mod checkup;
 mod chronicle;
 pub mod clock;
@@ -9,7 +11,6 @@ mod dead_ends;
 mod desk;
 pub mod dice;
 mod export;
-mod format1;
 mod forms;
 mod home;
 mod import;
@@ -19,21 +20,21 @@ mod orders;
 mod overview;
 mod people;
 mod player;
+mod posts;
 mod privacy;
 mod ruling;
-mod story;
+mod scenes;
 mod suggest;
-mod team;
 #[cfg(test)]
 mod tests;
 mod upkeep;
-mod way_back;
 pub mod workload;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub use answer::{Response, load_of};
+pub use answer::Response;
+pub use call::{Access, Call};
 use chronicle::Chronicles;
 use clock::Clock;
 use dice::DiceCup;
@@ -54,7 +55,7 @@ use crate::words::help::Page;
 pub struct Referee {
     store: Arc<Store>,
     pub clock: Clock,
-    pub workload: workload::Workload,
+    workload: workload::Workload,
     dice: DiceCup,
     manual: Vec<Page>,
     /// Tells the courier where there is something to send.
@@ -79,6 +80,8 @@ pub struct Visit {
     pub server: ServerState,
     /// Cancelled if Discord has told them that it failed, after which nothing is committed.
     pub expired: CancellationToken,
+    /// It came from a button or a menu.
+    pub is_press: bool,
 }
 
 /// Why there is no answer of the kind that was asked for.

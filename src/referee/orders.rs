@@ -1,14 +1,15 @@
 //! A period's orders as storytellers gather them: the turnout, and paper sheets.
 
+use crate::rules::allies::uses::hours_of_downtime;
 use std::collections::BTreeMap;
 
-use super::{Answered, Lookup, Referee, Unanswered, Visit};
+use super::{Answered, Call, Lookup, Unanswered};
 use crate::roster::{OrderWord, PaperOrder, Problem};
 use crate::rules::command::{Command, Play};
 use crate::rules::facts::Refused;
 use crate::rules::influence::filing::{Filing, OrderVerb};
-use crate::rules::model::{Actions, CharacterId, Game, Place, System};
-use crate::store::{ChronicleId, Stored};
+use crate::rules::model::{Actions, CharacterId, Place, System};
+use crate::store::Stored;
 use crate::words::desk::orders;
 use crate::words::message::Message;
 use crate::words::{refusal, text};
@@ -16,55 +17,35 @@ use crate::words::{refusal, text};
 /// A sheet's orders, or all that is wrong with them.
 pub(super) type Checked = Result<Vec<(CharacterId, Filing)>, Vec<Problem>>;
 
-impl Referee {
-    pub(super) async fn turnout(
-        &self,
-        id: ChronicleId,
-        game: &Game,
-        page: usize,
-    ) -> Stored<Message> {
-        let hours = match game.system() {
-            System::Allies => self.downtime(id).await?,
+impl Call<'_> {
+    pub(super) async fn turnout(&self, page: usize) -> Stored<Message> {
+        let hours = match self.game.system() {
+            System::Allies => hours_of_downtime(&self.store.deeds_this_period(self.id).await?),
             System::Influence => BTreeMap::new(),
         };
         Ok(orders::screen(
-            &game.turnout(),
+            &self.game.turnout(),
             &hours,
-            game.system(),
-            game.names(),
+            self.game.system(),
+            self.game.names(),
             page,
         ))
     }
 
-    /// A8: each rolled action since the last refresh is an hour.
-    async fn downtime(&self, id: ChronicleId) -> Stored<BTreeMap<CharacterId, u32>> {
-        let mut hours = BTreeMap::new();
-        for (actor, act, times) in self.store.deeds_this_period(id).await? {
-            if act.is_rolled() {
-                *hours.entry(actor).or_insert(0) += times;
-            }
-        }
-        Ok(hours)
-    }
-
     /// Tries each row after those above it, so that a refusal can name its row.
-    pub(super) async fn check_paper(
-        &self,
-        visit: &Visit,
-        rows: &[PaperOrder],
-    ) -> Answered<Checked> {
-        let (id, mut game) = self.storytelling(visit).await?;
+    pub(super) async fn check_paper(&self, rows: &[PaperOrder]) -> Answered<Checked> {
+        let mut game = self.game.clone();
         game.plays(System::Influence)?;
-        let now = self.clock.time();
+        let now = self.now;
         let mut orders = Vec::new();
         let mut problems = Vec::new();
         for row in rows {
-            let read = filing(&Lookup::new(&game, visit.caller, now), row);
+            let read = filing(&Lookup::new(&game, self.visit.caller, now), row);
             let why = match read {
                 Ok((actor, filing)) => {
                     let play = Play::Order(filing.clone());
                     let command = Command::Play { actor, play };
-                    match self.rule(id, &game, visit, &command, now).await {
+                    match self.rule_on(&game, &command, now).await {
                         Ok(ruled) => {
                             game = ruled.ruling.game;
                             orders.push((actor, filing));

@@ -4,18 +4,17 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::{Answered, Referee, Visit, export};
+use super::{Answered, Call};
 use crate::intent::Desk;
 use crate::rules::facts::Filter;
-use crate::rules::model::{EntryId, Game, Kind, Speaker, SphereId, Standing, Time};
+use crate::rules::model::{EntryId, Kind, Speaker, SphereId, Standing, Time};
 use crate::rules::views::{Dossier, WarTally, period_before};
+use crate::store::Stored;
 use crate::store::inbox::Inbox;
 use crate::store::lookback::Stretch;
-use crate::store::{ChronicleId, Stored};
-use crate::words::casebook::{self, Casebook, Margin, Page, reports};
-use crate::words::desk::{audit, digest};
+use crate::words::casebook::{self, Casebook, CasebookEntry, Margin, reports};
+use crate::words::desk::{audit, digest, export};
 use crate::words::message::{FILE, Message};
-use crate::words::text::{count, moment};
 
 /// How far back "lately" goes, in seconds: five weeks, so as to take in a month's close.
 const LATELY: i64 = 35 * 24 * 60 * 60;
@@ -29,27 +28,22 @@ const MOST_TOLD: u32 = 100;
 
 /// Where a page of a casebook stands in the journal.
 #[derive(Clone, Copy)]
-struct Bookmark {
+struct CasebookMark {
     entry: EntryId,
     at: Time,
     /// The period in play just after it.
     period: u32,
 }
 
-impl Referee {
+impl Call<'_> {
     /// As many whole periods as one file holds, back from an entry and the period that it is in.
-    pub(super) async fn casebook(
-        &self,
-        id: ChronicleId,
-        game: &Game,
-        from: Option<(EntryId, u32)>,
-    ) -> Stored<Message> {
-        let (newest, mut period) = from.unwrap_or((game.newest, game.period().number));
+    pub(super) async fn casebook(&self, from: Option<(EntryId, u32)>) -> Stored<Message> {
+        let (newest, mut period) = from.unwrap_or((self.game.newest, self.game.period().number));
         let filter = Filter {
             from: Some(newest),
             ..Filter::default()
         };
-        let mut lookback = self.store.look_back(id, game, filter).await?;
+        let mut lookback = self.store.look_back(self.id, &self.game, filter).await?;
         let mut pages = Vec::new();
         let mut bookmarks = Vec::new();
         let mut bytes = 0;
@@ -58,7 +52,7 @@ impl Referee {
         while (bytes <= FILE || pages.len() < 2)
             && let Some(stretch) = lookback.next().await?
         {
-            for (page, bookmark) in self.pages(id, &stretch, &mut period).await? {
+            for (page, bookmark) in self.pages(&stretch, &mut period).await? {
                 bytes += page.size();
                 fitting += usize::from(bytes <= FILE);
                 pages.push(page);
@@ -69,13 +63,16 @@ impl Referee {
 
         let each = MOST_BELIEFS
             .0
-            .min(MOST_BELIEFS.1 / game.characters.count().max(1));
-        let believing = self.store.recall_beliefs(id, game, each as u32).await?;
-        let periods = pages.iter().map(Page::period).collect_vec();
+            .min(MOST_BELIEFS.1 / self.game.characters.count().max(1));
+        let believing = self
+            .store
+            .recall_beliefs(self.id, &self.game, each as u32)
+            .await?;
+        let periods = pages.iter().map(CasebookEntry::period).collect_vec();
         let mut kept = whole_periods(&periods, fitting.max(1));
         let file = loop {
             let is_whole = from.is_none() && kept == pages.len();
-            let contents = Casebook::of(&believing, &pages[..kept], is_whole, self.clock.time());
+            let contents = Casebook::of(&believing, &pages[..kept], is_whole, self.now);
             let file = casebook::page(&contents);
             if file.len() <= FILE || kept <= 1 {
                 break file;
@@ -83,31 +80,23 @@ impl Referee {
             kept = whole_periods(&periods, kept - kept.div_ceil(10));
         };
 
-        let words = "Download it, and open it in a browser. **It holds every secret**, so keep it from players.";
-        let message =
-            export::exported("Casebook", words.into(), "casebook.html", file.into_bytes());
-        let Some(next) = bookmarks.get(kept) else {
-            return Ok(message);
-        };
-        Ok(message
-            .line(format!("The history is longer than one file holds, so it is exported by period. This part goes back to {}.", moment(next.at)))
-            .button("Export earlier periods", Desk::Casebook(Some((next.entry, next.period)))))
+        let rest = |next: &CasebookMark| (next.at, Desk::Casebook(Some((next.entry, next.period))));
+        Ok(export::casebook(file, bookmarks.get(kept).map(rest)))
     }
 
     /// `period` is the one in play after the stretch, and becomes the one before it.
     async fn pages(
         &self,
-        id: ChronicleId,
         stretch: &Stretch<'_>,
         period: &mut u32,
-    ) -> Stored<Vec<(Page, Bookmark)>> {
+    ) -> Stored<Vec<(CasebookEntry, CasebookMark)>> {
         let entries = &stretch.entries;
         let (newest, oldest) = (entries[0].number, entries[entries.len() - 1].number);
         let annals = stretch.annals();
-        let mut filing = self.store.filing(id, oldest, newest).await?;
-        let mut talk = self.talk_by_subject(id, oldest, newest).await?;
-        let mut strokes = annals
-            .strokes(entries)
+        let mut filing = self.store.filing(self.id, oldest, newest).await?;
+        let mut talk = self.talk_by_subject(oldest, newest).await?;
+        let mut encounters = annals
+            .encounters(entries)
             .into_iter()
             .into_group_map_by(|made| made.entry);
         let worded = self
@@ -116,7 +105,7 @@ impl Referee {
 
         let mut pages = Vec::new();
         for (entry, worded) in entries.iter().zip(worded) {
-            let bookmark = Bookmark {
+            let bookmark = CasebookMark {
                 entry: entry.number,
                 at: entry.at,
                 period: *period,
@@ -134,21 +123,20 @@ impl Referee {
                 talk: talk.remove(&entry.number).unwrap_or_default(),
                 sphere,
                 characters,
-                strokes: strokes.remove(&entry.number).unwrap_or_default(),
+                encounters: encounters.remove(&entry.number).unwrap_or_default(),
             };
-            pages.push((Page::of(&annals, entry, margin), bookmark));
+            pages.push((CasebookEntry::of(&annals, entry, margin), bookmark));
         }
         Ok(pages)
     }
 
     async fn talk_by_subject(
         &self,
-        id: ChronicleId,
         oldest: EntryId,
         newest: EntryId,
     ) -> Stored<BTreeMap<EntryId, Vec<String>>> {
         let mut talk = BTreeMap::<EntryId, Vec<String>>::new();
-        for said in self.store.talk_about(id, oldest, newest).await? {
+        for said in self.store.talk_about(self.id, oldest, newest).await? {
             let speaker = match said.speech.speaker {
                 Speaker::Player => "Player",
                 Speaker::Storyteller => "Storyteller",
@@ -163,14 +151,10 @@ impl Referee {
     }
 
     /// A page for each player's character. Nothing is marked as read, or released.
-    pub(super) async fn reports(
-        &self,
-        id: ChronicleId,
-        game: &Game,
-        visit: &Visit,
-    ) -> Answered<Message> {
-        let since = self.lately(game);
-        let mut cast: Vec<_> = game
+    pub(super) async fn reports(&self) -> Answered<Message> {
+        let since = self.lately();
+        let mut cast: Vec<_> = self
+            .game
             .characters
             .all()
             .filter(|character| character.standing == Standing::Played)
@@ -180,9 +164,9 @@ impl Referee {
         let mut pages = String::new();
         let mut is_cut = false;
         for character in &cast {
-            let dossier = Dossier::of(game, visit.caller, character.id, self.clock.time())?;
+            let dossier = Dossier::of(&self.game, self.visit.caller, character.id, self.now)?;
             let inbox = Inbox {
-                chronicle: id,
+                chronicle: self.id,
                 character: Some(character.id),
                 person: None,
             };
@@ -200,42 +184,33 @@ impl Referee {
             }
             pages += &page;
         }
-        let words = format!(
-            "{} to print, one for each player's character, with only what they know and have been \
-             told since {}. **Held words are printed too**, so handing a page over releases them. \
-             A long report runs on to another sheet.",
-            count(cast.len(), "report"),
-            moment(since)
-        );
-        let file = reports::file(&pages).into_bytes();
-        Ok(
-            export::exported("Reports", words, "reports.html", file).when(is_cut, |reply| {
-                reply.line("The longest keep only their newest messages.")
-            }),
-        )
+        Ok(export::reports(
+            reports::file(&pages),
+            cast.len(),
+            since,
+            is_cut,
+        ))
     }
 
-    fn lately(&self, game: &Game) -> Time {
-        Time(self.clock.time().0 - LATELY).max(game.settings().founded)
+    fn lately(&self) -> Time {
+        Time(self.now.0 - LATELY).max(self.game.settings().founded)
     }
 
     pub(super) async fn digest(
         &self,
-        id: ChronicleId,
-        game: &Game,
         sphere: Option<SphereId>,
         since: Option<Time>,
     ) -> Answered<Message> {
         if let Some(sphere) = sphere {
-            game.check_sphere(sphere)?;
+            self.game.check_sphere(sphere)?;
         }
-        let mut since = since.unwrap_or(self.lately(game));
+        let mut since = since.unwrap_or(self.lately());
         let filter = Filter {
             since: Some(since),
-            from: Some(game.newest),
+            from: Some(self.game.newest),
             ..Filter::default()
         };
-        let mut lookback = self.store.look_back(id, game, filter).await?;
+        let mut lookback = self.store.look_back(self.id, &self.game, filter).await?;
         let mut tally = WarTally::new(sphere, since);
         let mut read = 0;
         while let Some(stretch) = lookback.next().await? {
@@ -246,13 +221,13 @@ impl Referee {
                 break;
             }
         }
-        let war = tally.digest(game, self.clock.time());
+        let war = tally.digest(&self.game, self.now);
         Ok(digest::screen(
             &war,
             sphere,
             since,
-            game.system(),
-            game.names(),
+            self.game.system(),
+            self.game.names(),
         ))
     }
 }

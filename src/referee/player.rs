@@ -1,8 +1,8 @@
 //! The screens of one character's affairs, for their player or for a storyteller.
 
 use super::home::REMEMBERED;
-use super::{Answered, Referee, Visit};
-use crate::intent::{Own, Who};
+use super::{Answered, Call, Referee, Visit};
+use crate::intent::{Intent, Own, Who};
 use crate::rules::facts::{Mail, Refusal};
 use crate::rules::model::{CharacterId, Game, Need, System};
 use crate::rules::views::{Dossier, Public};
@@ -11,7 +11,7 @@ use crate::store::{ChronicleId, Stored};
 use crate::words::help;
 use crate::words::message::Message;
 use crate::words::player::inbox::{self, Bookmark, Letter};
-use crate::words::player::{lists, news, odds, standing, tap, waiting};
+use crate::words::player::{lists, odds, standing, tap, unread, waiting};
 
 /// A character's inbox and, if the visitor is their player or has none, the visitor's own.
 pub(super) fn inbox_of(
@@ -48,25 +48,41 @@ fn need_of(screen: &Own, character: CharacterId, system: System) -> Option<Need>
     }
 }
 
-impl Referee {
-    pub(super) async fn own(&self, visit: &Visit, who: Who, screen: &Own) -> Answered<Message> {
-        let (id, game) = self.playing(visit).await?;
-        let character = match game.whose(visit.caller, who.id()) {
+impl Call<'_> {
+    /// One of a character's own screens, with no move on it that would be refused.
+    pub(super) async fn own(&self, who: Who, screen: &Own) -> Answered<Message> {
+        let message = Box::pin(self.own_screen(who, screen)).await?;
+        // Whoever is meant now stays meant, whatever is switched to later.
+        let who = Who::from(self.game.whose(self.visit.caller, who.id()).ok());
+        let message = message.drawn_by(Intent::Own(who, screen.clone()));
+        // A question offers only the answers that can be finished.
+        if matches!(screen, Own::Tap(_)) {
+            return Ok(message);
+        }
+        let pruned = self
+            .referee
+            .prune(self.id, &self.game, self.visit.caller, message);
+        Ok(pruned.await?.message)
+    }
+
+    async fn own_screen(&self, who: Who, screen: &Own) -> Answered<Message> {
+        let character = match self.game.whose(self.visit.caller, who.id()) {
             Ok(character) => character,
             Err(why @ Refusal::NoCharacter { .. }) => {
-                let shown = self.without_character(id, &game, visit, screen).await?;
+                let shown = self.without_character(screen).await?;
                 return shown.ok_or(why.into());
             }
             Err(why) => return Err(why.into()),
         };
         let game = self
-            .game_with(id, &game, need_of(screen, character, game.system()))
+            .recall(need_of(screen, character, self.game.system()))
             .await?;
-        let dossier = Dossier::of(&game, visit.caller, character, self.clock.time())?;
-        let inbox = inbox_of(id, &game, visit, Some(character));
+        let dossier = Dossier::of(&game, self.visit.caller, character, self.now)?;
+        let inbox = inbox_of(self.id, &game, self.visit, Some(character));
         // `/me` notes its own, once it has read the news.
-        if news::shows_notices(screen) && !matches!(screen, Own::Home { .. }) {
-            self.note_shown(inbox, |notice| news::shows(screen, &dossier, notice))
+        if unread::shows_notices(screen) && !matches!(screen, Own::Home { .. }) {
+            self.referee
+                .note_shown(inbox, |notice| unread::shows(screen, &dossier, notice))
                 .await?;
         }
         Ok(match screen {
@@ -129,30 +145,24 @@ impl Referee {
     }
 
     /// The screens that someone with no character still has.
-    async fn without_character(
-        &self,
-        id: ChronicleId,
-        game: &Game,
-        visit: &Visit,
-        screen: &Own,
-    ) -> Stored<Option<Message>> {
-        let inbox = inbox_of(id, game, visit, None);
+    async fn without_character(&self, screen: &Own) -> Stored<Option<Message>> {
+        let inbox = inbox_of(self.id, &self.game, self.visit, None);
         Ok(match *screen {
             Own::Inbox {
                 skip,
                 part,
                 ref trail,
             } => Some(
-                self.inbox(game, inbox, Bookmark { skip, part }, trail, None)
+                self.inbox(&self.game, inbox, Bookmark { skip, part }, trail, None)
                     .await?,
             ),
             Own::Requests { page } => {
-                let requests = Public::of(game, visit.caller, self.clock.time()).requests();
+                let requests = Public::of(&self.game, self.visit.caller, self.now).requests();
                 Some(waiting::screen(&requests, Who::Active, page))
             }
             Own::Home { .. } => {
                 let unread = self.store.unread(inbox).await?;
-                let start = help::start(&Public::of(game, visit.caller, self.clock.time()));
+                let start = help::start(&Public::of(&self.game, self.visit.caller, self.now));
                 Some(start.paragraph(inbox::reminders(unread, &[])))
             }
             _ => None,
@@ -168,10 +178,13 @@ impl Referee {
         trail: &[(u32, usize)],
         dossier: Option<&Dossier<'_>>,
     ) -> Stored<Message> {
-        let filed = self
+        let mut filed = self
             .store
             .notices(inbox, from.skip, inbox::SHOWN as u32 + 1)
             .await?;
+        for filed in &mut filed {
+            game.attach_open_offer(&mut filed.notice);
+        }
         let letters: Vec<_> = filed
             .iter()
             .map(|filed| Letter {
@@ -198,7 +211,9 @@ impl Referee {
         }
         Ok(page)
     }
+}
 
+impl Referee {
     /// Word of unread mail, for those whom DMs do not reach.
     pub(super) async fn mail_reminders(&self, visit: &Visit, game: &Game) -> Stored<Vec<String>> {
         let is_unreached = visit.person.dm_closed || visit.person.mail == Mail::Off;

@@ -1,5 +1,6 @@
 //! A person's rights over their own data: fewer DMs, a copy, and erasure.
 
+use crate::rules::model::Authority;
 use jiff::tz::TimeZone;
 use serde_json::{Map, Value, json};
 
@@ -76,9 +77,16 @@ impl Referee {
                 cause: format!("erase:{}", rand::random::<u64>()),
                 server: Default::default(),
                 expired: Default::default(),
+                is_press: false,
             };
             let unlink = Command::Personal(Personal::Erase);
-            if let Err(Unanswered::Store(error)) = self.carry_out(&there, &unlink).await {
+            let unlinking = async {
+                self.admit(&there, Authority::Anyone)
+                    .await?
+                    .carry_out(&unlink)
+                    .await
+            };
+            if let Err(Unanswered::Store(error)) = unlinking.await {
                 return Err(error);
             }
         }

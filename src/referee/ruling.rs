@@ -1,22 +1,26 @@
 //! From a command to a committed ruling and its reply.
 
+use crate::intent::Own;
+use crate::rules::facts::Refused;
+use crate::rules::story::StoryTask;
+use crate::words::message::Weight;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::chronicle::Turn;
-use super::{Answered, Referee, Unanswered, Visit, mail};
+use super::{Answered, Call, Referee, Unanswered, Visit, mail};
 use crate::intent::{Draft, Intent};
 use crate::rules;
 use crate::rules::command::{Command, Personal};
-use crate::rules::desk::{Mend, Task};
-use crate::rules::facts::{Account, Delivery, Event, History, Mended, Refusal};
+use crate::rules::desk::Task;
+use crate::rules::facts::{Account, Correction, Delivery, Event, History, Refusal};
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{CharacterId, EntryId, Game, Kind, Name, Row, Time};
-use crate::rules::views::{Aftermath, Dossier, Quote};
+use crate::rules::views::{Dossier, Quote};
+use crate::store::Stored;
 use crate::store::commit::Commit;
 use crate::store::outbox::Ticket;
-use crate::store::{ChronicleId, Stored};
-use crate::words::desk::story::{self, Tense};
-use crate::words::desk::{self, audit, calendar};
+use crate::words::desk::account::{self, Tense};
+use crate::words::desk::{audit, corrections, next_steps, orders};
 use crate::words::message::{Message, Post, Tone};
 use crate::words::player::{caution, tap};
 use crate::words::refusal;
@@ -50,8 +54,8 @@ impl Ruled {
         }
     }
 
-    pub fn story(&self, tense: Tense) -> Message {
-        story::story(
+    pub fn describe(&self, tense: Tense) -> Message {
+        account::describe(
             &self.account,
             &self.ruling.changes,
             self.ruling.game.names(),
@@ -59,29 +63,14 @@ impl Ruled {
         )
     }
 
-    /// The press that makes a preview so.
-    pub fn confirmation(&self, command: &Command) -> Intent {
-        Intent::Confirm {
-            command: command.clone(),
-            shown: self.digest(),
-        }
-    }
-
     /// Tells whether two rulings read the same.
     pub fn digest(&self) -> u64 {
-        let story = self.story(Tense::Done);
+        let post = self.describe(Tense::Done);
         let mut hasher = DefaultHasher::new();
-        (&story.title, &story.body).hash(&mut hasher);
+        (&post.title, &post.body).hash(&mut hasher);
         // Small enough to pass through SQLite's JSON whole.
         hasher.finish() >> 1
     }
-}
-
-/// Who asked for a ruling, and for what. The timer's rulings have none.
-#[derive(Clone, Copy)]
-pub(super) struct Asked<'a> {
-    visit: &'a Visit,
-    command: &'a Command,
 }
 
 /// The entries that a ruling undoes, the earliest first.
@@ -90,7 +79,7 @@ fn undone_by(ruling: &Ruling) -> Vec<EntryId> {
     for event in &ruling.events {
         match event {
             Event::Undid { entry, .. } => undone.push(*entry),
-            Event::Mended(Mended::UndidChain(chain)) => {
+            Event::Mended(Correction::UndidChain(chain)) => {
                 undone.extend(chain.iter().map(|(entry, _)| entry))
             }
             _ => {}
@@ -99,125 +88,121 @@ fn undone_by(ruling: &Ruling) -> Vec<EntryId> {
     undone
 }
 
-/// A ruling that is committed, and its story as the log has it.
+/// A ruling that is committed, and its post in the log.
 pub(super) struct Committed {
     pub ruled: Ruled,
-    story: Message,
+    post: Message,
 }
 
-impl Referee {
+impl Call<'_> {
     /// Rules on a command, commits it, and gives its reply.
-    pub async fn submit(&self, visit: &Visit, command: &Command) -> Answered<Message> {
-        let committed = self.carry_out(visit, command).await?;
-        let reply = committed.reply(visit, command);
+    pub async fn submit(&self, command: &Command) -> Answered<Message> {
+        let committed = self.carry_out(command).await?;
+        Ok(self.with_cautions(&committed, command).await?)
+    }
+
+    pub(super) async fn carry_out(&self, command: &Command) -> Answered<Committed> {
+        let (mut turn, now) = self.referee.take_turn(self.id, None).await?;
+        let ruled = self.rule_on(&turn.game, command, now).await?;
+        self.commit(&mut turn, ruled, command).await
+    }
+
+    /// A move's reply leads with what its player should have known, and offers no dead end.
+    async fn with_cautions(&self, committed: &Committed, command: &Command) -> Refused<Message> {
+        let reply = committed.reply(self.visit, command);
         let Command::Play { actor, play } = command else {
             return Ok(reply);
         };
         let Ruled { before, ruling, .. } = &committed.ruled;
-        let cautions = Dossier::of(before, visit.caller, *actor, ruling.at)?.cautions(play);
+        let caller = self.visit.caller;
+        let cautions = Dossier::of(before, caller, *actor, ruling.at)?.cautions(play);
         let reply = caution::heading(reply, &cautions, *actor);
-        Ok(self.with_open_moves(visit, &ruling.game, reply).await)
-    }
-
-    /// What is done is done, so failing to check its buttons must not hide the reply.
-    async fn with_open_moves(&self, visit: &Visit, game: &Game, reply: Message) -> Message {
-        let Some(id) = visit.chronicle else {
-            return reply;
-        };
-        match self.prune(id, game, visit.caller, reply.clone()).await {
-            Ok(pruned) => pruned.explained(game),
-            Err(_) => reply,
-        }
-    }
-
-    pub(super) async fn carry_out(&self, visit: &Visit, command: &Command) -> Answered<Committed> {
-        let (mut turn, now) = self.turn_of(visit).await?;
-        let ruled = self.rule(turn.id, &turn.game, visit, command, now).await?;
-        self.commit(&mut turn, ruled, Asked { visit, command })
-            .await
+        // What is done is done, so failing to check its buttons must not hide the reply.
+        Ok(
+            match self
+                .referee
+                .prune(self.id, &ruling.game, caller, reply.clone())
+                .await
+            {
+                Ok(pruned) => pruned.explained(&ruling.game),
+                Err(_) => reply,
+            },
+        )
     }
 
     /// The real thing, not committed.
-    pub(super) async fn rehearse(&self, visit: &Visit, command: &Command) -> Answered<Ruled> {
-        let (id, game) = self.playing(visit).await?;
-        self.rule(id, &game, visit, command, self.clock.time())
-            .await
+    pub(super) async fn rehearse(&self, command: &Command) -> Answered<Ruled> {
+        self.rule_on(&self.game, command, self.now).await
+    }
+
+    pub(super) async fn preview(&self, command: &Command) -> Answered<Message> {
+        let ruled = match self.rehearse(command).await {
+            Err(Unanswered::Refused(why @ Refusal::StoodOn(_))) => {
+                return Ok(corrections::stood_on(
+                    self.referee.refused(self.visit, &why).await?,
+                    command,
+                ));
+            }
+            other => other?,
+        };
+        let mut post = ruled.describe(Tense::Preview);
+        if ruled.ruling.kind == Kind::Close {
+            let turnout = orders::tally(&ruled.before.turnout(), ruled.before.system());
+            post.body = format!("{turnout}\n{}", post.body);
+        }
+        let confirm = Intent::Confirm {
+            command: command.clone(),
+            shown: ruled.digest(),
+        };
+        Ok(post
+            .weighted(Weight::Danger, "Confirm", confirm)
+            .button("Cancel", Intent::Cancel))
     }
 
     /// Does what was previewed, if it still reads the same.
-    pub(super) async fn confirm(
-        &self,
-        visit: &Visit,
-        command: &Command,
-        shown: u64,
-    ) -> Answered<Message> {
-        let (mut turn, now) = self.turn_of(visit).await?;
-        let ruled = self.rule(turn.id, &turn.game, visit, command, now).await?;
+    pub(super) async fn confirm(&self, command: &Command, shown: u64) -> Answered<Message> {
+        let (mut turn, now) = self.referee.take_turn(self.id, None).await?;
+        let ruled = self.rule_on(&turn.game, command, now).await?;
         if ruled.digest() != shown {
-            self.check_not_repeated(visit).await?;
-            let changed =
-                refusal::not_done("Things have changed since that preview, so nothing was done.");
-            return Ok(changed.button("Preview again", Intent::Preview(command.clone())));
+            self.referee.check_not_repeated(self.visit).await?;
+            return Ok(refusal::preview_is_stale(Intent::Preview(command.clone())));
         }
-        let committed = self
-            .commit(&mut turn, ruled, Asked { visit, command })
-            .await?;
-        Ok(committed.reply(visit, command))
+        Ok(self
+            .commit(&mut turn, ruled, command)
+            .await?
+            .reply(self.visit, command))
     }
 
     /// Makes a tapped move if it is still what its summary showed. If not, it shows what changed.
     pub(super) async fn spend(
         &self,
-        visit: &Visit,
         character: CharacterId,
         draft: &Draft,
         shown: &Quote,
     ) -> Answered<Message> {
-        let (mut turn, now) = self.turn_of(visit).await?;
+        let (mut turn, now) = self.referee.take_turn(self.id, None).await?;
         let play = draft.confirmed(turn.game.system())?;
         let game = self
-            .game_with(turn.id, &turn.game, play.needs(character))
+            .with_game(turn.game.clone())
+            .recall(play.needs(character))
             .await?;
-        let dossier = Dossier::of(&game, visit.caller, character, now)?;
+        let dossier = Dossier::of(&game, self.visit.caller, character, now)?;
         if dossier.quote(&play)? != *shown {
-            self.check_not_repeated(visit).await?;
+            self.referee.check_not_repeated(self.visit).await?;
             return Ok(tap::changed(&dossier, draft, shown));
         }
-        let cautions = dossier.cautions(&play);
         let command = &play.by(character);
-        let ruled = self.rule(turn.id, &turn.game, visit, command, now).await?;
-        let committed = self
-            .commit(&mut turn, ruled, Asked { visit, command })
-            .await?;
+        let ruled = self.rule_on(&turn.game, command, now).await?;
+        let committed = self.commit(&mut turn, ruled, command).await?;
         drop(turn);
-        let reply = caution::heading(committed.reply(visit, command), &cautions, character);
-        let reply = self
-            .with_open_moves(visit, &committed.ruled.ruling.game, reply)
-            .await;
-        Ok(super::answer::with_way_home(reply, character))
-    }
-
-    /// Whatever stops a command, one that already went through is told as that.
-    pub(super) async fn check_not_repeated(&self, visit: &Visit) -> Answered<()> {
-        if let Some(id) = visit.chronicle
-            && self.store.has_cause(id, &visit.cause).await?
-        {
-            return Err(Unanswered::AlreadyDone);
-        }
-        Ok(())
-    }
-
-    async fn turn_of(&self, visit: &Visit) -> Answered<(Turn, Time)> {
-        let id = visit.chronicle.ok_or(Refusal::NoChronicle)?;
-        Ok(self.take_turn(id, None).await?)
+        let reply = self.with_cautions(&committed, command).await?;
+        Ok(reply.button("Home", Own::HOME.of(character)))
     }
 
     /// Fetches the history that the command says it needs, and rules on it.
-    pub(super) async fn rule(
+    pub(super) async fn rule_on(
         &self,
-        id: ChronicleId,
         game: &Game,
-        visit: &Visit,
         command: &Command,
         now: Time,
     ) -> Answered<Ruled> {
@@ -227,46 +212,51 @@ impl Referee {
             task:
                 Task::Lead { entry, .. }
                 | Task::Result { entry, .. }
-                | Task::Mend(Mend::RollAgain(entry)),
+                | Task::RollAgain(entry)
+                | Task::Story(StoryTask::Tell {
+                    lead: Some(entry), ..
+                }),
             ..
         } = &mut command
         {
-            *entry = self.store.declaration(id, *entry).await?;
+            *entry = self.store.declaration(self.id, *entry).await?;
         }
         let history = match command.needs() {
-            Some(need) => Box::pin(self.store.recall(id, need)).await?,
+            Some(need) => Box::pin(self.store.recall(self.id, need)).await?,
             None => History::default(),
         };
+        let person = &self.visit.person;
         let mut game = game.clone();
         if let Command::Personal(Personal::Claim(_)) = command {
             game.claimants
-                .insert_mut(visit.person.id, Name::new(&visit.person.name));
+                .insert_mut(person.id, Name::new(&person.name));
         }
-        let ruling = rules::rule(
-            &game,
-            &history,
-            visit.caller,
-            &command,
-            now,
-            &mut self.dice.clone(),
-        )?;
+        let mut dice = self.referee.dice.clone();
+        let ruling = rules::rule(&game, &history, self.visit.caller, &command, now, &mut dice)?;
         Ok(Ruled::new(game, history.rows, ruling, Some(&command)))
     }
 
-    async fn commit(&self, turn: &mut Turn, ruled: Ruled, asked: Asked<'_>) -> Answered<Committed> {
-        if !ruled.ruling.makes_history(asked.command) {
-            self.check_not_repeated(asked.visit).await?;
-            self.keep_preference(turn, &ruled.ruling).await?;
-            let story = ruled.story(Tense::Done);
-            return Ok(Committed { ruled, story });
+    async fn commit(
+        &self,
+        turn: &mut Turn,
+        ruled: Ruled,
+        command: &Command,
+    ) -> Answered<Committed> {
+        if !ruled.ruling.makes_history(command) {
+            self.referee.check_not_repeated(self.visit).await?;
+            self.referee.keep_preference(turn, &ruled.ruling).await?;
+            let post = ruled.describe(Tense::Done);
+            return Ok(Committed { ruled, post });
         }
-        let story = Box::pin(self.record(turn, &ruled, Some(asked))).await?;
+        let post = Box::pin(self.referee.record(turn, &ruled, Some(self.visit))).await?;
         Ok(Committed {
-            story: story.ok_or(Unanswered::AlreadyDone)?,
+            post: post.ok_or(Unanswered::AlreadyDone)?,
             ruled,
         })
     }
+}
 
+impl Referee {
     /// Stores which character a player has switched to, with no entry.
     async fn keep_preference(&self, turn: &mut Turn, ruling: &Ruling) -> Stored {
         if ruling.changes.is_empty() {
@@ -284,29 +274,28 @@ impl Referee {
         Ok(())
     }
 
-    /// Stores a ruling with all its mail, and returns its story; or `None` if it was a repeat.
+    /// Stores a ruling with all its mail, and returns its post; or `None` if it was a repeat.
+    /// The timer has no visit.
     pub(super) async fn record(
         &self,
         turn: &mut Turn,
         ruled: &Ruled,
-        asked: Option<Asked<'_>>,
+        visit: Option<&Visit>,
     ) -> Stored<Option<Message>> {
         let ruling = &ruled.ruling;
-        let mut story = ruled.story(Tense::Done);
+        let mut post = ruled.describe(Tense::Done);
         if ruling.kind != Kind::Erasure {
-            let by = asked.map(|asked| asked.visit.person.name.as_str());
-            story = story.footer(audit::signature(ruling.game.newest, by));
+            let by = visit.map(|visit| visit.person.name.as_str());
+            post = post.footer(audit::signature(ruling.game.newest, by));
         }
         let notices = mail::for_inboxes(ruling);
         let undoes = undone_by(ruling);
-        let posts = self
-            .with_story_posts(turn.id, ruling, &story, desk::posts(ruling, &story))
-            .await?;
+        let posts = self.posts_of(turn.id, ruling, &post).await?;
         let commit = Commit {
             ruling,
             account: &ruled.account,
-            cause: asked.map(|asked| asked.visit.cause.as_str()),
-            expired: asked.map(|asked| &asked.visit.expired),
+            cause: visit.map(|visit| visit.cause.as_str()),
+            expired: visit.map(|visit| &visit.expired),
             undoes: &undoes,
             notices: &notices,
             posts: &posts,
@@ -333,7 +322,7 @@ impl Referee {
         if has_moved || posts.iter().any(|post| matches!(post, Post::News(_))) {
             self.wake(Ticket::news(turn.id));
         }
-        Ok(Some(story))
+        Ok(Some(post))
     }
 }
 
@@ -379,37 +368,14 @@ impl Committed {
         {
             return mail::worded(&answer.notice, answer.to, &ruling.game, ruling.game.newest);
         }
-        let story = Message {
+        let post = Message {
             tone: Tone::Success,
-            ..self.story.clone()
+            ..self.post.clone()
         };
         match command {
-            Command::Setup(_) => {
-                let warning = visit
-                    .server
-                    .guest_warning()
-                    .map(|warning| format!("⚠️ {warning}"));
-                let set_up = Message {
-                    title: "The chronicle is set up".into(),
-                    ..story
-                }
-                .line(calendar::time_there(
-                    ruling.at,
-                    &ruling.game.settings().zone,
-                ))
-                .lines(warning);
-                if ruling.game.characters.count() > 0 {
-                    return set_up;
-                }
-                let system = ruling.game.system();
-                let choices = calendar::first_choices(system, ruling.game.rulebook());
-                story::next_steps(set_up, system).section("Worth deciding before play", choices)
-            }
-            Command::Desk { task, .. } => {
-                let story = super::story::with_next_steps(story, ruling, task);
-                desk::mending::next_steps(story, &Aftermath::of(task, ruling), ruling.game.names())
-            }
-            // A story is never a player's to read.
+            Command::Setup(_) => next_steps::after_setup(post, ruling, &visit.server),
+            Command::Desk { task, .. } => next_steps::after_task(post, ruling, task),
+            // The log's post is never a player's to read.
             Command::Play { .. } | Command::Personal(_) => Message::new(Tone::Success, "Done"),
         }
     }

@@ -8,7 +8,7 @@ use crate::rules::model::{CharacterId, EntryId, Game, Name, Need, SphereId};
 use crate::rules::views::Public;
 use crate::store::journal::Depth;
 use crate::store::{ChronicleId, Stored};
-use crate::words::desk::story;
+use crate::words::desk::account;
 use crate::words::message::MENU;
 use crate::words::suggest::{self, Suggestion, Typing, Value, Wanted};
 
@@ -149,7 +149,7 @@ impl Referee {
             .await?;
         let titles: Vec<String> = entries
             .iter()
-            .map(|entry| story::title(&entry.headline))
+            .map(|entry| account::title(&entry.headline))
             .collect();
         let people = self.names_of(titles.iter().map(String::as_str)).await?;
         Ok(suggest::desk::entries(

@@ -1,6 +1,7 @@
 //! Limits on work that takes much time or memory, so that no server takes it all, and all of them
 //! together take no more than the process has.
 
+use crate::store::ChronicleId;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
@@ -66,8 +67,8 @@ pub async fn with_places<T>(work: impl Future<Output = T>) -> T {
 
 /// The queues that jobs wait in.
 pub struct Workload {
-    /// By the id of the server or the account that asks.
-    askers: Mutex<HashMap<u64, Weak<Semaphore>>>,
+    /// Each chronicle waits behind its own jobs first.
+    askers: Mutex<HashMap<ChronicleId, Weak<Semaphore>>>,
     light: Arc<Semaphore>,
     heavy: Arc<Semaphore>,
 }
@@ -85,7 +86,7 @@ impl Default for Workload {
 impl Workload {
     /// Waits behind the asker's own earlier jobs, and then for a place, so that servers take turns.
     /// No chronicle's turn may be held meanwhile: whoever has the place may be waiting for it.
-    pub async fn wait_for_place(&self, asker: Option<u64>, load: Load) {
+    pub async fn wait_for_place(&self, asker: Option<ChronicleId>, load: Load) {
         let held = PLACES
             .try_with(|places| places.borrow().load)
             .unwrap_or(None);
@@ -111,7 +112,7 @@ impl Workload {
         PLACES.try_with(keep).ok();
     }
 
-    fn queue_of(&self, asker: u64) -> Arc<Semaphore> {
+    fn queue_of(&self, asker: ChronicleId) -> Arc<Semaphore> {
         let mut askers = lock(&self.askers);
         askers.retain(|_, queue| queue.strong_count() > 0);
         let known = askers.get(&asker).and_then(Weak::upgrade);
@@ -137,9 +138,13 @@ mod tests {
 
     use super::*;
 
+    fn chronicle(number: u64) -> Option<ChronicleId> {
+        serde_json::from_value(number.into()).unwrap()
+    }
+
     /// Whether a job of its own could start now.
     fn could_start(workload: &Workload, asker: u64, load: Load) -> bool {
-        with_places(workload.wait_for_place(Some(asker), load))
+        with_places(workload.wait_for_place(chronicle(asker), load))
             .now_or_never()
             .is_some()
     }
@@ -148,7 +153,7 @@ mod tests {
     async fn one_heavy_job_runs_at_a_time_and_holds_up_no_light_one_but_its_own_servers() {
         let workload = Workload::default();
         with_places(async {
-            workload.wait_for_place(Some(1), Load::Heavy).await;
+            workload.wait_for_place(chronicle(1), Load::Heavy).await;
             assert!(!could_start(&workload, 2, Load::Heavy));
             assert!(!could_start(&workload, 1, Load::Light));
             assert!(could_start(&workload, 2, Load::Light));

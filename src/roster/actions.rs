@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use strum::{Display, EnumIter};
 
 use super::findings::Findings;
-use super::listing::{Heading, Listing, Record};
+use super::listing::{Heading, ListedRow, Listing};
 use super::problem::{Problem, excerpt};
-use super::table::Table;
-use super::{Context, Vocabulary, cell};
+use super::table::Grid;
+use super::{Destination, Vocabulary, cell};
 use crate::rules::model::{
     ListRow, MAX_ACTION_LEVEL, MAX_DESCRIPTION, MAX_NAME, Name, SphereId, fold,
 };
@@ -22,7 +22,7 @@ const PARTICLES: [&str; 14] = [
 
 /// A column of an action list.
 #[derive(Clone, Copy, Display, EnumIter, PartialEq)]
-pub enum Part {
+pub enum ListColumn {
     Sphere,
     Level,
     /// A heading that only an action list has.
@@ -32,7 +32,7 @@ pub enum Part {
     Description,
 }
 
-impl Heading for Part {
+impl Heading for ListColumn {
     fn also_called(self) -> &'static [&'static str] {
         match self {
             Self::Sphere => &["type", "category", "influence", "allies", "area"],
@@ -52,7 +52,7 @@ impl Heading for Part {
 
 /// What a table's rows are.
 #[derive(PartialEq)]
-pub enum Verdict {
+pub enum RowsAre {
     Actions,
     Characters,
     /// The headings say actions, but the names look like characters.
@@ -61,9 +61,9 @@ pub enum Verdict {
 
 /// Tells an action list from a roster with a row for each holding. A mistake one way shows every
 /// secret level in `/rules`, so a doubt is never settled for the list.
-pub fn judge(listing: &Listing<Part>, context: &Context) -> Verdict {
+pub fn judge(listing: &Listing<ListColumn>, context: &Destination) -> RowsAre {
     let Some(column) = name_column(listing) else {
-        return Verdict::Characters;
+        return RowsAre::Characters;
     };
     let names: Vec<&str> = listing
         .records()
@@ -73,22 +73,22 @@ pub fn judge(listing: &Listing<Part>, context: &Context) -> Verdict {
     let characters = count(&|name| context.characters.contains(&fold(name)));
     let actions = count(&|name| is_phrase(name) || context.actions.contains(&fold(name)));
 
-    if column != Part::Name {
+    if column != ListColumn::Name {
         let are_characters = 2 * characters > names.len();
         return if are_characters {
-            Verdict::Unsure
+            RowsAre::Unsure
         } else {
-            Verdict::Actions
+            RowsAre::Actions
         };
     }
     if characters == 0 && 2 * actions > names.len() {
-        return Verdict::Actions;
+        return RowsAre::Actions;
     }
-    let leads_with_name = listing.position(Part::Name) < listing.position(Part::Level);
+    let leads_with_name = listing.position(ListColumn::Name) < listing.position(ListColumn::Level);
     if leads_with_name || 2 * characters > names.len() {
-        Verdict::Characters
+        RowsAre::Characters
     } else {
-        Verdict::Unsure
+        RowsAre::Unsure
     }
 }
 
@@ -107,14 +107,18 @@ fn is_phrase(name: &str) -> bool {
 }
 
 /// The column that names each action.
-pub fn name_column(listing: &Listing<Part>) -> Option<Part> {
-    [Part::Action, Part::Name, Part::Description]
-        .into_iter()
-        .find(|column| listing.has(*column))
+pub fn name_column(listing: &Listing<ListColumn>) -> Option<ListColumn> {
+    [
+        ListColumn::Action,
+        ListColumn::Name,
+        ListColumn::Description,
+    ]
+    .into_iter()
+    .find(|column| listing.has(*column))
 }
 
 /// Reads the actions of each table.
-pub fn read(tables: &[&Table], vocabulary: &Vocabulary, findings: &mut Findings) -> Vec<ListRow> {
+pub fn read(tables: &[&Grid], vocabulary: &Vocabulary, findings: &mut Findings) -> Vec<ListRow> {
     let mut reader = ListReader {
         vocabulary,
         findings,
@@ -150,12 +154,12 @@ struct ListReader<'a> {
 }
 
 impl ListReader<'_> {
-    fn read_table(&mut self, listing: &Listing<Part>) -> Result<(), Problem> {
+    fn read_table(&mut self, listing: &Listing<ListColumn>) -> Result<(), Problem> {
         listing.check(self.findings);
         let Some(column) = name_column(listing) else {
-            return listing.require(Part::Name, "An action list");
+            return listing.require(ListColumn::Name, "An action list");
         };
-        listing.require(Part::Level, "An action list")?;
+        listing.require(ListColumn::Level, "An action list")?;
 
         // A sphere or a level may be written once for a block: in a cell, over it, or on its tab.
         let is_sphere = |text: &&str| self.vocabulary.sphere(text).is_some();
@@ -164,19 +168,24 @@ impl ListReader<'_> {
         for record in listing.records() {
             let section = record.row.only_cell();
             let section = section.filter(|text| self.vocabulary.sphere(text).is_some());
-            if let Some(named) = section.or(record.get(Part::Sphere)) {
+            if let Some(named) = section.or(record.get(ListColumn::Sphere)) {
                 sphere = Some(named);
                 level = None;
             }
-            if section.is_some() || record.get(column).or(record.get(Part::Level)).is_none() {
+            if section.is_some()
+                || record
+                    .get(column)
+                    .or(record.get(ListColumn::Level))
+                    .is_none()
+            {
                 continue;
             }
-            if record.get(Part::Level).is_some() || level.is_none() {
+            if record.get(ListColumn::Level).is_some() || level.is_none() {
                 let read = |text: &str| cell::number(text, 1..=MAX_ACTION_LEVEL);
-                level = self.findings.check(record.read(Part::Level, read));
+                level = self.findings.check(record.read(ListColumn::Level, read));
             }
             let Some(sphere) = sphere else {
-                listing.require(Part::Sphere, "An action list")?;
+                listing.require(ListColumn::Sphere, "An action list")?;
                 let why = format!("The {} is missing.", self.vocabulary.sphere_word());
                 self.findings.error(record.problem(why));
                 continue;
@@ -191,7 +200,7 @@ impl ListReader<'_> {
         Ok(())
     }
 
-    fn sphere(&mut self, typed: &str, record: &Record<Part>) -> Option<SphereId> {
+    fn sphere(&mut self, typed: &str, record: &ListedRow<ListColumn>) -> Option<SphereId> {
         let sphere = self.vocabulary.sphere(typed);
         if sphere.is_none() {
             self.findings.lacks_sphere(typed);
@@ -206,14 +215,14 @@ impl ListReader<'_> {
 
     fn add(
         &mut self,
-        record: &Record<Part>,
-        column: Part,
+        record: &ListedRow<ListColumn>,
+        column: ListColumn,
         sphere: SphereId,
         level: u32,
     ) -> Result<(), Problem> {
         let mut description = None;
-        if column != Part::Description {
-            description = record.read(Part::Description, read_description)?;
+        if column != ListColumn::Description {
+            description = record.read(ListColumn::Description, read_description)?;
         }
         let entry = record.read(column, read_description)?.unwrap_or_default();
         let name = if entry.chars().count() > MAX_NAME {

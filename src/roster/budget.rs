@@ -83,9 +83,9 @@ impl Size {
 
 /// When the work on a file is given up.
 #[derive(Clone, Copy, Debug)]
-pub struct Deadline(Instant);
+pub struct TimeLimit(Instant);
 
-impl Deadline {
+impl TimeLimit {
     pub const ALLOWED: Duration = Duration::from_secs(10);
 
     pub fn after(allowed: Duration) -> Self {

@@ -2,7 +2,7 @@
 
 use super::Problem;
 use super::budget::Size;
-use super::table::{Row, Table};
+use super::table::{Grid, GridRow};
 
 /// The last wins a tie, as when there is one column.
 const SEPARATORS: [u8; 4] = *b"|\t;,";
@@ -10,33 +10,33 @@ const SAMPLE_BYTES: usize = 64 << 10;
 
 /// Reads the text with the separator that shows the most headings. A general sniffer distrusts a
 /// table of over a hundred columns, which a full Allies roster is.
-pub fn read(text: &str, is_heading: impl Fn(&str) -> bool) -> Result<Table, Problem> {
+pub fn read(text: &str, is_heading: impl Fn(&str) -> bool) -> Result<Grid, Problem> {
     // Separators count too, which bounds the empty cells of a line.
     Size::default().add_text(text.len())?;
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
     let separator = SEPARATORS
         .into_iter()
-        .max_by_key(|separator| Fit::of(sample, *separator, &is_heading))
+        .max_by_key(|separator| SeparatorFit::of(sample, *separator, &is_heading))
         .unwrap_or(b',');
-    let mut table = Table::default();
+    let mut table = Grid::default();
     fill(&mut table, &text, separator)?;
     Ok(table)
 }
 
 /// How well a separator parts a file. Any known heading beats any number of unknown ones.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
+enum SeparatorFit {
     Cells(usize),
     Headings(usize),
 }
 
-impl Fit {
+impl SeparatorFit {
     fn of(sample: &str, separator: u8, is_heading: impl Fn(&str) -> bool) -> Self {
-        let mut table = Table::default();
+        let mut table = Grid::default();
         // A fault is reported when the whole file is read.
         let _ = fill(&mut table, sample, separator);
-        let headings_in = |row: &Row| row.filled().filter(|(_, cell)| is_heading(cell)).count();
+        let headings_in = |row: &GridRow| row.filled().filter(|(_, cell)| is_heading(cell)).count();
         let widest = table.widest_row().map_or(0, |row| row.filled().count());
         match table.top().iter().map(headings_in).max() {
             None | Some(0) => Self::Cells(widest),
@@ -45,7 +45,7 @@ impl Fit {
     }
 }
 
-fn fill(table: &mut Table, text: &str, separator: u8) -> Result<(), Problem> {
+fn fill(table: &mut Grid, text: &str, separator: u8) -> Result<(), Problem> {
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator)
         .has_headers(false)

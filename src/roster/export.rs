@@ -15,7 +15,7 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// A level that play has changed since it was imported.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LevelChange {
+pub struct ChangedInPlay {
     pub character: String,
     pub field: Field,
     pub before: u32,
@@ -78,7 +78,7 @@ pub fn list_csv(actions: &[ListRow], vocabulary: &Vocabulary) -> Vec<u8> {
 }
 
 /// One row for each changed level.
-pub fn changes_csv(changes: &[LevelChange], vocabulary: &Vocabulary) -> Vec<u8> {
+pub fn changes_csv(changes: &[ChangedInPlay], vocabulary: &Vocabulary) -> Vec<u8> {
     let headings = ["Character", "Field", "Before", "Now"];
     let mut rows = vec![headings.map(String::from).to_vec()];
     for change in changes {

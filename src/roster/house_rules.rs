@@ -3,9 +3,9 @@
 use strum::{Display, EnumIter};
 
 use super::findings::Findings;
-use super::listing::{Heading, Listing, Record};
+use super::listing::{Heading, ListedRow, Listing};
 use super::problem::{Problem, excerpt};
-use super::table::Table;
+use super::table::Grid;
 use crate::rules::model::{Name, System, nearest};
 use crate::rules::rulebook::{HouseRule, Setting};
 
@@ -29,13 +29,13 @@ impl Heading for RuleColumn {
 }
 
 /// Whether a table has the headings of house rules.
-pub fn recognises(table: &Table) -> bool {
+pub fn recognises(table: &Grid) -> bool {
     Listing::find(table)
         .is_some_and(|listing| listing.has(RuleColumn::Rule) && listing.has(RuleColumn::Value))
 }
 
 /// Reads the settings of each table. A rule that is left out, or left blank, stays as it is.
-pub fn read(tables: &[&Table], system: System, findings: &mut Findings) -> Vec<Setting> {
+pub fn read(tables: &[&Grid], system: System, findings: &mut Findings) -> Vec<Setting> {
     let mut settings: Vec<Setting> = Vec::new();
     for listing in tables.iter().filter_map(|table| Listing::find(table)) {
         listing.check(findings);
@@ -56,7 +56,7 @@ pub fn read(tables: &[&Table], system: System, findings: &mut Findings) -> Vec<S
     settings
 }
 
-fn setting(record: &Record<RuleColumn>, system: System) -> Result<Setting, Problem> {
+fn setting(record: &ListedRow<RuleColumn>, system: System) -> Result<Setting, Problem> {
     let rule = record.read(RuleColumn::Rule, |name| rule(name, system))?;
     record.read(RuleColumn::Value, |value| {
         rule.read(value).ok_or_else(|| {

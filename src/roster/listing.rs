@@ -7,7 +7,7 @@ use strum::IntoEnumIterator;
 use super::cell;
 use super::findings::Findings;
 use super::problem::Problem;
-use super::table::{Row, Table};
+use super::table::{Grid, GridRow};
 use crate::rules::model::MAX_NAME;
 
 /// The columns of one kind of sheet. Each is known by the word that it displays.
@@ -32,21 +32,21 @@ pub fn heading<H: Heading>(text: &str) -> Option<H> {
 
 /// A table, with its row of headings found.
 pub struct Listing<'a, H> {
-    pub table: &'a Table,
-    headings: &'a Row,
-    body: &'a [Row],
+    pub table: &'a Grid,
+    headings: &'a GridRow,
+    body: &'a [GridRow],
     columns: Vec<(usize, H)>,
 }
 
 /// One row under the headings.
-pub struct Record<'a, H> {
+pub struct ListedRow<'a, H> {
     listing: &'a Listing<'a, H>,
-    pub row: &'a Row,
+    pub row: &'a GridRow,
 }
 
 impl<'a, H: Heading> Listing<'a, H> {
     /// Finds the row near the top that names the most columns, if it names two or more.
-    pub fn find(table: &'a Table) -> Option<Self> {
+    pub fn find(table: &'a Grid) -> Option<Self> {
         let mut best: Option<Self> = None;
         for (at, row) in table.top().iter().enumerate() {
             let columns: Vec<(usize, H)> = row
@@ -77,7 +77,7 @@ impl<'a, H: Heading> Listing<'a, H> {
     }
 
     /// The row of headings.
-    pub fn headings(&self) -> &'a Row {
+    pub fn headings(&self) -> &'a GridRow {
         self.headings
     }
 
@@ -119,17 +119,17 @@ impl<'a, H: Heading> Listing<'a, H> {
     }
 
     /// The rows that fill a known column, less any repeat of the headings.
-    pub fn records(&'a self) -> impl Iterator<Item = Record<'a, H>> {
-        let is_record = |row: &&Row| {
+    pub fn records(&'a self) -> impl Iterator<Item = ListedRow<'a, H>> {
+        let is_record = |row: &&GridRow| {
             let fills_one = self.columns.iter().any(|(at, _)| !row.cell(*at).is_empty());
             fills_one && row.cells != self.headings.cells
         };
         let rows = self.body.iter().filter(is_record);
-        rows.map(move |row| Record { listing: self, row })
+        rows.map(move |row| ListedRow { listing: self, row })
     }
 }
 
-impl<'a, H: Heading> Record<'a, H> {
+impl<'a, H: Heading> ListedRow<'a, H> {
     /// The cell in a column, unless it is empty or there is no such column.
     pub fn get(&self, column: H) -> Option<&'a str> {
         let text = self.row.cell(self.listing.position(column)?);

@@ -4,15 +4,15 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Layout, LevelChange, Roster};
+use super::{ChangedInPlay, Layout, Roster};
 use crate::rules::facts::Change;
 use crate::rules::model::{
-    Arrival, Character, CharacterId, Field, Game, Imported, Measure, Name, Origin, Row, Said,
+    Arrival, Character, CharacterId, Field, FileSheet, Game, Imported, Measure, Name, Origin, Row,
     Sheet, Standing, fold,
 };
 
 /// Some of the cast, as a file had them.
-pub type Cast = HashMap<CharacterId, Said>;
+pub type Cast = HashMap<CharacterId, FileSheet>;
 
 /// What is known of earlier files, beside the game's own records of them.
 #[derive(Default)]
@@ -69,7 +69,7 @@ pub enum Why {
 
 /// A value on which the file and play differ.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Clash {
+pub struct Conflict {
     pub character: CharacterId,
     pub cell: Cell,
     pub file: CellValue,
@@ -83,15 +83,15 @@ pub struct Merged {
     pub origin: Origin,
     pub arrivals: Vec<Arrival>,
     /// The most pressing first.
-    pub clashes: Vec<Clash>,
+    pub clashes: Vec<Conflict>,
 }
 
 /// What a character's row is compared with.
 enum Baseline<'a> {
     /// What the file said before. Only what it has changed since is applied.
-    Imported(&'a Said),
+    Imported(&'a FileSheet),
     /// What went out in the export that is coming back, if that is known. The file does what it says.
-    Exported(Option<&'a Said>),
+    Exported(Option<&'a FileSheet>),
     Nothing,
 }
 
@@ -107,7 +107,7 @@ pub fn merge(roster: Roster, game: &Game, earlier: &Earlier, preferences: &Prefe
     for mut sheet in roster.sheets {
         let character = characters.get(&fold(&sheet.name)).copied();
         let recorded = character.and_then(|id| game.imports.get(&(id, origin)));
-        let blank = || Said::blank(Name::new(&sheet.name));
+        let blank = || FileSheet::blank(Name::new(&sheet.name));
         let said = recorded
             .map_or_else(blank, |record| record.said.clone())
             .and(&sheet);
@@ -207,7 +207,12 @@ fn baseline<'a>(
 }
 
 /// The cells of a row that would overwrite something that play has changed.
-fn clashes(sheet: &Sheet, character: &Character, game: &Game, baseline: &Baseline) -> Vec<Clash> {
+fn clashes(
+    sheet: &Sheet,
+    character: &Character,
+    game: &Game,
+    baseline: &Baseline,
+) -> Vec<Conflict> {
     let mut cells = Vec::new();
     // A file never takes a character from their player, so that is no choice to offer.
     let would_unseat = |standing| {
@@ -228,7 +233,7 @@ fn clashes(sheet: &Sheet, character: &Character, game: &Game, baseline: &Baselin
         }
     }
 
-    let blank = Said::blank(character.name.clone());
+    let blank = FileSheet::blank(character.name.clone());
     let mut clashes = Vec::new();
     for (cell, [file, play]) in cells {
         let why = match *baseline {
@@ -240,7 +245,7 @@ fn clashes(sheet: &Sheet, character: &Character, game: &Game, baseline: &Baselin
             Baseline::Nothing if cell.of(&blank) != play => Why::NoRecord,
             Baseline::Exported(_) | Baseline::Nothing => continue,
         };
-        clashes.push(Clash {
+        clashes.push(Conflict {
             character: character.id,
             cell,
             file,
@@ -273,7 +278,7 @@ fn leave_out(sheet: &mut Sheet, cell: Cell) {
 }
 
 impl Cell {
-    fn of(self, said: &Said) -> CellValue {
+    fn of(self, said: &FileSheet) -> CellValue {
         match self {
             Self::Standing => CellValue::Standing(said.standing),
             Self::Number(field) => CellValue::Number(said.value(field)),
@@ -282,7 +287,7 @@ impl Cell {
 }
 
 impl Preferences {
-    fn winner(&self, clash: &Clash) -> Winner {
+    fn winner(&self, clash: &Conflict) -> Winner {
         let usual = self.all.unwrap_or(clash.winner);
         if !self.exceptions.contains(&(clash.character, clash.cell)) {
             return usual;
@@ -294,7 +299,7 @@ impl Preferences {
     }
 
     /// The same, with one value going the other way.
-    pub fn switching(&self, clash: &Clash) -> Self {
+    pub fn switching(&self, clash: &Conflict) -> Self {
         let mut switched = self.clone();
         let cell = (clash.character, clash.cell);
         if !switched.exceptions.remove(&cell) {
@@ -317,7 +322,7 @@ pub fn recall_import(cast: &mut Cast, changes: &[Change], game: &Game) {
         };
         let said = cast
             .entry(character.id)
-            .or_insert_with(|| Said::blank(character.name.clone()));
+            .or_insert_with(|| FileSheet::blank(character.name.clone()));
         let stays = change.after.is_some();
         match change.row() {
             Row::Character(then) => {
@@ -340,7 +345,11 @@ pub fn recall_import(cast: &mut Cast, changes: &[Change], game: &Game) {
 
 /// What the last import said of a character. An export that came back does not count where
 /// Grapevine keeps the sheets, since Grapevine has not heard of it.
-pub fn last_said<'a>(id: CharacterId, game: &'a Game, earlier: &'a Earlier) -> Option<&'a Said> {
+pub fn last_said<'a>(
+    id: CharacterId,
+    game: &'a Game,
+    earlier: &'a Earlier,
+) -> Option<&'a FileSheet> {
     let is_in_grapevine = game.imports.get(&(id, Origin::Grapevine)).is_some();
     let counts = |record: &&Imported| !is_in_grapevine || record.origin != Origin::Export;
     let newest = game
@@ -353,10 +362,10 @@ pub fn last_said<'a>(id: CharacterId, game: &'a Game, earlier: &'a Earlier) -> O
 }
 
 /// The levels that differ from what the last import said, in order of name.
-pub fn level_changes(game: &Game, earlier: &Earlier) -> Vec<LevelChange> {
+pub fn level_changes(game: &Game, earlier: &Earlier) -> Vec<ChangedInPlay> {
     let mut changes = Vec::new();
     for character in game.characters.all() {
-        let blank = Said::blank(character.name.clone());
+        let blank = FileSheet::blank(character.name.clone());
         let before = last_said(character.id, game, earlier).unwrap_or(&blank);
         let now = blank.clone().and(&game.sheet(character.id));
         let fields = before
@@ -366,7 +375,7 @@ pub fn level_changes(game: &Game, earlier: &Earlier) -> Vec<LevelChange> {
             .map(|(field, _)| *field);
         for field in fields.collect::<BTreeSet<_>>() {
             if super::cast::is_level(field) && before.value(field) != now.value(field) {
-                changes.push(LevelChange {
+                changes.push(ChangedInPlay {
                     character: character.name.as_str().to_owned(),
                     field,
                     before: before.value(field).unwrap_or(0),

@@ -4,9 +4,9 @@ use strum::{Display, EnumIter};
 
 use super::cell;
 use super::findings::Findings;
-use super::listing::{Heading, Listing, Record, heading};
+use super::listing::{Heading, ListedRow, Listing, heading};
 use super::problem::{Problem, excerpt};
-use super::table::Table;
+use super::table::Grid;
 
 const SHEET: &str = "A sheet of orders";
 const MOST_ORDERS: usize = 1_000;
@@ -94,7 +94,7 @@ impl PaperOrder {
 }
 
 /// Whether a table has a column of orders beside whose they are.
-pub fn recognises(table: &Table) -> bool {
+pub fn recognises(table: &Grid) -> bool {
     Listing::find(table).is_some_and(|listing| {
         listing.has(OrderColumn::Order)
             && (listing.has(OrderColumn::Actions) || listing.has(OrderColumn::Endeavor))
@@ -102,7 +102,7 @@ pub fn recognises(table: &Table) -> bool {
 }
 
 /// Reads every row. A character may be written once, for the rows under them.
-pub fn read(tables: &[&Table], findings: &mut Findings) -> Vec<PaperOrder> {
+pub fn read(tables: &[&Grid], findings: &mut Findings) -> Vec<PaperOrder> {
     let mut orders = Vec::new();
     for listing in tables.iter().filter_map(|table| Listing::find(table)) {
         listing.check(findings);
@@ -135,7 +135,7 @@ pub fn read(tables: &[&Table], findings: &mut Findings) -> Vec<PaperOrder> {
     orders
 }
 
-fn order(record: &Record<OrderColumn>, character: Option<&str>) -> Result<PaperOrder, Problem> {
+fn order(record: &ListedRow<OrderColumn>, character: Option<&str>) -> Result<PaperOrder, Problem> {
     use OrderWord::{Act, Assist, Attack, Block, Combine, Trace, Watch};
 
     let character = character.ok_or_else(|| record.problem("The character is missing."))?;

@@ -6,11 +6,11 @@ use strum::{Display, EnumIter, IntoEnumIterator};
 
 use super::findings::Findings;
 use super::formula::name_cell;
-use super::listing::{Heading, Listing, Record};
+use super::listing::{Heading, ListedRow, Listing};
 use super::problem::{Problem, excerpt};
-use super::table::Table;
+use super::table::Grid;
 use super::{cell, to_csv};
-use crate::rules::desk::team::Written;
+use crate::rules::desk::Written;
 use crate::rules::limits::NARRATION;
 use crate::rules::model::{Matter, Name, Names, Outcome, Request, RequestId, fold};
 
@@ -67,14 +67,14 @@ pub fn queue_csv(cards: &[Request], names: Names) -> Vec<u8> {
 }
 
 /// Whether a table has a column of outcomes beside what they are outcomes of.
-pub fn recognises(table: &Table) -> bool {
+pub fn recognises(table: &Grid) -> bool {
     Listing::find(table).is_some_and(|listing| {
         listing.has(OutcomeColumn::Outcome) && listing.has(OutcomeColumn::Card)
     })
 }
 
 /// Reads each row that has an outcome. The cards of the others stay in the queue.
-pub fn read(tables: &[&Table], findings: &mut Findings) -> Vec<Written> {
+pub fn read(tables: &[&Grid], findings: &mut Findings) -> Vec<Written> {
     let mut outcomes = Vec::new();
     let mut seen = HashSet::new();
     for listing in tables.iter().filter_map(|table| Listing::find(table)) {
@@ -103,7 +103,7 @@ pub fn read(tables: &[&Table], findings: &mut Findings) -> Vec<Written> {
     outcomes
 }
 
-fn written(record: &Record<OutcomeColumn>) -> Result<Written, Problem> {
+fn written(record: &ListedRow<OutcomeColumn>) -> Result<Written, Problem> {
     let card = record.read(OutcomeColumn::Card, |text| cell::number(text, 1..=u32::MAX))?;
     let actor = record.read(OutcomeColumn::Character, |text| match text {
         "" => Err("The character is missing.".to_owned()),

@@ -6,14 +6,14 @@ use std::collections::{BTreeMap, HashSet};
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
-use super::actions::{self, Part, Verdict};
+use super::actions::{self, ListColumn, RowsAre};
 use super::cast::{self, Glossary, Roster};
 use super::findings::{Findings, Question, Remarks};
 use super::listing::Listing;
 use super::problem::{Problem, excerpt, quoted};
-use super::table::Table;
-use super::{Deadline, Source, Vocabulary, grapevine, house_rules, orders, outcomes, rumours};
-use crate::rules::desk::team::Written;
+use super::table::Grid;
+use super::{TimeLimit, Upload, Vocabulary, grapevine, house_rules, orders, outcomes, rumours};
+use crate::rules::desk::Written;
 use crate::rules::model::{CityId, Game, ListRow, System, fold};
 use crate::rules::rulebook::Setting;
 use crate::rules::story::Rumour;
@@ -52,7 +52,7 @@ pub enum Contents {
 }
 
 /// The chronicle that a file is read for.
-pub struct Context {
+pub struct Destination {
     pub vocabulary: Vocabulary,
     /// The names of its characters, folded.
     pub characters: HashSet<String>,
@@ -60,7 +60,7 @@ pub struct Context {
     pub actions: HashSet<String>,
 }
 
-impl Context {
+impl Destination {
     pub fn of(game: &Game) -> Self {
         let characters = game.characters.all().map(|character| &character.name);
         let actions = game.actions.all().map(|action| &action.name);
@@ -98,13 +98,18 @@ pub struct Reading {
 }
 
 /// Reads a whole file.
-pub fn read(source: &Source, context: &Context, choices: &Choices, deadline: Deadline) -> Reading {
+pub fn read(
+    source: &Upload,
+    context: &Destination,
+    choices: &Choices,
+    deadline: TimeLimit,
+) -> Reading {
     let mut findings = Findings::default();
     let contents = match source {
-        Source::Grapevine(file) => {
+        Upload::Grapevine(file) => {
             grapevine::roster(file, context, choices, &mut findings).map(Contents::Roster)
         }
-        Source::Tables(tables) => {
+        Upload::Tables(tables) => {
             let tables = with_chosen_headings(tables, choices);
             let glossary = Glossary::new(&context.vocabulary, deadline);
             read_tables(&tables, &glossary, context, choices, &mut findings)
@@ -151,7 +156,7 @@ pub fn meanings(vocabulary: &Vocabulary) -> Vec<String> {
         .collect()
 }
 
-fn with_chosen_headings<'a>(tables: &'a [Table], choices: &Choices) -> Cow<'a, [Table]> {
+fn with_chosen_headings<'a>(tables: &'a [Grid], choices: &Choices) -> Cow<'a, [Grid]> {
     if choices.headings.is_empty() {
         return Cow::Borrowed(tables);
     }
@@ -172,13 +177,13 @@ fn with_chosen_headings<'a>(tables: &'a [Table], choices: &Choices) -> Cow<'a, [
 
 /// Reads every tab that is of the same kind as the first.
 fn read_tables(
-    tables: &[Table],
+    tables: &[Grid],
     glossary: &Glossary,
-    context: &Context,
+    context: &Destination,
     choices: &Choices,
     findings: &mut Findings,
 ) -> Result<Contents, Problem> {
-    let mut guesses: Vec<(&Table, Guess)> = tables
+    let mut guesses: Vec<(&Grid, Guess)> = tables
         .iter()
         .take_while(|_| !glossary.deadline.has_passed())
         .filter_map(|table| Some((table, Guess::of(table, glossary, context)?)))
@@ -203,7 +208,7 @@ fn read_tables(
 
     let is_alike = |other: &Guess| other.kind == guess.kind || other.kind.is_none();
     let alike = guesses.iter().filter(|(_, other)| is_alike(other));
-    let chosen: Vec<&Table> = alike.map(|(table, _)| *table).collect();
+    let chosen: Vec<&Grid> = alike.map(|(table, _)| *table).collect();
     let unread = tables
         .iter()
         .filter(|table| chosen.iter().all(|read| read.tab != table.tab));
@@ -244,7 +249,7 @@ struct Guess {
 
 impl Guess {
     /// Each kind of sheet is recognised here. Those with the most telling headings come first.
-    fn of(table: &Table, glossary: &Glossary, context: &Context) -> Option<Self> {
+    fn of(table: &Grid, glossary: &Glossary, context: &Destination) -> Option<Self> {
         if outcomes::recognises(table) {
             return Some(Self::sure(SheetKind::Outcomes));
         }
@@ -271,26 +276,26 @@ impl Guess {
     }
 
     /// For a table with the headings of an action list and none that only a roster has.
-    fn of_list(table: &Table, glossary: &Glossary, context: &Context) -> Option<Self> {
-        let listing = Listing::<Part>::find(table)?;
+    fn of_list(table: &Grid, glossary: &Glossary, context: &Destination) -> Option<Self> {
+        let listing = Listing::<ListColumn>::find(table)?;
         let column = actions::name_column(&listing)?;
         let headings = || listing.headings().filled().map(|(_, heading)| heading);
         if headings().any(|heading| glossary.is_only_of_rosters(heading)) {
             return None;
         }
-        if !listing.has(Part::Level) {
+        if !listing.has(ListColumn::Level) {
             // "Type" and "Name" could head either, but a roster has no use for the word "Sphere".
             let says_sphere = headings().any(|heading| fold(heading) == "sphere");
-            let is_list = says_sphere || column == Part::Action;
+            let is_list = says_sphere || column == ListColumn::Action;
             return is_list.then_some(Self::sure(SheetKind::ActionList));
         }
         let kind = match actions::judge(&listing, context) {
-            Verdict::Actions if column != Part::Name => {
+            RowsAre::Actions if column != ListColumn::Name => {
                 return Some(Self::sure(SheetKind::ActionList));
             }
-            Verdict::Actions => Some(SheetKind::ActionList),
-            Verdict::Characters => Some(SheetKind::Roster),
-            Verdict::Unsure => None,
+            RowsAre::Actions => Some(SheetKind::ActionList),
+            RowsAre::Characters => Some(SheetKind::Roster),
+            RowsAre::Unsure => None,
         };
         Some(Self {
             kind,
@@ -299,8 +304,8 @@ impl Guess {
     }
 }
 
-fn no_headings(tables: &[Table], findings: &mut Findings) -> Problem {
-    let Some(row) = tables.iter().find_map(Table::widest_row) else {
+fn no_headings(tables: &[Grid], findings: &mut Findings) -> Problem {
+    let Some(row) = tables.iter().find_map(Grid::widest_row) else {
         return Problem::file("No row of headings was found: the file is empty.");
     };
     for (_, heading) in row.filled() {
@@ -314,8 +319,8 @@ fn no_headings(tables: &[Table], findings: &mut Findings) -> Problem {
     ))
 }
 
-fn looks_like_characters(table: &Table) -> Problem {
-    let example = Listing::<Part>::find(table).and_then(|listing| {
+fn looks_like_characters(table: &Grid) -> Problem {
+    let example = Listing::<ListColumn>::find(table).and_then(|listing| {
         let column = actions::name_column(&listing)?;
         listing
             .records()

@@ -4,9 +4,9 @@ use strum::{Display, EnumIter};
 
 use super::budget::at_most;
 use super::findings::Findings;
-use super::listing::{Heading, Listing, Record};
+use super::listing::{Heading, ListedRow, Listing};
 use super::problem::{Problem, excerpt};
-use super::table::Table;
+use super::table::Grid;
 use super::{Vocabulary, cell};
 use crate::rules::limits::NARRATION;
 use crate::rules::model::{Level, MAX_ACTION_LEVEL, SphereId};
@@ -34,13 +34,13 @@ impl Heading for RumourColumn {
 }
 
 /// Whether a table has a column of rumours.
-pub fn recognises(table: &Table) -> bool {
+pub fn recognises(table: &Grid) -> bool {
     Listing::find(table).is_some_and(|listing| listing.has(RumourColumn::Rumour))
 }
 
 /// Reads the rumours of each table. A row that cannot be read stops them all, since a rumour
 /// cannot be unheard.
-pub fn read(tables: &[&Table], vocabulary: &Vocabulary, findings: &mut Findings) -> Vec<Rumour> {
+pub fn read(tables: &[&Grid], vocabulary: &Vocabulary, findings: &mut Findings) -> Vec<Rumour> {
     let mut rumours = Vec::new();
     for listing in tables.iter().filter_map(|table| Listing::find(table)) {
         listing.check(findings);
@@ -72,7 +72,7 @@ pub fn read(tables: &[&Table], vocabulary: &Vocabulary, findings: &mut Findings)
 }
 
 fn sphere(
-    record: &Record<RumourColumn>,
+    record: &ListedRow<RumourColumn>,
     named: Option<&str>,
     vocabulary: &Vocabulary,
 ) -> Result<SphereId, Problem> {
@@ -86,7 +86,7 @@ fn sphere(
     })
 }
 
-fn rumour(record: &Record<RumourColumn>, sphere: SphereId) -> Result<Rumour, Problem> {
+fn rumour(record: &ListedRow<RumourColumn>, sphere: SphereId) -> Result<Rumour, Problem> {
     let level = record.read(RumourColumn::Level, |text| {
         let number = cell::number(text, 1..=MAX_ACTION_LEVEL)?;
         Level::new(number).map_err(|_| format!("{number} is not a level."))

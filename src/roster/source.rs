@@ -4,9 +4,9 @@ use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use serde::{Deserialize, Serialize};
 
 use super::cast::Glossary;
-use super::table::Table;
+use super::table::Grid;
 use super::{
-    Deadline, Problem, Vocabulary, actions, budget, cell, delimited, grapevine, listing, workbook,
+    Problem, TimeLimit, Vocabulary, actions, budget, cell, delimited, grapevine, listing, workbook,
 };
 
 /// A column under one of these words says how to reach a real person.
@@ -25,18 +25,18 @@ const PRIVATE_WORDS: [&str; 9] = [
 /// What a file holds. It can be kept while its preview is open: nothing in it says how to reach a
 /// player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Source {
-    Tables(Vec<Table>),
+pub enum Upload {
+    Tables(Vec<Grid>),
     Grapevine(grapevine::GameFile),
 }
 
-impl Source {
+impl Upload {
     /// Tells the format from the bytes, and reads it.
     pub fn open(
         file_name: &str,
         bytes: &[u8],
         vocabulary: &Vocabulary,
-        deadline: Deadline,
+        deadline: TimeLimit,
     ) -> Result<Self, Problem> {
         budget::check_file(bytes)?;
         if grapevine::is_binary(bytes) {
@@ -61,7 +61,8 @@ impl Source {
         }
         let glossary = Glossary::new(vocabulary, deadline);
         let is_heading = |cell: &str| {
-            glossary.is_plain_heading(cell) || listing::heading::<actions::Part>(cell).is_some()
+            glossary.is_plain_heading(cell)
+                || listing::heading::<actions::ListColumn>(cell).is_some()
         };
         let table = delimited::read(&text, is_heading);
         deadline.check()?;
@@ -73,13 +74,13 @@ impl Source {
         match self {
             Self::Tables(tables) => tables
                 .iter()
-                .find_map(Table::widest_row)
+                .find_map(Grid::widest_row)
                 .map_or(&[], |row| &row.cells),
             Self::Grapevine(_) => &[],
         }
     }
 
-    fn of_tables(mut tables: Vec<Table>) -> Self {
+    fn of_tables(mut tables: Vec<Grid>) -> Self {
         tables.retain(|table| !table.rows.is_empty());
         let is_one_of_many = tables.len() > 1;
         for table in &mut tables {
@@ -97,7 +98,7 @@ pub fn encoding(bytes: &[u8]) -> &'static Encoding {
 }
 
 /// Empties the cells under a heading such as `Email Address`.
-fn forget_contact_details(table: &mut Table) {
+fn forget_contact_details(table: &mut Grid) {
     let Some(headings) = table.widest_row() else {
         return;
     };

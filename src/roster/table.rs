@@ -13,20 +13,20 @@ pub const ROWS_SEARCHED: usize = 20;
 
 /// The rows of a CSV file, or of one tab of a workbook, that hold anything.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Table {
+pub struct Grid {
     /// A CSV file has none.
     pub tab: Option<String>,
     /// Whether the workbook has other tabs, so that a problem must name this one.
     pub is_one_of_many: bool,
     /// Whether its rows are the spreadsheet's columns.
     pub is_sideways: bool,
-    pub rows: Vec<Row>,
+    pub rows: Vec<GridRow>,
     /// The cells near the top that are merged across columns.
     pub spans: Vec<Span>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Row {
+pub struct GridRow {
     /// As the spreadsheet numbers it.
     pub number: usize,
     /// Trimmed, and ending at the last that is filled.
@@ -42,7 +42,7 @@ pub struct Span {
     pub columns: RangeInclusive<usize>,
 }
 
-impl Row {
+impl GridRow {
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
@@ -61,7 +61,7 @@ impl Row {
     }
 }
 
-impl Table {
+impl Grid {
     /// Records a cell. Rows count from 1 and come in order; columns count from 0.
     pub fn set(
         &mut self,
@@ -80,7 +80,7 @@ impl Table {
         check_reach(number, column + 1)?;
         if self.rows.last().is_none_or(|row| row.number != number) {
             size.add_row()?;
-            self.rows.push(Row {
+            self.rows.push(GridRow {
                 number,
                 cells: Vec::new(),
                 separated: 0,
@@ -107,12 +107,12 @@ impl Table {
     }
 
     /// The rows that the headings may be in.
-    pub fn top(&self) -> &[Row] {
+    pub fn top(&self) -> &[GridRow] {
         &self.rows[..self.rows.len().min(ROWS_SEARCHED)]
     }
 
     /// The row near the top that fills the most cells; the first, among equals.
-    pub fn widest_row(&self) -> Option<&Row> {
+    pub fn widest_row(&self) -> Option<&GridRow> {
         let rows = self.top().iter().rev();
         rows.max_by_key(|row| row.filled().count())
     }
@@ -138,7 +138,7 @@ impl Table {
     }
 
     /// A problem of one row, placed as the storyteller's spreadsheet shows it.
-    pub fn problem(&self, row: &Row, message: impl Into<String>) -> Problem {
+    pub fn problem(&self, row: &GridRow, message: impl Into<String>) -> Problem {
         let mut problem = Problem::file(message);
         if let Some(tab) = &self.tab
             && self.is_one_of_many
@@ -171,7 +171,7 @@ impl Table {
     }
 
     /// Refuses a CSV line that an unquoted separator has pushed out of its columns.
-    pub fn check_width(&self, row: &Row, headings: &Row) -> Result<(), Problem> {
+    pub fn check_width(&self, row: &GridRow, headings: &GridRow) -> Result<(), Problem> {
         if row.separated > headings.separated && row.cells.len() > headings.cells.len() {
             let why = "This row has more cells than the headings. Put quotation marks around any \
                        that holds a separator.";

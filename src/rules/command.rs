@@ -3,6 +3,7 @@
 //! A command holds ids and bounded amounts. It may have sat in a button for months, so the rules
 //! check every id again.
 
+use crate::rules::story::StoryTask;
 use serde::{Deserialize, Serialize};
 
 use super::allies::plan::{Move, Verb};
@@ -138,7 +139,7 @@ impl Command {
     /// The history that must be fetched before it can be ruled on.
     pub fn needs(&self) -> Option<Need> {
         match self {
-            Self::Desk { task, .. } => task.needs(),
+            Self::Desk { task, .. } => task.terms().need,
             Self::Play { actor, play } => play.needs(*actor),
             Self::Setup(_) | Self::Personal(_) => None,
         }
@@ -208,7 +209,23 @@ impl Play {
             | Self::Share { lead, .. } => Some(Need::Lead(actor, *lead)),
             Self::Order(filing) => Some(Need::Contact(actor, filing.verb.contact()?)),
             Self::While(_, play) | Self::Noted(_, play) => play.needs(actor),
-            _ => None,
+            Self::Move(_)
+            | Self::Brace { .. }
+            | Self::BuyAllies { .. }
+            | Self::Withdraw { .. }
+            | Self::Keep { .. }
+            | Self::RepeatOrders
+            | Self::GrowTheRest
+            | Self::BuyInfluence { .. }
+            | Self::OffList { .. }
+            | Self::DropOffer(_)
+            | Self::ChangeSheet { .. } => None,
         }
+    }
+}
+
+impl From<StoryTask> for Command {
+    fn from(task: StoryTask) -> Self {
+        Task::Story(task).into()
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use itertools::Itertools;
 
-use super::facts::{Audience, Change, Delivery, Dispatch, Event, Notice, Subject};
+use super::facts::{Audience, Change, Delivery, Dispatch, Event, Headline, Notice, Subject};
 use super::model::{
     Caller, Chance, CharacterId, EntryId, FormerName, Game, GameTime, Kind, Row, SphereId, Time,
 };
@@ -44,8 +44,9 @@ pub struct Ledger<'a> {
     pub now: Time,
     pub caller: Caller,
     pub dice: &'a mut dyn Chance,
-    pub kind: Kind,
     pub reason: Option<String>,
+    kind: Kind,
+    is_off_record: bool,
     game: Game,
     characters: Vec<CharacterId>,
     owners_relied_on: BTreeSet<CharacterId>,
@@ -81,6 +82,7 @@ impl<'a> Ledger<'a> {
             caller,
             dice,
             kind: Kind::Override,
+            is_off_record: false,
             reason: None,
             game,
             characters: Vec::new(),
@@ -167,6 +169,25 @@ impl<'a> Ledger<'a> {
         self.within(sphere);
     }
 
+    /// Says what the audit files the entry under. Until a rule says, that is Override.
+    pub fn file_under(&mut self, kind: impl Into<Kind>) {
+        self.kind = kind.into();
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// Says what the entry is known by, where its events and changes would not.
+    pub fn title(&mut self, headline: impl Into<Headline>) {
+        self.note(Event::Titled(headline.into()));
+    }
+
+    /// What it changes is no part of play: it is never undone, and stands in the way of no undo.
+    pub fn keep_off_record(&mut self) {
+        self.is_off_record = true;
+    }
+
     /// Files the entry for the audit under a sphere.
     pub fn within(&mut self, sphere: SphereId) {
         self.sphere = Some(sphere);
@@ -225,7 +246,7 @@ impl<'a> Ledger<'a> {
     pub(super) fn close(mut self) -> Ruling {
         self.changes.retain(|change| change.before != change.after);
 
-        let is_no_play = matches!(self.kind, Kind::Talk | Kind::News);
+        let is_no_play = self.is_off_record;
         let is_off_record = |change: &mut Change| {
             is_no_play
                 || matches!(change.row(), Row::Take(_))

@@ -46,7 +46,9 @@ pub fn rule(
     access::authorise(caller, command.authority())?;
 
     let game = game.with(&history.rows);
-    desk::team::check_narrator(&game, caller, command)?;
+    if let Command::Desk { task, .. } = command {
+        desk::narrators::check_narrator(&game, caller, task)?;
+    }
     let caller = match command {
         Command::Play { actor, .. } => game.caller_for(caller, *actor),
         _ => caller,
@@ -60,11 +62,11 @@ pub fn rule(
             }
             desk::carry_out(&mut ledger, task, history)?;
         }
-        Command::Play { actor, play } => player::play(&mut ledger, *actor, play)?,
+        Command::Play { actor, play } => player::act(&mut ledger, *actor, play)?,
         Command::Personal(wish) => personal::carry_out(&mut ledger, wish)?,
     }
     story::follow_up(&mut ledger);
-    desk::team::follow_up(&mut ledger);
+    desk::narrators::follow_up(&mut ledger);
     Ok(ledger.close())
 }
 

@@ -3,18 +3,16 @@
 //! G7: sheets are the storytellers'. Creating, claiming or changing a character waits for their
 //! approval, and shows nothing until then.
 
+use crate::rules::sheets::check_starting;
 use std::collections::BTreeSet;
-
-use itertools::Itertools;
 
 use super::command::Personal;
 use super::facts::{Audience, Notice, Refusal, Refused, ensure};
 use super::ledger::Ledger;
 use super::model::{
     CharacterId, Favourite, Game, Kind, Matter, Measure, Name, PersonId, Request, RequestId, Sheet,
-    System, Verdict,
+    Verdict,
 };
-use super::rulebook::AlliesNumbers;
 use super::{desk, influence, limits};
 
 pub(super) fn carry_out(ledger: &mut Ledger, wish: &Personal) -> Refused {
@@ -30,7 +28,7 @@ pub(super) fn carry_out(ledger: &mut Ledger, wish: &Personal) -> Refused {
             text,
         } => super::story::talk::ask_storytellers(ledger, person, *character, concern, text),
         Personal::Erase => {
-            ledger.kind = Kind::Erasure;
+            ledger.file_under(Kind::Erasure);
             desk::unlink(ledger, person);
             ledger.acknowledge(person, Notice::Erased);
             Ok(())
@@ -55,7 +53,7 @@ fn claim(ledger: &mut Ledger, person: PersonId, character: CharacterId) -> Refus
 fn switch(ledger: &mut Ledger, person: PersonId, character: CharacterId) -> Refused {
     ledger.whose(ledger.caller.as_player(), Some(character))?;
     ledger.check_in_play(character)?;
-    ledger.kind = Kind::Character;
+    ledger.file_under(Kind::Character);
     ledger.put(Favourite { person, character });
     ledger.acknowledge(character, Notice::Switched(ledger.name(character)));
     Ok(())
@@ -83,7 +81,7 @@ fn withdraw(ledger: &mut Ledger, person: PersonId, id: RequestId) -> Refused {
             return influence::sheet::withdraw(ledger, character, order);
         }
     }
-    ledger.kind = Kind::Request;
+    ledger.file_under(Kind::Request);
     ledger.settle(request, Verdict::Lapsed);
     ledger.acknowledge(
         request.audience(),
@@ -155,57 +153,4 @@ fn check_fields(game: &Game, sheet: &Sheet) -> Refused {
         }
     }
     Ok(())
-}
-
-/// The limits on a new character.
-pub(super) fn check_starting(game: &Game, sheet: &Sheet) -> Refused {
-    match game.system() {
-        System::Allies => check_starting_allies(game, sheet),
-        System::Influence => check_starting_influence(game, sheet),
-    }
-}
-
-/// A13: a new character has only a few Standard Types, each at the first level.
-fn check_starting_allies(game: &Game, sheet: &Sheet) -> Refused {
-    let levels = levels_on(sheet);
-    let few_enough = levels.len() <= game.rulebook().allies.starting_types as usize;
-    let low_enough = levels
-        .iter()
-        .all(|level| *level <= AlliesNumbers::STARTING_LEVEL);
-    ensure(
-        few_enough && low_enough,
-        Refusal::CreationLimit(System::Allies),
-    )
-}
-
-/// I2: creation gives no level above what can be bought, and no more levels in all than the
-/// character has Traits, if any are recorded.
-fn check_starting_influence(game: &Game, sheet: &Sheet) -> Refused {
-    let system = System::Influence;
-    let levels = levels_on(sheet);
-    let low_enough = levels
-        .iter()
-        .all(|level| *level <= game.rulebook().influence.buy_cap);
-    ensure(low_enough, Refusal::CreationLimit(system))?;
-
-    let traits = sheet
-        .values
-        .iter()
-        .filter(|(field, _)| field.place().is_none());
-    if let Some(cap) = game.influence_cap(traits.filter_map(|(_, value)| *value).sum1()) {
-        let total: u32 = levels.iter().sum();
-        ensure(total <= cap, Refusal::OverCap { system, cap })?;
-    }
-    Ok(())
-}
-
-/// Each Standard or Influence level on a sheet, other than 0.
-fn levels_on(sheet: &Sheet) -> Vec<u32> {
-    sheet
-        .values
-        .iter()
-        .filter(|(field, _)| field.measure() == Some(Measure::Level))
-        .filter_map(|(_, value)| *value)
-        .filter(|level| *level > 0)
-        .collect()
 }

@@ -6,7 +6,7 @@ use super::ledger::Ledger;
 use super::model::{CharacterId, Kind, Level, Matter, Place, RequestId, Route, SphereId, Verdict};
 use super::{allies, influence, limits, personal};
 
-pub(super) fn play(ledger: &mut Ledger, actor: CharacterId, play: &Play) -> Refused {
+pub(super) fn act(ledger: &mut Ledger, actor: CharacterId, play: &Play) -> Refused {
     if let Some(system) = play.system() {
         ledger.plays(system)?;
         ledger.actor(ledger.caller, actor)?;
@@ -15,10 +15,10 @@ pub(super) fn play(ledger: &mut Ledger, actor: CharacterId, play: &Play) -> Refu
         ledger.whose(ledger.caller, Some(actor))?;
     }
     ledger.concerns(actor);
-    carry_out(ledger, actor, play)
+    perform(ledger, actor, play)
 }
 
-fn carry_out(ledger: &mut Ledger, actor: CharacterId, play: &Play) -> Refused {
+fn perform(ledger: &mut Ledger, actor: CharacterId, play: &Play) -> Refused {
     match play {
         Play::Move(chosen) => allies::action::take(ledger, actor, chosen),
         Play::Brace {
@@ -40,7 +40,10 @@ fn carry_out(ledger: &mut Ledger, actor: CharacterId, play: &Play) -> Refused {
                 old.month == period.number,
                 Refusal::OtherMonth(period.month),
             )?;
-            influence::standing::replace(ledger, actor, old.number, play)
+            let Play::Order(filing) = &**play else {
+                return Err(Refusal::Gone);
+            };
+            influence::standing::replace(ledger, actor, old.number, filing)
         }
         Play::RepeatOrders => influence::sheet::repeat(ledger, actor),
         Play::GrowTheRest => influence::sheet::grow_the_rest(ledger, actor),
@@ -53,13 +56,13 @@ fn carry_out(ledger: &mut Ledger, actor: CharacterId, play: &Play) -> Refused {
         Play::DropOffer(offer) => drop_offer(ledger, actor, *offer),
         Play::ChangeSheet { sheet, why } => personal::ask_to_change(ledger, actor, sheet, why),
         Play::Noted(note, play) => {
-            carry_out(ledger, actor, play)?;
+            perform(ledger, actor, play)?;
             super::story::attach_note(ledger, note)
         }
         Play::While(Condition::Month(number), play) => {
             let period = ledger.period();
             ensure(*number == period.number, Refusal::OtherMonth(period.month))?;
-            carry_out(ledger, actor, play)
+            perform(ledger, actor, play)
         }
         Play::While(Condition::Offered { offer, quoted }, play) => {
             take_up(ledger, actor, *offer, *quoted, play)
@@ -115,14 +118,14 @@ fn take_up(
         let level = ledger.action(action).level;
         ensure(level == quoted.get(), Refusal::Repriced { level })?;
     }
-    carry_out(ledger, actor, attempt)?;
+    perform(ledger, actor, attempt)?;
     ledger.settle(offer, Verdict::Lapsed);
     Ok(())
 }
 
 fn drop_offer(ledger: &mut Ledger, actor: CharacterId, offer: RequestId) -> Refused {
     let offer = ledger.before.open_offer(actor, offer)?;
-    ledger.kind = Kind::Request;
+    ledger.file_under(Kind::Request);
     ledger.settle(offer, Verdict::Lapsed);
     ledger.acknowledge(actor, Notice::OfferDropped);
     Ok(())

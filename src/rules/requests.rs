@@ -1,7 +1,7 @@
 //! Making and settling requests (G5, G7), and the offers that answer some of them.
 
 use super::facts::{
-    AskedSheet, Audience, Away, Counted, Notice, Petition, Petitioner, Refusal, Refused, Subject,
+    AskedSheet, Audience, Away, Counted, Notice, Refusal, Refused, RequestLine, Requester, Subject,
 };
 use super::ledger::Ledger;
 use super::limits;
@@ -11,12 +11,12 @@ use super::model::{
 };
 
 /// Whose a request is, and what it is about.
-pub fn petition(request: &Request, names: Names) -> Petition {
+pub fn request_line(request: &Request, names: Names) -> RequestLine {
     let by = match request.audience() {
-        Audience::Character(character) => Petitioner::Character(names.character(character)),
-        Audience::Person(person) => Petitioner::Person(person),
+        Audience::Character(character) => Requester::Character(names.character(character)),
+        Audience::Person(person) => Requester::Person(person),
     };
-    Petition {
+    RequestLine {
         by,
         subject: names.subject(request),
     }
@@ -64,6 +64,64 @@ impl Game {
         self.waiting(character)
             .find(|request| request.id == id && matches!(request.matter, Matter::Offer { .. }))
             .ok_or(Refusal::OfferClosed)
+    }
+
+    /// What a character is told of an offer.
+    fn word_of_offer(
+        &self,
+        character: CharacterId,
+        request: RequestId,
+        action: &ListAction,
+        details: &str,
+        route: Route,
+    ) -> Notice {
+        let city = self.city_to_attempt_from(character, action, route);
+        let venue = route.venue.or(route.city).filter(|venue| *venue != city);
+        let away = venue.map(|venue| Away {
+            venue: Named {
+                id: venue,
+                name: self.city_name(venue),
+            },
+            rate: self.distance(city, venue).rate,
+        });
+        Notice::Offered {
+            request,
+            sphere: Named {
+                id: action.sphere,
+                name: self.sphere_name(action.sphere),
+            },
+            action: Named {
+                id: action.id,
+                name: action.name.clone(),
+            },
+            level: action.level,
+            city,
+            away,
+            listed: action.listed,
+            details: details.to_owned(),
+            system: self.system(),
+        }
+    }
+
+    /// Gives a message that was kept as words the offer that it made, if that is still open.
+    pub fn attach_open_offer(&self, notice: &mut Notice) {
+        if let Notice::Worded(worded) = notice
+            && let Some(request) = worded.offer.and_then(|id| self.requests.get(&id))
+            && let Some(character) = request.character
+            && let Matter::Offer {
+                action, details, ..
+            } = &request.matter
+            && self.open_offer(character, request.id).is_ok()
+        {
+            let offer = self.word_of_offer(
+                character,
+                request.id,
+                self.action(*action),
+                details,
+                Route::default(),
+            );
+            worded.open_offer = Some(Box::new(offer));
+        }
     }
 
     /// Refuses someone who already has as many open requests as anyone may.
@@ -203,7 +261,7 @@ impl Ledger<'_> {
         person: Option<PersonId>,
         matter: Matter,
     ) -> Refused {
-        self.kind = Kind::Request;
+        self.file_under(Kind::Request);
         if let Some(sphere) = matter.sphere() {
             self.within(sphere);
         }
@@ -253,32 +311,7 @@ impl Ledger<'_> {
             details: details.to_owned(),
         };
         let request = self.enqueue(Some(character), None, matter);
-        let city = self.city_to_attempt_from(character, action, route);
-        let venue = route.venue.or(route.city).filter(|venue| *venue != city);
-        let away = venue.map(|venue| Away {
-            venue: Named {
-                id: venue,
-                name: self.city_name(venue),
-            },
-            rate: self.distance(city, venue).rate,
-        });
-        let notice = Notice::Offered {
-            request: request.id,
-            sphere: Named {
-                id: action.sphere,
-                name: self.sphere_name(action.sphere),
-            },
-            action: Named {
-                id: action.id,
-                name: action.name.clone(),
-            },
-            level: action.level,
-            city,
-            away,
-            listed: action.listed,
-            details: details.to_owned(),
-            system: self.system(),
-        };
+        let notice = self.word_of_offer(character, request.id, action, details, route);
         self.tell(character, notice);
     }
 

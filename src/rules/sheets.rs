@@ -1,4 +1,9 @@
-//! Writing the numbers on a character's sheet. A blank has no record.
+//! The numbers on a character's sheet: writing them, and the limits on a new one. A blank has no record.
+
+use crate::rules::model::{Sheet, System};
+use crate::rules::rulebook::AlliesNumbers;
+use crate::rules::{Game, Refusal, Refused, ensure};
+use itertools::Itertools;
 
 use super::ledger::Ledger;
 use super::model::{CharacterId, Field, Holding, Measure, Place, Score, Source, Trait};
@@ -68,4 +73,57 @@ impl Ledger<'_> {
             self.put(score);
         }
     }
+}
+
+/// The limits on a new character.
+pub(super) fn check_starting(game: &Game, sheet: &Sheet) -> Refused {
+    match game.system() {
+        System::Allies => check_starting_allies(game, sheet),
+        System::Influence => check_starting_influence(game, sheet),
+    }
+}
+
+/// A13: a new character has only a few Standard Types, each at the first level.
+fn check_starting_allies(game: &Game, sheet: &Sheet) -> Refused {
+    let levels = levels_on(sheet);
+    let few_enough = levels.len() <= game.rulebook().allies.starting_types as usize;
+    let low_enough = levels
+        .iter()
+        .all(|level| *level <= AlliesNumbers::STARTING_LEVEL);
+    ensure(
+        few_enough && low_enough,
+        Refusal::CreationLimit(System::Allies),
+    )
+}
+
+/// I2: creation gives no level above what can be bought, and no more levels in all than the
+/// character has Traits, if any are recorded.
+fn check_starting_influence(game: &Game, sheet: &Sheet) -> Refused {
+    let system = System::Influence;
+    let levels = levels_on(sheet);
+    let low_enough = levels
+        .iter()
+        .all(|level| *level <= game.rulebook().influence.buy_cap);
+    ensure(low_enough, Refusal::CreationLimit(system))?;
+
+    let traits = sheet
+        .values
+        .iter()
+        .filter(|(field, _)| field.place().is_none());
+    if let Some(cap) = game.influence_cap(traits.filter_map(|(_, value)| *value).sum1()) {
+        let total: u32 = levels.iter().sum();
+        ensure(total <= cap, Refusal::OverCap { system, cap })?;
+    }
+    Ok(())
+}
+
+/// Each Standard or Influence level on a sheet, other than 0.
+fn levels_on(sheet: &Sheet) -> Vec<u32> {
+    sheet
+        .values
+        .iter()
+        .filter(|(field, _)| field.measure() == Some(Measure::Level))
+        .filter_map(|(_, value)| *value)
+        .filter(|level| *level > 0)
+        .collect()
 }

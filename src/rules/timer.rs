@@ -65,7 +65,7 @@ fn sound(
                 stage: Stage::Reminded,
                 ..game.period()
             });
-            ledger.kind = Kind::Reminder;
+            ledger.file_under(Kind::Reminder);
         }
         (_, System::Allies) => refresh(&mut ledger, now),
         // After an outage it may be too late for a reminder.
@@ -75,7 +75,7 @@ fn sound(
         (_, System::Influence) => end_month(&mut ledger, now, restoration.is_some()),
     }
     super::story::follow_up(&mut ledger);
-    super::desk::team::follow_up(&mut ledger);
+    super::desk::narrators::follow_up(&mut ledger);
     ledger.close()
 }
 
@@ -89,7 +89,7 @@ fn end_window(ledger: &mut Ledger, entry: EntryId, restoration: Option<&Restorat
     if restoration.is_none() || announced.is_some() {
         return allies::attack::resolve(ledger, attack, announced);
     }
-    ledger.kind = Kind::Attack;
+    ledger.file_under(Kind::Attack);
     ledger.concerns_in(attack.deed.actor, attack.deed.sphere);
     ledger.put(Attack {
         due: None,
@@ -114,7 +114,7 @@ fn end_month(ledger: &mut Ledger, now: Time, was_restored: bool) {
     match ledger.rulebook().close {
         Close::Automatic if !was_restored => influence::close::close(ledger, now),
         Close::Automatic | Close::Storyteller => {
-            ledger.kind = Kind::Lock;
+            ledger.file_under(Kind::Lock);
             ledger.put(Period {
                 stage: Stage::Waiting,
                 ..ledger.period()

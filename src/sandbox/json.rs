@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::stand_in::{Audience, Body, Choice, Content, Embed, FIRST_SERVER, Form, Shown};
 
 #[derive(Default, Serialize)]
-struct Record<'a> {
+struct JsonLine<'a> {
     line: usize,
     to: String,
     via: &'a str,
@@ -25,10 +25,10 @@ struct Record<'a> {
 }
 
 pub fn line(line: usize, shown: &Shown, files: &[String]) -> String {
-    let mut record = Record {
+    let mut record = JsonLine {
         line,
         files,
-        ..Record::default()
+        ..JsonLine::default()
     };
     record.address(&shown.audience);
     match &shown.content {
@@ -43,7 +43,7 @@ pub fn line(line: usize, shown: &Shown, files: &[String]) -> String {
     serde_json::to_string(&record).expect("a record holds only text and numbers")
 }
 
-impl<'a> Record<'a> {
+impl<'a> JsonLine<'a> {
     fn address(&mut self, audience: &'a Audience) {
         match audience {
             Audience::Reply { member, public } => {

@@ -32,7 +32,7 @@ pub enum Line {
     Blank,
     Comment(String),
     Directive(Directive),
-    Act { member: String, act: Act },
+    Act { member: String, act: ScriptAction },
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -51,7 +51,7 @@ pub enum Directive {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Act {
+pub enum ScriptAction {
     Command(Typed),
     Suggest(Typed),
     Press(String),
@@ -63,12 +63,12 @@ pub enum Act {
 pub struct Typed {
     /// A looked-up option holds its text without the question mark.
     pub invocation: Invocation,
-    pub lookups: Vec<Lookup>,
+    pub lookups: Vec<Suggested>,
 }
 
 /// An option written `option:?text`.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Lookup {
+pub struct Suggested {
     pub option: usize,
     /// Inside quotes, a question mark may be only a question mark.
     pub quoted: bool,
@@ -204,14 +204,14 @@ fn duration(text: &str) -> Option<SignedDuration> {
     Some(SignedDuration::from_secs(seconds))
 }
 
-fn act(text: &str) -> Result<Act, Unsendable> {
+fn act(text: &str) -> Result<ScriptAction, Unsendable> {
     if let Some(command) = text.strip_prefix('/') {
-        return typed(command).map(Act::Command);
+        return typed(command).map(ScriptAction::Command);
     }
     let (verb, mut rest) = word(text);
     match verb.to_lowercase().as_str() {
-        "suggest" if rest.starts_with('/') => typed(&rest[1..]).map(Act::Suggest),
-        "press" if !rest.is_empty() => Ok(Act::Press(match value(rest) {
+        "suggest" if rest.starts_with('/') => typed(&rest[1..]).map(ScriptAction::Suggest),
+        "press" if !rest.is_empty() => Ok(ScriptAction::Press(match value(rest) {
             Ok((label, "")) if !label.is_empty() => label,
             _ => rest.to_owned(),
         })),
@@ -222,7 +222,7 @@ fn act(text: &str) -> Result<Act, Unsendable> {
                 answers.push(answer);
                 rest = after;
             }
-            Ok(Act::Fill(answers))
+            Ok(ScriptAction::Fill(answers))
         }
         _ => Err(Unsendable(
             "a member can type a /command, suggest /command, press LABEL or fill \"…\"".into(),
@@ -242,13 +242,13 @@ fn typed(mut rest: &str) -> Result<Typed, Unsendable> {
                 let bare_lookup = written.strip_prefix('?');
                 let (mut text, after) = value(bare_lookup.unwrap_or(written))?;
                 if bare_lookup.is_some() {
-                    lookups.push(Lookup {
+                    lookups.push(Suggested {
                         option: options.len(),
                         quoted: false,
                     });
                 } else if text.starts_with('?') {
                     text.remove(0);
-                    lookups.push(Lookup {
+                    lookups.push(Suggested {
                         option: options.len(),
                         quoted: true,
                     });

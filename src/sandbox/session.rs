@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::markdown::Reader;
 use super::output::Output;
-use super::script::{Act, Directive, Line, Typed};
+use super::script::{Directive, Line, ScriptAction, Typed};
 use super::stand_in::{
     Actor, Audience, Choice, Content, FIRST_SERVER, Interaction, Invocation, Shown, Silence,
     StandIn, Unsendable,
@@ -187,19 +187,19 @@ impl Session {
         Ok(())
     }
 
-    async fn act(&mut self, number: usize, member: &str, act: Act) -> Result<(), Stop> {
+    async fn act(&mut self, number: usize, member: &str, act: ScriptAction) -> Result<(), Stop> {
         let actor = Actor {
             member,
             server: Some(&self.server),
         };
         let interaction: Interaction = match act {
-            Act::Command(typed) => {
+            ScriptAction::Command(typed) => {
                 self.discord
                     .command(actor, &self.look_up(actor, typed).await?, &self.folder)?
             }
-            Act::Press(label) => self.discord.press(actor, &label)?,
-            Act::Fill(answers) => self.discord.fill(member, &answers)?,
-            Act::Suggest(mut typed) => {
+            ScriptAction::Press(label) => self.discord.press(actor, &label)?,
+            ScriptAction::Fill(answers) => self.discord.fill(member, &answers)?,
+            ScriptAction::Suggest(mut typed) => {
                 typed
                     .lookups
                     .retain(|lookup| lookup.option + 1 < typed.invocation.options.len());

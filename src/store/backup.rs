@@ -9,7 +9,9 @@ use flate2::write::GzEncoder;
 use jiff::civil::Date;
 use sqlx::{Connection, SqliteConnection};
 
-use super::open::{OpenError, at, beside, holds_nothing, inspect, is_damage, lock, private_file};
+use super::open::{
+    OpenError, at, holds_nothing, inspect, is_damage, lock, private_file, with_suffix,
+};
 use super::{Store, guard};
 
 /// The endings of a database's files.
@@ -30,7 +32,7 @@ pub(super) struct Unfinished {
 
 impl Unfinished {
     pub fn new(near: &Path, suffix: &str) -> io::Result<Self> {
-        let path = beside(near, suffix);
+        let path = with_suffix(near, suffix);
         let file = private_file(&path)?;
         file.set_len(0)?;
         Ok(Self { path, file })
@@ -112,14 +114,14 @@ pub async fn backup(database: &Path, to: &Path) -> Result<(), OpenError> {
 
 /// Moves a database and its write-ahead log out of the way, and says where the database went.
 pub(super) fn set_aside(database: &Path) -> io::Result<Option<PathBuf>> {
-    let is_taken = |name: &Path| PARTS.iter().any(|part| beside(name, part).exists());
+    let is_taken = |name: &Path| PARTS.iter().any(|part| with_suffix(name, part).exists());
     let kept = first_free(
-        |count| beside(database, &format!(".replaced-{count}")),
+        |count| with_suffix(database, &format!(".replaced-{count}")),
         is_taken,
     );
     for part in PARTS {
-        if beside(database, part).exists() {
-            fs::rename(beside(database, part), beside(&kept, part))?;
+        if with_suffix(database, part).exists() {
+            fs::rename(with_suffix(database, part), with_suffix(&kept, part))?;
         }
     }
     Ok(kept.exists().then_some(kept))

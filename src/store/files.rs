@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::packed::{pack, unpack};
 use super::{ChronicleId, Store, Stored};
-use crate::roster::Source;
+use crate::roster::Upload;
 use crate::roster::merge::Cast;
-use crate::rules::model::{EntryId, Time};
+use crate::rules::model::Time;
 
 /// How many previews of one chronicle can be open at once.
 const UPLOADS_KEPT: u32 = 5;
@@ -26,7 +26,7 @@ impl Store {
     pub async fn keep_upload(
         &self,
         id: ChronicleId,
-        source: &Source,
+        source: &Upload,
         expires: Time,
     ) -> Stored<i64> {
         let sql = "
@@ -46,7 +46,7 @@ impl Store {
     }
 
     /// `None` once it has been imported, cancelled or let go.
-    pub async fn upload(&self, id: ChronicleId, upload: i64) -> Stored<Option<Source>> {
+    pub async fn upload(&self, id: ChronicleId, upload: i64) -> Stored<Option<Upload>> {
         let sql = "SELECT source FROM uploads WHERE chronicle = $1 AND id = $2";
         let query = sqlx::query_scalar(sql).bind(id).bind(upload);
         let packed: Option<Vec<u8>> = query.fetch_optional(&self.readers).await?;
@@ -102,17 +102,5 @@ impl Store {
         let query = sqlx::query_scalar(sql).bind(id);
         let packed: Option<Option<Vec<u8>>> = query.fetch_optional(&self.readers).await?;
         packed.flatten().map(|packed| unpack(&packed)).transpose()
-    }
-
-    /// The imports that format 1 made and nobody has undone, oldest first.
-    pub async fn format1_imports(&self, id: ChronicleId) -> Stored<Vec<EntryId>> {
-        let sql = "SELECT number FROM entries
-                   WHERE chronicle = $1 AND kind = 'Import' AND undone_by IS NULL AND words IS NOT NULL
-                   ORDER BY number";
-        let numbers = sqlx::query_scalar(sql)
-            .bind(id)
-            .fetch_all(&self.readers)
-            .await?;
-        Ok(numbers.into_iter().map(EntryId).collect())
     }
 }

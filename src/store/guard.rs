@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use super::backup::{self, PARTS, first_free};
-use super::open::{OpenError, at, beside};
+use super::open::{OpenError, at, with_suffix};
 use super::{Store, StoreError, Stored};
 
 /// The files that a running bot opened, to compare with what their names lead to now.
@@ -50,7 +50,7 @@ fn identity(_: &Metadata) -> Identity {
 
 fn identities(database: &Path) -> [Option<Identity>; 3] {
     PARTS.map(|part| {
-        beside(database, part)
+        with_suffix(database, part)
             .metadata()
             .ok()
             .map(|file| identity(&file))
@@ -127,7 +127,7 @@ impl Guard {
 
 /// Where the `count`th rescue of a database goes.
 fn rescue_path(database: &Path, count: u32) -> PathBuf {
-    beside(database, &format!(".rescued-{count}"))
+    with_suffix(database, &format!(".rescued-{count}"))
 }
 
 /// The newest copy that `Store::rescue` made.
@@ -171,7 +171,8 @@ impl Store {
         let now = identities(&database);
         for part in 1..PARTS.len() {
             if now[part].is_some() && now[part] == opened.identities[part] {
-                let name = |suffix: &str| beside(&database, &format!("{suffix}{}", PARTS[part]));
+                let name =
+                    |suffix: &str| with_suffix(&database, &format!("{suffix}{}", PARTS[part]));
                 fs::rename(name(""), name(".displaced")).map_err(at(&database))?;
             }
         }

@@ -21,7 +21,7 @@ pub enum Ownership {
 
 /// One line of the host's list of chronicles.
 #[derive(sqlx::FromRow)]
-pub struct Listing {
+pub struct ChronicleLine {
     pub id: ChronicleId,
     pub server: u64,
     pub name: String,
@@ -73,14 +73,14 @@ impl Store {
     }
 
     /// Every chronicle, largest first. It reads the whole database.
-    pub async fn listings(&self) -> Stored<Vec<Listing>> {
+    pub async fn listings(&self) -> Stored<Vec<ChronicleLine>> {
         let sql = "
             SELECT id, server, name, newest AS entries, suspended,
                 abandoned IS NOT NULL AS abandoned,
                 timer_reported AND timer_tried IS due AS timer_failed,
                 (SELECT count(*) FROM characters WHERE chronicle = c.id) AS characters
             FROM chronicles c WHERE server > 0 ORDER BY id";
-        let mut listings: Vec<Listing> = sqlx::query_as(sql).fetch_all(&self.readers).await?;
+        let mut listings: Vec<ChronicleLine> = sqlx::query_as(sql).fetch_all(&self.readers).await?;
         let sizes = self.sizes().await?;
         for listing in &mut listings {
             listing.bytes = sizes.get(&listing.id).copied().unwrap_or(0);

@@ -45,8 +45,7 @@ impl StoredNotice {
         if let Some(facts) = &self.facts {
             return unpack(facts);
         }
-        let words = self.words.as_deref().unwrap_or_default();
-        Ok(Notice::Format1(serde_json::from_str(words)?))
+        super::format1::notice(self.words.as_deref().unwrap_or_default())
     }
 }
 

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use futures_util::TryStreamExt;
-use serde::Deserialize;
 use sqlx::QueryBuilder;
 
 use super::packed::inflate;
@@ -40,14 +39,6 @@ struct StoredBody {
     words: Option<String>,
 }
 
-/// An entry as format 1 wrote it.
-#[derive(Deserialize)]
-struct Format1Entry {
-    story: String,
-    backdrop: String,
-    changes: Vec<Change>,
-}
-
 impl StoredBody {
     /// Adds the length of its JSON to `bytes`.
     fn read(self, bytes: &mut usize) -> Stored<EntryBody> {
@@ -59,22 +50,9 @@ impl StoredBody {
         }
         if let Some(words) = self.words {
             *bytes += words.len();
-            let Format1Entry {
-                story, backdrop, ..
-            } = serde_json::from_str(&words)?;
-            return Ok(EntryBody::Format1 { story, backdrop });
+            return super::format1::entry(&words);
         }
         Ok(EntryBody::NotLoaded)
-    }
-
-    fn changes(self) -> Stored<Vec<Change>> {
-        if let Some(words) = &self.words {
-            return Ok(serde_json::from_str::<Format1Entry>(words)?.changes);
-        }
-        match self.read(&mut 0)? {
-            EntryBody::Facts { changes, .. } => Ok(changes),
-            _ => Ok(Vec::new()),
-        }
     }
 }
 
@@ -188,7 +166,7 @@ impl Store {
         Ok(newest.filter(|entry| entry.number == number))
     }
 
-    /// The records that an entry changed, in either format.
+    /// The records that an entry changed.
     pub async fn changes(&self, id: ChronicleId, number: EntryId) -> Stored<Vec<Change>> {
         let sql = "SELECT facts, words FROM entries WHERE chronicle = $1 AND number = $2";
         let body = sqlx::query_as(sql)
@@ -197,7 +175,7 @@ impl Store {
             .fetch_optional(&self.readers)
             .await?;
         match body {
-            Some(body) => StoredBody::changes(body),
+            Some(body) => Ok(StoredBody::read(body, &mut 0)?.into_changes()),
             None => Ok(Vec::new()),
         }
     }

@@ -90,7 +90,7 @@ pub fn at<E: Into<StoreError>>(path: &Path) -> impl FnOnce(E) -> OpenError {
     }
 }
 
-pub(super) fn beside(path: &Path, suffix: &str) -> PathBuf {
+pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()
@@ -106,7 +106,7 @@ pub(super) fn private_file(path: &Path) -> std::io::Result<File> {
 
 fn lock_path(database: &Path) -> PathBuf {
     let real = database.canonicalize();
-    beside(real.as_deref().unwrap_or(database), ".lock")
+    with_suffix(real.as_deref().unwrap_or(database), ".lock")
 }
 
 pub(super) fn lock(database: &Path) -> Result<File, OpenError> {
@@ -247,7 +247,7 @@ impl Store {
         if let Some(format) = format
             && migrations.iter().any(|newer| newer.version > format)
         {
-            let copy = beside(path, &format!(".format-{format}"));
+            let copy = with_suffix(path, &format!(".format-{format}"));
             backup::copy(&mut connection, path, &copy).await?;
         }
         connection.close().await.map_err(at(path))?;
@@ -379,7 +379,7 @@ mod tests {
 
         assert!(matches!(Store::open(&path).await, Err(OpenError::Newer(_))));
         let format = MIGRATIONS.iter().last().unwrap().version;
-        let backup = Store::open(&beside(&path, &format!(".format-{format}")))
+        let backup = Store::open(&with_suffix(&path, &format!(".format-{format}")))
             .await
             .unwrap();
         assert!(backup.chronicle_of(7).await.unwrap().is_some());

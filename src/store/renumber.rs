@@ -161,13 +161,16 @@ impl Renumbering {
         let mut rewritten = Vec::new();
         for (row, facts) in unseen {
             let mut notice: Notice = unpack(&facts)?;
-            if let Some(number) = notice.trail_mut()
-                && self.moves.contains_key(number)
-            {
+            let mut moved = notice.trails_mut();
+            moved.retain(|number| self.moves.contains_key(number));
+            if moved.is_empty() {
+                continue;
+            }
+            for number in moved {
                 covered.insert(*number);
                 self.apply(number);
-                rewritten.push((row, pack(&notice)?));
             }
+            rewritten.push((row, pack(&notice)?));
         }
         if covered.len() < self.moves.len() {
             return Ok(false);

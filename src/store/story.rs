@@ -7,9 +7,7 @@ use sqlx::{AssertSqlSafe, SqliteConnection};
 use super::inbox::Filed;
 use super::packed::{pack, unpack};
 use super::{ChronicleId, Store, Stored, json};
-use crate::rules::facts::{
-    Account, Audience, Change, Edition, Event, Step, StoryEvent, StoryStep, Utterance,
-};
+use crate::rules::facts::{Account, Audience, Change, Edition, Event, Step, StoryStep, Utterance};
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{
     CharacterId, Concern, EntryId, Order, Passage, PersonId, Request, Row, Scene, Speaker, Speech,
@@ -79,7 +77,7 @@ pub(super) async fn add_talk(
             SELECT min(entry) FROM marks WHERE chronicle = $1 AND mark = $4 AND changed = 1)),
             $5, $6, $7, $8, $9, $10, $11)";
     for event in &ruling.events {
-        let Event::Story(StoryEvent::Said(said)) = event else {
+        let Event::Said(said) = event else {
             continue;
         };
         let Utterance {

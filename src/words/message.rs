@@ -1,11 +1,12 @@
 //! A message: one embed, its buttons or menu, and its files.
 
+use crate::intent::{Own, Who};
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
 use super::text;
 use super::text::length;
-use crate::intent::Intent;
+use crate::intent::{CardPress, Intent, Via};
 use crate::rules::model::{Name, RequestId};
 
 /// Under Discord's 4,096, leaving room for a line to be added.
@@ -40,37 +41,33 @@ pub struct Message {
     pub title: String,
     pub body: String,
     pub footer: String,
+    #[serde(with = "card_buttons")]
     pub buttons: Vec<Button>,
+    #[serde(skip)]
     pub menu: Option<Menu>,
     #[serde(skip)]
     pub files: Vec<File>,
 }
 
 /// A button, and what pressing it asks for.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Button {
     pub label: String,
     pub weight: Weight,
     pub intent: Intent,
 }
 
-/// How much a button stands out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Weight {
-    Plain,
-    Main,
-    Danger,
-}
-
 /// A list to pick one thing from.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Menu {
     pub prompt: String,
     pub choices: Vec<Choice>,
+    /// What draws its screen again, for a list that takes more than one page.
+    screen: Option<Box<Intent>>,
 }
 
 /// One entry of a menu.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Choice {
     pub label: String,
     pub note: String,
@@ -91,6 +88,14 @@ impl Choice {
     }
 }
 
+/// How much a button stands out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Weight {
+    Plain,
+    Main,
+    Danger,
+}
+
 /// An attachment.
 #[derive(Clone, Debug, PartialEq)]
 pub struct File {
@@ -109,8 +114,71 @@ pub enum Post {
     Stamp {
         request: RequestId,
         line: String,
+        #[serde(with = "card_buttons")]
         buttons: Vec<Button>,
     },
+}
+
+/// A post may wait through an upgrade, so it keeps only the buttons that every release knows.
+mod card_buttons {
+    use serde::{Deserializer, Serializer};
+
+    use super::*;
+
+    #[derive(Serialize, Deserialize)]
+    struct CardButton {
+        label: String,
+        weight: Weight,
+        card: CardPress,
+    }
+
+    pub fn serialize<S: Serializer>(buttons: &[Button], to: S) -> Result<S::Ok, S::Error> {
+        let mut kept = Vec::new();
+        for Button {
+            label,
+            weight,
+            intent,
+        } in buttons.iter().cloned()
+        {
+            if let Intent::Card(card, _) = intent {
+                kept.push(CardButton {
+                    label,
+                    weight,
+                    card,
+                });
+            }
+        }
+        kept.serialize(to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Button>, D::Error> {
+        let restore = |kept: CardButton| Button {
+            label: kept.label,
+            weight: kept.weight,
+            intent: Intent::Card(kept.card, Via::Alone),
+        };
+        Ok(Vec::deserialize(from)?.into_iter().map(restore).collect())
+    }
+}
+
+/// One menu's worth of a list that may be longer.
+pub struct MenuPage<'a, T> {
+    pub items: &'a [T],
+    pub number: usize,
+    pub count: usize,
+}
+
+impl<'a, T> MenuPage<'a, T> {
+    /// A page past the end is the last, since the list may have shrunk.
+    pub fn of(all: &'a [T], wanted: usize) -> Self {
+        let count = all.len().div_ceil(MENU).max(1);
+        let number = wanted.min(count - 1);
+        Self {
+            items: all.chunks(MENU).nth(number).unwrap_or_default(),
+            number,
+            count,
+        }
+    }
 }
 
 impl From<Message> for Post {
@@ -209,16 +277,60 @@ impl Message {
         if holds { add(self) } else { self }
     }
 
-    /// The first 25 choices. No menu is shown for none.
+    /// A menu of any length. `with_menu_page` fits it to Discord's.
     pub fn menu(self, prompt: &str, choices: impl IntoIterator<Item = Choice>) -> Self {
-        let choices: Vec<_> = choices.into_iter().take(MENU).collect();
+        let menu = Menu {
+            prompt: prompt.into(),
+            choices: Vec::from_iter(choices),
+            screen: None,
+        };
         Self {
-            menu: (!choices.is_empty()).then(|| Menu {
-                prompt: prompt.into(),
-                choices,
-            }),
+            menu: (!menu.choices.is_empty()).then_some(menu),
             ..self
         }
+    }
+
+    /// Says what draws this screen again.
+    pub fn drawn_by(mut self, screen: impl Into<Intent>) -> Self {
+        if let Some(menu) = &mut self.menu {
+            menu.screen = Some(Box::new(screen.into()));
+        }
+        self
+    }
+
+    /// Leaves one page of a menu that is too long, between entries that lead to the others.
+    pub fn with_menu_page(mut self, page: usize) -> Self {
+        let Some(menu) = self.menu.as_mut().filter(|menu| menu.choices.len() > MENU) else {
+            return self;
+        };
+        // Only a notice is not drawn by a screen, and the inbox has its whole menu.
+        let screen = menu
+            .screen
+            .clone()
+            .unwrap_or_else(|| Box::new(Intent::Own(Who::Active, Own::INBOX)));
+        let turn = |label, page| {
+            let screen = screen.clone();
+            Choice::new(label, "", Intent::More { screen, page })
+        };
+        let pages = Vec::from_iter(menu.choices.chunks(MENU - 2));
+        let page = page.min(pages.len() - 1);
+        let mut shown = Vec::from_iter((page > 0).then(|| turn("Earlier…", page - 1)));
+        shown.extend_from_slice(pages[page]);
+        shown.extend((page + 1 < pages.len()).then(|| turn("More…", page + 1)));
+        menu.choices = shown;
+        self
+    }
+
+    /// The menu of one page of a list, with buttons for its neighbours.
+    pub fn paged_menu<T, I: Into<Intent>>(
+        self,
+        prompt: &str,
+        page: &MenuPage<T>,
+        choice: impl Fn(&T) -> Choice,
+        turn_to: impl Fn(usize) -> I,
+    ) -> Self {
+        self.menu(prompt, page.items.iter().map(choice))
+            .turning(page.number, page.count, turn_to)
     }
 
     /// Of each button, and then of each menu entry.
@@ -311,5 +423,32 @@ impl Message {
         Self { body, ..self }
             .line(note)
             .file("in-full.txt", whole.into_bytes())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_entry_of_a_long_menu_can_be_reached() {
+        let labels = Vec::from_iter((0..3 * MENU).map(|number| number.to_string()));
+        let choices = labels
+            .iter()
+            .map(|label| Choice::new(label, "", Intent::Cancel));
+        let whole = Message::default().menu("Choose…", choices);
+        let mut reached = Vec::new();
+        let mut next = Some(0);
+        while let Some(shown) = next.take() {
+            let menu = whole.clone().with_menu_page(shown).menu.unwrap();
+            assert!(menu.choices.len() <= MENU);
+            for choice in menu.choices {
+                match choice.intent {
+                    Intent::More { page, .. } => next = (page > shown).then_some(page),
+                    _ => reached.push(choice.label),
+                }
+            }
+        }
+        assert_eq!(reached, labels);
     }
 }

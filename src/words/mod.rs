@@ -3,7 +3,7 @@
 pub mod board;
 pub mod casebook;
 pub mod desk;
-pub mod format1;
+pub mod forms;
 pub mod help;
 pub mod house;
 pub mod message;

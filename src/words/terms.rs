@@ -254,7 +254,7 @@ pub fn capitalised(words: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::model::Kind;
+    use crate::rules::model::MoveKind;
 
     #[test]
     fn a_span_is_in_weeks_where_they_are_whole() {
@@ -280,7 +280,7 @@ mod tests {
     #[test]
     fn a_name_is_escaped_once_in_a_message_and_never_in_a_label() {
         let listed = ActName::Listed(Name::new("Bury *it*"));
-        let aim = AimName::Action(ActName::Probe(Kind::ReadBlock, Box::new(listed)));
+        let aim = AimName::Action(ActName::Probe(MoveKind::ReadBlock, Box::new(listed)));
         assert_eq!(aim.plain(), "Read Block: Bury *it*");
         assert_eq!(aim.to_string(), "Read Block: Bury \\*it\\*");
     }

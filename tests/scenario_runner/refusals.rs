@@ -10,12 +10,8 @@ use strum::IntoEnumIterator;
 use super::{Scenario, test};
 
 /// What no script can bring about, each with the unit test that does.
-const BEYOND_SCRIPTS: [(RefusalKind, &str); 3] = [
+const BEYOND_SCRIPTS: [(RefusalKind, &str); 2] = [
     (RefusalKind::BotPlayer, "a_bot_cannot_be_given_a_character"),
-    (
-        RefusalKind::OldButton,
-        "a_button_that_cannot_be_read_says_so",
-    ),
     (
         RefusalKind::WrongAnswer,
         "a_request_takes_only_the_answers_that_its_card_offers",

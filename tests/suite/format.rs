@@ -3,14 +3,33 @@
 //! A line that leaves the snapshot is something that an old database may still hold. It needs a
 //! migration, or a serde alias, before the snapshot is blessed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use flate2::Crc;
 
-/// The folders whose serialisable types are stored, in records, facts, posts or buttons.
-const STORED: [&str; 5] = ["rules", "roster", "intent", "words", "store"];
+/// The folders that have serialisable types.
+const FOLDERS: [&str; 5] = ["rules", "roster", "intent", "words", "store"];
+
+/// What a database keeps from release to release, besides the records and all that these hold.
+const KEPT: [&str; 12] = [
+    "CarryOver",
+    "CardButton",
+    "Account",
+    "Change",
+    "Notice",
+    "Headline",
+    "Kind",
+    "Post",
+    "CardPress",
+    "Mail",
+    "Format1Entry",
+    "Row",
+];
+
+/// A variant of a kept type has this name. The type of that name is stored only for buttons.
+const CACHED: &str = "Answer";
 
 fn path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
@@ -82,14 +101,46 @@ fn checksum(file: &Path) -> String {
     )
 }
 
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric())
+}
+
 fn today() -> BTreeSet<String> {
     let mut lines = BTreeSet::from([checksum(&path("src/store/dictionary.txt"))]);
     for migration in files(&path("migrations")) {
         lines.insert(checksum(&migration));
     }
-    for folder in STORED {
+    let mut types = BTreeMap::<String, Vec<String>>::new();
+    for folder in FOLDERS {
         for file in files(&path("src").join(folder)) {
-            lines.extend(members(&fs::read_to_string(file).unwrap()));
+            for member in members(&fs::read_to_string(file).unwrap()) {
+                let name = words(&member).find(|word| word.starts_with(char::is_uppercase));
+                match name {
+                    Some(name) if !member.contains(" $") => {
+                        types.entry(name.into()).or_default().push(member)
+                    }
+                    // What a macro defines is not followed, and so is always listed.
+                    _ => _ = lines.insert(member),
+                }
+            }
+        }
+    }
+    let game = fs::read_to_string(path("src/rules/model/game.rs")).unwrap();
+    let tables = game
+        .split("\ntables! {")
+        .nth(1)
+        .unwrap()
+        .split("\n}")
+        .next()
+        .unwrap();
+    let mut reached: Vec<String> = words(tables).chain(KEPT).map(String::from).collect();
+    while let Some(name) = reached.pop() {
+        if name == CACHED {
+            continue;
+        }
+        for member in types.remove(&name).unwrap_or_default() {
+            reached.extend(words(&member).map(String::from));
+            lines.insert(member);
         }
     }
     lines

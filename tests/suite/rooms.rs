@@ -37,6 +37,19 @@ fn sources(folder: &Path) -> Vec<Source> {
     found
 }
 
+/// The code, with `super::{a, b}` as `super::a super::b`.
+fn with_lists_spelt_out(code: &str) -> String {
+    let mut spelt = code.to_owned();
+    for (at, _) in code.match_indices("::{") {
+        let parent = code[..at].rsplit(' ').next().unwrap();
+        let list = code[at + 3..].split('}').next().unwrap();
+        for name in list.split(',') {
+            spelt += &format!(" {parent}::{}", name.trim());
+        }
+    }
+    spelt
+}
+
 fn source(path: &Path) -> Source {
     let relative = path.strip_prefix(root()).unwrap().with_extension("");
     let mut module: Vec<String> = relative
@@ -53,7 +66,9 @@ fn source(path: &Path) -> Source {
         .collect::<Vec<_>>()
         .join("\n");
     let mut uses = Vec::new();
-    for word in code.split(|c: char| !(c.is_alphanumeric() || c == '_' || c == ':')) {
+    for word in
+        with_lists_spelt_out(&code).split(|c: char| !(c.is_alphanumeric() || c == '_' || c == ':'))
+    {
         let mut parts: Vec<String> = word.split("::").map(String::from).collect();
         parts.retain(|part| !part.is_empty());
         if parts.is_empty() {
@@ -94,7 +109,9 @@ fn a_room_uses_only_the_rooms_before_it() {
 fn no_circle_joins_the_folders_of_one_room() {
     let folder = |path: &[String]| {
         let name = path.get(..2)?.join("/");
-        root().join(&name).is_dir().then_some(name)
+        // In the rules a circle may not pass through a lone file either.
+        let is_rule_file = path[0] == "rules" && root().join(&name).with_extension("rs").is_file();
+        (root().join(&name).is_dir() || is_rule_file).then_some(name)
     };
     let mut arrows = BTreeMap::<String, BTreeSet<String>>::new();
     for source in sources(&root()) {
@@ -108,6 +125,7 @@ fn no_circle_joins_the_folders_of_one_room() {
         }
     }
     assert!(arrows["rules/desk"].contains("rules/model"));
+    assert!(arrows["rules/player"].contains("rules/allies"));
     // Taking away, again and again, each folder that uses none of the rest leaves only circles.
     loop {
         let left: BTreeSet<String> = arrows.keys().cloned().collect();

@@ -4,14 +4,14 @@ use serenity::all::{Attachment, ChannelId, RoleId, User};
 
 use super::access::{MANAGER, ST, ST_ALLIES, ST_INFLUENCE};
 use super::choices::{Exporting, Playing};
-use super::{ask, handle, task, text};
+use super::{ask, hand_over, task, text};
 use crate::discord::request::Incoming;
-use crate::discord::upload::{Purpose, Upload};
+use crate::discord::upload::{Attached, Purpose};
 use crate::discord::{Context, Done};
 use crate::intent::Desk;
 use crate::referee::lookup;
 use crate::roster;
-use crate::rules::desk::team::TeamTask;
+
 use crate::rules::desk::{Setup, Task};
 use crate::rules::model::{Level, Narrator, System, fold};
 
@@ -66,7 +66,7 @@ async fn setup(
         city: city.as_deref().map(text),
         starter: roster::starter(system),
     });
-    handle(ctx, Incoming::Setup(setup)).await
+    hand_over(ctx, Incoming::Setup(setup)).await
 }
 
 /// Bring in a roster or an action list, after a preview
@@ -79,9 +79,9 @@ async fn import(
     city: Option<String>,
 ) -> Done {
     let purpose = Purpose::Import;
-    handle(
+    hand_over(
         ctx,
-        Incoming::File(Box::new(Upload {
+        Incoming::File(Box::new(Attached {
             file,
             city,
             purpose,
@@ -102,9 +102,9 @@ async fn export(
 ) -> Done {
     if let (Some(file), None | Some(Exporting::Grapevine)) = (file, what) {
         let purpose = Purpose::Update;
-        return handle(
+        return hand_over(
             ctx,
-            Incoming::File(Box::new(Upload {
+            Incoming::File(Box::new(Attached {
                 file,
                 city,
                 purpose,
@@ -131,11 +131,11 @@ async fn narrator(
     super::desk::for_player(ctx, member, move |lookup, person| {
         let typed = text(&spheres);
         let spheres = match fold(&typed).as_str() {
-            "none" => return Ok(Task::Team(TeamTask::Dismiss(person)).into()),
+            "none" => return Ok(Task::Dismiss(person).into()),
             "all" => None,
             _ => Some(lookup.sphere_list(&typed)?),
         };
-        Ok(Task::Team(TeamTask::Appoint(Narrator { person, spheres })).into())
+        Ok(Task::Appoint(Narrator { person, spheres }).into())
     })
     .await
 }
@@ -291,7 +291,7 @@ async fn news(
     #[channel_types("Text", "News")]
     channel: ChannelId,
 ) -> Done {
-    handle(ctx, Incoming::NewsChannel(channel.get())).await
+    hand_over(ctx, Incoming::NewsChannel(channel.get())).await
 }
 
 /// Stop every timer, and refuse players' actions

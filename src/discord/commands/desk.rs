@@ -4,10 +4,10 @@ use serenity::all::{User, UserId};
 
 use super::access::{NARRATOR, ST, ST_ALLIES, ST_INFLUENCE};
 use super::choices::Sorting;
-use super::{ask, handle, show, task, text, with_reason};
+use super::{ask, hand_over, show, task, text, with_reason};
 use crate::discord::request::Incoming;
 use crate::discord::{Context, Done};
-use crate::intent::{Desk, Intent, Own, Pile, TeamIntent, Tray};
+use crate::intent::{Desk, Intent, Own, Pile, Tray};
 use crate::referee::{Lookup, lookup};
 use crate::rules::desk::Task;
 use crate::rules::facts::{Filter, Refusal, Refused, ensure};
@@ -28,7 +28,7 @@ pub(super) async fn for_player(
         name: Some(player.name),
         read: Box::new(read),
     };
-    handle(ctx, about).await
+    hand_over(ctx, about).await
 }
 
 fn can_play(member: &User) -> Refused {
@@ -99,7 +99,7 @@ async fn queue(
             sphere: lookup.optional(sphere, Lookup::sphere)?,
             character: lookup.optional(character, find)?,
         };
-        Ok(TeamIntent::Open(Tray::new(pile, narrowing)))
+        Ok(Desk::Cards(Tray::new(pile, narrowing)))
     })
     .await
 }
@@ -109,7 +109,7 @@ async fn queue(
 /// `/st orders`
 #[poise::command(slash_command, custom_data = "ST")]
 async fn orders(ctx: Context<'_>) -> Done {
-    ask(ctx, |_| Ok(TeamIntent::Orders(0))).await
+    ask(ctx, |_| Ok(Desk::Turnout(0))).await
 }
 
 /// Preview what the orders come to, then confirm the close
@@ -210,7 +210,7 @@ async fn set(
     if let Some(account) = mentioned(&field, &value) {
         let read =
             Box::new(move |lookup: &Lookup, player| assignment(lookup, &character, player, reason));
-        return handle(
+        return hand_over(
             ctx,
             Incoming::About {
                 account,
@@ -305,9 +305,7 @@ async fn retire(
     task(ctx, reason, move |lookup| {
         let character = lookup.character(&character)?;
         if secret == Some(true) {
-            return Ok(Task::Mend(crate::rules::desk::Mend::RetireSecretly(
-                character,
-            )));
+            return Ok(Task::RetireSecretly(character));
         }
         Ok(Task::Stand {
             character,

@@ -4,7 +4,7 @@ use super::access::ALLIES;
 use super::allies::{Spending, make};
 use super::choices::Paying;
 use super::{ask, play};
-use crate::discord::{Command, Context, Done};
+use crate::discord::{Context, Done, SlashCommand};
 use crate::intent::Own;
 use crate::referee::lookup::number;
 use crate::rules::allies::plan::{Move, Verb};
@@ -12,7 +12,7 @@ use crate::rules::command::Play;
 use crate::rules::facts::Numbered;
 use crate::rules::model::{Level, SphereId};
 
-pub fn all() -> [Command; 7] {
+pub fn all() -> [SlashCommand; 7] {
     [
         watch(),
         follow(),

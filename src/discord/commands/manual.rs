@@ -1,11 +1,12 @@
 //! The pages of `/help`, made from the commands' own definitions.
 
+use crate::referee::Access;
 use std::convert::Infallible;
 
 use itertools::Itertools;
 
-use super::access::Access;
-use crate::discord::{Command, Host};
+use super::access::access_of;
+use crate::discord::{Host, SlashCommand};
 use crate::words::help::{Page, Parameter};
 
 /// A page for each command that can be run.
@@ -20,8 +21,8 @@ pub fn manual() -> Vec<Page> {
     pages
 }
 
-fn page(command: &Command) -> Page {
-    let Access { authority, system } = Access::of(command);
+fn page(command: &SlashCommand) -> Page {
+    let Access { authority, system } = access_of(command);
     Page {
         name: command.qualified_name.to_string(),
         summary: command.description.as_deref().unwrap_or_default().into(),

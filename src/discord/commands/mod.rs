@@ -23,14 +23,14 @@ mod player;
 mod reference;
 mod story;
 
-use access::Access;
+use access::access_of;
 use futures_util::FutureExt;
 pub use manual::manual;
 use serenity::all::{CreateCommand, InstallationContext, InteractionContext};
 
 use super::exchange::Exchange;
 use super::request::Incoming;
-use super::{Command, Context, Done};
+use super::{Context, Done, SlashCommand};
 use crate::intent::{Intent, Own};
 use crate::referee::Lookup;
 use crate::referee::lookup::typed::unquoted;
@@ -42,7 +42,7 @@ use crate::rules::views::Dossier;
 /// The commands that also work in a DM, and with no chronicle.
 const ANYWHERE: [&str; 2] = ["help", "privacy"];
 
-pub(super) fn all() -> Vec<Command> {
+pub(super) fn all() -> Vec<SlashCommand> {
     let mut st = desk::st();
     st.subcommands.extend(overrides::all());
     let mut commands = Vec::from(player::all());
@@ -70,7 +70,7 @@ pub fn definitions() -> Vec<CreateCommand> {
 }
 
 /// Every command ends here. Text that is too long is refused before anything reads it.
-async fn handle(ctx: Context<'_>, incoming: Incoming) -> Done {
+async fn hand_over(ctx: Context<'_>, incoming: Incoming) -> Done {
     let incoming = match options::check_lengths(ctx.args) {
         Ok(()) => incoming,
         Err(why) => Incoming::Refused(why),
@@ -85,17 +85,8 @@ async fn ask<Meant: Into<Intent>>(
     ctx: Context<'_>,
     read: impl FnOnce(&Lookup) -> Refused<Meant> + Send + 'static,
 ) -> Done {
-    let Access { authority, system } = Access::of(ctx.command());
     let read = Box::new(|lookup: &Lookup| read(lookup).map(Into::into));
-    handle(
-        ctx,
-        Incoming::Typed {
-            authority,
-            system,
-            read,
-        },
-    )
-    .await
+    hand_over(ctx, Incoming::Typed(access_of(ctx.command()), read)).await
 }
 
 /// One of a character's own screens.

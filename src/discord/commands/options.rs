@@ -9,9 +9,9 @@ use serenity::all::{
     ResolvedOption, ResolvedValue,
 };
 
-use super::access::Access;
+use super::access::access_of;
 use crate::discord::exchange::Exchange;
-use crate::discord::{Command, Context, Host};
+use crate::discord::{Context, Host, SlashCommand};
 use crate::rules::facts::{Refusal, Refused, ensure};
 use crate::rules::limits::{DETAILS, NARRATION};
 use crate::rules::model::Authority;
@@ -26,9 +26,9 @@ const SUGGESTION: usize = 100;
 const NAMING: usize = 200;
 
 /// An option's meaning, unless its command gives one of its own, and what it suggests.
-fn glossary(command: &Command, option: &str) -> (&'static str, Option<Wanted>) {
+fn glossary(command: &SlashCommand, option: &str) -> (&'static str, Option<Wanted>) {
     use Wanted::*;
-    let for_storytellers = Access::of(command).authority != Authority::Anyone;
+    let for_storytellers = access_of(command).authority != Authority::Anyone;
     match (&*command.qualified_name, option) {
         ("st queue", "character") => ("Only this character's cards", Some(Target)),
         (_, "character") if for_storytellers => ("Which character", Some(Own)),
@@ -136,7 +136,7 @@ fn text_up_to<const MOST: usize>(option: CreateCommandOption) -> CreateCommandOp
 }
 
 /// Gives each option of a command, and of its subcommands, its meaning, length and suggestions.
-pub fn describe(command: &mut Command) {
+pub fn describe(command: &mut SlashCommand) {
     let mut options = std::mem::take(&mut command.parameters);
     for option in &mut options {
         let (meaning, wanted) = glossary(command, &option.name);
@@ -206,7 +206,7 @@ async fn suggestions(ctx: Context<'_>, typed: &str) -> Stored<Vec<Suggestion>> {
     };
     let exchange = Exchange::of_command(ctx.serenity_context(), ctx.data(), ctx.interaction);
     let mut visit = exchange.visit().await?;
-    if !visit.caller.has(Access::of(command).authority) {
+    if !visit.caller.has(access_of(command).authority) {
         return Ok(Vec::new());
     }
     // A storyteller switches only between characters of their own.

@@ -3,13 +3,13 @@
 use super::access::{ST, ST_ALLIES, ST_INFLUENCE};
 use super::choices::{Deciding, Granting, Overruling};
 use super::task;
-use crate::discord::{Command, Context, Done};
+use crate::discord::{Context, Done, SlashCommand};
 use crate::referee::{Lookup, lookup};
-use crate::rules::desk::{Mend, Placed, Placing, Task};
+use crate::rules::desk::{Placed, Placing, Task};
 use crate::rules::facts::Numbered;
 use crate::rules::model::{Actions, Days, Dice, Outcome, System, Uses};
 
-pub fn all() -> [Command; 12] {
+pub fn all() -> [SlashCommand; 12] {
     [
         place(),
         end(),
@@ -202,19 +202,19 @@ async fn result(
     task(ctx, reason, move |lookup| {
         let entry = lookup::entry(&entry)?;
         let Some(outcome) = Option::<Outcome>::from(outcome) else {
-            return Ok(Task::Mend(Mend::RollAgain(entry)));
+            return Ok(Task::RollAgain(entry));
         };
         if lookup.public.system() == System::Allies {
             return Ok(Task::Result { entry, outcome });
         }
-        Ok(Task::Mend(Mend::Order {
+        Ok(Task::OrderResult {
             entry,
             character: lookup.optional(character, Lookup::character)?,
             order: order
                 .map(|order| lookup::number(Numbered::Order, &order))
                 .transpose()?,
             succeeds: outcome.succeeded(),
-        }))
+        })
     })
     .await
 }
@@ -225,7 +225,7 @@ async fn result(
 #[poise::command(slash_command, custom_data = "ST_ALLIES")]
 pub async fn refund(ctx: Context<'_>, entry: String, reason: Option<String>) -> Done {
     task(ctx, reason, move |_| {
-        Ok(Task::Mend(Mend::Refund(lookup::entry(&entry)?)))
+        Ok(Task::Refund(lookup::entry(&entry)?))
     })
     .await
 }

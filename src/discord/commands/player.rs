@@ -1,15 +1,14 @@
 //! The commands that every player has, in either system.
 
 use super::access::ANYONE;
-use super::{ask, handle, show, text};
+use super::{ask, hand_over, show, text};
 use crate::discord::request::Incoming;
 use crate::discord::{self, Context, Done};
-use crate::intent::form::Form;
-use crate::intent::{Guide, Own, Privacy};
+use crate::intent::{Form, Guide, Own, Privacy};
 use crate::referee::Lookup;
 use crate::rules::command::{Command, Personal};
 
-pub fn all() -> [discord::Command; 6] {
+pub fn all() -> [discord::SlashCommand; 6] {
     [me(), inbox(), help(), rules(), character(), privacy()]
 }
 
@@ -35,7 +34,7 @@ async fn inbox(ctx: Context<'_>, character: Option<String>) -> Done {
 #[poise::command(slash_command, custom_data = "ANYONE")]
 async fn help(ctx: Context<'_>, command: Option<String>) -> Done {
     let command = command.as_deref().map(text);
-    handle(ctx, Incoming::Intent(Guide::Help { command }.into())).await
+    hand_over(ctx, Incoming::Intent(Guide::Help { command }.into())).await
 }
 
 /// How this chronicle plays, and its action list
@@ -64,7 +63,7 @@ async fn rules(
 /// `/privacy`
 #[poise::command(slash_command, custom_data = "ANYONE")]
 async fn privacy(ctx: Context<'_>) -> Done {
-    handle(ctx, Incoming::Intent(Privacy::Explain.into())).await
+    hand_over(ctx, Incoming::Intent(Privacy::Explain.into())).await
 }
 
 /// Your characters
@@ -81,7 +80,7 @@ pub async fn character(_: Context<'_>) -> Done {
 /// `/character create`
 #[poise::command(slash_command, custom_data = "ANYONE")]
 async fn create(ctx: Context<'_>) -> Done {
-    ask(ctx, |_| Ok(Form::Create { typed: Vec::new() })).await
+    ask(ctx, |_| Ok(Form::Create)).await
 }
 
 /// Ask for a character whose sheet the storytellers already have
@@ -121,11 +120,5 @@ async fn sheet(ctx: Context<'_>, character: Option<String>) -> Done {
 /// `/character change`
 #[poise::command(slash_command, custom_data = "ANYONE")]
 async fn change(ctx: Context<'_>, character: Option<String>) -> Done {
-    ask(ctx, |lookup| {
-        Ok(Form::Change {
-            who: lookup.who(character)?,
-            typed: Vec::new(),
-        })
-    })
-    .await
+    ask(ctx, |lookup| Ok(Form::Change(lookup.who(character)?))).await
 }

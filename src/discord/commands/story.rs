@@ -4,14 +4,14 @@ use super::access::{ANYONE, ST};
 use super::overrides::refund;
 use super::{ask, text as unquote};
 use crate::discord::{Context, Done};
-use crate::intent::{Desk, Intent, SceneUse, StoryForm, StoryIntent};
+use crate::intent::{Desk, Form, Intent, SceneUse};
 use crate::referee::{Lookup, lookup};
 use crate::rules::facts::Refusal;
 use crate::rules::model::{Concern, Level, System};
 use crate::rules::story::StoryTask;
 
 /// A form, or what it would send if its text is given.
-fn write(form: StoryForm, text: Option<String>) -> Intent {
+fn write(form: Form, text: Option<String>) -> Intent {
     form.with(text.as_deref().map(unquote))
 }
 
@@ -31,7 +31,7 @@ pub async fn question(
             Err(why) => return Err(why),
         };
         let concern = Concern::GENERAL;
-        Ok(write(StoryForm::Question { character, concern }, text))
+        Ok(write(Form::Question { character, concern }, text))
     })
     .await
 }
@@ -60,7 +60,7 @@ async fn tell(
     ask(ctx, move |lookup| {
         let lead = entry.as_deref().map(lookup::entry).transpose()?;
         let has_leads = lookup.public.system() == System::Allies;
-        let form = StoryForm::Tell {
+        let form = Form::Tell {
             character: lookup.character(&character)?,
             scene: None,
             lead: lead.filter(|_| has_leads),
@@ -89,7 +89,7 @@ async fn answer(ctx: Context<'_>, sphere: String, action: String, text: Option<S
     ask(ctx, move |lookup| {
         let sphere = lookup.sphere(&sphere)?;
         let action = lookup.listed(sphere, &action)?;
-        Ok(write(StoryForm::Answer { sphere, action }, text))
+        Ok(write(Form::Answer { sphere, action }, text))
     })
     .await
 }
@@ -108,7 +108,7 @@ async fn rumour(
     text: Option<String>,
 ) -> Done {
     ask(ctx, move |lookup| {
-        let form = StoryForm::Rumour {
+        let form = Form::Rumour {
             sphere: lookup.sphere(&sphere)?,
             level: Level::new(level)?,
         };
@@ -130,7 +130,7 @@ async fn release(ctx: Context<'_>) -> Done {
 /// `/story news text:"A curfew is declared in the Old Town."`
 #[poise::command(slash_command, custom_data = "ST")]
 async fn news(ctx: Context<'_>, text: Option<String>) -> Done {
-    ask(ctx, |_| Ok(write(StoryForm::News, text))).await
+    ask(ctx, |_| Ok(write(Form::News, text))).await
 }
 
 /// Edit and publish what the city has seen
@@ -138,7 +138,7 @@ async fn news(ctx: Context<'_>, text: Option<String>) -> Done {
 /// `/story gazette`
 #[poise::command(slash_command, custom_data = "ST")]
 async fn gazette(ctx: Context<'_>) -> Done {
-    ask(ctx, |_| Ok(StoryIntent::Gazette)).await
+    ask(ctx, |_| Ok(Desk::Gazette)).await
 }
 
 /// Who is fighting whom: feuds, open Attacks, hunts, contested seats and idle holders

@@ -111,9 +111,6 @@ impl Courier {
         self.referee
             .name_all(vec![&mut message.title, &mut message.body])
             .await?;
-        message
-            .buttons
-            .retain(|button| matches!(button.intent, crate::intent::Intent::Card(..)));
         let rows = card_rows(&message.buttons);
         let post = self.compose(&message.fitted(&game.zone()), rows, letter.nonce.clone());
         let channel = game.settings().log;

@@ -5,7 +5,7 @@ use jiff::civil::{self, Date};
 use jiff::tz::TimeZone;
 
 use super::dates::{NAMED_MONTHS, NUMBERED_MONTHS, parse, without_ordinal};
-use crate::rules::facts::{Misfit, Refusal, Refused};
+use crate::rules::facts::{Refusal, Refused, SettingRefusal};
 use crate::rules::model::{Time, fold};
 use crate::rules::rulebook::Deadline;
 
@@ -40,7 +40,7 @@ pub fn read_deadline(typed: &str, now: Time, zone: &TimeZone) -> Refused<Deadlin
     match days[..] {
         [day] => Ok(on(day)),
         [one, other, ..] => Err(Refusal::AmbiguousDate(one, other)),
-        [] => Err(Misfit::UnreadableDeadline.into()),
+        [] => Err(SettingRefusal::UnreadableDeadline.into()),
     }
 }
 
@@ -88,7 +88,7 @@ fn take_clock(words: &mut Vec<String>) -> Refused<Option<Option<civil::Time>>> {
     let time = formats
         .iter()
         .find_map(|format| civil::Time::strptime(format, word).ok());
-    Ok(Some(Some(time.ok_or(Misfit::UnreadableDeadline)?)))
+    Ok(Some(Some(time.ok_or(SettingRefusal::UnreadableDeadline)?)))
 }
 
 /// Takes out the name of a weekday, or three letters or more of one.
@@ -186,7 +186,7 @@ mod tests {
         ] {
             assert_eq!(
                 read(typed),
-                Err(Misfit::UnreadableDeadline.into()),
+                Err(SettingRefusal::UnreadableDeadline.into()),
                 "{typed}"
             );
         }

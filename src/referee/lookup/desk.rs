@@ -6,16 +6,14 @@ use super::Lookup;
 use super::dates::read_since;
 use super::deadline::read_deadline;
 use super::typed::{find, spellings, spellings_or_label, unknown, unquoted};
-use crate::intent::Press;
 use crate::roster::{CONTINENTS, Column, read_number};
-use crate::rules::desk::{Answer, Offered};
-use crate::rules::facts::{Misfit, Needed, Noun, Refusal, Refused};
+use crate::rules::desk::Offered;
+use crate::rules::facts::{Needed, Noun, Refusal, Refused, SettingRefusal};
 use crate::rules::model::{
     Field, Kind, Level, MAX_NAME, Matter, Name, RequestId, SphereId, Time, Trait, fold,
 };
 use crate::rules::rulebook::{Deadline, HouseRule, Setting};
-use crate::rules::story::Prose;
-use crate::words::player::forms::unnamed_favour;
+use crate::words::forms::unnamed_favour;
 use crate::words::text::clip;
 
 impl Lookup<'_> {
@@ -77,7 +75,7 @@ impl Lookup<'_> {
             Ok(_) => words.sphere(name).is_none(),
         };
         let skill = Trait::skill(name).filter(|_| !is_other_heading);
-        Ok(skill.ok_or_else(|| Misfit::NotASkill(Name::new(&clip(name, MAX_NAME))))?)
+        Ok(skill.ok_or_else(|| SettingRefusal::NotASkill(Name::new(&clip(name, MAX_NAME))))?)
     }
 
     pub fn continent(&self, typed: &str) -> Refused<Name> {
@@ -143,31 +141,8 @@ impl Lookup<'_> {
         })
     }
 
-    /// What a card's button means, with whatever was typed into its form.
-    pub fn card_answer(
-        &self,
-        request: RequestId,
-        press: Press,
-        typed: &[String],
-    ) -> Refused<Answer> {
-        let text = |input: usize| typed.get(input).cloned().unwrap_or_default();
-        Ok(match press {
-            Press::Approve => Answer::Approve,
-            Press::Routine => Answer::Routine,
-            Press::Narrate | Press::Begin => Answer::NarrateWithNews(Prose {
-                text: text(0),
-                news: typed.get(1).cloned(),
-            }),
-            Press::Ask | Press::Reply => Answer::Say(text(0)),
-            Press::Done => Answer::Done,
-            Press::Entry | Press::Edit => return Err(Refusal::WrongAnswer),
-            Press::Decline => Answer::Decline(text(0)),
-            Press::Offer => Answer::Offer(self.offered(request, &text(0), &text(1))?),
-        })
-    }
-
     /// `amounts_to` is a level, or the list action that the request comes to.
-    fn offered(&self, request: RequestId, amounts_to: &str, name: &str) -> Refused<Offered> {
+    pub fn offered(&self, request: RequestId, amounts_to: &str, name: &str) -> Refused<Offered> {
         let game = self.desk.ok_or(Refusal::StorytellersOnly)?;
         let Matter::OffList { sphere, .. } = game.open_request(request)?.matter else {
             return Err(Refusal::WrongAnswer);

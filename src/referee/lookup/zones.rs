@@ -4,7 +4,7 @@ use jiff::tz::TimeZone;
 
 use super::typed::unquoted;
 use crate::roster::zones;
-use crate::rules::facts::{Misfit, Noun, Refusal, Refused};
+use crate::rules::facts::{Noun, Refusal, Refused, SettingRefusal};
 use crate::rules::model::{Name, fold, nearest};
 
 /// Zones, and what people call them. A name that is beside two zones is ambiguous. An abbreviation
@@ -37,7 +37,7 @@ pub fn zone(typed: &str) -> Refused<String> {
     match &zones_meant(typed)[..] {
         [only] => Ok(only.clone()),
         [] => Err(Refusal::unknown(Noun::Zone, typed, nearest_zone(typed))),
-        several => Err(Misfit::AmbiguousZone(several.to_vec()).into()),
+        several => Err(SettingRefusal::AmbiguousZone(several.to_vec()).into()),
     }
 }
 

@@ -3,6 +3,7 @@
 //!
 //! `CATSPAW_SEEDS=n` plays that many games of each system.
 
+use crate::intent::Answers;
 use std::collections::{BTreeSet, HashSet};
 
 use super::games;
@@ -70,10 +71,13 @@ impl<'a> Presser<'a> {
     /// the game that they were drawn for. Returns the screen, if it is a step of a move.
     async fn press(&self, intent: &Intent, on: &Message, tally: &mut Tally) -> Option<Message> {
         let referee = &self.bench.referee;
-        let typed = ["By night".to_owned()];
+        let call = referee
+            .admit(&self.visit, intent.authority())
+            .await
+            .unwrap();
         tally.presses += 1;
         let answered = match intent {
-            Intent::Do(command) => referee.rehearse(&self.visit, command).await.map(|_| None),
+            Intent::Do(command) => call.rehearse(command).await.map(|_| None),
             Intent::Spend {
                 character,
                 draft,
@@ -90,16 +94,13 @@ impl<'a> Presser<'a> {
                     Dossier::of(&game, self.visit.caller, *character, referee.clock.time())
                         .unwrap();
                 assert_eq!(dossier.quote(&play).as_ref(), Ok(shown));
-                referee
-                    .rehearse(&self.visit, &play.by(*character))
-                    .await
-                    .map(|_| None)
+                call.rehearse(&play.by(*character)).await.map(|_| None)
             }
-            Intent::Form(Form::Details { .. }) => referee
-                .attend(&self.visit, intent, Some(&typed))
-                .await
-                .map(Some),
-            _ => referee.attend(&self.visit, intent, None).await.map(Some),
+            Intent::Form(form @ Form::Details { .. }, _) => {
+                let filled = Intent::Submit(form.clone(), Answers::only("By night"));
+                referee.answer(&self.visit, &filled).await.map(Some)
+            }
+            _ => referee.answer(&self.visit, intent).await.map(Some),
         };
         let response = answered
             .unwrap_or_else(|why| panic!("{why:?} from {intent:?}\non {}\n{}", on.title, on.body));
@@ -114,7 +115,7 @@ impl<'a> Presser<'a> {
         );
         let is_step = match intent {
             Intent::Own(_, Own::Tap(draft)) => draft.tap.is_some() || screen.menu.is_some(),
-            other => matches!(other, Intent::Form(_)),
+            other => matches!(other, Intent::Form(..)),
         };
         is_step.then_some(screen)
     }
@@ -122,7 +123,7 @@ impl<'a> Presser<'a> {
 
 /// Gives a command, and returns each notice of it as a DM or a reply would have it.
 async fn notices_of(bench: &Workbench, command: &Command) -> Vec<(CharacterId, Message)> {
-    let Ok(done) = bench.referee.carry_out(&bench.visit().await, command).await else {
+    let Ok(done) = bench.carry_out(command).await else {
         return Vec::new();
     };
     let game = bench.game().await;
@@ -167,8 +168,7 @@ async fn no_button_that_a_player_is_offered_is_refused() {
             for screen in [Own::HOME, Own::INBOX, Own::Leads { page: 0 }] {
                 let shown = presser
                     .bench
-                    .referee
-                    .answer(&presser.visit, &screen.of(character))
+                    .show(&presser.visit, &screen.of(character))
                     .await;
                 presser.explore(shown.unwrap(), DEPTH, &mut tally).await;
             }

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use workbench::Workbench;
 
 use super::Unanswered;
-use crate::intent::{Desk, Draft, Intent, Own, Who};
+use crate::intent::{Desk, Draft, Intent, Own};
 use crate::rules::command::Command;
 use crate::rules::model::{EntryId, Game, Row, Source, System};
 
@@ -117,11 +117,7 @@ async fn every_entry_reads_as_it_was_logged(bench: &Workbench) {
             page: 0,
         }
         .into();
-        let read = bench
-            .referee
-            .answer(&bench.visit().await, &screen)
-            .await
-            .unwrap();
+        let read = bench.show(&bench.visit().await, &screen).await.unwrap();
         assert_eq!(read.title, logged.title);
         let opening = logged.body.lines().take(8);
         for line in opening {
@@ -169,8 +165,7 @@ async fn open_screens(bench: &mut Workbench) {
         Own::Leads { page: 0 },
     ] {
         match bench
-            .referee
-            .own(&bench.visit().await, Who::Id(character), &screen)
+            .show(&bench.visit().await, &screen.of(character))
             .await
         {
             Ok(_) | Err(Unanswered::Refused(_)) => {}
@@ -178,18 +173,14 @@ async fn open_screens(bench: &mut Workbench) {
         }
     }
     let mut tapped = Draft::default().open(character);
-    while let Ok(screen) = bench.referee.answer(&bench.visit().await, &tapped).await {
+    while let Ok(screen) = bench.show(&bench.visit().await, &tapped).await {
         let confirm = screen
             .intents()
             .into_iter()
             .find(|intent| matches!(intent, Intent::Spend { .. }));
         if let Some(confirm) = confirm {
             let newest = bench.game().await.newest;
-            bench
-                .referee
-                .answer(&bench.visit().await, confirm)
-                .await
-                .unwrap();
+            bench.show(&bench.visit().await, confirm).await.unwrap();
             assert!(bench.game().await.newest > newest, "{confirm:?}");
             return;
         }

@@ -1,9 +1,13 @@
 //! A referee with a real database, and a random chronicle to play in it.
 
+use crate::intent::Answers;
+use crate::referee::tests::Intent;
+use crate::referee::{Answered, Response};
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::referee::clock::Clock;
 use crate::referee::dice::DiceCup;
+use crate::referee::ruling::Committed;
 use crate::referee::{Referee, Unanswered, Visit};
 use crate::roster;
 use crate::rules::command::Command;
@@ -11,7 +15,7 @@ use crate::rules::desk::{Setup, Task};
 use crate::rules::model::{Authority, Caller, CharacterId, DAY, EntryId, Game, Need, Row, System};
 use crate::rules::tests::random::{Hand, Luck, chronicle, plays, tasks};
 use crate::store::{ChronicleId, Store};
-use crate::words::desk::story::Tense;
+use crate::words::desk::account::Tense;
 use crate::words::message::Message;
 
 pub struct Workbench {
@@ -74,7 +78,7 @@ impl Workbench {
             );
             let game = bench.game().await;
             let sheet = chronicle::sheet(&mut bench.luck, &game, name);
-            assert!(bench.submit(Task::ImportRoster(vec![sheet])).await);
+            assert!(bench.submit(chronicle::import(&game, [sheet])).await);
         }
         bench
     }
@@ -91,17 +95,35 @@ impl Workbench {
             cause: self.causes.fetch_add(1, Ordering::Relaxed).to_string(),
             server: Default::default(),
             expired: Default::default(),
+            is_press: false,
+        }
+    }
+
+    pub(super) async fn carry_out(&self, command: &Command) -> Answered<Committed> {
+        let visit = self.visit().await;
+        let call = self.referee.admit(&visit, command.authority()).await?;
+        call.carry_out(command).await
+    }
+
+    /// The screen that an intent leads to, by way of its form if it has one.
+    pub async fn show(&self, visit: &Visit, intent: &Intent) -> Answered<Message> {
+        match self.referee.answer(visit, intent).await? {
+            Response::Message(screen) => Ok(screen),
+            Response::Form(form, ..) => {
+                let filled = Intent::Submit(form, Answers::only("By night"));
+                Box::pin(self.show(visit, &filled)).await
+            }
         }
     }
 
     /// Whether it was done. It may be refused, but must never fail.
     pub async fn submit(&mut self, command: impl Into<Command>) -> bool {
         let command = command.into();
-        match self.referee.carry_out(&self.visit().await, &command).await {
+        match self.carry_out(&command).await {
             Ok(done) => {
                 let story = self
                     .referee
-                    .name_people(done.ruled.story(Tense::Done))
+                    .name_people(done.ruled.describe(Tense::Done))
                     .await;
                 if done.ruled.ruling.makes_history(&command) {
                     self.stories.push((done.ruled.ruling.game.newest, story));

@@ -4,7 +4,7 @@
 //! that add nothing. So `Health Level`, `Influences [Health]` and `Influence (Health)` are alike.
 
 use crate::roster::cell::words;
-use crate::roster::{Column, Deadline, Vocabulary};
+use crate::roster::{Column, TimeLimit, Vocabulary};
 use crate::rules::model::{CityId, Field, MAX_NAME, Measure, SphereId, System};
 
 /// A measure, a sphere and a city.
@@ -110,14 +110,14 @@ pub struct Glossary<'a> {
     pub vocabulary: &'a Vocabulary,
     /// Looking words up is the slow part of reading. Past this, none is known, so every search
     /// ends quickly; whoever set it then discards what was read.
-    pub deadline: Deadline,
+    pub deadline: TimeLimit,
     spheres: Phrases<SphereId>,
     cities: Phrases<CityId>,
     measures: Phrases<Measure>,
 }
 
 impl<'a> Glossary<'a> {
-    pub fn new(vocabulary: &'a Vocabulary, deadline: Deadline) -> Self {
+    pub fn new(vocabulary: &'a Vocabulary, deadline: TimeLimit) -> Self {
         let system = vocabulary.system;
         let spheres = vocabulary
             .spheres
@@ -263,7 +263,7 @@ impl<'a> Glossary<'a> {
         }
     }
 
-    fn part(&self, heading: &str) -> Parts {
+    fn part(&self, heading: &str) -> HeadingWords {
         let mut rest = words(heading);
         let sphere = self.spheres.take(&mut rest);
         let city = self.cities.take(&mut rest);
@@ -272,7 +272,7 @@ impl<'a> Glossary<'a> {
         rest.retain(|word| {
             !LEVEL_WORDS.contains(&word.as_str()) && !FILLER.contains(&word.as_str())
         });
-        Parts {
+        HeadingWords {
             sphere,
             city,
             measure,
@@ -316,7 +316,7 @@ impl Usual {
 }
 
 /// A heading with what is known taken out of it.
-struct Parts {
+struct HeadingWords {
     sphere: Option<SphereId>,
     city: Option<CityId>,
     measure: Option<Measure>,

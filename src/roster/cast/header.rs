@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::glossary::{Gap, Glossary, MAX_HEADING, Meaning, heads_names};
 use crate::roster::cell;
-use crate::roster::table::{Row, Table};
+use crate::roster::table::{Grid, GridRow};
 
 /// How far from the left a later row of headings is looked for.
 const COLUMNS_SEARCHED: usize = 4;
@@ -15,13 +15,13 @@ const MAX_HEADINGS: usize = 30_000;
 
 /// A row of headings, and the rows under it as far as the next.
 pub struct Block<'a> {
-    pub table: &'a Table,
+    pub table: &'a Grid,
     /// The row that has the heading of the names.
-    pub row: &'a Row,
+    pub row: &'a GridRow,
     /// The row just above the headings, which may be a title.
-    pub above: Option<&'a Row>,
+    pub above: Option<&'a GridRow>,
     pub headings: Vec<Headed<'a>>,
-    pub body: &'a [Row],
+    pub body: &'a [GridRow],
 }
 
 /// One column's heading.
@@ -37,7 +37,7 @@ pub struct Headed<'a> {
 }
 
 /// The blocks of a table, in order. It has none if no row near the top heads a roster.
-pub fn blocks<'a>(table: &'a Table, glossary: &Glossary) -> Vec<Block<'a>> {
+pub fn blocks<'a>(table: &'a Grid, glossary: &Glossary) -> Vec<Block<'a>> {
     let Some(first) = first_heading_row(table, glossary) else {
         return Vec::new();
     };
@@ -64,7 +64,7 @@ pub fn blocks<'a>(table: &'a Table, glossary: &Glossary) -> Vec<Block<'a>> {
 
 /// The first row that heads names and something more. Failing that, the first that heads names;
 /// and failing that, one that heads numbers beside a column of names with no heading.
-fn first_heading_row(table: &Table, glossary: &Glossary) -> Option<usize> {
+fn first_heading_row(table: &Grid, glossary: &Glossary) -> Option<usize> {
     let rows = 0..table.top().len();
     let block = |at: usize| Block::at(table, at, table.rows.len(), glossary);
     let has_names = |at: &usize| {
@@ -85,7 +85,7 @@ fn first_heading_row(table: &Table, glossary: &Glossary) -> Option<usize> {
 }
 
 impl<'a> Block<'a> {
-    fn at(table: &'a Table, at: usize, end: usize, glossary: &Glossary) -> Self {
+    fn at(table: &'a Grid, at: usize, end: usize, glossary: &Glossary) -> Self {
         let row = &table.rows[at];
         let above = at.checked_sub(1).map(|at| &table.rows[at]);
         let names = row.filled().find(|(_, cell)| heads_names(cell));
@@ -197,12 +197,12 @@ impl<'a> Block<'a> {
     }
 }
 
-fn is_all_words(row: &Row) -> bool {
+fn is_all_words(row: &GridRow) -> bool {
     !row.filled().any(|(_, text)| cell::is_number(text))
 }
 
 /// Whether a row holds the lower halves of the headings above it.
-fn continues_headings(row: &Row, below: &Row, names: usize, glossary: &Glossary) -> bool {
+fn continues_headings(row: &GridRow, below: &GridRow, names: usize, glossary: &Glossary) -> bool {
     let has_no_name = below.cell(names).is_empty() || heads_names(below.cell(names));
     has_no_name
         && below.number == row.number + 1
@@ -214,15 +214,15 @@ fn continues_headings(row: &Row, below: &Row, names: usize, glossary: &Glossary)
 
 /// Rows of headings, one over another.
 struct Stack<'a> {
-    table: &'a Table,
-    rows: Vec<&'a Row>,
+    table: &'a Grid,
+    rows: Vec<&'a GridRow>,
     /// The column of the names.
     names: Option<usize>,
 }
 
 impl<'a> Stack<'a> {
     /// Reads a column's cells together; failing that, with fewer of those above.
-    fn heading(&self, column: usize, main: &Row, glossary: &Glossary) -> Option<Headed<'a>> {
+    fn heading(&self, column: usize, main: &GridRow, glossary: &Glossary) -> Option<Headed<'a>> {
         let lowest = self
             .rows
             .iter()
@@ -257,7 +257,7 @@ impl<'a> Stack<'a> {
 
     /// The cell of a row that stands over a column. A workbook says how far a merged cell reaches;
     /// in CSV it is taken to reach the next one.
-    fn group(&self, row: &'a Row, column: usize) -> Option<&'a str> {
+    fn group(&self, row: &'a GridRow, column: usize) -> Option<&'a str> {
         let (start, text) = row.filled().take_while(|(at, _)| *at <= column).last()?;
         if start == column {
             return Some(text);

@@ -78,13 +78,13 @@ const TOTALS: [&str; 9] = [
 
 /// What a title says of all that is under it.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Label {
+pub struct TitleMeaning {
     pub standing: Option<Standing>,
     pub city: Option<CityId>,
     pub sphere: Option<SphereId>,
 }
 
-impl Label {
+impl TitleMeaning {
     /// Reads a title that is made only of words that sort a cast, such as `Ventrue` or `Dead NPCs`.
     pub fn read(text: &str, vocabulary: &Vocabulary) -> Option<Self> {
         let bare = text.trim_matches(|c: char| !c.is_alphanumeric());
@@ -163,5 +163,7 @@ pub fn names_a_sphere(block: &Block, vocabulary: &Vocabulary) -> bool {
         .chain(block.body)
         .filter_map(|row| row.only_cell());
     let mut labels = titles.chain(block.table.tab.as_deref());
-    labels.any(|text| Label::read(text, vocabulary).is_some_and(|label| label.sphere.is_some()))
+    labels.any(|text| {
+        TitleMeaning::read(text, vocabulary).is_some_and(|label| label.sphere.is_some())
+    })
 }

@@ -26,8 +26,8 @@ use values::Gathered;
 use super::budget::Size;
 use super::findings::{Findings, Question};
 use super::problem::{Problem, quoted};
-use super::table::Table;
-use super::{Choices, Context, Vocabulary};
+use super::table::Grid;
+use super::{Choices, Destination, Vocabulary};
 use crate::rules::model::{Field, Measure, Sheet, fold};
 
 /// The characters of a file.
@@ -88,17 +88,17 @@ pub fn likelihood(field: Field) -> (bool, Option<Measure>) {
 }
 
 /// Whether a table has a roster's headings, along its top or down its side.
-pub fn recognises(table: &Table, glossary: &Glossary) -> bool {
+pub fn recognises(table: &Grid, glossary: &Glossary) -> bool {
     !header::blocks(&upright(table, glossary), glossary).is_empty()
 }
 
 /// The table, turned if its headings run down the side.
-fn upright<'a>(table: &'a Table, glossary: &Glossary) -> Cow<'a, Table> {
+fn upright<'a>(table: &'a Grid, glossary: &Glossary) -> Cow<'a, Grid> {
     let blocks = header::blocks(table, glossary);
     if blocks.first().is_some_and(Block::has_values) {
         return Cow::Borrowed(table);
     }
-    let has_numbers = |turned: &Table| {
+    let has_numbers = |turned: &Grid| {
         let blocks = header::blocks(turned, glossary);
         blocks
             .first()
@@ -112,9 +112,9 @@ fn upright<'a>(table: &'a Table, glossary: &Glossary) -> Cow<'a, Table> {
 
 /// Reads the characters of every table.
 pub fn read(
-    tables: &[&Table],
+    tables: &[&Grid],
     glossary: &Glossary,
-    context: &Context,
+    context: &Destination,
     choices: &Choices,
     findings: &mut Findings,
 ) -> Result<Roster, Problem> {
@@ -147,7 +147,7 @@ pub fn read(
             .problem(first.row, "There is nothing under the headings."));
     }
 
-    let mut cast = Cast::default();
+    let mut cast = AllTabs::default();
     let mut layout = None;
     let mut values = Size::default();
     for blocks in &tabs {
@@ -248,13 +248,13 @@ fn check_levels(
 
 /// The characters of all the tabs.
 #[derive(Default)]
-struct Cast {
+struct AllTabs {
     characters: Vec<Gathered>,
     places: HashMap<String, usize>,
     tabs: Vec<String>,
 }
 
-impl Cast {
+impl AllTabs {
     /// Tabs may each hold part of a sheet. One that contradicts the others is an older copy.
     fn add_tab(&mut self, tab: Option<&str>, characters: Vec<Gathered>, findings: &mut Findings) {
         let contradicted = characters.iter().find(|character| {

@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use super::columns::Settled;
 use super::glossary::{Glossary, Meaning};
 use super::header::Block;
-use super::label::{self, Label};
+use super::label::{self, TitleMeaning};
 use super::values::{Gathered, RowReader};
 use crate::roster::budget::Size;
 use crate::roster::findings::{Findings, Question};
 use crate::roster::problem::{Problem, excerpt, quoted};
-use crate::roster::table::Row;
-use crate::roster::{Choices, Context, cell, read_number};
+use crate::roster::table::GridRow;
+use crate::roster::{Choices, Destination, cell, read_number};
 use crate::rules::model::fold;
 
 /// What a row of a roster is.
@@ -27,13 +27,13 @@ enum RowKind<'a> {
 
 /// Gathers the characters of one tab.
 pub struct Walker<'a> {
-    context: &'a Context,
+    context: &'a Destination,
     choices: &'a Choices,
     glossary: &'a Glossary<'a>,
-    tab: Label,
+    tab: TitleMeaning,
     /// The first of two titles in a row, which stays in force under later ones.
-    wider: Label,
-    section: Label,
+    wider: TitleMeaning,
+    section: TitleMeaning,
     follows_section: bool,
     pub characters: Vec<Gathered>,
     places: HashMap<String, usize>,
@@ -42,7 +42,7 @@ pub struct Walker<'a> {
 }
 
 /// A block and what is known of its columns.
-struct Shape<'a> {
+struct BlockColumns<'a> {
     block: &'a Block<'a>,
     columns: &'a [Settled],
     names: usize,
@@ -57,17 +57,17 @@ impl<'a> Walker<'a> {
     pub fn new(
         tab: Option<&str>,
         glossary: &'a Glossary<'a>,
-        context: &'a Context,
+        context: &'a Destination,
         choices: &'a Choices,
     ) -> Self {
-        let tab = tab.and_then(|tab| Label::read(tab, &context.vocabulary));
+        let tab = tab.and_then(|tab| TitleMeaning::read(tab, &context.vocabulary));
         Self {
             context,
             choices,
             glossary,
             tab: tab.unwrap_or_default(),
-            wider: Label::default(),
-            section: Label::default(),
+            wider: TitleMeaning::default(),
+            section: TitleMeaning::default(),
             follows_section: false,
             characters: Vec::new(),
             places: HashMap::new(),
@@ -85,11 +85,13 @@ impl<'a> Walker<'a> {
         values: &mut Size,
         findings: &mut Findings,
     ) -> Result<(), Problem> {
-        let Some(shape) = Shape::of(block, columns) else {
+        let Some(shape) = BlockColumns::of(block, columns) else {
             return Ok(());
         };
-        let title = block.above.and_then(Row::only_cell);
-        if let Some(label) = title.and_then(|text| Label::read(text, &self.context.vocabulary)) {
+        let title = block.above.and_then(GridRow::only_cell);
+        if let Some(label) =
+            title.and_then(|text| TitleMeaning::read(text, &self.context.vocabulary))
+        {
             self.section = label;
         }
         let mut reader = RowReader::new(block, columns, self.glossary, self.choices);
@@ -141,7 +143,7 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    fn kind_of<'r>(&self, at: usize, shape: &Shape<'r>) -> RowKind<'r> {
+    fn kind_of<'r>(&self, at: usize, shape: &BlockColumns<'r>) -> RowKind<'r> {
         let row = &shape.block.body[at];
         let name = row.cell(shape.names);
         if self.context.characters.contains(&fold(&excerpt(name))) {
@@ -171,8 +173,8 @@ impl<'a> Walker<'a> {
     }
 
     /// Whether the only cell of a row is the title of the rows under it.
-    fn is_section(&self, text: &str, name: &str, shape: &Shape) -> bool {
-        if Label::read(text, &self.context.vocabulary).is_some() {
+    fn is_section(&self, text: &str, name: &str, shape: &BlockColumns) -> bool {
+        if TitleMeaning::read(text, &self.context.vocabulary).is_some() {
             // In a column of its own, a lone sphere with no number is a holding.
             return !name.is_empty() || !shape.has(|meaning| matches!(meaning, Meaning::List(_)));
         }
@@ -182,7 +184,7 @@ impl<'a> Walker<'a> {
     }
 
     fn enter_section(&mut self, title: &str) {
-        let label = Label::read(title, &self.context.vocabulary).unwrap_or_default();
+        let label = TitleMeaning::read(title, &self.context.vocabulary).unwrap_or_default();
         if self.follows_section {
             self.wider = self.section;
         } else if label.standing.is_some() {
@@ -194,7 +196,11 @@ impl<'a> Walker<'a> {
     }
 
     /// Finds or adds the character that a row names. `None` if the storyteller leaves it out.
-    fn character_of(&mut self, row: &Row, shape: &Shape) -> Result<Option<usize>, Problem> {
+    fn character_of(
+        &mut self,
+        row: &GridRow,
+        shape: &BlockColumns,
+    ) -> Result<Option<usize>, Problem> {
         let table = shape.block.table;
         let name = cell::name(row.cell(shape.names))
             .map_err(|why| table.problem(row, why).under(shape.names_heading()))?;
@@ -240,13 +246,13 @@ impl<'a> Walker<'a> {
     }
 }
 
-impl<'a> Shape<'a> {
+impl<'a> BlockColumns<'a> {
     fn of(block: &'a Block<'a>, columns: &'a [Settled]) -> Option<Self> {
         let names = columns
             .iter()
             .find(|settled| settled.meaning == Meaning::Name)?
             .column;
-        let full_rows: Vec<&Row> = block
+        let full_rows: Vec<&GridRow> = block
             .body
             .iter()
             .filter(|row| row.only_cell().is_none())
@@ -284,7 +290,7 @@ impl<'a> Shape<'a> {
     }
 
     /// The cells of a row that are read, beside its name.
-    fn values(&self, row: &'a Row) -> impl Iterator<Item = &'a str> {
+    fn values(&self, row: &'a GridRow) -> impl Iterator<Item = &'a str> {
         let others = self
             .columns
             .iter()
@@ -298,7 +304,7 @@ impl<'a> Shape<'a> {
             return false;
         };
         let number =
-            |row: &Row, column| u64::from(read_number(row.cell(column)).flatten().unwrap_or(0));
+            |row: &GridRow, column| u64::from(read_number(row.cell(column)).flatten().unwrap_or(0));
         let is_sum = |(column, text): (usize, &str)| {
             let sum: u64 = above.iter().map(|row| number(row, column)).sum();
             cell::is_number(text) && number(last, column) == sum

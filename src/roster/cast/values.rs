@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::columns::Settled;
 use super::glossary::{Flag, Gap, Glossary, Meaning, Usual};
 use super::header::Block;
-use super::label::{Label, combined};
+use super::label::{TitleMeaning, combined};
 use crate::roster::findings::Findings;
 use crate::roster::problem::{Problem, excerpt};
-use crate::roster::table::Row;
+use crate::roster::table::GridRow;
 use crate::roster::{Choices, Item, cell, items};
 use crate::rules::model::{CityId, Field, Measure, Sheet, SphereId, Standing};
 
@@ -97,8 +97,8 @@ pub struct RowReader<'a> {
 }
 
 /// One row, with what holds for all of its cells.
-struct Setting<'a> {
-    row: &'a Row,
+struct RowContext<'a> {
+    row: &'a GridRow,
     city: CityId,
     /// What its Source cell says.
     source: Option<Measure>,
@@ -125,8 +125,8 @@ impl<'a> RowReader<'a> {
     /// Adds a row to what is known of its character.
     pub fn read(
         &mut self,
-        row: &'a Row,
-        label: Label,
+        row: &'a GridRow,
+        label: TitleMeaning,
         character: &mut Gathered,
         findings: &mut Findings,
     ) {
@@ -135,7 +135,7 @@ impl<'a> RowReader<'a> {
             .city(row, findings)
             .or(label.city)
             .or(self.choices.city);
-        let setting = Setting {
+        let setting = RowContext {
             row,
             city: city.unwrap_or(vocabulary.home()),
             source: self.glossary.measure(self.cell(row, Meaning::Source)),
@@ -161,7 +161,7 @@ impl<'a> RowReader<'a> {
     fn read_cell(
         &self,
         settled: &Settled,
-        setting: &Setting,
+        setting: &RowContext,
         character: &mut Gathered,
         findings: &mut Findings,
     ) -> Result<(), String> {
@@ -210,7 +210,7 @@ impl<'a> RowReader<'a> {
     }
 
     /// A column that names no city is in the row's.
-    fn placed(&self, field: Field, settled: &Settled, setting: &Setting) -> Field {
+    fn placed(&self, field: Field, settled: &Settled, setting: &RowContext) -> Field {
         match field {
             Field::Held {
                 sphere,
@@ -268,7 +268,7 @@ impl<'a> RowReader<'a> {
         &self,
         settled: &Settled,
         measure: Measure,
-        setting: &Setting,
+        setting: &RowContext,
         character: &mut Gathered,
         findings: &mut Findings,
     ) -> Result<(), String> {
@@ -342,7 +342,7 @@ impl<'a> RowReader<'a> {
     }
 
     /// The city that a row's own cell names.
-    fn city(&self, row: &Row, findings: &mut Findings) -> Option<CityId> {
+    fn city(&self, row: &GridRow, findings: &mut Findings) -> Option<CityId> {
         let text = self.cell(row, Meaning::City);
         if cell::is_blank(text) {
             return None;
@@ -368,13 +368,13 @@ impl<'a> RowReader<'a> {
     }
 
     /// The row's cell in the first column of this meaning.
-    fn cell<'r>(&self, row: &'r Row, meaning: Meaning) -> &'r str {
+    fn cell<'r>(&self, row: &'r GridRow, meaning: Meaning) -> &'r str {
         self.columns_of(meaning)
             .next()
             .map_or("", |at| row.cell(at))
     }
 
-    fn amounts<'r>(&self, row: &'r Row) -> impl Iterator<Item = &'r str> {
+    fn amounts<'r>(&self, row: &'r GridRow) -> impl Iterator<Item = &'r str> {
         let is_amount = |settled: &&Settled| matches!(settled.meaning, Meaning::Amount(_));
         self.columns
             .iter()
@@ -382,12 +382,12 @@ impl<'a> RowReader<'a> {
             .map(|settled| row.cell(settled.column))
     }
 
-    fn problem(&self, row: &Row, settled: &Settled, why: String) -> Problem {
+    fn problem(&self, row: &GridRow, settled: &Settled, why: String) -> Problem {
         self.block.table.problem(row, why).under(&settled.heading)
     }
 }
 
-impl Setting<'_> {
+impl RowContext<'_> {
     /// A plain level is of the row's source, if it has one.
     fn usual(&self, measure: Measure) -> Usual {
         let source = self.source.filter(|_| measure == Measure::Level);

@@ -6,9 +6,8 @@
 
 use encoding_rs::WINDOWS_1252;
 
-use super::races;
 use super::races::Run::{self, Dates, Each, Longs, Shorts, Strings};
-use super::{Banked, Creature, GameFile};
+use super::{Banked, Creature, GameFile, races};
 use crate::roster::problem::{Problem, excerpt};
 
 const EXCHANGE: &[u8] = b"\x04\0GVBE";

@@ -18,7 +18,7 @@ pub use xml::{is_xml, read_xml};
 use super::budget::{MAX_ROWS, Size, at_most};
 use super::findings::Findings;
 use super::problem::{Problem, excerpt};
-use super::{Choices, Context, Layout, Roster, Vocabulary, cell};
+use super::{Choices, Destination, Layout, Roster, Vocabulary, cell};
 use crate::rules::model::{
     CityId, Field, MAX_NAME, Measure, Sheet, SphereId, Standing, System, Trait, fold,
 };
@@ -116,7 +116,7 @@ fn check_system(vocabulary: &Vocabulary) -> Result<(), Problem> {
 /// The file's characters as sheets.
 pub fn roster(
     file: &GameFile,
-    context: &Context,
+    context: &Destination,
     choices: &Choices,
     findings: &mut Findings,
 ) -> Result<Roster, Problem> {

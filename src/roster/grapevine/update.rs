@@ -7,9 +7,9 @@ use std::ops::Range;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use quick_xml::escape::escape;
 
-use super::xml::{self, Step, Tag};
+use super::xml::{self, Tag, XmlStep};
 use super::{INFLUENCES, check_system, is_binary};
-use crate::roster::{LevelChange, Problem, Vocabulary, budget, read_number, source};
+use crate::roster::{ChangedInPlay, Problem, Vocabulary, budget, read_number, source};
 use crate::rules::model::{CityId, Field, Measure, SphereId, fold};
 
 const MAX_CHANGES: usize = 30_000;
@@ -20,7 +20,7 @@ const MAX_MARGIN: usize = 100;
 #[derive(Debug, PartialEq)]
 pub struct Rewritten {
     pub bytes: Vec<u8>,
-    pub changes: Vec<LevelChange>,
+    pub changes: Vec<ChangedInPlay>,
     /// The file's characters that the chronicle lacks.
     pub strangers: Vec<String>,
     pub warnings: Vec<Problem>,
@@ -116,11 +116,11 @@ struct Outline {
     name: String,
     element: Element,
     list: Option<Element>,
-    listed: Vec<Listed>,
+    listed: Vec<InfluenceTag>,
 }
 
 /// Where one Influence stands.
-struct Listed {
+struct InfluenceTag {
     folded: String,
     sphere: Option<SphereId>,
     /// `None` if it is no number.
@@ -139,7 +139,7 @@ fn outlines(text: &str, vocabulary: &Vocabulary) -> Result<Vec<Outline>, Problem
     let mut in_trait = false;
     xml::walk(text, |step| {
         match (step, &mut current) {
-            (Step::Open(tag), None) if tag.is_character() => {
+            (XmlStep::Open(tag), None) if tag.is_character() => {
                 current = Some(Outline {
                     name: tag.attribute_or("name", "")?,
                     element: Element::opened_by(&tag),
@@ -147,7 +147,7 @@ fn outlines(text: &str, vocabulary: &Vocabulary) -> Result<Vec<Outline>, Problem
                     listed: Vec::new(),
                 });
             }
-            (Step::Open(tag), Some(outline)) if tag.depth == 2 && tag.name() == "traitlist" => {
+            (XmlStep::Open(tag), Some(outline)) if tag.depth == 2 && tag.name() == "traitlist" => {
                 in_list = tag
                     .attribute_or("name", "")?
                     .eq_ignore_ascii_case(INFLUENCES);
@@ -155,25 +155,25 @@ fn outlines(text: &str, vocabulary: &Vocabulary) -> Result<Vec<Outline>, Problem
                     outline.list = Some(Element::opened_by(&tag));
                 }
             }
-            (Step::Open(tag), Some(outline))
+            (XmlStep::Open(tag), Some(outline))
                 if in_list && tag.depth == 3 && tag.name() == "trait" =>
             {
                 outline.listed.push(listed(&tag, vocabulary)?);
                 in_trait = true;
             }
-            (Step::Close { depth: 3, span }, Some(outline)) if in_trait => {
+            (XmlStep::Close { depth: 3, span }, Some(outline)) if in_trait => {
                 if let Some(listed) = outline.listed.last_mut() {
                     listed.element.closing = span;
                 }
                 in_trait = false;
             }
-            (Step::Close { depth: 2, span }, Some(outline)) if in_list => {
+            (XmlStep::Close { depth: 2, span }, Some(outline)) if in_list => {
                 if let Some(list) = &mut outline.list {
                     list.closing = span;
                 }
                 in_list = false;
             }
-            (Step::Close { depth: 1, span }, Some(outline)) => {
+            (XmlStep::Close { depth: 1, span }, Some(outline)) => {
                 outline.element.closing = span;
                 finished.extend(current.take());
             }
@@ -184,9 +184,9 @@ fn outlines(text: &str, vocabulary: &Vocabulary) -> Result<Vec<Outline>, Problem
     Ok(finished)
 }
 
-fn listed(tag: &Tag, vocabulary: &Vocabulary) -> Result<Listed, Problem> {
+fn listed(tag: &Tag, vocabulary: &Vocabulary) -> Result<InfluenceTag, Problem> {
     let name = tag.attribute_or("name", "")?;
-    Ok(Listed {
+    Ok(InfluenceTag {
         sphere: vocabulary.sphere(&name),
         folded: fold(&name),
         level: read_number(&tag.attribute_or("val", "1")?).map(Option::unwrap_or_default),
@@ -199,7 +199,7 @@ fn listed(tag: &Tag, vocabulary: &Vocabulary) -> Result<Listed, Problem> {
 }
 
 /// Text to stand in place of a part of the file.
-struct Edit {
+struct Splice {
     span: Range<usize>,
     text: String,
 }
@@ -209,8 +209,8 @@ struct Editor<'a> {
     encoding: &'static Encoding,
     vocabulary: &'a Vocabulary,
     city: CityId,
-    edits: Vec<Edit>,
-    changes: Vec<LevelChange>,
+    edits: Vec<Splice>,
+    changes: Vec<ChangedInPlay>,
     warnings: Vec<Problem>,
 }
 
@@ -220,8 +220,8 @@ impl<'a> Editor<'a> {
         let mut added = Vec::new();
         for (sphere, name) in &self.vocabulary.spheres {
             let now = levels.get(sphere).copied().unwrap_or(0);
-            let is_this = |listed: &&Listed| listed.sphere == Some(*sphere);
-            let listed: Vec<&Listed> = outline.listed.iter().filter(is_this).collect();
+            let is_this = |listed: &&InfluenceTag| listed.sphere == Some(*sphere);
+            let listed: Vec<&InfluenceTag> = outline.listed.iter().filter(is_this).collect();
             // Grapevine keeps every entry of a name, and counts them all.
             let before = listed
                 .iter()
@@ -249,7 +249,7 @@ impl<'a> Editor<'a> {
             if before == Some(now) {
                 continue;
             }
-            self.changes.push(LevelChange {
+            self.changes.push(ChangedInPlay {
                 character: outline.name.clone(),
                 field: Field::Held {
                     sphere: *sphere,
@@ -275,7 +275,7 @@ impl<'a> Editor<'a> {
         self.warnings.push(problem);
     }
 
-    fn set_level(&mut self, listed: &Listed, level: u32) {
+    fn set_level(&mut self, listed: &InfluenceTag, level: u32) {
         let start = listed.element.opening.start;
         if level == 0 {
             let line_start = start - self.margin(start).len();
@@ -355,7 +355,7 @@ impl<'a> Editor<'a> {
     }
 
     fn replace(&mut self, span: Range<usize>, text: String) {
-        self.edits.push(Edit { span, text });
+        self.edits.push(Splice { span, text });
     }
 
     fn edited(&mut self) -> String {

@@ -25,7 +25,7 @@ pub fn is_xml(file_name: &str, text: &str) -> bool {
 }
 
 /// An opening tag, or a closing one.
-pub enum Step<'a> {
+pub enum XmlStep<'a> {
     Open(Tag<'a>),
     /// `span` is empty for a tag that closes itself.
     Close {
@@ -81,7 +81,10 @@ impl Tag<'_> {
 }
 
 /// Hands each tag to `visit`, having checked that the text is a whole Grapevine file.
-pub fn walk(text: &str, mut visit: impl FnMut(Step) -> Result<(), Problem>) -> Result<(), Problem> {
+pub fn walk(
+    text: &str,
+    mut visit: impl FnMut(XmlStep) -> Result<(), Problem>,
+) -> Result<(), Problem> {
     at_most(text.matches('<').count(), MAX_TAGS, "XML tags")?;
     let mut reader = Reader::from_str(text);
     let mut depth = 0;
@@ -96,7 +99,7 @@ pub fn walk(text: &str, mut visit: impl FnMut(Step) -> Result<(), Problem>) -> R
                 closing.start = span.end;
                 let tag = Tag { start, depth, span };
                 check_place(&tag)?;
-                visit(Step::Open(tag))?;
+                visit(XmlStep::Open(tag))?;
                 if !closes_itself {
                     depth += 1;
                     continue;
@@ -107,7 +110,7 @@ pub fn walk(text: &str, mut visit: impl FnMut(Step) -> Result<(), Problem>) -> R
             Event::Eof => return Err(Problem::damaged("it ends too soon")),
             _ => continue,
         }
-        visit(Step::Close {
+        visit(XmlStep::Close {
             depth,
             span: closing,
         })?;
@@ -148,8 +151,8 @@ pub fn read_xml(text: &str) -> Result<GameFile, Problem> {
     let mut inside = Inside::Other;
     walk(text, |step| {
         let tag = match step {
-            Step::Open(tag) => tag,
-            Step::Close { depth, .. } => {
+            XmlStep::Open(tag) => tag,
+            XmlStep::Close { depth, .. } => {
                 match (depth, &inside) {
                     (1, _) => inside = Inside::Other,
                     (2, Inside::List(_)) => inside = Inside::Character,

@@ -187,7 +187,7 @@ fn an_ods_cell_gives_its_stored_value_or_else_its_text() {
             "<table:table-row><table:covered-table-cell/>\
              <table:table-cell {attributes}>{inner}</table:table-cell></table:table-row>"
         ));
-        let source = Source::open("", &file, &vocabulary(Allies), ample()).unwrap();
+        let source = Upload::open("", &file, &vocabulary(Allies), ample()).unwrap();
         assert_eq!(source.headings(), ["", expected]);
     }
 }

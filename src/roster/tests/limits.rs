@@ -227,13 +227,13 @@ fn a_grapevine_file_is_held_to_the_limits_both_ways() {
 #[test]
 fn no_file_is_opened_or_read_past_its_deadline() {
     let context = context(vocabulary(Influence));
-    let passed = Deadline::after(Duration::ZERO);
+    let passed = TimeLimit::after(Duration::ZERO);
     let workbooks = [xlsx(|_| {}), ods(&ods_row(1, &[("Name", 1)]))];
     for file in workbooks.into_iter().chain([b"Name,Media\nVane,2".into()]) {
-        let late = Source::open("", &file, &context.vocabulary, passed);
-        assert_eq!(late, Err(Deadline::missed()));
-        let source = Source::open("", &file, &context.vocabulary, ample()).unwrap();
+        let late = Upload::open("", &file, &context.vocabulary, passed);
+        assert_eq!(late, Err(TimeLimit::missed()));
+        let source = Upload::open("", &file, &context.vocabulary, ample()).unwrap();
         let reading = read(&source, &context, &Choices::default(), passed);
-        assert_eq!(reading.contents, Err(vec![Deadline::missed()]));
+        assert_eq!(reading.contents, Err(vec![TimeLimit::missed()]));
     }
 }

@@ -1,11 +1,11 @@
 mod binary;
+mod export_back;
 mod files;
 mod grapevine;
 mod layouts;
 mod limits;
 mod round_trip;
 mod spreadsheets;
-mod way_back;
 
 use std::time::Duration;
 
@@ -28,8 +28,8 @@ fn vocabulary(system: System) -> Vocabulary {
     }
 }
 
-fn context(vocabulary: Vocabulary) -> Context {
-    Context {
+fn context(vocabulary: Vocabulary) -> Destination {
+    Destination {
         vocabulary,
         characters: Default::default(),
         actions: Default::default(),
@@ -37,12 +37,12 @@ fn context(vocabulary: Vocabulary) -> Context {
 }
 
 /// A deadline that the slowest machine keeps.
-fn ample() -> Deadline {
-    Deadline::after(Duration::from_secs(3600))
+fn ample() -> TimeLimit {
+    TimeLimit::after(Duration::from_secs(3600))
 }
 
-fn read_with(context: &Context, file: impl AsRef<[u8]>, choices: &Choices) -> Reading {
-    match Source::open("file", file.as_ref(), &context.vocabulary, ample()) {
+fn read_with(context: &Destination, file: impl AsRef<[u8]>, choices: &Choices) -> Reading {
+    match Upload::open("file", file.as_ref(), &context.vocabulary, ample()) {
         Ok(source) => read(&source, context, choices, ample()),
         Err(problem) => Reading {
             contents: Err(vec![problem]),

@@ -62,7 +62,7 @@ fn an_action_list_survives() {
             description: (name == "007").then(|| "=A licence".into()),
         })
         .to_vec();
-    let context = Context {
+    let context = Destination {
         actions: AWKWARD.map(crate::rules::model::fold).into(),
         ..context(vocabulary(Allies))
     };

@@ -6,11 +6,11 @@ mod xlsx;
 
 use package::Package;
 
-use super::table::Table;
-use super::{Deadline, Problem};
+use super::table::Grid;
+use super::{Problem, TimeLimit};
 
 /// The visible tabs, in order.
-pub fn read(bytes: &[u8], deadline: Deadline) -> Result<Vec<Table>, Problem> {
+pub fn read(bytes: &[u8], deadline: TimeLimit) -> Result<Vec<Grid>, Problem> {
     let package = Package::measure(bytes, deadline)?;
     let tables = if package.has("content.xml") {
         ods::read(package.file())

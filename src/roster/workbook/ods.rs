@@ -12,17 +12,17 @@ use zip::ZipArchive;
 use super::package::xml_reader;
 use crate::roster::Problem;
 use crate::roster::budget::{Size, check_reach};
-use crate::roster::table::Table;
+use crate::roster::table::Grid;
 
 const SPREADSHEET: &str = "application/vnd.oasis.opendocument.spreadsheet";
 
-pub fn read(file: impl Read + Seek) -> Result<Vec<Table>, Problem> {
+pub fn read(file: impl Read + Seek) -> Result<Vec<Grid>, Problem> {
     let mut zip = ZipArchive::new(file).map_err(Problem::damaged)?;
     let kind = zip.by_name("mimetype").map_err(Problem::damaged)?;
     if !io::read_to_string(kind).is_ok_and(|kind| kind.starts_with(SPREADSHEET)) {
         return Err(super::not_a_workbook());
     }
-    let mut content = Content {
+    let mut content = ContentReader {
         xml: xml_reader(zip.by_name("content.xml").map_err(Problem::damaged)?),
         buffer: Vec::new(),
         size: Size::default(),
@@ -51,17 +51,17 @@ pub fn read(file: impl Read + Seek) -> Result<Vec<Table>, Problem> {
     Ok(tables)
 }
 
-struct Content<R> {
+struct ContentReader<R> {
     xml: Reader<R>,
     buffer: Vec<u8>,
     size: Size,
 }
 
-impl<R: BufRead> Content<R> {
-    fn table(&mut self, name: String) -> Result<Table, Problem> {
-        let mut table = Table {
+impl<R: BufRead> ContentReader<R> {
+    fn table(&mut self, name: String) -> Result<Grid, Problem> {
+        let mut table = Grid {
             tab: Some(name),
-            ..Table::default()
+            ..Grid::default()
         };
         let mut first = 1_usize;
         while let Some(tag) = self.next_tag("table:table")? {

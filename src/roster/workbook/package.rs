@@ -8,7 +8,7 @@ use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
 use crate::roster::budget::{MAX_CELLS, at_most};
-use crate::roster::{Deadline, Problem};
+use crate::roster::{Problem, TimeLimit};
 
 const MAX_PARTS: usize = 2_000;
 const MAX_UNZIPPED_MIB: usize = 32;
@@ -20,29 +20,29 @@ const MAX_TAG_MIB: usize = 1;
 const MAX_DEPTH: usize = 100;
 
 /// Tags of which a reader keeps every one, wanted or not.
-struct Kept {
+struct HoardedTags {
     tags: &'static [&'static str],
     most: usize,
     called: &'static str,
 }
 
-const KEPT: [Kept; 4] = [
-    Kept {
+const KEPT: [HoardedTags; 4] = [
+    HoardedTags {
         tags: &["sheet", "table:table"],
         most: 200,
         called: "tabs",
     },
-    Kept {
+    HoardedTags {
         tags: &["si"],
         most: MAX_CELLS,
         called: "shared strings",
     },
-    Kept {
+    HoardedTags {
         tags: &["xf", "font", "fill", "border", "numFmt"],
         most: 20_000,
         called: "styles",
     },
-    Kept {
+    HoardedTags {
         tags: &["definedName", "Relationship"],
         most: 20_000,
         called: "named ranges and links",
@@ -61,7 +61,7 @@ const COPIED: [(&str, usize); 5] = [
 /// A zip that is within the limits.
 pub struct Package<'a> {
     bytes: &'a [u8],
-    deadline: Deadline,
+    deadline: TimeLimit,
     names: HashSet<Vec<u8>>,
     /// Each part's size once unzipped, by where its data begins.
     sizes: HashMap<u64, usize>,
@@ -70,7 +70,7 @@ pub struct Package<'a> {
 }
 
 impl<'a> Package<'a> {
-    pub fn measure(bytes: &'a [u8], deadline: Deadline) -> Result<Self, Problem> {
+    pub fn measure(bytes: &'a [u8], deadline: TimeLimit) -> Result<Self, Problem> {
         // Opening a zip loads its whole directory, so the marks of its entries are counted first.
         let entries = bytes.windows(4).filter(|mark| mark == b"PK\x01\x02");
         at_most(entries.count(), MAX_PARTS, "zipped parts")?;
@@ -92,14 +92,14 @@ impl<'a> Package<'a> {
     }
 
     /// Surveys every part, since a workbook says for itself which are read.
-    fn parts(&self) -> Result<Vec<Part>, Problem> {
+    fn parts(&self) -> Result<Vec<Member>, Problem> {
         let mut zip = ZipArchive::new(self.file()).map_err(Problem::damaged)?;
         let mut parts = Vec::new();
         let mut total = 0_usize;
         let mut survey = Survey::default();
         for index in 0..zip.len() {
             let data = zip.by_index(index).map_err(Problem::damaged)?;
-            let part = Part {
+            let part = Member {
                 name: data.name_raw().to_vec(),
                 start: data.data_start().unwrap_or_default(),
                 size: data.size().try_into().unwrap_or(usize::MAX),
@@ -137,7 +137,7 @@ impl<'a> Package<'a> {
     }
 }
 
-struct Part {
+struct Member {
     name: Vec<u8>,
     start: u64,
     size: usize,

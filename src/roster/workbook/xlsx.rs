@@ -7,11 +7,11 @@ use calamine::{Data, DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx}
 
 use crate::roster::Problem;
 use crate::roster::budget::Size;
-use crate::roster::table::{Span, Table};
+use crate::roster::table::{Grid, Span};
 
 const MAX_SPANS: usize = 500;
 
-pub fn read(file: impl Read + Seek) -> Result<Vec<Table>, Problem> {
+pub fn read(file: impl Read + Seek) -> Result<Vec<Grid>, Problem> {
     let mut book = Xlsx::new(file).map_err(Problem::damaged)?;
     let visible: Vec<String> = book
         .sheets_metadata()
@@ -22,7 +22,7 @@ pub fn read(file: impl Read + Seek) -> Result<Vec<Table>, Problem> {
     let mut size = Size::default();
     let mut tables = Vec::new();
     for tab in visible {
-        let mut table = Table::default();
+        let mut table = Grid::default();
         let mut cells = book
             .worksheet_cells_reader(&tab)
             .map_err(Problem::damaged)?;
@@ -41,7 +41,7 @@ pub fn read(file: impl Read + Seek) -> Result<Vec<Table>, Problem> {
 }
 
 /// The merged cells that may be headings over several columns.
-fn spans(table: &Table, merged: &[Dimensions]) -> Vec<Span> {
+fn spans(table: &Grid, merged: &[Dimensions]) -> Vec<Span> {
     let last_row = table.top().last().map_or(0, |row| row.number);
     let spans = merged.iter().map(|cells| Span {
         row: cells.start.0 as usize + 1,

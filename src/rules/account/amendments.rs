@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{petition, sheets};
+use super::{request_line, sheets};
 use crate::rules::facts::{
-    Account, Amendment, Casting, Change, Ending, ListedAs, OrderView, Recast, RecordView,
+    Account, Amendment, CastChange, Casting, Change, Ending, ListedAs, OrderView, RecordView,
 };
 use crate::rules::model::{
     Bar, Character, GameTime, HOUR, Limit, ListAction, Matter, Names, Order, Place, Request, Row,
@@ -63,25 +63,25 @@ fn worth_telling(changes: &[Change]) -> impl Iterator<Item = &Change> {
         .sorted_by_key(rank)
 }
 
-fn recast(change: &Change, character: &Character) -> Recast {
+fn recast(change: &Change, character: &Character) -> CastChange {
     let (Some(Row::Character(was)), Some(Row::Character(is))) = (&change.before, &change.after)
     else {
         if change.before.is_none() {
-            return Recast::Added(casting(character));
+            return CastChange::Added(casting(character));
         }
-        return Recast::Removed(casting(character));
+        return CastChange::Removed(casting(character));
     };
     let same_player = was.player == is.player && was.hint == is.hint;
     if was.name != is.name {
-        Recast::Renamed {
+        CastChange::Renamed {
             from: was.name.clone(),
         }
     } else if same_player && is.lingers {
-        Recast::RetiredSecretly
+        CastChange::RetiredSecretly
     } else if same_player && is.is_retired() {
-        Recast::Retired
+        CastChange::Retired
     } else {
-        Recast::Changed {
+        CastChange::Changed {
             from: casting(was),
             to: casting(is),
         }
@@ -191,7 +191,7 @@ impl ChangeReader<'_> {
                 self.request(is, was_settled)?
             }
             (Some(Row::Request(was)), None) if was.is_queued() => {
-                Amendment::Unqueued(petition(was, names))
+                Amendment::Unqueued(request_line(was, names))
             }
             (Some(Row::Recess(_)), None) => Amendment::Put(RecordView::Recess(false)),
             (Some(Row::Pause(_)), None) => Amendment::Unpaused,
@@ -208,16 +208,19 @@ impl ChangeReader<'_> {
     }
 
     fn request(&self, request: &Request, was_settled: bool) -> Option<Amendment> {
-        let petition = petition(request, self.names);
+        let request_line = request_line(request, self.names);
         let is_offer = matches!(request.matter, Matter::Offer { .. });
         let amendment = match request.verdict {
-            None if was_settled && is_offer => Amendment::OfferedAgain(petition),
-            None if was_settled => Amendment::Requeued(petition),
-            None if is_offer => Amendment::Offered(petition),
-            Some(_) if is_offer => Amendment::OfferClosed(petition),
+            None if was_settled && is_offer => Amendment::OfferedAgain(request_line),
+            None if was_settled => Amendment::Requeued(request_line),
+            None if is_offer => Amendment::Offered(request_line),
+            Some(_) if is_offer => Amendment::OfferClosed(request_line),
             // The character's new player already says it.
             Some(Verdict::Approved) if request.matter == Matter::Claim => return None,
-            verdict => Amendment::Put(RecordView::Request { petition, verdict }),
+            verdict => Amendment::Put(RecordView::Request {
+                request_line,
+                verdict,
+            }),
         };
         Some(amendment)
     }
@@ -254,7 +257,7 @@ impl ChangeReader<'_> {
                 character: names.character(favourite.character),
             },
             Row::Request(request) => RecordView::Request {
-                petition: petition(request, names),
+                request_line: request_line(request, names),
                 verdict: request.verdict,
             },
             Row::Gift(gift) => RecordView::Gift {

@@ -1,11 +1,11 @@
 //! Choosing what an entry is known by.
 
 use super::tally::edited_characters;
-use super::{amendments, petition, request_made};
+use super::{amendments, request_line, request_made};
 use crate::rules::command::Command;
-use crate::rules::desk::{Mend, Task};
+use crate::rules::desk::Task;
 use crate::rules::facts::{
-    Account, AimView, Amendment, Change, Event, Headline, Label, OrderView, RecordView, StoryEvent,
+    Account, AimView, Amendment, Change, Event, Headline, Label, OrderView, RecordView,
 };
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{Game, Kind, Names, Row, Standing, System};
@@ -75,14 +75,19 @@ fn of_event(game: &Game, event: &Event) -> Option<Headline> {
                 order: Box::new(view),
             }
         }
-        Event::Story(StoryEvent::Did(headline)) => Headline::Story(headline.clone()),
+        Event::Titled(headline) => headline.clone(),
         Event::Locked => Headline::Locked(game.period().month),
         Event::AttackHeld(entry) => Headline::AttackHeld(*entry),
         Event::Undid { entry, of, .. } => Headline::Undid {
             entry: *entry,
             of: Box::new(of.clone()),
         },
-        Event::Mended(_) | Event::Story(_) | Event::Breach(_) | Event::Announced(_) => return None,
+        Event::Mended(_)
+        | Event::Said(_)
+        | Event::Noted(_)
+        | Event::Published(_)
+        | Event::Breach(_)
+        | Event::Announced(_) => return None,
     };
     Some(headline)
 }
@@ -90,7 +95,7 @@ fn of_event(game: &Game, event: &Event) -> Option<Headline> {
 fn of_kind(ruling: &Ruling) -> Option<Headline> {
     let names = ruling.game.names();
     match ruling.kind {
-        Kind::Request => Some(Headline::Asked(petition(request_made(ruling)?, names))),
+        Kind::Request => Some(Headline::Asked(request_line(request_made(ruling)?, names))),
         Kind::Decision => of_decision(&ruling.changes, names),
         Kind::Import => Some(of_import(&ruling.changes)),
         Kind::Erasure => Some(Headline::Erased),
@@ -110,7 +115,7 @@ fn of_decision(changes: &[Change], names: Names) -> Option<Headline> {
     changes.iter().find_map(|change| match &change.after {
         Some(Row::Request(request)) => Some(Headline::Decided(
             request.verdict?,
-            petition(request, names),
+            request_line(request, names),
         )),
         _ => None,
     })
@@ -137,12 +142,12 @@ fn label(task: &Task) -> Option<Label> {
         Task::Lift { .. } => Label::Lifted,
         Task::Extend { .. } => Label::Extended,
         Task::Skip => Label::Skipped,
-        Task::Result { .. } | Task::Mend(Mend::Order { .. }) => Label::ResultChanged,
-        Task::Mend(Mend::RollAgain(_)) => Label::RolledAgain,
-        Task::Mend(Mend::Refund(_)) => Label::GivenBack,
-        Task::Mend(Mend::RetireSecretly(_)) => Label::Retired,
-        Task::Mend(Mend::EndAffairs(_)) => Label::Ended,
-        Task::Mend(Mend::Reopen) => Label::Reopened,
+        Task::Result { .. } | Task::OrderResult { .. } => Label::ResultChanged,
+        Task::RollAgain(_) => Label::RolledAgain,
+        Task::Refund(_) => Label::GivenBack,
+        Task::RetireSecretly(_) => Label::Retired,
+        Task::EndAffairs(_) => Label::Ended,
+        Task::Reopen => Label::Reopened,
         Task::Lead { .. } | Task::Aid { .. } | Task::Contact { .. } | Task::Modifier { .. } => {
             Label::Granted
         }

@@ -1,10 +1,10 @@
 //! From a ruling to the facts that the journal stores of it.
 
 mod amendments;
-mod backdrop;
+mod basis;
+mod circumstances;
 mod doubts;
 mod headline;
-mod occasion;
 mod requests;
 mod sheets;
 mod tally;
@@ -23,7 +23,7 @@ use super::facts::{
 };
 use super::ledger::Ruling;
 use super::model::{Clue, Game, Kind, Request};
-pub use super::requests::petition;
+pub use super::requests::request_line;
 
 /// The account of a ruling that was made on `before`. The timer has no command.
 pub fn of(before: &Game, ruling: &Ruling, command: Option<&Command>) -> Account {
@@ -38,13 +38,13 @@ pub fn of(before: &Game, ruling: &Ruling, command: Option<&Command>) -> Account 
         occasion: Default::default(),
         told: informed(ruling),
         remark: remark(ruling),
-        backdrop: backdrop::of(before, ruling),
+        backdrop: basis::of(before, ruling),
     };
     if account.lists_changes() {
-        account.occasion = occasion::of(before, ruling);
+        account.occasion = circumstances::of(before, ruling);
     } else if let Some(Step::Closed { reckoning, .. }) = account.steps.last() {
         let orders = reckoning.judged.iter().map(|judged| &judged.order);
-        account.occasion = occasion::of_close(game, orders);
+        account.occasion = circumstances::of_close(game, orders);
     }
     let doubts = doubts::of(ruling, command);
     account.steps.extend(doubts.into_iter().map(Step::Doubt));
@@ -119,7 +119,13 @@ fn step(game: &Game, event: &Event) -> Option<Step> {
         }
         Event::Mended(mended) => Step::Mended(mended.clone()),
         Event::Announced(bulletin) => Step::Announced(bulletin.clone()),
-        Event::Story(event) => Step::Story(event.step()),
+        Event::Titled(_) => Step::Story(StoryStep::Wrote),
+        Event::Said(said) => Step::Story(StoryStep::Said(
+            said.speech.speaker,
+            said.speech.text.clone(),
+        )),
+        Event::Noted(note) => Step::Story(StoryStep::Noted(note.clone())),
+        Event::Published(article) => Step::Story(StoryStep::Published(article.text.clone())),
         Event::Locked | Event::AttackHeld(_) => return None,
     };
     Some(step)

@@ -1,3 +1,4 @@
+use crate::rules::tests::random::chronicle;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
@@ -250,7 +251,9 @@ fn an_import_counts_each_character_once_and_only_if_it_changes_them() {
         row("Watts", &[(level, 3)]),
         row("Nadia", &[(level, 1), (spent, 1)]),
     ];
-    let tally = scene.rule(Task::ImportRoster(rows).into()).tally;
+    let tally = scene
+        .rule(chronicle::import(&scene.game, rows).into())
+        .tally;
     assert_eq!(
         tally,
         Tally {
@@ -261,7 +264,7 @@ fn an_import_counts_each_character_once_and_only_if_it_changes_them() {
     );
 
     let tally = scene
-        .rule(Task::ImportRoster(vec![row("Watts", &[(spent, 2)])]).into())
+        .rule(chronicle::import(&scene.game, [row("Watts", &[(spent, 2)])]).into())
         .tally;
     assert_eq!(
         tally,

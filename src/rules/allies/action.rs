@@ -6,11 +6,11 @@ use super::{attack, effect, investigation, witness};
 use crate::rules::facts::{Acted, Cost, Event, Finding, Notice, Refusal, Refused, Retry, Shown};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    Act, Aim, Basic, CharacterId, Deed, Game, Kind, Named, Outcome, Pool, Roll, Source,
+    Act, Aim, Basic, CharacterId, Deed, Game, MoveKind, Named, Outcome, Pool, Roll, Source,
 };
 
 /// What came of an action that was paid for.
-struct Attempt {
+struct Tried {
     /// `None` while an Attack's window is open.
     outcome: Option<Outcome>,
     roll: Option<Roll>,
@@ -32,7 +32,7 @@ pub fn take(ledger: &mut Ledger, actor: CharacterId, chosen: &Move) -> Refused {
         ledger.rely(block);
     }
     let mut deed = deed_of(ledger, &plan, &barrier);
-    let Attempt {
+    let Tried {
         outcome,
         roll,
         mut finding,
@@ -73,7 +73,7 @@ fn retry(ledger: &Ledger, plan: &Plan, deed: &Deed) -> Retry {
         padding: 0,
         source: Some(plan.payment.source).filter(|source| *source != Source::Standard),
     };
-    if plan.act.kind() == Kind::Growth {
+    if plan.act.kind() == MoveKind::Growth {
         again.uses = plan.uses;
         again.padding = block;
     }
@@ -97,7 +97,7 @@ fn follow_lead(ledger: &mut Ledger, actor: CharacterId, verb: &Verb) -> Refused<
 
 /// A8: uses are spent whatever the result.
 fn charge(ledger: &mut Ledger, plan: &Plan) -> Cost {
-    ledger.kind = plan.act.kind();
+    ledger.file_under(plan.act.kind());
     ledger.within(plan.sphere);
     for draw in &plan.payment.draws {
         ledger.spend(plan.actor, plan.sphere, draw);
@@ -148,7 +148,7 @@ fn attempt(
     deed: &Deed,
     barrier: &Barrier,
     traced_weight: u32,
-) -> Attempt {
+) -> Tried {
     let watchers = witness::report(ledger, deed);
 
     let left_over = barrier.uses_left_over(plan);
@@ -156,14 +156,14 @@ fn attempt(
     let Some(bought) = left_over else {
         let largest = &barrier.blocks[0];
         let lead = witness::lead_to_block(ledger, plan, largest);
-        return Attempt {
+        return Tried {
             outcome: Some(Outcome::Blocked),
             roll: None,
             finding: Finding::Lead(lead),
         };
     };
-    if plan.act.kind() == Kind::Attack {
-        return Attempt {
+    if plan.act.kind() == MoveKind::Attack {
+        return Tried {
             outcome: None,
             roll: None,
             finding: attack::declare(ledger, deed),
@@ -181,7 +181,7 @@ fn attempt(
         ..deed.clone()
     };
     let finding = effect::apply(ledger, &done, roll.clone(), Some(watchers));
-    Attempt {
+    Tried {
         outcome,
         roll,
         finding,

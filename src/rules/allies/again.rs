@@ -2,11 +2,11 @@
 
 use super::clash;
 use super::plan::Plan;
-use super::pool::Circumstances;
+use super::pool::PoolFactors;
 use super::uses::Payment;
 use crate::rules::facts::{Change, Past, Refusal, Refused, ensure};
 use crate::rules::ledger::Ledger;
-use crate::rules::model::{Deed, Game, Kind, Outcome, Roll, Row, Source, Spend};
+use crate::rules::model::{Deed, Game, MoveKind, Outcome, Roll, Row, Source, Spend};
 use crate::rules::rulebook::AlliesNumbers;
 
 /// New dice, and what they come to. Nothing follows from them yet.
@@ -23,7 +23,7 @@ pub fn roll(ledger: &mut Ledger, deed: &Deed, past: &Past) -> Refused<Again> {
             .outcome
             .is_some_and(|outcome| outcome != Outcome::Blocked);
     ensure(was_rolled, Refusal::NoRollToRepeat)?;
-    if deed.act.kind() == Kind::Attack {
+    if deed.act.kind() == MoveKind::Attack {
         return attack(ledger, deed, past);
     }
     let cost = ledger.act_level(deed.act);
@@ -105,12 +105,12 @@ fn attack(ledger: &mut Ledger, deed: &Deed, past: &Past) -> Refused<Again> {
     let roll = ledger.roll(
         deed.actor,
         deed.sphere,
-        Circumstances::of_attack(bought, deed.secret),
+        PoolFactors::of_attack(bought, deed.secret),
     );
     let defense = ledger.roll(
         target,
         deed.sphere,
-        Circumstances::of_defense(braced, defend_dice),
+        PoolFactors::of_defense(braced, defend_dice),
     );
     let outcome = clash::outcome(clash::attack_wins(&roll, &defense));
     Ok(Again {

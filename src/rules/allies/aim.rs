@@ -3,7 +3,7 @@
 use super::plan::{Move, Verb};
 use crate::rules::facts::{Numbered, Refusal, Refused, ensure};
 use crate::rules::model::{
-    Act, Aim, Basic, Caller, CharacterId, Game, Kind, Lead, Level, OutOfBounds, Probe, Source,
+    Act, Aim, Basic, Caller, CharacterId, Game, Lead, Level, MoveKind, OutOfBounds, Probe, Source,
     SphereId, Unit,
 };
 use crate::rules::rulebook::AlliesNumbers;
@@ -111,7 +111,10 @@ fn check_untraced(lead: &Lead) -> Refused {
 /// A6: a gift comes from one source, and cannot be for giving on.
 fn check_gift(source: Option<Source>, given_for: Act) -> Refused {
     ensure(source != Some(Source::Combine), Refusal::GiftOfGifts)?;
-    ensure(given_for.kind() != Kind::Combine, Refusal::GiftForCombine)
+    ensure(
+        given_for.kind() != MoveKind::Combine,
+        Refusal::GiftForCombine,
+    )
 }
 
 /// A27: only a level that can be held can be checked.

@@ -151,7 +151,7 @@ pub(super) fn resolve_if_due(ledger: &mut Ledger, entry: EntryId) -> Option<Outc
 
 /// Ends the window. With a `verdict`, a storyteller's word stands for the rolls.
 pub fn resolve(ledger: &mut Ledger, attack: &Attack, verdict: Option<bool>) {
-    ledger.kind = Kind::Attack;
+    ledger.file_under(Kind::Attack);
     ledger.concerns_in(attack.deed.actor, attack.deed.sphere);
     let won = clash::fight(ledger, attack, verdict);
     let card = Matter::UnderAttack {

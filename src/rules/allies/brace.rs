@@ -1,6 +1,6 @@
 //! A21: bracing, and how a Defense stands before it is rolled.
 
-use super::pool::Circumstances;
+use super::pool::PoolFactors;
 use super::uses::{Payment, all_sources, single_source};
 use crate::rules::facts::{Notice, Purse, Readiness, Refusal, Refused};
 use crate::rules::ledger::Ledger;
@@ -100,7 +100,7 @@ impl Game {
             pool: self.pool(
                 defender,
                 sphere,
-                Circumstances::of_defense(spent, defend_dice),
+                PoolFactors::of_defense(spent, defend_dice),
             ),
             spent,
             on_hand: purses.iter().map(|purse| purse.left).sum(),
@@ -169,7 +169,7 @@ pub fn set(
         ledger.check_brace(&brace)?;
         ledger.put(brace.clone());
     }
-    ledger.kind = Kind::Defend;
+    ledger.file_under(Kind::Defend);
     ledger.within(sphere);
 
     let payer = brace.payer();

@@ -2,21 +2,21 @@
 //! what they have been told are read here.
 
 use super::plan::Plan;
-use super::pool::Circumstances;
+use super::pool::PoolFactors;
 use crate::rules::facts::Caution;
-use crate::rules::model::{Aim, Brace, DAY, Effect, Game, Kind, Pool, Source, Time};
+use crate::rules::model::{Aim, Brace, DAY, Effect, Game, MoveKind, Pool, Source, Time};
 use crate::rules::rulebook::Blocks;
 
 impl Game {
     /// Each reason why a planned action may disappoint, the gravest first.
     pub fn cautions_for_move(&self, plan: &Plan, now: Time) -> Vec<Caution> {
         let mut cautions = match plan.act.kind() {
-            Kind::Defend => self.about_defend(plan, now),
-            Kind::Growth => self.about_growth(plan),
-            Kind::Block => Vec::from_iter(self.block_adds_nothing(plan, now)),
-            Kind::Watch | Kind::Follow => Vec::from_iter(self.already_running(plan, now)),
-            Kind::Trace => Vec::from_iter(self.little_to_trace(plan)),
-            Kind::Combine => Vec::from_iter(self.gift_lapses_soon(now)),
+            MoveKind::Defend => self.about_defend(plan, now),
+            MoveKind::Growth => self.about_growth(plan),
+            MoveKind::Block => Vec::from_iter(self.block_adds_nothing(plan, now)),
+            MoveKind::Watch | MoveKind::Follow => Vec::from_iter(self.already_running(plan, now)),
+            MoveKind::Trace => Vec::from_iter(self.little_to_trace(plan)),
+            MoveKind::Combine => Vec::from_iter(self.gift_lapses_soon(now)),
             _ => Vec::new(),
         };
         cautions.extend(self.block_in_the_way(plan, now));
@@ -64,7 +64,7 @@ impl Game {
         }
         let standing = self.defend_dice(actor, sphere, now);
         let added = plan.uses * self.rulebook().allies.defend_dice;
-        let defense = |dice| self.pool(actor, sphere, Circumstances::of_defense(0, dice));
+        let defense = |dice| self.pool(actor, sphere, PoolFactors::of_defense(0, dice));
         cautions.extend(capped(
             added,
             &defense(standing),
@@ -97,11 +97,13 @@ impl Game {
         let mut running = Vec::new();
         for placement in self.running(plan.sphere, self.game_time(now)) {
             let (aim, kind, exceptional) = match placement.effect {
-                Effect::Watch { act, exceptional } => (Aim::Action(act), Kind::Watch, exceptional),
+                Effect::Watch { act, exceptional } => {
+                    (Aim::Action(act), MoveKind::Watch, exceptional)
+                }
                 Effect::Follow {
                     target,
                     exceptional,
-                } => (Aim::Character(target), Kind::Follow, exceptional),
+                } => (Aim::Character(target), MoveKind::Follow, exceptional),
                 _ => continue,
             };
             if placement.owner == plan.actor && aim == plan.aim && kind == plan.act.kind() {
@@ -168,7 +170,9 @@ impl Game {
 
     /// A4, A10: Standard pays by default, even where another source has the level for the action.
     fn higher_source(&self, plan: &Plan) -> Option<Caution> {
-        if plan.act.kind() == Kind::Attack || plan.secret || plan.cost <= plan.payment.acting_level
+        if plan.act.kind() == MoveKind::Attack
+            || plan.secret
+            || plan.cost <= plan.payment.acting_level
         {
             return None;
         }

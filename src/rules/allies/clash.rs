@@ -1,6 +1,6 @@
 //! A21 to A23: the two rolls at the end of an Attack's window, and what the loser loses.
 
-use super::pool::Circumstances;
+use super::pool::PoolFactors;
 use super::{brace, investigation, seconds_in, witness};
 use crate::rules::facts::{Change, Defended, Event, Notice};
 use crate::rules::ledger::Ledger;
@@ -12,7 +12,7 @@ use crate::rules::rulebook::AlliesNumbers;
 
 /// How an Attack was decided.
 #[derive(Default)]
-struct Clash {
+struct Decision {
     attack: Option<Roll>,
     defense: Option<Roll>,
     /// The extra uses that the Defense spent.
@@ -31,9 +31,9 @@ pub(super) struct Loss {
 pub(super) fn fight(ledger: &mut Ledger, attack: &Attack, verdict: Option<bool>) -> bool {
     ledger.concerns(attack.target());
     let clash = match verdict {
-        Some(won) => Clash {
+        Some(won) => Decision {
             won: won && has_dots_at_stake(ledger, attack),
-            ..Clash::default()
+            ..Decision::default()
         },
         None => roll_both(ledger, attack),
     };
@@ -75,27 +75,27 @@ fn has_dots_at_stake(ledger: &Ledger, attack: &Attack) -> bool {
 
 /// A21, A22: both rolls are made, the Attack first. With nothing to defend, only the Attack is
 /// rolled, and it fails.
-fn roll_both(ledger: &mut Ledger, attack: &Attack) -> Clash {
+fn roll_both(ledger: &mut Ledger, attack: &Attack) -> Decision {
     let deed = &attack.deed;
     let bought = deed.uses - AlliesNumbers::BASIC_COST;
     let attack_roll = ledger.roll(
         deed.actor,
         deed.sphere,
-        Circumstances::of_attack(bought, deed.secret),
+        PoolFactors::of_attack(bought, deed.secret),
     );
     if !has_dots_at_stake(ledger, attack) {
-        return Clash {
+        return Decision {
             attack: Some(attack_roll),
-            ..Clash::default()
+            ..Decision::default()
         };
     }
     let braced = brace::spend(ledger, attack.target(), deed.sphere);
     let defense_roll = ledger.roll(
         attack.target(),
         deed.sphere,
-        Circumstances::of_defense(braced, attack.defend_dice),
+        PoolFactors::of_defense(braced, attack.defend_dice),
     );
-    Clash {
+    Decision {
         won: attack_wins(&attack_roll, &defense_roll),
         attack: Some(attack_roll),
         defense: Some(defense_roll),
@@ -148,14 +148,14 @@ pub(super) fn knock_down(ledger: &mut Ledger, defender: CharacterId, sphere: Sph
 
 /// A23: a defender who had a Defend in place at the declaration, and rolls an exceptional success,
 /// learns who was responsible: even if the Attack was secret, and even if it won.
-fn unmasks_attacker(attack: &Attack, clash: &Clash) -> bool {
+fn unmasks_attacker(attack: &Attack, clash: &Decision) -> bool {
     let had_defend = attack.defend_dice > 0;
     let defense = clash.defense.as_ref().map(Roll::outcome);
     had_defend && defense == Some(Outcome::Exceptional)
 }
 
 /// A22: a target who was told of the Attack learns the result, and gets a lead.
-fn tell_defender(ledger: &mut Ledger, attack: &Attack, clash: &Clash, loss: &Loss) {
+fn tell_defender(ledger: &mut Ledger, attack: &Attack, clash: &Decision, loss: &Loss) {
     let deed = &attack.deed;
     let defender = attack.target();
     let mut attackers = Vec::new();

@@ -4,8 +4,8 @@ use super::{investigation, seconds_in};
 use crate::rules::facts::{EffectName, EffectView, Finding, Notice};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    Act, ActionId, Aim, Basic, CharacterId, Days, Deed, Effect, Game, GameTime, Gift, Kind, Matter,
-    Measure, Named, Names, Placement, Roll, SphereId, Time,
+    Act, ActionId, Aim, Basic, CharacterId, Days, Deed, Effect, Game, GameTime, Gift, Matter,
+    Measure, MoveKind, Named, Names, Placement, Roll, SphereId, Time,
 };
 use crate::rules::rulebook::{AlliesNumbers, Rulebook};
 
@@ -23,18 +23,18 @@ pub fn apply(
         return queue_outcome(ledger, deed, action, roll, noticed);
     }
     match (deed.act.kind(), deed.aim) {
-        (Kind::Growth, _) => bank_growth(ledger, deed),
-        (Kind::Defend, _) => defend(ledger, deed),
-        (Kind::Block, Aim::Action(act)) => block(ledger, deed, act),
-        (Kind::Watch, Aim::Action(act)) => watch(ledger, deed, act),
-        (Kind::Follow, Aim::Character(target)) => follow(ledger, deed, target),
-        (Kind::Combine, Aim::Gift(recipient, act)) => give(ledger, deed, recipient, act),
-        (Kind::CheckHold, Aim::Character(target)) => {
+        (MoveKind::Growth, _) => bank_growth(ledger, deed),
+        (MoveKind::Defend, _) => defend(ledger, deed),
+        (MoveKind::Block, Aim::Action(act)) => block(ledger, deed, act),
+        (MoveKind::Watch, Aim::Action(act)) => watch(ledger, deed, act),
+        (MoveKind::Follow, Aim::Character(target)) => follow(ledger, deed, target),
+        (MoveKind::Combine, Aim::Gift(recipient, act)) => give(ledger, deed, recipient, act),
+        (MoveKind::CheckHold, Aim::Character(target)) => {
             investigation::check_hold(ledger, deed, target)
         }
-        (Kind::CheckType, Aim::Level(level)) => investigation::check_type(ledger, deed, level),
-        (Kind::ReadBlock, Aim::Action(act)) => investigation::read_block(ledger, deed, act),
-        (Kind::Trace, _) => investigation::trace(ledger, deed),
+        (MoveKind::CheckType, Aim::Level(level)) => investigation::check_type(ledger, deed, level),
+        (MoveKind::ReadBlock, Aim::Action(act)) => investigation::read_block(ledger, deed, act),
+        (MoveKind::Trace, _) => investigation::trace(ledger, deed),
         _ => Finding::Nothing,
     }
 }
@@ -188,7 +188,9 @@ pub fn regrade(ledger: &mut Ledger, deed: &Deed) -> Finding {
         ledger.put(regraded);
     }
     match deed.act.kind() {
-        Kind::CheckHold | Kind::CheckType | Kind::Trace => apply(ledger, deed, None, None),
+        MoveKind::CheckHold | MoveKind::CheckType | MoveKind::Trace => {
+            apply(ledger, deed, None, None)
+        }
         _ => Finding::Stands,
     }
 }
@@ -202,7 +204,7 @@ pub fn retract(ledger: &mut Ledger, deed: &Deed) {
         Matter::Outcome { deed: awaited, .. } => awaited == Some(deed.entry),
         _ => false,
     });
-    if deed.act.kind() == Kind::Growth && deed.succeeded() {
+    if deed.act.kind() == MoveKind::Growth && deed.succeeded() {
         let place = ledger.home(deed.sphere);
         let banked = ledger.held(deed.actor, place, Measure::Growth);
         ledger.hold(

@@ -8,7 +8,7 @@ use crate::rules::model::{CharacterId, Game, Kind, Period, Stage, Time};
 pub fn remind(ledger: &mut Ledger) {
     let game = ledger.before;
     let period = game.period();
-    ledger.kind = Kind::Reminder;
+    ledger.file_under(Kind::Reminder);
     ledger.put(Period {
         stage: Stage::Reminded,
         ..period

@@ -4,12 +4,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::aim::level_to_check;
-use super::pool::Circumstances;
+use super::pool::PoolFactors;
 use super::uses::Payment;
 use crate::rules::facts::{Refusal, Refused, Withheld, ensure};
 use crate::rules::limits;
 use crate::rules::model::{
-    Act, ActionId, Aim, Basic, Caller, CharacterId, Game, Kind, Level, Pool, Probe, Source,
+    Act, ActionId, Aim, Basic, Caller, CharacterId, Game, Level, MoveKind, Pool, Probe, Source,
     SphereId, Time, Uses,
 };
 
@@ -95,7 +95,7 @@ pub struct Plan {
 impl Plan {
     /// A25: the uses beyond the cost, which pay a Block. A16: Growth pays from its padding alone.
     pub(super) fn spare(&self) -> u32 {
-        if self.act.kind() == Kind::Growth {
+        if self.act.kind() == MoveKind::Growth {
             return self.padding;
         }
         self.uses - self.cost
@@ -107,17 +107,17 @@ impl Plan {
     }
 
     /// What goes into its pool, given the dice bought and the weight of whatever is Traced.
-    pub(super) fn circumstances(&self, game: &Game, bought: u32, traced: u32) -> Circumstances {
-        if self.act.kind() == Kind::Attack {
-            return Circumstances::of_attack(bought, self.secret);
+    pub(super) fn circumstances(&self, game: &Game, bought: u32, traced: u32) -> PoolFactors {
+        if self.act.kind() == MoveKind::Attack {
+            return PoolFactors::of_attack(bought, self.secret);
         }
-        Circumstances {
+        PoolFactors {
             acting_level: self.payment.acting_level,
             bought,
             secret: self.secret,
             above_level: self.above_level_penalty(),
             investigation: self.investigation_penalty(game, traced),
-            ..Circumstances::default()
+            ..PoolFactors::default()
         }
     }
 
@@ -134,9 +134,9 @@ impl Plan {
     /// and a Watch the watched action's level. Nothing else has a penalty of its own.
     fn investigation_penalty(&self, game: &Game, traced: u32) -> u32 {
         match (self.act.kind(), self.aim) {
-            (Kind::CheckType, Aim::Level(level)) => level,
-            (Kind::Trace, _) => traced,
-            (Kind::Watch, Aim::Action(watched)) => game.act_level(watched),
+            (MoveKind::CheckType, Aim::Level(level)) => level,
+            (MoveKind::Trace, _) => traced,
+            (MoveKind::Watch, Aim::Action(watched)) => game.act_level(watched),
             _ => 0,
         }
     }
@@ -152,8 +152,8 @@ impl Plan {
     /// whose pool would give away a Block's size.
     pub fn withheld(&self) -> Option<Withheld> {
         match self.act.kind() {
-            Kind::Trace => Some(Withheld::Trace),
-            Kind::Attack => Some(Withheld::Attack),
+            MoveKind::Trace => Some(Withheld::Trace),
+            MoveKind::Attack => Some(Withheld::Attack),
             _ if self.uses > self.cost => Some(Withheld::ExtraUses),
             _ => None,
         }

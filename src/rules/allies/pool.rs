@@ -8,7 +8,7 @@ use crate::rules::rulebook::{AlliesNumbers, Humanity};
 
 /// All that goes into a pool besides the character's own sheet.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Circumstances {
+pub(super) struct PoolFactors {
     /// Whether it is an Attack or a Defense, which takes the best of several Traits.
     pub contested: bool,
     pub acting_level: u32,
@@ -19,7 +19,7 @@ pub(super) struct Circumstances {
     pub investigation: u32,
 }
 
-impl Circumstances {
+impl PoolFactors {
     /// A19: an Attack has no acting level, and no penalty for being above it.
     pub fn of_attack(bought: u32, secret: bool) -> Self {
         Self {
@@ -79,7 +79,7 @@ impl Game {
         &self,
         character: CharacterId,
         sphere: SphereId,
-        given: Circumstances,
+        given: PoolFactors,
     ) -> Pool {
         if !given.contested {
             let approach = Approach {
@@ -106,7 +106,7 @@ impl Game {
         character: CharacterId,
         sphere: SphereId,
         approach: Approach,
-        given: Circumstances,
+        given: PoolFactors,
     ) -> Pool {
         let rulebook = self.rulebook();
         let Approach { attribute, skill } = approach;
@@ -204,7 +204,7 @@ impl Ledger<'_> {
         &mut self,
         character: CharacterId,
         sphere: SphereId,
-        given: Circumstances,
+        given: PoolFactors,
     ) -> Roll {
         let pool = self.pool(character, sphere, given);
         let used_up: Vec<Modifier> = self.modifiers_on(character, sphere).cloned().collect();

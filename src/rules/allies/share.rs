@@ -35,7 +35,7 @@ pub fn share(
     let game = ledger.before;
     let lead = game.check_share(ledger.caller, giver, number, recipient)?;
     let deed = game.deeds.get(&lead.deed).ok_or(Refusal::Gone)?;
-    ledger.kind = Kind::Trace;
+    ledger.file_under(Kind::Trace);
     ledger.within(lead.sphere);
     ledger.rely_on_name(giver, recipient);
 

@@ -1,6 +1,7 @@
 //! A2 to A6: the uses that a character has, and which of them pay.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -262,4 +263,15 @@ impl Ledger<'_> {
             gift: None,
         });
     }
+}
+
+/// A8: each rolled action takes an hour of downtime. `taken` says how often each was taken.
+pub fn hours_of_downtime(taken: &[(CharacterId, Act, u32)]) -> BTreeMap<CharacterId, u32> {
+    let mut hours = BTreeMap::new();
+    for &(actor, act, times) in taken {
+        if act.is_rolled() {
+            *hours.entry(actor).or_insert(0) += times;
+        }
+    }
+    hours
 }

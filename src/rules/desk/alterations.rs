@@ -15,7 +15,7 @@ pub(super) fn tell_players(ledger: &mut Ledger) {
         ledger.concerns(id);
         let alterations = alterations(ledger.before, ledger, id);
         if !alterations.is_empty() && !ledger.has_told_of_sheet(id) {
-            let by_undo = ledger.kind == Kind::Undo;
+            let by_undo = ledger.kind() == Kind::Undo;
             ledger.tell(
                 id,
                 Notice::SheetChanged {

@@ -1,7 +1,5 @@
 //! G7: the characters, who plays them, and what their sheets say.
 
-use std::collections::HashMap;
-
 use itertools::Itertools;
 
 use super::Edit;
@@ -9,7 +7,7 @@ use crate::rules::facts::{Counted, Notice, Refusal, Refused};
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
 use crate::rules::model::{
-    Character, CharacterId, Game, Kind, Measure, Name, PersonId, Sheet, Standing, fold,
+    Character, CharacterId, Game, Kind, Measure, Name, PersonId, Sheet, Standing,
 };
 
 /// A name that no other character has, retired and hidden ones included.
@@ -65,7 +63,7 @@ pub(super) fn assign(ledger: &mut Ledger, id: CharacterId, player: Option<Person
         Some(_) => Standing::Played,
         None => old.standing,
     };
-    ledger.kind = Kind::Character;
+    ledger.file_under(Kind::Character);
     ledger.concerns(id);
     let lingers = old.lingers && old.standing == standing;
     ledger.put(Character {
@@ -115,7 +113,7 @@ pub(super) fn stand(ledger: &mut Ledger, id: CharacterId, standing: Standing) {
     if standing == Standing::Retired && !old.is_retired() {
         retire(ledger, &old);
     }
-    ledger.kind = Kind::Character;
+    ledger.file_under(Kind::Character);
     ledger.concerns(id);
     let lingers = old.lingers && old.standing == standing;
     ledger.put(Character {
@@ -176,29 +174,6 @@ pub(super) fn fill(ledger: &mut Ledger, id: CharacterId, sheet: &Sheet) -> Refus
             ledger.set_value(id, field, value);
         }
     }
-    Ok(())
-}
-
-/// Adds the new names and updates the known ones.
-pub(super) fn import(ledger: &mut Ledger, sheets: &[Sheet]) -> Refused {
-    let mut known: HashMap<String, CharacterId> = ledger
-        .characters
-        .all()
-        .map(|character| (character.name.folded().to_owned(), character.id))
-        .collect();
-    for sheet in sheets {
-        let folded = fold(&sheet.name);
-        let id = match known.get(&folded) {
-            Some(id) => *id,
-            None => {
-                let standing = sheet.standing.unwrap_or(Standing::Played);
-                admit(ledger, limits::name(&sheet.name)?, standing)?
-            }
-        };
-        known.insert(folded, id);
-        update(ledger, id, sheet)?;
-    }
-    ledger.kind = Kind::Import;
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use jiff::ToSpan;
 
 use super::bulletin::announce;
-use crate::rules::facts::{Bulletin, Misfit, PeriodEnd, Refusal, Refused, ensure};
+use crate::rules::facts::{Bulletin, PeriodEnd, Refusal, Refused, SettingRefusal, ensure};
 use crate::rules::influence;
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
@@ -21,7 +21,7 @@ const FURTHEST: i64 = 366 * DAY;
 /// refused. Players are told.
 pub(super) fn pause(ledger: &mut Ledger) -> Refused {
     ensure(!ledger.is_paused(), Refusal::AlreadyPaused(true))?;
-    ledger.kind = Kind::Setting;
+    ledger.file_under(Kind::Setting);
     ledger.put(Pause {
         since: Some(ledger.now),
         ..ledger.pause()
@@ -37,7 +37,7 @@ pub(super) fn resume(ledger: &mut Ledger) -> Refused {
     let since = pause.since.ok_or(Refusal::AlreadyPaused(false))?;
     let restored = end_given_back(ledger);
     let lasted = ledger.now.0 - since.0;
-    ledger.kind = Kind::Setting;
+    ledger.file_under(Kind::Setting);
     ledger.put(Pause {
         since: None,
         total: pause.total + lasted,
@@ -80,7 +80,7 @@ fn take_turn(ledger: &Ledger) -> Refused<Option<Turned>> {
         && Some(last.by) != ledger.caller.person
         && ledger.now < last.at + TOGETHER
     {
-        return Err(Misfit::JustTurned(last.by).into());
+        return Err(SettingRefusal::JustTurned(last.by).into());
     }
     Ok(ledger.caller.person.map(|by| Turned { by, at: ledger.now }))
 }
@@ -88,7 +88,7 @@ fn take_turn(ledger: &Ledger) -> Refused<Option<Turned>> {
 /// A3: spent uses return when the period ends, and nothing carries over. Spends and gifts belong to
 /// their period, so opening the next is all that it takes.
 pub(in crate::rules) fn refresh(ledger: &mut Ledger, opens: Time) {
-    ledger.kind = Kind::Refresh;
+    ledger.file_under(Kind::Refresh);
     ledger.put(ledger.next_period(opens));
     crate::rules::allies::lapse::tell_of_refresh(ledger);
 }
@@ -154,12 +154,15 @@ pub(super) fn skip(ledger: &mut Ledger) -> Refused {
 pub(super) fn set_deadline(ledger: &mut Ledger, deadline: Deadline) -> Refused {
     let now = ledger.now;
     let ends = deadline.moment(&ledger.zone());
-    ensure(ends > now, Misfit::PastDeadline(ends).into())?;
-    ensure(ends <= now + FURTHEST, Misfit::DistantDeadline.into())?;
+    ensure(ends > now, SettingRefusal::PastDeadline(ends).into())?;
+    ensure(
+        ends <= now + FURTHEST,
+        SettingRefusal::DistantDeadline.into(),
+    )?;
     let is_so = ledger.rulebook().deadline == Some(deadline) && ledger.period().ends == Some(ends);
     ensure(!is_so, Refusal::NothingToChange)?;
 
-    ledger.kind = Kind::Setting;
+    ledger.file_under(Kind::Setting);
     ledger.put(Rulebook {
         deadline: Some(deadline),
         ..*ledger.rulebook()

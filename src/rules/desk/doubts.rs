@@ -10,7 +10,7 @@ use crate::rules::model::{
     Bar, Blanks, Caller, Character, CharacterId, Field, Game, Matter, Measure, Name, Place,
     Request, Sheet, Standing, System, Trait, fold, unaccented,
 };
-use crate::rules::personal;
+use crate::rules::sheets;
 
 impl Game {
     /// Every reason to look twice at a request, as the game now stands.
@@ -36,7 +36,7 @@ impl Game {
         };
         let blank = self.needed_traits().filter(|field| !is_given(field));
         doubts.extend(self.blank_traits(blank));
-        if personal::check_starting(self, sheet).is_err() {
+        if sheets::check_starting(self, sheet).is_err() {
             doubts.push(Doubt::PastCreationLimit);
         }
 

@@ -4,7 +4,7 @@
 use super::bulletin::announce_with;
 use super::clock::period_end;
 use crate::rules::facts::{
-    Breach, Bulletin, Event, Misfit, PeriodEnd, Refusal, Refused, RuleChange, ensure,
+    Breach, Bulletin, Event, PeriodEnd, Refusal, Refused, RuleChange, SettingRefusal, ensure,
 };
 use crate::rules::influence::void_orders;
 use crate::rules::ledger::Ledger;
@@ -25,9 +25,9 @@ pub(super) fn set(ledger: &mut Ledger, settings: &[Setting]) -> Refused {
         new = new.with(setting);
     }
     if let Some(contradiction) = new.contradiction() {
-        return Err(Misfit::Contradiction(contradiction).into());
+        return Err(SettingRefusal::Contradiction(contradiction).into());
     }
-    ledger.kind = Kind::Setting;
+    ledger.file_under(Kind::Setting);
     if new == old {
         return Ok(());
     }

@@ -50,7 +50,7 @@ pub(super) fn cast(ledger: &mut Ledger, origin: Origin, arrivals: &[Arrival]) ->
             });
         }
     }
-    ledger.kind = Kind::Import;
+    ledger.file_under(Kind::Import);
     Ok(())
 }
 

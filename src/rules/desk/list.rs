@@ -133,7 +133,7 @@ pub(super) fn add(ledger: &mut Ledger, row: ListRow) -> Refused {
 pub(super) fn import(ledger: &mut Ledger, rows: &[ListRow], replace: bool) -> Refused {
     let game = ledger.before;
     check_count(game, rows.len())?;
-    ledger.kind = Kind::Import;
+    ledger.file_under(Kind::Import);
     let kept = merge(ledger, rows)?;
     if replace {
         for action in game.actions.all() {

@@ -5,11 +5,12 @@ mod breach;
 mod bulletin;
 mod cast;
 mod clock;
+mod corrections;
 mod doubts;
 mod house;
 mod imports;
 mod list;
-mod mend;
+pub mod narrators;
 pub mod orders;
 mod overrides;
 mod placing;
@@ -17,15 +18,15 @@ mod queue;
 mod setup;
 mod spheres;
 mod task;
-pub mod team;
 mod undo;
 
 pub(super) use cast::unlink;
 pub(super) use clock::refresh;
 pub use imports::SKILL_OF_NEW_TYPES;
-pub use mend::Mend;
 pub(super) use setup::set_up;
-pub use task::*;
+pub use task::{
+    Answer, Edit, Offered, Placed, Placing, Setup, Starter, StarterSphere, Task, Written,
+};
 
 use super::facts::{Event, History, Refusal, Refused, ensure};
 use super::ledger::Ledger;
@@ -38,17 +39,18 @@ pub(super) fn give_reason(ledger: &mut Ledger, reason: &str) {
 
 /// A storyteller may break any game limit, and is told which they broke.
 pub(super) fn carry_out(ledger: &mut Ledger, task: &Task, history: &History) -> Refused {
-    if let Some(system) = task.system() {
+    let terms = task.terms();
+    if let Some(system) = terms.system {
         ensure(
             system == ledger.system(),
             Refusal::OtherDesk(ledger.system()),
         )?;
     }
-    if let Some(character) = task.character() {
+    if let Some(character) = terms.character {
         ledger.check_character(character)?;
     }
     dispatch(ledger, task, history)?;
-    if task.edits_sheets() {
+    if terms.edits_sheets {
         alterations::tell_players(ledger);
         for breach in ledger.breaches_since(ledger.before) {
             ledger.note(Event::Breach(breach));
@@ -61,7 +63,6 @@ fn dispatch(ledger: &mut Ledger, task: &Task, history: &History) -> Refused {
     match task {
         Task::HouseRule(setting) => house::set(ledger, &[*setting]),
         Task::ImportRules(settings) => house::set(ledger, settings),
-        Task::Deadline(deadline) => clock::set_deadline(ledger, *deadline),
         Task::SetType { name, skills } => spheres::set_type(ledger, name, skills),
         Task::RemoveSphere(sphere) => spheres::remove(ledger, *sphere),
         Task::City { name, continent } => setup::city(ledger, name, continent),
@@ -104,18 +105,27 @@ fn dispatch(ledger: &mut Ledger, task: &Task, history: &History) -> Refused {
             cast::stand(ledger, *character, *standing);
             Ok(())
         }
-        Task::ImportRoster(sheets) => cast::import(ledger, sheets),
+        Task::RetireSecretly(character) => corrections::retire_secretly(ledger, *character),
+        Task::EndAffairs(character) => corrections::end_affairs(ledger, *character),
         Task::ImportCast { origin, arrivals } => imports::cast(ledger, *origin, arrivals),
         Task::AddPlaces { spheres, cities } => imports::add_places(ledger, spheres, cities),
 
+        Task::Deadline(deadline) => clock::set_deadline(ledger, *deadline),
         Task::Pause => clock::pause(ledger),
         Task::Resume => clock::resume(ledger),
         Task::Extend { days } => clock::extend(ledger, *days),
         Task::Skip => clock::skip(ledger),
         Task::Refresh | Task::Close => clock::end_period(ledger),
+        Task::Remind => orders::remind(ledger),
+        Task::FileOrders(filings) => orders::file_all(ledger, filings),
 
         Task::Answer { request, answer } => queue::answer(ledger, *request, answer),
         Task::ApproveClaims => queue::approve_claims(ledger),
+        Task::AnswerMany(outcomes) => queue::answer_many(ledger, outcomes),
+        Task::Take(card) => narrators::take(ledger, *card),
+        Task::PutBack(card) => narrators::put_back(ledger, *card),
+        Task::Appoint(narrator) => narrators::appoint(ledger, narrator),
+        Task::Dismiss(person) => narrators::dismiss(ledger, *person),
 
         Task::Place(placing) => placing::place(ledger, placing),
         Task::End { character, effect } => placing::end(ledger, *character, *effect),
@@ -126,7 +136,6 @@ fn dispatch(ledger: &mut Ledger, task: &Task, history: &History) -> Refused {
             sphere,
         } => overrides::modifier(ledger, *character, *dice, *sphere),
         Task::EndWindow(entry) => overrides::end_window(ledger, *entry),
-        Task::Result { entry, outcome } => overrides::change_result(ledger, *entry, *outcome),
         Task::Lead { character, entry } => overrides::lead(ledger, *character, *entry),
         Task::Aid {
             character,
@@ -145,9 +154,21 @@ fn dispatch(ledger: &mut Ledger, task: &Task, history: &History) -> Refused {
             succeeds,
         } => overrides::resolve(ledger, *character, *order, *succeeds),
 
-        Task::Mend(mend) => mend::carry_out(ledger, *mend, history),
-        Task::Team(task) => team::carry_out(ledger, task, history),
+        Task::Result { entry, outcome } => overrides::change_result(ledger, *entry, *outcome),
+        &Task::OrderResult {
+            entry,
+            character,
+            order,
+            succeeds,
+        } => corrections::order_result(ledger, entry, (character, order), succeeds, history),
+        Task::RollAgain(entry) => corrections::roll_again(ledger, *entry, history),
+        Task::Refund(entry) => corrections::refund(ledger, *entry, history),
+        Task::SendBack {
+            request, reason, ..
+        } => corrections::send_back(ledger, *request, reason, history),
+        Task::Undo { entry } | Task::UndoChain(entry) => undo::undo(ledger, *entry, history),
+        Task::Reopen => corrections::reopen(ledger),
+
         Task::Story(task) => super::story::carry_out(ledger, task),
-        Task::Undo { entry } => undo::undo(ledger, *entry, history),
     }
 }

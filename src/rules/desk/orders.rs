@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::team::record;
-use crate::rules::facts::{Notice, Refusal, Refused, TeamHeadline, TeamNotice, ensure};
+use crate::rules::facts::{Notice, QueueHeadline, QueueNotice, Refusal, Refused, ensure};
 use crate::rules::influence::filing::Filing;
 use crate::rules::influence::sheet;
 use crate::rules::ledger::Ledger;
@@ -71,7 +70,7 @@ pub(super) fn remind(ledger: &mut Ledger) -> Refused {
     late.retain(|turnout| turnout.left > 0);
     ensure(!late.is_empty(), Refusal::NothingToChange)?;
     for turnout in &late {
-        let notice = TeamNotice::Chased {
+        let notice = QueueNotice::Chased {
             character: turnout.character,
             system: game.system(),
             left: turnout.left,
@@ -79,7 +78,8 @@ pub(super) fn remind(ledger: &mut Ledger) -> Refused {
         };
         ledger.tell(turnout.character, Notice::Team(notice));
     }
-    record(ledger, Kind::Reminder, TeamHeadline::Chased(late.len()));
+    ledger.file_under(Kind::Reminder);
+    ledger.title(QueueHeadline::Chased(late.len()));
     Ok(())
 }
 
@@ -99,16 +99,17 @@ pub(super) fn file_all(ledger: &mut Ledger, orders: &[(CharacterId, Filing)]) ->
         let filed = ledger
             .orders_of(character)
             .filter(|order| !earlier.contains(order));
-        let notice = TeamNotice::Receipt {
+        let notice = QueueNotice::Receipt {
             character,
             orders: filed.map(|order| ledger.order_view(order)).collect(),
         };
         ledger.tell(character, Notice::Team(notice));
     }
-    let headline = TeamHeadline::FiledMany {
+    let headline = QueueHeadline::FiledMany {
         orders: orders.len(),
         characters: filers.len(),
     };
-    record(ledger, Kind::Order, headline);
+    ledger.file_under(Kind::Order);
+    ledger.title(headline);
     Ok(())
 }

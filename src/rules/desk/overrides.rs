@@ -7,7 +7,7 @@ use crate::rules::influence::{close, sheet};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
     Actions, CharacterId, CityId, Contact, Deed, Dice, EntryId, Game, How, Kind, Limit, Measure,
-    Meeting, Modifier, Outcome, Place, SphereId,
+    Meeting, Modifier, MoveKind, Outcome, Place, SphereId,
 };
 use crate::rules::rulebook::InfluenceNumbers;
 
@@ -85,10 +85,10 @@ pub(super) fn change_result(ledger: &mut Ledger, entry: EntryId, outcome: Outcom
     ledger.concerns_in(deed.actor, deed.sphere);
     if let Some(open) = game.attacks.get(&entry) {
         attack::resolve(ledger, open, Some(outcome.succeeded()));
-        ledger.kind = Kind::Override;
+        ledger.file_under(Kind::Override);
         return Ok(());
     }
-    if deed.act.kind() == Kind::Attack {
+    if deed.act.kind() == MoveKind::Attack {
         return attack::reverse(ledger, deed, outcome.succeeded());
     }
     // What is neither rolled nor Blocked cannot have gone any other way.
@@ -103,7 +103,7 @@ pub(super) fn change_result(ledger: &mut Ledger, entry: EntryId, outcome: Outcom
 fn replace_outcome(ledger: &mut Ledger, old: &Deed, outcome: Outcome) -> Refused {
     let game = ledger.before;
     let had_worked = old.outcome.is_some_and(Outcome::succeeded);
-    if old.act.kind() == Kind::Growth && had_worked && !outcome.succeeded() {
+    if old.act.kind() == MoveKind::Growth && had_worked && !outcome.succeeded() {
         let banked = game.held(old.actor, game.home(old.sphere), Measure::Growth);
         ensure(banked >= old.uses, Refusal::GrowthGone)?;
     }

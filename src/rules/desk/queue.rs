@@ -1,5 +1,7 @@
 //! A storyteller's answer to a request.
 
+use crate::rules::desk::Written;
+use crate::rules::facts::QueueHeadline;
 use itertools::Itertools;
 
 use super::{Answer, Offered, cast, give_reason, list};
@@ -12,7 +14,7 @@ use crate::rules::model::{
     ActionId, CharacterId, Game, Kind, Level, ListAction, Matter, Measure, Name, Order, OrderState,
     Place, Purchase, Request, RequestId, SphereId, Standing, System, Verdict,
 };
-use crate::rules::story::{Prose, outcome, talk};
+use crate::rules::story::{outcome, talk};
 
 pub(super) fn answer(ledger: &mut Ledger, id: RequestId, answer: &Answer) -> Refused {
     match answer {
@@ -32,20 +34,13 @@ pub(super) fn answer(ledger: &mut Ledger, id: RequestId, answer: &Answer) -> Ref
     let verdict = match answer {
         Answer::Approve => approve(ledger, request)?,
         Answer::Decline(reason) => decline(ledger, request, reason)?,
-        Answer::Narrate(text) => {
-            let prose = Prose {
-                text: text.clone(),
-                news: None,
-            };
-            outcome::answer_card(ledger, request, Some(&prose))?
-        }
-        Answer::NarrateWithNews(prose) => outcome::answer_card(ledger, request, Some(prose))?,
+        Answer::Narrate(prose) => outcome::answer_card(ledger, request, Some(prose))?,
         Answer::Say(_) | Answer::Done | Answer::Edit(_) => return Err(Refusal::WrongAnswer),
         Answer::Routine if matches!(request.matter, Matter::UnderAttack { .. }) => Verdict::Routine,
         Answer::Routine => outcome::answer_card(ledger, request, None)?,
         Answer::Offer(offered) => offer(ledger, request, offered)?,
     };
-    ledger.kind = Kind::Decision;
+    ledger.file_under(Kind::Decision);
     ledger.settle(request, verdict);
     Ok(())
 }
@@ -271,4 +266,41 @@ pub(super) fn approve_claims(ledger: &mut Ledger) -> Refused {
         answer(ledger, claim.id, &Answer::Approve)?;
     }
     Ok(())
+}
+
+/// A card that was answered meanwhile, or is not whose its writer thought, is left alone.
+pub(super) fn answer_many(ledger: &mut Ledger, outcomes: &[Written]) -> Refused {
+    let mut narrated = 0;
+    let mut routine = 0;
+    let mut left = Vec::new();
+    for written in outcomes {
+        if !awaits(ledger, written) {
+            left.push(written.card);
+        } else if let Some(text) = &written.text {
+            answer(ledger, written.card, &Answer::Narrate(text.as_str().into()))?;
+            narrated += 1;
+        } else {
+            answer(ledger, written.card, &Answer::Routine)?;
+            routine += 1;
+        }
+    }
+    let headline = QueueHeadline::AnsweredMany {
+        narrated,
+        routine,
+        left,
+    };
+    ledger.file_under(Kind::Story);
+    ledger.title(headline);
+    Ok(())
+}
+
+fn awaits(game: &Game, written: &Written) -> bool {
+    let Ok(card) = game.open_request(written.card) else {
+        return false;
+    };
+    let (Some(actor), Some(_)) = (card.character, card.scene()) else {
+        return false;
+    };
+    let named = written.actor.as_ref();
+    named.is_none_or(|named| named.is_same(&game.name(actor)))
 }

@@ -16,7 +16,7 @@ pub(in crate::rules) fn set_up(ledger: &mut Ledger, setup: &Setup) -> Refused {
         let unplayed = ledger.characters.count() == 0 && ledger.queue().next().is_none();
         ensure(unplayed, Refusal::SystemInUse(old.system))?;
     }
-    ledger.kind = Kind::Setting;
+    ledger.file_under(Kind::Setting);
 
     let mut settings = match old {
         Some(old) => Settings {
@@ -131,7 +131,7 @@ pub(super) fn city(ledger: &mut Ledger, typed: &str, continent: &Name) -> Refuse
             }
         }
     };
-    ledger.kind = Kind::Setting;
+    ledger.file_under(Kind::Setting);
     ledger.put(city);
     Ok(())
 }

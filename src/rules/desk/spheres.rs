@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::rules::facts::{Counted, Misfit, Refusal, Refused, ensure};
+use crate::rules::facts::{Counted, Refusal, Refused, SettingRefusal, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
 use crate::rules::model::{Game, Kind, Name, Sphere, SphereId, Trait};
@@ -47,7 +47,7 @@ pub(super) fn add(ledger: &mut Ledger, typed: &str, skills: Vec<Trait>) -> Refus
         Counted::Categories,
     )?;
     let name = free_name(ledger, typed, None)?;
-    ledger.kind = Kind::Setting;
+    ledger.file_under(Kind::Setting);
     let mut own = game
         .spheres
         .all()
@@ -71,10 +71,10 @@ pub(super) fn set_type(ledger: &mut Ledger, typed: &str, skills: &[Trait]) -> Re
     let skills = skills.iter().copied().unique().collect_vec();
     ensure(
         (1..=MOST_SKILLS).contains(&skills.len()),
-        Misfit::SkillCount.into(),
+        SettingRefusal::SkillCount.into(),
     )?;
     if let Some(other) = skills.iter().find(|skill| !skill.is_skill()) {
-        return Err(Misfit::NotASkill(Name::new(&other.to_string())).into());
+        return Err(SettingRefusal::NotASkill(Name::new(&other.to_string())).into());
     }
     let Some(known) = called(ledger.before, &limits::name(typed)?) else {
         return add(ledger, typed, skills);
@@ -109,16 +109,19 @@ pub(super) fn remove(ledger: &mut Ledger, sphere: SphereId) -> Refused {
         .map(|id| ledger.name(id))
         .collect_vec();
     if !holders.is_empty() {
-        return Err(Misfit::SphereHeld {
+        return Err(SettingRefusal::SphereHeld {
             sphere: name,
             holders,
         }
         .into());
     }
-    ensure(!is_busy(ledger, sphere), Misfit::SphereBusy(name).into())?;
+    ensure(
+        !is_busy(ledger, sphere),
+        SettingRefusal::SphereBusy(name).into(),
+    )?;
     ensure(
         ledger.spheres_in_play().len() > 1,
-        Misfit::LastSphere(ledger.system()).into(),
+        SettingRefusal::LastSphere(ledger.system()).into(),
     )?;
     ledger.put(Sphere {
         removed: true,
@@ -150,7 +153,7 @@ fn is_busy(ledger: &Ledger, sphere: SphereId) -> bool {
 /// Checks the sphere, and files the entry as a change to it.
 pub(super) fn begin_edit(ledger: &mut Ledger, sphere: SphereId) -> Refused {
     ledger.check_sphere(sphere)?;
-    ledger.kind = Kind::Setting;
+    ledger.file_under(Kind::Setting);
     ledger.within(sphere);
     Ok(())
 }

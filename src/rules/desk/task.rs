@@ -1,11 +1,12 @@
 //! What a storyteller can ask for. Things that exist are named by id; a new name is as typed.
 
+use crate::rules::influence::filing::Filing;
+use crate::rules::model::{Narrator, Scene};
 use serde::{Deserialize, Serialize};
 
 use crate::rules::model::{
     Act, ActionId, Actions, Arrival, CharacterId, Days, Dice, EntryId, Field, Level, ListRow, Name,
-    Need, Origin, Outcome, PersonId, Place, RequestId, Sheet, SphereId, Standing, System, Trait,
-    Uses,
+    Need, Origin, Outcome, PersonId, Place, RequestId, SphereId, Standing, System, Trait, Uses,
 };
 use crate::rules::rulebook::{Deadline, Setting};
 use crate::rules::story::{Prose, StoryTask};
@@ -43,10 +44,9 @@ pub struct StarterSphere {
 /// One piece of a storyteller's work.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Task {
+    // The chronicle's own rules and lists
     HouseRule(Setting),
     ImportRules(Vec<Setting>),
-    /// Sets when the present period ends, and so when later ones do.
-    Deadline(Deadline),
     /// Adds a Type, or gives the one of that name other Skills.
     SetType {
         name: String,
@@ -84,6 +84,7 @@ pub enum Task {
         replace: bool,
     },
 
+    // The cast
     Add {
         name: String,
         player: Option<PersonId>,
@@ -100,8 +101,10 @@ pub enum Task {
         character: CharacterId,
         standing: Standing,
     },
-    /// Writes each sheet whole, by name.
-    ImportRoster(Vec<Sheet>),
+    /// Retires a character, if they are not already, and keeps their name in players' lists.
+    RetireSecretly(CharacterId),
+    /// Ends a character's open Attacks, running effects and sealed orders.
+    EndAffairs(CharacterId),
     /// Writes what a file has changed, and remembers all that it says.
     ImportCast {
         origin: Origin,
@@ -113,6 +116,9 @@ pub enum Task {
         cities: Vec<Name>,
     },
 
+    // The calendar
+    /// Sets when the present period ends, and so when later ones do.
+    Deadline(Deadline),
     Pause,
     Resume,
     Refresh,
@@ -121,13 +127,25 @@ pub enum Task {
         days: Days,
     },
     Skip,
+    /// Reminds each player who has anything left to spend.
+    Remind,
+    /// Files orders that were handed in on paper.
+    FileOrders(Vec<(CharacterId, Filing)>),
 
+    // The queue
     Answer {
         request: RequestId,
         answer: Answer,
     },
+    AnswerMany(Vec<Written>),
     ApproveClaims,
+    /// Says that the caller is writing a card. A storyteller may take one from anyone.
+    Take(RequestId),
+    PutBack(RequestId),
+    Appoint(Narrator),
+    Dismiss(PersonId),
 
+    // Overrides
     Place(Placing),
     /// `effect` is, in Allies, the entry that placed it; in Influence, the order's number.
     End {
@@ -144,10 +162,6 @@ pub enum Task {
         sphere: Option<SphereId>,
     },
     EndWindow(EntryId),
-    Result {
-        entry: EntryId,
-        outcome: Outcome,
-    },
     Lead {
         character: CharacterId,
         entry: EntryId,
@@ -170,12 +184,48 @@ pub enum Task {
         succeeds: Option<bool>,
     },
 
-    Mend(super::Mend),
+    // Corrections
+    Result {
+        entry: EntryId,
+        outcome: Outcome,
+    },
+    /// Decides the result of an order, before or after its close. Where the entry holds several
+    /// orders, `character` and `order` say which.
+    OrderResult {
+        entry: EntryId,
+        character: Option<CharacterId>,
+        order: Option<u32>,
+        succeeds: bool,
+    },
+    /// Rolls an action again, by the sheet as it now stands.
+    RollAgain(EntryId),
+    /// Gives back the uses that an entry spent, in whichever period that was.
+    Refund(EntryId),
+    /// Refunds an action that was filed under too small a name, and says why.
+    SendBack {
+        request: RequestId,
+        scene: Scene,
+        reason: String,
+    },
     Undo {
         entry: EntryId,
     },
+    /// Undoes an entry together with all that stands on it.
+    UndoChain(EntryId),
+    /// Lets players file again in a month whose close was undone.
+    Reopen,
+
     Story(StoryTask),
-    Team(super::team::TeamTask),
+}
+
+/// One of many outcomes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Written {
+    pub card: RequestId,
+    /// Whose card its writer took it for, if they said.
+    pub actor: Option<Name>,
+    /// `None` is routine.
+    pub text: Option<String>,
 }
 
 /// A change to one cell of the roster.
@@ -196,12 +246,10 @@ pub enum Edit {
 pub enum Answer {
     Approve,
     Decline(String),
-    Narrate(String),
+    Narrate(Prose),
     Routine,
     /// For an off-list request.
     Offer(Offered),
-    /// An outcome, with what the city sees of it.
-    NarrateWithNews(Prose),
     /// Rewrites the outcome that the request was answered with.
     Edit(Prose),
     /// Asks the player something, or replies to them. The request stays open.
@@ -247,77 +295,124 @@ pub enum Placed {
     Follow,
 }
 
-impl Task {
+/// What must be so, or be at hand, before a task is ruled on.
+#[derive(Default)]
+pub struct Terms {
     /// The system that it belongs to, if only one has it.
-    pub fn system(&self) -> Option<System> {
-        match self {
-            Self::Mend(mend) => mend.system(),
-            Self::HouseRule(setting) => setting.rule().system(),
-            Self::Refresh
-            | Self::SetType { .. }
-            | Self::Lift { .. }
-            | Self::Modifier { .. }
-            | Self::EndWindow(_)
-            | Self::Result { .. }
-            | Self::Lead { .. } => Some(System::Allies),
-            Self::Close
-            | Self::City { .. }
-            | Self::AddSphere { .. }
-            | Self::Aid { .. }
-            | Self::Contact { .. }
-            | Self::Resolve { .. } => Some(System::Influence),
-            _ => None,
-        }
-    }
-
+    pub system: Option<System>,
     /// The character whose affairs it changes, where it names one.
-    pub fn character(&self) -> Option<CharacterId> {
-        match self {
-            Self::Set { character, .. }
-            | Self::Assign { character, .. }
-            | Self::Stand { character, .. }
-            | Self::Place(Placing { character, .. })
-            | Self::End { character, .. }
-            | Self::Lift { character, .. }
-            | Self::Modifier { character, .. }
-            | Self::Lead { character, .. }
-            | Self::Aid { character, .. }
-            | Self::Contact { character, .. }
-            | Self::Resolve { character, .. } => Some(*character),
-            _ => None,
-        }
-    }
-
-    /// The history that must be fetched before it can be ruled on.
-    pub fn needs(&self) -> Option<Need> {
-        match self {
-            Self::Answer { request, .. } => Some(Need::Request(*request)),
-            Self::Result { entry, .. } | Self::Lead { entry, .. } => Some(Need::Deed(*entry)),
-            Self::Undo { entry } => Some(Need::Undo(*entry)),
-            Self::Story(task) => task.needs(),
-            Self::Team(task) => task.needs(),
-            Self::Mend(mend) => mend.needs(),
-            _ => None,
-        }
-    }
-
+    pub character: Option<CharacterId>,
+    pub need: Option<Need>,
     /// Whether it may change sheets in a way that no notice of its own tells of.
-    pub(super) fn edits_sheets(&self) -> bool {
-        if let Self::Mend(mend) = self {
-            return mend.edits_sheets();
+    pub edits_sheets: bool,
+}
+
+impl Terms {
+    fn of(self, character: CharacterId) -> Self {
+        let character = Some(character);
+        Self { character, ..self }
+    }
+
+    fn needing(self, need: Need) -> Self {
+        let need = Some(need);
+        Self { need, ..self }
+    }
+
+    fn editing_sheets(self) -> Self {
+        let edits_sheets = true;
+        Self {
+            edits_sheets,
+            ..self
         }
-        matches!(
-            self,
-            Self::Set { .. }
-                | Self::Stand { .. }
-                | Self::ImportRoster(_)
-                | Self::ImportCast { .. }
-                | Self::Result { .. }
-                | Self::Undo { .. }
-                | Self::Answer {
-                    answer: Answer::Approve,
-                    ..
-                }
-        )
+    }
+}
+
+impl Task {
+    /// There is no wildcard here, so that a new task has to say.
+    pub fn terms(&self) -> Terms {
+        let only = |system| Terms {
+            system,
+            ..Terms::default()
+        };
+        let [either, allies, influence] =
+            [None, Some(System::Allies), Some(System::Influence)].map(only);
+        match *self {
+            Self::HouseRule(setting) => only(setting.rule().system()),
+            Self::SetType { .. } => allies,
+            Self::City { .. } | Self::AddSphere { .. } => influence,
+            Self::ImportRules(_)
+            | Self::RemoveSphere(_)
+            | Self::AddAction { .. }
+            | Self::Rename { .. }
+            | Self::RemoveAction { .. }
+            | Self::ImportList { .. } => either,
+
+            Self::Set { character, .. } | Self::Stand { character, .. } => {
+                either.of(character).editing_sheets()
+            }
+            Self::Assign { character, .. } => either.of(character),
+            Self::ImportCast { .. } => either.editing_sheets(),
+            Self::Add { .. }
+            | Self::RetireSecretly(_)
+            | Self::EndAffairs(_)
+            | Self::AddPlaces { .. } => either,
+
+            Self::Refresh => allies,
+            Self::Close => influence,
+            Self::FileOrders(ref orders) => {
+                let pursued = orders
+                    .iter()
+                    .filter_map(|(character, filing)| Some((*character, filing.verb.contact()?)));
+                either.needing(Need::Contacts(pursued.collect()))
+            }
+            Self::Deadline(_)
+            | Self::Pause
+            | Self::Resume
+            | Self::Extend { .. }
+            | Self::Skip
+            | Self::Remind => either,
+
+            Self::Answer {
+                request,
+                ref answer,
+            } => Terms {
+                edits_sheets: *answer == Answer::Approve,
+                ..either.needing(Need::Request(request))
+            },
+            Self::AnswerMany(_)
+            | Self::ApproveClaims
+            | Self::Take(_)
+            | Self::PutBack(_)
+            | Self::Appoint(_)
+            | Self::Dismiss(_) => either,
+
+            Self::Place(Placing { character, .. }) | Self::End { character, .. } => {
+                either.of(character)
+            }
+            Self::Lift { character, .. } | Self::Modifier { character, .. } => allies.of(character),
+            Self::EndWindow(_) => allies,
+            Self::Lead { character, entry } => allies.of(character).needing(Need::Deed(entry)),
+            Self::Aid { character, .. }
+            | Self::Contact { character, .. }
+            | Self::Resolve { character, .. } => influence.of(character),
+
+            Self::Result { entry, .. } => allies.needing(Need::Deed(entry)).editing_sheets(),
+            Self::OrderResult { entry, .. } => {
+                influence.needing(Need::Past(entry)).editing_sheets()
+            }
+            Self::RollAgain(entry) => allies.needing(Need::Past(entry)).editing_sheets(),
+            Self::Refund(entry) => allies.needing(Need::Past(entry)),
+            Self::SendBack { scene, .. } => {
+                either.needing(scene.deed().map_or(Need::Scene(scene), Need::Past))
+            }
+            Self::Undo { entry } => either.needing(Need::Undo(entry)).editing_sheets(),
+            Self::UndoChain(entry) => either.needing(Need::UndoChain(entry)).editing_sheets(),
+            Self::Reopen => influence,
+
+            Self::Story(ref task) => Terms {
+                need: task.needs(),
+                ..either
+            },
+        }
     }
 }

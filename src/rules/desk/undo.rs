@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::cast;
 use crate::rules::facts::{
-    Breach, Change, Event, History, Mended, Notice, Numbered, Refusal, Refused, StoryRefusal,
+    Breach, Change, Correction, Event, History, Notice, Numbered, Refusal, Refused, StoryRefusal,
     Undoing, ensure,
 };
 use crate::rules::ledger::Ledger;
@@ -22,10 +22,10 @@ pub(super) fn undo(ledger: &mut Ledger, entry: EntryId, history: &History) -> Re
     };
     check_undoable(undoing)?;
 
-    ledger.kind = match undoing.kind {
+    ledger.file_under(match undoing.kind {
         Kind::Undo => Kind::Redo,
         _ => Kind::Undo,
-    };
+    });
     put_back(ledger, &undoing.changes);
     forget_lost_favourites(ledger);
     check_settings(ledger)?;
@@ -36,7 +36,7 @@ pub(super) fn undo(ledger: &mut Ledger, entry: EntryId, history: &History) -> Re
     }
     hold_overdue_period(ledger);
     hold_overdue_attacks(ledger);
-    super::mend::begin_if_close_undone(ledger, undoing);
+    super::corrections::begin_if_close_undone(ledger, undoing);
     // An erased person stays erased, whatever the old records say.
     for person in &undoing.erased {
         cast::unlink(ledger, *person);
@@ -52,7 +52,7 @@ pub(super) fn undo(ledger: &mut Ledger, entry: EntryId, history: &History) -> Re
         told: undoing.told.clone(),
     });
     if !undoing.chain.is_empty() {
-        ledger.note(Event::Mended(Mended::UndidChain(undoing.chain.clone())));
+        ledger.note(Event::Mended(Correction::UndidChain(undoing.chain.clone())));
     }
     for change in &undoing.changes {
         if let Some(Row::Spend(restored)) = &change.before {
@@ -67,14 +67,12 @@ fn check_undoable(undoing: &Undoing) -> Refused {
     if let Some(by) = undoing.undone_by {
         return Err(Refusal::AlreadyUndone { by });
     }
-    if is_founding(&undoing.changes) || undoing.kind == Kind::Erasure {
-        return Err(Refusal::CannotUndo);
-    }
-    if matches!(undoing.kind, Kind::Talk | Kind::News) {
-        return Err(StoryRefusal::AlreadySaid.into());
-    }
-    if undoing.kind == Kind::Redo {
-        return Err(Refusal::UndoTheOriginal(Box::new(undoing.headline.clone())));
+    if is_founding(&undoing.changes) || !undoing.kind.can_be_undone() {
+        return Err(match undoing.kind {
+            Kind::Talk | Kind::News => StoryRefusal::AlreadySaid.into(),
+            Kind::Redo => Refusal::UndoTheOriginal(Box::new(undoing.headline.clone())),
+            _ => Refusal::CannotUndo,
+        });
     }
     ensure(!undoing.changes.is_empty(), Refusal::NothingToChange)?;
     ensure(
@@ -244,7 +242,7 @@ fn tell_players(ledger: &mut Ledger, undoing: &Undoing) {
 
     for (character, notices) in read {
         if ledger.characters.get(&character).is_some() {
-            let notice = match ledger.kind {
+            let notice = match ledger.kind() {
                 Kind::Redo => Notice::PutBack,
                 _ => Notice::TakenBack(notices),
             };

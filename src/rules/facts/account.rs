@@ -25,7 +25,7 @@ pub struct Account {
     #[serde(default, skip_serializing_if = "is_default")]
     pub steps: Vec<Step>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub occasion: Occasion,
+    pub occasion: Circumstances,
     /// Who was sent word of it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub told: Vec<Informed>,
@@ -33,7 +33,7 @@ pub struct Account {
     pub remark: Option<Remark>,
     /// `None` for the set-up, before which nothing stood.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub backdrop: Option<Backdrop>,
+    pub backdrop: Option<RulingBasis>,
 }
 
 /// An event, less what the entry's headline and changes already hold.
@@ -53,7 +53,7 @@ pub enum Step {
     },
     Breach(Breach),
     Announced(Bulletin),
-    Mended(super::Mended),
+    Mended(super::Correction),
     Doubt(super::Doubt),
     /// Who had been sent word of the entry that was undone.
     Undid(Vec<Told>),
@@ -132,7 +132,7 @@ pub struct Seating {
 /// some change needs it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Occasion {
+pub struct Circumstances {
     #[serde(skip_serializing_if = "is_default")]
     pub clock: Option<ClockReading>,
     /// The period that an undo put back in play.
@@ -201,7 +201,7 @@ pub enum Remark {
 /// The sheets and house rules that a ruling was made under.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Backdrop {
+pub struct RulingBasis {
     /// Only where the entry changed the chronicle's system.
     #[serde(skip_serializing_if = "is_default")]
     pub former_system: Option<System>,

@@ -5,14 +5,14 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 
 use crate::rules::model::{
-    Act, ActName, AimName, CharacterId, Gift, Kind, Name, Named, Outcome, Pool, Roll, Source,
+    Act, ActName, AimName, CharacterId, Gift, MoveKind, Name, Named, Outcome, Pool, Roll, Source,
     SphereId, Time,
 };
 
 /// The actor's own account of an action.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Acted {
-    pub kind: Kind,
+    pub kind: MoveKind,
     pub sphere: Named<SphereId>,
     pub action: ActName,
     pub target: Option<AimName>,

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{EffectName, OrderView, Petition};
+use super::{EffectName, OrderView, RequestLine};
 use crate::rules::model::{
     ActName, EntryId, FieldName, Name, Outcome, Period, PeriodName, PersonId, Standing, System,
     Time, Trait, Verdict,
@@ -23,7 +23,7 @@ pub enum Amendment {
     Character {
         name: Name,
         /// `None` where only numbers changed.
-        change: Option<Recast>,
+        change: Option<CastChange>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         numbers: Vec<Renumbered>,
     },
@@ -58,11 +58,11 @@ pub enum Amendment {
         from: Option<Outcome>,
         to: Option<Outcome>,
     },
-    Requeued(Petition),
-    Unqueued(Petition),
-    Offered(Petition),
-    OfferedAgain(Petition),
-    OfferClosed(Petition),
+    Requeued(RequestLine),
+    Unqueued(RequestLine),
+    Offered(RequestLine),
+    OfferedAgain(RequestLine),
+    OfferClosed(RequestLine),
     /// The chronicle's first pause was undone.
     Unpaused,
     /// A period's end was undone, and this one is in play again.
@@ -74,7 +74,7 @@ pub enum Amendment {
 
 /// What became of a character, their numbers aside.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Recast {
+pub enum CastChange {
     Added(Casting),
     Removed(Casting),
     Renamed { from: Name },
@@ -143,7 +143,8 @@ pub enum RecordView {
         character: Name,
     },
     Request {
-        petition: Petition,
+        #[serde(rename = "petition")]
+        request_line: RequestLine,
         verdict: Option<Verdict>,
     },
     Gift {

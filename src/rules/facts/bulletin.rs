@@ -49,7 +49,7 @@ pub struct RuleChange {
 
 /// Why a change to the calendar, the rules or the spheres was not made.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Misfit {
+pub enum SettingRefusal {
     Contradiction(Contradiction),
     /// Each zone that the words could mean.
     AmbiguousZone(Vec<String>),

@@ -1,6 +1,6 @@
 //! Why a legal move may not do what its player expects.
 
-use crate::rules::model::{Kind, Name, Source, SphereId, Time};
+use crate::rules::model::{MoveKind, Name, Source, SphereId, Time};
 
 /// Like a refusal, a caution turns only on what its reader already knows. Unlike one, it stops
 /// nothing.
@@ -25,7 +25,7 @@ pub enum Caution {
     OwnBlock {
         strength: u32,
         short: u32,
-        kind: Kind,
+        kind: MoveKind,
     },
     /// A25: a Block that the character has read or met would stop it, if it still stands.
     KnownBlock {
@@ -33,13 +33,13 @@ pub enum Caution {
         exact: bool,
         at: Time,
         short: u32,
-        kind: Kind,
+        kind: MoveKind,
     },
     /// A25, I10, I11: only the highest counts, and the character already has one this high.
     DoesNotAdd { standing: u32 },
     /// A32: a second Watch or Follow brings no second report.
     AlreadyRunning {
-        kind: Kind,
+        kind: MoveKind,
         until: Time,
         exceptional: bool,
     },

@@ -1,12 +1,10 @@
 //! What a rule notes for the storytellers. It holds everything, and is never worded for a player.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Breach, Bulletin, Draw, Finding, Headline, Reckoning, Told};
+use super::{Article, Breach, Bulletin, Draw, Finding, Headline, Reckoning, Told, Utterance};
 use crate::rules::model::{Deed, EntryId, Order, Placement, Roll};
 
 /// Something that happened in a ruling, beyond the records that it changed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     /// An Allies action, with what paid for it and the Blocks that it met.
     Acted {
@@ -34,7 +32,7 @@ pub enum Event {
     Locked,
     /// The Attack that this entry declared fell due before a restore, and waits for a storyteller.
     AttackHeld(EntryId),
-    Mended(super::Mended),
+    Mended(super::Correction),
     Breach(Breach),
     /// Every player is told of it.
     Announced(Bulletin),
@@ -43,5 +41,10 @@ pub enum Event {
         of: Headline,
         told: Vec<Told>,
     },
-    Story(super::StoryEvent),
+    /// What the entry is known by.
+    Titled(Headline),
+    Said(Utterance),
+    /// A player's note on a move.
+    Noted(String),
+    Published(Article),
 }

@@ -21,8 +21,8 @@ pub enum Headline {
         /// `None` while an Attack's window is open.
         outcome: Option<Outcome>,
     },
-    Asked(Petition),
-    Decided(Verdict, Petition),
+    Asked(RequestLine),
+    Decided(Verdict, RequestLine),
     ClaimsApproved(usize),
     /// How many characters an import added or changed.
     RosterImported(usize),
@@ -51,8 +51,9 @@ pub enum Headline {
         label: Label,
         first: Option<Box<Amendment>>,
     },
-    /// A title as format 1 stored it.
-    Format1(String),
+    /// The title of an entry that has only words.
+    #[serde(rename = "Format1")]
+    Worded(String),
 }
 
 /// What sort of change an entry was.
@@ -78,14 +79,14 @@ pub enum Label {
 
 /// A request in a line: whose it is, and what it is about.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Petition {
-    pub by: Petitioner,
+pub struct RequestLine {
+    pub by: Requester,
     pub subject: Subject,
 }
 
 /// Who made a request. A person stays an id, so that the journal holds no name to erase.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Petitioner {
+pub enum Requester {
     Character(Name),
     Person(PersonId),
 }

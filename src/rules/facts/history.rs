@@ -48,7 +48,7 @@ pub struct Past {
 pub struct LastClose {
     pub entry: EntryId,
     pub changes: Vec<Change>,
-    /// Format 1 did not keep it.
+    /// `None` for a close that has only words.
     pub judged: Option<Vec<Judged>>,
 }
 

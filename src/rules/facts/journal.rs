@@ -25,12 +25,22 @@ pub enum EntryBody {
         account: Box<Account>,
         changes: Vec<Change>,
     },
-    /// Format 1 kept words, and they are read as they were written.
-    Format1 {
+    /// It was kept as words, which are read as they were written.
+    Worded {
         story: String,
         backdrop: String,
+        changes: Vec<Change>,
     },
     NotLoaded,
+}
+
+impl EntryBody {
+    pub fn into_changes(self) -> Vec<Change> {
+        match self {
+            Self::Facts { changes, .. } | Self::Worded { changes, .. } => changes,
+            Self::NotLoaded => Vec::new(),
+        }
+    }
 }
 
 /// Which entries the audit shows.

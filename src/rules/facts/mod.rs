@@ -6,34 +6,51 @@ mod amendment;
 mod breach;
 mod bulletin;
 mod caution;
+mod corrections;
 mod doubt;
 mod event;
 mod headline;
 mod history;
 mod influence;
 mod journal;
-mod mending;
 mod notice;
+mod queue;
 mod reckoning;
 mod refusal;
 mod story;
-mod team;
 
-pub use account::*;
-pub use allies::*;
-pub use amendment::*;
-pub use breach::*;
-pub use bulletin::*;
-pub use caution::*;
-pub use doubt::*;
-pub use event::*;
-pub use headline::*;
-pub use history::*;
-pub use influence::*;
-pub use journal::*;
-pub use mending::*;
-pub use notice::*;
-pub use reckoning::*;
-pub use refusal::*;
-pub use story::*;
-pub use team::*;
+pub use account::{
+    Account, Attempt, Briefing, Circumstances, Clash, ClockReading, Informed, Payer, Remark,
+    RulingBasis, Seating, Seen, SheetSnapshot, SpentTotal, Step, Unmasked,
+};
+pub use allies::{
+    Acted, Cost, Defended, Draw, EffectName, EffectView, Finding, Purse, Readiness, Retry, Shown,
+    Withheld,
+};
+pub use amendment::{
+    Amendment, CastChange, Casting, Ending, ListedAs, Overdue, RecordView, Renumbered,
+};
+pub use breach::Breach;
+pub use bulletin::{Bulletin, PeriodEnd, RuleChange, SettingRefusal};
+pub use caution::Caution;
+pub use corrections::{Correction, CorrectionNotice};
+pub use doubt::Doubt;
+pub use event::Event;
+pub use headline::{Headline, Label, RequestLine, Requester};
+pub use history::{Change, History, LastClose, Past, Told, Undoing};
+pub use influence::{
+    AimView, Away, Budget, ContactView, LevelChange, OrderFinding, OrderView, Report, Rise,
+};
+pub use journal::{Entry, EntryBody, Filter};
+pub use notice::{
+    Alteration, Altered, AskedSheet, Audience, Delivery, Dispatch, Mail, Notice, Override, Subject,
+    UsesTurn, Worded,
+};
+pub use queue::{QueueHeadline, QueueNotice};
+pub use reckoning::{Fate, Flaw, Judged, Judgement, Movement, Reckoning};
+pub use refusal::{
+    Bounded, Counted, Needed, Noun, Numbered, Refusal, RefusalKind, Refused, ensure,
+};
+pub use story::{
+    Article, Edition, Said, SentPassage, StoryHeadline, StoryRefusal, StoryStep, Utterance,
+};

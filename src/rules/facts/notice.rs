@@ -7,7 +7,7 @@ use strum::{Display, EnumString};
 
 use super::{
     Acted, Away, Budget, Bulletin, ContactView, Defended, EffectName, OrderView, Readiness, Report,
-    Said, Telling,
+    Said, SentPassage,
 };
 use crate::rules::model::{
     Act, ActName, ActionId, CharacterId, CityId, Clue, FieldName, Name, Named, PeriodName,
@@ -157,9 +157,9 @@ pub enum Notice {
     Kept(OrderView),
     Uses(UsesTurn),
     /// An outcome, a rumour or other words of a storyteller's.
-    Narrated(Telling),
+    Narrated(SentPassage),
     /// Several of those at once, as at a release.
-    Tidings(Vec<Telling>),
+    Tidings(Vec<SentPassage>),
     Said(Said),
     Offered {
         request: RequestId,
@@ -191,8 +191,8 @@ pub enum Notice {
         unfit: Vec<OrderView>,
     },
     Overridden(Override),
-    Mended(super::MendNotice),
-    Team(super::TeamNotice),
+    Mended(super::CorrectionNotice),
+    Team(super::QueueNotice),
     /// What the reader was told, and no longer holds.
     TakenBack(Vec<Notice>),
     PutBack,
@@ -201,38 +201,78 @@ pub enum Notice {
         gone: Vec<OrderView>,
         back: Vec<OrderView>,
     },
-    /// Format 1 kept the message, and not the facts behind it.
-    Format1(Worded),
+    #[serde(rename = "Format1")]
+    Worded(Worded),
 }
 
 impl Notice {
     /// The numbers of the leads or contacts that it gives.
     pub fn trails(&self) -> Vec<u32> {
-        match self {
-            Self::Lead { number, .. } => vec![*number],
-            Self::Defended(defended) => vec![defended.lead],
-            Self::Contact(contact) => vec![contact.number],
-            Self::Report(report) => report
-                .contacts
-                .iter()
-                .map(|contact| contact.number)
-                .collect(),
-            _ => Vec::new(),
-        }
+        self.clone()
+            .trails_mut()
+            .into_iter()
+            .map(|number| *number)
+            .collect()
     }
 
-    /// The number of the lead or the contact that it gives, if that is all that it is about.
-    pub fn trail_mut(&mut self) -> Option<&mut u32> {
+    /// There is no wildcard here: a number that is missed cannot be moved, and the gap that an undo
+    /// then leaves shows that something was withdrawn.
+    pub fn trails_mut(&mut self) -> Vec<&mut u32> {
         match self {
-            Self::Lead { number, .. } => Some(number),
-            Self::Defended(defended) => Some(&mut defended.lead),
-            Self::Contact(contact) => Some(&mut contact.number),
-            _ => None,
+            Self::Lead { number, .. } => vec![number],
+            Self::Defended(defended) => vec![&mut defended.lead],
+            Self::Contact(contact) => vec![&mut contact.number],
+            Self::Report(report) => report
+                .contacts
+                .iter_mut()
+                .map(|made| &mut made.number)
+                .collect(),
+            Self::Narrated(telling) => Vec::from_iter(&mut telling.lead),
+            Self::Tidings(all) => all
+                .iter_mut()
+                .flat_map(|telling| &mut telling.lead)
+                .collect(),
+            Self::Acted(_)
+            | Self::UnderAttack { .. }
+            | Self::AttackEnded { .. }
+            | Self::Gifted { .. }
+            | Self::Braced { .. }
+            | Self::Shared { .. }
+            | Self::BoughtLate { .. }
+            | Self::Filed { .. }
+            | Self::Withdrawn { .. }
+            | Self::FiledMany { .. }
+            | Self::Aided { .. }
+            | Self::Reminder { .. }
+            | Self::ResolvedEarly { .. }
+            | Self::Asked(_)
+            | Self::Approved(_)
+            | Self::Declined { .. }
+            | Self::RequestWithdrawn(_)
+            | Self::Kept(_)
+            | Self::Uses(_)
+            | Self::Said(_)
+            | Self::Offered { .. }
+            | Self::OfferDropped
+            | Self::Welcome(_)
+            | Self::Parted(_)
+            | Self::Retired(_)
+            | Self::Switched(_)
+            | Self::Erased
+            | Self::SheetChanged { .. }
+            | Self::Bulletin { .. }
+            | Self::Overridden(_)
+            | Self::Mended(_)
+            | Self::Team(_)
+            | Self::TakenBack(_)
+            | Self::PutBack
+            | Self::Reordered { .. }
+            | Self::Worded(_) => Vec::new(),
         }
     }
 }
 
-/// A message as format 1 stored it.
+/// A message that was kept as words, with no facts behind them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Worded {
@@ -241,8 +281,12 @@ pub struct Worded {
     pub title: String,
     pub body: String,
     pub footer: String,
-    pub buttons: serde_json::Value,
-    pub menu: serde_json::Value,
+    /// The offer that it made, if any.
+    #[serde(skip)]
+    pub offer: Option<RequestId>,
+    /// That offer as it stands, while it is open. This is worked out as the message is read.
+    #[serde(skip)]
+    pub open_offer: Option<Box<Notice>>,
 }
 
 /// A3: when a character's uses lapse and return, and what they have in each Type.

@@ -2,10 +2,10 @@
 
 use jiff::civil::Date;
 
-use super::{Headline, Misfit};
+use super::{Headline, SettingRefusal};
 use crate::rules::model::{
-    ActName, EntryId, FieldName, Kind, MAX_NAME, Name, OutOfBounds, PeriodName, PersonId, Source,
-    System, Time, Unit, Verdict,
+    ActName, EntryId, FieldName, MAX_NAME, MoveKind, Name, OutOfBounds, PeriodName, PersonId,
+    Source, System, Time, Unit, Verdict,
 };
 use crate::rules::rulebook::HouseRule;
 
@@ -103,8 +103,6 @@ pub enum Refusal {
     },
     /// Typed text with no number in it, where one was wanted.
     NotANumber(Numbered),
-    /// A format 1 button that cannot be honoured.
-    OldButton,
     Missing(Needed),
     Blank,
     TooLong {
@@ -174,7 +172,7 @@ pub enum Refusal {
     },
     GiftOfGifts,
     GiftForCombine,
-    OwnCommand(Kind),
+    OwnCommand(MoveKind),
     AttackedThisWeek {
         target: Name,
         sphere: Name,
@@ -246,7 +244,7 @@ pub enum Refusal {
 
     SystemInUse(System),
     HouseRuleValue(HouseRule),
-    Misfit(Misfit),
+    Setting(SettingRefusal),
     ReservedName(Name),
     AlreadyPaused(bool),
     LevelFull {
@@ -312,9 +310,9 @@ impl Refusal {
     }
 }
 
-impl From<Misfit> for Refusal {
-    fn from(misfit: Misfit) -> Self {
-        Self::Misfit(misfit)
+impl From<SettingRefusal> for Refusal {
+    fn from(why: SettingRefusal) -> Self {
+        Self::Setting(why)
     }
 }
 

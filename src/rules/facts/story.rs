@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Audience, Notice, Petitioner};
+use super::{Audience, Headline, Notice, QueueHeadline, Requester};
 use crate::rules::model::{
     Caption, Concern, EntryId, Name, Passage, PassageId, PassageKind, Speaker, Speech,
 };
@@ -10,7 +10,7 @@ use crate::rules::model::{
 /// A storyteller's words, as their reader has them. It says nothing of who wrote them, nor of who
 /// else was told.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Telling {
+pub struct SentPassage {
     pub passage: PassageId,
     pub kind: PassageKind,
     pub caption: Caption,
@@ -31,7 +31,7 @@ pub enum Edition {
     Replaced,
 }
 
-impl From<&Passage> for Telling {
+impl From<&Passage> for SentPassage {
     fn from(passage: &Passage) -> Self {
         Self {
             passage: passage.id,
@@ -71,18 +71,7 @@ pub struct Article {
     pub text: String,
 }
 
-/// What a ruling adds to the story, beyond the records that it changed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum StoryEvent {
-    /// What the entry is known by.
-    Did(StoryHeadline),
-    Said(Utterance),
-    /// A player's note on a move.
-    Noted(String),
-    Published(Article),
-}
-
-/// The same, as an entry's account keeps it.
+/// What an entry adds to the story, beyond the records that it changed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum StoryStep {
     /// The entry's passages say it all.
@@ -99,12 +88,12 @@ pub enum StoryStep {
 pub enum StoryHeadline {
     Spoke {
         speaker: Speaker,
-        with: Petitioner,
+        with: Requester,
         caption: Caption,
         entry: Option<EntryId>,
     },
     Explained(EntryId),
-    TalkEnded(Petitioner),
+    TalkEnded(Requester),
     Narrated {
         character: Name,
         caption: Caption,
@@ -131,7 +120,7 @@ pub enum StoryHeadline {
     Released(usize),
     NewsChannel(u64),
     GazetteEdited,
-    Team(Box<super::TeamHeadline>),
+    Team(Box<QueueHeadline>),
     Published {
         is_gazette: bool,
     },
@@ -155,21 +144,21 @@ pub enum StoryRefusal {
     CardTaken,
 }
 
-impl StoryEvent {
-    /// What an entry's account keeps of it.
-    pub fn step(&self) -> StoryStep {
-        match self {
-            Self::Did(_) => StoryStep::Wrote,
-            Self::Said(said) => StoryStep::Said(said.speech.speaker, said.speech.text.clone()),
-            Self::Noted(note) => StoryStep::Noted(note.clone()),
-            Self::Published(article) => StoryStep::Published(article.text.clone()),
-        }
+impl From<StoryHeadline> for Headline {
+    fn from(headline: StoryHeadline) -> Self {
+        Self::Story(headline)
+    }
+}
+
+impl From<QueueHeadline> for Headline {
+    fn from(headline: QueueHeadline) -> Self {
+        StoryHeadline::Team(Box::new(headline)).into()
     }
 }
 
 impl Notice {
     /// The storytellers' words that it carries.
-    pub fn tellings_mut(&mut self) -> &mut [Telling] {
+    pub fn tellings_mut(&mut self) -> &mut [SentPassage] {
         match self {
             Self::Narrated(only) => std::slice::from_mut(only),
             Self::Tidings(all) => all,

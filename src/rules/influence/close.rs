@@ -12,7 +12,7 @@ use crate::rules::model::{CharacterId, Contact, Kind, Matter, Order, OrderState,
 pub fn close(ledger: &mut Ledger, today: Time) {
     let game = ledger.before;
     let period = game.period();
-    ledger.kind = Kind::Close;
+    ledger.file_under(Kind::Close);
     let Docket { legal, void } = Docket::of(game);
     for &order in &legal {
         ledger.rely(order);

@@ -29,7 +29,7 @@ impl Party {
 
 /// All that a holder knows of a contact.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Encounter {
+struct NewContact {
     holder: CharacterId,
     sphere: SphereId,
     city: CityId,
@@ -41,7 +41,7 @@ struct Encounter {
 pub(super) struct NewContacts {
     month: PeriodName,
     salt: u32,
-    made: Vec<(Encounter, Party)>,
+    made: Vec<(NewContact, Party)>,
 }
 
 impl NewContacts {
@@ -81,7 +81,7 @@ impl NewContacts {
 
     /// I13: a contact is new for every event, and is made where the `event` took effect.
     pub fn meet(&mut self, event: &Order, holder: Party, other: Party, meeting: Meeting) {
-        let encounter = Encounter {
+        let encounter = NewContact {
             holder: holder.character,
             sphere: event.sphere,
             city: holder.city,
@@ -111,7 +111,7 @@ impl NewContacts {
             .collect()
     }
 
-    fn contact(&self, encounter: Encounter, other: Party) -> Contact {
+    fn contact(&self, encounter: NewContact, other: Party) -> Contact {
         Contact {
             holder: encounter.holder,
             number: 0,

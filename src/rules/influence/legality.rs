@@ -14,13 +14,13 @@ pub(super) struct Docket<'a> {
 }
 
 /// What one Influence has to pay for its orders with.
-struct Means {
+struct Funds {
     level: u32,
     own: u32,
     aid: u32,
 }
 
-impl Means {
+impl Funds {
     fn of(game: &Game, character: CharacterId, place: Place) -> Self {
         // Not `level`: what a retired character filed still runs its course.
         let held = game.held(character, place, Measure::Level);
@@ -47,7 +47,7 @@ impl<'a> Docket<'a> {
             for order in in_order_of_payment(game, character.id) {
                 let means = all_means
                     .entry(order.place())
-                    .or_insert_with(|| Means::of(game, character.id, order.place()));
+                    .or_insert_with(|| Funds::of(game, character.id, order.place()));
                 if let Some(flaw) = flaw_in(game, order, means) {
                     docket.void.push(Judged {
                         order: order.clone(),
@@ -96,7 +96,7 @@ fn in_order_of_payment(game: &Game, character: CharacterId) -> Vec<&Order> {
 }
 
 /// Why an order could not be filed today. Only a sealed one can be void.
-fn flaw_in(game: &Game, order: &Order, means: &Means) -> Option<Flaw> {
+fn flaw_in(game: &Game, order: &Order, means: &Funds) -> Option<Flaw> {
     if order.state != OrderState::Sealed {
         return None;
     }

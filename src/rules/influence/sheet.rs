@@ -30,7 +30,7 @@ pub fn file(ledger: &mut Ledger, character: CharacterId, filing: &Filing) -> Ref
     let added = ledger
         .orders_of(character)
         .any(|earlier| earlier.number == order.number);
-    ledger.kind = kind_of(&order.aim);
+    ledger.file_under(kind_of(&order.aim));
     ledger.within(order.sphere);
     ledger.rely_on_level(character, order.place(), Measure::Level);
     match order.aim {
@@ -148,7 +148,7 @@ pub fn withdraw(ledger: &mut Ledger, character: CharacterId, number: u32) -> Ref
     ledger.month_is_open(ledger.caller, ledger.now)?;
     let order = ledger.find_order(character, number)?;
     ensure(order.state == OrderState::Sealed, Refusal::CannotWithdraw)?;
-    ledger.kind = Kind::Order;
+    ledger.file_under(Kind::Order);
     strike(ledger, &order);
     let notice = Notice::Withdrawn {
         order: ledger.order_view(&order),
@@ -206,7 +206,7 @@ pub fn repeat(ledger: &mut Ledger, character: CharacterId) -> Refused {
         }
     }
     ensure(!orders.is_empty(), Refusal::NothingToRepeat)?;
-    ledger.kind = Kind::Order;
+    ledger.file_under(Kind::Order);
     let budgets = ledger.budgets(character);
     ledger.acknowledge(
         character,
@@ -269,7 +269,7 @@ pub fn grow_the_rest(ledger: &mut Ledger, character: CharacterId) -> Refused {
         }
     }
     ensure(!orders.is_empty(), Refusal::NothingLeft)?;
-    ledger.kind = Kind::Growth;
+    ledger.file_under(Kind::Growth);
     let budgets = ledger.budgets(character);
     ledger.acknowledge(
         character,
@@ -307,7 +307,7 @@ fn most_growth(game: &Game, character: CharacterId, place: Place) -> Intention {
 pub fn remind(ledger: &mut Ledger) {
     let game = ledger.before;
     let period = game.period();
-    ledger.kind = Kind::Reminder;
+    ledger.file_under(Kind::Reminder);
     ledger.put(Period {
         stage: Stage::Reminded,
         ..period

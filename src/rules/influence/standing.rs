@@ -1,8 +1,8 @@
 //! I5: changing a sealed order, and keeping one from month to month.
 
 use super::sheet::{file, filed_again, strike};
-use crate::rules::command::Play;
 use crate::rules::facts::{Notice, OrderView, Refusal, Refused, ensure};
+use crate::rules::influence::filing::Filing;
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{CharacterId, Game, Kind, Order, OrderAim, OrderState};
 
@@ -25,10 +25,12 @@ impl Game {
 }
 
 /// I5: a change withdraws the old order and files the new one, both or neither.
-pub fn replace(ledger: &mut Ledger, character: CharacterId, number: u32, play: &Play) -> Refused {
-    let Play::Order(filing) = play else {
-        return Err(Refusal::Gone);
-    };
+pub fn replace(
+    ledger: &mut Ledger,
+    character: CharacterId,
+    number: u32,
+    filing: &Filing,
+) -> Refused {
     ledger.month_is_open(ledger.caller, ledger.now)?;
     let old = ledger.find_order(character, number)?;
     ensure(ledger.can_change(&old), Refusal::CannotWithdraw)?;
@@ -52,7 +54,7 @@ pub fn keep(ledger: &mut Ledger, character: CharacterId, number: u32, standing: 
     let order = ledger.find_order(character, number)?;
     ensure(!standing || ledger.can_keep(&order), Refusal::Gone)?;
     let order = Order { standing, ..order };
-    ledger.kind = Kind::Order;
+    ledger.file_under(Kind::Order);
     ledger.within(order.sphere);
     ledger.put(order.clone());
     ledger.acknowledge(character, Notice::Kept(ledger.order_view(&order)));

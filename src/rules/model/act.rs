@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ActionId, Game, Kind, Name, fold};
+use super::{ActionId, Game, MoveKind, Name, fold};
 use crate::rules::rulebook::AlliesNumbers;
 
 /// An action that is not aimed at another action by name.
@@ -49,18 +49,17 @@ impl Basic {
         Self::Follow,
     ];
 
-    /// What the audit files it under.
-    pub fn kind(self) -> Kind {
+    pub fn kind(self) -> MoveKind {
         match self {
-            Self::List(_) => Kind::Action,
-            Self::Growth => Kind::Growth,
-            Self::Attack => Kind::Attack,
-            Self::Defend => Kind::Defend,
-            Self::Block => Kind::Block,
-            Self::Combine => Kind::Combine,
-            Self::CheckHold => Kind::CheckHold,
-            Self::CheckType => Kind::CheckType,
-            Self::Follow => Kind::Follow,
+            Self::List(_) => MoveKind::Action,
+            Self::Growth => MoveKind::Growth,
+            Self::Attack => MoveKind::Attack,
+            Self::Defend => MoveKind::Defend,
+            Self::Block => MoveKind::Block,
+            Self::Combine => MoveKind::Combine,
+            Self::CheckHold => MoveKind::CheckHold,
+            Self::CheckType => MoveKind::CheckType,
+            Self::Follow => MoveKind::Follow,
         }
     }
 }
@@ -78,11 +77,11 @@ impl Probe {
     }
 
     /// What the audit files it under.
-    pub fn kind(self) -> Kind {
+    pub fn kind(self) -> MoveKind {
         match self {
-            Self::Trace => Kind::Trace,
-            Self::Watch => Kind::Watch,
-            Self::ReadBlock => Kind::ReadBlock,
+            Self::Trace => MoveKind::Trace,
+            Self::Watch => MoveKind::Watch,
+            Self::ReadBlock => MoveKind::ReadBlock,
         }
     }
 
@@ -101,7 +100,7 @@ impl Probe {
 
 impl Act {
     /// What the audit files it under.
-    pub fn kind(self) -> Kind {
+    pub fn kind(self) -> MoveKind {
         match self {
             Self::Basic(basic) => basic.kind(),
             Self::Probe(probe, _) | Self::Nameless(probe) => probe.kind(),

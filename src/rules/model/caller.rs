@@ -3,7 +3,7 @@
 use super::PersonId;
 
 /// What it takes to ask for something.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Authority {
     /// Any member of the server.
     Anyone,

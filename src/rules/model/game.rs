@@ -190,7 +190,7 @@ tables! {
         stands_on: [Character(earned.holder), Character(earned.other)],
     }
 
-    // The team
+    // Narrators
     narrators: Narrator as narrator {
         key: PersonId = narrator.person,
     }

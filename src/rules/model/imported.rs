@@ -20,12 +20,12 @@ pub struct Imported {
     pub origin: Origin,
     /// The last import that said anything new.
     pub entry: EntryId,
-    pub said: Said,
+    pub said: FileSheet,
 }
 
 /// A character as a file has them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Said {
+pub struct FileSheet {
     pub name: Name,
     pub standing: Standing,
     /// In order, and without those that are blank.
@@ -42,7 +42,7 @@ impl Field {
     }
 }
 
-impl Said {
+impl FileSheet {
     /// A character of whom nothing is said but their name.
     pub fn blank(name: Name) -> Self {
         Self {
@@ -90,7 +90,7 @@ pub struct Arrival {
     /// The part of their row that is to be written.
     pub sheet: Sheet,
     /// All of it, to be remembered.
-    pub said: Said,
+    pub said: FileSheet,
 }
 
 impl Game {

@@ -5,6 +5,7 @@ mod alarm;
 mod allies;
 mod calendar;
 mod caller;
+mod corrections;
 mod field;
 mod game;
 mod history;
@@ -14,9 +15,9 @@ mod influence;
 mod kind;
 mod knowledge;
 mod lookup;
-mod mending;
 mod name;
 mod names;
+mod narrators;
 mod records;
 mod request;
 mod roll;
@@ -27,35 +28,42 @@ mod source;
 mod story;
 mod table;
 mod talk;
-mod team;
 mod units;
 mod values;
 
-pub use act::*;
-pub use alarm::*;
-pub use allies::*;
-pub use calendar::*;
-pub use caller::*;
-pub use field::*;
-pub use game::*;
-pub use history::*;
-pub use ids::*;
-pub use imported::*;
-pub use influence::*;
-pub use kind::*;
-pub use knowledge::*;
-pub use mending::*;
-pub use name::*;
-pub use names::*;
-pub use records::*;
-pub use request::*;
-pub use roll::*;
-pub use schedule::*;
-pub use sheet::*;
-pub use skill::*;
-pub use source::*;
-pub use story::*;
-pub use table::*;
-pub use talk::*;
-pub use team::*;
-pub use units::*;
+pub use act::{Act, Basic, Probe};
+pub use alarm::Alarm;
+pub use allies::{
+    Aim, Attack, Bar, Brace, Clue, Deed, Effect, Gift, How, Lead, Limit, Modifier, Placement,
+    Purchase, Spend,
+};
+pub use calendar::{DAY, GameTime, HOUR, Pause, Period, REMINDER, Stage, Time, Turned, WEEK};
+pub use caller::{Authority, Caller};
+pub use corrections::{Recess, Refund};
+pub use field::{Field, FieldName, Measure, System, Trait};
+pub use game::{Game, Row};
+pub use history::{Need, RECENT};
+pub use ids::{ActionId, CharacterId, CityId, EntryId, PassageId, PersonId, RequestId, SphereId};
+pub use imported::{Arrival, FileSheet, Imported, Origin};
+pub use influence::{Aid, Contact, LateLevel, Leftover, Meeting, Order, OrderAim, OrderState};
+pub use kind::{Kind, MoveKind};
+pub use knowledge::{EarnedName, Found, KnownBlock};
+pub use name::{Name, fold, nearest, unaccented};
+pub use names::{ActName, AimName, FormerName, Named, Names};
+pub use narrators::{Narrator, Remit, Take};
+pub use records::{
+    Character, City, Favourite, Holding, ListAction, Place, Score, Settings, Sphere,
+};
+pub use request::{Matter, Request, Route, Verdict};
+pub use roll::{Blanks, Chance, Outcome, Pool, Roll, Term};
+pub use schedule::PeriodName;
+pub use sheet::{ListRow, MAX_ACTION_LEVEL, MAX_DESCRIPTION, MAX_NAME, Sheet, Standing};
+pub use skill::Skill;
+pub use source::Source;
+pub use story::{
+    Caption, Clipping, NewsChannel, OrderKey, Passage, PassageKind, PromisedLead, Scene,
+    StockAnswer,
+};
+pub use table::{EachTable, Record, Table, mark};
+pub use talk::{Concern, Conversation, Speaker, Speech};
+pub use units::{Actions, Days, Dice, Level, OutOfBounds, Unit, Uses};

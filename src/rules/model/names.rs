@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Act, ActionId, Aim, Basic, CharacterId, CityId, EntryId, Game, Kind, Name, Place, SphereId,
+    Act, ActionId, Aim, Basic, CharacterId, CityId, EntryId, Game, MoveKind, Name, Place, SphereId,
 };
 
 /// An id for a button, beside the name that its reader knew it by.
@@ -17,10 +17,10 @@ pub struct Named<Id> {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ActName {
     /// One of the system's own moves.
-    Own(Kind),
+    Own(MoveKind),
     /// A Trace, Watch or Read Block of another action.
-    Probe(Kind, Box<ActName>),
-    /// A list action. Format 1 stored every name this way.
+    Probe(MoveKind, Box<ActName>),
+    /// A list action. In an older record, any action.
     #[serde(untagged)]
     Listed(Name),
 }
@@ -30,7 +30,7 @@ pub enum ActName {
 pub enum AimName {
     Action(ActName),
     Level(u32),
-    /// Format 1 stored every aim this way.
+    /// In an older record, any aim.
     #[serde(untagged)]
     Character(Name),
 }

@@ -38,7 +38,7 @@ pub enum Matter {
         roll: Option<Roll>,
         /// `None` where a storyteller decided it, apart from the Watches.
         noticed: Option<Vec<CharacterId>>,
-        /// Known to be neither secret nor Concealed. A card of format 1 does not say.
+        /// Known to be neither secret nor Concealed. An older card does not say.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         overt: bool,
     },
@@ -177,5 +177,12 @@ impl Game {
     /// The storytellers' queue, oldest first.
     pub fn queue(&self) -> impl Iterator<Item = &Request> {
         self.requests.all().filter(|request| request.is_queued())
+    }
+}
+
+impl Request {
+    /// What a button knows its card by.
+    pub fn card_key(&self) -> (RequestId, Time) {
+        (self.id, self.made)
     }
 }

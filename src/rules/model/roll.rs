@@ -84,12 +84,12 @@ pub struct Roll {
     pub pool: Pool,
     pub faces: Vec<u8>,
     /// The successes that were exceptional when it was rolled.
-    #[serde(default = "format1_exceptional")]
+    #[serde(default = "usual_exceptional")]
     pub exceptional: u32,
 }
 
-/// Format 1 had no house rule for it.
-fn format1_exceptional() -> u32 {
+/// For a roll that was stored without it.
+fn usual_exceptional() -> u32 {
     5
 }
 

@@ -29,7 +29,7 @@ impl PeriodName {
     }
 }
 
-/// Format 1 had only months, and stored the bare day.
+/// A month is stored as its bare first day.
 impl From<PeriodName> for String {
     fn from(name: PeriodName) -> Self {
         match name {
@@ -105,7 +105,7 @@ impl Game {
     pub(in crate::rules) fn planned_end(&self) -> Option<Time> {
         let period = self.period();
         match (self.system(), period.month) {
-            // Format 1 kept no note of an extension.
+            // An older period has no note of its extension.
             (System::Influence, PeriodName::Month(first)) => Some(Time::start_of(
                 first.saturating_add(1.month()),
                 &self.zone(),

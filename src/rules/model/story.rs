@@ -21,7 +21,7 @@ pub struct OrderKey {
 pub enum Scene {
     Deed(EntryId),
     Order(OrderKey),
-    /// An endeavor queued by format 1, whose card does not say which order it was.
+    /// An endeavor whose card does not say which order it was.
     Card(RequestId),
 }
 

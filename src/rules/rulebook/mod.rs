@@ -5,12 +5,15 @@ mod house;
 mod influence;
 mod values;
 
-pub use allies::*;
-pub use house::*;
-pub use influence::*;
+pub use allies::AlliesNumbers;
+pub use house::{Contradiction, HouseRule, RuleOf, Setting};
+pub use influence::{InfluenceNumbers, Reach};
 use jiff::civil;
 use serde::{Deserialize, Serialize};
-pub use values::*;
+pub use values::{
+    AttackLimit, AttackLosses, Blocks, Close, Humanity, NpcSeats, Outcomes, Refresh, TotalCap,
+    Unused, ValueShape,
+};
 
 /// A chronicle stores the whole of it, so that a new default never alters a running game.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,7 +26,7 @@ pub struct Rulebook {
     pub blocks: Blocks,
     pub close: Close,
     pub attack_losses: AttackLosses,
-    /// Format 1 had only the choices above, and played by the default numbers.
+    /// An older record has only the choices above.
     #[serde(default)]
     pub allies: AlliesNumbers,
     #[serde(default)]

@@ -2,10 +2,7 @@
 
 use itertools::Itertools;
 
-use super::record;
-use crate::rules::facts::{
-    Article, Event, Refusal, Refused, StoryEvent, StoryHeadline, StoryRefusal, ensure,
-};
+use crate::rules::facts::{Article, Event, Refusal, Refused, StoryHeadline, StoryRefusal, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
 use crate::rules::model::{Clipping, Game, Kind, NewsChannel, Scene};
@@ -45,7 +42,10 @@ pub fn article(issue: &[Clipping]) -> Article {
 
 /// Keeps what the city saw of a scene for the gazette or, with no words, takes it out again.
 pub(super) fn clip(ledger: &mut Ledger, scene: Scene, typed: Option<&str>) -> Refused {
-    let text = limits::text(typed.unwrap_or_default(), limits::CLIPPING)?;
+    let Some(typed) = typed else {
+        return Ok(());
+    };
+    let text = limits::text(typed, limits::CLIPPING)?;
     match ledger.clipping_of(scene).cloned() {
         Some(old) if text.is_empty() => ledger.remove(old),
         Some(old) => ledger.put(Clipping { text, ..old }),
@@ -70,7 +70,8 @@ pub(super) fn choose_channel(ledger: &mut Ledger, channel: u64) -> Refused {
         Refusal::NothingToChange,
     )?;
     ledger.put(NewsChannel { channel });
-    record(ledger, Kind::Setting, StoryHeadline::NewsChannel(channel));
+    ledger.file_under(Kind::Setting);
+    ledger.title(StoryHeadline::NewsChannel(channel));
     Ok(())
 }
 
@@ -101,7 +102,9 @@ pub(super) fn edit(ledger: &mut Ledger, shown: &[Clipping], typed: &str) -> Refu
     if !text.is_empty() {
         add(ledger, None, text);
     }
-    record(ledger, Kind::News, StoryHeadline::GazetteEdited);
+    ledger.keep_off_record();
+    ledger.file_under(Kind::News);
+    ledger.title(StoryHeadline::GazetteEdited);
     Ok(())
 }
 
@@ -124,7 +127,9 @@ fn take(ledger: &mut Ledger, shown: &[Clipping]) -> Refused {
 fn post(ledger: &mut Ledger, article: Article) -> Refused {
     ledger.news_channel().ok_or(StoryRefusal::NoNewsChannel)?;
     let is_gazette = article.is_gazette;
-    record(ledger, Kind::News, StoryHeadline::Published { is_gazette });
-    ledger.note(Event::Story(StoryEvent::Published(article)));
+    ledger.keep_off_record();
+    ledger.file_under(Kind::News);
+    ledger.title(StoryHeadline::Published { is_gazette });
+    ledger.note(Event::Published(article));
     Ok(())
 }

@@ -11,10 +11,10 @@ pub mod talk;
 pub use note::attach_note;
 use serde::{Deserialize, Serialize};
 
-use super::facts::{Event, Refusal, Refused, StoryEvent, StoryHeadline, StoryRefusal};
+use super::facts::{Refusal, Refused, StoryRefusal};
 use super::ledger::Ledger;
 use super::model::{
-    ActionId, CharacterId, Clipping, Concern, EntryId, Kind, Level, Need, Scene, SphereId,
+    ActionId, CharacterId, Clipping, Concern, EntryId, Level, Need, Scene, SphereId,
 };
 
 /// A storyteller's work on the story.
@@ -68,8 +68,17 @@ pub enum StoryTask {
 pub struct Prose {
     /// For the actor.
     pub text: String,
-    /// What the city sees, for the gazette.
+    /// What the city sees, for the gazette. `None` leaves that as it is, and a blank removes it.
     pub news: Option<String>,
+}
+
+impl From<&str> for Prose {
+    fn from(text: &str) -> Self {
+        Self {
+            text: text.to_owned(),
+            news: None,
+        }
+    }
 }
 
 /// Something that is heard by whoever holds enough of a sphere.
@@ -86,7 +95,15 @@ impl StoryTask {
         match self {
             Self::Narrate { scene, .. } => Some(Need::Scene(*scene)),
             Self::Tell { lead, .. } => lead.map(Need::Deed),
-            _ => None,
+            Self::Answer { .. }
+            | Self::Rumours(_)
+            | Self::Release
+            | Self::Ask { .. }
+            | Self::Explain { .. }
+            | Self::NewsChannel(_)
+            | Self::News(_)
+            | Self::EditGazette { .. }
+            | Self::Publish(_) => None,
         }
     }
 }
@@ -134,10 +151,4 @@ pub(super) fn carry_out(ledger: &mut Ledger, task: &StoryTask) -> Refused {
 pub(super) fn follow_up(ledger: &mut Ledger) {
     outcome::use_stock_answers(ledger);
     talk::end_overtaken(ledger);
-}
-
-/// Says what the entry is, and what it is known by.
-fn record(ledger: &mut Ledger, kind: Kind, headline: StoryHeadline) {
-    ledger.kind = kind;
-    ledger.note(Event::Story(StoryEvent::Did(headline)));
 }

@@ -1,6 +1,6 @@
 //! A player's note on a move. Unlike its details, nothing that another player can be told holds it.
 
-use crate::rules::facts::{Event, Refused, StoryEvent};
+use crate::rules::facts::{Event, Refused};
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
 use crate::rules::model::{Kind, Order, Request, Row};
@@ -25,8 +25,8 @@ pub fn attach_note(ledger: &mut Ledger, typed: &str) -> Refused {
         }
     }
     // A request's entry reads as its card, which has the note already.
-    if ledger.kind != Kind::Request {
-        ledger.note(Event::Story(StoryEvent::Noted(text)));
+    if ledger.kind() != Kind::Request {
+        ledger.note(Event::Noted(text));
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! G5: written outcomes. A list action that succeeds waits for one; anything else may be given one.
 
 use super::sending::{self, send_or_hold};
-use super::{Prose, gazette, record};
+use super::{Prose, gazette};
 use crate::rules::facts::{Refusal, Refused, StoryHeadline, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
@@ -125,8 +125,8 @@ pub fn answer_card(ledger: &mut Ledger, card: &Request, prose: Option<&Prose>) -
         text = Some(limits::required(&prose.text, limits::NARRATION)?);
     }
     let passage = outcome_for(ledger, card, text)?;
-    if let (Some(scene), Some(news)) = (card.scene(), prose.and_then(|prose| prose.news.as_ref())) {
-        gazette::clip(ledger, scene, Some(news))?;
+    if let (Some(scene), Some(prose)) = (card.scene(), prose) {
+        gazette::clip(ledger, scene, prose.news.as_deref())?;
     }
     send_or_hold(ledger, vec![passage]);
     Ok(verdict)
@@ -175,7 +175,8 @@ fn write(ledger: &mut Ledger, scene: Scene, doing: Doing, prose: &Prose) -> Refu
         send_or_hold(ledger, vec![passage]);
     }
     ensure(ledger.changes().next().is_some(), Refusal::NothingToChange)?;
-    record(ledger, Kind::Story, headline);
+    ledger.file_under(Kind::Story);
+    ledger.title(headline);
     Ok(())
 }
 
@@ -205,7 +206,8 @@ pub(super) fn tell(
     send_or_hold(ledger, vec![passage]);
     sending::check_room(ledger)?;
     let headline = StoryHeadline::Told(ledger.name(reader));
-    record(ledger, Kind::Story, headline);
+    ledger.file_under(Kind::Story);
+    ledger.title(headline);
     Ok(())
 }
 
@@ -252,7 +254,8 @@ pub(super) fn answer_all(
         waiting: waiting.len(),
         stands,
     };
-    record(ledger, Kind::Story, headline);
+    ledger.file_under(Kind::Story);
+    ledger.title(headline);
     Ok(())
 }
 
@@ -276,7 +279,7 @@ fn give_stock_answer(
 /// Answers each card that this ruling queued, if its action has an answer for the period.
 pub(super) fn use_stock_answers(ledger: &mut Ledger) {
     let game = ledger.before;
-    if game.stock_answers.count() == 0 || matches!(ledger.kind, Kind::Undo | Kind::Redo) {
+    if game.stock_answers.count() == 0 || matches!(ledger.kind(), Kind::Undo | Kind::Redo) {
         return;
     }
     let mut answerable = Vec::new();

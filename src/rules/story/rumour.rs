@@ -1,7 +1,7 @@
 //! Rumours, by sphere and level.
 
+use super::Rumour;
 use super::sending::{self, send_or_hold};
-use super::{Rumour, record};
 use crate::rules::facts::{Counted, Refusal, Refused, StoryHeadline, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
@@ -60,6 +60,7 @@ pub(super) fn spread(ledger: &mut Ledger, rumours: &[Rumour]) -> Refused {
             unheard,
         },
     };
-    record(ledger, Kind::Story, headline);
+    ledger.file_under(Kind::Story);
+    ledger.title(headline);
     Ok(())
 }

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::record;
 use crate::rules::allies::witness;
-use crate::rules::facts::{Notice, Refused, StoryHeadline, StoryRefusal, Telling, ensure};
+use crate::rules::facts::{Notice, Refused, SentPassage, StoryHeadline, StoryRefusal, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
 use crate::rules::model::{Caption, CharacterId, Kind, Passage, PassageId, PassageKind};
@@ -68,14 +67,15 @@ pub(super) fn release(ledger: &mut Ledger) -> Refused {
     readers.sort();
     readers.dedup();
     send(ledger, held);
-    record(ledger, Kind::Story, StoryHeadline::Released(readers.len()));
+    ledger.file_under(Kind::Story);
+    ledger.title(StoryHeadline::Released(readers.len()));
     Ok(())
 }
 
 fn send(ledger: &mut Ledger, passages: Vec<Passage>) {
-    let mut by_reader = BTreeMap::<CharacterId, Vec<Telling>>::new();
+    let mut by_reader = BTreeMap::<CharacterId, Vec<SentPassage>>::new();
     for passage in passages {
-        let mut telling = Telling::from(&passage);
+        let mut telling = SentPassage::from(&passage);
         if let Some(promised) = passage.lead {
             telling.lead = Some(witness::grant(ledger, passage.character, promised));
         }
@@ -92,7 +92,7 @@ fn send(ledger: &mut Ledger, passages: Vec<Passage>) {
         });
     }
     for (reader, tellings) in by_reader {
-        let notice = match <[Telling; 1]>::try_from(tellings) {
+        let notice = match <[SentPassage; 1]>::try_from(tellings) {
             Ok([only]) => Notice::Narrated(only),
             Err(several) => Notice::Tidings(several),
         };

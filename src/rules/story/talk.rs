@@ -2,10 +2,9 @@
 //! no undo.
 
 use super::outcome::Doing;
-use super::record;
 use crate::rules::facts::{
-    Audience, Event, Notice, Petitioner, Refusal, Refused, Said, StoryEvent, StoryHeadline,
-    StoryRefusal, Utterance, ensure,
+    Audience, Event, Notice, Refusal, Refused, Requester, Said, StoryHeadline, StoryRefusal,
+    Utterance, ensure,
 };
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
@@ -109,7 +108,9 @@ pub fn end(ledger: &mut Ledger, id: RequestId) -> Refused {
         ledger.concerns(character);
     }
     let with = party(ledger, card.audience());
-    record(ledger, Kind::Talk, StoryHeadline::TalkEnded(with));
+    ledger.keep_off_record();
+    ledger.file_under(Kind::Talk);
+    ledger.title(StoryHeadline::TalkEnded(with));
     Ok(())
 }
 
@@ -131,7 +132,9 @@ pub(super) fn explain(
         ledger.check_character(reader)?;
         say(ledger, reader.into(), &concern, Speaker::Storyteller, text)?;
     }
-    record(ledger, Kind::Talk, StoryHeadline::Explained(entry));
+    ledger.keep_off_record();
+    ledger.file_under(Kind::Talk);
+    ledger.title(StoryHeadline::Explained(entry));
     Ok(())
 }
 
@@ -173,7 +176,9 @@ fn converse(
         caption: concern.caption.clone(),
         entry: concern.entry,
     };
-    record(ledger, Kind::Talk, headline);
+    ledger.keep_off_record();
+    ledger.file_under(Kind::Talk);
+    ledger.title(headline);
     Ok(())
 }
 
@@ -204,18 +209,18 @@ fn say(
         Speaker::Player => ledger.reply(with, notice),
         Speaker::Storyteller => ledger.tell(with, notice),
     }
-    ledger.note(Event::Story(StoryEvent::Said(Utterance {
+    ledger.note(Event::Said(Utterance {
         with,
         concern: concern.clone(),
         speech: speech.clone(),
-    })));
+    }));
     Ok(speech)
 }
 
-fn party(game: &Game, with: Audience) -> Petitioner {
+fn party(game: &Game, with: Audience) -> Requester {
     match with {
-        Audience::Character(character) => Petitioner::Character(game.names().character(character)),
-        Audience::Person(person) => Petitioner::Person(person),
+        Audience::Character(character) => Requester::Character(game.names().character(character)),
+        Audience::Person(person) => Requester::Person(person),
     }
 }
 
@@ -234,7 +239,7 @@ pub(super) fn end_overtaken(ledger: &mut Ledger) {
     let erased = ledger
         .caller
         .person
-        .filter(|_| ledger.kind == Kind::Erasure);
+        .filter(|_| ledger.kind() == Kind::Erasure);
     let is_erased = |speech: &Speech| {
         speech.speaker == Speaker::Player && erased.is_some() && speech.author == erased
     };

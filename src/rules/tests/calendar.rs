@@ -7,7 +7,7 @@ use super::table::{Table, midnight, setup, storyteller};
 use crate::rules::allies::plan::{Effort, Verb};
 use crate::rules::command::{Command, Play};
 use crate::rules::desk::{Answer, Setup, Task};
-use crate::rules::facts::{Bulletin, Misfit, Notice, Refusal, Shown};
+use crate::rules::facts::{Bulletin, Notice, Refusal, SettingRefusal, Shown};
 use crate::rules::model::{
     Authority, Caller, CharacterId, DAY, Days, HOUR, Level, Measure, PeriodName, PersonId, Pool,
     System, Term, Time, Trait,
@@ -150,7 +150,7 @@ fn two_storytellers_together_move_the_calendar_once() {
         table.arrange(task.clone());
         assert_eq!(
             table.command(other, &task.clone().into()),
-            Err(Misfit::JustTurned(PersonId(0)).into())
+            Err(SettingRefusal::JustTurned(PersonId(0)).into())
         );
         assert_eq!(table.desk(task.clone()), Ok(()));
         table.wait(HOUR);

@@ -2,6 +2,7 @@
 
 use super::table::{Table, setup, storyteller};
 use crate::rules;
+use crate::rules::Game;
 use crate::rules::command::{Command, Personal, Play};
 use crate::rules::desk::{Answer, Edit, Offered, Placed, Placing, Task};
 use crate::rules::facts::{Change, Headline, History, Notice, Numbered, Refusal, Undoing};
@@ -11,6 +12,7 @@ use crate::rules::model::{
     System, Trait, Uses,
 };
 use crate::rules::rulebook::{Blocks, HouseRule, Setting};
+use crate::rules::tests::random::chronicle;
 
 const NOBODY: CharacterId = CharacterId(u32::MAX);
 const NO_SPHERE: SphereId = SphereId(u32::MAX);
@@ -144,7 +146,7 @@ fn a_place_that_does_not_exist_is_refused_wherever_it_is_named() {
             }
             .into(),
             Task::Place(guard).into(),
-            Task::ImportRoster(vec![sheet.clone()]).into(),
+            chronicle::import(&Game::default(), [sheet.clone()]).into(),
             Play::BuyInfluence { place }.by(character),
             Play::ChangeSheet {
                 sheet: sheet.clone(),
@@ -347,7 +349,7 @@ fn a_house_rule_that_format_1_recorded_can_be_undone() {
     let changes: Vec<Change> = serde_json::from_value(stored).unwrap();
     let undoing = Undoing {
         kind: Kind::Setting,
-        headline: Headline::Format1(String::new()),
+        headline: Headline::Worded(String::new()),
         characters: Vec::new(),
         changes,
         undone_by: None,

@@ -320,7 +320,7 @@ fn g5_a_list_action_that_succeeds_waits_for_its_written_outcome() {
         .table
         .answer(Answer::Narrate("It runs on page one.".into()))
         .unwrap();
-    let [Notice::Narrated(crate::rules::facts::Telling { text, .. })] =
+    let [Notice::Narrated(crate::rules::facts::SentPassage { text, .. })] =
         &scene.table.read(scene.ada)[..]
     else {
         panic!()

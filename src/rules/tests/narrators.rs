@@ -2,8 +2,7 @@
 
 use super::table::Table;
 use crate::rules::command::{Command, Play};
-use crate::rules::desk::team::{TeamTask, Written};
-use crate::rules::desk::{Answer, Task};
+use crate::rules::desk::{Answer, Task, Written};
 use crate::rules::facts::{Notice, Refusal, Refused, StoryRefusal};
 use crate::rules::influence::filing::{Filing, OrderVerb};
 use crate::rules::model::{
@@ -37,7 +36,7 @@ impl Office {
         let spheres = Some(vec![table.sphere("Health"), table.sphere("Media")]);
         let person = narrator;
         table
-            .desk(Task::Team(TeamTask::Appoint(Narrator { person, spheres })))
+            .desk(Task::Appoint(Narrator { person, spheres }))
             .unwrap();
         Self {
             table,
@@ -152,8 +151,8 @@ fn g9_a_narrator_answers_one_card_that_nobody_else_has_taken_and_does_nothing_el
     let decline = Answer::Decline(String::new());
     for task in [
         Task::Pause,
-        Task::Team(TeamTask::AnswerMany(all)),
-        Task::Team(TeamTask::Dismiss(office.narrator)),
+        Task::AnswerMany(all),
+        Task::Dismiss(office.narrator),
         Task::Answer {
             request,
             answer: decline,
@@ -162,16 +161,10 @@ fn g9_a_narrator_answers_one_card_that_nobody_else_has_taken_and_does_nothing_el
         assert_eq!(office.attempt(task), Err(Refusal::StorytellersOnly));
     }
 
-    office.attempt(Task::Team(TeamTask::Take(request))).unwrap();
-    office
-        .table
-        .desk(Task::Team(TeamTask::Take(request)))
-        .unwrap();
+    office.attempt(Task::Take(request)).unwrap();
+    office.table.desk(Task::Take(request)).unwrap();
     assert_eq!(office.routine(request), Err(StoryRefusal::CardTaken.into()));
-    office
-        .table
-        .desk(Task::Team(TeamTask::PutBack(request)))
-        .unwrap();
+    office.table.desk(Task::PutBack(request)).unwrap();
     office.routine(request).unwrap();
     assert_eq!(office.cards(), []);
 }

@@ -23,7 +23,8 @@ fn play(seed: u64, mut check: impl FnMut(&Game, Time)) {
     let mut dice = SeededDice::new(seed);
     let mut game = chronicle::found(&mut luck, system);
     let sheets = chronicle::CAST.map(|(name, _)| chronicle::sheet(&mut luck, &game, name));
-    chronicle::arrange(&mut game, Task::ImportRoster(sheets.into()));
+    let import = chronicle::import(&game, sheets);
+    chronicle::arrange(&mut game, import);
 
     let mut now = chronicle::START;
     for _ in 0..STEPS {

@@ -5,8 +5,8 @@ use crate::rules::desk::Task;
 use crate::rules::facts::{Counted, Refusal, Refused};
 use crate::rules::limits;
 use crate::rules::model::{
-    ActionId, Arrival, Character, CharacterId, Field, Holding, Level, ListAction, ListRow, Measure,
-    Name, Origin, Said, Sheet, Standing,
+    ActionId, Arrival, Character, CharacterId, Field, FileSheet, Holding, Level, ListAction,
+    ListRow, Measure, Name, Origin, Sheet, Standing,
 };
 use crate::rules::story::{Rumour, StoryTask};
 
@@ -33,7 +33,7 @@ fn arrival(table: &Table, name: &str, categories: usize, level: u32) -> Arrival 
     };
     Arrival {
         character: None,
-        said: Said::blank(Name::new(name)).and(&sheet),
+        said: FileSheet::blank(Name::new(name)).and(&sheet),
         sheet,
     }
 }

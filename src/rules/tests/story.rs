@@ -207,7 +207,7 @@ fn the_gazette_reads_the_same_whoever_acted_first() {
                 text: "Done.".into(),
                 news: Some(line.into()),
             };
-            table.answer(Answer::NarrateWithNews(prose)).unwrap();
+            table.answer(Answer::Narrate(prose)).unwrap();
         }
         gazette::article(&gazette::next_issue(&table.game)).text
     };

@@ -1,6 +1,6 @@
 //! What a storyteller's ruling leaves for them to decide.
 
-use crate::rules::desk::{Edit, Mend, Task};
+use crate::rules::desk::{Edit, Task};
 use crate::rules::facts::{EffectName, OrderView};
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{CharacterId, EntryId, Game, Kind, Name, Row, Standing, Time};
@@ -53,7 +53,8 @@ impl Aftermath {
                 character,
                 edit: Edit::Standing(Standing::Retired),
             }
-            | Task::Mend(Mend::RetireSecretly(character) | Mend::EndAffairs(character)) => {
+            | Task::RetireSecretly(character)
+            | Task::EndAffairs(character) => {
                 aftermath.retirement = Some(Retirement {
                     character,
                     loose_ends: loose_ends(game, character, ruling.at),

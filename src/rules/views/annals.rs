@@ -16,12 +16,12 @@ pub struct Annals<'a> {
 
 /// The move that an entry made.
 #[derive(Clone, Copy)]
-pub enum Doing<'a> {
+pub enum EntryMove<'a> {
     Deed(&'a Deed),
     Order(&'a Order),
 }
 
-impl Doing<'_> {
+impl EntryMove<'_> {
     pub fn actor(self) -> CharacterId {
         match self {
             Self::Deed(deed) => deed.actor,
@@ -38,7 +38,7 @@ impl Doing<'_> {
 }
 
 impl Entry {
-    /// Empty for format 1.
+    /// Empty for one that has only words.
     pub fn steps(&self) -> &[Step] {
         match &self.body {
             EntryBody::Facts { account, .. } => &account.steps,
@@ -46,11 +46,10 @@ impl Entry {
         }
     }
 
-    /// Empty for format 1.
     pub fn changes(&self) -> &[Change] {
         match &self.body {
-            EntryBody::Facts { changes, .. } => changes,
-            _ => &[],
+            EntryBody::Facts { changes, .. } | EntryBody::Worded { changes, .. } => changes,
+            EntryBody::NotLoaded => &[],
         }
     }
 
@@ -91,28 +90,28 @@ impl<'a> Annals<'a> {
     }
 
     /// The action or order that an entry made, with any later change to its result.
-    pub fn doing<'e>(&self, entry: &'e Entry) -> Option<Doing<'e>>
+    pub fn doing<'e>(&self, entry: &'e Entry) -> Option<EntryMove<'e>>
     where
         'a: 'e,
     {
         if let Some(deed) = self.game.deeds.get(&entry.number) {
-            return Some(Doing::Deed(deed));
+            return Some(EntryMove::Deed(deed));
         }
-        if entry.kind > Kind::Order {
+        if !entry.kind.is_move() && entry.kind != Kind::Order {
             return None;
         }
         entry
             .changes()
             .iter()
             .find_map(|change| match change.row() {
-                Row::Deed(deed) => Some(Doing::Deed(deed)),
-                Row::Order(order) => Some(Doing::Order(order)),
+                Row::Deed(deed) => Some(EntryMove::Deed(deed)),
+                Row::Order(order) => Some(EntryMove::Order(order)),
                 _ => None,
             })
     }
 
     /// What a storyteller wrote of it.
-    pub fn outcome(&self, doing: Doing) -> Option<&'a str> {
+    pub fn outcome(&self, doing: EntryMove) -> Option<&'a str> {
         self.outcomes.get(&doing.scene())?.text.as_deref()
     }
 
@@ -122,13 +121,13 @@ impl<'a> Annals<'a> {
     }
 
     /// Whom it was really aimed at, whatever its actor knew.
-    pub fn target(&self, doing: Doing) -> Option<CharacterId> {
+    pub fn target(&self, doing: EntryMove) -> Option<CharacterId> {
         match doing {
-            Doing::Deed(deed) => match deed.traces() {
+            EntryMove::Deed(deed) => match deed.traces() {
                 Some(traced) => Some(self.game.deeds.get(&traced)?.actor),
                 None => deed.target(),
             },
-            Doing::Order(order) => match order.aim.contact() {
+            EntryMove::Order(order) => match order.aim.contact() {
                 Some(number) => Some(self.game.contacts.get(&(order.character, number))?.other),
                 None => order.aim.character(),
             },
@@ -142,11 +141,6 @@ pub fn period_before(entry: &Entry, after: u32) -> u32 {
         return after;
     }
     let mut before = after;
-    if let EntryBody::Format1 { .. } = entry.body
-        && matches!(entry.kind, Kind::Close | Kind::Refresh)
-    {
-        before = after.saturating_sub(1);
-    }
     for change in entry.changes() {
         if let (None, Some(Row::Period(opened))) = (&change.before, &change.after) {
             before = before.min(opened.number.saturating_sub(1));

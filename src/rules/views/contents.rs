@@ -36,7 +36,7 @@ pub struct PublicContents {
 
 /// Everything in a `Dossier`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Contents {
+pub struct DossierContents {
     pub public: PublicContents,
     pub name: Name,
     pub is_retired: bool,
@@ -99,7 +99,7 @@ impl Public<'_> {
 }
 
 impl Dossier<'_> {
-    pub fn contents(&self) -> Contents {
+    pub fn contents(&self) -> DossierContents {
         let mut places = Vec::new();
         let mut offered = Vec::new();
         for sphere in self.public.spheres() {
@@ -114,7 +114,7 @@ impl Dossier<'_> {
         }
         let names = self.game().names();
         let in_hand = self.actions_in_hand().into_iter();
-        Contents {
+        DossierContents {
             public: self.public.contents(),
             name: self.name(),
             is_retired: self.is_retired(),

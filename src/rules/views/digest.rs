@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
-use super::{Annals, Doing, Stroke, StrokeKind};
+use super::{Annals, Encounter, EntryMove, StrokeKind};
 use crate::rules::facts::Entry;
 use crate::rules::model::{CharacterId, Game, Measure, OrderAim, Place, SphereId, Standing, Time};
 
 /// What a storyteller should know of a stretch of play.
 pub struct WarDigest {
     /// The fiercest first. Each is the Attacks and Blocks between two, the gravest first.
-    pub feuds: Vec<Vec<Stroke>>,
+    pub feuds: Vec<Vec<Encounter>>,
     pub attacks: Vec<OpenAttack>,
     /// The most advanced first.
     pub hunts: Vec<Hunt>,
@@ -50,7 +50,7 @@ pub struct SeatContest {
 pub struct WarTally {
     only: Option<SphereId>,
     since: Time,
-    strokes: Vec<Stroke>,
+    encounters: Vec<Encounter>,
     /// Who each unsolved lead or contact really is, by its holder and its number.
     trails: BTreeMap<(CharacterId, u32), CharacterId>,
     active: BTreeSet<CharacterId>,
@@ -61,7 +61,7 @@ impl WarTally {
         Self {
             only,
             since,
-            strokes: Vec::new(),
+            encounters: Vec::new(),
             trails: BTreeMap::new(),
             active: BTreeSet::new(),
         }
@@ -73,12 +73,13 @@ impl WarTally {
 
     /// Takes in the next older entries.
     pub fn add(&mut self, annals: &Annals, entries: &[Entry]) {
-        let mut strokes = annals.strokes(entries);
-        strokes.retain(|stroke| self.wants(stroke.sphere));
-        self.strokes.extend(strokes);
+        let mut encounters = annals.encounters(entries);
+        encounters.retain(|encounter| self.wants(encounter.sphere));
+        self.encounters.extend(encounters);
         self.add_leads(annals.game);
         for entry in entries.iter().filter(|entry| entry.stands()) {
-            self.active.extend(annals.doing(entry).map(Doing::actor));
+            self.active
+                .extend(annals.doing(entry).map(EntryMove::actor));
             let Some(closed) = entry.reckoning() else {
                 continue;
             };
@@ -117,7 +118,7 @@ impl WarTally {
         let mut contests = contests(game);
         contests.retain(|contest| self.wants(contest.place.sphere));
         WarDigest {
-            feuds: feuds(&self.strokes),
+            feuds: feuds(&self.encounters),
             attacks,
             hunts: self.hunts(&annals),
             contests,
@@ -127,10 +128,12 @@ impl WarTally {
 
     fn hunts(&self, annals: &Annals) -> Vec<Hunt> {
         let failed_traces = self
-            .strokes
+            .encounters
             .iter()
-            .filter(|stroke| stroke.kind == StrokeKind::Traced && stroke.worked == Some(false))
-            .counts_by(|stroke| (stroke.from, stroke.to));
+            .filter(|encounter| {
+                encounter.kind == StrokeKind::Traced && encounter.worked == Some(false)
+            })
+            .counts_by(|encounter| (encounter.from, encounter.to));
         let trails = self
             .trails
             .iter()
@@ -140,7 +143,7 @@ impl WarTally {
         for ((hunter, quarry), trails) in trails {
             let filed = annals.game.orders_of(hunter).filter(|order| {
                 matches!(order.aim, OrderAim::Trace(_))
-                    && annals.target(Doing::Order(order)) == Some(quarry)
+                    && annals.target(EntryMove::Order(order)) == Some(quarry)
             });
             let failed = failed_traces.get(&(hunter, quarry)).unwrap_or(&0);
             hunts.push(Hunt {
@@ -177,17 +180,20 @@ impl WarTally {
     }
 }
 
-fn feuds(strokes: &[Stroke]) -> Vec<Vec<Stroke>> {
-    let mut pairs = BTreeMap::<_, Vec<Stroke>>::new();
-    for stroke in strokes {
-        if stroke.kind <= StrokeKind::Blocked && stroke.worked.is_some() {
-            let pair = (stroke.from.min(stroke.to), stroke.from.max(stroke.to));
-            pairs.entry(pair).or_default().push(*stroke);
+fn feuds(encounters: &[Encounter]) -> Vec<Vec<Encounter>> {
+    let mut pairs = BTreeMap::<_, Vec<Encounter>>::new();
+    for encounter in encounters {
+        if encounter.kind <= StrokeKind::Blocked && encounter.worked.is_some() {
+            let pair = (
+                encounter.from.min(encounter.to),
+                encounter.from.max(encounter.to),
+            );
+            pairs.entry(pair).or_default().push(*encounter);
         }
     }
     let mut feuds = pairs.into_values().collect_vec();
     for feud in &mut feuds {
-        feud.sort_by_key(|stroke| (stroke.kind, Reverse(stroke.worked)));
+        feud.sort_by_key(|encounter| (encounter.kind, Reverse(encounter.worked)));
     }
     feuds.sort_by_key(|feud| (feud[0].kind, Reverse(feud[0].worked), Reverse(feud.len())));
     feuds
@@ -210,7 +216,9 @@ fn open_attacks(annals: &Annals, now: Time) -> Vec<OpenAttack> {
         .all()
         .flat_map(|character| game.orders_of(character.id))
     {
-        if let (OrderAim::Attack(_), Some(to)) = (&order.aim, annals.target(Doing::Order(order))) {
+        if let (OrderAim::Attack(_), Some(to)) =
+            (&order.aim, annals.target(EntryMove::Order(order)))
+        {
             attacks.push(OpenAttack {
                 from: order.character,
                 to,

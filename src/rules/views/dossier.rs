@@ -8,7 +8,7 @@ use super::{
     ActView, AlliesView, AttackView, GiftView, LeadView, LimitView, Means, ModifierView, Public,
     RequestView, RunningView, SheetLine, SheetView,
 };
-use crate::rules::facts::{Budget, ContactView, OrderView, Purse, Refusal, Refused, Telling};
+use crate::rules::facts::{Budget, ContactView, OrderView, Purse, Refused, SentPassage};
 use crate::rules::model::{
     Act, ActionId, Attack, Bar, Basic, Caller, CharacterId, Game, GameTime, Lead, ListAction,
     Measure, Name, Named, Passage, Place, RequestId, SphereId, System, Time,
@@ -158,24 +158,17 @@ impl<'a> Dossier<'a> {
     }
 
     /// What waits for the character until a release. Only a storyteller is shown any.
-    pub fn held_words(&self) -> Vec<Telling> {
+    pub fn held_words(&self) -> Vec<SentPassage> {
         if !self.public.caller.is_storyteller() {
             return Vec::new();
         }
-        self.held().map(Telling::from).collect()
+        self.held().map(SentPassage::from).collect()
     }
 
     /// Refuses an offer that is no longer open to the character.
     pub fn check_offer(&self, offer: RequestId) -> Refused {
         self.game().open_offer(self.character, offer)?;
         Ok(())
-    }
-
-    /// The action of an offer that is open to the character.
-    pub fn offered_action(&self, offer: RequestId) -> Refused<&'a ListAction> {
-        let request = self.game().open_offer(self.character, offer)?;
-        let action = request.matter.action().ok_or(Refusal::OfferClosed)?;
-        Ok(self.game().action(action))
     }
 }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use super::{Dossier, LeadView};
 use crate::rules::facts::{Acted, AimView, ContactView, Finding, Notice, OrderFinding, Report};
 use crate::rules::model::{
-    ActName, AimName, CharacterId, How, Kind, Meeting, Name, PeriodName, SphereId, Time,
+    ActName, AimName, CharacterId, How, Meeting, MoveKind, Name, PeriodName, SphereId, Time,
 };
 
 /// All that one character has learned.
@@ -181,7 +181,7 @@ impl Gathering {
                 self.unnamed.push(found());
             }
             // With no defense window, an Attack's result is in its own reply.
-            (_, Some(AimName::Character(target))) if acted.kind == Kind::Attack => {
+            (_, Some(AimName::Character(target))) if acted.kind == MoveKind::Attack => {
                 if let Some(outcome) = acted.outcome {
                     let won = outcome.succeeded();
                     self.add(
@@ -229,7 +229,7 @@ impl Gathering {
             self.ids.insert(name.clone(), named.id);
             names.push(name);
         }
-        // A lead from format 1 has a name, and no id.
+        // An older lead has a name, and no id.
         if names.is_empty() {
             names.extend(lead.clue.actor.clone());
         }

@@ -18,18 +18,21 @@ mod queue;
 mod quote;
 mod war;
 
-pub use affairs::*;
-pub use aftermath::*;
-pub use annals::*;
-pub use board::*;
-pub use checkup::*;
+pub use affairs::{
+    AlliesView, AttackView, Awaits, GiftView, LeadView, LimitView, Means, ModifierView,
+    RequestView, RunningView, SheetLine, SheetView,
+};
+pub use aftermath::{Aftermath, LooseEnd};
+pub use annals::{Annals, EntryMove, period_before};
+pub use board::{BoardActivity, BoardHolder, BoardLevel, BoardPlace, BoardView};
+pub use checkup::{Checkup, Stall, stalled};
 #[cfg(test)]
-pub use contents::*;
-pub use digest::*;
-pub use dossier::*;
-pub use knowledge::*;
-pub use narrator::*;
-pub use public::*;
-pub use queue::*;
-pub use quote::*;
-pub use war::*;
+pub use contents::DossierContents;
+pub use digest::{Hunt, OpenAttack, SeatContest, WarDigest, WarTally};
+pub use dossier::Dossier;
+pub use knowledge::{Discovery, Knowledge, Learned, Rival};
+pub use narrator::{Assignment, Narrowing, Writer};
+pub use public::{ActView, Public};
+pub use queue::{Card, Pile, Queue, Tray};
+pub use quote::{MoveView, Quote};
+pub use war::{Awareness, Encounter, StrokeKind};

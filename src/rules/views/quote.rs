@@ -8,7 +8,7 @@ use crate::rules::command::{Condition, Play};
 use crate::rules::facts::{Budget, Caution, OrderView, Purse, Refused};
 use crate::rules::influence::filing::Filing;
 use crate::rules::model::{
-    Act, ActName, AimName, Kind, Level, Name, Place, Pool, Source, SphereId, System,
+    Act, ActName, AimName, Level, MoveKind, Name, Place, Pool, Source, SphereId, System,
 };
 use crate::rules::would_accept;
 
@@ -16,7 +16,7 @@ use crate::rules::would_accept;
 #[derive(Clone, Debug, PartialEq)]
 pub struct MoveView {
     pub sphere: Name,
-    pub kind: Kind,
+    pub kind: MoveKind,
     pub action: ActName,
     pub aim: Option<AimName>,
     pub secret: bool,

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Annals, Doing};
-use crate::rules::facts::{Entry, EntryBody, Judgement, Reckoning, Step};
+use super::{Annals, EntryMove};
+use crate::rules::facts::{Entry, Judgement, Reckoning, Step};
 use crate::rules::model::{
-    CharacterId, Contact, Deed, EntryId, How, Kind, Lead, Meeting, OrderAim, OrderState, SphereId,
+    CharacterId, Contact, Deed, EntryId, How, Lead, Meeting, MoveKind, OrderAim, OrderState,
+    SphereId,
 };
 
 /// One thing that one character did to another.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stroke {
+pub struct Encounter {
     pub from: CharacterId,
     pub to: CharacterId,
     pub kind: StrokeKind,
@@ -33,7 +34,7 @@ pub enum StrokeKind {
     Helped,
 }
 
-/// How much its target knows of a stroke today.
+/// How much its target knows of a encounter today.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub enum Awareness {
     Unaware,
@@ -71,44 +72,44 @@ impl<'a> Witnesses<'a> {
 }
 
 impl Annals<'_> {
-    /// The strokes of these entries, in their order.
-    pub fn strokes(&self, entries: &[Entry]) -> Vec<Stroke> {
+    /// The encounters of these entries, in their order.
+    pub fn encounters(&self, entries: &[Entry]) -> Vec<Encounter> {
         let mut witnesses = Witnesses(BTreeMap::new());
         for lead in self.game.leads.all() {
             witnesses.0.entry(lead.deed).or_default().push(lead);
         }
-        let mut strokes = Vec::new();
+        let mut encounters = Vec::new();
         for entry in entries.iter().filter(|entry| entry.stands()) {
             if let Some(deed) = self.game.deeds.get(&entry.number) {
-                strokes.extend(self.aimed(deed, &witnesses));
-                strokes.extend(met(deed, entry, &witnesses));
+                encounters.extend(self.aimed(deed, &witnesses));
+                encounters.extend(met(deed, entry, &witnesses));
             }
             if let Some(closed) = entry.reckoning() {
-                strokes.extend(self.ordered(closed, entry.number));
+                encounters.extend(self.ordered(closed, entry.number));
                 let contacts = closed.contacts.iter();
-                strokes.extend(contacts.filter_map(|made| self.meeting(made, entry.number)));
+                encounters.extend(contacts.filter_map(|made| self.meeting(made, entry.number)));
             }
         }
-        strokes.retain(|stroke| stroke.from != stroke.to);
-        strokes
+        encounters.retain(|encounter| encounter.from != encounter.to);
+        encounters
     }
 
     /// What a deed did to its own target.
-    fn aimed(&self, deed: &Deed, witnesses: &Witnesses) -> Option<Stroke> {
-        let to = self.target(Doing::Deed(deed))?;
+    fn aimed(&self, deed: &Deed, witnesses: &Witnesses) -> Option<Encounter> {
+        let to = self.target(EntryMove::Deed(deed))?;
         let was_warned = self
             .game
             .attacks
             .get(&deed.entry)
             .is_some_and(|open| open.told);
         let (kind, least) = match deed.act.kind() {
-            Kind::Attack if was_warned => (StrokeKind::Attacked, Awareness::Noticed),
-            Kind::Attack => (StrokeKind::Attacked, Awareness::Unaware),
-            Kind::Trace => (StrokeKind::Traced, Awareness::Unaware),
-            Kind::Combine => (StrokeKind::Helped, Awareness::Knows),
+            MoveKind::Attack if was_warned => (StrokeKind::Attacked, Awareness::Noticed),
+            MoveKind::Attack => (StrokeKind::Attacked, Awareness::Unaware),
+            MoveKind::Trace => (StrokeKind::Traced, Awareness::Unaware),
+            MoveKind::Combine => (StrokeKind::Helped, Awareness::Knows),
             _ => (StrokeKind::Watched, Awareness::Unaware),
         };
-        Some(Stroke {
+        Some(Encounter {
             from: deed.actor,
             to,
             kind,
@@ -120,8 +121,8 @@ impl Annals<'_> {
     }
 
     /// The orders of a close that were aimed at someone.
-    fn ordered(&self, closed: &Reckoning, entry: EntryId) -> Vec<Stroke> {
-        let mut strokes = Vec::new();
+    fn ordered(&self, closed: &Reckoning, entry: EntryId) -> Vec<Encounter> {
+        let mut encounters = Vec::new();
         for judged in &closed.judged {
             let order = &judged.order;
             let (kind, to, worked) = match (&judged.verdict, &order.aim) {
@@ -154,7 +155,7 @@ impl Annals<'_> {
                 (_, OrderAim::Gift(_)) => Awareness::Knows,
                 _ => Awareness::Unaware,
             };
-            strokes.push(Stroke {
+            encounters.push(Encounter {
                 from: order.character,
                 to,
                 kind,
@@ -164,12 +165,12 @@ impl Annals<'_> {
                 awareness,
             });
         }
-        strokes
+        encounters
     }
 
     /// The Watch or the Block that made a contact.
-    fn meeting(&self, contact: &Contact, entry: EntryId) -> Option<Stroke> {
-        let watched = Stroke {
+    fn meeting(&self, contact: &Contact, entry: EntryId) -> Option<Encounter> {
+        let watched = Encounter {
             from: contact.holder,
             to: contact.other,
             kind: StrokeKind::Watched,
@@ -180,7 +181,7 @@ impl Annals<'_> {
         };
         match contact.meeting {
             Meeting::Seen { .. } => Some(watched),
-            Meeting::BlockedYou(_) => Some(Stroke {
+            Meeting::BlockedYou(_) => Some(Encounter {
                 from: contact.other,
                 to: contact.holder,
                 kind: StrokeKind::Blocked,
@@ -202,8 +203,8 @@ impl Annals<'_> {
 }
 
 /// The Watches and Blocks that a deed ran into.
-fn met(deed: &Deed, entry: &Entry, witnesses: &Witnesses) -> Vec<Stroke> {
-    let stroke = |from, to, kind, awareness| Stroke {
+fn met(deed: &Deed, entry: &Entry, witnesses: &Witnesses) -> Vec<Encounter> {
+    let encounter = |from, to, kind, awareness| Encounter {
         from,
         to,
         kind,
@@ -212,23 +213,23 @@ fn met(deed: &Deed, entry: &Entry, witnesses: &Witnesses) -> Vec<Stroke> {
         worked: Some(true),
         awareness,
     };
-    let mut strokes = Vec::new();
-    let is_format_1 = matches!(entry.body, EntryBody::Format1 { .. });
+    let mut encounters = Vec::new();
+    let has_only_words = entry.steps().is_empty();
     for lead in witnesses
         .of(deed.entry)
         .filter(|lead| lead.clue.giver.is_none())
     {
         match lead.clue.how {
-            How::Watch => strokes.push(stroke(
+            How::Watch => encounters.push(encounter(
                 lead.holder,
                 deed.actor,
                 StrokeKind::Watched,
                 Awareness::Unaware,
             )),
-            // Format 1 kept whom a Block stopped only as their lead to it.
-            How::Block if is_format_1 => {
+            // Such an entry shows whom a Block stopped only by their lead to it.
+            How::Block if has_only_words => {
                 let awareness = witnesses.awareness(lead.holder, deed.entry);
-                strokes.push(stroke(
+                encounters.push(encounter(
                     deed.actor,
                     lead.holder,
                     StrokeKind::Blocked,
@@ -242,11 +243,11 @@ fn met(deed: &Deed, entry: &Entry, witnesses: &Witnesses) -> Vec<Stroke> {
         let Step::Acted(attempt) = step else { continue };
         for &(owner, placed) in &attempt.blockers {
             let awareness = witnesses.awareness(deed.actor, placed);
-            strokes.push(Stroke {
+            encounters.push(Encounter {
                 worked: Some(!deed.succeeded()),
-                ..stroke(owner, deed.actor, StrokeKind::Blocked, awareness)
+                ..encounter(owner, deed.actor, StrokeKind::Blocked, awareness)
             });
         }
     }
-    strokes
+    encounters
 }

@@ -2,14 +2,14 @@
 
 use super::*;
 
-fn act_of(line: &str) -> Act {
+fn act_of(line: &str) -> ScriptAction {
     match parse(line) {
         Ok(Line::Act { act, .. }) => act,
         other => panic!("{other:?}"),
     }
 }
 
-fn command(name: &str, options: &[(&str, &str)], lookups: Vec<Lookup>) -> Typed {
+fn command(name: &str, options: &[(&str, &str)], lookups: Vec<Suggested>) -> Typed {
     let options = options
         .iter()
         .map(|(name, text)| (name.to_string(), text.to_string()))
@@ -35,7 +35,7 @@ fn a_command_has_a_name_and_options_that_may_be_quoted() {
         ("escaped", "\"\\\n\\*"),
         ("log", "#here"),
     ];
-    assert_eq!(act, Act::Command(command("a b", &options, vec![])));
+    assert_eq!(act, ScriptAction::Command(command("a b", &options, vec![])));
 }
 
 #[test]
@@ -49,19 +49,19 @@ fn a_question_mark_asks_for_a_suggestion() {
         ("not", "why?"),
     ];
     let lookups = (0..4)
-        .map(|option| Lookup {
+        .map(|option| Suggested {
             option,
             quoted: option == 3,
         })
         .collect();
-    assert_eq!(act, Act::Command(command("a", &options, lookups)));
+    assert_eq!(act, ScriptAction::Command(command("a", &options, lookups)));
 }
 
 #[test]
 fn suggestions_can_be_asked_for_before_anything_is_typed() {
     assert_eq!(
         act_of("kyle> suggest /a type:"),
-        Act::Suggest(command("a", &[("type", "")], vec![]))
+        ScriptAction::Suggest(command("a", &[("type", "")], vec![]))
     );
 }
 
@@ -69,15 +69,15 @@ fn suggestions_can_be_asked_for_before_anything_is_typed() {
 fn a_label_needs_no_quotes_and_a_form_takes_several_answers() {
     assert_eq!(
         act_of("st> press Next page"),
-        Act::Press("Next page".into())
+        ScriptAction::Press("Next page".into())
     );
     assert_eq!(
         act_of(r#"st> press "Next page""#),
-        Act::Press("Next page".into())
+        ScriptAction::Press("Next page".into())
     );
     assert_eq!(
         act_of(r#"st> fill "a b" "" c"#),
-        Act::Fill(vec!["a b".into(), String::new(), "c".into()])
+        ScriptAction::Fill(vec!["a b".into(), String::new(), "c".into()])
     );
 }
 

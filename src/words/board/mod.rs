@@ -16,15 +16,15 @@ pub struct Board {
     pub title: String,
     pub subtitle: String,
     /// A single sphere is drawn in detail.
-    pub spheres: Vec<Panel>,
+    pub spheres: Vec<Ladder>,
 }
 
 /// One sphere.
-pub struct Panel {
+pub struct Ladder {
     pub name: String,
     /// Highest level first.
     pub rungs: Vec<Rung>,
-    pub captions: Vec<Caption>,
+    pub captions: Vec<Footnote>,
 }
 
 /// One level of a sphere.
@@ -32,11 +32,11 @@ pub struct Rung {
     pub level: u32,
     /// `None` seats any number.
     pub seats: Option<u32>,
-    pub holders: Vec<Holder>,
+    pub holders: Vec<Occupant>,
 }
 
 /// Someone on a rung.
-pub struct Holder {
+pub struct Occupant {
     pub name: String,
     pub npc: bool,
     /// Such as "Growth 2".
@@ -44,7 +44,7 @@ pub struct Holder {
 }
 
 /// A line under a sphere's levels.
-pub struct Caption {
+pub struct Footnote {
     pub kind: CaptionKind,
     pub text: String,
 }

@@ -9,7 +9,7 @@ use super::piece::palette::{
 };
 use super::piece::{Piece, Spacing};
 use super::typeface::{Face, Style};
-use super::{Caption, CaptionKind, Holder, Panel, Rung};
+use super::{CaptionKind, Footnote, Ladder, Occupant, Rung};
 
 const HEADING: Style = Style {
     face: Face::Heading,
@@ -51,7 +51,7 @@ const NO_PAINT: &str = r#"fill="none""#;
 const NAMED: [usize; 12] = [100, 60, 40, 30, 20, 15, 10, 7, 5, 3, 2, 1];
 
 /// What is written on a sphere's panel, cut down until it is no taller than `room`.
-pub fn contents(sphere: &Panel, width: f32, room: f32) -> Piece {
+pub fn contents(sphere: &Ladder, width: f32, room: f32) -> Piece {
     let longest = sphere
         .rungs
         .iter()
@@ -78,7 +78,7 @@ pub fn framed(contents: &Piece, height: f32) -> Piece {
 }
 
 /// A panel that names no more than `named` holders of a level, or captions.
-fn naming(sphere: &Panel, width: f32, named: usize) -> Piece {
+fn naming(sphere: &Ladder, width: f32, named: usize) -> Piece {
     let inner = width - 2.0 * PADDING;
     let mut panel = Piece::new(width, 0.0);
     panel.append(&HEADING.paragraph(&sphere.name, inner, 2), PADDING, 12.0);
@@ -138,7 +138,7 @@ fn level(rung: &Rung, width: f32, named: usize) -> Piece {
     piece
 }
 
-fn holder(holder: &Holder, width: f32) -> Piece {
+fn holder(holder: &Occupant, width: f32) -> Piece {
     let width = width - 2.0 * INSET.across;
     let mut words = vec![TEXT.paragraph(&holder.name, width, 3)];
     if holder.npc {
@@ -176,7 +176,7 @@ fn seats_left(seats: usize, held: usize, width: f32) -> Piece {
 }
 
 /// Each kind has a shape of its own, so that colour is never the only sign.
-fn caption(caption: &Caption, width: f32) -> Piece {
+fn caption(caption: &Footnote, width: f32) -> Piece {
     let (colour, icon) = match caption.kind {
         CaptionKind::Attack => (
             GOLD,

@@ -3,7 +3,7 @@ use resvg::usvg::{Group, Node, Rect};
 use super::*;
 
 fn rung(level: u32, seats: Option<u32>, names: &[&str]) -> Rung {
-    let holder = |name: &&str| Holder {
+    let holder = |name: &&str| Occupant {
         name: name.to_string(),
         npc: false,
         note: None,
@@ -15,15 +15,15 @@ fn rung(level: u32, seats: Option<u32>, names: &[&str]) -> Rung {
     }
 }
 
-fn sphere(rungs: Vec<Rung>) -> Panel {
-    Panel {
+fn sphere(rungs: Vec<Rung>) -> Ladder {
+    Ladder {
         name: "Media".into(),
         rungs,
         captions: Vec::new(),
     }
 }
 
-fn board(spheres: Vec<Panel>) -> Board {
+fn board(spheres: Vec<Ladder>) -> Board {
     Board {
         title: "Atlanta".into(),
         subtitle: "March".into(),
@@ -62,12 +62,12 @@ fn a_sphere_shows_its_holders_seats_and_effects() {
         rung(2, Some(4), &[]),
         rung(1, None, &[]),
     ]);
-    media.rungs[1].holders[0] = Holder {
+    media.rungs[1].holders[0] = Occupant {
         name: "Cy".into(),
         npc: true,
         note: Some("Growth 2".into()),
     };
-    media.captions.push(Caption {
+    media.captions.push(Footnote {
         kind: CaptionKind::Block,
         text: "Block 3: Growth".into(),
     });

@@ -7,22 +7,22 @@ use serde::Serialize;
 
 use crate::rules::facts::Entry;
 use crate::rules::model::{
-    CharacterId, EntryId, Game, Kind, Measure, Name, Place, Row, SphereId, Standing, Time,
+    CharacterId, EntryId, Game, Measure, MoveKind, Name, Place, Row, SphereId, Standing, Time,
 };
-use crate::rules::views::{Annals, Awareness, BoardView, Doing, Stroke, StrokeKind};
+use crate::rules::views::{Annals, Awareness, BoardView, Encounter, EntryMove, StrokeKind};
 use crate::words::desk::audit::WordedEntry;
 use crate::words::desk::{city, columns, digest};
 use crate::words::player::{allies, influence};
 use crate::words::text::{clock, plain};
 
 /// All that a casebook keeps of one entry.
-pub struct Page {
+pub struct CasebookEntry {
     leaf: Leaf,
     threads: Vec<Thread>,
-    levels: Vec<LevelChange>,
+    levels: Vec<LevelStep>,
 }
 
-struct LevelChange {
+struct LevelStep {
     character: CharacterId,
     place: Place,
     from: u32,
@@ -39,7 +39,7 @@ pub struct Margin {
     pub sphere: Option<SphereId>,
     /// Whose affairs it touched.
     pub characters: Vec<CharacterId>,
-    pub strokes: Vec<Stroke>,
+    pub encounters: Vec<Encounter>,
 }
 
 /// One casebook.
@@ -51,7 +51,7 @@ pub struct Casebook<'a> {
     spheres: BTreeMap<u32, Territory>,
     periods: BTreeMap<u32, String>,
     entries: Vec<&'a Leaf>,
-    strokes: Vec<&'a Thread>,
+    encounters: Vec<&'a Thread>,
 }
 
 #[derive(Serialize)]
@@ -104,10 +104,10 @@ struct Thread(
 
 impl<'a> Casebook<'a> {
     /// The pages are newest first. The game holds the leads and contacts that are to be shown.
-    pub fn of(game: &Game, pages: &'a [Page], is_whole: bool, now: Time) -> Self {
+    pub fn of(game: &Game, pages: &'a [CasebookEntry], is_whole: bool, now: Time) -> Self {
         let zone = game.zone();
         let mut periods = BTreeMap::new();
-        for number in pages.iter().map(Page::period).dedup() {
+        for number in pages.iter().map(CasebookEntry::period).dedup() {
             if let Some(period) = game.periods.get(&number) {
                 periods.insert(number, period.month.title());
             }
@@ -132,7 +132,7 @@ impl<'a> Casebook<'a> {
                 .collect(),
             periods,
             entries: pages.iter().map(|page| &page.leaf).collect(),
-            strokes: pages.iter().flat_map(|page| &page.threads).collect(),
+            encounters: pages.iter().flat_map(|page| &page.threads).collect(),
         }
     }
 }
@@ -141,12 +141,12 @@ fn text(name: &Name) -> String {
     name.as_str().to_owned()
 }
 
-impl Page {
+impl CasebookEntry {
     pub fn of(annals: &Annals, entry: &Entry, margin: Margin) -> Self {
         let game = annals.game;
         let zone = game.zone();
         let mut threads = Vec::new();
-        for made in &margin.strokes {
+        for made in &margin.encounters {
             let words = plain(&digest::stroke(made, game.system(), game.names()), &zone);
             threads.push(Thread(
                 made.from,
@@ -191,8 +191,8 @@ fn story(annals: &Annals, entry: &Entry, worded: &WordedEntry, talk: &[String]) 
     let mut story = plain(&worded.story, &zone);
     if let Some(doing) = annals.doing(entry) {
         let is_decided_later = match doing {
-            Doing::Order(_) => true,
-            Doing::Deed(deed) => deed.act.kind() == Kind::Attack,
+            EntryMove::Order(_) => true,
+            EntryMove::Deed(deed) => deed.act.kind() == MoveKind::Attack,
         };
         if is_decided_later && let Some(result) = columns::result(entry, annals) {
             story += &format!("\nResult: {result}");
@@ -210,7 +210,7 @@ fn story(annals: &Annals, entry: &Entry, worded: &WordedEntry, talk: &[String]) 
     story
 }
 
-fn level_changes(entry: &Entry) -> Vec<LevelChange> {
+fn level_changes(entry: &Entry) -> Vec<LevelStep> {
     let level = |side: &Option<Row>| match side {
         Some(Row::Holding(held)) => held.value,
         _ => 0,
@@ -221,7 +221,7 @@ fn level_changes(entry: &Entry) -> Vec<LevelChange> {
             && held.measure == Measure::Level
             && entry.stands()
         {
-            levels.push(LevelChange {
+            levels.push(LevelStep {
                 character: held.character,
                 place: Place {
                     sphere: held.sphere,
@@ -266,7 +266,7 @@ fn territory(name: &Name, board: &BoardView) -> Territory {
     }
 }
 
-fn cast(game: &Game, pages: &[Page]) -> BTreeMap<u32, CastMember> {
+fn cast(game: &Game, pages: &[CasebookEntry]) -> BTreeMap<u32, CastMember> {
     let zone = game.zone();
     let mut levels = BTreeMap::<CharacterId, BTreeMap<String, Vec<Tenure>>>::new();
     for change in pages.iter().rev().flat_map(|page| &page.levels) {

@@ -3,7 +3,7 @@
 mod contents;
 pub mod reports;
 
-pub use contents::{Casebook, Margin, Page};
+pub use contents::{Casebook, CasebookEntry, Margin};
 
 /// The pages may make no request, and their script can write only text.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; \

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::breach::warning;
 use crate::rules::facts::{
-    Amendment, Casting, Ending, ListedAs, Overdue, Petition, Petitioner, Recast, RecordView,
-    Renumbered,
+    Amendment, CastChange, Casting, Ending, ListedAs, Overdue, RecordView, Renumbered, RequestLine,
+    Requester,
 };
 use crate::rules::model::{Name, Outcome, Period, Stage, Standing, System, Trait};
 use crate::words::player::{allies, influence, notice};
@@ -61,11 +61,11 @@ impl AmendmentWords {
 }
 
 /// `Kyle · Media 3`.
-pub fn petition(petition: &Petition) -> String {
-    let subject = notice::subject(&petition.subject);
-    match &petition.by {
-        Petitioner::Character(name) => format!("{name} · {subject}"),
-        Petitioner::Person(asker) => format!("{} · {subject}", person(*asker)),
+pub fn request_line(request_line: &RequestLine) -> String {
+    let subject = notice::subject(&request_line.subject);
+    match &request_line.by {
+        Requester::Character(name) => format!("{name} · {subject}"),
+        Requester::Person(asker) => format!("{} · {subject}", person(*asker)),
     }
 }
 
@@ -121,11 +121,11 @@ pub fn words(amendment: &Amendment) -> AmendmentWords {
                 result(*to)
             )
         }
-        Amendment::Requeued(asked) => format!("Back in the queue: {}", petition(asked)),
-        Amendment::Unqueued(asked) => format!("Off the queue: {}", petition(asked)),
-        Amendment::Offered(offer) => format!("Offered to {}", petition(offer)),
-        Amendment::OfferedAgain(offer) => format!("Offered again: {}", petition(offer)),
-        Amendment::OfferClosed(offer) => format!("Offer closed: {}", petition(offer)),
+        Amendment::Requeued(asked) => format!("Back in the queue: {}", request_line(asked)),
+        Amendment::Unqueued(asked) => format!("Off the queue: {}", request_line(asked)),
+        Amendment::Offered(offer) => format!("Offered to {}", request_line(offer)),
+        Amendment::OfferedAgain(offer) => format!("Offered again: {}", request_line(offer)),
+        Amendment::OfferClosed(offer) => format!("Offer closed: {}", request_line(offer)),
         Amendment::Unpaused => "Play goes on".into(),
         Amendment::PeriodRestored {
             system: System::Allies,
@@ -172,24 +172,24 @@ fn listed_as(action: &ListedAs) -> String {
     format!("“{}” (level {})", action.name, action.level)
 }
 
-fn character(name: &Name, change: Option<&Recast>, numbers: &[Renumbered]) -> String {
+fn character(name: &Name, change: Option<&CastChange>, numbers: &[Renumbered]) -> String {
     let line = match change {
         None => name.to_string(),
-        Some(Recast::Added(is)) => format!("{name} ({})", casting(is)),
-        Some(Recast::Removed(was)) => format!("Removed: {name} ({})", casting(was)),
-        Some(Recast::Renamed { from }) => format!("{from} is now called {name}"),
-        Some(Recast::RetiredSecretly) => {
+        Some(CastChange::Added(is)) => format!("{name} ({})", casting(is)),
+        Some(CastChange::Removed(was)) => format!("Removed: {name} ({})", casting(was)),
+        Some(CastChange::Renamed { from }) => format!("{from} is now called {name}"),
+        Some(CastChange::RetiredSecretly) => {
             format!("{name} is out of play, and stays in players' lists")
         }
-        Some(Recast::Retired) => format!("{name} is out of play"),
-        Some(Recast::Changed { from, to }) => {
+        Some(CastChange::Retired) => format!("{name} is out of play"),
+        Some(CastChange::Changed { from, to }) => {
             format!("{name} · {} (was {})", casting(to), casting(from))
         }
     };
     if numbers.is_empty() {
         return line;
     }
-    let is_new = matches!(change, Some(Recast::Added(_)));
+    let is_new = matches!(change, Some(CastChange::Added(_)));
     let shown = |value: Option<u32>| value.map_or("none".into(), |value| value.to_string());
     let numbers = numbers.iter().map(|Renumbered { field, from, to }| {
         if is_new {
@@ -275,13 +275,13 @@ fn record(record: &RecordView) -> AmendmentWords {
             character,
         } => format!("{} now plays as {character}", person(*player)).into(),
         RecordView::Request {
-            petition: asked,
+            request_line: asked,
             verdict: None,
-        } => petition(asked).into(),
+        } => request_line(asked).into(),
         RecordView::Request {
-            petition: asked,
+            request_line: asked,
             verdict: Some(verdict),
-        } => format!("{}: {}", verdict_word(*verdict), petition(asked)).into(),
+        } => format!("{}: {}", verdict_word(*verdict), request_line(asked)).into(),
         RecordView::Gift {
             donor,
             recipient,

@@ -1,16 +1,19 @@
 //! The journal for storytellers: pages of entries, one entry in full, and all of them as rows.
 
+use crate::intent::SceneUse;
+use crate::rules::model::{Outcome, Scene};
+use crate::words::message::Choice;
 use itertools::Itertools;
 use jiff::tz::TimeZone;
 
+use super::account::{self, Tense};
 use super::sheet;
-use super::story::{self, Tense};
 use crate::intent::{Desk, Intent};
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::facts::{Entry, EntryBody, Filter};
 use crate::rules::model::{EntryId, Kind, Names, Time};
-use crate::words::message::{Choice, Message, Tone};
+use crate::words::message::{Message, Tone};
 use crate::words::text::{clip, clock, escape, handle, moment, plain};
 
 /// How many entries a page shows.
@@ -46,15 +49,17 @@ impl WordedEntry {
 pub fn worded(entry: &Entry, names: Names) -> WordedEntry {
     let (story, backdrop) = match &entry.body {
         EntryBody::Facts { account, changes } => (
-            story::story(account, changes, names, Tense::Done).body,
+            account::describe(account, changes, names, Tense::Done).body,
             sheet::backdrop(account, names),
         ),
-        EntryBody::Format1 { story, backdrop } => (story.clone(), Some(backdrop.clone())),
+        EntryBody::Worded {
+            story, backdrop, ..
+        } => (story.clone(), Some(backdrop.clone())),
         EntryBody::NotLoaded => (String::new(), None),
     };
     WordedEntry {
         number: entry.number,
-        title: story::title(&entry.headline),
+        title: account::title(&entry.headline),
         story,
         backdrop,
         at: entry.at,
@@ -214,4 +219,59 @@ pub fn row(entry: &WordedEntry, zone: &TimeZone) -> Vec<String> {
             .map(|by| by.0.to_string())
             .unwrap_or_default(),
     ]
+}
+
+/// Adds to a question's card the start of the entry that it is about.
+pub fn with_entry(card: Message, entry: &WordedEntry) -> Message {
+    const SHOWN_BESIDE: usize = 900;
+    let mut heading = format!("**Entry {}** · {}", entry.number.0, entry.title);
+    if entry.undone_by.is_some() {
+        heading += " · **undone**";
+    }
+    // A close is long, and mostly about other people.
+    if entry.kind == Kind::Close {
+        return card.paragraph([heading]);
+    }
+    let start = crate::words::text::pages(entry.story.lines(), SHOWN_BESIDE).swap_remove(0);
+    card.paragraph([heading, start])
+}
+
+/// What followed an entry in the story.
+pub struct Sequel {
+    pub text: String,
+    pub entry: EntryId,
+    pub scenes: Vec<Scene>,
+    pub has_outcome: bool,
+}
+
+impl Sequel {
+    /// Adds the ways to narrate the entry, to ask about it and to overrule it.
+    pub fn with_buttons(&self, mut screen: Message) -> Message {
+        if self.scenes.is_empty() {
+            return screen;
+        }
+        let is_edit = self.has_outcome && self.scenes.len() == 1;
+        let label = if is_edit { "Edit" } else { "Narrate" };
+        screen = screen
+            .button(label, SceneUse::Narrate.of(self.entry))
+            .button("Ask", SceneUse::Ask.of(self.entry));
+        let [scene] = self.scenes[..] else {
+            return screen;
+        };
+        screen = screen.button("Also tell…", Desk::AlsoTell { scene, page: 0 });
+        let Scene::Deed(entry) = scene else {
+            return screen;
+        };
+        let results = [
+            ("Success", Outcome::Success),
+            ("Exceptional success", Outcome::Exceptional),
+            ("Failure", Outcome::Failure),
+            ("Blocked", Outcome::Blocked),
+        ];
+        let choices = results.map(|(label, outcome)| {
+            let overrule = Task::Result { entry, outcome };
+            Choice::new(label, "After a preview", Intent::Preview(overrule.into()))
+        });
+        screen.menu("Change the result…", choices)
+    }
 }

@@ -1,9 +1,9 @@
 //! A request's card, in the log and in `/st queue`.
 
-use super::amendment::petition;
+use super::amendment::request_line;
 use super::breach::warning;
 use super::{deed, sheet, talk, writing};
-use crate::intent::{CardPress, Intent, Press, Tray};
+use crate::intent::{CardAction, Via};
 use crate::rules::account;
 use crate::rules::facts::{Briefing, Seating};
 use crate::rules::limits::WITNESSES;
@@ -25,7 +25,7 @@ pub(super) fn describe(card: &Card, names: Names) -> Message {
         Matter::UnderAttack { .. } => "Under attack",
         _ => "Request",
     };
-    let asked = petition(&account::petition(&card.request, names));
+    let asked = request_line(&account::request_line(&card.request, names));
     Message::new(Tone::Alert, format!("{heading}: {asked}"))
         .lines(particulars(
             &card.request,
@@ -168,41 +168,34 @@ pub(super) fn witnesses(watchers: &[CharacterId], names: Names) -> String {
     and(named.take(NAMED).map(|name| name.to_string()).chain([more]))
 }
 
-/// The two answers to a request. With a pile, its next card follows a press.
-pub(super) fn buttons(request: &Request, pile: Option<Tray>) -> Vec<Button> {
-    let button = |label: &str, weight, press| Button {
+/// A button of any card.
+pub fn button(request: &Request, via: Via, label: &str, action: CardAction) -> Button {
+    use CardAction::{Approve, Begin, Narrate, Offer, Reply};
+    let is_main = matches!(action, Approve | Begin | Narrate | Offer | Reply);
+    Button {
         label: label.into(),
-        weight,
-        intent: Intent::Card(
-            CardPress {
-                request: request.id,
-                made: request.made,
-                press,
-            },
-            pile,
-        ),
-    };
-    let decline = button("Decline", Weight::Plain, Press::Decline);
-    let ask = button("Ask", Weight::Plain, Press::Ask);
-    match &request.matter {
-        Matter::Question(conversation) => talk::buttons(request, conversation, pile),
-        Matter::Outcome { .. } => vec![
-            button("Narrate", Weight::Main, Press::Narrate),
-            button("Routine", Weight::Plain, Press::Routine),
-            ask,
-        ],
-        Matter::UnderAttack { .. } => vec![button("Routine", Weight::Plain, Press::Routine)],
-        Matter::OffList { .. } => vec![
-            button("Set level", Weight::Main, Press::Offer),
-            decline,
-            ask,
-        ],
-        _ => vec![
-            button("Approve", Weight::Main, Press::Approve),
-            decline,
-            ask,
-        ],
+        weight: if is_main { Weight::Main } else { Weight::Plain },
+        intent: action.on(request.card_key(), via),
     }
+}
+
+/// The answers that a request can be given.
+pub(super) fn buttons(request: &Request, via: Via) -> Vec<Button> {
+    use CardAction::*;
+    let answers: &[(&str, CardAction)] = match &request.matter {
+        Matter::Question(talk) if talk.concern.entry.is_some() || talk.concern.card.is_some() => {
+            &[("Reply", Reply), ("Done", Done), ("Open the entry", Entry)]
+        }
+        Matter::Question(_) => &[("Reply", Reply), ("Done", Done)],
+        Matter::Outcome { .. } => &[("Narrate", Narrate), ("Routine", Routine), ("Ask", Ask)],
+        Matter::UnderAttack { .. } => &[("Routine", Routine)],
+        Matter::OffList { .. } => &[("Set level", Offer), ("Decline", Decline), ("Ask", Ask)],
+        _ => &[("Approve", Approve), ("Decline", Decline), ("Ask", Ask)],
+    };
+    let buttons = answers
+        .iter()
+        .map(|&(label, action)| button(request, via, label, action));
+    buttons.collect()
 }
 
 /// What a card in the log says once its request is answered, open again, or (`None`) undone.
@@ -216,7 +209,7 @@ pub(super) fn stamp(id: RequestId, request: Option<&Request>) -> Post {
         return stamp("Undone.".into(), Vec::new());
     };
     let Some(verdict) = request.verdict else {
-        return stamp("Open again.".into(), buttons(request, None));
+        return stamp("Open again.".into(), buttons(request, Via::Alone));
     };
     let word = verdict_word(verdict);
     match request.decided_by {

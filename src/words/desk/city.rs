@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::rules::model::{Standing, System};
 use crate::rules::views::{BoardActivity, BoardHolder, BoardLevel, BoardPlace, BoardView};
-use crate::words::board::{Board, Caption, CaptionKind, Holder, Panel, Rung, picture};
+use crate::words::board::{Board, CaptionKind, Footnote, Ladder, Occupant, Rung, picture};
 use crate::words::message::{Message, Tone};
 use crate::words::player::influence;
 use crate::words::text::{clock, escape, plain};
@@ -26,7 +26,7 @@ pub fn board(view: &BoardView) -> Message {
 }
 
 /// One place, as plain text.
-pub fn panel(place: &BoardPlace, view: &BoardView) -> Panel {
+pub fn panel(place: &BoardPlace, view: &BoardView) -> Ladder {
     let rung = |level: &BoardLevel| Rung {
         level: level.level,
         seats: level.seats,
@@ -36,7 +36,7 @@ pub fn panel(place: &BoardPlace, view: &BoardView) -> Panel {
             .map(|held| holder(held, view.system))
             .collect(),
     };
-    Panel {
+    Ladder {
         name: place.name.as_str().to_owned(),
         rungs: place.levels.iter().map(rung).collect(),
         captions: place
@@ -47,7 +47,7 @@ pub fn panel(place: &BoardPlace, view: &BoardView) -> Panel {
     }
 }
 
-fn holder(holder: &BoardHolder, system: System) -> Holder {
+fn holder(holder: &BoardHolder, system: System) -> Occupant {
     let mut notes = Vec::new();
     if holder.standing == Standing::Hidden {
         notes.push("hidden".to_owned());
@@ -55,7 +55,7 @@ fn holder(holder: &BoardHolder, system: System) -> Holder {
     if !holder.extras.is_empty() {
         notes.push(extras(holder, system));
     }
-    Holder {
+    Occupant {
         name: holder.name.as_str().to_owned(),
         npc: holder.standing != Standing::Played,
         note: (!notes.is_empty()).then(|| notes.join(", ")),
@@ -70,7 +70,7 @@ fn extras(holder: &BoardHolder, system: System) -> String {
         .join(", ")
 }
 
-fn caption(activity: &BoardActivity, view: &BoardView) -> Caption {
+fn caption(activity: &BoardActivity, view: &BoardView) -> Footnote {
     let text = match activity {
         BoardActivity::Attack { owner, target, due } => {
             let attack = format!("{}: Attack on {}", owner.as_str(), target.as_str());
@@ -107,7 +107,7 @@ fn caption(activity: &BoardActivity, view: &BoardView) -> Caption {
     } else {
         CaptionKind::Other
     };
-    Caption { kind, text }
+    Footnote { kind, text }
 }
 
 fn in_words(board: &Board) -> Message {
@@ -142,7 +142,7 @@ pub fn rung_line(rung: &Rung) -> String {
     }
 }
 
-fn holder_words(holder: &Holder) -> String {
+fn holder_words(holder: &Occupant) -> String {
     let mut notes = Vec::new();
     // Rosters often write it into the name.
     if holder.npc && !holder.name.ends_with("(NPC)") {

@@ -2,7 +2,7 @@
 
 use crate::rules::facts::{Entry, Judgement};
 use crate::rules::model::{Order, OrderAim, OrderState};
-use crate::rules::views::{Annals, Doing};
+use crate::rules::views::{Annals, EntryMove};
 use crate::words::player::{allies, influence};
 use crate::words::text::{label, plain};
 
@@ -23,12 +23,12 @@ pub fn cells(entry: &Entry, annals: &Annals) -> [String; 7] {
     };
     let names = annals.game.names_at(entry.number);
     let (sphere, action, details) = match doing {
-        Doing::Deed(deed) => (
+        EntryMove::Deed(deed) => (
             names.sphere(deed.sphere),
             names.act(deed.act).plain(),
             deed.details.clone(),
         ),
-        Doing::Order(order) => {
+        EntryMove::Order(order) => {
             let view = names.order(order, None);
             let action = match &order.aim {
                 OrderAim::Act { action, .. } => names.action(*action).as_str().to_owned(),
@@ -60,10 +60,10 @@ pub fn cells(entry: &Entry, annals: &Annals) -> [String; 7] {
 pub fn result(entry: &Entry, annals: &Annals) -> Option<&'static str> {
     Some(match annals.doing(entry)? {
         _ if entry.undone_by.is_some() => "Undone",
-        Doing::Deed(deed) => deed
+        EntryMove::Deed(deed) => deed
             .outcome
             .map_or("Open", |outcome| allies::outcome(outcome).1),
-        Doing::Order(order) => verdict(order, annals),
+        EntryMove::Order(order) => verdict(order, annals),
     })
 }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::rules::facts::{Attempt, Clash, Finding, Payer};
-use crate::rules::model::{Deed, Kind, Names, Outcome, Roll};
+use crate::rules::model::{Deed, MoveKind, Names, Outcome, Roll};
 use crate::words::player::allies;
 use crate::words::text::{count, quote, relative, some_of};
 
@@ -57,7 +57,7 @@ fn payment(deed: &Deed, attempt: &Attempt, names: Names) -> String {
 
 /// What its actor was told, where that is more than the outcome.
 fn learned(deed: &Deed, finding: &Finding, names: Names) -> Option<String> {
-    let traced = deed.act.kind() == Kind::Trace && deed.outcome == Some(Outcome::Success);
+    let traced = deed.act.kind() == MoveKind::Trace && deed.outcome == Some(Outcome::Success);
     match finding {
         Finding::Nothing if traced => {
             Some("What they traced was secret, so they read this as a failure.".into())

@@ -3,7 +3,7 @@
 use crate::intent::Desk;
 use crate::rules::model::{Names, SphereId, System, Time};
 use crate::rules::views::{
-    Awareness, Hunt, OpenAttack, SeatContest, Stroke, StrokeKind, WarDigest,
+    Awareness, Encounter, Hunt, OpenAttack, SeatContest, StrokeKind, WarDigest,
 };
 use crate::words::message::{Message, Tone};
 use crate::words::text::{count, moment, relative, some_of};
@@ -31,7 +31,7 @@ pub fn screen(
         })
         .section(
             "Feuds",
-            first(&digest.feuds, |strokes| feud(strokes, system, names)),
+            first(&digest.feuds, |encounters| feud(encounters, system, names)),
         )
         .section(
             "Open Attacks",
@@ -63,7 +63,7 @@ fn first<T>(items: &[T], line: impl Fn(&T) -> String) -> Vec<String> {
 }
 
 /// `Watts took a Media dot from Kyle, who does not know who`.
-pub fn stroke(stroke: &Stroke, system: System, names: Names) -> String {
+pub fn stroke(stroke: &Encounter, system: System, names: Names) -> String {
     let from = names.character(stroke.from);
     let to = names.character(stroke.to);
     let sphere = names.sphere(stroke.sphere);
@@ -95,9 +95,9 @@ pub fn stroke(stroke: &Stroke, system: System, names: Names) -> String {
     format!("{from} {deed} {to}, who {awareness}")
 }
 
-fn feud(strokes: &[Stroke], system: System, names: Names) -> String {
-    let line = stroke(&strokes[0], system, names);
-    match strokes.len() - 1 {
+fn feud(encounters: &[Encounter], system: System, names: Names) -> String {
+    let line = stroke(&encounters[0], system, names);
+    match encounters.len() - 1 {
         0 => line,
         more => format!("{line} ({} between them)", count(more, "more blow")),
     }

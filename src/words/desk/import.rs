@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
+use super::account::{self, Tense};
 use super::breach::warning;
-use super::story::{self, Tense};
 use super::{import_choices, writing};
 use crate::intent::{ImportStep, Importing};
-use crate::roster::merge::{Clash, Merged};
+use crate::roster::merge::{Conflict, Merged};
 use crate::roster::{Layout, Problem, Remarks, Roster, SheetKind, Vocabulary};
 use crate::rules::account::Tally;
 use crate::rules::facts::{Account, Change, Headline};
@@ -39,7 +39,7 @@ pub struct RosterSummary {
     levels: u32,
     /// The first few who hold anything: their id if they are known, and their name in the file.
     samples: Vec<(Option<CharacterId>, String)>,
-    clashes: Vec<Clash>,
+    clashes: Vec<Conflict>,
 }
 
 impl RosterSummary {
@@ -84,7 +84,7 @@ impl FileHolds {
     }
 
     /// The values on which it differs from play.
-    pub fn clashes(&self) -> &[Clash] {
+    pub fn clashes(&self) -> &[Conflict] {
         match self {
             Self::Roster(roster) => &roster.clashes,
             _ => &[],
@@ -174,7 +174,7 @@ pub fn preview(import: &ImportPreview) -> Message {
             shown: import.shown,
         });
         preview =
-            story::heading(import.account, Tense::Preview).weighted(weight, "Confirm", confirm);
+            account::heading(import.account, Tense::Preview).weighted(weight, "Confirm", confirm);
     }
     if matches!(import.held, FileHolds::Actions(_)) && !importing.replaces {
         let replacing = importing.preview_with(|next| next.replaces = true);
@@ -209,8 +209,12 @@ pub fn preview(import: &ImportPreview) -> Message {
 
 fn change_lines(import: &ImportPreview) -> Vec<String> {
     let names = import.after.names();
-    let mut lines = story::change_lines(import.account, import.changes, names);
-    lines.extend(story::closing_lines(import.account, names, Tense::Preview));
+    let mut lines = account::change_lines(import.account, import.changes, names);
+    lines.extend(account::closing_lines(
+        import.account,
+        names,
+        Tense::Preview,
+    ));
     lines
 }
 
@@ -345,6 +349,6 @@ fn warnings(import: &ImportPreview) -> Vec<String> {
     if import.tally.respends {
         warnings.push(warning(RESPENDS));
     }
-    warnings.extend(story::warnings(import.account, import.after.names()));
+    warnings.extend(account::warnings(import.account, import.after.names()));
     warnings
 }

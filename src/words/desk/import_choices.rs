@@ -1,14 +1,15 @@
 //! What a storyteller can say about a file: its kind, tabs and columns, what to add for it, and
 //! whose value holds where it differs from play.
 
+use crate::words::message::{Choice, MenuPage};
 use itertools::Itertools;
 
 use crate::intent::{ImportStep, Importing};
-use crate::roster::merge::{Cell, CellValue, Clash, Preferences, Why, Winner};
+use crate::roster::merge::{Cell, CellValue, Conflict, Preferences, Why, Winner};
 use crate::roster::{Missing, Question, Remarks, SheetKind, Vocabulary};
 use crate::rules::desk::SKILL_OF_NEW_TYPES;
 use crate::rules::model::{Game, Name, System};
-use crate::words::message::{Choice, MENU, Message, Tone};
+use crate::words::message::{Message, Tone};
 use crate::words::text::{and, clip, escape, some_of};
 
 /// How many values a preview lists under one heading. **Choose** lists them all.
@@ -55,7 +56,9 @@ pub(super) fn offer(
         "Change how it is read"
     };
     choices.extend(columns(remarks, importing));
-    message.menu(prompt, choices)
+    message
+        .menu(prompt, choices)
+        .drawn_by(importing.step(ImportStep::Preview))
 }
 
 fn either_kind(
@@ -85,7 +88,7 @@ fn tabs(remarks: &Remarks, importing: &Importing) -> Vec<Choice> {
             importing.preview_with(|next| next.choices.tab = tab),
         )
     };
-    others.take(MENU / 2).map(choice).collect()
+    others.map(choice).collect()
 }
 
 /// Where several names are unknown, some may be no sphere or city at all.
@@ -124,7 +127,7 @@ fn single_additions(missing: &Missing, importing: &Importing, system: System) ->
             },
         )
     });
-    spheres.chain(cities).take(MENU / 3).collect()
+    spheres.chain(cities).collect()
 }
 
 fn columns(remarks: &Remarks, importing: &Importing) -> Vec<Choice> {
@@ -141,7 +144,7 @@ fn columns(remarks: &Remarks, importing: &Importing) -> Vec<Choice> {
         };
         Choice::new(clip(heading, MAX_LABEL), note, importing.step(step))
     };
-    headings.take(MENU).map(choice).collect()
+    headings.map(choice).collect()
 }
 
 /// The menu of what one column can be.
@@ -170,11 +173,7 @@ pub fn column(importing: &Importing, heading: &str, meanings: &[String], page: u
             "Say what “{}” holds. It is remembered for the next import of this spreadsheet.",
             escape(heading)
         ))
-        .menu(
-            "It holds…",
-            meanings.iter().skip(page * MENU).take(MENU).map(choice),
-        )
-        .turning(page, meanings.len().div_ceil(MENU), turn_to)
+        .paged_menu("It holds…", &MenuPage::of(meanings, page), choice, turn_to)
         .button("Back to the preview", importing.step(ImportStep::Preview))
 }
 
@@ -200,7 +199,7 @@ pub fn added(preview: Message, missing: &Missing, system: System) -> Message {
 /// Lists the values on which the file and play differ, with the buttons that settle them.
 pub(super) fn with_clashes(
     mut message: Message,
-    clashes: &[Clash],
+    clashes: &[Conflict],
     importing: &Importing,
     game: &Game,
 ) -> Message {
@@ -238,10 +237,10 @@ pub(super) fn with_clashes(
 }
 
 /// The menu that switches one value at a time.
-pub fn clashes(importing: &Importing, clashes: &[Clash], game: &Game, page: usize) -> Message {
+pub fn clashes(importing: &Importing, clashes: &[Conflict], game: &Game, page: usize) -> Message {
     let vocabulary = Vocabulary::of(game);
-    let shown = || clashes.iter().skip(page * MENU).take(MENU);
-    let choice = |clash: &Clash| {
+    let shown = MenuPage::of(clashes, page);
+    let choice = |clash: &Conflict| {
         let label = format!(
             "{}: {}",
             game.character(clash.character).name.as_str(),
@@ -262,10 +261,14 @@ pub fn clashes(importing: &Importing, clashes: &[Clash], game: &Game, page: usiz
         )
     };
     Message::new(Tone::Plain, "The file, or play?")
-        .lines(shown().map(|clash| clash_line(clash, game, &vocabulary)))
+        .lines(
+            shown
+                .items
+                .iter()
+                .map(|clash| clash_line(clash, game, &vocabulary)),
+        )
         .main_button("Back to the preview", importing.step(ImportStep::Preview))
-        .menu("Switch one", shown().map(choice))
-        .turning(page, clashes.len().div_ceil(MENU), |page| {
+        .paged_menu("Switch one", &shown, choice, |page| {
             importing.step(ImportStep::Clashes { page })
         })
 }
@@ -279,7 +282,7 @@ fn clash_heading(why: Why) -> &'static str {
     }
 }
 
-fn clash_line(clash: &Clash, game: &Game, vocabulary: &Vocabulary) -> String {
+fn clash_line(clash: &Conflict, game: &Game, vocabulary: &Vocabulary) -> String {
     let file = value(clash.file);
     let play = value(clash.play);
     let outcome = match clash.winner {

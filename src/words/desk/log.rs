@@ -1,13 +1,13 @@
 //! What a ruling posts in the storytellers' log.
 
-use super::{card, talk, team};
-use crate::intent::Press;
+use super::{card, narrators};
+use crate::intent::{CardAction, Via};
 use crate::rules::account::new_requests;
 use crate::rules::facts::Change;
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{Kind, Matter, Request, Row, System};
 use crate::rules::views::Card;
-use crate::words::message::{Button, Message, Post, Weight};
+use crate::words::message::{Message, Post};
 use crate::words::text::count;
 
 /// The entry's own post, a card for each new request, and a stamp on each card that the entry
@@ -17,7 +17,7 @@ pub fn posts(ruling: &Ruling, story: &Message) -> Vec<Post> {
     if ruling.kind == Kind::Reminder && ruling.game.system() == System::Allies {
         return Vec::new();
     }
-    if let Some(stamp) = team::take_stamp(ruling) {
+    if let Some(stamp) = narrators::take_stamp(ruling) {
         return vec![stamp];
     }
     // What a redo brings back has a card in the log already.
@@ -62,10 +62,7 @@ fn close_summary(ruling: &Ruling, story: &Message, cards: &[&Request]) -> Messag
         return story.clone();
     };
     let described = card::describe(&Card::of(&ruling.game, first), ruling.game.names());
-    let narrate = Button {
-        weight: Weight::Main,
-        ..talk::button(first, None, "Narrate", Press::Begin)
-    };
+    let narrate = card::button(first, Via::Alone, "Narrate", CardAction::Begin);
     let summary = Message {
         body: format!(
             "📝 **{} to write**, in `/st queue`.",
@@ -80,7 +77,7 @@ fn close_summary(ruling: &Ruling, story: &Message, cards: &[&Request]) -> Messag
 }
 
 fn with_buttons(request: &Request, message: Message) -> Post {
-    let buttons = card::buttons(request, None);
+    let buttons = card::buttons(request, Via::Alone);
     Post::Card(request.id, Message { buttons, ..message })
 }
 

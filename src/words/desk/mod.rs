@@ -1,31 +1,33 @@
 //! What storytellers read.
 
+pub mod account;
 mod amendment;
 pub mod audit;
 mod breach;
 pub mod calendar;
 pub mod card;
 pub mod checkup;
+pub mod choose;
 pub mod city;
 pub mod columns;
+pub mod corrections;
 mod deed;
 pub mod digest;
+pub mod export;
 pub mod hosting;
 pub mod import;
 pub mod import_choices;
 mod log;
-pub mod mending;
+pub mod narrators;
 pub mod news;
+pub mod next_steps;
 pub mod orders;
+pub mod play_changes;
 pub mod queue;
-pub mod quill;
 mod reckoning;
 mod sheet;
-pub mod story;
 pub mod talk;
-pub mod team;
 mod title;
-pub mod way_back;
 pub mod writing;
 
 pub use log::posts;

@@ -1,9 +1,9 @@
 //! The public channel: what is posted there, and how storytellers see it first.
 
-use crate::intent::{Intent, StoryForm, StoryIntent};
-use crate::rules::facts::{Article, Bulletin, Change, Event, PeriodEnd, RuleChange, StoryEvent};
+use crate::intent::{Answers, Form, Intent};
+use crate::rules::facts::{Article, Bulletin, Change, Event, PeriodEnd, RuleChange};
 use crate::rules::ledger::Ruling;
-use crate::rules::model::{Clipping, Game, Kind, Row};
+use crate::rules::model::{Game, Kind, Row};
 use crate::rules::rulebook::HouseRule;
 use crate::rules::story::{StoryTask, gazette};
 use crate::words::message::{Message, Tone, Weight};
@@ -28,7 +28,7 @@ pub fn posts(ruling: &Ruling) -> Vec<Message> {
     let mut posts = Vec::new();
     for event in &ruling.events {
         match event {
-            Event::Story(StoryEvent::Published(published)) => posts.push(article(published)),
+            Event::Published(published) => posts.push(article(published)),
             Event::Announced(news) => posts.push(bulletin(news)),
             _ => {}
         }
@@ -79,10 +79,7 @@ pub fn preview(text: &str) -> Message {
         is_gazette: false,
         text: text.to_owned(),
     };
-    let rewrite = StoryIntent::Write {
-        form: StoryForm::News,
-        typed: vec![text.to_owned()],
-    };
+    let rewrite = Form::News.holding(Answers::only(text));
     article(&news)
         .footer("A preview. Confirm posts this in the news channel, for everyone to read.")
         .weighted(
@@ -94,12 +91,14 @@ pub fn preview(text: &str) -> Message {
         .button("Cancel", Intent::Cancel)
 }
 
-/// The next issue as it will be posted. `gathered` counts the lines of later issues too.
-pub fn next_issue(issue: Vec<Clipping>, gathered: usize) -> Message {
+/// The next issue as it will be posted.
+pub fn next_issue(game: &Game) -> Message {
+    let issue = gazette::next_issue(game);
+    let gathered = game.clippings.count();
     if issue.is_empty() {
         return Message::new(Tone::Plain, "The gazette is empty")
             .line("What you write under “What the city sees”, as you narrate, gathers here.")
-            .button("Edit", StoryForm::Gazette(issue));
+            .button("Edit", Form::Gazette(issue));
     }
     let mut footer = String::from("A preview. Publish posts this for everyone to read.");
     if gathered > issue.len() {
@@ -113,7 +112,7 @@ pub fn next_issue(issue: Vec<Clipping>, gathered: usize) -> Message {
             "Publish",
             Intent::Do(StoryTask::Publish(issue.clone()).into()),
         )
-        .button("Edit", StoryForm::Gazette(issue))
+        .button("Edit", Form::Gazette(issue))
 }
 
 /// Why a channel cannot carry the news.

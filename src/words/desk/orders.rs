@@ -1,10 +1,12 @@
 //! Who has spent what this period.
 
+use crate::intent::Desk;
+use crate::rules::desk::Task;
 use std::collections::BTreeMap;
 
-use crate::intent::{Intent, TeamIntent};
+use crate::intent::Intent;
 use crate::rules::desk::orders::Turnout;
-use crate::rules::desk::team::TeamTask;
+
 use crate::rules::model::{CharacterId, Names, System};
 use crate::words::message::{Message, Tone};
 use crate::words::text::count;
@@ -63,9 +65,9 @@ pub fn screen(
         group.sort_by_key(|own| names.character(own.character));
         screen = screen.section(heading, group.iter().map(line));
     }
-    screen = screen.paged(page, TeamIntent::Orders);
+    screen = screen.paged(page, Desk::Turnout);
     if turnout.iter().any(|own| own.left > 0) {
-        screen = screen.main_button("Remind", Intent::Do(TeamTask::Remind.into()));
+        screen = screen.main_button("Remind", Intent::Do(Task::Remind.into()));
     }
     screen
 }

@@ -1,15 +1,14 @@
 //! `/st queue`: one card at a time, with the way to any other.
 
-use super::amendment::petition;
-use super::{card, checkup, story};
-use crate::intent::{Desk, Intent, TeamIntent};
-use crate::rules::account;
-use crate::rules::desk::Task;
-use crate::rules::desk::team::{TeamTask, Written};
+use super::amendment::request_line;
+use super::{account, card, checkup};
+use crate::intent::{CardAction, Desk, Intent, Via};
+use crate::rules;
+use crate::rules::desk::{Task, Written};
 use crate::rules::facts::Account;
 use crate::rules::model::{Matter, Names, Request};
 use crate::rules::views::{Card, Pile, Queue, Stall, Tray};
-use crate::words::message::{Choice, MENU, Message, Tone};
+use crate::words::message::{Choice, MENU, MenuPage, Message, Tone};
 use crate::words::text::{clip, count, label, relative};
 
 /// One card, and whatever else waits for a storyteller.
@@ -22,19 +21,18 @@ pub fn queue(queue: &Queue, stalled: &[Stall], names: Names) -> Message {
 /// The next card, if there is one, under a word on what became of the last.
 pub fn after(done: &Account, queue: &Queue, names: Names) -> Option<Message> {
     let mut next = open_card(queue, names)?;
-    let title = std::mem::replace(&mut next.title, story::title(&done.headline));
+    let title = std::mem::replace(&mut next.title, account::title(&done.headline));
     let body = std::mem::take(&mut next.body);
-    let next = next.lines(story::warnings(done, names));
+    let next = next.lines(account::warnings(done, names));
     Some(next.paragraph([format!("**Next card** · {title}"), body]))
 }
 
 /// A page of the tray's cards, any of which can be opened.
 pub fn list(queue: &Queue, page: usize, names: Names) -> Message {
-    let pages: Vec<_> = queue.cards.chunks(MENU).collect();
-    let page = page.min(pages.len().saturating_sub(1));
-    let Some(cards) = pages.get(page) else {
+    if queue.cards.is_empty() {
         return empty_tray(queue);
-    };
+    }
+    let page = MenuPage::of(&queue.cards, page);
     let title = format!(
         "{} waiting{}",
         count(queue.cards.len(), "card"),
@@ -47,16 +45,21 @@ pub fn list(queue: &Queue, page: usize, names: Names) -> Message {
     let piles: Vec<_> = piles.map(|(pile, size)| format!("{pile} {size}")).collect();
     Message::new(Tone::Plain, title)
         .line(piles.join(" · "))
-        .paragraph(cards.iter().map(|card| format!("- {}", name(card, names))))
-        .menu(
-            "Go to a card…",
-            cards.iter().map(|card| jump(card, queue.tray, names)),
+        .paragraph(
+            page.items
+                .iter()
+                .map(|card| format!("- {}", name(card, names))),
         )
-        .turning(page, pages.len(), |page| TeamIntent::List(queue.tray, page))
+        .paged_menu(
+            "Go to a card…",
+            &page,
+            |card| jump(card, queue.tray, names),
+            |page| Desk::QueueList(queue.tray, page),
+        )
 }
 
 fn name(card: &Request, names: Names) -> String {
-    petition(&account::petition(card, names))
+    request_line(&rules::account::request_line(card, names))
 }
 
 fn jump(card: &Request, tray: Tray, names: Names) -> Choice {
@@ -69,7 +72,7 @@ fn jump(card: &Request, tray: Tray, names: Names) -> Choice {
         Some(_) => crate::words::player::notice::subject(&names.subject(card)),
         None => name(card, names),
     };
-    Choice::new(label(&shown), note, TeamIntent::Jump(tray, card.id))
+    Choice::new(label(&shown), note, Desk::QueueAt(tray, card.id))
 }
 
 /// What a tray is narrowed to, to follow the word "waiting".
@@ -99,7 +102,7 @@ fn open_card(queue: &Queue, names: Names) -> Option<Message> {
     let mut screen = card::describe(card, names)
         .line(format!("Waiting since {}.", relative(card.request.made)))
         .footer(label(&footer));
-    screen.buttons = card::buttons(&card.request, Some(tray));
+    screen.buttons = card::buttons(&card.request, Via::Queue(tray));
     if queue.plain_claims > 0 {
         let label = match queue.plain_claims {
             1 => "Approve all but the doubtful".to_owned(),
@@ -115,18 +118,18 @@ fn open_card(queue: &Queue, names: Names) -> Option<Message> {
         screen = with_outcome_buttons(screen, card, queue);
     }
     if waiting > 2 {
-        screen = screen.button("List", TeamIntent::List(tray, 0));
+        screen = screen.button("List", Desk::QueueList(tray, 0));
     }
     Some(screen.menu("Go to…", destinations(queue, names)))
 }
 
 fn with_outcome_buttons(mut screen: Message, card: &Card, queue: &Queue) -> Message {
-    let id = card.request.id;
-    screen = screen.button("Take", TeamIntent::Take(queue.tray, id, true));
+    let press = |action: CardAction| action.on(card.request.card_key(), Via::Queue(queue.tray));
+    screen = screen.button("Take", press(CardAction::Take));
     if card.taker.is_some() {
-        screen = screen.button("Put back", TeamIntent::Take(queue.tray, id, false));
+        screen = screen.button("Put back", press(CardAction::PutBack));
     }
-    screen = screen.button("Send back", TeamIntent::SendBack(queue.tray, id));
+    screen = screen.button("Send back", press(CardAction::SendBack));
     if queue.idle_outcomes.len() < 2 {
         return screen;
     }
@@ -135,7 +138,7 @@ fn with_outcome_buttons(mut screen: Message, card: &Card, queue: &Queue) -> Mess
         actor: None,
         text: None,
     });
-    let all = TeamTask::AnswerMany(routine.collect());
+    let all = Task::AnswerMany(routine.collect());
     screen.button("Routine for all", Intent::Preview(all.into()))
 }
 
@@ -157,7 +160,16 @@ fn destinations(queue: &Queue, names: Names) -> Vec<Choice> {
     let to_come = queue.cards[queue.position + 1..]
         .iter()
         .chain(&queue.cards[..queue.position]);
-    choices.extend(to_come.take(MENU).map(|card| jump(card, queue.tray, names)));
+    choices.extend(
+        to_come
+            .take(MENU + 1)
+            .map(|card| jump(card, queue.tray, names)),
+    );
+    // The whole queue is too much to keep behind every card.
+    if choices.len() > MENU {
+        choices.truncate(MENU - 1);
+        choices.push(Choice::new("More…", "", Desk::QueueList(queue.tray, 0)));
+    }
     choices
 }
 
@@ -176,4 +188,9 @@ fn empty_tray(queue: &Queue) -> Message {
             count(queue.total, "card")
         ))
         .button("Show everything", everything)
+}
+
+/// The reply to a card's answer, when no card follows.
+pub fn last_of_them(reply: Message) -> Message {
+    reply.paragraph(["That was the last of them."])
 }

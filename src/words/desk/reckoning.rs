@@ -12,7 +12,7 @@ use crate::words::text::{and, count};
 
 /// Adds a close to its story. `opens` is the month that follows.
 pub fn add(
-    mut story: Message,
+    mut post: Message,
     closed: &Reckoning,
     opens: PeriodName,
     account: &Account,
@@ -42,14 +42,13 @@ pub fn add(
             "This is before the {}'s end, so players lose the days that are left.",
             closed.month.word()
         );
-        story = story.line(warning(early));
+        post = post.line(warning(early));
     }
-    story = story.line(format!("{}. {} opens next.", and(totals), opens.title()));
+    post = post.line(format!("{}. {} opens next.", and(totals), opens.title()));
     if exceptions.is_empty() {
-        story = story.line("No exceptions.");
+        post = post.line("No exceptions.");
     }
-    story
-        .section("Exceptions", exceptions.iter().map(warning))
+    post.section("Exceptions", exceptions.iter().map(warning))
         .section("Levels", moved.iter().map(|moved| movement(moved, names)))
         .section("Orders", stood.map(|judged| order(judged, account, names)))
         .section(

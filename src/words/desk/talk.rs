@@ -1,10 +1,10 @@
 //! Conversations as storytellers read them: on cards, in the log and in the audit.
 
-use crate::intent::{CardPress, Intent, Press, Tray};
+use crate::intent::Via;
 use crate::rules::facts::Audience;
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{Conversation, Kind, Names, Request, Row, Speaker, Speech};
-use crate::words::message::{Button, Message, Post, Tone, Weight};
+use crate::words::message::{Message, Post, Tone};
 use crate::words::player::talk::captioned;
 use crate::words::text::{length, moment, person, quote, rich_quote};
 
@@ -70,32 +70,12 @@ pub fn card(request: &Request, conversation: &Conversation, names: Names) -> Mes
     .lines(exchange(conversation, with, names))
 }
 
-/// A button of any card.
-pub fn button(request: &Request, pile: Option<Tray>, label: &str, press: Press) -> Button {
-    let press = CardPress {
-        request: request.id,
-        made: request.made,
-        press,
-    };
-    Button {
-        label: label.into(),
-        weight: Weight::Plain,
-        intent: Intent::Card(press, pile),
+/// The same for the log, with its buttons.
+pub fn posted_card(request: &Request, conversation: &Conversation, names: Names) -> Message {
+    Message {
+        buttons: super::card::buttons(request, Via::Alone),
+        ..card(request, conversation, names)
     }
-}
-
-/// What can be done with a conversation's card.
-pub fn buttons(request: &Request, conversation: &Conversation, pile: Option<Tray>) -> Vec<Button> {
-    let reply = Button {
-        weight: Weight::Main,
-        ..button(request, pile, "Reply", Press::Reply)
-    };
-    let mut buttons = vec![reply, button(request, pile, "Done", Press::Done)];
-    let concern = &conversation.concern;
-    if concern.entry.is_some() || concern.card.is_some() {
-        buttons.push(button(request, None, "Open the entry", Press::Entry));
-    }
-    buttons
 }
 
 /// The conversation that a ruling added to, as it now stands.

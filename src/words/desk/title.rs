@@ -1,6 +1,6 @@
 //! An entry's title.
 
-use super::amendment::{self, petition};
+use super::amendment::{self, request_line};
 use crate::rules::facts::{Amendment, Headline, Label};
 use crate::rules::model::{Kind, OrderState, Outcome};
 use crate::words::message::Tone;
@@ -25,9 +25,9 @@ pub fn title(headline: &Headline) -> String {
                 None => title,
             }
         }
-        Headline::Asked(asked) => format!("Request: {}", petition(asked)),
+        Headline::Asked(asked) => format!("Request: {}", request_line(asked)),
         Headline::Decided(verdict, asked) => {
-            format!("{}: {}", verdict_word(*verdict), petition(asked))
+            format!("{}: {}", verdict_word(*verdict), request_line(asked))
         }
         Headline::ClaimsApproved(claims) => format!("Approved: {}", count(*claims, "claim")),
         Headline::RosterImported(rows) => format!("Import: {}", count(*rows, "character")),
@@ -56,7 +56,7 @@ pub fn title(headline: &Headline) -> String {
         }
         Headline::Undid { entry, of } => format!("Undo of entry {}: {}", entry.0, title(of)),
         Headline::Amended { label, first } => amended(*label, first.as_deref()),
-        Headline::Format1(title) => title.clone(),
+        Headline::Worded(title) => title.clone(),
     }
 }
 

@@ -3,15 +3,15 @@
 use itertools::Itertools;
 
 use super::talk::quoted;
-use crate::rules::facts::{Change, Petitioner, StoryHeadline, StoryStep};
+use crate::rules::facts::{Change, Requester, StoryHeadline, StoryStep};
 use crate::rules::model::{Names, Passage, PassageKind, Row, Speaker};
 use crate::words::player::talk::{caption, captioned};
 use crate::words::text::{and, count, person, quote, rich_quote};
 
-fn party(with: &Petitioner) -> String {
+fn party(with: &Requester) -> String {
     match with {
-        Petitioner::Character(name) => name.to_string(),
-        Petitioner::Person(asker) => person(*asker),
+        Requester::Character(name) => name.to_string(),
+        Requester::Person(asker) => person(*asker),
     }
 }
 
@@ -51,7 +51,7 @@ pub(super) fn title(headline: &StoryHeadline) -> String {
         }
         StoryHeadline::Released(readers) => format!("Release to {}", count(*readers, "character")),
         StoryHeadline::NewsChannel(_) => "The news channel is set".into(),
-        StoryHeadline::Team(team) => super::team::title(team),
+        StoryHeadline::Team(team) => super::narrators::title(team),
         StoryHeadline::GazetteEdited => "The gazette is edited".into(),
         StoryHeadline::Published { is_gazette: true } => "Published: the gazette".into(),
         StoryHeadline::Published { is_gazette: false } => "Published: news".into(),
@@ -61,7 +61,7 @@ pub(super) fn title(headline: &StoryHeadline) -> String {
 /// What a title leaves out.
 pub(super) fn summary(headline: &StoryHeadline, changes: &[Change]) -> Option<String> {
     Some(match headline {
-        StoryHeadline::Team(team) => super::team::summary(team)?,
+        StoryHeadline::Team(team) => super::narrators::summary(team)?,
         StoryHeadline::Spoke { entry, .. } => format!("About entry {}.", (*entry)?.0),
         StoryHeadline::Rumour { .. } if changes.is_empty() => {
             "Nobody holds that much, so nobody hears it.".into()
@@ -137,7 +137,9 @@ pub(super) fn changed(changes: &[Change], names: Names) -> Vec<String> {
                 let action = names.action(answer.action);
                 lines.push(format!("{action} no longer has one answer for all."));
             }
-            (Some(_), Row::Narrator(narrator)) => lines.push(super::team::remit(narrator, names)),
+            (Some(_), Row::Narrator(narrator)) => {
+                lines.push(super::narrators::remit(narrator, names))
+            }
             (None, Row::Narrator(_)) => lines.push("A narrator is given no more cards.".into()),
             (None, Row::NewsChannel(_)) => lines.push("There is no news channel now.".into()),
             _ => {}

@@ -1,11 +1,12 @@
 //! The commands, as their own definitions describe them.
 
+use crate::words::message::{Choice, MenuPage};
 use itertools::Itertools;
 
 use crate::intent::Guide;
 use crate::rules::facts::{Noun, Refusal, Refused};
 use crate::rules::model::{Authority, Name, System, fold, nearest};
-use crate::words::message::{Choice, MENU, Message, Tone};
+use crate::words::message::{Message, Tone};
 
 /// One command.
 #[derive(Clone, Debug)]
@@ -80,14 +81,16 @@ pub fn commands(
         .iter()
         .filter(|command| command.is_for_storytellers() == storytellers && command.applies(played))
         .sorted_by_key(order);
-    let pages = listed.len().div_ceil(MENU);
-    let shown = listed.skip(page * MENU).take(MENU).collect_vec();
+    let shown = MenuPage::of(listed.as_slice(), page);
     let title = if storytellers {
         "Storytellers' commands"
     } else {
         "Commands"
     };
-    listing(title, &shown).turning(page, pages, |page| Guide::Commands { storytellers, page })
+    listing(title, shown.items).turning(shown.number, shown.count, |page| Guide::Commands {
+        storytellers,
+        page,
+    })
 }
 
 /// The page of one command, or the list of a family such as `/allies`.

@@ -6,13 +6,14 @@ mod manual;
 mod primer;
 pub mod rulebook;
 
+use crate::rules::model::{CharacterId, Named};
+use crate::words::message::{Choice, MenuPage};
 use itertools::Itertools;
 pub use manual::{Page, Parameter, command, commands};
 
-use super::message::{Choice, MENU, Message, Tone};
+use super::message::{Message, Tone};
 use super::player::waiting;
-use crate::intent::form::{Builder, Form};
-use crate::intent::{Desk, Guide, Own, Pile, Who};
+use crate::intent::{Builder, Desk, Form, Guide, Own, Pile, Who};
 use crate::rules::command::{Command, Personal};
 use crate::rules::model::System;
 use crate::rules::views::Public;
@@ -91,7 +92,7 @@ fn for_a_player(help: Message, public: &Public) -> Message {
                 write one with `/character create`, or build one by menus.";
     help.section("You have no character yet", [next, how])
         .main_button("Claim a character", Guide::Claim { page: 0 })
-        .button("Create a character", Form::Create { typed: Vec::new() })
+        .button("Create a character", Form::Create)
         .button("Build one by menus", Guide::Build(Builder::default()))
 }
 
@@ -122,18 +123,21 @@ pub fn claim(public: &Public, page: usize) -> Message {
     let characters = public
         .targets()
         .sorted_by(|one, other| one.name.cmp(&other.name));
-    let pages = characters.len().div_ceil(MENU);
-    let choices = characters.skip(page * MENU).map(|character| {
+    let choice = |character: &Named<CharacterId>| {
         let claim = Command::Personal(Personal::Claim(character.id));
         Choice::new(character.plain(), "", claim)
-    });
+    };
     Message::new(Tone::Plain, "Claim a character")
         .line(
             "Pick yours, and a storyteller will confirm it. If they are not here, write a new \
              sheet.",
         )
-        .menu("Choose…", choices)
-        .turning(page, pages, |page| Guide::Claim { page })
-        .button("Create a character", Form::Create { typed: Vec::new() })
+        .paged_menu(
+            "Choose…",
+            &MenuPage::of(characters.as_slice(), page),
+            choice,
+            |page| Guide::Claim { page },
+        )
+        .button("Create a character", Form::Create)
         .button("Build one by menus", Guide::Build(Builder::default()))
 }

@@ -1,5 +1,6 @@
 //! `/rules`: each mechanic as this chronicle plays it, and its action list.
 
+use crate::words::message::{Choice, MenuPage};
 use itertools::Itertools;
 use strum::IntoEnumIterator;
 
@@ -10,7 +11,7 @@ use crate::rules::model::{City, Name, SphereId, System, fold, nearest};
 use crate::rules::rulebook::{HouseRule, NpcSeats, Rulebook};
 use crate::rules::views::Public;
 use crate::words::house;
-use crate::words::message::{Choice, MENU, Message, Tone};
+use crate::words::message::{Message, Tone};
 use crate::words::text::{and, escape, some_of};
 
 /// The other words that messages use, and the page that explains each.
@@ -203,8 +204,12 @@ pub fn list(public: &Public, sphere: Option<SphereId>, page: usize) -> Refused<M
         let word = public.system().sphere_word();
         return Ok(Message::new(Tone::Plain, "Action list")
             .line(format!("Choose a {word} to see what it can do."))
-            .menu("Choose…", choices.skip(page * MENU))
-            .turning(page, spheres.len().div_ceil(MENU), turn_to));
+            .paged_menu(
+                "Choose…",
+                &MenuPage::of(&Vec::from_iter(choices), page),
+                Choice::clone,
+                turn_to,
+            ));
     };
     let sphere = public.sphere(id)?;
     let mut message = Message::new(Tone::Plain, format!("Action list: {}", sphere.name))

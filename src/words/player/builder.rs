@@ -1,15 +1,15 @@
 //! Making a character by menus. It ends in the ordinary form, filled in, which adds the name.
 
+use crate::words::message::{Choice, MenuPage};
 use itertools::Itertools;
 
-use super::filled::{self, Part};
-use crate::intent::Guide;
-use crate::intent::form::Builder;
+use super::filled::{self, SheetBox};
+use crate::intent::{Builder, Guide};
 use crate::rules::facts::AskedSheet;
 use crate::rules::model::{Field, System, Trait};
 use crate::rules::rulebook::AlliesNumbers;
 use crate::rules::views::Public;
-use crate::words::message::{Choice, MENU, Message, Tone, Weight};
+use crate::words::message::{MENU, Message, Tone, Weight};
 use crate::words::text::{and, count, escape};
 
 /// The top of the game's scale for Humanity.
@@ -18,7 +18,7 @@ const MOST_HUMANITY: u32 = 10;
 /// The screen that a new sheet has reached.
 pub fn screen(public: &Public, picked: &Builder) -> Message {
     let system = public.system();
-    let parts = Part::of(system);
+    let parts = SheetBox::of(system);
     let step = picked.part.min(parts.len() - 1);
     let known = public.starting_fields();
     let values = picked
@@ -42,11 +42,12 @@ pub fn screen(public: &Public, picked: &Builder) -> Message {
     }
 
     let choices = fields(public, picked, parts[step]);
+    let shown = MenuPage::of(&choices, picked.page);
     message = message
         .paragraph([advice(public, parts[step])])
-        .menu("Choose…", choices.iter().skip(picked.page * MENU).cloned());
-    if choices.len() > MENU {
-        let page = (picked.page + 1) % choices.len().div_ceil(MENU);
+        .menu("Choose…", shown.items.to_vec());
+    if shown.count > 1 {
+        let page = (shown.number + 1) % shown.count;
         message = message.button(
             "More",
             Guide::Build(Builder {
@@ -80,7 +81,7 @@ pub fn screen(public: &Public, picked: &Builder) -> Message {
 pub fn vocabulary(message: Message, public: &Public) -> Message {
     let system = public.system();
     let mut lines = Vec::new();
-    for &part in Part::of(system) {
+    for &part in SheetBox::of(system) {
         let names = fields_in(public, part)
             .into_iter()
             .map(|field| escape(&name(public, field)));
@@ -91,31 +92,31 @@ pub fn vocabulary(message: Message, public: &Public) -> Message {
         .button("Use menus", Guide::Build(Builder::default()))
 }
 
-fn heading(part: Part, system: System) -> &'static str {
+fn heading(part: SheetBox, system: System) -> &'static str {
     match (part, system) {
-        (Part::Traits, System::Allies) => "Attributes",
-        (Part::Traits, System::Influence) => "Traits",
-        (Part::Skills, _) => "Skills",
-        (Part::Holdings, System::Allies) => "Allies",
-        (Part::Holdings, System::Influence) => "Influence",
+        (SheetBox::Traits, System::Allies) => "Attributes",
+        (SheetBox::Traits, System::Influence) => "Traits",
+        (SheetBox::Skills, _) => "Skills",
+        (SheetBox::Holdings, System::Allies) => "Allies",
+        (SheetBox::Holdings, System::Influence) => "Influence",
     }
 }
 
-fn advice(public: &Public, part: Part) -> String {
+fn advice(public: &Public, part: SheetBox) -> String {
     let rulebook = public.rulebook();
     match (part, public.system()) {
-        (Part::Traits, _) => {
+        (SheetBox::Traits, _) => {
             "Pick each in turn, and copy its number from your character sheet.".into()
         }
-        (Part::Skills, _) => {
+        (SheetBox::Skills, _) => {
             "Pick those that you have dots in. No other Skill is rolled here.".into()
         }
-        (Part::Holdings, System::Allies) => format!(
+        (SheetBox::Holdings, System::Allies) => format!(
             "Pick up to {} to start with {} in. Pick one again to take it off.",
             count(rulebook.allies.starting_types, "Type"),
             count(AlliesNumbers::STARTING_LEVEL, "dot")
         ),
-        (Part::Holdings, System::Influence) => {
+        (SheetBox::Holdings, System::Influence) => {
             format!(
                 "Pick each category that you hold, up to level {}.",
                 rulebook.influence.buy_cap
@@ -124,9 +125,9 @@ fn advice(public: &Public, part: Part) -> String {
     }
 }
 
-fn fields_in(public: &Public, part: Part) -> Vec<Field> {
+fn fields_in(public: &Public, part: SheetBox) -> Vec<Field> {
     let mut fields = public.starting_fields();
-    fields.retain(|field| Part::holding(&public.field_name(*field)) == part);
+    fields.retain(|field| SheetBox::holding(&public.field_name(*field)) == part);
     fields
 }
 
@@ -137,8 +138,8 @@ fn name(public: &Public, field: Field) -> String {
     }
 }
 
-fn fields(public: &Public, picked: &Builder, part: Part) -> Vec<Choice> {
-    let is_dot = part == Part::Holdings && public.system() == System::Allies;
+fn fields(public: &Public, picked: &Builder, part: SheetBox) -> Vec<Choice> {
+    let is_dot = part == SheetBox::Holdings && public.system() == System::Allies;
     let dots = picked
         .values
         .iter()

@@ -2,7 +2,7 @@
 
 use crate::intent::{Draft, Tap};
 use crate::rules::facts::Caution;
-use crate::rules::model::{CharacterId, Kind, Source};
+use crate::rules::model::{CharacterId, MoveKind, Source};
 use crate::words::message::Message;
 use crate::words::text::{count, moment, quote, relative};
 
@@ -223,10 +223,10 @@ fn brace_short(braced: u32, left: u32, instead: Option<Source>) -> String {
 }
 
 /// `2 more uses`, which for Growth must be padding.
-fn more(uses: u32, kind: Kind) -> String {
+fn more(uses: u32, kind: MoveKind) -> String {
     let uses = count(uses, "more use");
     match kind {
-        Kind::Growth => format!("{uses} of `padding`"),
+        MoveKind::Growth => format!("{uses} of `padding`"),
         _ => uses,
     }
 }

@@ -1,5 +1,6 @@
 //! A sheet that was asked for, back in the boxes of its form.
 
+use crate::intent::{Answers, Intent, Slot};
 use itertools::Itertools;
 
 use crate::intent::{Form, Who};
@@ -8,14 +9,14 @@ use crate::rules::model::{CharacterId, FieldName, System, Trait};
 
 /// The boxes of the form for a new character, after its name.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Part {
+pub(super) enum SheetBox {
     /// Attributes and Humanity or, in Influence, Traits.
     Traits,
     Skills,
     Holdings,
 }
 
-impl Part {
+impl SheetBox {
     /// A system's boxes, in order.
     pub(super) fn of(system: System) -> &'static [Self] {
         match system {
@@ -52,23 +53,26 @@ pub(super) fn typed<'a>(values: impl IntoIterator<Item = &'a (FieldName, u32)>) 
 }
 
 /// The form for a new character, filled in.
-pub(super) fn creation(name: &str, sheet: &AskedSheet) -> Form {
-    let mut boxes = vec![name.to_owned()];
-    for &part in Part::of(sheet.system) {
-        boxes.push(typed(
-            sheet
-                .values
-                .iter()
-                .filter(|(field, _)| Part::holding(field) == part),
-        ));
+pub(super) fn creation(name: &str, sheet: &AskedSheet) -> Intent {
+    let mut boxes = vec![(Slot::Name, name.to_owned())];
+    for &part in SheetBox::of(sheet.system) {
+        let own = sheet
+            .values
+            .iter()
+            .filter(|(field, _)| SheetBox::holding(field) == part);
+        let slot = match part {
+            SheetBox::Traits => Slot::Traits,
+            SheetBox::Skills => Slot::Skills,
+            SheetBox::Holdings => Slot::Holdings,
+        };
+        boxes.push((slot, typed(own)));
     }
-    Form::Create { typed: boxes }
+    Form::Create.holding(Answers::from_iter(boxes))
 }
 
 /// The form for a change of sheet, filled in.
-pub(super) fn change(character: CharacterId, sheet: &AskedSheet) -> Form {
-    Form::Change {
-        who: Who::Id(character),
-        typed: vec![typed(&sheet.values), sheet.why.clone().unwrap_or_default()],
-    }
+pub(super) fn change(character: CharacterId, sheet: &AskedSheet) -> Intent {
+    let why = sheet.why.clone().unwrap_or_default();
+    let boxes = [(Slot::Text, typed(&sheet.values)), (Slot::Why, why)];
+    Form::Change(Who::Id(character)).holding(Answers::from_iter(boxes))
 }

@@ -1,6 +1,6 @@
 //! `/me`: what a character has, what is running, and what they can do.
 
-use super::news::{self, NewsItem};
+use super::unread::{self, NewsItem};
 use super::{allies, influence, lists, tap, waiting};
 use crate::intent::{Guide, Own, Who};
 use crate::rules::command::{Command, Personal};
@@ -21,7 +21,7 @@ pub(super) fn page_of(dossier: &Dossier, title: impl Into<String>) -> Message {
 
 /// What `/me` shows besides the character's own affairs.
 #[derive(Default)]
-pub struct Doorstep<'a> {
+pub struct HomeExtras<'a> {
     pub unread: u32,
     pub news: Vec<NewsItem<'a>>,
     /// The same player's other characters, each with how much mail they have unread.
@@ -31,15 +31,15 @@ pub struct Doorstep<'a> {
 }
 
 /// `/me`.
-pub fn home(dossier: &Dossier, page: usize, doorstep: &Doorstep) -> Message {
+pub fn home(dossier: &Dossier, page: usize, extras: &HomeExtras) -> Message {
     let character = dossier.character();
     let system = dossier.public.system();
     let hindrance = hindrance(dossier);
-    let requests = [dossier.requests(), doorstep.requests.clone()].concat();
+    let requests = [dossier.requests(), extras.requests.clone()].concat();
 
     let mut message = Message::new(Tone::Plain, dossier.name().to_string()).lines(&hindrance);
-    message = news::add(message, &doorstep.news, doorstep.unread)
-        .paragraph(doorstep.others.iter().flat_map(trouble));
+    message = unread::add(message, &extras.news, extras.unread)
+        .paragraph(extras.others.iter().flat_map(trouble));
     message = match system {
         _ if dossier.is_retired() => retired_home(message, dossier),
         System::Allies => allies_home(message, dossier),
@@ -63,7 +63,7 @@ pub fn home(dossier: &Dossier, page: usize, doorstep: &Doorstep) -> Message {
         .button("Sheet", Own::Sheet { page: 0 }.of(character))
         .button("Rules", Guide::Rules(None));
     message = waiting::buttons(message, &requests, Who::Id(character));
-    switches(message, &doorstep.others)
+    switches(message, &extras.others)
 }
 
 /// What a character has to spend and has running, for a printed report.

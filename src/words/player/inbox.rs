@@ -2,7 +2,7 @@
 
 use super::notice::notice;
 use super::talk;
-use crate::intent::{Intent, Own, Who, format1};
+use crate::intent::{Intent, Own, Who};
 use crate::rules::facts::{Audience, Notice};
 use crate::rules::model::{CharacterId, EntryId, Name, RequestId, Time};
 use crate::rules::views::Dossier;
@@ -76,7 +76,7 @@ pub fn page(
             break;
         }
         page = page.paragraph([text]);
-        let offer = letter.offer(&part.message);
+        let offer = letter.offer();
         if !letter.undone
             && !letter.overtaken
             && offer.is_none_or(|(character, offer)| is_open(character, offer))
@@ -111,14 +111,14 @@ pub fn page(
 }
 
 /// As much of a letter as one message holds. Both numbers count from 0.
-struct Part {
+struct LetterPart {
     letter: usize,
     number: usize,
     message: Message,
 }
 
 /// Every part of every letter, from this part of the first.
-fn parts(letters: &[Letter], first_part: usize) -> impl Iterator<Item = Part> {
+fn parts(letters: &[Letter], first_part: usize) -> impl Iterator<Item = LetterPart> {
     letters.iter().enumerate().flat_map(move |(letter, held)| {
         let messages = talk::with_ask(
             notice(held.notice, held.to),
@@ -134,7 +134,7 @@ fn parts(letters: &[Letter], first_part: usize) -> impl Iterator<Item = Part> {
             0
         };
         let numbered = messages.into_iter().enumerate().skip(already_read);
-        numbered.map(move |(number, message)| Part {
+        numbered.map(move |(number, message)| LetterPart {
             letter,
             number,
             message,
@@ -158,20 +158,14 @@ impl Letter<'_> {
         )
     }
 
-    /// The offer that it makes. Format 1 kept that only in the button that drops it.
-    fn offer(&self, message: &Message) -> Option<(CharacterId, RequestId)> {
-        if let Notice::Offered { request, .. } = self.notice
-            && let Audience::Character(character) = self.to
-        {
-            return Some((character, *request));
+    /// The offer that it makes.
+    fn offer(&self) -> Option<(CharacterId, RequestId)> {
+        match (self.notice, self.to) {
+            (Notice::Offered { request, .. }, Audience::Character(character)) => {
+                Some((character, *request))
+            }
+            _ => None,
         }
-        message
-            .buttons
-            .iter()
-            .find_map(|button| match &button.intent {
-                Intent::Format1(stored) => format1::dropped_offer(stored),
-                _ => None,
-            })
     }
 }
 

@@ -1,5 +1,6 @@
 //! What I know: what a character has learned of each rival, and the moves that follow from it.
 
+use crate::words::message::{Choice, MenuPage};
 use itertools::Itertools;
 
 use super::home::page_of;
@@ -8,7 +9,7 @@ use crate::intent::{Draft, Own, Questioner, Tap};
 use crate::rules::facts::Finding;
 use crate::rules::model::{ActName, AimName, Name, System};
 use crate::rules::views::{Discovery, Dossier, Knowledge, Learned, Rival};
-use crate::words::message::{Choice, MENU, Message, PAGE};
+use crate::words::message::{MENU, Message, PAGE};
 use crate::words::text::{self, count, dots, month, relative};
 
 /// How many things are listed under each name, where everyone is shown.
@@ -81,8 +82,8 @@ fn everyone(dossier: &Dossier, knowledge: &Knowledge, page: usize) -> Message {
 
     // A long list of rivals is turned with the text, a menu's worth to a page.
     let texts = text::pages(message.body.lines(), PAGE);
-    let menus = knowledge.rivals.len().div_ceil(MENU);
-    let pages = texts.len().max(menus);
+    let shown = MenuPage::of(&knowledge.rivals, page);
+    let pages = texts.len().max(shown.count);
     let page = page.min(pages - 1);
     let turn_to = |page| Own::Known { rival: None, page }.of(dossier.character());
     message.body = texts[page.min(texts.len() - 1)].clone();
@@ -100,8 +101,7 @@ fn everyone(dossier: &Dossier, knowledge: &Knowledge, page: usize) -> Message {
     if moves.len() <= MENU && !is_cut_short {
         return message.menu("Act on it…", moves);
     }
-    let first = page.min(menus.saturating_sub(1)) * MENU;
-    let rivals = knowledge.rivals[first..].iter().map(|rival| {
+    let rivals = shown.items.iter().map(|rival| {
         let open = Own::Known {
             rival: Some(rival.name.clone()),
             page: 0,

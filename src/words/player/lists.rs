@@ -1,17 +1,17 @@
 //! A character's longer lists: the sheet, the order sheet, and leads or contacts.
 
+use crate::words::message::Choice;
 use itertools::Itertools;
 use jiff::tz::TimeZone;
 
 use super::home::page_of;
 use super::{allies, caution, influence};
-use crate::intent::form::Form;
-use crate::intent::{Draft, Own, Tap, Who};
+use crate::intent::{Draft, Form, Own, Tap, Who};
 use crate::rules::command::{Condition, Play};
 use crate::rules::facts::{Caution, OrderView};
 use crate::rules::model::{Field, OrderState, System};
 use crate::rules::views::{Dossier, LeadView, SheetLine};
-use crate::words::message::{Choice, Message};
+use crate::words::message::Message;
 use crate::words::text::{clip, count, dots, month, plain, quote, relative};
 
 /// How many leads or contacts make a page, which is also a menu.
@@ -45,10 +45,7 @@ pub fn sheet(dossier: &Dossier, page: usize) -> Message {
         Some(cap) => format!("{levels} in all, of the {cap} that you may hold."),
         None => format!("{levels} in all."),
     };
-    let change = Form::Change {
-        who: Who::Id(character),
-        typed: Vec::new(),
-    };
+    let change = Form::Change(Who::Id(character));
     page_of(dossier, "Character sheet")
         .lines(traits)
         .paragraph(holdings)

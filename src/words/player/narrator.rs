@@ -1,9 +1,7 @@
 //! A narrator's screens (G9). They are made from assignments alone, and show no number of any entry
 //! or card.
 
-use super::forms::{Input, Questions};
-use crate::intent::{AssignedPress, NarratorChore, TeamIntent};
-use crate::rules::limits::NARRATION;
+use crate::intent::{CardAction, CardPress, Desk, Via};
 use crate::rules::model::Speaker;
 use crate::rules::views::{Assignment, Narrowing, Writer};
 use crate::words::message::{Choice, Message, Tone};
@@ -15,7 +13,7 @@ const SPEECHES: usize = 4;
 
 /// A narrator's cards, open at one of them.
 pub fn desk(cards: &[Assignment], position: usize, narrowing: Narrowing) -> Message {
-    let open = |card: &Assignment| TeamIntent::Assignments(narrowing, Some(card.request));
+    let open = |card: &Assignment| Desk::Assignments(narrowing, Some(card.request));
     let Some(card) = cards.get(position) else {
         return Message::new(Tone::Success, "No cards wait for you")
             .line("You will be told by DM when one does.");
@@ -31,25 +29,19 @@ pub fn desk(cards: &[Assignment], position: usize, narrowing: Narrowing) -> Mess
         .paragraph(exchange(card))
         .footer(format!("{} of {} waiting", position + 1, cards.len()));
 
-    let press = |chore| {
-        let press = AssignedPress {
-            request: card.request,
-            made: card.made,
-            chore,
-        };
-        TeamIntent::Assigned(narrowing, press)
-    };
+    let press =
+        |action: CardAction| action.on((card.request, card.made), Via::Assignments(narrowing));
     if card.writer != Writer::Another {
         screen = screen
-            .main_button("Narrate", press(NarratorChore::Narrate))
-            .button("Routine", press(NarratorChore::Routine))
-            .button("Ask", press(NarratorChore::Ask));
+            .main_button("Narrate", press(CardAction::Narrate))
+            .button("Routine", press(CardAction::Routine))
+            .button("Ask", press(CardAction::Ask));
     }
     screen = match card.writer {
-        Writer::Nobody => screen.button("Take", press(NarratorChore::Take)),
+        Writer::Nobody => screen.button("Take", press(CardAction::Take)),
         Writer::Reader => screen
             .line("✍️ You have taken this card.")
-            .button("Put back", press(NarratorChore::PutBack)),
+            .button("Put back", press(CardAction::PutBack)),
         Writer::Another => screen.line("✍️ Someone else is writing this."),
     };
     let to_come = cards[position + 1..].iter().chain(&cards[..position]);
@@ -58,7 +50,7 @@ pub fn desk(cards: &[Assignment], position: usize, narrowing: Narrowing) -> Mess
     }
     let choices =
         to_come.map(|card| Choice::new(label(&name(card)), clip(&card.details, 100), open(card)));
-    screen.menu("Go to a card…", choices)
+    screen.menu("Go to a card…", choices).drawn_by(open(card))
 }
 
 fn name(card: &Assignment) -> String {
@@ -81,31 +73,19 @@ fn exchange(card: &Assignment) -> Vec<String> {
 }
 
 /// The next screen, under a word on what was just done.
-pub fn after(done: AssignedPress, narrowing: Narrowing, mut next: Message) -> Message {
-    let word = match done.chore {
-        NarratorChore::Narrate => "Narrated",
-        NarratorChore::Routine => "Marked routine",
-        NarratorChore::Ask => "Your question is sent",
-        NarratorChore::Edit => "Edited",
-        NarratorChore::Take | NarratorChore::PutBack => return next,
+pub fn after(done: CardPress, narrowing: Narrowing, mut next: Message) -> Message {
+    let word = match done.action {
+        CardAction::Narrate => "Narrated",
+        CardAction::Routine => "Marked routine",
+        CardAction::Ask => "Your question is sent",
+        CardAction::Edit => "Edited",
+        _ => return next,
     };
     let title = std::mem::replace(&mut next.title, word.into());
     let body = std::mem::take(&mut next.body);
-    let edit = AssignedPress {
-        chore: NarratorChore::Edit,
-        ..done
-    };
+    let edit = CardAction::Edit.on((done.request, done.made), Via::Assignments(narrowing));
     next.lines([format!("**{title}**"), body])
-        .when(done.chore != NarratorChore::Ask, |next| {
-            next.button("Edit", TeamIntent::Assigned(narrowing, edit))
+        .when(done.action != CardAction::Ask, |next| {
+            next.button("Edit", edit)
         })
-}
-
-/// The form in which a narrator rewrites their own outcome.
-pub fn edit(written: &[String]) -> Questions {
-    let form = Questions {
-        title: "Edit",
-        inputs: vec![Input::required("What comes of it?", NARRATION)],
-    };
-    form.holding(written)
 }

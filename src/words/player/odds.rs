@@ -5,7 +5,7 @@ use super::{allies, caution};
 use crate::rules::allies::odds::Odds;
 use crate::rules::allies::plan::Effort;
 use crate::rules::facts::Refused;
-use crate::rules::model::{Act, Kind, Level, Pool, SphereId};
+use crate::rules::model::{Act, Level, MoveKind, Pool, SphereId};
 use crate::rules::rulebook::AlliesNumbers;
 use crate::rules::views::{Dossier, MoveView};
 use crate::words::message::Message;
@@ -52,14 +52,14 @@ pub fn chances(planned: &MoveView, pool: &Pool, numbers: &AlliesNumbers) -> Vec<
     }
     let odds = Odds::of(pool.dice(), numbers);
     let caveat = match planned.kind {
-        Kind::Attack => {
+        MoveKind::Attack => {
             "That is the chance of any success. To win, you need more successes than their Defense."
         }
-        Kind::Trace => {
+        MoveKind::Trace => {
             "That is at best: a Trace loses a die for each use behind what it traces, which you \
              cannot know."
         }
-        Kind::CheckType if planned.aim.is_none() => {
+        MoveKind::CheckType if planned.aim.is_none() => {
             "That is before the level that you check comes off, a die for each. Give `level` to \
              count it."
         }

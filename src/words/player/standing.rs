@@ -1,5 +1,6 @@
 //! Picking an order to change, or to keep from month to month.
 
+use crate::words::message::{Choice, MenuPage};
 use itertools::Itertools;
 
 use super::home::page_of;
@@ -7,7 +8,7 @@ use super::influence;
 use crate::intent::{Draft, Own};
 use crate::rules::command::{Condition, Play};
 use crate::rules::views::Dossier;
-use crate::words::message::{Choice, MENU, Message};
+use crate::words::message::Message;
 use crate::words::text::label;
 
 /// The ways from the order sheet to both screens, where they would have something to offer.
@@ -79,9 +80,12 @@ fn with_menu(
     screen: fn(usize) -> Own,
 ) -> Message {
     let character = dossier.character();
-    let pages = choices.len().div_ceil(MENU);
     message
-        .menu("Choose…", choices.into_iter().skip(page * MENU))
-        .turning(page, pages, |page| screen(page).of(character))
+        .paged_menu(
+            "Choose…",
+            &MenuPage::of(&choices, page),
+            Choice::clone,
+            |page| screen(page).of(character),
+        )
         .button("Orders", Own::Orders { page: 0 }.of(character))
 }

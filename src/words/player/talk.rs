@@ -1,11 +1,9 @@
 //! The story as a player reads it: storytellers' words, and conversations with them.
 
-use super::forms::{Input, Questions};
-use crate::intent::{Draft, Intent, StoryForm, Tap};
-use crate::rules::facts::{AimView, Audience, Edition, Notice, OrderView, Said, Telling};
-use crate::rules::limits::DETAILS;
+use crate::intent::{Draft, Form, Intent, Tap};
+use crate::rules::facts::{AimView, Audience, Edition, Notice, OrderView, Said, SentPassage};
 use crate::rules::model::{
-    ActName, Caption, CharacterId, Concern, EntryId, Kind, PassageKind, Speaker,
+    ActName, Caption, CharacterId, Concern, EntryId, MoveKind, PassageKind, Speaker,
 };
 use crate::words::message::{Message, Tone};
 use crate::words::text::{quote, rich};
@@ -39,7 +37,7 @@ pub fn captioned(title: &str, about: &Caption) -> String {
 }
 
 /// An outcome, a rumour or other words.
-pub fn telling(told: &Telling, to: CharacterId) -> Message {
+pub fn telling(told: &SentPassage, to: CharacterId) -> Message {
     let title = match (&told.caption, told.kind) {
         (Caption::Rumour(sphere), _) => format!("A rumour: {sphere}"),
         (about, PassageKind::Outcome) => captioned("What came of it", about),
@@ -65,7 +63,7 @@ fn trace(lead: u32, to: CharacterId) -> Intent {
 }
 
 /// Several tellings in one message.
-pub fn tidings(all: &[Telling], to: CharacterId) -> Message {
+pub fn tidings(all: &[SentPassage], to: CharacterId) -> Message {
     let mut message = Message::new(Tone::Plain, "Word from the storytellers");
     for told in all {
         let part = telling(told, to);
@@ -109,7 +107,7 @@ pub fn with_ask(message: Message, notice: &Notice, to: Audience, entry: EntryId)
         Audience::Character(character) => Some(character),
         Audience::Person(_) => None,
     };
-    let form = StoryForm::Question {
+    let form = Form::Question {
         character,
         concern: Concern::about(about, entry),
     };
@@ -125,7 +123,7 @@ fn subject_of(notice: &Notice) -> Option<Caption> {
         },
         Notice::AttackEnded { sphere, .. } => Caption::Action {
             sphere: sphere.clone(),
-            action: ActName::Own(Kind::Attack),
+            action: ActName::Own(MoveKind::Attack),
         },
         Notice::UnderAttack { sphere, .. } => Caption::Defense(sphere.name.clone()),
         Notice::Defended(defended) => Caption::Defense(defended.sphere.clone()),
@@ -154,14 +152,5 @@ fn of_order(order: &OrderView) -> Caption {
             sphere,
             number: order.number,
         },
-    }
-}
-
-/// The form of a player's question or reply.
-pub fn question_form() -> Questions {
-    let input = Input::required("What would you like to say?", DETAILS);
-    Questions {
-        title: "To the storytellers",
-        inputs: vec![input.hint("No other player can ever read this")],
     }
 }

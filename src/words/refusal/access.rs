@@ -60,9 +60,6 @@ pub const PAUSED: &str = "The chronicle is paused. Nothing moves until a storyte
 
 pub const GONE: &str = "That is no longer there. `/me` shows where you stand now.";
 
-pub const OLD_BUTTON: &str = "That button was made by an earlier version of Catspaw, and no longer \
-    works. Start again from `/me`.";
-
 pub const YOURSELF: &str = "That needs another character: you cannot aim it at yourself.";
 
 pub const SAME_PLAYER: &str =

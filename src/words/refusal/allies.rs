@@ -1,6 +1,6 @@
 //! Refusals of Allies moves.
 
-use crate::rules::model::{ActName, Kind, Name, Source, Time};
+use crate::rules::model::{ActName, MoveKind, Name, Source, Time};
 use crate::rules::rulebook::Rulebook;
 use crate::words::terms::lately;
 use crate::words::text::{and, count, relative};
@@ -79,7 +79,7 @@ pub const GIFT_OF_GIFTS: &str =
 pub const GIFT_FOR_COMBINE: &str =
     "Uses cannot be given for Combine itself. Name the action that they will pay for.";
 
-pub fn own_command(kind: Kind) -> String {
+pub fn own_command(kind: MoveKind) -> String {
     format!(
         "{kind} is not on the action list: it has a command of its own. Make the move \
          from `/me`, or see `/help`."

@@ -11,6 +11,7 @@ mod settings;
 mod story;
 
 use super::message::{Message, Tone};
+use crate::intent::Intent;
 use crate::rules::facts::{Headline, Refusal};
 use crate::rules::model::Verdict;
 use crate::rules::rulebook::Rulebook;
@@ -87,7 +88,6 @@ pub fn words(refusal: &Refusal, rulebook: &Rulebook) -> String {
         Retired(name) => access::retired(name),
         Paused => access::PAUSED.into(),
         Gone => access::GONE.into(),
-        OldButton => access::OLD_BUTTON.into(),
         Yourself => access::YOURSELF.into(),
         SamePlayer => access::SAME_PLAYER.into(),
 
@@ -193,7 +193,7 @@ pub fn words(refusal: &Refusal, rulebook: &Rulebook) -> String {
 
         SystemInUse(system) => desk::system_in_use(*system),
         HouseRuleValue(rule) => super::house::wrong_value(*rule),
-        Misfit(misfit) => settings::misfit(misfit),
+        Setting(why) => settings::words(why),
         AlreadyPaused(paused) => desk::already_paused(*paused),
         LevelFull {
             place,
@@ -235,4 +235,29 @@ pub fn words(refusal: &Refusal, rulebook: &Rulebook) -> String {
         UndoTheOriginal(_) => desk::undo_the_original(None),
         StoodOn(later) => desk::stood_on(later, None),
     }
+}
+
+/// For a Confirm whose preview is no longer true.
+pub fn preview_is_stale(again: Intent) -> Message {
+    not_done("Things have changed since that preview, so nothing was done.")
+        .button("Preview again", again)
+}
+
+pub fn cancelled() -> Message {
+    Message::new(Tone::Plain, "Cancelled").line("Nothing was changed.")
+}
+
+/// For a button that has expired, or is not the presser's.
+pub fn button_is_gone() -> Message {
+    not_done("That button no longer works. Start again from `/me`.")
+}
+
+/// The home screen, in answer to a button that another release made.
+pub fn outdated(home: Message) -> Message {
+    let rest = home.body.clone();
+    Message {
+        body: "ℹ️ That button was from an older Catspaw, so it did nothing.".into(),
+        ..home
+    }
+    .paragraph([rest])
 }

@@ -1,48 +1,48 @@
 //! Refusals of a change to the calendar, the rules or the spheres.
 
-use crate::rules::facts::Misfit;
+use crate::rules::facts::SettingRefusal;
 use crate::rules::rulebook::Contradiction;
 use crate::words::text::{moment, or, person, some_of};
 
-pub fn misfit(misfit: &Misfit) -> String {
-    match misfit {
-        Misfit::Contradiction(rules) => contradiction(*rules),
-        Misfit::AmbiguousZone(zones) => format!(
+pub fn words(why: &SettingRefusal) -> String {
+    match why {
+        SettingRefusal::Contradiction(rules) => contradiction(*rules),
+        SettingRefusal::AmbiguousZone(zones) => format!(
             "That could be {}. Give the one that you mean.",
             or(zones.iter().map(|zone| format!("`{zone}`")))
         ),
-        Misfit::UnreadableDeadline => {
+        SettingRefusal::UnreadableDeadline => {
             "That is not a time that I can read. Try `2027-03-10 23:59`, \
             `10 March` or `Wed 11:59pm`."
                 .into()
         }
-        Misfit::PastDeadline(at) => format!(
+        SettingRefusal::PastDeadline(at) => format!(
             "{} has passed. Give a time that is still to come.",
             moment(*at)
         ),
-        Misfit::DistantDeadline => "That is more than a year away. Check the year.".into(),
-        Misfit::JustTurned(by) => format!(
+        SettingRefusal::DistantDeadline => "That is more than a year away. Check the year.".into(),
+        SettingRefusal::JustTurned(by) => format!(
             "{} has only just moved the calendar on, so it was not moved twice. If you do mean \
              another period, ask again in a minute.",
             person(*by)
         ),
-        Misfit::NotASkill(name) => format!(
+        SettingRefusal::NotASkill(name) => format!(
             "“{name}” cannot be a Skill. Give a word or two, such as `Intimidation`, that is not \
              already another field of the sheet."
         ),
-        Misfit::SkillCount => {
+        SettingRefusal::SkillCount => {
             "A Type has one or two Skills, such as `Intimidation, Streetwise`.".into()
         }
-        Misfit::SphereHeld { sphere, holders } => format!(
+        SettingRefusal::SphereHeld { sphere, holders } => format!(
             "{sphere} is still on the sheet of {}. Clear it with `/st set` first, or use \
              `/chronicle rename`.",
             some_of(holders, 12)
         ),
-        Misfit::SphereBusy(sphere) => format!(
+        SettingRefusal::SphereBusy(sphere) => format!(
             "Something in {sphere} is still running or waiting. `/st board` and `/st queue` show \
              what; end or answer it first."
         ),
-        Misfit::LastSphere(system) => format!(
+        SettingRefusal::LastSphere(system) => format!(
             "A chronicle needs at least one {}. Add another first.",
             system.sphere_word()
         ),

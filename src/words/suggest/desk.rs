@@ -7,7 +7,7 @@ use crate::roster::Vocabulary;
 use crate::rules::facts::Entry;
 use crate::rules::model::{Game, Kind, Name};
 use crate::rules::rulebook::HouseRule;
-use crate::words::desk::story::title;
+use crate::words::desk::account::title;
 use crate::words::house;
 
 /// `None` for an option that players have too, which `player::suggest` answers for everyone.

@@ -1,34 +1,29 @@
 //! Databases that earlier releases wrote. Every later one must read them whole, and play on.
 //!
-//! History and inboxes are held against the words that were stored. Undos and old buttons are held
+//! History and inboxes are held against the words that were stored. Undos are held
 //! against what the release itself answered, which is kept beside each database.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use super::harness::{Bot, LOG, PROGRAM, Seen, Venue};
-use super::stand_in::{Change, FIRST_SERVER};
 
-const FROZEN: [&str; 4] = [
+const FORMAT_1: [&str; 4] = [
     "format-1-allies",
     "format-1-all-allies",
     "format-1-influence",
     "format-1-all-influence",
 ];
 
-/// Answers that are meant to differ from the release's: its words, and today's.
-const CHANGED: [(&str, &str); 3] = [
-    ("Allies rules: Uses", "Allies rules: How to play"),
-    ("Influence rules: Orders", "Influence rules: How to play"),
-    // Approve all leaves out a claim that needs a second look.
-    (
-        "ApproveClaims))) => Preview: Approved: @ada · playing Sam",
-        "ApproveClaims))) => Not done: That would change nothing",
-    ),
+/// Between them, the first two use every table that the format added.
+const FORMAT_2: [&str; 4] = [
+    "format-2-story-allies",
+    "format-2-story-influence",
+    "format-2-allies",
+    "format-2-influence",
 ];
 
 /// Names the release that wrote the databases, to run that instead and record its answers.
@@ -81,7 +76,7 @@ async fn rows<Row: DeserializeOwned>(venue: &Venue, columns: &str, from: &str) -
 
 /// Holds today's answers against the release's own.
 fn assert_as_released(file: &str, answers: &[String]) {
-    if std::env::var_os(RECORDING).is_some() {
+    if std::env::var_os(RECORDING).is_some() && !path(file).exists() {
         std::fs::write(path(file), answers.join("\n") + "\n").unwrap();
     }
     let released = std::fs::read_to_string(path(file)).unwrap();
@@ -89,12 +84,7 @@ fn assert_as_released(file: &str, answers: &[String]) {
     let differing = released
         .lines()
         .zip(answers)
-        .filter(|(then, now)| then != now)
-        .filter(|(then, now)| {
-            !CHANGED
-                .iter()
-                .any(|(old, new)| then.replace(old, new) == **now)
-        });
+        .filter(|(then, now)| then != now);
     let report = differing
         .map(|(then, now)| format!("- {then}\n+ {now}"))
         .join("\n");
@@ -237,44 +227,6 @@ async fn entries_are_undone_as_they_were(name: &str) {
     assert_as_released(&format!("{name}.undone"), &answers);
 }
 
-/// A value's keys and variants, without its numbers and names.
-fn shape(json: &Value) -> String {
-    const TEXT: [&str; 14] = [
-        "sphere",
-        "action",
-        "endeavor",
-        "target",
-        "to",
-        "city",
-        "venue",
-        "details",
-        "typed",
-        "command",
-        "Named",
-        "Rules",
-        "ImportRoster",
-        "rows",
-    ];
-    match json {
-        Value::Object(fields) => {
-            let field = |(key, value): (&String, &Value)| {
-                if TEXT.contains(&key.as_str()) && !value.is_object() {
-                    return key.clone();
-                }
-                format!("{key}({})", shape(value))
-            };
-            fields
-                .iter()
-                .filter(|(_, value)| !value.is_null())
-                .map(field)
-                .join(",")
-        }
-        Value::Array(items) => items.iter().map(shape).unique().join(","),
-        Value::String(variant) => variant.clone(),
-        _ => String::new(),
-    }
-}
-
 /// Presses a button that an earlier run showed, which this stand-in never saw.
 async fn press(venue: &Venue, member: &str, id: &str) -> Seen {
     let mut press = venue.prepare(&format!("{member}> press Copy of my data"));
@@ -295,79 +247,66 @@ async fn resume(venue: &Venue) -> Bot {
     bot
 }
 
-/// Presses the newest stored button of each shape, as its owner, and then each card in the log.
-/// What a press does is undone, so that the next meets the same game.
-async fn buttons_answer_as_they_did(name: &str) {
-    /// Past this a player is made a storyteller, who meets no rate limit.
-    const PRESSES_AS_PLAYER: u32 = 80;
+/// Presses some of the buttons that were stored for each member, and then each card in the log.
+async fn old_buttons_lead_home_and_cards_still_work(name: &str) {
     let venue = copy(name).await;
-    let stored: Vec<(String, String, Value)> = rows(
+    let buttons: Vec<(String, String)> = rows(
         &venue,
-        "name, printf('p:%d:%d:%d', number, made, key), intents -> key",
-        "panels JOIN people ON people.id = person, json_each(intents) ORDER BY panels.rowid, key",
+        "name, printf('p:%d:%d:0', number, made)",
+        "panels JOIN people ON people.id = person
+         WHERE name IN ('kyle', 'mara') ORDER BY panels.rowid DESC LIMIT 5",
     )
     .await;
-    let newest: BTreeMap<_, _> = stored
-        .into_iter()
-        .map(|(member, id, intent)| (shape(&intent), (member, id)))
-        .collect();
-    let mut buttons = newest.into_iter().collect_vec();
-    for id in venue
-        .sql::<String>("SELECT printf('q:%d:%d:Decline', id, made) FROM requests ORDER BY id")
-        .await
-    {
-        buttons.push(("Card".into(), ("st".into(), id)));
-    }
+    let cards: Vec<String> = venue
+        .sql(
+            "SELECT printf('q:%d:%d:Decline', id, made) FROM requests
+             WHERE verdict IS NULL AND matter LIKE '%OffList%'",
+        )
+        .await;
+    assert!(!buttons.is_empty() && !cards.is_empty(), "{name}");
     let bot = resume(&venue).await;
 
-    let mut presses = HashMap::new();
-    let mut answers = Vec::new();
-    for (shape, (member, id)) in buttons {
-        let count = presses.entry(member.clone()).or_insert(0);
-        if *count == 0 {
-            venue.play(&format!("{member}> /privacy")).await;
-        } else if *count == PRESSES_AS_PLAYER {
-            let role = Change::Role {
-                member: member.clone(),
-                role: "Storyteller".into(),
-                held: true,
-            };
-            venue.discord.change(FIRST_SERVER, &role).unwrap();
-        }
-        *count += 1;
-        let before = venue.count("entries").await;
+    let entries = venue.count("entries").await;
+    for (member, id) in buttons {
+        let home = venue.say(&format!("{member}> /me")).await;
+        venue.play(&format!("{member}> /privacy")).await;
         let reply = press(&venue, &member, &id).await;
-        let made = venue.count("entries").await - before;
-        answers.push(format!("{member} {shape} => {} (+{made})", gist(&reply)));
-        if made > 0 && shape != "Privacy(Erase)" {
-            // A DM that arrived between the preview and Confirm would change the preview.
-            venue.drain().await;
-            let undone = undo(&venue, before + 1).await;
-            assert!(undone.is_done(), "{shape}: {undone:?}");
-        }
+        assert!(reply.text.contains("from an older Catspaw"), "{reply:?}");
+        assert_eq!(reply.title, home.title);
+    }
+    assert_eq!(venue.count("entries").await, entries);
+
+    for id in cards {
+        venue.play("st> /privacy").await;
+        press(&venue, "st", &id).await;
+        let declined = venue.say(r#"st> fill "Not tonight""#).await;
+        assert!(declined.title.starts_with("Declined"), "{declined:?}");
     }
     assert!(!bot.log().contains("ERROR"), "{}", bot.log());
-    assert_as_released(&format!("{name}.pressed"), &answers);
 }
 
 #[tokio::test]
 async fn frozen_history_and_inboxes_read_as_they_did() {
-    for name in FROZEN {
+    for name in FORMAT_1 {
         history_and_inboxes_read_as_they_did(name).await;
     }
 }
 
 #[tokio::test]
 async fn frozen_entries_are_undone_as_they_were() {
-    for name in FROZEN {
+    for name in FORMAT_1.iter().chain(&FORMAT_2[..2]) {
         entries_are_undone_as_they_were(name).await;
     }
 }
 
 #[tokio::test]
-async fn frozen_buttons_answer_as_they_did() {
-    for name in FROZEN {
-        buttons_answer_as_they_did(name).await;
+async fn frozen_buttons_lead_home_and_frozen_cards_still_work() {
+    for name in [
+        "format-1-allies",
+        "format-2-allies",
+        "format-2-story-influence",
+    ] {
+        old_buttons_lead_home_and_cards_still_work(name).await;
     }
 }
 
@@ -385,7 +324,10 @@ async fn a_frozen_offer_is_still_delivered_and_can_be_taken_up_once() {
         .await;
     let _bot = resume(&venue).await;
     let offer = venue.wait_for("kyle", "Rig the forecast").await;
-    assert_eq!(offer.buttons, ["Confirm", "Adjust", "Drop it"]);
+    // It was sent during the pause, when no move can be made.
+    assert_eq!(offer.buttons, ["Drop it"]);
+    let inbox = venue.say("kyle> /inbox").await;
+    assert_eq!(inbox.choices, ["Confirm", "Adjust", "Drop it"]);
     assert_eq!(
         gist(&venue.say("kyle> press Confirm").await),
         "Done: Rig the forecast"
@@ -393,7 +335,7 @@ async fn a_frozen_offer_is_still_delivered_and_can_be_taken_up_once() {
     let again = venue.say("kyle> press Adjust").await;
     assert!(again.text.contains("That offer has been used"), "{again:?}");
     let inbox = venue.say("kyle> /inbox").await;
-    assert!(!inbox.buttons.contains(&"Drop it".into()), "{inbox:?}");
+    assert!(!inbox.choices.contains(&"Drop it".into()), "{inbox:?}");
 
     venue.play("watts> /inbox").await;
     assert_eq!(
@@ -403,25 +345,21 @@ async fn a_frozen_offer_is_still_delivered_and_can_be_taken_up_once() {
 }
 
 #[tokio::test]
-async fn a_frozen_button_that_cannot_be_honoured_says_why() {
-    let venue = copy("format-1-all-allies").await;
-    let follow: Vec<String> = venue
-        .sql(
-            "SELECT printf('p:%d:%d:%d', number, made, key) FROM panels, json_each(intents)
-             WHERE intents -> key -> '$.Do.Play.play.Move.verb.Follow' NOT NULL",
-        )
-        .await;
+async fn a_format_2_chronicle_keeps_its_offer_its_narrator_and_its_held_words() {
+    let venue = copy("format-2-story-allies").await;
     let _bot = resume(&venue).await;
+    venue.play("kyle> /inbox").await;
+    let attempt = venue.say("kyle> press Confirm").await;
+    assert_eq!(gist(&attempt), "Done: Rig the forecast");
+
+    let card = venue.say("nell> /st queue").await;
+    assert!(card.text.contains("The sheriff"), "{card:?}");
     venue
-        .play("st> /st set character:Nadia field:Name value:Nadja\nkyle> /privacy")
+        .play("nell> press Narrate\nnell> fill \"He reads it.\"")
         .await;
-    let reply = press(&venue, "kyle", &follow[0]).await;
-    assert!(
-        reply
-            .text
-            .contains("no character called “Nadia”. Did you mean Nadja?"),
-        "{reply:?}"
-    );
+    venue.play("st> /story release\nst> press Confirm").await;
+    venue.wait_for("kyle", "Held for game night.").await;
+    venue.wait_for("kyle", "He reads it.").await;
 }
 
 #[tokio::test]
@@ -471,17 +409,16 @@ async fn a_frozen_influence_chronicle_plays_on() {
 
 #[tokio::test]
 async fn format_2_chronicles_open_whole_and_can_be_read() {
-    for name in ["format-2-allies", "format-2-influence"] {
+    for name in FORMAT_2 {
         let venue = copy(name).await;
         let entries = venue.count("entries").await;
         let bot = venue.start().await;
         venue.drain().await;
         venue.assert_whole().await;
         let audit = every_page(&venue, "st> /st audit", "Older").await;
-        assert!(
-            audit.contains("Close of") || audit.contains("Attack"),
-            "{audit}"
-        );
+        for entry in 1..=entries {
+            assert!(audit.contains(&format!("`{entry}` ")), "{entry}: {audit}");
+        }
         for character in venue.sql::<String>("SELECT name FROM characters").await {
             let inbox = format!(r#"st> /inbox character:"{character}""#);
             every_page(&venue, &inbox, "Older").await;
@@ -492,20 +429,22 @@ async fn format_2_chronicles_open_whole_and_can_be_read() {
 }
 
 #[tokio::test]
-async fn between_them_the_frozen_databases_use_every_table() {
-    let mut all = BTreeSet::new();
-    let mut used = BTreeSet::new();
-    for name in FROZEN {
-        let venue = copy(name).await;
-        for table in venue
-            .sql::<String>("SELECT name FROM sqlite_schema WHERE type = 'table'")
-            .await
-        {
-            used.extend((venue.count(&table).await > 0).then(|| table.clone()));
-            all.insert(table);
+async fn the_frozen_databases_of_each_format_use_every_table() {
+    for format in [FORMAT_1, FORMAT_2] {
+        let mut all = BTreeSet::new();
+        let mut used = BTreeSet::new();
+        for name in format {
+            let venue = copy(name).await;
+            for table in venue
+                .sql::<String>("SELECT name FROM sqlite_schema WHERE type = 'table'")
+                .await
+            {
+                used.extend((venue.count(&table).await > 0).then(|| table.clone()));
+                all.insert(table);
+            }
         }
+        assert_eq!(used, all);
     }
-    assert_eq!(used, all);
 }
 
 #[tokio::test]

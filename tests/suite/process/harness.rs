@@ -42,6 +42,8 @@ pub struct Seen {
     /// Every word, without bold or escapes.
     pub text: String,
     pub buttons: Vec<String>,
+    /// The entries of its menu.
+    pub choices: Vec<String>,
     pub edited: bool,
 }
 
@@ -244,6 +246,11 @@ impl From<Shown> for Seen {
                     buttons: body
                         .components()
                         .filter_map(|button| button.label.clone())
+                        .collect(),
+                    choices: body
+                        .components()
+                        .flat_map(|menu| &menu.options)
+                        .map(|entry| entry.label.clone())
                         .collect(),
                     edited,
                 }

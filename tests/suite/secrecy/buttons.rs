@@ -35,6 +35,11 @@ fn busy(system: &str) -> Table {
     table
 }
 
+/// A form's refusal adds what was typed, and nothing else.
+fn with_words(refusal: &str, typed: &str) -> String {
+    format!("{refusal}\n\n**You wrote**\n> {typed}")
+}
+
 /// Presses a button without the role.
 fn try_button(table: &mut Table, label: &str, tried: &mut BTreeSet<String>) {
     let press = format!("st> press {label}");
@@ -126,7 +131,11 @@ fn a_storytellers_form_refuses_one_who_lost_the_role_while_it_was_open() {
                 &table.must(&format!("{opening}st> press {label}"))
             )));
             table.must("@role st Storyteller off");
-            only(NOT_FOR_YOU, label, &table.say("st> fill \"2\""));
+            only(
+                &with_words(NOT_FOR_YOU, "2"),
+                label,
+                &table.say("st> fill \"2\""),
+            );
             table.must("@role st Storyteller on");
         }
     }
@@ -187,7 +196,7 @@ fn a_players_buttons_and_forms_stop_working_when_the_character_is_handed_on() {
         ));
         let shown = table.say("kyle> fill \"Media 1\"");
         assert!(
-            matches!(&shown[..], [message] if message.text == NOT_YOURS),
+            matches!(&shown[..], [message] if message.text == with_words(NOT_YOURS, "Media 1")),
             "{shown:?}"
         );
     }

@@ -3,7 +3,7 @@
 use super::*;
 use crate::rules::allies::plan::Move;
 use crate::rules::facts::Caution;
-use crate::rules::model::Kind;
+use crate::rules::model::MoveKind;
 use crate::rules::rulebook::{Blocks, Humanity};
 use crate::rules::views::Dossier;
 
@@ -110,7 +110,7 @@ fn what_adds_nothing_to_what_is_running_is_warned_of() {
     assert!(matches!(
         cautions(&scene, ann, follow, uses(1))[..],
         [Caution::AlreadyRunning {
-            kind: Kind::Follow,
+            kind: MoveKind::Follow,
             exceptional: false,
             ..
         }]

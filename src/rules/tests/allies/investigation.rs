@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::*;
-use crate::rules::model::{ActName, AimName, Kind, Probe};
+use crate::rules::model::{ActName, AimName, MoveKind, Probe};
 
 #[test]
 fn a26_to_a31_every_investigation_can_be_blocked() {
@@ -113,7 +113,7 @@ fn a28_a_follow_names_each_action_and_no_more() {
     scene.succeed(ann, Verb::Follow { target: bob });
     scene.take(bob, attack(ann), uses(1));
     let clue = &scene.clues(ann)[0];
-    assert_eq!(clue.action, ActName::Own(Kind::Attack));
+    assert_eq!(clue.action, ActName::Own(MoveKind::Attack));
     assert_eq!((&clue.target, &clue.details), (&None, &None));
 }
 

@@ -1,5 +1,6 @@
 //! Small chronicles with random house rules and sheets. They are crowded, so that moves meet.
 
+use crate::rules::model::{Arrival, FileSheet, Origin};
 use std::sync::LazyLock;
 
 use super::{Hand, Luck, SeededDice, rulebook};
@@ -188,4 +189,24 @@ fn number(luck: &mut Luck, field: Field, system: System) -> u32 {
         (Field::Held { .. }, System::Influence) => 2..=10,
         (Field::Held { .. }, System::Allies) => 1..=5,
     })
+}
+
+/// What a spreadsheet of these rows asks for. A row is of the character with its name, if any.
+pub fn import(game: &Game, sheets: impl IntoIterator<Item = Sheet>) -> Task {
+    let arrival = |sheet: Sheet| {
+        let name = Name::new(&sheet.name);
+        let known = game
+            .characters
+            .all()
+            .find(|known| known.name.is_same(&name));
+        Arrival {
+            character: known.map(|known| known.id),
+            said: FileSheet::blank(name).and(&sheet),
+            sheet,
+        }
+    };
+    Task::ImportCast {
+        origin: Origin::Spreadsheet,
+        arrivals: sheets.into_iter().map(arrival).collect(),
+    }
 }

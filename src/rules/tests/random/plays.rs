@@ -318,9 +318,10 @@ fn contact(luck: &mut Luck, hand: &Hand, to_attack: bool) -> Option<u32> {
 
 fn take_up_offer(luck: &mut Luck, hand: &Hand) -> Option<Play> {
     let offer = hand.offer(luck)?;
-    let (sphere, action) = match hand.dossier.offered_action(offer) {
-        Ok(offered) => (offered.sphere, offered.id),
-        Err(_) => {
+    let open = hand.game.open_offer(hand.character(), offer).ok();
+    let (sphere, action) = match open.and_then(|open| open.matter.action()) {
+        Some(offered) => (hand.game.action(offered).sphere, offered),
+        None => {
             let sphere = hand.sphere(luck);
             (sphere, hand.action(luck, sphere)?)
         }

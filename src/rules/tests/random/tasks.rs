@@ -3,8 +3,8 @@
 use super::{Hand, Luck, Recipe, chronicle, draw, rulebook};
 use crate::rules::desk::{Answer, Edit, Offered, Placed, Placing, Task};
 use crate::rules::model::{
-    Arrival, Days, Dice, EntryId, Level, Matter, Name, Origin, Outcome, Said, Standing, System,
-    Trait,
+    Arrival, Days, Dice, EntryId, FileSheet, Level, Matter, Name, Origin, Outcome, Standing,
+    System, Trait,
 };
 use crate::rules::rulebook::{Deadline, HouseRule, Setting};
 
@@ -65,7 +65,7 @@ const EITHER: &[Recipe<Task>] = &[
         let sheet = chronicle::hidden_npc(luck, hand.game);
         let arrival = Arrival {
             character: None,
-            said: Said::blank(Name::new(&sheet.name)).and(&sheet),
+            said: FileSheet::blank(Name::new(&sheet.name)).and(&sheet),
             sheet,
         };
         Some(Task::ImportCast {
@@ -74,9 +74,10 @@ const EITHER: &[Recipe<Task>] = &[
         })
     }),
     (2, |luck, hand| {
-        Some(Task::ImportRoster(vec![chronicle::hidden_npc(
-            luck, hand.game,
-        )]))
+        Some(chronicle::import(
+            hand.game,
+            [chronicle::hidden_npc(luck, hand.game)],
+        ))
     }),
     (2, |luck, hand| {
         Some(Task::AddAction {
@@ -238,7 +239,7 @@ fn answer(luck: &mut Luck, hand: &Hand) -> Option<Task> {
         Matter::Question(_) => Answer::Say(luck.words()),
         _ if luck.one_in(10) => Answer::Say(luck.words()),
         Matter::Outcome { .. } if luck.one_in(2) => Answer::Routine,
-        Matter::Outcome { .. } => Answer::Narrate(luck.words()),
+        Matter::Outcome { .. } => Answer::Narrate(luck.words().as_str().into()),
         _ if luck.one_in(4) => Answer::Decline(luck.words()),
         Matter::OffList { sphere, .. } if luck.one_in(3) => {
             Answer::Offer(Offered::Listed(luck.pick(hand.game.list(sphere))?.id))

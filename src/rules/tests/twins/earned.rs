@@ -12,11 +12,11 @@ use itertools::Itertools;
 use super::Observer;
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
-use crate::rules::facts::{Audience, Change, Event, Judgement, StoryEvent};
+use crate::rules::facts::{Audience, Change, Event, Judgement};
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{
-    Aim, Attack, Bar, CharacterId, Contact, Deed, Effect, Game, How, Kind, Matter, Name, Outcome,
-    Request, Roll, Row, Term,
+    Aim, Attack, Bar, CharacterId, Contact, Deed, Effect, Game, How, Matter, MoveKind, Name,
+    Outcome, Request, Roll, Row, Term,
 };
 use crate::rules::rulebook::Blocks;
 
@@ -310,7 +310,7 @@ impl Reading<'_> {
                     self.defended(deed, defense.as_ref(), *won);
                 }
             }
-            Event::Story(StoryEvent::Said(said)) if self.observer.receives(said.with) => {
+            Event::Said(said) if self.observer.receives(said.with) => {
                 self.learn((
                     said.with,
                     said.speech.speaker,
@@ -318,7 +318,7 @@ impl Reading<'_> {
                     &said.speech.text,
                 ));
             }
-            Event::Story(_) => {}
+            Event::Titled(_) | Event::Said(_) | Event::Noted(_) | Event::Published(_) => {}
             Event::Closed(reckoning) => {
                 let own = reckoning
                     .judged
@@ -342,7 +342,7 @@ impl Reading<'_> {
         }
         let is_over = self.before.attacks.get(&deed.entry).is_none();
         let is_target = deed.target().is_some_and(|target| self.owns(target));
-        if deed.act.kind() == Kind::Attack && is_over && is_target {
+        if deed.act.kind() == MoveKind::Attack && is_over && is_target {
             self.learn((deed.sphere, deed.aim, deed.outcome));
         }
     }
@@ -376,20 +376,20 @@ impl Reading<'_> {
 
         let is_exceptional = outcome == Some(Outcome::Exceptional);
         match (deed.act.kind(), deed.aim, traced) {
-            (Kind::CheckHold, Aim::Character(target), _) if is_exceptional => {
+            (MoveKind::CheckHold, Aim::Character(target), _) if is_exceptional => {
                 self.learn(game.level(target, place));
             }
-            (Kind::CheckHold, Aim::Character(target), _) => {
+            (MoveKind::CheckHold, Aim::Character(target), _) => {
                 self.learn(game.level(target, place).cmp(&deed.acting_level));
             }
-            (Kind::CheckType, Aim::Level(level), _) if is_exceptional => {
+            (MoveKind::CheckType, Aim::Level(level), _) if is_exceptional => {
                 let holders = game.holders(place, level).map(|holder| self.name(holder));
                 self.learn(holders.sorted().collect_vec());
             }
-            (Kind::CheckType, Aim::Level(level), _) => {
+            (MoveKind::CheckType, Aim::Level(level), _) => {
                 self.learn(game.holders(place, level).count())
             }
-            (Kind::ReadBlock, Aim::Action(read), _) => {
+            (MoveKind::ReadBlock, Aim::Action(read), _) => {
                 let strengths = self.effects(deed, None).filter_map(|effect| match effect {
                     Effect::Block { act, strength } if act == read => Some(strength),
                     _ => None,
@@ -400,7 +400,7 @@ impl Reading<'_> {
                 };
                 self.learn(strength);
             }
-            (Kind::Trace, _, Some(traced)) => self.learn(self.responsible(traced)),
+            (MoveKind::Trace, _, Some(traced)) => self.learn(self.responsible(traced)),
             _ => {}
         }
     }
@@ -408,7 +408,7 @@ impl Reading<'_> {
     /// A12: the faces are seen only for a roll that commits exactly its cost, and is no Trace.
     fn own_dice(&mut self, deed: &Deed, roll: Option<&Roll>) {
         let is_bare = deed.uses == self.before.act_level(deed.act);
-        if is_bare && deed.act.kind() != Kind::Trace {
+        if is_bare && deed.act.kind() != MoveKind::Trace {
             self.learn(roll.map(|roll| &roll.faces));
         }
     }

@@ -20,7 +20,7 @@ use side::Side;
 use super::random::{Luck, chronicle};
 use crate::rules::facts::{Audience, Dispatch};
 use crate::rules::model::{Caller, CharacterId, Game, System};
-use crate::rules::views::{Contents, Dossier};
+use crate::rules::views::{Dossier, DossierContents};
 
 /// Of both systems together.
 const PAIRS: u64 = 300;
@@ -61,7 +61,7 @@ impl Observer {
         played.eq(self.characters.iter().copied())
     }
 
-    fn contents(&self, side: &Side, character: CharacterId) -> Contents {
+    fn contents(&self, side: &Side, character: CharacterId) -> DossierContents {
         Dossier::of(&side.game, self.caller, character, side.now)
             .unwrap()
             .contents()

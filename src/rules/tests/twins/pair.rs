@@ -54,7 +54,8 @@ impl Pair {
                 .collect_vec()
         };
         let own = sheets_of(&mut luck, &common, true);
-        chronicle::arrange(&mut common, Task::ImportRoster(own));
+        let import = chronicle::import(&common, own);
+        chronicle::arrange(&mut common, import);
 
         let sides = [(); 2].map(|()| {
             let mut game = common.clone();
@@ -62,7 +63,8 @@ impl Pair {
             if luck.one_in(2) {
                 sheets.push(chronicle::hidden_npc(&mut luck, &game));
             }
-            chronicle::arrange(&mut game, Task::ImportRoster(sheets));
+            let import = chronicle::import(&game, sheets);
+            chronicle::arrange(&mut game, import);
             Side::new(game, chronicle::START, Renumbering::after(common.serial))
         });
         Self {

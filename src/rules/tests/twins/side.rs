@@ -154,7 +154,7 @@ fn undoing(ruling: &Ruling) -> Undoing {
     }
     Undoing {
         kind: ruling.kind,
-        headline: Headline::Format1(String::new()),
+        headline: Headline::Worded(String::new()),
         characters: ruling.characters.clone(),
         changes: ruling.changes.clone(),
         undone_by: None,

@@ -5,7 +5,8 @@ use crate::intent::{Draft, Tap};
 use crate::rules::command::Play;
 use crate::rules::facts::{Acted, Cost, Defended, Finding, Readiness, Retry, Shown, Withheld};
 use crate::rules::model::{
-    Act, ActName, CharacterId, Clue, How, Kind, Name, Named, Outcome, Roll, Source, SphereId, Time,
+    Act, ActName, CharacterId, Clue, How, MoveKind, Name, Named, Outcome, Roll, Source, SphereId,
+    Time,
 };
 use crate::words::message::{Message, Tone};
 use crate::words::player::allies::{
@@ -106,7 +107,7 @@ fn learned(acted: &Acted) -> String {
     match acted.finding {
         Finding::Nothing => nothing_found(acted),
         Finding::Lead(_) => {
-            let extra = if acted.kind == Kind::Growth {
+            let extra = if acted.kind == MoveKind::Growth {
                 "`padding`"
             } else {
                 "extra uses"
@@ -130,12 +131,14 @@ fn nothing_found(acted: &Acted) -> String {
         return attack_result(&acted.sphere.name, target, result.succeeded());
     }
     match acted.kind {
-        Kind::Watch | Kind::Follow => format!("No {} is in place. You can try again.", acted.kind),
-        Kind::Trace => {
+        MoveKind::Watch | MoveKind::Follow => {
+            format!("No {} is in place. You can try again.", acted.kind)
+        }
+        MoveKind::Trace => {
             "The trail went cold. You can try this lead again; each extra use adds a die.".into()
         }
         // An NPC's success waits for no outcome.
-        Kind::Action if acted.outcome.is_some_and(|outcome| outcome.succeeded()) => {
+        MoveKind::Action if acted.outcome.is_some_and(|outcome| outcome.succeeded()) => {
             "It worked.".into()
         }
         _ => "Nothing came of it.".into(),

@@ -4,19 +4,19 @@
 mod allies;
 mod bulletin;
 mod character;
+mod corrections;
 mod influence;
-mod mending;
 mod overrides;
+mod queue;
 mod requests;
-mod team;
 mod uses;
 
+use crate::rules::facts::Worded;
 pub use bulletin::{bulletin, extended_in_all};
 pub use requests::subject;
 
 use crate::rules::facts::{Audience, Notice};
 use crate::rules::model::CharacterId;
-use crate::words::format1;
 use crate::words::message::{Message, Tone};
 use crate::words::player::talk;
 
@@ -148,8 +148,8 @@ pub fn notice(notice: &Notice, audience: Audience) -> Message {
         } => character::sheet_changed(alterations, *by_undo),
 
         Notice::Bulletin { bulletin, unfit } => bulletin::personal(bulletin, unfit, to),
-        Notice::Team(notice) => team::team(notice),
-        Notice::Mended(mended) => mending::mended(mended, to),
+        Notice::Team(notice) => queue::notice(notice),
+        Notice::Mended(mended) => corrections::notice(mended, to),
         Notice::Overridden(what) => overrides::overridden(what),
         Notice::TakenBack(undone) => {
             overrides::taken_back(undone.iter().map(|told| self::notice(told, audience).title))
@@ -157,6 +157,21 @@ pub fn notice(notice: &Notice, audience: Audience) -> Message {
         Notice::PutBack => overrides::put_back(),
         Notice::Reordered { gone, back } => overrides::reordered(gone, back),
 
-        Notice::Format1(worded) => format1::message(worded),
+        Notice::Worded(worded) => as_it_was(worded, audience),
+    }
+}
+
+fn as_it_was(worded: &Worded, to: Audience) -> Message {
+    let tone = serde_json::from_value(worded.tone.as_str().into());
+    Message {
+        buttons: worded
+            .open_offer
+            .as_ref()
+            .map(|offer| notice(offer, to).buttons)
+            .unwrap_or_default(),
+        about: worded.about.clone(),
+        body: worded.body.clone(),
+        footer: worded.footer.clone(),
+        ..Message::new(tone.unwrap_or_default(), &worded.title)
     }
 }

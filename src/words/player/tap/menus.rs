@@ -1,12 +1,13 @@
 //! Laying out the long menus: the first step from `/me`, and the actions of a Type.
 
+use crate::words::message::Choice;
 use itertools::Itertools;
 
 use super::question::choice;
 use crate::intent::{Ask, Draft, Intent, Pick, Questioner, Tap};
 use crate::rules::model::{Act, Place, Probe, System};
 use crate::rules::views::Dossier;
-use crate::words::message::{Choice, MENU, Message};
+use crate::words::message::{MENU, Message};
 
 /// The first step, for the menu of `/me`. While there is room, each place with something left is
 /// followed by the short way to an action from its list.
@@ -28,7 +29,8 @@ pub fn places(dossier: &Dossier) -> Vec<Choice> {
         }
     }
     if choices.len() > MENU {
-        choices[MENU - 1] = Choice::new("More…", "", blank.open(dossier.character()));
+        choices.truncate(MENU - 1);
+        choices.push(Choice::new("More…", "", blank.open(dossier.character())));
     }
     choices
 }

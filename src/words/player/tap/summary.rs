@@ -1,7 +1,6 @@
 //! A finished draft: what it costs, its Confirm, and what can still be changed.
 
-use crate::intent::form::Form;
-use crate::intent::{Ask, Draft, Intent, Questioner, Tap};
+use crate::intent::{Ask, Draft, Form, Intent, Questioner, Tap};
 use crate::rules::allies::plan::{Move, Verb};
 use crate::rules::command::Play;
 use crate::rules::facts::{Caution, Refused};

@@ -1,0 +1,164 @@
+//! Sharing the queue: narrators (G9), and taking a card.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::{Answer, Task};
+use crate::rules::facts::{
+    Notice, QueueHeadline, QueueNotice, Refusal, Refused, StoryRefusal, ensure,
+};
+use crate::rules::ledger::Ledger;
+use crate::rules::model::{
+    Caller, Game, Kind, Narrator, PersonId, Request, RequestId, Row, SphereId, Take,
+};
+use crate::rules::requests::request_line;
+
+impl Task {
+    /// G9: a narrator can Take, Ask, Narrate, Edit and mark one card Routine, and nothing else.
+    /// This is the card, if the task is one of those.
+    pub fn narrators_card(&self) -> Option<RequestId> {
+        match self {
+            Self::Take(request)
+            | Self::PutBack(request)
+            | Self::Answer {
+                request,
+                answer: Answer::Say(_) | Answer::Narrate(_) | Answer::Edit(_) | Answer::Routine,
+            } => Some(*request),
+            _ => None,
+        }
+    }
+}
+
+/// G9: a card that is withheld from a narrator is refused just as one that does not exist. They
+/// edit only their own words, and leave alone what another has taken.
+pub(in crate::rules) fn check_narrator(game: &Game, caller: Caller, task: &Task) -> Refused {
+    if caller.is_storyteller() {
+        return Ok(());
+    }
+    let remit = game.remit(caller.person).ok_or(Refusal::StorytellersOnly)?;
+    let id = task.narrators_card().ok_or(Refusal::StorytellersOnly)?;
+    let card = game.requests.get(&id).filter(|card| remit.covers(card));
+    let card = card.ok_or(Refusal::RequestGone)?;
+    if card.verdict.is_some() {
+        let outcome = card.scene().and_then(|scene| game.outcome_of(scene));
+        let is_own = outcome.is_some_and(|outcome| outcome.author == caller.person);
+        return ensure(
+            is_own && card.decided_by == caller.person,
+            Refusal::RequestGone,
+        );
+    }
+    let is_free = game
+        .taker(id)
+        .is_none_or(|taker| Some(taker) == caller.person);
+    ensure(is_free, StoryRefusal::CardTaken.into())
+}
+
+pub(super) fn appoint(ledger: &mut Ledger, narrator: &Narrator) -> Refused {
+    let person = narrator.person;
+    for sphere in narrator.spheres.iter().flatten() {
+        ledger.check_sphere(*sphere)?;
+    }
+    ensure(
+        ledger.narrators.get(&person) != Some(narrator),
+        Refusal::NothingToChange,
+    )?;
+    ledger.put(narrator.clone());
+    let names =
+        |spheres: &Vec<SphereId>| spheres.iter().map(|id| ledger.sphere_name(*id)).collect();
+    let notice = QueueNotice::Appointed {
+        spheres: narrator.spheres.as_ref().map(names),
+        waiting: given(ledger, person).len(),
+    };
+    ledger.tell(person, Notice::Team(notice));
+    ledger.file_under(Kind::Setting);
+    ledger.title(QueueHeadline::Appointed(person));
+    Ok(())
+}
+
+pub(super) fn dismiss(ledger: &mut Ledger, person: PersonId) -> Refused {
+    let narrator = ledger.before.narrators.get(&person);
+    ledger.remove(narrator.ok_or(Refusal::NothingToChange)?.clone());
+    ledger.tell(person, Notice::Team(QueueNotice::Dismissed));
+    ledger.file_under(Kind::Setting);
+    ledger.title(QueueHeadline::Dismissed(person));
+    Ok(())
+}
+
+pub(super) fn take(ledger: &mut Ledger, request: RequestId) -> Refused {
+    let card = ledger.before.open_request(request)?;
+    let person = ledger.caller.person.ok_or(Refusal::StorytellersOnly)?;
+    ensure(
+        ledger.taker(request) != Some(person),
+        Refusal::NothingToChange,
+    )?;
+    ledger.put(Take { request, person });
+    let headline = QueueHeadline::Taken(request_line(card, ledger.names()));
+    ledger.keep_off_record();
+    ledger.file_under(Kind::Talk);
+    ledger.title(headline);
+    Ok(())
+}
+
+pub(super) fn put_back(ledger: &mut Ledger, request: RequestId) -> Refused {
+    let card = ledger.before.open_request(request)?;
+    let take = ledger.before.takes.get(&request);
+    ledger.remove(take.ok_or(Refusal::NothingToChange)?.clone());
+    let headline = QueueHeadline::PutBack(request_line(card, ledger.names()));
+    ledger.keep_off_record();
+    ledger.file_under(Kind::Talk);
+    ledger.title(headline);
+    Ok(())
+}
+
+/// The waiting cards that a person is given as a narrator.
+fn given(game: &Game, person: PersonId) -> BTreeSet<RequestId> {
+    match game.remit(Some(person)) {
+        Some(remit) => remit.cards().map(|card| card.id).collect(),
+        None => BTreeSet::new(),
+    }
+}
+
+/// What follows for narrators and taken cards from any ruling, whoever made it.
+pub(in crate::rules) fn follow_up(ledger: &mut Ledger) {
+    let game = ledger.before;
+    let erased = ledger
+        .caller
+        .person
+        .filter(|_| ledger.kind() == Kind::Erasure);
+    if let Some(narrator) = erased.and_then(|person| game.narrators.get(&person)) {
+        ledger.remove(narrator.clone());
+    }
+    for take in game.takes.all() {
+        let was_dismissed = game.narrators.get(&take.person).is_some()
+            && ledger.narrators.get(&take.person).is_none();
+        let is_settled = ledger.open_request(take.request).is_err();
+        if is_settled || was_dismissed || erased == Some(take.person) {
+            ledger.remove(take.clone());
+        }
+    }
+    call_narrators(ledger);
+}
+
+/// A narrator is told when cards arrive at an empty desk, and once at each close that brings any.
+fn call_narrators(ledger: &mut Ledger) {
+    let is_card = |card: &Request| card.is_queued() && card.scene().is_some();
+    let queues_any = ledger
+        .changes()
+        .any(|change| matches!(&change.after, Some(Row::Request(card)) if is_card(card)));
+    if !queues_any {
+        return;
+    }
+    for person in ledger
+        .narrators
+        .all()
+        .map(|narrator| narrator.person)
+        .collect_vec()
+    {
+        let had = given(ledger.before, person);
+        let has = given(ledger, person);
+        if !has.is_subset(&had) && (had.is_empty() || ledger.kind() == Kind::Close) {
+            ledger.tell(person, Notice::Team(QueueNotice::CardsWait(has.len())));
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! A correction, for storytellers: what it did, and the button for what usually follows.
+
+use super::breach::warning;
+use super::deed::roll;
+use super::title::title;
+use crate::intent::Intent;
+use crate::rules::command::Command;
+use crate::rules::desk::Task;
+use crate::rules::facts::Correction;
+use crate::rules::limits::UNDO_CHAIN;
+use crate::rules::model::Names;
+use crate::rules::views::{Aftermath, LooseEnd};
+use crate::words::message::{Message, Weight};
+use crate::words::player::influence;
+use crate::words::text::some_of;
+
+/// Adds a correction's own part to its post.
+pub(super) fn add(post: Message, mended: &Correction) -> Message {
+    match mended {
+        Correction::RolledAgain {
+            roll: only,
+            defense: None,
+        } => post.line(roll(only)),
+        Correction::RolledAgain {
+            roll: attack,
+            defense: Some(defense),
+        } => post
+            .line(format!("Attack: {}", roll(attack)))
+            .line(format!("Defense: {}", roll(defense))),
+        Correction::UndidChain(chain) => {
+            let entries = chain
+                .iter()
+                .map(|(entry, headline)| format!("Entry {}: {}", entry.0, title(headline)));
+            let rest = post.body.clone();
+            Message {
+                body: String::new(),
+                ..post
+            }
+            .section("Undone with it", entries)
+            .paragraph([rest])
+        }
+    }
+}
+
+/// The refusal of an undo that later play stands on, with the way to undo that too.
+pub fn stood_on(refused: Message, command: &Command) -> Message {
+    let Command::Desk {
+        task: Task::Undo { entry },
+        reason,
+    } = command
+    else {
+        return refused.paragraph([format!(
+            "They cannot go together: with all that stands on them they are more than \
+             {UNDO_CHAIN}, or one is an undo or an erasure."
+        )]);
+    };
+    let all = Command::Desk {
+        task: Task::UndoChain(*entry),
+        reason: reason.clone(),
+    };
+    refused.main_button("Undo all of them", Intent::Preview(all))
+}
+
+/// Adds to a storyteller's reply what is left to decide.
+pub fn next_steps(mut reply: Message, aftermath: &Aftermath, names: Names) -> Message {
+    if let Some(readers) = &aftermath.recess {
+        let who = if readers.is_empty() {
+            "Nobody had read their report.".into()
+        } else {
+            let readers = some_of(readers.iter().map(|reader| names.character(*reader)), 30);
+            warning(format!(
+                "{readers} had read their report, and could file with what it told them."
+            ))
+        };
+        reply = reply
+            .section(
+                "Players cannot file or withdraw",
+                [
+                    "You can, by giving `character`. Then `/st close` again.",
+                    &who,
+                ],
+            )
+            .weighted(Weight::Danger, "Reopen for players", Task::Reopen);
+    }
+    if let Some(entry) = aftermath.unreturned {
+        reply = reply
+            .paragraph(["Its uses were an earlier period's, so the undo does not return them."])
+            .button("Give back the uses", Task::Refund(entry));
+    }
+    if let Some(retirement) = &aftermath.retirement {
+        if !retirement.loose_ends.is_empty() {
+            let open = retirement.loose_ends.iter().map(loose_end);
+            reply = reply
+                .section("Left open, and running on", open)
+                .main_button("End them all", Task::EndAffairs(retirement.character));
+        }
+        if retirement.name_is_missed {
+            reply = reply
+                .paragraph(["Their name has left players' lists, which players can notice."])
+                .button(
+                    "Keep the name listed",
+                    Task::RetireSecretly(retirement.character),
+                );
+        }
+    }
+    reply
+}
+
+fn loose_end(open: &LooseEnd) -> String {
+    match open {
+        LooseEnd::Attack { target, sphere } => format!("Attack on {target}'s {sphere}"),
+        LooseEnd::Effect(effect) => effect.to_string(),
+        LooseEnd::Order(order) => influence::order(order),
+    }
+}

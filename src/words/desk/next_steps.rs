@@ -1,0 +1,123 @@
+//! A storyteller's reply to a ruling, with the buttons for what usually follows.
+
+use super::checkup::ServerState;
+use super::{account, calendar, card, corrections, talk};
+use crate::intent::{CardAction, Desk, Form, Intent, Via};
+use crate::rules::desk::Task;
+use crate::rules::facts::{Audience, Delivery};
+use crate::rules::ledger::Ruling;
+use crate::rules::model::{CharacterId, Kind, Scene};
+use crate::rules::story::StoryTask;
+use crate::rules::views::Aftermath;
+use crate::words::message::Message;
+
+/// The reply to `/chronicle setup`.
+pub fn after_setup(reply: Message, ruling: &Ruling, server: &ServerState) -> Message {
+    let game = &ruling.game;
+    let set_up = Message {
+        title: "The chronicle is set up".into(),
+        ..reply
+    }
+    .line(calendar::time_there(ruling.at, &game.settings().zone))
+    .lines(
+        server
+            .guest_warning()
+            .map(|warning| format!("⚠️ {warning}")),
+    );
+    if game.characters.count() > 0 {
+        return set_up;
+    }
+    let choices = calendar::first_choices(game.system(), game.rulebook());
+    account::next_steps(set_up, game.system()).section("Worth deciding before play", choices)
+}
+
+/// The reply to any other task.
+pub fn after_task(reply: Message, ruling: &Ruling, task: &Task) -> Message {
+    let reply = with_words_to_write(reply, ruling, task);
+    corrections::next_steps(reply, &Aftermath::of(task, ruling), ruling.game.names())
+}
+
+fn with_words_to_write(mut reply: Message, ruling: &Ruling, task: &Task) -> Message {
+    if let Some((request, _)) = talk::continued(ruling) {
+        if ruling.caller.is_storyteller() {
+            reply
+                .buttons
+                .push(card::button(request, Via::Alone, "Done", CardAction::Done));
+        }
+        return reply;
+    }
+    if let Some(scene) = narrated(ruling, task) {
+        if ruling.caller.is_storyteller() {
+            reply = reply.button("Also tell…", Desk::AlsoTell { scene, page: 0 });
+        }
+        if let Task::Answer { request, .. } = task
+            && let Some(answered) = ruling.game.requests.get(request)
+        {
+            reply
+                .buttons
+                .push(card::button(answered, Via::Alone, "Edit", CardAction::Edit));
+            return reply;
+        }
+        let is_outcome = matches!(task, Task::Story(StoryTask::Narrate { .. }));
+        return reply.when(is_outcome, |reply| {
+            reply.button("Edit", Form::Narrate(scene))
+        });
+    }
+    let readers = touched(ruling);
+    if readers.is_empty() || !is_override(ruling, task) {
+        return reply;
+    }
+    let entry = ruling.game.newest;
+    let explain: Intent = match readers.len() {
+        1 => Form::Explain { entry, readers }.into(),
+        _ => Desk::Explain {
+            entry,
+            readers,
+            page: 0,
+        }
+        .into(),
+    };
+    reply.button("Explain", explain)
+}
+
+/// The scene that a task wrote about, if it wrote about just one.
+fn narrated(ruling: &Ruling, task: &Task) -> Option<Scene> {
+    match task {
+        Task::Story(StoryTask::Narrate { scene, .. }) => Some(*scene),
+        Task::Story(StoryTask::Tell { scene, .. }) => *scene,
+        Task::Answer { request, .. } => {
+            let card = ruling.game.requests.get(request)?;
+            let scene = card.scene()?;
+            ruling.game.outcome_of(scene).map(|_| scene)
+        }
+        _ => None,
+    }
+}
+
+fn is_override(ruling: &Ruling, task: &Task) -> bool {
+    matches!(ruling.kind, Kind::Override | Kind::Undo | Kind::Redo)
+        || matches!(
+            task,
+            Task::Set { .. } | Task::Stand { .. } | Task::EndWindow(_)
+        )
+}
+
+/// Those who were told of a ruling or, if nobody was, whom it concerns. Only a player reads.
+fn touched(ruling: &Ruling) -> Vec<CharacterId> {
+    let mut readers = Vec::new();
+    for dispatch in &ruling.dispatches {
+        if let (Audience::Character(reader), Delivery::Mail) = (dispatch.to, dispatch.delivery) {
+            readers.push(reader);
+        }
+    }
+    if readers.is_empty() {
+        readers.clone_from(&ruling.characters);
+    }
+    readers.sort();
+    readers.dedup();
+    readers.retain(|reader| {
+        let character = ruling.game.characters.get(reader);
+        character.is_some_and(|character| character.player.is_some())
+    });
+    readers
+}

@@ -1,0 +1,63 @@
+//! What a player is told when a storyteller mends their affairs.
+
+use super::alert;
+use super::influence::with_orders_button;
+use crate::intent::{Draft, Own, Tap};
+use crate::rules::facts::{AimView, CorrectionNotice, OrderFinding, OrderView};
+use crate::rules::model::CharacterId;
+use crate::words::message::{Message, Tone};
+use crate::words::player::{allies, influence};
+use crate::words::text::{count, moment, quote};
+
+pub fn notice(notice: &CorrectionNotice, to: CharacterId) -> Message {
+    match notice {
+        CorrectionNotice::Order { order, finding } => new_result(order, finding, to),
+        CorrectionNotice::ContactWithdrawn { number } => {
+            alert(format!("Contact {number} is withdrawn"))
+                .line("A storyteller has ruled that the meeting behind it never happened.")
+        }
+        CorrectionNotice::Refunded {
+            sphere,
+            uses,
+            lapses,
+        } => {
+            let uses = count(*uses, &format!("{sphere} use"));
+            let until = match lapses {
+                Some(lapses) => moment(*lapses),
+                None => "uses next return".into(),
+            };
+            alert(format!("Given back: {uses}"))
+                .line(format!(
+                    "A storyteller has given you back {uses}, on top of your own, until {until}."
+                ))
+                .main_button("Home", Own::HOME.of(to))
+        }
+        CorrectionNotice::Reopened { locks } => {
+            let message = alert("Orders are open again")
+                .line("You can file and withdraw again. The orders that you had filed stand.")
+                .lines(locks.map(|locks| format!("They lock on {}.", moment(locks))));
+            with_orders_button(message, to)
+        }
+    }
+}
+
+fn new_result(order: &OrderView, finding: &OrderFinding, to: CharacterId) -> Message {
+    let (tone, word) = match finding {
+        OrderFinding::Success | OrderFinding::Named(_) => (Tone::Success, "Success"),
+        OrderFinding::Blocked => (Tone::Blocked, "Blocked"),
+        _ => (Tone::Failure, "Failure"),
+    };
+    let message = Message::new(tone, format!("{word}: {}", influence::order(order)))
+        .line(allies::OVERRULED)
+        .line(quote(influence::details(order)));
+    match (&order.aim, finding) {
+        (AimView::Act { .. }, OrderFinding::Success) => {
+            message.line("A storyteller will write what comes of it.")
+        }
+        (AimView::Attack { .. }, OrderFinding::Success) => message.line("Your Attack got through."),
+        (AimView::Trace(contact), OrderFinding::Named(name)) => message
+            .line(format!("It is **{name}**, whom you can now Attack."))
+            .main_button("Attack", Draft::pursuing(Tap::Attack, *contact).open(to)),
+        _ => message,
+    }
+}

@@ -1,0 +1,70 @@
+//! Word of the queue, for a narrator or for a player whose action is sent back.
+
+use super::influence::with_orders_button;
+use super::{alert, plain, subject};
+use crate::intent::{Desk, Own};
+use crate::rules::facts::QueueNotice;
+use crate::rules::model::System;
+use crate::rules::views::Narrowing;
+use crate::words::message::Message;
+use crate::words::player::influence;
+use crate::words::text::{and, count, moment, quote, rich_quote};
+
+pub(super) fn notice(notice: &QueueNotice) -> Message {
+    let cards = Desk::Assignments(Narrowing::default(), None);
+    match notice {
+        QueueNotice::Appointed { spheres, waiting } => {
+            let spheres = spheres
+                .as_ref()
+                .map_or_else(|| "every sphere".to_owned(), and);
+            alert("You are a narrator")
+                .line(format!(
+                    "You write outcomes in {spheres}, and go on playing as before."
+                ))
+                .line(format!(
+                    "You have {} to write. `/st queue` opens your cards, and so does this button.",
+                    count(*waiting, "card")
+                ))
+                .main_button("Open my cards", cards)
+        }
+        QueueNotice::Chased {
+            character,
+            system,
+            left,
+            ends,
+        } => {
+            let (unit, deadline) = match system {
+                System::Allies => ("use", "Uses return on"),
+                System::Influence => ("action", "Orders lock on"),
+            };
+            alert("A reminder from the storytellers")
+                .line(format!("You have {} left to spend.", count(*left, unit)))
+                .lines(ends.map(|ends| format!("{deadline} {}.", moment(ends))))
+                .main_button("Home", Own::HOME.of(*character))
+        }
+        QueueNotice::Receipt { character, orders } => {
+            let mut receipt = plain("Your orders are filed")
+                .line("A storyteller entered these for you. Tell them if any is wrong.");
+            for order in orders {
+                receipt = receipt
+                    .line(influence::order(order))
+                    .line(quote(influence::details(order)));
+            }
+            with_orders_button(receipt, *character)
+        }
+        QueueNotice::Dismissed => {
+            plain("You are no longer a narrator").line("What you wrote stands.")
+        }
+        QueueNotice::CardsWait(waiting) => alert("Cards wait for you")
+            .line(format!("You have {} to write.", count(*waiting, "card")))
+            .main_button("Open my cards", cards),
+        QueueNotice::SentBack {
+            subject: action,
+            reason,
+            actions,
+        } => alert(format!("Sent back: {}", subject(action)))
+            .line(rich_quote(reason))
+            .line("It has no outcome. You can file it again as another action, or ask for a level.")
+            .lines(actions.map(|actions| format!("You get back {}.", count(actions, "action")))),
+    }
+}
