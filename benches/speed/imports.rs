@@ -14,7 +14,7 @@ use crate::report;
 const MOST_MIB: f64 = 150.0;
 /// The limits of `docs/limits.md`.
 const CHARACTERS: usize = 1_500;
-const NUMBERS: usize = 40_000;
+const NUMBERS: usize = 25_000;
 
 pub async fn measure() {
     report::heading("Peak resident memory and time of one import");

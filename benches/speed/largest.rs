@@ -16,7 +16,7 @@ const CROWDED_SERVERS: [&str; 3] = [FIRST_SERVER, "second", "third"];
 const JOBS: [(&str, &str); 6] = [
     ("The casebook", "st> /chronicle export what:casebook"),
     ("The audit's export", "st> /chronicle export what:audit"),
-    ("The digest", "st> /st digest"),
+    ("The digest", "st> /story digest"),
     ("Printed reports", "st> /chronicle export what:reports"),
     ("/st orders", "st> /st orders"),
     ("A page of audit", "st> /st audit"),

@@ -7,7 +7,7 @@ use super::model::{MAX_NAME, Name};
 /// Retired ones included.
 pub const CHARACTERS: usize = 1_500;
 /// The numbers on sheets that one import changes. Each is a record, and a line of its preview.
-pub const IMPORTED_NUMBERS: usize = 40_000;
+pub const IMPORTED_NUMBERS: usize = 25_000;
 /// The numbers on all sheets, blank ones aside, that imports may bring a chronicle to.
 pub const SHEET_NUMBERS: usize = 150_000;
 /// Over all the lists.
