@@ -3,7 +3,7 @@
 use super::lookup::BoxOf;
 use super::lookup::typed::unquoted;
 use super::{Answered, Call, Response, Unanswered};
-use crate::intent::{Answers, CardAction, Draft, Form, Own, Slot, Who};
+use crate::intent::{Answers, CardAction, Draft, Form, Own, Slot, Via, Who};
 use crate::rules::command::{Command, Personal, Play};
 use crate::rules::facts::{Audience, Refusal, Refused, StoryRefusal};
 use crate::rules::limits::{self, DETAILS};
@@ -52,7 +52,7 @@ impl Call<'_> {
             Form::Details { draft, .. } => Answers::only(draft.details.clone().unwrap_or_default()),
             Form::Gazette(shown) => Answers::only(gazette::article(shown).text),
             Form::Narrate(scene) => written(&self.recall(Need::Scene(*scene)).await?, *scene),
-            Form::Card(card, _) if card.action == CardAction::Edit => {
+            Form::Card(card, via) if starts_written(card.action, *via) => {
                 let game = self.recall(Need::Request(card.request)).await?;
                 let scene = game
                     .requests
@@ -212,6 +212,12 @@ impl Call<'_> {
     }
 }
 
+/// A draft may be a storyteller's, so a narrator is not shown it.
+fn starts_written(action: CardAction, via: Via) -> bool {
+    let is_narrators = matches!(via, Via::Assignments(_));
+    action == CardAction::Edit || (action == CardAction::Narrate && !is_narrators)
+}
+
 /// An outcome, as its form gives it.
 pub(super) fn prose(answers: &Answers) -> Prose {
     Prose {
@@ -224,6 +230,7 @@ pub(super) fn prose(answers: &Answers) -> Prose {
 fn written(game: &Game, scene: Scene) -> Answers {
     let outcome = game
         .outcome_of(scene)
+        .or(game.draft_of(scene))
         .and_then(|outcome| outcome.text.clone());
     let news = game.clipping_of(scene).map(|seen| seen.text.clone());
     Answers::from_iter([

@@ -1,7 +1,8 @@
 //! From a command to a committed ruling and its reply.
 
 use crate::intent::Own;
-use crate::rules::facts::Refused;
+use crate::rules::facts::{Headline, Refused};
+use crate::rules::model::Need;
 use crate::rules::story::StoryTask;
 use crate::words::message::Weight;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -137,7 +138,8 @@ impl Call<'_> {
 
     pub(super) async fn preview(&self, command: &Command) -> Answered<Message> {
         let ruled = match self.rehearse(command).await {
-            Err(Unanswered::Refused(why @ Refusal::StoodOn(_))) => {
+            Err(Unanswered::Refused(Refusal::StoodOn(directly))) => {
+                let why = Refusal::StoodOn(self.whole_chain(command).await?.unwrap_or(directly));
                 return Ok(corrections::stood_on(
                     self.referee.refused(self.visit, &why).await?,
                     command,
@@ -157,6 +159,16 @@ impl Call<'_> {
         Ok(post
             .weighted(Weight::Danger, "Confirm", confirm)
             .button("Cancel", Intent::Cancel))
+    }
+
+    /// All that would go with an entry that is to be undone, newest first, if it can go together.
+    async fn whole_chain(&self, command: &Command) -> Stored<Option<Vec<(EntryId, Headline)>>> {
+        let Some(Need::Undo(entry)) = command.needs() else {
+            return Ok(None);
+        };
+        let history = Box::pin(self.store.recall(self.id, Need::UndoChain(entry))).await?;
+        let chain = history.undoing.map(|undoing| undoing.chain);
+        Ok(chain.filter(|chain| !chain.is_empty()))
     }
 
     /// Does what was previewed, if it still reads the same.

@@ -1,5 +1,6 @@
 //! Loading a chronicle: its live records at once, and its history as a command needs it.
 
+use crate::rules::facts::Undoing;
 use futures_util::TryStreamExt;
 use sqlx::{AssertSqlSafe, SqliteConnection};
 
@@ -191,6 +192,7 @@ impl Store {
             Need::UndoChain(entry) => {
                 let undoing = self.undoing_chain(id, entry).await?;
                 return Ok(History {
+                    rows: self.periods_reopened(id, undoing.as_ref()).await?,
                     undoing,
                     ..History::default()
                 });
@@ -226,16 +228,48 @@ impl Store {
         })
     }
 
-    /// An entry, with its deed, what was given back for it, and the last close's contacts.
+    /// Memory holds two periods, and an undo that takes back several ends reaches beyond them.
+    async fn periods_reopened(
+        &self,
+        id: ChronicleId,
+        undoing: Option<&Undoing>,
+    ) -> Stored<Vec<Row>> {
+        let changes = undoing.iter().flat_map(|undoing| &undoing.changes);
+        let opened = changes.filter_map(|change| match (&change.before, &change.after) {
+            (None, Some(Row::Period(period))) => Some(period.number),
+            _ => None,
+        });
+        let Some(reopened) = opened.min().map(|first| first.saturating_sub(1)) else {
+            return Ok(Vec::new());
+        };
+        let mut reading = self.readers.acquire().await?;
+        let mut rows = Vec::new();
+        for (table, condition) in [("periods", "number >= $2 - 1"), ("orders", "period = $2")] {
+            let wanted = Selection::of(table, condition, reopened, 0);
+            rows.extend(self.read(&mut reading, id, wanted).await?);
+        }
+        Ok(rows)
+    }
+
+    /// An entry, with its deed, what was written of it or given back for it, and the last close's
+    /// contacts.
     async fn recall_past(&self, id: ChronicleId, entry: EntryId) -> Stored<History> {
         let mut history = Box::pin(self.recall(id, Need::Deed(entry))).await?;
         history.past = self.past(id, entry).await?;
+        let scenes = history.past.iter().flat_map(|past| past.scenes(entry));
+        let written = self.passages(id, &Vec::from_iter(scenes)).await?;
+        history.rows.extend(written.into_iter().map(Row::from));
 
         let mut reading = self.readers.acquire().await?;
         let refunds = Selection::of("refunds", "entry = $2", entry.0, 0);
         history
             .rows
             .extend(self.read(&mut reading, id, refunds).await?);
+        let sent_back = "verdict = 'Declined' AND matter ->> '$.Outcome.deed' = $2";
+        let sent_back = Selection::of("requests", sent_back, entry.0, 0);
+        history
+            .rows
+            .extend(self.read(&mut reading, id, sent_back).await?);
         let last_month = "month = (SELECT month FROM periods WHERE chronicle = $1 ORDER BY number DESC LIMIT 1 OFFSET 1)";
         let contacts = Selection::of("contacts", last_month, 0, 0);
         history

@@ -233,8 +233,8 @@ impl Store {
         Ok(entry.map(EntryId))
     }
 
-    /// Takes the words out of each telling that a later version has replaced, so that its reader
-    /// has one version.
+    /// Takes the words out of each telling that has been replaced or withdrawn, so that its reader
+    /// has only what holds.
     pub(super) async fn mark_replaced(&self, id: ChronicleId, inbox: &mut [Filed]) -> Stored {
         let tellings = inbox
             .iter_mut()
@@ -243,20 +243,22 @@ impl Store {
         if passages.is_empty() {
             return Ok(());
         }
-        let sql = "SELECT id, sent FROM passages WHERE chronicle = $1 AND sent IS NOT NULL
-                   AND id IN (SELECT value FROM json_each($2))";
-        let newest: Vec<(u32, u32)> = sqlx::query_as(sql)
+        let sql = "SELECT id, iif(kind = 'Withdrawn', NULL, sent) FROM passages
+                   WHERE chronicle = $1 AND sent IS NOT NULL AND id IN (SELECT value FROM json_each($2))";
+        let newest: Vec<(u32, Option<u32>)> = sqlx::query_as(sql)
             .bind(id)
             .bind(json(&passages)?)
             .fetch_all(&self.readers)
             .await?;
-        let newest: HashMap<u32, u32> = newest.into_iter().collect();
+        let newest: HashMap<u32, Option<u32>> = newest.into_iter().collect();
         for filed in inbox {
             for telling in filed.notice.tellings_mut() {
-                if newest.get(&telling.passage.0) > Some(&filed.entry.0) {
-                    telling.version = Edition::Replaced;
-                    telling.text = None;
-                }
+                telling.version = match newest.get(&telling.passage.0) {
+                    Some(None) => Edition::Withdrawn,
+                    Some(Some(sent)) if *sent > filed.entry.0 => Edition::Replaced,
+                    _ => continue,
+                };
+                telling.text = None;
             }
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! What the journal says of an entry that is to be undone.
 
+use crate::rules::model::{Period, mark};
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
@@ -113,6 +114,10 @@ impl Store {
             // A level is made anew each time that it changes: what was paid from it stands on that.
             if change.before.is_none() || matches!(change.row(), Row::Holding(_)) {
                 made.push(change.row().mark());
+            }
+            // C3: a later period always stands on the end of the one before.
+            if let (None, Some(Row::Period(opened))) = (&change.before, &change.after) {
+                touched.push(mark::<Period>(&(opened.number + 1)));
             }
             if is_redo {
                 needed.extend(change.row().stands_on());

@@ -96,6 +96,7 @@ pub(in crate::rules) fn refresh(ledger: &mut Ledger, opens: Time) {
 /// Counts from the period's end or, if that has passed, from now, which unlocks a locked month.
 pub(super) fn extend(ledger: &mut Ledger, days: Days) -> Refused {
     let ends = ledger.period().ends.ok_or(Refusal::ManualRefresh)?;
+    ensure(ledger.recess().is_none(), SettingRefusal::InRecess.into())?;
     let from = end_given_back(ledger).unwrap_or(ends.max(ledger.now));
     // In calendar days, so that midnight stays midnight across a change of the clocks.
     let zone = ledger.zone();

@@ -2,14 +2,15 @@
 //! never the reason.
 
 use crate::rules::allies::{action, attack, effect, witness};
-use crate::rules::facts::{Notice, Override, Refusal, Refused, Shown, ensure};
+use crate::rules::facts::{Notice, Override, Refusal, Refused, Shown, StoryRefusal, ensure};
 use crate::rules::influence::{close, sheet};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
     Actions, CharacterId, CityId, Contact, Deed, Dice, EntryId, Game, How, Kind, Limit, Measure,
-    Meeting, Modifier, MoveKind, Outcome, Place, SphereId,
+    Meeting, Modifier, MoveKind, Order, OrderState, Outcome, Place, Scene, SphereId,
 };
 use crate::rules::rulebook::InfluenceNumbers;
+use crate::rules::story;
 
 /// Ends a character's lock-out (A22) and weekly limits (A20) in a Type, and lets them buy there
 /// again this period (A17).
@@ -82,6 +83,10 @@ pub(super) fn end_window(ledger: &mut Ledger, entry: EntryId) -> Refused {
 pub(super) fn change_result(ledger: &mut Ledger, entry: EntryId, outcome: Outcome) -> Refused {
     let game = ledger.before;
     let deed = game.deeds.get(&entry).ok_or(Refusal::NotAnAction(entry))?;
+    ensure(
+        !game.was_sent_back(Scene::Deed(entry)),
+        StoryRefusal::SentBack.into(),
+    )?;
     ledger.concerns_in(deed.actor, deed.sphere);
     if let Some(open) = game.attacks.get(&entry) {
         attack::resolve(ledger, open, Some(outcome.succeeded()));
@@ -89,6 +94,7 @@ pub(super) fn change_result(ledger: &mut Ledger, entry: EntryId, outcome: Outcom
         return Ok(());
     }
     if deed.act.kind() == MoveKind::Attack {
+        story::outcome::withdraw(ledger, Scene::Deed(entry));
         return attack::reverse(ledger, deed, outcome.succeeded());
     }
     // What is neither rolled nor Blocked cannot have gone any other way.
@@ -121,6 +127,9 @@ fn replace_outcome(ledger: &mut Ledger, old: &Deed, outcome: Outcome) -> Refused
     // A33: a Trace that read as a failure and still does would, by being told again, say that its
     // quarry was secret.
     if action::as_read(game, old) != action::as_read(game, &new) {
+        if had_worked != outcome.succeeded() {
+            story::outcome::withdraw(ledger, Scene::Deed(new.entry));
+        }
         let notice = action::acted(ledger, &new, finding, Shown::Nothing, None);
         ledger.tell(new.actor, notice);
     }
@@ -207,5 +216,13 @@ pub(super) fn resolve(
     succeeds: Option<bool>,
 ) -> Refused {
     let order = ledger.find_order(owner, number)?;
-    close::resolve_early(ledger, &order, succeeds)
+    resolve_early(ledger, &order, succeeds)
+}
+
+/// C1: one that was resolved already loses what was written of that result.
+pub(super) fn resolve_early(ledger: &mut Ledger, order: &Order, succeeds: Option<bool>) -> Refused {
+    if matches!(order.state, OrderState::Succeeded | OrderState::Blocked) {
+        story::outcome::withdraw(ledger, order.scene());
+    }
+    close::resolve_early(ledger, order, succeeds)
 }

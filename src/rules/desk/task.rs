@@ -396,7 +396,7 @@ impl Task {
             | Self::Contact { character, .. }
             | Self::Resolve { character, .. } => influence.of(character),
 
-            Self::Result { entry, .. } => allies.needing(Need::Deed(entry)).editing_sheets(),
+            Self::Result { entry, .. } => allies.needing(Need::Past(entry)).editing_sheets(),
             Self::OrderResult { entry, .. } => {
                 influence.needing(Need::Past(entry)).editing_sheets()
             }

@@ -58,6 +58,8 @@ pub enum SettingRefusal {
     DistantDeadline,
     /// Another storyteller has only just refreshed or skipped.
     JustTurned(PersonId),
+    /// More time is no use to players who cannot file.
+    InRecess,
     NotASkill(Name),
     SkillCount,
     SphereHeld {

@@ -1,5 +1,6 @@
 //! What the journal knows, as a rule is given it.
 
+use crate::rules::model::Scene;
 use serde::{Deserialize, Serialize};
 
 use super::{Headline, Judged, Notice};
@@ -41,6 +42,33 @@ pub struct Past {
     /// What the rolls of its Attack changed, once they were made.
     pub clash: Vec<Change>,
     pub last_close: Option<LastClose>,
+}
+
+impl Past {
+    /// The moves that a correction of this entry may be about: its own action, the orders that it
+    /// filed or, if it is the last close, those that it judged.
+    pub fn scenes(&self, entry: EntryId) -> Vec<Scene> {
+        let mut scenes = vec![Scene::Deed(entry)];
+        for change in &self.changes {
+            if let Row::Order(order) = change.row() {
+                scenes.push(order.scene());
+            }
+        }
+        if let Some(close) = self
+            .last_close
+            .as_ref()
+            .filter(|close| close.entry == entry)
+        {
+            scenes.extend(
+                close
+                    .judged
+                    .iter()
+                    .flatten()
+                    .map(|judged| judged.order.scene()),
+            );
+        }
+        scenes
+    }
 }
 
 /// The close of the month before the one in play.

@@ -29,6 +29,8 @@ pub enum Edition {
     Revised,
     /// A later version has been sent. This is worked out as an inbox is read.
     Replaced,
+    /// The result that it told of has changed. This too is worked out as an inbox is read.
+    Withdrawn,
 }
 
 impl From<&Passage> for SentPassage {
@@ -142,6 +144,10 @@ pub enum StoryRefusal {
     GazetteFull,
     /// Someone else has taken the card that a narrator wants.
     CardTaken,
+    /// The move is void, and has no result to change.
+    SentBack,
+    /// No character holds enough to hear a rumour.
+    Unheard,
 }
 
 impl From<StoryHeadline> for Headline {

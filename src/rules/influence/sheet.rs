@@ -312,7 +312,8 @@ pub fn remind(ledger: &mut Ledger) {
         stage: Stage::Reminded,
         ..period
     });
-    let Some(locks) = period.ends else {
+    // In a recess no player can file.
+    let Some(locks) = period.ends.filter(|_| game.recess().is_none()) else {
         return;
     };
     for character in game

@@ -1,5 +1,6 @@
 //! What storytellers write: outcomes, rumours and other words, and the city's news.
 
+use crate::rules::model::Verdict;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -82,6 +83,8 @@ pub enum PassageKind {
     /// Any other words, such as a victim's or a witness's side of it.
     Aside,
     Rumour,
+    /// C1: the outcome of a result that has since changed. It is only a draft for the next.
+    Withdrawn,
 }
 
 /// All that it takes to grant a lead later, when its deed is no longer at hand.
@@ -164,6 +167,21 @@ impl Game {
         self.passages
             .all()
             .find(|passage| passage.scene == Some(scene) && passage.kind == PassageKind::Outcome)
+    }
+
+    /// C1: the last outcome that a scene lost with its result, if that was recalled.
+    pub fn draft_of(&self, scene: Scene) -> Option<&Passage> {
+        let mut of_scene = self
+            .passages
+            .all()
+            .filter(|passage| passage.scene == Some(scene));
+        of_scene.rfind(|passage| passage.kind == PassageKind::Withdrawn)
+    }
+
+    /// C4: whether a move's card was sent back, if that was recalled.
+    pub fn was_sent_back(&self, scene: Scene) -> bool {
+        let mut cards = self.requests.all();
+        cards.any(|card| card.scene() == Some(scene) && card.verdict == Some(Verdict::Declined))
     }
 
     /// What the city saw of a scene, until that goes into a gazette.

@@ -132,6 +132,22 @@ pub fn answer_card(ledger: &mut Ledger, card: &Request, prose: Option<&Prose>) -
     Ok(verdict)
 }
 
+/// C1: when a move turns from success to failure or the reverse, its outcome and its gazette line
+/// are withdrawn with it.
+pub fn withdraw(ledger: &mut Ledger, scene: Scene) {
+    if let Some(line) = ledger.clipping_of(scene).cloned() {
+        ledger.remove(line);
+    }
+    if let Some(outcome) = ledger.outcome_of(scene).cloned() {
+        ledger.put(Passage {
+            kind: PassageKind::Withdrawn,
+            held: false,
+            awaited: None,
+            ..outcome
+        });
+    }
+}
+
 /// Rewrites the outcome that a card was answered with.
 pub fn edit_card(ledger: &mut Ledger, id: RequestId, prose: &Prose) -> Refused {
     let card = ledger

@@ -6,6 +6,7 @@ use crate::rules::facts::{Counted, Refusal, Refused, StoryHeadline, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
 use crate::rules::model::{Caption, CharacterId, Game, Kind, PassageKind, Source};
+use crate::rules::story::StoryRefusal;
 
 /// A rumour is heard by each character in play who holds at least its level, from any one source,
 /// in the home city.
@@ -44,6 +45,8 @@ pub(super) fn spread(ledger: &mut Ledger, rumours: &[Rumour]) -> Refused {
         }
         sending::check_batch(passages.len())?;
     }
+    // C7: the refusal gives the words back.
+    ensure(!passages.is_empty(), StoryRefusal::Unheard.into())?;
     send_or_hold(ledger, passages);
     sending::check_room(ledger)?;
 

@@ -33,11 +33,14 @@ pub(super) fn passage(
 }
 
 /// With `outcomes` held, what storytellers write waits, and no player is told that it exists.
+/// C6: a correction to words that have been sent is never held.
 pub(super) fn send_or_hold(ledger: &mut Ledger, passages: Vec<Passage>) {
-    if ledger.rulebook().outcomes == Outcomes::AtOnce {
-        return send(ledger, passages);
-    }
-    for passage in passages {
+    let holds = ledger.rulebook().outcomes != Outcomes::AtOnce;
+    let (held, sent): (Vec<_>, Vec<_>) = passages
+        .into_iter()
+        .partition(|passage| holds && passage.sent.is_none());
+    send(ledger, sent);
+    for passage in held {
         ledger.concerns(passage.character);
         ledger.put(Passage {
             held: true,

@@ -4,6 +4,7 @@ use crate::rules::desk::{Edit, Task};
 use crate::rules::facts::{EffectName, OrderView};
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{CharacterId, EntryId, Game, Kind, Name, Row, Standing, Time};
+use crate::rules::rulebook::Outcomes;
 
 /// Each part is there only if the ruling raised it.
 #[derive(Default)]
@@ -13,6 +14,8 @@ pub struct Aftermath {
     /// An entry that was undone, whose uses belonged to an earlier period.
     pub unreturned: Option<EntryId>,
     pub retirement: Option<Retirement>,
+    /// How many texts are still held, now that new ones no longer are.
+    pub stranded: usize,
 }
 
 /// A character who has just left play.
@@ -40,6 +43,13 @@ impl Aftermath {
             .any(|change| matches!(change.row(), Row::Period(_) | Row::Recess(_)));
         if moves_the_month {
             aftermath.recess = game.recess().map(|recess| recess.readers.clone());
+        }
+        let changes_rules = ruling
+            .changes
+            .iter()
+            .any(|change| matches!(change.row(), Row::Rulebook(_)));
+        if changes_rules && game.rulebook().outcomes == Outcomes::AtOnce {
+            aftermath.stranded = game.held_passages().count();
         }
         match *task {
             Task::Undo { entry } if ruling.kind == Kind::Undo && frees_old_uses(ruling) => {

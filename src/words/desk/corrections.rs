@@ -9,10 +9,11 @@ use crate::rules::desk::Task;
 use crate::rules::facts::Correction;
 use crate::rules::limits::UNDO_CHAIN;
 use crate::rules::model::Names;
+use crate::rules::story::StoryTask;
 use crate::rules::views::{Aftermath, LooseEnd};
 use crate::words::message::{Message, Weight};
 use crate::words::player::influence;
-use crate::words::text::some_of;
+use crate::words::text::{count, some_of};
 
 /// Adds a correction's own part to its post.
 pub(super) fn add(post: Message, mended: &Correction) -> Message {
@@ -81,6 +82,12 @@ pub fn next_steps(mut reply: Message, aftermath: &Aftermath, names: Names) -> Me
                 ],
             )
             .weighted(Weight::Danger, "Reopen for players", Task::Reopen);
+    }
+    if aftermath.stranded > 0 {
+        let held = count(aftermath.stranded, "text");
+        reply = reply
+            .paragraph([format!("Still held from before: {held}.")])
+            .main_button("Release", Intent::Preview(StoryTask::Release.into()));
     }
     if let Some(entry) = aftermath.unreturned {
         reply = reply

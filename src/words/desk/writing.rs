@@ -165,6 +165,9 @@ pub fn passages(all: &[&Passage], names: Names) -> Vec<String> {
         let readers = and(readers.sorted().dedup());
         let mut heading = match (passage.kind, &passage.text) {
             (PassageKind::Rumour, _) => format!("Heard by {readers}"),
+            (PassageKind::Withdrawn, _) => {
+                format!("Withdrawn from {readers} with its result, and kept as a draft")
+            }
             (_, Some(_)) => format!("In these words, to {readers}"),
             (_, None) => format!("Routine, for {readers}"),
         };

@@ -44,6 +44,9 @@ pub fn telling(told: &SentPassage, to: CharacterId) -> Message {
         _ => "From a storyteller".into(),
     };
     let message = Message::new(Tone::Plain, title);
+    if told.version == Edition::Withdrawn {
+        return message.line("The result has since changed, so these words no longer hold.");
+    }
     if told.version == Edition::Replaced {
         return message.line("A storyteller has since rewritten this. See the later version.");
     }
@@ -134,7 +137,9 @@ fn subject_of(notice: &Notice) -> Option<Caption> {
         Notice::Overridden(_) | Notice::TakenBack(_) | Notice::SheetChanged { .. } => {
             Caption::Ruling
         }
-        Notice::Narrated(told) if told.version != Edition::Replaced => told.caption.clone(),
+        Notice::Narrated(told) if matches!(told.version, Edition::First | Edition::Revised) => {
+            told.caption.clone()
+        }
         Notice::Tidings(_) => Caption::Words,
         Notice::Said(said) if said.speaker == Speaker::Storyteller => said.caption.clone(),
         _ => return None,

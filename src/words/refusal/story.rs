@@ -13,6 +13,12 @@ pub fn words(why: StoryRefusal) -> String {
             "You have {QUESTIONS} questions waiting already. Wait until a storyteller has \
              answered one."
         ),
+        StoryRefusal::SentBack => {
+            "That was sent back, so it has no result to change. Undo the sending back first.".into()
+        }
+        StoryRefusal::Unheard => {
+            "Nobody holds that much, so nobody would hear it. Choose a lower level.".into()
+        }
         StoryRefusal::CardTaken => "Someone else has taken that card, and is writing it.".into(),
         StoryRefusal::TalkEnded => {
             "That is no longer there. `/story tell` can still reach the player.".into()

@@ -5,9 +5,12 @@ mod recess;
 mod retire;
 mod send_back;
 
+use crate::rules::facts::StoryRefusal;
+use crate::rules::model::{Scene, SphereId};
 pub(super) use recess::{begin_if_close_undone, reopen};
 pub(super) use retire::{end_affairs, retire_secretly};
 pub(super) use send_back::send_back;
+use std::collections::BTreeMap;
 
 use super::overrides;
 use crate::rules::allies::again;
@@ -47,6 +50,10 @@ pub(super) fn roll_again(ledger: &mut Ledger, entry: EntryId, history: &History)
         .deeds
         .get(&entry)
         .ok_or(Refusal::NotAnAction(entry))?;
+    ensure(
+        !ledger.was_sent_back(Scene::Deed(entry)),
+        StoryRefusal::SentBack.into(),
+    )?;
     let again = again::roll(ledger, deed, past)?;
     ledger.concerns_in(deed.actor, deed.sphere);
     ledger.note(Event::Mended(Correction::RolledAgain {
@@ -59,55 +66,80 @@ pub(super) fn roll_again(ledger: &mut Ledger, entry: EntryId, history: &History)
     overrides::change_result(ledger, entry, again.outcome)
 }
 
-/// What an entry spent of a character's own is given back once. Gifts lapse with their period.
+/// C4: what an entry spent is given back once, each use to where it came from.
 pub(super) fn refund(ledger: &mut Ledger, entry: EntryId, history: &History) -> Refused {
+    refund_up_to(ledger, entry, u32::MAX, history)
+}
+
+/// `most` limits the uses that come back from an earlier period, whose gifts have lapsed.
+fn refund_up_to(ledger: &mut Ledger, entry: EntryId, mut most: u32, history: &History) -> Refused {
     let past = past(history, entry)?;
     let was_refunded = ledger.refunds.all().any(|refund| refund.entry == entry);
     ensure(
         !was_refunded && past.kind != Kind::Undo,
         Refusal::NothingToGiveBack,
     )?;
+    let mut returned = BTreeMap::<(CharacterId, SphereId), u32>::new();
     for change in &past.changes {
         let Some(Row::Spend(spend)) = &change.after else {
             continue;
         };
-        let came_back_by_undo = past.is_undone && spend.period == ledger.period().number;
-        if spend.uses > 0 && spend.gift.is_none() && !came_back_by_undo {
-            ledger.check_character(spend.character)?;
-            give_back(ledger, spend, entry);
+        let is_of_this_period = spend.period == ledger.period().number;
+        let came_back_by_undo = past.is_undone && is_of_this_period;
+        if spend.uses <= 0 || came_back_by_undo {
+            continue;
         }
+        ledger.check_character(spend.character)?;
+        let mut uses = spend.uses.unsigned_abs();
+        if spend.gift.is_some() {
+            if !return_to_gift(ledger, spend) {
+                continue;
+            }
+        } else {
+            if !is_of_this_period {
+                uses = uses.min(most);
+                most -= uses;
+            }
+            if uses == 0 {
+                continue;
+            }
+            give_back(ledger, spend, uses, entry);
+        }
+        *returned.entry((spend.character, spend.sphere)).or_default() += uses;
     }
-    ensure(
-        ledger.changes().next().is_some(),
-        Refusal::NothingToGiveBack,
-    )
+    ensure(!returned.is_empty(), Refusal::NothingToGiveBack)?;
+
+    for ((character, sphere), uses) in returned {
+        ledger.within(sphere);
+        let notice = CorrectionNotice::Refunded {
+            sphere: ledger.sphere_name(sphere),
+            uses,
+            lapses: ledger.period().returns(),
+        };
+        ledger.tell(character, Notice::Mended(notice));
+    }
+    Ok(())
 }
 
-/// Adds a spend's uses to the period in play, and tells their owner.
-pub(super) fn give_back(ledger: &mut Ledger, spend: &Spend, entry: EntryId) {
-    let Spend {
-        character,
-        sphere,
-        source,
-        ..
-    } = *spend;
-    let uses = spend.uses.unsigned_abs();
-    let period = ledger.period();
+/// Takes back a draw on a gift, if that still stands, and says whether it did.
+fn return_to_gift(ledger: &mut Ledger, draw: &Spend) -> bool {
+    if !ledger.spends_of(draw.character).any(|spend| spend == draw) {
+        return false;
+    }
+    ledger.remove(draw.clone());
+    true
+}
+
+/// Adds some of a spend's uses to the period in play.
+fn give_back(ledger: &mut Ledger, spend: &Spend, uses: u32, entry: EntryId) {
     let id = ledger.new_id();
     ledger.put(Refund {
-        character,
+        character: spend.character,
         id,
-        period: period.number,
-        sphere,
-        source,
+        period: ledger.period().number,
+        sphere: spend.sphere,
+        source: spend.source,
         uses,
         entry,
     });
-    ledger.within(sphere);
-    let notice = CorrectionNotice::Refunded {
-        sphere: ledger.sphere_name(sphere),
-        uses,
-        lapses: period.returns(),
-    };
-    ledger.tell(character, Notice::Mended(notice));
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::rules::desk::overrides;
 use crate::rules::facts::{
     CorrectionNotice, Judged, Judgement, LastClose, Notice, OrderFinding, Override, Past, Refusal,
     Refused, ensure,
@@ -13,6 +14,7 @@ use crate::rules::model::{
     Row,
 };
 use crate::rules::rulebook::{AttackLosses, InfluenceNumbers};
+use crate::rules::story;
 
 /// The one order that an entry filed or, for the last close, judged, as it now stands.
 pub(super) fn find(
@@ -64,7 +66,7 @@ pub(super) fn change_result(
         .as_ref()
         .filter(|_| order.period < ledger.period().number)
     else {
-        return close::resolve_early(ledger, order, Some(succeeds));
+        return overrides::resolve_early(ledger, order, Some(succeeds));
     };
     let month = Month::of(ledger.before, last_close);
     let has_a_result = matches!(
@@ -86,6 +88,8 @@ pub(super) fn change_result(
         state,
         ..order.clone()
     });
+
+    story::outcome::withdraw(ledger, order.scene());
 
     let contact = order
         .aim
@@ -170,7 +174,7 @@ fn trace(ledger: &mut Ledger, contact: &Contact, succeeds: bool) -> OrderFinding
         ..contact.clone()
     });
     if succeeds {
-        return OrderFinding::Named(ledger.name(contact.other));
+        return OrderFinding::Named(ledger.reveal(contact.holder, contact.other).name);
     }
     for order in ledger.before.orders_to_come(contact.holder) {
         if order.aim == OrderAim::Attack(contact.number) {

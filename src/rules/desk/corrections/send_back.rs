@@ -1,27 +1,37 @@
-//! Sending back a move that was filed under too small a name.
+//! C4: sending back a move that was filed under too small a name.
 
 use crate::rules::desk::give_reason;
-use crate::rules::facts::{Notice, QueueHeadline, QueueNotice};
-use crate::rules::model::{Aid, Kind, Order, OrderState, RequestId, Scene, Verdict};
+use crate::rules::facts::{
+    History, Notice, Override, QueueHeadline, QueueNotice, Refusal, Refused,
+};
+use crate::rules::influence::sheet;
+use crate::rules::ledger::Ledger;
+use crate::rules::limits;
+use crate::rules::model::{Aid, Game, Kind, Order, OrderState, RequestId, Scene, Verdict};
 use crate::rules::requests::request_line;
-use crate::rules::{History, Ledger, Refusal, Refused, limits};
 
 /// What was paid comes back, and there is no outcome. What others noticed stays noticed.
+///
+/// Across a refresh or a close only the action's cost comes back, so that spare uses cannot be
+/// carried over.
 pub fn send_back(ledger: &mut Ledger, id: RequestId, reason: &str, history: &History) -> Refused {
-    let card = ledger.before.open_request(id)?;
+    let game = ledger.before;
+    let card = game.open_request(id)?;
     let scene = card.scene().ok_or(Refusal::WrongAnswer)?;
+    let action = card.matter.action().ok_or(Refusal::WrongAnswer)?;
+    let cost = game.action(action).level;
     let reason = limits::required(reason, limits::DETAILS)?;
-    let order = scene.order().and_then(|key| ledger.before.orders.get(&key));
+    let order = scene.order().and_then(|key| game.orders.get(&key));
     let notice = QueueNotice::SentBack {
         subject: ledger.subject(card),
         reason: reason.clone(),
-        actions: order.map(|order| order.price),
+        actions: order.map(|order| actions_returned(game, order, cost)),
     };
     ledger.tell(card.audience(), Notice::Team(notice));
     match (scene, order) {
-        (_, Some(order)) => give_actions_back(ledger, order),
-        (Scene::Deed(entry), _) => match super::refund(ledger, entry, history) {
-            // It was paid by a gift, or has been refunded already.
+        (_, Some(order)) => void(ledger, order, actions_returned(game, order, cost)),
+        (Scene::Deed(entry), _) => match super::refund_up_to(ledger, entry, cost, history) {
+            // It was paid by a gift that has lapsed, or has been refunded already.
             Err(Refusal::NothingToGiveBack) => {}
             other => other?,
         },
@@ -35,15 +45,25 @@ pub fn send_back(ledger: &mut Ledger, id: RequestId, reason: &str, history: &His
     Ok(())
 }
 
-/// An order of the cycle in play is withdrawn. The actions of an earlier one come back as aid.
-fn give_actions_back(ledger: &mut Ledger, order: &Order) {
+/// Boost and Conceal did their work at the close.
+fn actions_returned(game: &Game, order: &Order, level: u32) -> u32 {
+    if order.period == game.period().number {
+        return order.price;
+    }
+    let cost = level * game.distance(order.city, order.venue).rate;
+    cost.min(order.price)
+}
+
+/// The order is withdrawn, and is no longer kept. The actions of an earlier cycle come back as aid.
+fn void(ledger: &mut Ledger, order: &Order, actions: u32) {
     ledger.within(order.sphere);
+    ledger.put(Order {
+        state: OrderState::Withdrawn,
+        ..order.clone()
+    });
     let period = ledger.period().number;
     if order.period == period {
-        return ledger.put(Order {
-            state: OrderState::Withdrawn,
-            ..order.clone()
-        });
+        return;
     }
     let id = ledger.new_id();
     ledger.put(Aid {
@@ -52,6 +72,19 @@ fn give_actions_back(ledger: &mut Ledger, order: &Order) {
         period,
         sphere: order.sphere,
         city: order.city,
-        actions: order.price,
+        actions,
     });
+
+    let game = ledger.before;
+    let is_copy = |new: &&Order| {
+        new.standing
+            && new.state == OrderState::Sealed
+            && new.aim == order.aim
+            && new.has_subject_of(order)
+    };
+    if let Some(copy) = game.orders_of(order.character).find(is_copy) {
+        sheet::strike(ledger, copy);
+        let struck = Override::Struck(game.order_view(copy));
+        ledger.tell(order.character, Notice::Overridden(struck));
+    }
 }
