@@ -11,7 +11,7 @@
  * @typedef {{name: string, seats: string[], running: string[]}} Territory
  * @typedef {{city: string, byline: string, characters: Record<string, CastMember>,
  *   spheres: Record<string, Territory>, periods: Record<string, string>, entries: Leaf[],
- *   strokes: Thread[]}} Casebook
+ *   encounters: Thread[]}} Casebook
  */
 
 const KINDS = ["Attacked", "Blocked", "Traced", "Watched", "Helped"];
@@ -198,7 +198,7 @@ function show() {
     words.every((word) => folded?.get(leaf[0])?.includes(word));
   const found = book.entries.filter((leaf) => matches(leaf) &&
     (!sphere || leaf[4] === +sphere) && (!character || leaf[5].includes(+character)));
-  showMap(book.strokes.filter(([from, to, , , within, entry]) => matches(leaves.get(entry)) &&
+  showMap(book.encounters.filter(([from, to, , , within, entry]) => matches(leaves.get(entry)) &&
     (!sphere || within === +sphere) && (!character || from === +character || to === +character)));
   showRecord(found, `${found.length} ${found.length === 1 ? "entry" : "entries"}`);
   part("files").replaceChildren(
