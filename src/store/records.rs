@@ -1,6 +1,7 @@
 //! Loading a chronicle: its live records at once, and its history as a command needs it.
 
 use crate::rules::facts::Undoing;
+use crate::rules::model::Scene;
 use futures_util::TryStreamExt;
 use sqlx::{AssertSqlSafe, SqliteConnection};
 
@@ -259,17 +260,15 @@ impl Store {
         let scenes = history.past.iter().flat_map(|past| past.scenes(entry));
         let written = self.passages(id, &Vec::from_iter(scenes)).await?;
         history.rows.extend(written.into_iter().map(Row::from));
+        history
+            .rows
+            .extend(self.cards_sent_back(id, Scene::Deed(entry)).await?);
 
         let mut reading = self.readers.acquire().await?;
         let refunds = Selection::of("refunds", "entry = $2", entry.0, 0);
         history
             .rows
             .extend(self.read(&mut reading, id, refunds).await?);
-        let sent_back = "verdict = 'Declined' AND matter ->> '$.Outcome.deed' = $2";
-        let sent_back = Selection::of("requests", sent_back, entry.0, 0);
-        history
-            .rows
-            .extend(self.read(&mut reading, id, sent_back).await?);
         let last_month = "month = (SELECT month FROM periods WHERE chronicle = $1 ORDER BY number DESC LIMIT 1 OFFSET 1)";
         let contacts = Selection::of("contacts", last_month, 0, 0);
         history

@@ -195,7 +195,16 @@ impl Store {
         let mut rows = self.rows_where(id, table, condition, json(&scene)?).await?;
         let passages = self.passages(id, &[scene]).await?;
         rows.extend(passages.into_iter().map(Row::from));
+        rows.extend(self.cards_sent_back(id, scene).await?);
         Ok(rows)
+    }
+
+    /// A scene's cards that were sent back.
+    pub(super) async fn cards_sent_back(&self, id: ChronicleId, scene: Scene) -> Stored<Vec<Row>> {
+        let condition = "verdict = 'Declined' AND (matter ->> '$.Outcome.deed' = $2 ->> 'Deed'
+                         OR matter -> '$.Outcome.order' = $2 -> 'Order')";
+        self.rows_where(id, "requests", condition, json(&scene)?)
+            .await
     }
 
     /// The entry in which a scene's action was taken, its order filed or its card made.

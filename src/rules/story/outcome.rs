@@ -10,6 +10,7 @@ use crate::rules::model::{
     Passage, PassageKind, PromisedLead, Request, RequestId, Row, Scene, SphereId, StockAnswer,
     System, Verdict,
 };
+use crate::rules::story::StoryRefusal;
 
 /// Who did what in a scene, as they know it themselves.
 pub struct Doing {
@@ -162,8 +163,9 @@ pub fn edit_card(ledger: &mut Ledger, id: RequestId, prose: &Prose) -> Refused {
     write(ledger, scene, doing, prose)
 }
 
-/// Any action or order can be narrated, whatever its result.
+/// Any action or order can be narrated, whatever its result. C4: one that was sent back has none.
 pub(super) fn narrate(ledger: &mut Ledger, scene: Scene, prose: &Prose) -> Refused {
+    ensure(!ledger.was_sent_back(scene), StoryRefusal::SentBack.into())?;
     let doing = Doing::of(ledger, scene)?;
     write(ledger, scene, doing, prose)
 }

@@ -14,7 +14,8 @@ pub fn words(why: StoryRefusal) -> String {
              answered one."
         ),
         StoryRefusal::SentBack => {
-            "That was sent back, so it has no result to change. Undo the sending back first.".into()
+            "That was sent back, so it has no result and no outcome. Undo the sending back first."
+                .into()
         }
         StoryRefusal::Unheard => {
             "Nobody holds that much, so nobody would hear it. Choose a lower level.".into()

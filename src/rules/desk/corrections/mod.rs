@@ -6,7 +6,7 @@ mod retire;
 mod send_back;
 
 use crate::rules::facts::StoryRefusal;
-use crate::rules::model::{Scene, SphereId};
+use crate::rules::model::{Scene, Source, SphereId};
 pub(super) use recess::{begin_if_close_undone, reopen};
 pub(super) use retire::{end_affairs, retire_secretly};
 pub(super) use send_back::send_back;
@@ -71,7 +71,7 @@ pub(super) fn refund(ledger: &mut Ledger, entry: EntryId, history: &History) -> 
     refund_up_to(ledger, entry, u32::MAX, history)
 }
 
-/// `most` limits the uses that come back from an earlier period, whose gifts have lapsed.
+/// `most` limits the uses that come back from an earlier period.
 fn refund_up_to(ledger: &mut Ledger, entry: EntryId, mut most: u32, history: &History) -> Refused {
     let past = past(history, entry)?;
     let was_refunded = ledger.refunds.all().any(|refund| refund.entry == entry);
@@ -91,7 +91,7 @@ fn refund_up_to(ledger: &mut Ledger, entry: EntryId, mut most: u32, history: &Hi
         }
         ledger.check_character(spend.character)?;
         let mut uses = spend.uses.unsigned_abs();
-        if spend.gift.is_some() {
+        if spend.gift.is_some() && is_of_this_period {
             if !return_to_gift(ledger, spend) {
                 continue;
             }
@@ -132,13 +132,20 @@ fn return_to_gift(ledger: &mut Ledger, draw: &Spend) -> bool {
 
 /// Adds some of a spend's uses to the period in play.
 fn give_back(ledger: &mut Ledger, spend: &Spend, uses: u32, entry: EntryId) {
+    // A gift that has lapsed cannot take its uses back, so they join the actor's own.
+    let own = ledger.purses(spend.character, spend.sphere);
+    let source = match (spend.gift, own.first()) {
+        (Some(_), Some(purse)) => purse.source,
+        (Some(_), None) => Source::Standard,
+        (None, _) => spend.source,
+    };
     let id = ledger.new_id();
     ledger.put(Refund {
         character: spend.character,
         id,
         period: ledger.period().number,
         sphere: spend.sphere,
-        source: spend.source,
+        source,
         uses,
         entry,
     });

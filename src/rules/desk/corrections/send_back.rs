@@ -31,11 +31,19 @@ pub fn send_back(ledger: &mut Ledger, id: RequestId, reason: &str, history: &His
     match (scene, order) {
         (_, Some(order)) => void(ledger, order, actions_returned(game, order, cost)),
         (Scene::Deed(entry), _) => match super::refund_up_to(ledger, entry, cost, history) {
-            // It was paid by a gift that has lapsed, or has been refunded already.
+            // It has been refunded already.
             Err(Refusal::NothingToGiveBack) => {}
             other => other?,
         },
         _ => return Err(Refusal::NothingToGiveBack),
+    }
+    // An earlier refund now stands for this one.
+    for refund in game
+        .refunds
+        .all()
+        .filter(|refund| Some(refund.entry) == scene.deed())
+    {
+        ledger.rely(refund);
     }
     ledger.settle(card, Verdict::Declined);
     give_reason(ledger, &reason);
