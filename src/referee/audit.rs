@@ -45,16 +45,16 @@ impl Call<'_> {
         Ok(audit::page(&worded, filter, trail, &self.game.zone()))
     }
 
-    pub(super) async fn entry(&self, number: EntryId, page: usize) -> Answered<Message> {
-        let missing = Refusal::NoSuch {
+    pub(super) async fn whole_entry(&self, number: EntryId) -> Answered<Entry> {
+        let entry = self.store.entry(self.id, number, Depth::Whole).await?;
+        Ok(entry.ok_or(Refusal::NoSuch {
             noun: Numbered::Entry,
             number: number.0,
-        };
-        let entry = self
-            .store
-            .entry(self.id, number, Depth::Whole)
-            .await?
-            .ok_or(missing)?;
+        })?)
+    }
+
+    pub(super) async fn entry(&self, number: EntryId, page: usize) -> Answered<Message> {
+        let entry = self.whole_entry(number).await?;
         let sequel = self.sequel(&entry).await?;
         let worded = self
             .word_entries(&self.game, &[entry], audit::worded)
@@ -65,16 +65,15 @@ impl Call<'_> {
     /// What has since been written and said about an entry, to follow its story in the audit.
     async fn sequel(&self, entry: &Entry) -> Stored<Sequel> {
         let names = self.game.names();
-        let scenes = scenes_of(self.store, self.id, entry).await?;
+        let scenes = scenes_of(entry);
         let mut passages = self.store.passages(self.id, &scenes).await?;
         let has_outcome = passages
             .iter()
             .any(|passage| passage.kind == PassageKind::Outcome);
         // Its own story has what it wrote, if that still stands.
-        let changes = self.store.changes(self.id, entry.number).await?;
         passages.retain(|passage| {
             let own = |change: &Change| matches!(&change.after, Some(Row::Passage(own)) if own == passage);
-            !changes.iter().any(own)
+            !entry.changes().iter().any(own)
         });
         let passages: Vec<_> = passages.iter().collect();
         let mut said = Vec::new();

@@ -5,23 +5,21 @@ use crate::rules::model::Named;
 use std::collections::BTreeMap;
 
 use super::{Answered, Call, Response};
-use crate::rules::facts::{
-    Entry, EntryBody, Informed, Judgement, Numbered, Refusal, Step, StoryRefusal,
-};
+use crate::rules::facts::{Entry, EntryBody, Informed, Judgement, Refusal, Step, StoryRefusal};
 use crate::rules::model::{
     CharacterId, EntryId, Game, Kind, Matter, Need, Order, OrderAim, OrderState, Row, Scene,
 };
 use crate::rules::story::outcome::Doing;
+use crate::store::Stored;
 use crate::store::journal::Depth;
-use crate::store::{ChronicleId, Store, Stored};
 use crate::words::desk::choose;
 use crate::words::desk::choose::{Involvement, Listener, OrderChoice};
 use crate::words::player::{influence, talk};
 
 /// The actions and orders that an entry is about. A close is about every order that it judged.
-pub(super) async fn scenes_of(store: &Store, id: ChronicleId, entry: &Entry) -> Stored<Vec<Scene>> {
+pub(super) fn scenes_of(entry: &Entry) -> Vec<Scene> {
     if matches!(entry.kind, Kind::Undo | Kind::Redo | Kind::Talk) || entry.undone_by.is_some() {
-        return Ok(Vec::new());
+        return Vec::new();
     }
     let mut scenes = Vec::new();
     if let EntryBody::Facts { account, .. } = &entry.body {
@@ -31,8 +29,8 @@ pub(super) async fn scenes_of(store: &Store, id: ChronicleId, entry: &Entry) -> 
             }
         }
     }
-    for change in store.changes(id, entry.number).await? {
-        scenes.extend(match change.after {
+    for change in entry.changes() {
+        scenes.extend(match &change.after {
             Some(Row::Deed(deed)) => Some(Scene::Deed(deed.entry)),
             Some(Row::Order(order)) if order.state != OrderState::Withdrawn => Some(order.scene()),
             Some(Row::Request(request)) => request.scene(),
@@ -42,7 +40,7 @@ pub(super) async fn scenes_of(store: &Store, id: ChronicleId, entry: &Entry) -> 
     }
     scenes.sort();
     scenes.dedup();
-    Ok(scenes)
+    scenes
 }
 
 /// The order of a scene that was recalled.
@@ -74,18 +72,11 @@ impl Call<'_> {
         Named { id, name }
     }
 
-    async fn whole_entry(&self, number: EntryId) -> Stored<Option<Entry>> {
-        self.store.entry(self.id, number, Depth::Whole).await
-    }
-
     /// What can be narrated in an entry, by actor. It is never nothing.
     async fn scenes_in(&self, number: EntryId) -> Answered<Vec<OrderChoice>> {
-        let entry = self.whole_entry(number).await?.ok_or(Refusal::NoSuch {
-            noun: Numbered::Entry,
-            number: number.0,
-        })?;
+        let entry = self.whole_entry(number).await?;
         let mut choices = Vec::new();
-        for scene in scenes_of(self.store, self.id, &entry).await? {
+        for scene in scenes_of(&entry) {
             let recalled;
             let mut game = &self.game;
             if order_in(game, scene).is_none() {
@@ -176,7 +167,11 @@ impl Call<'_> {
 
     /// Whose Watch, Follow or Block met a scene, by the entry that ruled on it.
     async fn witnesses_in(&self, entry: EntryId, scene: Scene) -> Stored<Vec<CharacterId>> {
-        let body = self.whole_entry(entry).await?.map(|entry| entry.body);
+        let body = self
+            .store
+            .entry(self.id, entry, Depth::Whole)
+            .await?
+            .map(|entry| entry.body);
         let Some(EntryBody::Facts { account, .. }) = body else {
             return Ok(Vec::new());
         };

@@ -161,6 +161,14 @@ mod card_buttons {
     }
 }
 
+/// Ends a menu that is too long with the way to another screen, which has all of it.
+pub fn cut_short(choices: &mut Vec<Choice>, all: impl Into<Intent>) {
+    if choices.len() > MENU {
+        choices.truncate(MENU - 1);
+        choices.push(Choice::new("More…", "", all));
+    }
+}
+
 /// One menu's worth of a list that may be longer.
 pub struct MenuPage<'a, T> {
     pub items: &'a [T],

@@ -124,8 +124,7 @@ pub(super) fn stand(ledger: &mut Ledger, id: CharacterId, standing: Standing) {
 }
 
 /// What they asked for lapses, but what they did still gets its outcome, and a question its answer.
-/// What they placed runs out
-/// by itself, and their deeds stay traceable.
+/// What they placed runs out by itself, and their deeds stay traceable.
 fn retire(ledger: &mut Ledger, character: &Character) {
     ledger.lapse(|request| {
         request.character == Some(character.id)

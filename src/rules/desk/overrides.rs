@@ -2,7 +2,7 @@
 //! never the reason.
 
 use crate::rules::allies::{action, attack, effect, witness};
-use crate::rules::facts::{Notice, Override, Refusal, Refused, Shown, StoryRefusal, ensure};
+use crate::rules::facts::{Notice, Override, Refusal, Refused, Shown, ensure};
 use crate::rules::influence::{close, sheet};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
@@ -83,10 +83,7 @@ pub(super) fn end_window(ledger: &mut Ledger, entry: EntryId) -> Refused {
 pub(super) fn change_result(ledger: &mut Ledger, entry: EntryId, outcome: Outcome) -> Refused {
     let game = ledger.before;
     let deed = game.deeds.get(&entry).ok_or(Refusal::NotAnAction(entry))?;
-    ensure(
-        !game.was_sent_back(Scene::Deed(entry)),
-        StoryRefusal::SentBack.into(),
-    )?;
+    story::outcome::check_not_sent_back(ledger, Scene::Deed(entry))?;
     ledger.concerns_in(deed.actor, deed.sphere);
     if let Some(open) = game.attacks.get(&entry) {
         attack::resolve(ledger, open, Some(outcome.succeeded()));

@@ -3,7 +3,7 @@
 use super::PersonId;
 
 /// What it takes to ask for something.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Authority {
     /// Any member of the server.
     Anyone,

@@ -1,6 +1,5 @@
 //! What storytellers write: outcomes, rumours and other words, and the city's news.
 
-use crate::rules::model::Verdict;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -176,12 +175,6 @@ impl Game {
             .all()
             .filter(|passage| passage.scene == Some(scene));
         of_scene.rfind(|passage| passage.kind == PassageKind::Withdrawn)
-    }
-
-    /// C4: whether a move's card was sent back, if that was recalled.
-    pub fn was_sent_back(&self, scene: Scene) -> bool {
-        let mut cards = self.requests.all();
-        cards.any(|card| card.scene() == Some(scene) && card.verdict == Some(Verdict::Declined))
     }
 
     /// What the city saw of a scene, until that goes into a gazette.

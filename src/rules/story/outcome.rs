@@ -149,6 +149,16 @@ pub fn withdraw(ledger: &mut Ledger, scene: Scene) {
     }
 }
 
+/// C4: a move that was sent back is void. Its card must have been recalled.
+pub fn check_not_sent_back(game: &Game, scene: Scene) -> Refused {
+    let sent_it_back =
+        |card: &Request| card.scene() == Some(scene) && card.verdict == Some(Verdict::Declined);
+    ensure(
+        !game.requests.all().any(sent_it_back),
+        StoryRefusal::SentBack.into(),
+    )
+}
+
 /// Rewrites the outcome that a card was answered with.
 pub fn edit_card(ledger: &mut Ledger, id: RequestId, prose: &Prose) -> Refused {
     let card = ledger
@@ -165,7 +175,7 @@ pub fn edit_card(ledger: &mut Ledger, id: RequestId, prose: &Prose) -> Refused {
 
 /// Any action or order can be narrated, whatever its result. C4: one that was sent back has none.
 pub(super) fn narrate(ledger: &mut Ledger, scene: Scene, prose: &Prose) -> Refused {
-    ensure(!ledger.was_sent_back(scene), StoryRefusal::SentBack.into())?;
+    check_not_sent_back(ledger, scene)?;
     let doing = Doing::of(ledger, scene)?;
     write(ledger, scene, doing, prose)
 }

@@ -34,7 +34,7 @@ pub enum StrokeKind {
     Helped,
 }
 
-/// How much its target knows of a encounter today.
+/// How much its target knows of an encounter today.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub enum Awareness {
     Unaware,

@@ -8,7 +8,7 @@ use crate::rules::desk::{Task, Written};
 use crate::rules::facts::Account;
 use crate::rules::model::{Matter, Names, Request};
 use crate::rules::views::{Card, Pile, Queue, Stall, Tray};
-use crate::words::message::{Choice, MENU, MenuPage, Message, Tone};
+use crate::words::message::{Choice, MENU, MenuPage, Message, Tone, cut_short};
 use crate::words::text::{clip, count, label, relative};
 
 /// One card, and whatever else waits for a storyteller.
@@ -166,10 +166,7 @@ fn destinations(queue: &Queue, names: Names) -> Vec<Choice> {
             .map(|card| jump(card, queue.tray, names)),
     );
     // The whole queue is too much to keep behind every card.
-    if choices.len() > MENU {
-        choices.truncate(MENU - 1);
-        choices.push(Choice::new("More…", "", Desk::QueueList(queue.tray, 0)));
-    }
+    cut_short(&mut choices, Desk::QueueList(queue.tray, 0));
     choices
 }
 

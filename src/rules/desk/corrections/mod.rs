@@ -5,7 +5,6 @@ mod recess;
 mod retire;
 mod send_back;
 
-use crate::rules::facts::StoryRefusal;
 use crate::rules::model::{Scene, Source, SphereId};
 pub(super) use recess::{begin_if_close_undone, reopen};
 pub(super) use retire::{end_affairs, retire_secretly};
@@ -19,6 +18,7 @@ use crate::rules::facts::{
 };
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{CharacterId, EntryId, Kind, Refund, Row, Spend};
+use crate::rules::story;
 
 /// What the journal says of the entry that is to be corrected.
 fn past(history: &History, entry: EntryId) -> Refused<&Past> {
@@ -50,10 +50,7 @@ pub(super) fn roll_again(ledger: &mut Ledger, entry: EntryId, history: &History)
         .deeds
         .get(&entry)
         .ok_or(Refusal::NotAnAction(entry))?;
-    ensure(
-        !ledger.was_sent_back(Scene::Deed(entry)),
-        StoryRefusal::SentBack.into(),
-    )?;
+    story::outcome::check_not_sent_back(ledger, Scene::Deed(entry))?;
     let again = again::roll(ledger, deed, past)?;
     ledger.concerns_in(deed.actor, deed.sphere);
     ledger.note(Event::Mended(Correction::RolledAgain {
@@ -91,18 +88,19 @@ fn refund_up_to(ledger: &mut Ledger, entry: EntryId, mut most: u32, history: &Hi
         }
         ledger.check_character(spend.character)?;
         let mut uses = spend.uses.unsigned_abs();
-        if spend.gift.is_some() && is_of_this_period {
-            if !return_to_gift(ledger, spend) {
-                continue;
-            }
+        if !is_of_this_period {
+            uses = uses.min(most);
+            most -= uses;
+        }
+        let goes_to_gift = spend.gift.is_some() && is_of_this_period;
+        let is_in_its_gift =
+            goes_to_gift && !ledger.spends_of(spend.character).any(|own| own == spend);
+        if uses == 0 || is_in_its_gift {
+            continue;
+        }
+        if goes_to_gift {
+            ledger.remove(spend.clone());
         } else {
-            if !is_of_this_period {
-                uses = uses.min(most);
-                most -= uses;
-            }
-            if uses == 0 {
-                continue;
-            }
             give_back(ledger, spend, uses, entry);
         }
         *returned.entry((spend.character, spend.sphere)).or_default() += uses;
@@ -119,15 +117,6 @@ fn refund_up_to(ledger: &mut Ledger, entry: EntryId, mut most: u32, history: &Hi
         ledger.tell(character, Notice::Mended(notice));
     }
     Ok(())
-}
-
-/// Takes back a draw on a gift, if that still stands, and says whether it did.
-fn return_to_gift(ledger: &mut Ledger, draw: &Spend) -> bool {
-    if !ledger.spends_of(draw.character).any(|spend| spend == draw) {
-        return false;
-    }
-    ledger.remove(draw.clone());
-    true
 }
 
 /// Adds some of a spend's uses to the period in play.

@@ -22,14 +22,15 @@ pub fn send_back(ledger: &mut Ledger, id: RequestId, reason: &str, history: &His
     let cost = game.action(action).level;
     let reason = limits::required(reason, limits::DETAILS)?;
     let order = scene.order().and_then(|key| game.orders.get(&key));
+    let actions = order.map(|order| actions_returned(game, order, cost));
     let notice = QueueNotice::SentBack {
         subject: ledger.subject(card),
         reason: reason.clone(),
-        actions: order.map(|order| actions_returned(game, order, cost)),
+        actions,
     };
     ledger.tell(card.audience(), Notice::Team(notice));
-    match (scene, order) {
-        (_, Some(order)) => void(ledger, order, actions_returned(game, order, cost)),
+    match (scene, order.zip(actions)) {
+        (_, Some((order, actions))) => void(ledger, order, actions),
         (Scene::Deed(entry), _) => match super::refund_up_to(ledger, entry, cost, history) {
             // It has been refunded already.
             Err(Refusal::NothingToGiveBack) => {}

@@ -1,6 +1,6 @@
 //! Laying out the long menus: the first step from `/me`, and the actions of a Type.
 
-use crate::words::message::Choice;
+use crate::words::message::{Choice, cut_short};
 use itertools::Itertools;
 
 use super::question::choice;
@@ -28,10 +28,7 @@ pub fn places(dossier: &Dossier) -> Vec<Choice> {
             room -= 1;
         }
     }
-    if choices.len() > MENU {
-        choices.truncate(MENU - 1);
-        choices.push(Choice::new("More…", "", blank.open(dossier.character())));
-    }
+    cut_short(&mut choices, blank.open(dossier.character()));
     choices
 }
 
