@@ -154,7 +154,7 @@ impl<'a> Exchange<'a> {
                 picked.is_some(),
             )
         };
-        exchange.handle(Incoming::Press(id, None)).await;
+        with_places(exchange.handle(Incoming::Press(id, None))).await;
     }
 
     /// Answers a form that has been filled in.
@@ -176,17 +176,11 @@ impl<'a> Exchange<'a> {
             ..Self::new(discord, host, form.id, &form.token, &form.user, false)
         };
         let id = form.data.custom_id.clone();
-        exchange
-            .handle(Incoming::Press(id, Some(Answers::from_iter(answers))))
-            .await;
+        with_places(exchange.handle(Incoming::Press(id, Some(Answers::from_iter(answers))))).await;
     }
 
-    /// Does what was asked, and answers.
+    /// Does what was asked, and answers before Discord gives up.
     pub async fn handle(&self, incoming: Incoming) {
-        with_places(self.answer_in_time(incoming)).await;
-    }
-
-    async fn answer_in_time(&self, incoming: Incoming) {
         let clock = &self.host.referee.clock;
         let arrival = clock.arrival(made_at(self.id));
         let Some(age) = arrival.age().filter(|age| *age <= FRESH) else {

@@ -151,7 +151,6 @@ impl SceneUse {
         Intent::ChooseScene {
             entry,
             purpose: self,
-            page: 0,
         }
     }
 }
@@ -164,7 +163,6 @@ pub struct Builder {
     pub part: usize,
     /// The field whose number is being asked for.
     pub asking: Option<Field>,
-    pub page: usize,
 }
 
 impl Builder {

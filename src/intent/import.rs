@@ -22,14 +22,9 @@ pub struct Importing {
 pub enum ImportStep {
     Preview,
     /// The menu of what one column can be.
-    Column {
-        heading: String,
-        page: usize,
-    },
+    Column(String),
     /// The menu of the values on which the file and play differ.
-    Clashes {
-        page: usize,
-    },
+    Clashes,
     /// Adds these to the chronicle, and previews again.
     Add(Missing),
     /// `shown` is a digest of the preview, which must still be true.

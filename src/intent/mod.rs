@@ -53,7 +53,6 @@ pub enum Intent {
     ChooseScene {
         entry: EntryId,
         purpose: SceneUse,
-        page: usize,
     },
     Card(CardPress, Via),
     Privacy(Privacy),
@@ -115,13 +114,9 @@ pub enum Own {
         page: usize,
     },
     /// The orders that can be changed.
-    ChangeOrder {
-        page: usize,
-    },
+    ChangeOrder,
     /// The orders that can be kept from month to month.
-    KeepOrder {
-        page: usize,
-    },
+    KeepOrder,
     /// What waits for a storyteller's yes or no.
     Requests {
         page: usize,
@@ -153,14 +148,11 @@ pub enum Desk {
     Assignments(Narrowing, Option<RequestId>),
     /// The queue, open at one card.
     QueueAt(Tray, RequestId),
-    QueueList(Tray, usize),
+    QueueList(Tray),
     /// A page of `/st orders`.
     Turnout(usize),
     /// A menu of whom else to tell.
-    AlsoTell {
-        scene: Scene,
-        page: usize,
-    },
+    AlsoTell(Scene),
     /// The choice of whether a lead goes with the words.
     OfferLead {
         character: CharacterId,
@@ -170,7 +162,6 @@ pub enum Desk {
     Explain {
         entry: EntryId,
         readers: Vec<CharacterId>,
-        page: usize,
     },
     Gazette,
     Queue {
@@ -221,11 +212,8 @@ pub enum Guide {
     },
     Commands {
         storytellers: bool,
-        page: usize,
     },
-    Claim {
-        page: usize,
-    },
+    Claim,
     /// A new character, made by menus.
     Build(Builder),
     Rules(Option<Topic>),

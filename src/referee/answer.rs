@@ -88,13 +88,11 @@ impl Referee {
             Guide::Help {
                 command: Some(typed),
             } => help::command(&self.manual, typed)?,
-            Guide::Commands { storytellers, page } => {
-                help::commands(&self.manual, system, *storytellers, *page)
-            }
+            Guide::Commands { storytellers } => help::commands(&self.manual, system, *storytellers),
             _ if system.is_none() => return Err(Refusal::NoChronicle.into()),
             Guide::Rules(topic) => rulebook::rules(&public, *topic),
             Guide::Build(picked) => builder::screen(&public, picked),
-            Guide::Claim { page } => help::claim(&public, *page),
+            Guide::Claim => help::claim(&public),
             Guide::List { sphere, page } => rulebook::list(&public, *sphere, *page)?,
         })
     }
@@ -174,18 +172,16 @@ impl Call<'_> {
 
             Intent::Own(who, screen) => self.own(*who, screen).await?,
             Intent::Desk(screen) => Box::pin(self.desk(screen)).await?.drawn_by(screen.clone()),
-            Intent::Import(importing, step) => Box::pin(self.import_step(importing, step)).await?,
+            Intent::Import(importing, step) => Box::pin(self.import_step(importing, step))
+                .await?
+                .drawn_by(intent.clone()),
             Intent::Outdated => refusal::outdated(self.own(Who::Active, &Own::HOME).await?),
 
             Intent::Form(form, kept) => return self.open_form(form, kept).await,
             Intent::Submit(form, answers) => Box::pin(self.submit_form(form, answers)).await?,
             Intent::Card(card, via) => return Box::pin(self.press_card(*card, *via)).await,
-            &Intent::ChooseScene {
-                entry,
-                purpose,
-                page,
-            } => {
-                return Box::pin(self.choose_scene(entry, purpose, page)).await;
+            &Intent::ChooseScene { entry, purpose } => {
+                return Box::pin(self.choose_scene(entry, purpose)).await;
             }
             Intent::Guide(_) | Intent::Privacy(_) | Intent::Cancel | Intent::More { .. } => {
                 unreachable!("these are answered before a call is admitted")

@@ -12,8 +12,8 @@ use crate::store::{ChronicleId, Stored};
 
 /// How many chronicles stay in memory. One that is let go is loaded again by its next command.
 const MOST_KEPT: usize = 150;
-/// How many records they may hold between them, which is about 60 MiB.
-const MOST_RECORDS: usize = 200_000;
+/// How much memory they may take between them.
+const MOST_BYTES: usize = 64 << 20;
 
 /// The chronicles in memory, and when each was last wanted.
 #[derive(Default)]
@@ -37,11 +37,11 @@ impl Chronicles {
     }
 
     fn shed_records(&mut self) {
-        while self.records() > MOST_RECORDS && self.let_idlest_go() {}
+        while self.bytes() > MOST_BYTES && self.let_idlest_go() {}
     }
 
-    fn records(&self) -> usize {
-        let size = |chronicle: &Chronicle| lock(&chronicle.game).as_ref().map_or(0, Game::size);
+    fn bytes(&self) -> usize {
+        let size = |chronicle: &Chronicle| lock(&chronicle.game).as_ref().map_or(0, Game::weight);
         self.0.values().map(|(chronicle, _)| size(chronicle)).sum()
     }
 
@@ -218,7 +218,7 @@ mod tests {
     fn large_chronicles_are_let_go_sooner() {
         let id = |number: usize| serde_json::from_value(number.into()).unwrap();
         let mut large = Game::default();
-        for person in 0..MOST_RECORDS as u32 / 10 {
+        for person in 0..20_000 {
             let favourite = Favourite {
                 person: PersonId(person),
                 character: CharacterId(1),
@@ -230,6 +230,7 @@ mod tests {
             *lock(&chronicles.get(id(number)).game) = Some(large.clone());
         }
         chronicles.shed_records();
-        assert_eq!(chronicles.0.len(), 10);
+        assert_eq!(chronicles.0.len(), MOST_BYTES / large.weight());
+        assert!(chronicles.0.len() < 30);
     }
 }

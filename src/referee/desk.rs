@@ -18,25 +18,17 @@ impl Call<'_> {
             Desk::Assignments(narrowing, open) => self.assignments(*narrowing, *open),
             Desk::Queue { tray, after } => self.queue(&Queue::of(game, *tray, *after)).await?,
             Desk::QueueAt(tray, card) => self.queue(&Queue::at(game, *tray, *card)).await?,
-            Desk::QueueList(tray, page) => {
-                queue::list(&Queue::of(game, *tray, None), *page, game.names())
-            }
+            Desk::QueueList(tray) => queue::list(&Queue::of(game, *tray, None), game.names()),
             Desk::Turnout(page) => self.turnout(*page).await?,
 
-            Desk::AlsoTell { scene, page } => {
-                choose::also_tell(*scene, &self.listeners(*scene).await?, *page)
-            }
+            Desk::AlsoTell(scene) => choose::also_tell(*scene, &self.listeners(*scene).await?),
             Desk::OfferLead { character, deed } => {
                 choose::offer_lead(&self.named(*character), *deed)
             }
-            Desk::Explain {
-                entry,
-                readers,
-                page,
-            } => {
+            Desk::Explain { entry, readers } => {
                 let readers = readers.iter().map(|reader| self.named(*reader));
                 let readers = readers.sorted_by(|first, second| first.name.cmp(&second.name));
-                choose::choose_reader(*entry, readers.as_slice(), *page)
+                choose::choose_reader(*entry, readers.as_slice())
             }
             Desk::Gazette => news::next_issue(game),
 

@@ -90,13 +90,13 @@ impl Call<'_> {
         };
         match step {
             ImportStep::Preview => self.preview_import(&source, importing).await,
-            ImportStep::Column { heading, page } => {
+            ImportStep::Column(heading) => {
                 let meanings = roster::meanings(&Vocabulary::of(&self.game));
-                Ok(import_choices::column(importing, heading, &meanings, *page))
+                Ok(import_choices::column(importing, heading, &meanings))
             }
-            ImportStep::Clashes { page } => Ok(match self.propose(&source, importing).await? {
+            ImportStep::Clashes => Ok(match self.propose(&source, importing).await? {
                 Ok(proposal) => {
-                    import_choices::clashes(importing, proposal.held.clashes(), &self.game, *page)
+                    import_choices::clashes(importing, proposal.held.clashes(), &self.game)
                 }
                 Err(stopped) => *stopped,
             }),

@@ -97,8 +97,8 @@ impl Call<'_> {
                 }
                 waiting::screen(&requests, Who::Id(character), *page).about(&dossier.name())
             }
-            Own::ChangeOrder { page } => standing::change(&dossier, *page),
-            Own::KeepOrder { page } => standing::keep(&dossier, *page),
+            Own::ChangeOrder => standing::change(&dossier),
+            Own::KeepOrder => standing::keep(&dossier),
             Own::Sheet { page } => lists::sheet(&dossier, *page),
             Own::Leads { page } => lists::trails(&dossier, *page),
             Own::Tap(draft) => tap::screen(&dossier, draft)?,

@@ -54,16 +54,15 @@ impl Call<'_> {
         &self,
         entry: EntryId,
         purpose: SceneUse,
-        page: usize,
     ) -> Answered<Response> {
         match &self.scenes_in(entry).await?[..] {
             [only] => {
                 self.open_form(&purpose.form(only.scene), &Answers::default())
                     .await
             }
-            several => Ok(Response::Message(choose::choose_order(
-                entry, purpose, several, page,
-            ))),
+            several => Ok(Response::Message(
+                choose::choose_order(entry, purpose, several).drawn_by(purpose.of(entry)),
+            )),
         }
     }
 

@@ -18,6 +18,10 @@ pub const SPHERES: usize = 50;
 pub const CITIES: usize = 50;
 /// Of one character, or of one person who has none yet.
 pub const OPEN_REQUESTS: usize = 200;
+/// The requests and orders that wait, divided among the listed characters.
+pub const BACKLOG_KIB: usize = 16 << 10;
+/// A smaller cast divides that as this many would, so that it can grow.
+pub const LEAST_SHARERS: usize = 64;
 /// I13: the contacts that one order gives its owner.
 pub const CONTACTS_FROM_AN_ORDER: usize = 25;
 /// The watchers of one endeavor whom storytellers are told of. All of them still notice it.

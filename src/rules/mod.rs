@@ -6,6 +6,7 @@
 pub mod access;
 pub mod account;
 pub mod allies;
+mod backlog;
 pub mod command;
 pub mod desk;
 pub mod facts;

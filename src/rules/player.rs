@@ -15,10 +15,6 @@ pub(super) fn act(ledger: &mut Ledger, actor: CharacterId, play: &Play) -> Refus
         ledger.whose(ledger.caller, Some(actor))?;
     }
     ledger.concerns(actor);
-    perform(ledger, actor, play)
-}
-
-fn perform(ledger: &mut Ledger, actor: CharacterId, play: &Play) -> Refused {
     match play {
         Play::Move(chosen) => allies::action::take(ledger, actor, chosen),
         Play::Brace {
@@ -56,13 +52,13 @@ fn perform(ledger: &mut Ledger, actor: CharacterId, play: &Play) -> Refused {
         Play::DropOffer(offer) => drop_offer(ledger, actor, *offer),
         Play::ChangeSheet { sheet, why } => personal::ask_to_change(ledger, actor, sheet, why),
         Play::Noted(note, play) => {
-            perform(ledger, actor, play)?;
+            act(ledger, actor, play)?;
             super::story::attach_note(ledger, note)
         }
         Play::While(Condition::Month(number), play) => {
             let period = ledger.period();
             ensure(*number == period.number, Refusal::OtherMonth(period.month))?;
-            perform(ledger, actor, play)
+            act(ledger, actor, play)
         }
         Play::While(Condition::Offered { offer, quoted }, play) => {
             take_up(ledger, actor, *offer, *quoted, play)
@@ -118,7 +114,7 @@ fn take_up(
         let level = ledger.action(action).level;
         ensure(level == quoted.get(), Refusal::Repriced { level })?;
     }
-    perform(ledger, actor, attempt)?;
+    act(ledger, actor, attempt)?;
     ledger.settle(offer, Verdict::Lapsed);
     Ok(())
 }

@@ -267,6 +267,7 @@ impl Ledger<'_> {
         }
         let request = self.enqueue(character, person, matter);
         self.before.room_to_ask(request.audience())?;
+        self.before.room_to_write(request.audience())?;
         self.acknowledge(request.audience(), Notice::Asked(self.subject(&request)));
         Ok(())
     }

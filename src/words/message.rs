@@ -72,9 +72,16 @@ pub struct Choice {
     pub label: String,
     pub note: String,
     pub intent: Intent,
+    /// Markdown for the message's body, on the page that has this entry.
+    pub line: String,
 }
 
 impl Choice {
+    /// The same entry, also listed in the message's body.
+    pub fn listed_as(self, line: String) -> Self {
+        Self { line, ..self }
+    }
+
     pub fn new(
         label: impl Into<String>,
         note: impl Into<String>,
@@ -84,6 +91,7 @@ impl Choice {
             label: label.into(),
             note: note.into(),
             intent: intent.into(),
+            line: String::new(),
         }
     }
 }
@@ -158,34 +166,6 @@ mod card_buttons {
             intent: Intent::Card(kept.card, Via::Alone),
         };
         Ok(Vec::deserialize(from)?.into_iter().map(restore).collect())
-    }
-}
-
-/// Ends a menu that is too long with the way to another screen, which has all of it.
-pub fn cut_short(choices: &mut Vec<Choice>, all: impl Into<Intent>) {
-    if choices.len() > MENU {
-        choices.truncate(MENU - 1);
-        choices.push(Choice::new("More…", "", all));
-    }
-}
-
-/// One menu's worth of a list that may be longer.
-pub struct MenuPage<'a, T> {
-    pub items: &'a [T],
-    pub number: usize,
-    pub count: usize,
-}
-
-impl<'a, T> MenuPage<'a, T> {
-    /// A page past the end is the last, since the list may have shrunk.
-    pub fn of(all: &'a [T], wanted: usize) -> Self {
-        let count = all.len().div_ceil(MENU).max(1);
-        let number = wanted.min(count - 1);
-        Self {
-            items: all.chunks(MENU).nth(number).unwrap_or_default(),
-            number,
-            count,
-        }
     }
 }
 
@@ -298,47 +278,49 @@ impl Message {
         }
     }
 
-    /// Says what draws this screen again.
+    /// Says what draws this screen again, unless that has been said.
     pub fn drawn_by(mut self, screen: impl Into<Intent>) -> Self {
         if let Some(menu) = &mut self.menu {
-            menu.screen = Some(Box::new(screen.into()));
+            menu.screen.get_or_insert_with(|| Box::new(screen.into()));
         }
         self
     }
 
-    /// Leaves one page of a menu that is too long, between entries that lead to the others.
+    /// Leaves one page of the menu, with buttons for the others. A page past the end is the last,
+    /// since the list may have shrunk.
     pub fn with_menu_page(mut self, page: usize) -> Self {
-        let Some(menu) = self.menu.as_mut().filter(|menu| menu.choices.len() > MENU) else {
+        let Some(menu) = &mut self.menu else {
             return self;
         };
+        let pages = menu.choices.len().div_ceil(MENU);
+        let page = page.min(pages - 1);
+        menu.choices = menu.choices.split_off(page * MENU);
+        menu.choices.truncate(MENU);
+        let lines = menu
+            .choices
+            .iter_mut()
+            .map(|choice| std::mem::take(&mut choice.line));
+        let lines = Vec::from_iter(lines);
         // Only a notice is not drawn by a screen, and the inbox has its whole menu.
-        let screen = menu
-            .screen
-            .clone()
-            .unwrap_or_else(|| Box::new(Intent::Own(Who::Active, Own::INBOX)));
-        let turn = |label, page| {
-            let screen = screen.clone();
-            Choice::new(label, "", Intent::More { screen, page })
+        let inbox = || Box::new(Intent::Own(Who::Active, Own::INBOX));
+        let screen = menu.screen.clone().unwrap_or_else(inbox);
+        let turn_to = |page| Intent::More {
+            screen: screen.clone(),
+            page,
         };
-        let pages = Vec::from_iter(menu.choices.chunks(MENU - 2));
-        let page = page.min(pages.len() - 1);
-        let mut shown = Vec::from_iter((page > 0).then(|| turn("Earlier…", page - 1)));
-        shown.extend_from_slice(pages[page]);
-        shown.extend((page + 1 < pages.len()).then(|| turn("More…", page + 1)));
-        menu.choices = shown;
-        self
-    }
 
-    /// The menu of one page of a list, with buttons for its neighbours.
-    pub fn paged_menu<T, I: Into<Intent>>(
-        self,
-        prompt: &str,
-        page: &MenuPage<T>,
-        choice: impl Fn(&T) -> Choice,
-        turn_to: impl Fn(usize) -> I,
-    ) -> Self {
-        self.menu(prompt, page.items.iter().map(choice))
-            .turning(page.number, page.count, turn_to)
+        self = self.paragraph(lines);
+        if self.footer.is_empty() {
+            return self.turning(page, pages, turn_to);
+        }
+        // Its footer counts something else, so "page" would be taken for that.
+        if page > 0 {
+            self = self.button("Earlier choices", turn_to(page - 1));
+        }
+        if page + 1 < pages {
+            self = self.button("More choices", turn_to(page + 1));
+        }
+        self
     }
 
     /// Of each button, and then of each menu entry.
@@ -448,14 +430,15 @@ mod tests {
         let mut reached = Vec::new();
         let mut next = Some(0);
         while let Some(shown) = next.take() {
-            let menu = whole.clone().with_menu_page(shown).menu.unwrap();
-            assert!(menu.choices.len() <= MENU);
-            for choice in menu.choices {
-                match choice.intent {
-                    Intent::More { page, .. } => next = (page > shown).then_some(page),
-                    _ => reached.push(choice.label),
+            let page = whole.clone().with_menu_page(shown);
+            for button in page.buttons {
+                if let Intent::More { page, .. } = button.intent {
+                    next = (page > shown).then_some(page);
                 }
             }
+            let menu = page.menu.unwrap();
+            assert!(menu.choices.len() <= MENU);
+            reached.extend(menu.choices.into_iter().map(|choice| choice.label));
         }
         assert_eq!(reached, labels);
     }

@@ -28,8 +28,8 @@ const KEPT: [&str; 12] = [
     "Row",
 ];
 
-/// A variant of a kept type has this name. The type of that name is stored only for buttons.
-const CACHED: &str = "Answer";
+/// Variants of kept types have these names. The types of those names are stored only for buttons.
+const CACHED: [&str; 2] = ["Answer", "Own"];
 
 fn path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
@@ -135,7 +135,7 @@ fn today() -> BTreeSet<String> {
         .unwrap();
     let mut reached: Vec<String> = words(tables).chain(KEPT).map(String::from).collect();
     while let Some(name) = reached.pop() {
-        if name == CACHED {
+        if CACHED.contains(&name.as_str()) {
             continue;
         }
         for member in types.remove(&name).unwrap_or_default() {

@@ -23,6 +23,7 @@ mod player;
 mod reference;
 mod story;
 
+use crate::referee::workload::with_places;
 use access::access_of;
 use futures_util::FutureExt;
 pub use manual::manual;
@@ -76,7 +77,7 @@ async fn hand_over(ctx: Context<'_>, incoming: Incoming) -> Done {
         Err(why) => Incoming::Refused(why),
     };
     let exchange = Exchange::of_command(ctx.serenity_context(), ctx.data(), ctx.interaction);
-    exchange.handle(incoming).boxed().await;
+    with_places(exchange.handle(incoming)).boxed().await;
     Ok(())
 }
 

@@ -77,8 +77,9 @@ pub struct Draft {
     /// Something that the player has asked to change.
     #[serde(skip_serializing_if = "is_blank")]
     pub asking: Option<Ask>,
+    /// Which group of its question's answers is shown.
     #[serde(skip_serializing_if = "is_blank")]
-    pub page: usize,
+    pub group: usize,
 }
 
 /// Every menu entry stores a draft, and most of a draft is blank.

@@ -42,7 +42,7 @@ impl Draft {
     pub fn with(&self, pick: Pick) -> Self {
         let mut draft = Self {
             asking: None,
-            page: 0,
+            group: 0,
             ..self.clone()
         };
         match pick {

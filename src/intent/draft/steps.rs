@@ -99,7 +99,7 @@ impl Draft {
     pub fn back(&self, system: System) -> Option<Self> {
         let mut draft = Self {
             asking: None,
-            page: 0,
+            group: 0,
             ..self.clone()
         };
         if self.asking.is_some() {

@@ -191,6 +191,7 @@ impl Game {
                 details: typed,
             } => {
                 self.room_to_ask(actor)?;
+                self.room_to_write(actor)?;
                 details = self.details_of_attempt(actor, *action, typed)?;
             }
             Verb::Attack {

@@ -64,6 +64,7 @@ pub enum Counted {
     Categories,
     Cities,
     OpenRequests,
+    BacklogKib,
     RumourMib,
 }
 

@@ -27,6 +27,7 @@ impl Game {
 /// I5: an order is sealed until the close. I7: a gift is made at once, and cannot be taken back.
 pub fn file(ledger: &mut Ledger, character: CharacterId, filing: &Filing) -> Refused {
     let mut order = ledger.draft_order(ledger.caller, character, filing, ledger.now)?;
+    ledger.room_to_write(character)?;
     let added = ledger
         .orders_of(character)
         .any(|earlier| earlier.number == order.number);

@@ -31,6 +31,7 @@ pub fn ask_storytellers(
         None => person.into(),
     };
     check_pace(ledger, with, concern)?;
+    ledger.room_to_write(with)?;
     converse(ledger, with, concern, Speaker::Player, text)
 }
 

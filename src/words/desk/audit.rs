@@ -258,7 +258,7 @@ impl Sequel {
         let [scene] = self.scenes[..] else {
             return screen;
         };
-        screen = screen.button("Also tell…", Desk::AlsoTell { scene, page: 0 });
+        screen = screen.button("Also tell…", Desk::AlsoTell(scene));
         let Scene::Deed(entry) = scene else {
             return screen;
         };

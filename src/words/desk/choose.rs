@@ -1,8 +1,8 @@
 //! The menus that lead a storyteller to a form: which order, and for whom.
 
-use crate::intent::{Desk, Form, Intent, SceneUse};
+use crate::intent::{Desk, Form, SceneUse};
 use crate::rules::model::{CharacterId, EntryId, Name, Named, Scene};
-use crate::words::message::{Choice, MenuPage, Message, Tone};
+use crate::words::message::{Choice, Message, Tone};
 use crate::words::text::label;
 
 /// One of the orders that an entry holds.
@@ -14,12 +14,7 @@ pub struct OrderChoice {
 }
 
 /// The orders of an entry that holds several.
-pub fn choose_order(
-    entry: EntryId,
-    purpose: SceneUse,
-    orders: &[OrderChoice],
-    page: usize,
-) -> Message {
+pub fn choose_order(entry: EntryId, purpose: SceneUse, orders: &[OrderChoice]) -> Message {
     let choice = |choice: &OrderChoice| {
         let text = format!("{} · {}", choice.actor.as_str(), label(&choice.order));
         Choice::new(text, "", purpose.form(choice.scene))
@@ -29,16 +24,7 @@ pub fn choose_order(
         entry.0,
         orders.len()
     ));
-    message.paged_menu(
-        "Choose an order…",
-        &MenuPage::of(orders, page),
-        choice,
-        |page| Intent::ChooseScene {
-            entry,
-            purpose,
-            page,
-        },
-    )
+    message.menu("Choose an order…", orders.iter().map(choice))
 }
 
 /// Someone who might be told of a scene.
@@ -56,7 +42,7 @@ pub enum Involvement {
 }
 
 /// Whom else to tell, with those who had a part in it first.
-pub fn also_tell(scene: Scene, listeners: &[Listener], page: usize) -> Message {
+pub fn also_tell(scene: Scene, listeners: &[Listener]) -> Message {
     let choice = |listener: &Listener| {
         let character = listener.character.id;
         let note = match listener.part {
@@ -72,12 +58,7 @@ pub fn also_tell(scene: Scene, listeners: &[Listener], page: usize) -> Message {
     };
     let message = Message::new(Tone::Plain, "Also tell…")
         .line("They read only what you write for them, and nothing of the outcome.");
-    message.paged_menu(
-        "Choose a character…",
-        &MenuPage::of(listeners, page),
-        choice,
-        |page| Desk::AlsoTell { scene, page },
-    )
+    message.menu("Choose a character…", listeners.iter().map(choice))
 }
 
 fn tell(character: CharacterId, scene: Scene, lead: Option<EntryId>) -> Form {
@@ -98,7 +79,7 @@ pub fn offer_lead(reader: &Named<CharacterId>, deed: EntryId) -> Message {
 }
 
 /// Whom to explain a ruling to, where it touched several.
-pub fn choose_reader(entry: EntryId, readers: &[Named<CharacterId>], page: usize) -> Message {
+pub fn choose_reader(entry: EntryId, readers: &[Named<CharacterId>]) -> Message {
     let everyone: Vec<CharacterId> = readers.iter().map(|reader| reader.id).collect();
     let explain = |readers| Form::Explain { entry, readers };
     let choice = |reader: &Named<CharacterId>| {
@@ -106,15 +87,6 @@ pub fn choose_reader(entry: EntryId, readers: &[Named<CharacterId>], page: usize
     };
     let message = Message::new(Tone::Plain, format!("Explain entry {}", entry.0))
         .line("It touched several characters, who may not know of each other.")
-        .button("The same words to all", explain(everyone.clone()));
-    message.paged_menu(
-        "Choose a character…",
-        &MenuPage::of(readers, page),
-        choice,
-        |page| Desk::Explain {
-            entry,
-            readers: everyone.clone(),
-            page,
-        },
-    )
+        .button("The same words to all", explain(everyone));
+    message.menu("Choose a character…", readers.iter().map(choice))
 }

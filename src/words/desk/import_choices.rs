@@ -1,7 +1,8 @@
 //! What a storyteller can say about a file: its kind, tabs and columns, what to add for it, and
 //! whose value holds where it differs from play.
 
-use crate::words::message::{Choice, MenuPage};
+use crate::intent::Intent;
+use crate::words::message::{Choice, MENU};
 use itertools::Itertools;
 
 use crate::intent::{ImportStep, Importing};
@@ -138,17 +139,14 @@ fn columns(remarks: &Remarks, importing: &Importing) -> Vec<Choice> {
             Some(meaning) => format!("Now: {meaning}"),
             None => "Say what this column is".to_owned(),
         };
-        let step = ImportStep::Column {
-            heading: heading.clone(),
-            page: 0,
-        };
+        let step = ImportStep::Column(heading.clone());
         Choice::new(clip(heading, MAX_LABEL), note, importing.step(step))
     };
     headings.map(choice).collect()
 }
 
 /// The menu of what one column can be.
-pub fn column(importing: &Importing, heading: &str, meanings: &[String], page: usize) -> Message {
+pub fn column(importing: &Importing, heading: &str, meanings: &[String]) -> Message {
     let choice = |meaning: &String| {
         let preview = importing.preview_with(|next| {
             next.choices
@@ -162,18 +160,12 @@ pub fn column(importing: &Importing, heading: &str, meanings: &[String], page: u
         };
         Choice::new(meaning, note, preview)
     };
-    let turn_to = |page| {
-        importing.step(ImportStep::Column {
-            heading: heading.to_owned(),
-            page,
-        })
-    };
     Message::new(Tone::Plain, "What is this column?")
         .line(format!(
             "Say what “{}” holds. It is remembered for the next import of this spreadsheet.",
             escape(heading)
         ))
-        .paged_menu("It holds…", &MenuPage::of(meanings, page), choice, turn_to)
+        .menu("It holds…", meanings.iter().map(choice))
         .button("Back to the preview", importing.step(ImportStep::Preview))
 }
 
@@ -228,19 +220,16 @@ pub(super) fn with_clashes(
         }
     }
     if clashes.len() > 1 {
-        message = message.button(
-            "Choose one by one",
-            importing.step(ImportStep::Clashes { page: 0 }),
-        );
+        message = message.button("Choose one by one", importing.step(ImportStep::Clashes));
     }
     message
 }
 
 /// The menu that switches one value at a time.
-pub fn clashes(importing: &Importing, clashes: &[Conflict], game: &Game, page: usize) -> Message {
+pub fn clashes(importing: &Importing, clashes: &[Conflict], game: &Game) -> Message {
     let vocabulary = Vocabulary::of(game);
-    let shown = MenuPage::of(clashes, page);
-    let choice = |clash: &Conflict| {
+
+    let choice = |(place, clash): (usize, &Conflict)| {
         let label = format!(
             "{}: {}",
             game.character(clash.character).name.as_str(),
@@ -254,23 +243,19 @@ pub fn clashes(importing: &Importing, clashes: &[Conflict], game: &Game, page: u
             preferences: importing.preferences.switching(clash),
             ..importing.clone()
         };
-        Choice::new(
-            clip(&label, MAX_LABEL),
-            note,
-            switched.step(ImportStep::Clashes { page }),
-        )
+        let same_page = Intent::More {
+            screen: Box::new(switched.step(ImportStep::Clashes)),
+            page: place / MENU,
+        };
+        Choice::new(clip(&label, MAX_LABEL), note, same_page).listed_as(clash_line(
+            clash,
+            game,
+            &vocabulary,
+        ))
     };
     Message::new(Tone::Plain, "The file, or play?")
-        .lines(
-            shown
-                .items
-                .iter()
-                .map(|clash| clash_line(clash, game, &vocabulary)),
-        )
         .main_button("Back to the preview", importing.step(ImportStep::Preview))
-        .paged_menu("Switch one", &shown, choice, |page| {
-            importing.step(ImportStep::Clashes { page })
-        })
+        .menu("Switch one", clashes.iter().enumerate().map(choice))
 }
 
 fn clash_heading(why: Why) -> &'static str {

@@ -48,7 +48,7 @@ fn with_words_to_write(mut reply: Message, ruling: &Ruling, task: &Task) -> Mess
     }
     if let Some(scene) = narrated(ruling, task) {
         if ruling.caller.is_storyteller() {
-            reply = reply.button("Also tell…", Desk::AlsoTell { scene, page: 0 });
+            reply = reply.button("Also tell…", Desk::AlsoTell(scene));
         }
         if let Task::Answer { request, .. } = task
             && let Some(answered) = ruling.game.requests.get(request)
@@ -70,12 +70,7 @@ fn with_words_to_write(mut reply: Message, ruling: &Ruling, task: &Task) -> Mess
     let entry = ruling.game.newest;
     let explain: Intent = match readers.len() {
         1 => Form::Explain { entry, readers }.into(),
-        _ => Desk::Explain {
-            entry,
-            readers,
-            page: 0,
-        }
-        .into(),
+        _ => Desk::Explain { entry, readers }.into(),
     };
     reply.button("Explain", explain)
 }

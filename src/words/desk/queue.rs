@@ -8,7 +8,7 @@ use crate::rules::desk::{Task, Written};
 use crate::rules::facts::Account;
 use crate::rules::model::{Matter, Names, Request};
 use crate::rules::views::{Card, Pile, Queue, Stall, Tray};
-use crate::words::message::{Choice, MENU, MenuPage, Message, Tone, cut_short};
+use crate::words::message::{Choice, Message, Tone};
 use crate::words::text::{clip, count, label, relative};
 
 /// One card, and whatever else waits for a storyteller.
@@ -27,12 +27,12 @@ pub fn after(done: &Account, queue: &Queue, names: Names) -> Option<Message> {
     Some(next.paragraph([format!("**Next card** · {title}"), body]))
 }
 
-/// A page of the tray's cards, any of which can be opened.
-pub fn list(queue: &Queue, page: usize, names: Names) -> Message {
+/// The tray's cards, any of which can be opened.
+pub fn list(queue: &Queue, names: Names) -> Message {
     if queue.cards.is_empty() {
         return empty_tray(queue);
     }
-    let page = MenuPage::of(&queue.cards, page);
+
     let title = format!(
         "{} waiting{}",
         count(queue.cards.len(), "card"),
@@ -43,19 +43,10 @@ pub fn list(queue: &Queue, page: usize, names: Names) -> Message {
         .iter()
         .filter(|(pile, _)| *pile != Pile::Everything);
     let piles: Vec<_> = piles.map(|(pile, size)| format!("{pile} {size}")).collect();
+    let listed = |card| jump(card, queue.tray, names).listed_as(format!("- {}", name(card, names)));
     Message::new(Tone::Plain, title)
         .line(piles.join(" · "))
-        .paragraph(
-            page.items
-                .iter()
-                .map(|card| format!("- {}", name(card, names))),
-        )
-        .paged_menu(
-            "Go to a card…",
-            &page,
-            |card| jump(card, queue.tray, names),
-            |page| Desk::QueueList(queue.tray, page),
-        )
+        .menu("Go to a card…", queue.cards.iter().map(listed))
 }
 
 fn name(card: &Request, names: Names) -> String {
@@ -118,9 +109,10 @@ fn open_card(queue: &Queue, names: Names) -> Option<Message> {
         screen = with_outcome_buttons(screen, card, queue);
     }
     if waiting > 2 {
-        screen = screen.button("List", Desk::QueueList(tray, 0));
+        screen = screen.button("List", Desk::QueueList(tray));
     }
-    Some(screen.menu("Go to…", destinations(queue, names)))
+    let screen = screen.menu("Go to…", destinations(queue, names));
+    Some(screen.drawn_by(Desk::QueueAt(tray, card.request.id)))
 }
 
 fn with_outcome_buttons(mut screen: Message, card: &Card, queue: &Queue) -> Message {
@@ -160,13 +152,7 @@ fn destinations(queue: &Queue, names: Names) -> Vec<Choice> {
     let to_come = queue.cards[queue.position + 1..]
         .iter()
         .chain(&queue.cards[..queue.position]);
-    choices.extend(
-        to_come
-            .take(MENU + 1)
-            .map(|card| jump(card, queue.tray, names)),
-    );
-    // The whole queue is too much to keep behind every card.
-    cut_short(&mut choices, Desk::QueueList(queue.tray, 0));
+    choices.extend(to_come.map(|card| jump(card, queue.tray, names)));
     choices
 }
 

@@ -1,6 +1,6 @@
 //! The commands, as their own definitions describe them.
 
-use crate::words::message::{Choice, MenuPage};
+use crate::words::message::Choice;
 use itertools::Itertools;
 
 use crate::intent::Guide;
@@ -47,9 +47,6 @@ impl Page {
 }
 
 fn listing(title: &str, pages: &[&Page]) -> Message {
-    let lines = pages
-        .iter()
-        .map(|page| format!("`/{}` {}", page.name, page.summary));
     let choices = pages.iter().map(|page| {
         let command = Some(page.name.clone());
         Choice::new(
@@ -57,19 +54,13 @@ fn listing(title: &str, pages: &[&Page]) -> Message {
             &page.summary,
             Guide::Help { command },
         )
+        .listed_as(format!("`/{}` {}", page.name, page.summary))
     });
-    Message::new(Tone::Plain, title)
-        .lines(lines)
-        .menu("Read about a command…", choices)
+    Message::new(Tone::Plain, title).menu("Read about a command…", choices)
 }
 
-/// One page of the players' commands, or of the storytellers'.
-pub fn commands(
-    manual: &[Page],
-    played: Option<System>,
-    storytellers: bool,
-    page: usize,
-) -> Message {
+/// The players' commands, or the storytellers'.
+pub fn commands(manual: &[Page], played: Option<System>, storytellers: bool) -> Message {
     // A player wants `/me` and then their system's moves; a storyteller, the general ones first.
     let order = |command: &&Page| {
         (
@@ -81,16 +72,13 @@ pub fn commands(
         .iter()
         .filter(|command| command.is_for_storytellers() == storytellers && command.applies(played))
         .sorted_by_key(order);
-    let shown = MenuPage::of(listed.as_slice(), page);
+
     let title = if storytellers {
         "Storytellers' commands"
     } else {
         "Commands"
     };
-    listing(title, shown.items).turning(shown.number, shown.count, |page| Guide::Commands {
-        storytellers,
-        page,
-    })
+    listing(title, listed.as_slice())
 }
 
 /// The page of one command, or the list of a family such as `/allies`.
@@ -116,7 +104,6 @@ pub fn command(manual: &[Page], typed: &str) -> Refused<Message> {
     };
     let all = Guide::Commands {
         storytellers: page.is_for_storytellers(),
-        page: 0,
     };
     Ok(Message::new(Tone::Plain, format!("/{}", page.name))
         .line(&page.summary)

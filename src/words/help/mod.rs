@@ -7,7 +7,7 @@ mod primer;
 pub mod rulebook;
 
 use crate::rules::model::{CharacterId, Named};
-use crate::words::message::{Choice, MenuPage};
+use crate::words::message::Choice;
 use itertools::Itertools;
 pub use manual::{Page, Parameter, command, commands};
 
@@ -20,12 +20,8 @@ use crate::rules::views::Public;
 
 const PLAYERS_COMMANDS: Guide = Guide::Commands {
     storytellers: false,
-    page: 0,
 };
-const STORYTELLERS_COMMANDS: Guide = Guide::Commands {
-    storytellers: true,
-    page: 0,
-};
+const STORYTELLERS_COMMANDS: Guide = Guide::Commands { storytellers: true };
 
 /// The first page, which says what this reader should do next.
 pub fn start(public: &Public) -> Message {
@@ -91,7 +87,7 @@ fn for_a_player(help: Message, public: &Public) -> Message {
     let next = "If the storytellers have your sheet, ask for it with `/character claim`. If not, \
                 write one with `/character create`, or build one by menus.";
     help.section("You have no character yet", [next, how])
-        .main_button("Claim a character", Guide::Claim { page: 0 })
+        .main_button("Claim a character", Guide::Claim)
         .button("Create a character", Form::Create)
         .button("Build one by menus", Guide::Build(Builder::default()))
 }
@@ -119,7 +115,7 @@ fn for_a_storyteller(help: Message, system: System, queued: usize) -> Message {
 }
 
 /// Every name that could be typed, as whether a character is played is not a newcomer's to know.
-pub fn claim(public: &Public, page: usize) -> Message {
+pub fn claim(public: &Public) -> Message {
     let characters = public
         .targets()
         .sorted_by(|one, other| one.name.cmp(&other.name));
@@ -132,12 +128,7 @@ pub fn claim(public: &Public, page: usize) -> Message {
             "Pick yours, and a storyteller will confirm it. If they are not here, write a new \
              sheet.",
         )
-        .paged_menu(
-            "Choose…",
-            &MenuPage::of(characters.as_slice(), page),
-            choice,
-            |page| Guide::Claim { page },
-        )
+        .menu("Choose…", characters.as_slice().iter().map(choice))
         .button("Create a character", Form::Create)
         .button("Build one by menus", Guide::Build(Builder::default()))
 }

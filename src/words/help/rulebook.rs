@@ -1,6 +1,6 @@
 //! `/rules`: each mechanic as this chronicle plays it, and its action list.
 
-use crate::words::message::{Choice, MenuPage};
+use crate::words::message::Choice;
 use itertools::Itertools;
 use strum::IntoEnumIterator;
 
@@ -199,17 +199,11 @@ pub fn list(public: &Public, sphere: Option<SphereId>, page: usize) -> Refused<M
         };
         Choice::new(choice.name.as_str(), "", open)
     });
-    let turn_to = |page| Guide::List { sphere, page };
     let Some(id) = sphere else {
         let word = public.system().sphere_word();
         return Ok(Message::new(Tone::Plain, "Action list")
             .line(format!("Choose a {word} to see what it can do."))
-            .paged_menu(
-                "Choose…",
-                &MenuPage::of(&Vec::from_iter(choices), page),
-                Choice::clone,
-                turn_to,
-            ));
+            .menu("Choose…", choices));
     };
     let sphere = public.sphere(id)?;
     let mut message = Message::new(Tone::Plain, format!("Action list: {}", sphere.name))
@@ -229,6 +223,9 @@ pub fn list(public: &Public, sphere: Option<SphereId>, page: usize) -> Refused<M
         message = message.section(&format!("Level {}", actions[0].level), names);
     }
     Ok(message
-        .paged(page, turn_to)
+        .paged(page, |page| Guide::List {
+            sphere: Some(id),
+            page,
+        })
         .menu("Choose another…", choices))
 }

@@ -1,6 +1,6 @@
 //! Making a character by menus. It ends in the ordinary form, filled in, which adds the name.
 
-use crate::words::message::{Choice, MenuPage};
+use crate::words::message::Choice;
 use itertools::Itertools;
 
 use super::filled::{self, SheetBox};
@@ -42,20 +42,10 @@ pub fn screen(public: &Public, picked: &Builder) -> Message {
     }
 
     let choices = fields(public, picked, parts[step]);
-    let shown = MenuPage::of(&choices, picked.page);
+
     message = message
         .paragraph([advice(public, parts[step])])
-        .menu("Choose…", shown.items.to_vec());
-    if shown.count > 1 {
-        let page = (shown.number + 1) % shown.count;
-        message = message.button(
-            "More",
-            Guide::Build(Builder {
-                page,
-                ..picked.clone()
-            }),
-        );
-    }
+        .menu("Choose…", choices);
     for (part, &other) in parts.iter().enumerate().filter(|(part, _)| *part != step) {
         let weight = if part == step + 1 {
             Weight::Main
@@ -64,7 +54,6 @@ pub fn screen(public: &Public, picked: &Builder) -> Message {
         };
         let there = Builder {
             part,
-            page: 0,
             ..picked.clone()
         };
         message = message.weighted(weight, heading(other, system), Guide::Build(there));

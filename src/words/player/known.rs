@@ -1,6 +1,6 @@
 //! What I know: what a character has learned of each rival, and the moves that follow from it.
 
-use crate::words::message::{Choice, MenuPage};
+use crate::words::message::Choice;
 use itertools::Itertools;
 
 use super::home::page_of;
@@ -9,8 +9,8 @@ use crate::intent::{Draft, Own, Questioner, Tap};
 use crate::rules::facts::Finding;
 use crate::rules::model::{ActName, AimName, Name, System};
 use crate::rules::views::{Discovery, Dossier, Knowledge, Learned, Rival};
-use crate::words::message::{MENU, Message, PAGE};
-use crate::words::text::{self, count, dots, month, relative};
+use crate::words::message::{MENU, Message};
+use crate::words::text::{count, dots, month, relative};
 
 /// How many things are listed under each name, where everyone is shown.
 const NEWEST: usize = 5;
@@ -80,14 +80,9 @@ fn everyone(dossier: &Dossier, knowledge: &Knowledge, page: usize) -> Message {
     let unnamed = knowledge.unnamed.iter().map(|learned| line(learned, None));
     message = message.section("With no name to it", unnamed);
 
-    // A long list of rivals is turned with the text, a menu's worth to a page.
-    let texts = text::pages(message.body.lines(), PAGE);
-    let shown = MenuPage::of(&knowledge.rivals, page);
-    let pages = texts.len().max(shown.count);
-    let page = page.min(pages - 1);
-    let turn_to = |page| Own::Known { rival: None, page }.of(dossier.character());
-    message.body = texts[page.min(texts.len() - 1)].clone();
-    let message = message.turning(page, pages, turn_to);
+    let message = message.paged(page, |page| {
+        Own::Known { rival: None, page }.of(dossier.character())
+    });
 
     let moves = knowledge
         .rivals
@@ -101,7 +96,7 @@ fn everyone(dossier: &Dossier, knowledge: &Knowledge, page: usize) -> Message {
     if moves.len() <= MENU && !is_cut_short {
         return message.menu("Act on it…", moves);
     }
-    let rivals = shown.items.iter().map(|rival| {
+    let rivals = knowledge.rivals.iter().map(|rival| {
         let open = Own::Known {
             rival: Some(rival.name.clone()),
             page: 0,

@@ -1,7 +1,6 @@
 //! Picking an order to change, or to keep from month to month.
 
-use crate::words::message::{Choice, MenuPage};
-use itertools::Itertools;
+use crate::words::message::Choice;
 
 use super::home::page_of;
 use super::influence;
@@ -17,17 +16,14 @@ pub(super) fn buttons(message: Message, dossier: &Dossier) -> Message {
     let can_change = dossier.changeable_orders().next().is_some();
     message
         .when(can_change, |message| {
-            message.button(
-                "Change an order",
-                Own::ChangeOrder { page: 0 }.of(character),
-            )
+            message.button("Change an order", Own::ChangeOrder.of(character))
         })
         .when(!dossier.keepable_orders().is_empty(), |message| {
-            message.button("Keep an order", Own::KeepOrder { page: 0 }.of(character))
+            message.button("Keep an order", Own::KeepOrder.of(character))
         })
 }
 
-pub fn change(dossier: &Dossier, page: usize) -> Message {
+pub fn change(dossier: &Dossier) -> Message {
     let character = dossier.character();
     let choices = dossier.changeable_orders().filter_map(|(order, view)| {
         let draft = Draft::changing(order)?;
@@ -40,12 +36,12 @@ pub fn change(dossier: &Dossier, page: usize) -> Message {
     });
     let message = page_of(dossier, "Change an order")
         .line("The old order stands until you confirm the new one.");
-    with_menu(message, dossier, choices.collect_vec(), page, |page| {
-        Own::ChangeOrder { page }
-    })
+    message
+        .menu("Choose…", choices)
+        .button("Orders", Own::Orders { page: 0 }.of(dossier.character()))
 }
 
-pub fn keep(dossier: &Dossier, page: usize) -> Message {
+pub fn keep(dossier: &Dossier) -> Message {
     let this_month = Condition::Month(dossier.public.period().number);
     let choices = dossier.keepable_orders().into_iter().map(|view| {
         let verb = if view.standing {
@@ -67,25 +63,7 @@ pub fn keep(dossier: &Dossier, page: usize) -> Message {
         "A kept order is filed again each {}, details and all, for as long as it fits.",
         dossier.public.rulebook().cycle_word()
     ));
-    with_menu(message, dossier, choices.collect_vec(), page, |page| {
-        Own::KeepOrder { page }
-    })
-}
-
-fn with_menu(
-    message: Message,
-    dossier: &Dossier,
-    choices: Vec<Choice>,
-    page: usize,
-    screen: fn(usize) -> Own,
-) -> Message {
-    let character = dossier.character();
     message
-        .paged_menu(
-            "Choose…",
-            &MenuPage::of(&choices, page),
-            Choice::clone,
-            |page| screen(page).of(character),
-        )
-        .button("Orders", Own::Orders { page: 0 }.of(character))
+        .menu("Choose…", choices)
+        .button("Orders", Own::Orders { page: 0 }.of(dossier.character()))
 }

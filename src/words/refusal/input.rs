@@ -87,6 +87,7 @@ pub fn too_many(of: Counted, most: usize) -> String {
         Counted::Categories => "Types or categories",
         Counted::Cities => "cities",
         Counted::OpenRequests => "things waiting for a storyteller",
+        Counted::BacklogKib => "KiB of orders and requests waiting for a storyteller",
         Counted::RumourMib => "MiB of rumours at once, counting a copy for each reader",
     };
     format!("The limit is {most} {things}, and that would pass it.")

@@ -195,3 +195,27 @@ async fn a_zone_that_only_an_earlier_host_had_is_owned_up_to() {
         "{check}"
     );
 }
+
+#[tokio::test]
+async fn a_stop_during_an_import_keeps_all_of_it_or_none() {
+    let (venue, bot) = Venue::playing(ALLIES).await;
+    let rows: String = (0..400).map(|row| format!("Extra {row},1,1,1\n")).collect();
+    let roster = venue.folder.path().join("roster.csv");
+    fs::write(&roster, format!("Name,Media,Street,Church\n{rows}")).unwrap();
+    let import = format!("st> /chronicle import file:\"{}\"", roster.display());
+    venue.play(&import).await;
+
+    let confirm = venue.prepare("st> press Confirm");
+    let stopping = async {
+        tokio::time::sleep(std::time::Duration::from_millis(100)).await;
+        bot.stop("TERM").await
+    };
+    let (reply, (status, log)) = tokio::join!(venue.discord.send(&confirm), stopping);
+    assert!(status.success() && !log.contains("panicked"), "{log}");
+    venue.assert_whole().await;
+    let characters = venue.count("characters").await;
+    assert!(
+        characters == 402 || (characters == 2 && reply.is_err()),
+        "{characters}"
+    );
+}

@@ -6,6 +6,7 @@ mod buttons;
 mod cast;
 mod commands;
 mod influence;
+mod menus;
 mod reports;
 mod story;
 mod table;

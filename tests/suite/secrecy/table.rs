@@ -5,6 +5,8 @@ use std::io::{BufRead, BufReader, Lines, PipeReader, Write};
 use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
+use sqlx::ConnectOptions;
+use sqlx::sqlite::SqliteConnectOptions;
 use tempfile::TempDir;
 
 use super::tree::{self, Node};
@@ -27,7 +29,9 @@ impl Table {
         let (reader, writer) = std::io::pipe().unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_catspaw"));
         command
-            .args(["play", "--json", "--seed", "1", "--files"])
+            .args([
+                "play", "--json", "--seed", "1", "--db", "game.db", "--files",
+            ])
             .arg(folder.path())
             .current_dir(folder.path());
         command
@@ -89,6 +93,17 @@ impl Table {
     /// Leaves a file where an attachment's path will find it.
     pub fn keep(&self, name: &str, text: &str) {
         fs::write(self.folder.path().join(name), text).unwrap();
+    }
+
+    /// Makes every button so far another release's.
+    pub fn outdate_buttons(&self) {
+        let runtime = tokio::runtime::Runtime::new().unwrap();
+        runtime.block_on(async {
+            let options = SqliteConnectOptions::new().filename(self.folder.path().join("game.db"));
+            let mut database = options.connect().await.unwrap();
+            let outdate = sqlx::query("UPDATE panels SET version = 2");
+            outdate.execute(&mut database).await.unwrap();
+        });
     }
 
     /// The commands, as the bot registered them.

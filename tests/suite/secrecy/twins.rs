@@ -153,6 +153,11 @@ impl Twins {
         first
     }
 
+    /// An upgrade, as far as buttons can tell.
+    pub fn outdate_buttons(&self) {
+        self.games.iter().for_each(Table::outdate_buttons);
+    }
+
     fn compare(&mut self, shown: &[Vec<Shown>; 2]) {
         let [first, second] = shown.each_ref().map(|shown| as_seen_by("pia", shown));
         if first != second {

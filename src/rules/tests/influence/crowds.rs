@@ -83,3 +83,33 @@ fn endeavors_are_refused_once_their_outcomes_would_pass_the_limit() {
     assert_eq!(scene.table.game.queue().count(), OPEN_REQUESTS);
     assert!(scene.table.play(scene.ada, Play::RepeatOrders).is_err());
 }
+
+#[test]
+fn a_backlog_of_words_stops_its_own_character_and_nobody_else() {
+    let mut scene = scene([10, 10, 0]);
+    let endeavor = scene.table.action(scene.health.sphere, 1);
+    let errand = OrderVerb::Act {
+        endeavor,
+        details: "🦇".repeat(1_000),
+        boost: Actions::NONE,
+        conceal: Actions::NONE,
+    };
+    let mut filed = 0;
+    let refusal = loop {
+        if let Err(why) = scene.order(scene.ada, errand.clone(), 0) {
+            break why;
+        }
+        filed += 1;
+        scene
+            .table
+            .play(scene.ada, Play::Withdraw { order: filed })
+            .unwrap();
+    };
+    let (of, most) = (Counted::BacklogKib, 256);
+    assert_eq!((filed, refusal), (61, Refusal::TooMany { of, most }));
+    let other = scene.table.player("Zed");
+    scene.table.hold(other, scene.health.sphere, 1);
+    scene.order(other, errand.clone(), 0).unwrap();
+    scene.close();
+    scene.order(scene.ada, errand, 0).unwrap();
+}

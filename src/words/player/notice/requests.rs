@@ -71,7 +71,7 @@ pub fn declined(
         (Subject::Creation(name), Some(sheet)) => filled::creation(name.as_str(), sheet),
         (_, Some(sheet)) => filled::change(to, sheet),
         (Subject::Claim(_), None) => {
-            return message.main_button("Claim a character", Guide::Claim { page: 0 });
+            return message.main_button("Claim a character", Guide::Claim);
         }
         (_, None) => return message,
     };

@@ -1,13 +1,13 @@
 //! Laying out the long menus: the first step from `/me`, and the actions of a Type.
 
-use crate::words::message::{Choice, cut_short};
+use crate::words::message::Choice;
 use itertools::Itertools;
 
 use super::question::choice;
-use crate::intent::{Ask, Draft, Intent, Pick, Questioner, Tap};
+use crate::intent::{Ask, Draft, Pick, Questioner, Tap};
 use crate::rules::model::{Act, Place, Probe, System};
 use crate::rules::views::Dossier;
-use crate::words::message::{MENU, Message};
+use crate::words::message::MENU;
 
 /// The first step, for the menu of `/me`. While there is room, each place with something left is
 /// followed by the short way to an action from its list.
@@ -28,7 +28,7 @@ pub fn places(dossier: &Dossier) -> Vec<Choice> {
             room -= 1;
         }
     }
-    cut_short(&mut choices, blank.open(dossier.character()));
+
     choices
 }
 
@@ -59,39 +59,19 @@ fn group(pick: &Pick) -> Option<Probe> {
     }
 }
 
-/// A question's answers, a menu at a time. The plain actions come first, and each kind of spying
-/// on them has pages of its own.
-pub(super) fn pages(mut answers: Vec<Pick>) -> Vec<Vec<Pick>> {
+/// A question's answers in groups: the plain ones first, and then each kind of spying on them.
+pub(super) fn groups(mut answers: Vec<Pick>) -> Vec<Vec<Pick>> {
     answers.sort_by_key(|pick| group(pick).map(|probe| probe as u8));
-    answers
-        .chunk_by(|one, other| group(one) == group(other))
-        .flat_map(|alike| alike.chunks(MENU))
-        .map(<[Pick]>::to_vec)
-        .collect()
+    let alike = answers.chunk_by(|one, other| group(one) == group(other));
+    alike.map(<[Pick]>::to_vec).collect()
 }
 
-/// A button for each group but the one that is shown.
-pub(super) fn group_buttons(
-    mut message: Message,
-    pages: &[Vec<Pick>],
-    shown: usize,
-    turn_to: impl Fn(usize) -> Intent,
-) -> Message {
-    let groups = pages.iter().map(|page| group(&page[0])).collect_vec();
-    for (page, &kind) in groups
-        .iter()
-        .enumerate()
-        .unique_by(|(_, kind)| kind.map(|probe| probe as u8))
-    {
-        let label = match kind {
-            None => "Plain actions",
-            Some(Probe::Trace) => "Someone Tracing…",
-            Some(Probe::Watch) => "Someone Watching…",
-            Some(Probe::ReadBlock) => "Someone Reading a Block…",
-        };
-        if kind != groups[shown] {
-            message = message.button(label, turn_to(page));
-        }
+/// What the button for a group says.
+pub(super) fn group_label(picks: &[Pick]) -> &'static str {
+    match group(&picks[0]) {
+        None => "Plain actions",
+        Some(Probe::Trace) => "Someone Tracing…",
+        Some(Probe::Watch) => "Someone Watching…",
+        Some(Probe::ReadBlock) => "Someone Reading a Block…",
     }
-    message
 }

@@ -37,26 +37,28 @@ pub(super) fn question(
         message = message.line(means(dossier, place));
     }
 
-    let pages = menus::pages(answers);
-    let page = draft.page.min(pages.len().saturating_sub(1));
-    let on_page = pages.get(page).into_iter().flatten().copied();
-    let turn_to = |page| {
-        let turned = Draft {
-            page,
+    let groups = menus::groups(answers);
+    let shown = draft.group.min(groups.len().saturating_sub(1));
+    for (group, picks) in groups
+        .iter()
+        .enumerate()
+        .filter(|(group, _)| *group != shown)
+    {
+        let other = Draft {
+            group,
             ..draft.clone()
         };
-        turned.open(dossier.character())
-    };
-    let message = menus::group_buttons(message, &pages, page, turn_to);
+        message = message.button(menus::group_label(picks), other.open(dossier.character()));
+    }
+    let picks = groups.get(shown).into_iter().flatten().copied();
     Ok(message
         .lines(subject(dossier, draft))
         .lines(chosen(dossier, draft))
         .paragraph([prompt])
         .menu(
             "Choose…",
-            on_page.filter_map(|pick| choice(dossier, draft, pick)),
-        )
-        .turning(page, pages.len(), turn_to))
+            picks.filter_map(|pick| choice(dossier, draft, pick)),
+        ))
 }
 
 fn prompt(ask: Ask, tap: Option<Tap>, system: System) -> &'static str {
