@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use serenity::all::CreateActionRow;
 
 use super::layout;
-use crate::intent::{CardPress, Intent};
+use crate::intent::{CardPress, Intent, Lasting};
 use crate::rules::model::{DAY, PersonId, RequestId, Time};
 use crate::store::panels::Panel;
 use crate::store::{ChronicleId, Store, Stored};
@@ -18,19 +18,20 @@ const REPLY_LIFE: i64 = 90 * DAY;
 pub enum ButtonId {
     /// One of the presser's own.
     Own(Panel, usize),
-    /// On a card in the log, which any storyteller may press.
-    Card(CardPress),
+    /// In the log, where any storyteller may press it.
+    Log(Lasting),
 }
 
 impl Display for ButtonId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Own(panel, index) => write!(f, "p:{}:{}:{index}", panel.number, panel.made.0),
-            Self::Card(CardPress {
+            Self::Log(Lasting::LateOrder(period)) => write!(f, "l:{period}"),
+            Self::Log(Lasting::Card(CardPress {
                 request,
                 made,
                 action,
-            }) => write!(f, "q:{}:{}:{action}", request.0, made.0),
+            })) => write!(f, "q:{}:{}:{action}", request.0, made.0),
         }
     }
 }
@@ -45,11 +46,12 @@ impl ButtonId {
                 },
                 index.parse().ok()?,
             )),
-            ["q", request, made, action] => Some(Self::Card(CardPress {
+            ["l", period] => Some(Self::Log(Lasting::LateOrder(period.parse().ok()?))),
+            ["q", request, made, action] => Some(Self::Log(Lasting::Card(CardPress {
                 request: RequestId(request.parse().ok()?),
                 made: Time(made.parse().ok()?),
                 action: action.parse().ok()?,
-            })),
+            }))),
             _ => None,
         }
     }
@@ -96,8 +98,7 @@ impl Holder {
 }
 
 pub fn card_rows(buttons: &[Button]) -> Vec<CreateActionRow> {
-    layout::rows(buttons, None, |index| match buttons[index].intent {
-        Intent::Card(press, _) => ButtonId::Card(press),
-        _ => unreachable!("only cards have buttons in the log"),
+    layout::rows(buttons, None, |index| {
+        ButtonId::Log(Lasting::of(&buttons[index].intent).expect("only lasting buttons are posted"))
     })
 }

@@ -1,7 +1,6 @@
 //! Answering one interaction: always privately, in one round trip unless the work runs long, and
 //! not at all if Discord has already told its sender that it failed.
 
-use crate::intent::Answers;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
@@ -22,6 +21,7 @@ use super::courier::SendError;
 use super::request::Incoming;
 use super::responder::Responder;
 use super::{Host, layout};
+use crate::intent::Answers;
 use crate::referee::workload::with_places;
 use crate::words::desk::hosting;
 use crate::words::message::{Message, Tone};

@@ -1,7 +1,5 @@
 //! A message or a form in Discord's own shapes, within its limits.
 
-use crate::intent::Answers;
-use crate::words::message::Menu;
 use serenity::all::{
     ButtonStyle, CreateActionRow, CreateAttachment, CreateButton, CreateEmbed, CreateEmbedAuthor,
     CreateEmbedFooter, CreateInputText, CreateModal, CreateSelectMenu, CreateSelectMenuKind,
@@ -10,9 +8,10 @@ use serenity::all::{
 
 use super::CommandIds;
 use super::buttons::ButtonId;
+use crate::intent::Answers;
 use crate::words::desk::hosting;
 use crate::words::forms::Questions;
-use crate::words::message::{Button, Message, Tone, Weight};
+use crate::words::message::{Button, Menu, Message, Tone, Weight};
 use crate::words::text::{clip, length};
 
 const DESCRIPTION: usize = 4_096;

@@ -1,12 +1,11 @@
 //! The public channel, as far as it turns on the server's permissions.
 
-use crate::rules::model::Authority;
 use serenity::all::{Cache, ChannelId, GuildId, Permissions};
 
 use super::exchange::Exchange;
 use super::survey;
 use crate::referee::{Answered, Visit};
-use crate::rules::model::Settings;
+use crate::rules::model::{Authority, Settings};
 use crate::rules::story::StoryTask;
 use crate::words::desk::news::{NewsFault, PRIVATE};
 use crate::words::message::Message;

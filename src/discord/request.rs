@@ -1,7 +1,5 @@
 //! Finding out who is asking and with what authority, and taking what they ask to the referee.
 
-use crate::intent::{Answers, Form, Via};
-use crate::words::forms::Questions;
 use std::time::{Duration, Instant};
 
 use serenity::all::{GuildId, RoleId, UserId};
@@ -10,7 +8,7 @@ use super::buttons::{ButtonId, Holder};
 use super::courier::SendError;
 use super::exchange::{Exchange, Reply};
 use super::{layout, setup, survey, throttle, upload};
-use crate::intent::{Desk, Intent, Own};
+use crate::intent::{Answers, Desk, Form, Intent, Own};
 use crate::referee::{Access, Answered, Lookup, Response, Visit};
 use crate::rules::desk::Setup;
 use crate::rules::facts::{Refusal, Refused};
@@ -18,6 +16,7 @@ use crate::rules::model::{Authority, Caller, PersonId};
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::checkup::ServerState;
 use crate::words::desk::hosting;
+use crate::words::forms::Questions;
 use crate::words::message::{Message, Tone};
 use crate::words::refusal::{button_is_gone, not_done};
 
@@ -243,7 +242,7 @@ impl Exchange<'_> {
             return Ok(None);
         };
         let stored = match button {
-            ButtonId::Card(press) => return Ok(Some((button, Intent::Card(press, Via::Alone)))),
+            ButtonId::Log(lasting) => return Ok(Some((button, lasting.into()))),
             ButtonId::Own(panel, index) => {
                 self.host
                     .store

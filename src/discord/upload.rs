@@ -1,12 +1,12 @@
 //! Fetching the file that a command comes with.
 
-use crate::referee::workload::Load;
-use crate::rules::model::Authority;
 use serenity::all::Attachment;
 
 use super::exchange::Exchange;
+use crate::referee::workload::Load;
 use crate::referee::{Sent, Unanswered, Visit};
 use crate::roster::MAX_BYTES;
+use crate::rules::model::Authority;
 use crate::words::message::Message;
 use crate::words::refusal::not_done;
 

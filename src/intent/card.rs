@@ -19,6 +19,7 @@ pub struct CardPress {
 
 /// All that can be done to a card. The rules say which of these a narrator may do (G9).
 #[derive(Clone, Copy, Debug, Display, EnumString, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::EnumIter))]
 pub enum CardAction {
     Approve,
     Decline,
@@ -66,6 +67,33 @@ impl Via {
         match self {
             Self::Alone | Self::Queue(_) => Authority::Storyteller,
             Self::Assignments(_) => Authority::Narrator,
+        }
+    }
+}
+
+/// A button that can be posted in the log. It names what is stored, and so works in every release.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Lasting {
+    Card(CardPress),
+    LateOrder(u32),
+}
+
+impl Lasting {
+    pub fn of(intent: &Intent) -> Option<Self> {
+        match *intent {
+            Intent::Card(press, _) => Some(Self::Card(press)),
+            Intent::LateOrder(period) => Some(Self::LateOrder(period)),
+            _ => None,
+        }
+    }
+}
+
+impl From<Lasting> for Intent {
+    fn from(button: Lasting) -> Self {
+        match button {
+            Lasting::Card(press) => Self::Card(press, Via::Alone),
+            Lasting::LateOrder(period) => Self::LateOrder(period),
         }
     }
 }

@@ -7,7 +7,8 @@ use strum::{Display, EnumString};
 
 use super::{CardPress, Draft, Intent, Via, Who};
 use crate::rules::model::{
-    ActionId, Authority, CharacterId, Clipping, Concern, EntryId, Field, Level, Scene, SphereId,
+    ActionId, Authority, CharacterId, Clipping, Concern, EntryId, Field, Level, PassageId, Scene,
+    SphereId,
 };
 
 /// Words to be written, and what they are for. `words/forms.rs` has what each asks, and
@@ -36,6 +37,8 @@ pub enum Form {
         scene: Option<Scene>,
         lead: Option<EntryId>,
     },
+    /// A held text, by its copy for each reader.
+    Held(Vec<PassageId>),
     /// One outcome for every success of an action.
     Answer {
         sphere: SphereId,
@@ -121,6 +124,7 @@ impl Form {
             Self::Card(_, via) => via.authority(),
             Self::Ask(_)
             | Self::Narrate(_)
+            | Self::Held(_)
             | Self::Tell { .. }
             | Self::Answer { .. }
             | Self::Rumour { .. }

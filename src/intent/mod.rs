@@ -1,12 +1,12 @@
 //! What someone means by a slash command, a button or a form. It holds ids, and is authorised anew
-//! each time. A stored one is only a cache, so these types may change freely, but for `CardPress`.
+//! each time. A stored one is only a cache, so these types may change freely, but for `Lasting`.
 
 mod card;
 mod draft;
 mod form;
 mod import;
 
-pub use card::{CardAction, CardPress, Via};
+pub use card::{CardAction, CardPress, Lasting, Via};
 pub use draft::{Ask, Draft, Pick, Questioner, Tap};
 pub use form::{Answers, Builder, Form, SceneUse, Slot};
 pub use import::{ImportStep, Importing};
@@ -55,6 +55,8 @@ pub enum Intent {
         purpose: SceneUse,
     },
     Card(CardPress, Via),
+    /// Reopens the close of the cycle that has this number.
+    LateOrder(u32),
     Privacy(Privacy),
     Import(Box<Importing>, ImportStep),
     /// A screen, with another page of its menu. It is drawn afresh, as its reader may since have
@@ -274,6 +276,7 @@ impl Intent {
             | Self::Import(..)
             | Self::Desk(_)
             | Self::ChooseScene { .. }
+            | Self::LateOrder(_)
             | Self::Own(_, Own::Everything) => Authority::Storyteller,
             Self::Spend { .. }
             | Self::Cancel
@@ -305,6 +308,7 @@ impl Intent {
             | Self::Form(..)
             | Self::Submit(..)
             | Self::ChooseScene { .. }
+            | Self::LateOrder(_)
             | Self::Card(..)
             | Self::Privacy(_)
             | Self::More { .. }

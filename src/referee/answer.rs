@@ -32,6 +32,7 @@ fn load_of(intent: &Intent, game: &Game, caller: Caller) -> Option<Load> {
         ) => Some(Load::of_history(game)),
         Intent::Preview(_)
         | Intent::Confirm { .. }
+        | Intent::LateOrder(_)
         | Intent::Desk(
             Desk::Board { .. } | Desk::Checkup | Desk::ExportRoster | Desk::ExportChanges,
         ) => Some(Load::of_cast(game)),
@@ -175,6 +176,7 @@ impl Call<'_> {
             Intent::Import(importing, step) => Box::pin(self.import_step(importing, step))
                 .await?
                 .drawn_by(intent.clone()),
+            Intent::LateOrder(period) => Box::pin(self.late_order(*period)).await?,
             Intent::Outdated => refusal::outdated(self.own(Who::Active, &Own::HOME).await?),
 
             Intent::Form(form, kept) => return self.open_form(form, kept).await,

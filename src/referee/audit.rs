@@ -1,6 +1,5 @@
 //! Reading the journal for storytellers: a page, one entry, or all of it as a file.
 
-use super::scenes::scenes_of;
 use super::{Answered, Call};
 use crate::rules::facts::{Change, Entry, Filter, Numbered, Refusal};
 use crate::rules::model::{EntryId, Game, Names, PassageKind, Row};
@@ -65,7 +64,7 @@ impl Call<'_> {
     /// What has since been written and said about an entry, to follow its story in the audit.
     async fn sequel(&self, entry: &Entry) -> Stored<Sequel> {
         let names = self.game.names();
-        let scenes = scenes_of(entry);
+        let scenes = entry.scenes();
         let mut passages = self.store.passages(self.id, &scenes).await?;
         let has_outcome = passages
             .iter()
@@ -83,7 +82,23 @@ impl Call<'_> {
                 &talk::party(stored.with, names),
             ));
         }
+        let mut standing = Vec::new();
+        if let [scene] = scenes[..] {
+            let recalled = self.store.recall_move(self.id, &self.game, scene).await?;
+            let annals = recalled.annals();
+            let corrections = self
+                .store
+                .corrections_of(self.id, scene, entry.number)
+                .await?;
+            standing.extend(
+                annals
+                    .move_in(scene)
+                    .into_iter()
+                    .flat_map(|doing| audit::standing(&annals.file(doing), &corrections)),
+            );
+        }
         let mut text = Message::default()
+            .section("As it stands", standing)
             .section("What came of it", writing::passages(&passages, names))
             .section("Conversation", said)
             .body;
@@ -114,13 +129,22 @@ impl Call<'_> {
                 .word_entries(&self.game, &stretch.entries, audit::worded)
                 .await?;
             for (entry, words) in stretch.entries.iter().zip(&worded) {
-                let mut row = audit::row(words, &zone);
-                row.extend(columns::cells(entry, &annals));
-                bytes += row.iter().map(|cell| cell.len() + 4).sum::<usize>();
+                let mut own = Vec::new();
+                let mut opening = audit::row(words, &zone);
+                for cells in columns::rows(entry, &annals) {
+                    own.push([&opening[..], &cells].concat());
+                    audit::leave_out_story(&mut opening);
+                }
+                bytes += own
+                    .iter()
+                    .flatten()
+                    .map(|cell| cell.len() + 4)
+                    .sum::<usize>();
                 if bytes > FILE && !rows.is_empty() {
                     break 'reading true;
                 }
-                rows.push(row);
+                // The file is turned round at the end.
+                rows.extend(own.into_iter().rev());
                 filter.from = Some(EntryId(entry.number.0 - 1));
             }
         };

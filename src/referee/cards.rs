@@ -9,7 +9,7 @@ use crate::rules::facts::{Refusal, Refused, StoryRefusal, ensure};
 use crate::rules::model::{Need, Request, RequestId};
 use crate::rules::views::{self, Assignment, Narrowing, Pile, Queue, Tray};
 use crate::store::Stored;
-use crate::words::desk::queue;
+use crate::words::desk::{queue, release};
 use crate::words::forms;
 use crate::words::message::Message;
 use crate::words::player::narrator;
@@ -29,8 +29,12 @@ impl Call<'_> {
 
     pub(super) async fn queue(&self, open: &Queue) -> Stored<Message> {
         let stalled = views::stalled(&self.game, self.now);
-        self.with_its_entry(open, queue::queue(open, &stalled, self.game.names()))
-            .await
+        let screen = queue::queue(open, &stalled, self.game.names());
+        self.with_its_entry(
+            open,
+            release::with_count(screen, self.game.held_passages().count()),
+        )
+        .await
     }
 
     /// Adds to a question's card the start of the entry that it is about.
@@ -106,7 +110,7 @@ impl Call<'_> {
     pub(super) async fn check_card_opens(&self, card: CardPress, via: Via) -> Answered<()> {
         let call = self.with_card(card).await?;
         if card.action != CardAction::Edit && !matches!(via, Via::Assignments(_)) {
-            call.game.open_request(card.request)?;
+            call.game.card_in_play(card.request)?;
             return Ok(());
         }
         // Only the rules know who may read what was written, and which cards a narrator has. They

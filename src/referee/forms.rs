@@ -7,9 +7,9 @@ use crate::intent::{Answers, CardAction, Draft, Form, Own, Slot, Via, Who};
 use crate::rules::command::{Command, Personal, Play};
 use crate::rules::facts::{Audience, Refusal, Refused, StoryRefusal};
 use crate::rules::limits::{self, DETAILS};
-use crate::rules::model::{Concern, Game, Need, PassageKind, Scene, Sheet, nearest};
-use crate::rules::story::outcome::Doing;
-use crate::rules::story::{Prose, Rumour, StoryTask, gazette};
+use crate::rules::model::{Concern, Need, PassageKind, Request, Scene, Sheet, nearest};
+use crate::rules::story::outcome::{Doing, check_in_play};
+use crate::rules::story::{Held, Prose, Rumour, StoryTask, gazette};
 use crate::rules::views::Public;
 use crate::store::Stored;
 use crate::words::desk::news;
@@ -34,6 +34,18 @@ impl Call<'_> {
     async fn check_opens(&self, form: &Form) -> Answered<()> {
         let whose = match form {
             Form::Card(card, via) => return self.check_card_opens(*card, *via).await,
+            Form::Held(passages) => {
+                return Ok(Held::These(passages.clone()).among(&self.game).map(drop)?);
+            }
+            Form::Narrate(scene)
+            | Form::Tell {
+                scene: Some(scene), ..
+            } => {
+                return Ok(check_in_play(
+                    &self.recall(Need::Scene(*scene)).await?,
+                    *scene,
+                )?);
+            }
             Form::Change(who) => who.id(),
             Form::Details { character, .. }
             | Form::Question {
@@ -51,17 +63,47 @@ impl Call<'_> {
         Ok(match form {
             Form::Details { draft, .. } => Answers::only(draft.details.clone().unwrap_or_default()),
             Form::Gazette(shown) => Answers::only(gazette::article(shown).text),
-            Form::Narrate(scene) => written(&self.recall(Need::Scene(*scene)).await?, *scene),
+            Form::Narrate(scene) => self.written(*scene).await?,
             Form::Card(card, via) if starts_written(card.action, *via) => {
                 let game = self.recall(Need::Request(card.request)).await?;
-                let scene = game
-                    .requests
-                    .get(&card.request)
-                    .and_then(|card| card.scene());
-                scene.map(|scene| written(&game, scene)).unwrap_or_default()
+                match game.requests.get(&card.request).and_then(Request::scene) {
+                    Some(scene) => self.written(scene).await?,
+                    None => Answers::default(),
+                }
+            }
+            Form::Held(passages) => {
+                let held = passages.first().and_then(|id| self.game.passages.get(id));
+                Answers::only(
+                    held.and_then(|words| words.text.clone())
+                        .unwrap_or_default(),
+                )
             }
             _ => Answers::default(),
         })
+    }
+
+    /// A move's outcome and its line as they stand or, if they were withdrawn, as a draft (C1).
+    async fn written(&self, scene: Scene) -> Stored<Answers> {
+        let mut game = self.recall(Need::Scene(scene)).await?;
+        if let (None, Ok(doing)) = (game.outcome_of(scene), Doing::of(&game, scene)) {
+            game = game.with(&self.store.drafts_for(self.id, doing.actor).await?);
+        }
+        let (outcome, line) = match (game.outcome_of(scene), game.draft_for(scene)) {
+            (None, Some((draft, line))) => (Some(draft), line),
+            (outcome, _) => (outcome, game.clipping_of(scene)),
+        };
+        Ok(Answers::from_iter([
+            (
+                Slot::Text,
+                outcome
+                    .and_then(|words| words.text.clone())
+                    .unwrap_or_default(),
+            ),
+            (
+                Slot::CitySees,
+                line.map(|line| line.text.clone()).unwrap_or_default(),
+            ),
+        ]))
     }
 
     /// Carries out a form that has been filled in. A refusal leads back to it, if that can help.
@@ -142,6 +184,7 @@ impl Call<'_> {
                 lead,
             }
             .into(),
+            Form::Held(passages) => StoryTask::EditHeld(passages, text).into(),
             Form::Answer { sphere, action } => StoryTask::Answer {
                 sphere,
                 action,
@@ -215,7 +258,8 @@ impl Call<'_> {
 /// A draft may be a storyteller's, so a narrator is not shown it.
 fn starts_written(action: CardAction, via: Via) -> bool {
     let is_narrators = matches!(via, Via::Assignments(_));
-    action == CardAction::Edit || (action == CardAction::Narrate && !is_narrators)
+    let is_first = matches!(action, CardAction::Narrate | CardAction::Begin);
+    action == CardAction::Edit || (is_first && !is_narrators)
 }
 
 /// An outcome, as its form gives it.
@@ -224,19 +268,6 @@ pub(super) fn prose(answers: &Answers) -> Prose {
         text: answers.text(Slot::Text).to_owned(),
         news: answers.given(Slot::CitySees).map(str::to_owned),
     }
-}
-
-/// The reverse, for a scene that was recalled.
-fn written(game: &Game, scene: Scene) -> Answers {
-    let outcome = game
-        .outcome_of(scene)
-        .or(game.draft_of(scene))
-        .and_then(|outcome| outcome.text.clone());
-    let news = game.clipping_of(scene).map(|seen| seen.text.clone());
-    Answers::from_iter([
-        (Slot::Text, outcome.unwrap_or_default()),
-        (Slot::CitySees, news.unwrap_or_default()),
-    ])
 }
 
 /// In the box for what a character holds, a near miss is a sphere and never a Skill.

@@ -159,7 +159,7 @@ impl Call<'_> {
                 REMEMBERED,
             )
             .await?;
-        let standing = filed.iter().filter(|filed| !filed.undone);
+        let standing = filed.iter().filter(|filed| filed.lapse.is_none());
         let knowledge = dossier.knowledge(standing.map(|filed| (filed.at, &filed.notice)));
         Ok(known::screen(dossier, &knowledge, rival, page))
     }

@@ -14,7 +14,6 @@ use crate::roster::{
 use crate::rules::account::Tally;
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
-
 use crate::rules::model::{CityId, DAY, Origin};
 use crate::rules::story::StoryTask;
 use crate::store::Stored;

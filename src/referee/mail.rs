@@ -3,13 +3,13 @@
 use super::Referee;
 use crate::rules::facts::{Audience, Delivery, Notice};
 use crate::rules::ledger::Ruling;
-use crate::rules::model::{Caller, EntryId, Game};
+use crate::rules::model::{Caller, EntryId, Game, Matter, Request, Time};
 use crate::store::commit::Kept;
 use crate::store::outbox::{Content, Outgoing};
 use crate::store::{ChronicleId, Stored};
 use crate::words::message::{Message, Post};
 use crate::words::player::notice::notice;
-use crate::words::player::talk;
+use crate::words::player::{inbox, talk};
 
 /// What a ruling puts into inboxes, and sends by DM.
 pub(super) fn for_inboxes(ruling: &Ruling) -> Vec<Kept<'_>> {
@@ -31,6 +31,35 @@ pub(super) fn for_inboxes(ruling: &Ruling) -> Vec<Kept<'_>> {
         });
     }
     kept
+}
+
+/// The open offers that were made while nothing could be filed, if this ruling ends that.
+pub(super) fn offers_opened(before: &Game, ruling: &Ruling) -> Vec<Request> {
+    let shut_since = |game: &Game| {
+        if !game.is_set_up() {
+            return None;
+        }
+        let locked = game.period().ends.filter(|_| game.is_locked(ruling.at));
+        game.pause()
+            .since
+            .or(locked)
+            .or(game.recess().map(|_| Time(0)))
+    };
+    let (Some(since), None) = (shut_since(before), shut_since(&ruling.game)) else {
+        return Vec::new();
+    };
+    let is_waiting = |request: &&Request| {
+        request.verdict.is_none()
+            && request.made >= since
+            && matches!(request.matter, Matter::Offer { .. })
+    };
+    ruling
+        .game
+        .requests
+        .all()
+        .filter(is_waiting)
+        .cloned()
+        .collect()
 }
 
 /// A notice in words, under the name of the character that it is for.
@@ -90,6 +119,17 @@ impl Referee {
                 let game = self.glance(Some(letter.chronicle)).await?;
                 if self.is_turned_down(&game, *to, notice).await? {
                     return Ok(Vec::new());
+                }
+                if let Some(lapse) = letter.lapse {
+                    // One that has not gone yet need not go at all.
+                    let about = worded(notice, *to, &game, letter.entry).about;
+                    let in_its_place = Message {
+                        about,
+                        ..inbox::lapsed(lapse)
+                    };
+                    return Ok(Vec::from_iter(
+                        letter.edits.is_some().then_some(in_its_place),
+                    ));
                 }
                 let mut notice = notice.clone();
                 game.attach_open_offer(&mut notice);

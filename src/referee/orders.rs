@@ -1,10 +1,10 @@
 //! A period's orders as storytellers gather them: the turnout, and paper sheets.
 
-use crate::rules::allies::uses::hours_of_downtime;
 use std::collections::BTreeMap;
 
 use super::{Answered, Call, Lookup, Unanswered};
 use crate::roster::{OrderWord, PaperOrder, Problem};
+use crate::rules::allies::uses::hours_of_downtime;
 use crate::rules::command::{Command, Play};
 use crate::rules::facts::Refused;
 use crate::rules::influence::filing::{Filing, OrderVerb};

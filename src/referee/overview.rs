@@ -87,7 +87,7 @@ impl Call<'_> {
     /// `period` is the one in play after the stretch, and becomes the one before it.
     async fn pages(
         &self,
-        stretch: &Stretch<'_>,
+        stretch: &Stretch,
         period: &mut u32,
     ) -> Stored<Vec<(CasebookEntry, CasebookMark)>> {
         let entries = &stretch.entries;
@@ -173,7 +173,7 @@ impl Call<'_> {
             let filed = self.store.notices(inbox, 0, MOST_TOLD).await?;
             let recent = filed
                 .iter()
-                .filter(|filed| !filed.undone && filed.at >= since);
+                .filter(|filed| filed.lapse.is_none() && filed.at >= since);
             let mut told: Vec<_> = recent.map(|filed| (filed.at, &filed.notice)).collect();
             is_cut |= told.len() == MOST_TOLD as usize;
             let mut page = reports::report(&dossier, &told);

@@ -191,7 +191,7 @@ impl Call<'_> {
                 at: filed.at,
                 entry: filed.entry,
                 unread: filed.unread,
-                undone: filed.undone,
+                lapse: filed.lapse,
                 overtaken: dossier
                     .is_some_and(|dossier| inbox::is_overtaken(&filed.notice, dossier)),
                 notice: &filed.notice,

@@ -1,6 +1,5 @@
 //! A person's rights over their own data: fewer DMs, a copy, and erasure.
 
-use crate::rules::model::Authority;
 use jiff::tz::TimeZone;
 use serde_json::{Map, Value, json};
 
@@ -9,7 +8,7 @@ use crate::intent::Privacy;
 use crate::roster::Vocabulary;
 use crate::rules::command::{Command, Personal};
 use crate::rules::facts::{Mail, Notice};
-use crate::rules::model::{Caller, CharacterId, Game, System};
+use crate::rules::model::{Authority, Caller, CharacterId, Game, System};
 use crate::rules::views::Dossier;
 use crate::store::inbox::Inbox;
 use crate::store::people::Person;

@@ -1,28 +1,24 @@
 //! From a command to a committed ruling and its reply.
 
-use crate::intent::Own;
-use crate::rules::facts::{Headline, Refused};
-use crate::rules::model::Need;
-use crate::rules::story::StoryTask;
-use crate::words::message::Weight;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::chronicle::Turn;
 use super::{Answered, Call, Referee, Unanswered, Visit, mail};
-use crate::intent::{Draft, Intent};
+use crate::intent::{Draft, Intent, Own};
 use crate::rules;
 use crate::rules::command::{Command, Personal};
 use crate::rules::desk::Task;
-use crate::rules::facts::{Account, Correction, Delivery, Event, History, Refusal};
+use crate::rules::facts::{Account, Delivery, History, Refusal, Refused, StoryRefusal};
 use crate::rules::ledger::Ruling;
-use crate::rules::model::{CharacterId, EntryId, Game, Kind, Name, Row, Time};
+use crate::rules::model::{CharacterId, Game, Kind, Name, Row, Time};
+use crate::rules::story::StoryTask;
 use crate::rules::views::{Dossier, Quote};
 use crate::store::Stored;
 use crate::store::commit::Commit;
 use crate::store::outbox::Ticket;
 use crate::words::desk::account::{self, Tense};
-use crate::words::desk::{audit, corrections, next_steps, orders};
-use crate::words::message::{Message, Post, Tone};
+use crate::words::desk::{audit, corrections, next_steps, orders, release, reopening};
+use crate::words::message::{Message, Post, Tone, Weight};
 use crate::words::player::{caution, tap};
 use crate::words::refusal;
 
@@ -74,21 +70,6 @@ impl Ruled {
     }
 }
 
-/// The entries that a ruling undoes, the earliest first.
-fn undone_by(ruling: &Ruling) -> Vec<EntryId> {
-    let mut undone = Vec::new();
-    for event in &ruling.events {
-        match event {
-            Event::Undid { entry, .. } => undone.push(*entry),
-            Event::Mended(Correction::UndidChain(chain)) => {
-                undone.extend(chain.iter().map(|(entry, _)| entry))
-            }
-            _ => {}
-        }
-    }
-    undone
-}
-
 /// A ruling that is committed, and its post in the log.
 pub(super) struct Committed {
     pub ruled: Ruled,
@@ -138,8 +119,7 @@ impl Call<'_> {
 
     pub(super) async fn preview(&self, command: &Command) -> Answered<Message> {
         let ruled = match self.rehearse(command).await {
-            Err(Unanswered::Refused(Refusal::StoodOn(directly))) => {
-                let why = Refusal::StoodOn(self.whole_chain(command).await?.unwrap_or(directly));
+            Err(Unanswered::Refused(why @ Refusal::StoodOn(_))) => {
                 return Ok(corrections::stood_on(
                     self.referee.refused(self.visit, &why).await?,
                     command,
@@ -148,7 +128,15 @@ impl Call<'_> {
             other => other?,
         };
         let mut post = ruled.describe(Tense::Preview);
-        if ruled.ruling.kind == Kind::Close {
+        if let Command::Desk {
+            task: Task::Story(StoryTask::Release(which)),
+            ..
+        } = command
+        {
+            post = release::with_steering(post, &which.among(&self.game)?, self.game.names())
+                .drawn_by(Intent::Preview(command.clone()));
+        }
+        if ruled.ruling.kind == Kind::Close && !ruled.account.is_close_made_again() {
             let turnout = orders::tally(&ruled.before.turnout(), ruled.before.system());
             post.body = format!("{turnout}\n{}", post.body);
         }
@@ -161,14 +149,19 @@ impl Call<'_> {
             .button("Cancel", Intent::Cancel))
     }
 
-    /// All that would go with an entry that is to be undone, newest first, if it can go together.
-    async fn whole_chain(&self, command: &Command) -> Stored<Option<Vec<(EntryId, Headline)>>> {
-        let Some(Need::Undo(entry)) = command.needs() else {
-            return Ok(None);
-        };
-        let history = Box::pin(self.store.recall(self.id, Need::UndoChain(entry))).await?;
-        let chain = history.undoing.map(|undoing| undoing.chain);
-        Ok(chain.filter(|chain| !chain.is_empty()))
+    /// C3: reopens the last close at once, since that discards nothing and tells nobody.
+    pub(super) async fn late_order(&self, period: u32) -> Answered<Message> {
+        let in_play = self.game.period().number;
+        if period == in_play {
+            return Ok(reopening::already_open(&self.game));
+        }
+        let close = self
+            .store
+            .closed_by(self.id, period)
+            .await?
+            .filter(|_| period + 1 == in_play);
+        let close = close.ok_or(Refusal::from(StoryRefusal::NotTheLastClose))?;
+        self.submit(&Task::UndoChain(close).into()).await
     }
 
     /// Does what was previewed, if it still reads the same.
@@ -301,29 +294,27 @@ impl Referee {
             post = post.footer(audit::signature(ruling.game.newest, by));
         }
         let notices = mail::for_inboxes(ruling);
-        let undoes = undone_by(ruling);
+
         let posts = self.posts_of(turn.id, ruling, &post).await?;
         let commit = Commit {
             ruling,
             account: &ruled.account,
             cause: visit.map(|visit| visit.cause.as_str()),
             expired: visit.map(|visit| &visit.expired),
-            undoes: &undoes,
+            offers_opened: &mail::offers_opened(&ruled.before, ruling),
             notices: &notices,
             posts: &posts,
         };
-        let is_new = self
-            .store
-            .commit(turn.id, commit)
-            .await
-            .inspect_err(|_| turn.forget())?;
-        if !is_new {
+        let committed = self.store.commit(turn.id, commit).await;
+        let Some(edited) = committed.inspect_err(|_| turn.forget())? else {
             return Ok(None);
-        }
+        };
+        remember(turn, ruled);
 
-        remember(turn, ruled, !undoes.is_empty());
         let readers = notices.iter().filter_map(|kept| kept.reader);
-        let dms = readers.map(|reader| Ticket::dm(turn.id, reader));
+        let dms = readers
+            .chain(edited)
+            .map(|reader| Ticket::dm(turn.id, reader));
         let tickets: Vec<_> = dms.chain([Ticket::log(turn.id)]).collect();
         let is_bulk = ruling.kind == Kind::Close || tickets.len() > MOST_LIVE_LETTERS;
         for ticket in tickets {
@@ -339,7 +330,8 @@ impl Referee {
 }
 
 /// Leaves in memory just what loading the chronicle would give.
-fn remember(turn: &mut Turn, ruled: &Ruled, was_undo: bool) {
+fn remember(turn: &mut Turn, ruled: &Ruled) {
+    let was_undo = !ruled.ruling.retractions.entries.is_empty();
     let mut game = ruled.ruling.game.clone();
     let is_new_period =
         ruled.before.periods.last().map(|period| period.number) != Some(game.period().number);
@@ -362,6 +354,7 @@ fn remember(turn: &mut Turn, ruled: &Ruled, was_undo: bool) {
         .ruling
         .changes
         .iter()
+        .chain(&ruled.ruling.off_record)
         .filter_map(|change| change.after.as_ref());
     for row in ruled.recalled.iter().chain(written) {
         game.let_go(row);
@@ -372,6 +365,21 @@ fn remember(turn: &mut Turn, ruled: &Ruled, was_undo: bool) {
 impl Committed {
     /// What its caller is answered.
     pub(super) fn reply(&self, visit: &Visit, command: &Command) -> Message {
+        let ruling = &self.ruled.ruling;
+        let changes_orders = ruling
+            .changes
+            .iter()
+            .any(|change| matches!(change.row(), Row::Order(_)));
+        let is_late_order = changes_orders
+            && ruling.game.recess().is_some()
+            && ruling.game.recess() == self.ruled.before.recess();
+        self.answer(visit, command).when(
+            is_late_order && visit.caller.is_storyteller(),
+            reopening::with_close_again,
+        )
+    }
+
+    fn answer(&self, visit: &Visit, command: &Command) -> Message {
         let ruling = &self.ruled.ruling;
         if let Some(answer) = ruling
             .dispatches

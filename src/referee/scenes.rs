@@ -1,47 +1,16 @@
 //! Finding what can be narrated in an entry, and who had a part in it.
 
-use crate::intent::{Answers, SceneUse};
-use crate::rules::model::Named;
 use std::collections::BTreeMap;
 
 use super::{Answered, Call, Response};
-use crate::rules::facts::{Entry, EntryBody, Informed, Judgement, Refusal, Step, StoryRefusal};
-use crate::rules::model::{
-    CharacterId, EntryId, Game, Kind, Matter, Need, Order, OrderAim, OrderState, Row, Scene,
-};
+use crate::intent::{Answers, SceneUse};
+use crate::rules::facts::{Entry, Refusal, Step, StoryRefusal};
+use crate::rules::model::{CharacterId, EntryId, Game, Matter, Named, Need, Order, Scene};
 use crate::rules::story::outcome::Doing;
 use crate::store::Stored;
-use crate::store::journal::Depth;
 use crate::words::desk::choose;
 use crate::words::desk::choose::{Involvement, Listener, OrderChoice};
 use crate::words::player::{influence, talk};
-
-/// The actions and orders that an entry is about. A close is about every order that it judged.
-pub(super) fn scenes_of(entry: &Entry) -> Vec<Scene> {
-    if matches!(entry.kind, Kind::Undo | Kind::Redo | Kind::Talk) || entry.undone_by.is_some() {
-        return Vec::new();
-    }
-    let mut scenes = Vec::new();
-    if let EntryBody::Facts { account, .. } = &entry.body {
-        for step in &account.steps {
-            if let Step::Closed { reckoning, .. } = step {
-                scenes.extend(reckoning.judged.iter().map(|judged| judged.order.scene()));
-            }
-        }
-    }
-    for change in entry.changes() {
-        scenes.extend(match &change.after {
-            Some(Row::Deed(deed)) => Some(Scene::Deed(deed.entry)),
-            Some(Row::Order(order)) if order.state != OrderState::Withdrawn => Some(order.scene()),
-            Some(Row::Request(request)) => request.scene(),
-            Some(Row::Passage(passage)) => passage.scene,
-            _ => None,
-        });
-    }
-    scenes.sort();
-    scenes.dedup();
-    scenes
-}
 
 /// The order of a scene that was recalled.
 fn order_in(game: &Game, scene: Scene) -> Option<&Order> {
@@ -75,7 +44,7 @@ impl Call<'_> {
     async fn scenes_in(&self, number: EntryId) -> Answered<Vec<OrderChoice>> {
         let entry = self.whole_entry(number).await?;
         let mut choices = Vec::new();
-        for scene in scenes_of(&entry) {
+        for scene in entry.scenes() {
             let recalled;
             let mut game = &self.game;
             if order_in(game, scene).is_none() {
@@ -129,17 +98,18 @@ impl Call<'_> {
         game: &Game,
         scene: Scene,
     ) -> Stored<BTreeMap<CharacterId, Involvement>> {
+        let recalled = self.store.recall_move(self.id, game, scene).await?;
+        let annals = recalled.annals();
         let mut witnesses = Vec::new();
         let mut target = None;
-        if let Some(deed) = scene.deed().and_then(|entry| game.deeds.get(&entry)) {
-            target = deed.target();
-            witnesses.extend(&deed.donors);
-            witnesses.extend(self.witnesses_in(deed.entry, scene).await?);
+        if let Some(doing) = annals.move_in(scene) {
+            let file = annals.file(doing);
+            witnesses.extend(file.witnesses);
+            target = file.target;
         }
-        if let Some(order) = order_in(game, scene) {
-            target = self.target_of(order).await?;
-            if let Some(close) = self.store.close_of(self.id, order).await? {
-                witnesses.extend(self.witnesses_in(close, scene).await?);
+        for step in recalled.entries.iter().flat_map(Entry::steps) {
+            if let Step::Acted(attempt) = step {
+                witnesses.extend(attempt.blockers.iter().map(|(owner, _)| owner));
             }
         }
         if let Scene::Card(card) = scene
@@ -152,50 +122,5 @@ impl Call<'_> {
         Ok(witnesses
             .chain(target.map(|id| (id, Involvement::Target)))
             .collect())
-    }
-
-    async fn target_of(&self, order: &Order) -> Stored<Option<CharacterId>> {
-        let (OrderAim::Trace(number) | OrderAim::Attack(number)) = order.aim else {
-            return Ok(order.aim.character());
-        };
-        let need = Some(Need::Contact(order.character, number));
-        let game = self.recall(need).await?;
-        let contact = game.contacts.get(&(order.character, number));
-        Ok(contact.map(|contact| contact.other))
-    }
-
-    /// Whose Watch, Follow or Block met a scene, by the entry that ruled on it.
-    async fn witnesses_in(&self, entry: EntryId, scene: Scene) -> Stored<Vec<CharacterId>> {
-        let body = self
-            .store
-            .entry(self.id, entry, Depth::Whole)
-            .await?
-            .map(|entry| entry.body);
-        let Some(EntryBody::Facts { account, .. }) = body else {
-            return Ok(Vec::new());
-        };
-        let mut witnesses = Vec::new();
-        for told in &account.told {
-            if let Informed::Witness(witness, _) = told {
-                witnesses.push(*witness);
-            }
-        }
-        for step in &account.steps {
-            match step {
-                Step::Acted(attempt) => {
-                    witnesses.extend(attempt.blockers.iter().map(|(owner, _)| owner));
-                }
-                Step::Closed { reckoning, .. } => {
-                    let mut all = reckoning.judged.iter();
-                    if let Some(own) = all.find(|judged| judged.order.scene() == scene)
-                        && let Judgement::Endeavor { noticed, .. } = &own.verdict
-                    {
-                        witnesses.extend(noticed);
-                    }
-                }
-                _ => {}
-            }
-        }
-        Ok(witnesses)
     }
 }

@@ -1,7 +1,6 @@
 //! Limits on work that takes much time or memory, so that no server takes it all, and all of them
 //! together take no more than the process has.
 
-use crate::store::ChronicleId;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
@@ -11,6 +10,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::lock;
 use crate::rules::model::Game;
+use crate::store::ChronicleId;
 
 /// How many light jobs run at once, beside the one heavy job.
 const LIGHT_AT_ONCE: usize = 2;

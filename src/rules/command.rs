@@ -3,7 +3,6 @@
 //! A command holds ids and bounded amounts. It may have sat in a button for months, so the rules
 //! check every id again.
 
-use crate::rules::story::StoryTask;
 use serde::{Deserialize, Serialize};
 
 use super::allies::plan::{Move, Verb};
@@ -15,6 +14,7 @@ use super::model::{
     Authority, CharacterId, Concern, Kind, Level, Need, Place, RequestId, Route, Sheet, Source,
     SphereId, System, Uses,
 };
+use crate::rules::story::StoryTask;
 
 /// Anything that can change a chronicle, apart from the timer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +34,11 @@ pub enum Command {
 
 /// What a character does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(
+    test,
+    derive(strum::EnumDiscriminants),
+    strum_discriminants(name(PlayKind), derive(strum::EnumIter, PartialOrd, Ord))
+)]
 pub enum Play {
     Move(Move),
     Brace {
@@ -109,6 +114,11 @@ pub struct SealedOrder {
 
 /// What a person asks for in their own name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(
+    test,
+    derive(strum::EnumDiscriminants),
+    strum_discriminants(name(PersonalKind), derive(strum::EnumIter, PartialOrd, Ord))
+)]
 pub enum Personal {
     Create(Sheet),
     Claim(CharacterId),

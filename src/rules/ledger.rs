@@ -9,6 +9,8 @@ use super::facts::{Audience, Change, Delivery, Dispatch, Event, Headline, Notice
 use super::model::{
     Caller, Chance, CharacterId, EntryId, FormerName, Game, GameTime, Kind, Row, SphereId, Time,
 };
+use crate::rules::facts::Extent;
+use crate::rules::model::{NoticeKey, Scene};
 
 /// All that one command did. Nothing in it is true until it is committed.
 pub struct Ruling {
@@ -27,6 +29,10 @@ pub struct Ruling {
     /// Changes that are stored and never journaled, so that no undo meets them: those of
     /// conversations and of the news.
     pub off_record: Vec<Change>,
+    /// C3: the marks of records that it only set aside or brought back. Whatever made them is
+    /// still the last to have changed them.
+    pub carried: BTreeSet<String>,
+    pub retractions: Retractions,
     /// The marks of records that it would make no sense without.
     pub relied: BTreeSet<String>,
     /// The names that it ended, by a rename or a removal.
@@ -37,6 +43,16 @@ pub struct Ruling {
     pub dispatches: Vec<Dispatch>,
 }
 
+/// What a ruling takes back of what was said before.
+#[derive(Default)]
+pub struct Retractions {
+    /// The entries that it undoes, newest first.
+    pub entries: Vec<(EntryId, Extent)>,
+    pub notices: Vec<NoticeKey>,
+    /// The moves whose result is no longer the one that was told.
+    pub results: Vec<Scene>,
+}
+
 /// A ruling in the making. It reads as the game with its changes so far.
 pub struct Ledger<'a> {
     /// The game as it was when the command came.
@@ -45,6 +61,8 @@ pub struct Ledger<'a> {
     pub caller: Caller,
     pub dice: &'a mut dyn Chance,
     pub reason: Option<String>,
+    pub retractions: Retractions,
+    carried: BTreeSet<String>,
     kind: Kind,
     is_off_record: bool,
     game: Game,
@@ -84,6 +102,8 @@ impl<'a> Ledger<'a> {
             kind: Kind::Override,
             is_off_record: false,
             reason: None,
+            retractions: Retractions::default(),
+            carried: BTreeSet::new(),
             game,
             characters: Vec::new(),
             owners_relied_on: BTreeSet::new(),
@@ -137,12 +157,33 @@ impl<'a> Ledger<'a> {
             Some(row) => self.game.insert(row.clone()),
             None => self.game.delete(change.row()),
         }
+        let mark = change.row().mark();
+        self.carried.remove(&mark);
         let next = self.changes.len();
-        let place = *self.changed.entry(change.row().mark()).or_insert(next);
+        let place = *self.changed.entry(mark).or_insert(next);
         match self.changes.get_mut(place) {
             Some(earlier) => earlier.after = change.after,
             None => self.changes.push(change),
         }
+    }
+
+    /// C3: sets records aside or brings them back, which is not the same as changing them.
+    pub fn carry(&mut self, move_them: impl FnOnce(&mut Self)) {
+        let changed_before = self.changes.len();
+        let relied = std::mem::take(&mut self.relied);
+        let mut carried = std::mem::take(&mut self.carried);
+        move_them(self);
+        carried.extend(
+            self.changes[changed_before..]
+                .iter()
+                .map(|change| change.row().mark()),
+        );
+        self.relied = relied;
+        self.carried = carried;
+    }
+
+    pub fn has_carried(&self, row: &Row) -> bool {
+        self.carried.contains(&row.mark())
     }
 
     pub fn changes(&self) -> impl Iterator<Item = &Change> {
@@ -198,6 +239,13 @@ impl<'a> Ledger<'a> {
         self.events.push(event);
     }
 
+    /// The same, unless it has been noted already.
+    pub fn note_once(&mut self, event: Event) {
+        if !self.events.contains(&event) {
+            self.note(event);
+        }
+    }
+
     /// Sends a notice by DM, and keeps it in the inbox.
     pub fn tell(&mut self, to: impl Into<Audience>, notice: Notice) {
         self.deliver(to.into(), notice, Delivery::Mail);
@@ -249,7 +297,7 @@ impl<'a> Ledger<'a> {
         let is_no_play = self.is_off_record;
         let is_off_record = |change: &mut Change| {
             is_no_play
-                || matches!(change.row(), Row::Take(_))
+                || matches!(change.row(), Row::Take(_) | Row::RecentTask(_))
                 || matches!(change.row(), Row::Request(request) if request.conversation().is_some())
         };
         let off_record = self.changes.extract_if(.., is_off_record).collect();
@@ -279,6 +327,8 @@ impl<'a> Ledger<'a> {
             sphere: self.sphere,
             changes: self.changes,
             off_record,
+            carried: self.carried,
+            retractions: self.retractions,
             relied: self.relied,
             former_names,
             events: self.events,

@@ -3,7 +3,6 @@
 //! G7: sheets are the storytellers'. Creating, claiming or changing a character waits for their
 //! approval, and shows nothing until then.
 
-use crate::rules::sheets::check_starting;
 use std::collections::BTreeSet;
 
 use super::command::Personal;
@@ -14,6 +13,7 @@ use super::model::{
     Verdict,
 };
 use super::{desk, influence, limits};
+use crate::rules::sheets::check_starting;
 
 pub(super) fn carry_out(ledger: &mut Ledger, wish: &Personal) -> Refused {
     let person = ledger.caller.person.ok_or(Refusal::NoLongerYours)?;

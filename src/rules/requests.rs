@@ -9,6 +9,8 @@ use super::model::{
     ActionId, CharacterId, Game, Kind, ListAction, Matter, Name, Named, Names, PersonId, Place,
     Request, RequestId, Route, Verdict,
 };
+use crate::rules::ensure;
+use crate::rules::facts::StoryRefusal;
 
 /// Whose a request is, and what it is about.
 pub fn request_line(request: &Request, names: Names) -> RequestLine {
@@ -57,6 +59,13 @@ impl Game {
             });
         }
         Ok(request)
+    }
+
+    /// The same, unless it waits for a reopened cycle to be closed again (C3).
+    pub fn card_in_play(&self, id: RequestId) -> Refused<&Request> {
+        let card = self.open_request(id)?;
+        ensure(!self.has_set_aside(card), StoryRefusal::SetAside.into())?;
+        Ok(card)
     }
 
     /// An offer to this character that they have neither taken up nor dropped.

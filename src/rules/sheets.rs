@@ -1,12 +1,12 @@
 //! The numbers on a character's sheet: writing them, and the limits on a new one. A blank has no record.
 
-use crate::rules::model::{Sheet, System};
-use crate::rules::rulebook::AlliesNumbers;
-use crate::rules::{Game, Refusal, Refused, ensure};
 use itertools::Itertools;
 
 use super::ledger::Ledger;
 use super::model::{CharacterId, Field, Holding, Measure, Place, Score, Source, Trait};
+use crate::rules::model::{Sheet, System};
+use crate::rules::rulebook::AlliesNumbers;
+use crate::rules::{Game, Refusal, Refused, ensure};
 
 impl Ledger<'_> {
     /// Sets one of a character's numbers in a place.

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use sqlx::query::Query;
 use sqlx::sqlite::SqliteArguments;
-use sqlx::{AssertSqlSafe, Sqlite, SqliteConnection};
+use sqlx::{AssertSqlSafe, Sqlite};
 use tokio_util::sync::CancellationToken;
 
 use super::packed::pack;
 use super::{ChronicleId, Store, Stored, json};
 use crate::rules::facts::{Account, Audience, Notice};
 use crate::rules::ledger::Ruling;
-use crate::rules::model::{EntryId, PersonId};
+use crate::rules::model::{EntryId, PersonId, Request};
 use crate::words::message::Post;
 
 /// A ruling, with all that is stored and sent because of it.
@@ -22,8 +22,8 @@ pub struct Commit<'a> {
     pub cause: Option<&'a str>,
     /// Cancelled once its sender has been told that it failed. It is then not written.
     pub expired: Option<&'a CancellationToken>,
-    /// The entry that it undoes, and then any chain that stood on that.
-    pub undoes: &'a [EntryId],
+    /// Offers that were sent while nothing could be filed, and that can now be taken up.
+    pub offers_opened: &'a [Request],
     pub notices: &'a [Kept<'a>],
     /// For the log.
     pub posts: &'a [Post],
@@ -77,8 +77,13 @@ impl Batch {
 }
 
 impl Store {
-    /// Returns `false`, having written nothing, if it has expired or an entry has its cause.
-    pub async fn commit(&self, id: ChronicleId, commit: Commit<'_>) -> Stored<bool> {
+    /// Returns the people whose DMs are to be edited. `None`, having written nothing, is a ruling that
+    /// has expired, or whose cause an entry already has.
+    pub async fn commit(
+        &self,
+        id: ChronicleId,
+        commit: Commit<'_>,
+    ) -> Stored<Option<Vec<PersonId>>> {
         let number = commit.ruling.game.newest;
         let mut batch = Batch::new(id, number)?;
         add_entry(&mut batch, &commit)?;
@@ -98,26 +103,29 @@ impl Store {
             if let Some(cause) = commit.cause
                 && self.has_cause(id, cause).await?
             {
-                return Ok(false);
+                return Ok(None);
             }
             return Err(error.into());
         }
         super::story::add_talk(&mut writing, id, commit.ruling).await?;
-        for &undone in commit.undoes {
-            take_back(&mut writing, id, undone, number).await?;
-        }
+        let edited = super::retract::retract(&mut writing, id, &commit).await?;
         // Looked at last, since the wait for the database is where the time goes.
         if commit.expired.is_some_and(CancellationToken::is_cancelled) {
-            return Ok(false);
+            return Ok(None);
         }
-        if let Some(&undone) = commit.undoes.iter().min() {
-            super::renumber::close_gaps(&mut writing, id, undone, &commit.ruling.changes).await?;
+        if let Some(undone) = undone(commit.ruling) {
+            super::renumber::close_gaps(&mut writing, id, undone, commit.ruling).await?;
         }
         // If the file goes after this, the entry is in the rescued copy.
         self.guard.check()?;
         writing.commit().await?;
-        Ok(true)
+        Ok(Some(edited))
     }
+}
+
+/// The entry that a ruling was asked to undo. Whatever went with it is later.
+fn undone(ruling: &Ruling) -> Option<EntryId> {
+    ruling.retractions.entries.last().map(|(entry, _)| *entry)
 }
 
 fn add_entry(batch: &mut Batch, commit: &Commit) -> Stored {
@@ -128,7 +136,7 @@ fn add_entry(batch: &mut Batch, commit: &Commit) -> Stored {
         batch.value(ruling.kind.to_string())?,
         batch.value(ruling.sphere.map(|sphere| sphere.0))?,
         batch.value(commit.cause)?,
-        batch.value(commit.undoes.first().map(|entry| entry.0))?,
+        batch.value(undone(ruling).map(|entry| entry.0))?,
         batch.value(json(&commit.account.headline)?)?,
         batch.value(pack(&(commit.account, &ruling.changes))?)?,
     ];
@@ -157,6 +165,7 @@ fn add_indexes(batch: &mut Batch, ruling: &Ruling) -> Stored {
         .changes
         .iter()
         .map(|change| change.row().mark())
+        .filter(|mark| !ruling.carried.contains(mark))
         .collect();
     let only_relied: Vec<&String> = ruling.relied.difference(&changed).collect();
     let only_relied = batch.value(json(&only_relied)?)?;
@@ -229,30 +238,5 @@ fn add_mail(batch: &mut Batch, commit: &Commit) -> Stored {
     batch.push(&format!(
         "INSERT INTO outbox (chronicle, entry, post) SELECT $1, $2, value FROM json_each({posts})"
     ));
-    Ok(())
-}
-
-/// Marks an entry undone and withdraws what nobody has read of it. If it was itself an undo, its
-/// target stands again, and what was withdrawn of that returns to the inbox.
-async fn take_back(
-    database: &mut SqliteConnection,
-    id: ChronicleId,
-    undone: EntryId,
-    by: EntryId,
-) -> Stored {
-    let sql = "
-        UPDATE entries SET undone_by = $3 WHERE chronicle = $1 AND number = $2;
-        UPDATE notices SET state = 'Withdrawn' WHERE chronicle = $1 AND entry = $2 AND state = 'Unread'
-            AND NOT glimpsed;
-        DELETE FROM outbox WHERE chronicle = $1 AND entry = $2 AND person IS NOT NULL;
-        UPDATE notices SET state = 'Unread' WHERE chronicle = $1 AND state = 'Withdrawn'
-            AND entry IN (SELECT number FROM entries WHERE chronicle = $1 AND undone_by = $2);
-        UPDATE entries SET undone_by = NULL WHERE chronicle = $1 AND undone_by = $2";
-    sqlx::query(sql)
-        .bind(id)
-        .bind(undone.0)
-        .bind(by.0)
-        .execute(database)
-        .await?;
     Ok(())
 }

@@ -1,14 +1,12 @@
 //! Format 1 stored history as words, with no facts behind them. This is where those become today's
 //! types, so that nothing else has to know of that format.
 
-use crate::rules::facts::Worded;
-use crate::rules::model::RequestId;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::{ChronicleId, Store, Stored};
-use crate::rules::facts::{Change, EntryBody, Notice};
-use crate::rules::model::EntryId;
+use crate::rules::facts::{Change, EntryBody, Notice, Worded};
+use crate::rules::model::{EntryId, RequestId};
 
 #[derive(Deserialize)]
 struct Format1Entry {

@@ -1,9 +1,10 @@
 //! All that a character, or a person who has none, was ever told.
 
 use super::packed::unpack;
+use super::retract::lapse;
 use super::{ChronicleId, Store, Stored, json};
-use crate::rules::facts::{Audience, Notice, Told};
-use crate::rules::model::{CharacterId, EntryId, PersonId, Time};
+use crate::rules::facts::{Audience, Lapse, Notice, Told};
+use crate::rules::model::{CharacterId, EntryId, NoticeKey, PersonId, Time};
 
 /// A character's notices, together with those sent to a person in their own name.
 #[derive(Clone, Copy)]
@@ -18,7 +19,7 @@ pub struct Filed {
     pub row: i64,
     pub at: Time,
     pub unread: bool,
-    pub undone: bool,
+    pub lapse: Option<Lapse>,
     pub to: Audience,
     pub notice: Notice,
     pub entry: EntryId,
@@ -56,21 +57,26 @@ struct InboxRow {
     at: i64,
     state: String,
     glimpsed: bool,
+    place: u32,
     #[sqlx(default)]
-    undone: bool,
+    lapse: Option<String>,
     #[sqlx(flatten)]
     stored: StoredNotice,
 }
 
 /// Left to itself, SQLite finds a person's notices by reading all of the chronicle's.
-const PAGE: &str = "
-    SELECT *, (SELECT undone_by FROM entries WHERE chronicle = $1 AND number = entry) IS NOT NULL AS undone
+const PAGE: &str = concat!(
+    "
+    SELECT *, ",
+    lapse!(),
+    " AS lapse
     FROM (
         SELECT rowid AS row, * FROM notices INDEXED BY notices_by_character
             WHERE chronicle = $1 AND character = $2
         UNION ALL SELECT rowid, * FROM notices INDEXED BY notices_by_person
-            WHERE chronicle = $1 AND person = $3)
-    WHERE state IN ('Read', 'Unread') ORDER BY entry DESC, place LIMIT $4 OFFSET $5";
+            WHERE chronicle = $1 AND person = $3) n
+    WHERE state IN ('Read', 'Unread') ORDER BY entry DESC, place LIMIT $4 OFFSET $5"
+);
 
 impl Store {
     /// Newest first, with those of one entry in their own order.
@@ -90,18 +96,22 @@ impl Store {
                 entry: EntryId(row.entry),
                 at: Time(row.at),
                 unread: row.state == "Unread",
-                undone: row.undone,
+                lapse: row.lapse.and_then(|lapse| lapse.parse().ok()),
                 to: row.stored.audience(),
                 notice: row.stored.notice()?,
             });
         }
-        self.mark_replaced(inbox.chronicle, &mut filed).await?;
+        let notices = filed
+            .iter_mut()
+            .map(|filed| (filed.entry, filed.to, &mut filed.notice));
+        self.bring_up_to_date(inbox.chronicle, notices.collect())
+            .await?;
         Ok(filed)
     }
 
     /// What one entry told characters.
     pub(super) async fn told(&self, id: ChronicleId, entry: EntryId) -> Stored<Vec<Told>> {
-        let sql = "SELECT rowid AS row, * FROM notices WHERE chronicle = $1 AND entry = $2 ORDER BY place";
+        let sql = "SELECT rowid AS row, * FROM notices WHERE chronicle = $1 AND entry = $2 AND undone_by IS NULL ORDER BY place";
         let rows: Vec<InboxRow> = sqlx::query_as(sql)
             .bind(id)
             .bind(entry.0)
@@ -118,6 +128,10 @@ impl Store {
                     character,
                     notice,
                     seen,
+                    key: Some(NoticeKey {
+                        entry,
+                        place: row.place,
+                    }),
                 });
             }
         }

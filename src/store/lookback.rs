@@ -2,12 +2,13 @@
 //! years.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::journal::Depth;
 use super::records::newest_of_each;
 use super::{ChronicleId, Store, Stored, json};
-use crate::rules::facts::{Entry, EntryBody, Filter, Step};
-use crate::rules::model::{Act, CharacterId, EntryId, Game, Kind, Row, Scene};
+use crate::rules::facts::{Entry, Filter, Judged, Step};
+use crate::rules::model::{Act, CharacterId, EntryId, Game, Kind, Order, Row, Scene};
 use crate::rules::views::Annals;
 
 /// The most entries in one stretch.
@@ -22,21 +23,21 @@ pub struct Lookback<'a> {
     filter: Filter,
     /// The closes that stand, newest first.
     closes: Vec<EntryId>,
-    /// The one that judged the orders of the stretch in hand.
-    close: Option<Entry>,
+    /// The verdicts on the orders of these cycles, kept from one stretch to the next.
+    verdicts: (BTreeSet<u32>, Arc<[Judged]>),
 }
 
 /// Some entries of one period, newest first.
-pub struct Stretch<'a> {
+pub struct Stretch {
     pub entries: Vec<Entry>,
     /// The game, with all of the past that the entries speak of.
     game: Game,
-    close: Option<&'a Entry>,
+    judged: Arc<[Judged]>,
 }
 
-impl Stretch<'_> {
+impl Stretch {
     pub fn annals(&self) -> Annals<'_> {
-        Annals::of(&self.game, self.close)
+        Annals::of(&self.game, &self.judged)
     }
 }
 
@@ -46,9 +47,19 @@ struct Mentions {
     deeds: BTreeSet<EntryId>,
     contacts: BTreeSet<(CharacterId, u32)>,
     scenes: Vec<Scene>,
+    /// The cycles of the orders that were filed, and of those that were judged.
+    filed_in: BTreeSet<u32>,
+    judged_in: BTreeSet<u32>,
 }
 
 impl Mentions {
+    fn add_order(&mut self, order: &Order) {
+        self.scenes.push(order.scene());
+        self.filed_in.insert(order.period);
+        self.contacts
+            .extend(order.aim.contact().map(|number| (order.character, number)));
+    }
+
     fn add(&mut self, entry: &Entry) {
         self.deeds.insert(entry.number);
         for change in entry.changes() {
@@ -56,14 +67,13 @@ impl Mentions {
                 Row::Deed(deed) => _ = self.deeds.insert(deed.entry),
                 Row::Lead(lead) => _ = self.deeds.insert(lead.deed),
                 Row::Contact(contact) => _ = self.contacts.insert((contact.holder, contact.number)),
-                Row::Order(order) if entry.kind != Kind::Close => {
-                    self.scenes.push(order.scene());
-                    let pursued = order.aim.contact().map(|number| (order.character, number));
-                    self.contacts.extend(pursued);
-                }
+                Row::Order(order) if entry.kind != Kind::Close => self.add_order(order),
                 _ => {}
             }
         }
+        let judged = entry.reckoning().and_then(|closed| closed.judged.first());
+        self.judged_in
+            .extend(judged.map(|judged| judged.order.period));
         for step in entry.steps() {
             if let Step::Acted(attempt) = step {
                 self.deeds
@@ -75,7 +85,7 @@ impl Mentions {
 
 impl Lookback<'_> {
     /// `None` when there is nothing older.
-    pub async fn next(&mut self) -> Stored<Option<Stretch<'_>>> {
+    pub async fn next(&mut self) -> Stored<Option<Stretch>> {
         let (store, id) = (self.store, self.id);
         let mut entries = store
             .entries(id, &self.filter, STRETCH, Depth::Whole)
@@ -86,38 +96,28 @@ impl Lookback<'_> {
         let close = self.close_after(newest.number);
         entries.retain(|entry| self.close_after(entry.number) == close);
         self.filter.from = entries.last().map(|oldest| EntryId(oldest.number.0 - 1));
-        self.take_up(close).await?;
 
         let mut mentions = Mentions::default();
         for entry in &entries {
             mentions.add(entry);
         }
+        if !mentions.filed_in.is_subset(&self.verdicts.0) {
+            // The old ones go first, as each cycle's can be large.
+            self.verdicts = Default::default();
+            self.verdicts = (
+                mentions.filed_in.clone(),
+                store.judged_in(id, &mentions.filed_in).await?,
+            );
+        }
         Ok(Some(Stretch {
             entries,
             game: store.recall_mentioned(id, self.game, mentions).await?,
-            close: self.close.as_ref(),
+            judged: self.verdicts.1.clone(),
         }))
     }
 
     fn close_after(&self, entry: EntryId) -> Option<EntryId> {
         self.closes.iter().copied().rfind(|close| *close >= entry)
-    }
-
-    async fn take_up(&mut self, close: Option<EntryId>) -> Stored {
-        if self.close.as_ref().map(|held| held.number) == close {
-            return Ok(());
-        }
-        self.close = None;
-        if let Some(number) = close {
-            self.close = self.store.entry(self.id, number, Depth::Whole).await?;
-        }
-        // Only its verdicts are wanted.
-        if let Some(EntryBody::Facts { changes, .. }) =
-            self.close.as_mut().map(|held| &mut held.body)
-        {
-            *changes = Vec::new();
-        }
-        Ok(())
     }
 }
 
@@ -140,8 +140,45 @@ impl Store {
             game,
             filter,
             closes: closes.into_iter().map(EntryId).collect(),
-            close: None,
+            verdicts: Default::default(),
         })
+    }
+
+    /// All that the view of one move needs, with the entry of its action.
+    pub async fn recall_move(&self, id: ChronicleId, game: &Game, scene: Scene) -> Stored<Stretch> {
+        let game = game.with(&self.recall_scene(id, scene).await?);
+        let mut mentions = Mentions::default();
+        let mut entries = Vec::new();
+        if let Some(order) = scene.order().and_then(|key| game.orders.get(&key)) {
+            mentions.add_order(order);
+        }
+        if let Some(taken) = scene.deed()
+            && let Some(entry) = self.entry(id, taken, Depth::Whole).await?
+        {
+            mentions.add(&entry);
+            entries.push(entry);
+        }
+        let judged = self.judged_in(id, &mentions.filed_in).await?;
+        let game = self.recall_mentioned(id, &game, mentions).await?;
+        Ok(Stretch {
+            entries,
+            game,
+            judged,
+        })
+    }
+
+    async fn judged_in(&self, id: ChronicleId, periods: &BTreeSet<u32>) -> Stored<Arc<[Judged]>> {
+        let mut judged = Vec::new();
+        for period in periods {
+            judged.extend(
+                self.close_of(id, *period)
+                    .await?
+                    .into_iter()
+                    .flat_map(|close| close.judged)
+                    .flatten(),
+            );
+        }
+        Ok(judged.into())
     }
 
     async fn recall_mentioned(
@@ -160,23 +197,34 @@ impl Store {
         }
         rows.extend(self.deeds(id, &traced).await?);
         mentions.deeds.extend(traced);
-        let witnesses = "(holder, number) IN (
-            SELECT holder, number FROM leads INDEXED BY leads_by_deed
-            WHERE chronicle = $1 AND deed IN (SELECT value FROM json_each($2)))";
-        rows.extend(
-            self.rows_where(id, "leads", witnesses, json(&mentions.deeds)?)
-                .await?,
-        );
+        rows.extend(self.leads_to(id, &mentions.deeds).await?);
         rows.extend(
             self.contacts(id, &Vec::from_iter(mentions.contacts))
                 .await?,
         );
-        let passages = self.passages(id, &mentions.scenes).await?;
-        rows.extend(passages.into_iter().map(Row::from));
+        rows.extend(self.story_of(id, &mentions.scenes).await?);
+        let periods = json(&(&mentions.filed_in | &mentions.judged_in))?;
+        let changed = "period IN (SELECT value FROM json_each($2)) AND state <> 'Sealed'";
+        rows.extend(self.rows_where(id, "orders", changed, periods).await?);
         Ok(game.with(&rows))
     }
 
-    async fn deeds(&self, id: ChronicleId, entries: &BTreeSet<EntryId>) -> Stored<Vec<Row>> {
+    pub(super) async fn leads_to(
+        &self,
+        id: ChronicleId,
+        deeds: &BTreeSet<EntryId>,
+    ) -> Stored<Vec<Row>> {
+        let condition = "(holder, number) IN (
+            SELECT holder, number FROM leads INDEXED BY leads_by_deed
+            WHERE chronicle = $1 AND deed IN (SELECT value FROM json_each($2)))";
+        self.rows_where(id, "leads", condition, json(deeds)?).await
+    }
+
+    pub(super) async fn deeds(
+        &self,
+        id: ChronicleId,
+        entries: &BTreeSet<EntryId>,
+    ) -> Stored<Vec<Row>> {
         let condition = "entry IN (SELECT value FROM json_each($2))";
         self.rows_where(id, "deeds", condition, json(entries)?)
             .await

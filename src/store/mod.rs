@@ -23,6 +23,7 @@ pub mod people;
 mod records;
 mod renumber;
 pub mod restore;
+mod retract;
 mod search;
 mod shapes;
 pub mod story;

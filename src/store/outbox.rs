@@ -2,8 +2,9 @@
 //! order.
 
 use super::inbox::StoredNotice;
+use super::retract::lapse;
 use super::{ChronicleId, Store, Stored};
-use crate::rules::facts::{Audience, Notice};
+use crate::rules::facts::{Audience, Lapse, Notice};
 use crate::rules::model::{CharacterId, EntryId, PersonId, RequestId};
 use crate::words::message::Post;
 
@@ -76,6 +77,9 @@ pub struct Outgoing {
     pub content: Content,
     /// Whether its reader has already seen what it says, in a reply or in their inbox.
     pub is_read: bool,
+    pub lapse: Option<Lapse>,
+    /// C6: if it corrects a DM that has gone, the id of each message that this took.
+    pub edits: Option<Vec<u64>>,
     /// How many parts of a long DM have gone.
     pub parts_sent: usize,
     /// Whether its lane held nothing after it.
@@ -100,6 +104,8 @@ struct OutboxRow {
     post: Option<String>,
     is_read: bool,
     parts_sent: u32,
+    lapse: Option<String>,
+    edits: Option<String>,
     #[sqlx(flatten)]
     notice: StoredNotice,
 }
@@ -116,8 +122,8 @@ impl OutboxRow {
 /// What became of a letter.
 #[derive(Clone, Copy)]
 pub enum Receipt {
-    /// One more part of it has gone, and there are others.
-    Part,
+    /// One part of a DM has gone, as this message if Discord's answer could be read.
+    Part { message: Option<u64>, is_last: bool },
     /// Its words reached their reader.
     Read,
     /// It is a request's card, and is now this message of this channel.
@@ -153,14 +159,19 @@ impl Store {
             Lane::Person(person) => (Some(person.0), ChronicleId(0)),
             Lane::Log(chronicle) | Lane::News(chronicle) => (None, chronicle),
         };
-        let sql = "
+        let sql = concat!(
+            "
             SELECT o.id, chronicle, entry, server, name, nonce, post, character, n.person,
-                facts, words, parts_sent, state IS 'Read' AS is_read
+                facts, words, parts_sent, state IS 'Read' AS is_read,
+                   iif(is_edit, iif(sent_to = o.person, messages, '[]'), NULL) AS edits, ",
+            lapse!(),
+            " AS lapse
             FROM outbox o LEFT JOIN notices n USING (chronicle, entry, place)
             CROSS JOIN chronicles c ON c.id = chronicle
             WHERE o.person IS $1 AND iif(o.person IS NULL, o.chronicle, 0) = $2 AND news = $3
                 AND server > 0 AND NOT suspended
-            ORDER BY o.id LIMIT 2";
+            ORDER BY o.id LIMIT 2"
+        );
         loop {
             let rows: Vec<OutboxRow> = sqlx::query_as(sql)
                 .bind(person)
@@ -173,7 +184,11 @@ impl Store {
                 return Ok(None);
             };
             let id = row.id;
-            if let Ok(content) = row.content() {
+            if let Ok(mut content) = row.content() {
+                if let Content::Notice(to, notice) = &mut content {
+                    self.bring_up_to_date(row.chronicle, vec![(EntryId(row.entry), *to, notice)])
+                        .await?;
+                }
                 return Ok(Some(Outgoing {
                     id,
                     chronicle: row.chronicle,
@@ -183,6 +198,8 @@ impl Store {
                     entry: EntryId(row.entry),
                     content,
                     is_read: row.is_read,
+                    lapse: row.lapse.and_then(|lapse| lapse.parse().ok()),
+                    edits: row.edits.as_deref().map(serde_json::from_str).transpose()?,
                     parts_sent: row.parts_sent as usize,
                     is_last,
                 }));
@@ -201,7 +218,7 @@ impl Store {
     pub async fn follows_unsent_dms(&self, post: &Outgoing) -> Stored<bool> {
         let sql = "
             SELECT EXISTS (SELECT 1 FROM outbox WHERE id BETWEEN $1 - 20 AND $1
-                           AND chronicle = $2 AND entry = $3 AND place IS NOT NULL)";
+                           AND chronicle = $2 AND entry = $3 AND place IS NOT NULL AND NOT is_edit)";
         let query = sqlx::query_scalar(sql)
             .bind(post.id)
             .bind(post.chronicle)
@@ -235,11 +252,22 @@ impl Store {
     }
 
     pub async fn file_receipt(&self, letter: &Outgoing, receipt: Receipt) -> Stored {
-        if let Receipt::Part = receipt {
-            let query = sqlx::query("UPDATE outbox SET parts_sent = $2 WHERE id = $1");
-            let query = query.bind(letter.id).bind(letter.parts_sent as u32 + 1);
-            query.execute(self.writer()?).await?;
-            return Ok(());
+        let mut writing = self.begin().await?;
+        if let Receipt::Part { message, is_last } = receipt {
+            let sql = "
+                UPDATE outbox SET parts_sent = $2 WHERE id = $1;
+                UPDATE notices SET sent_to = o.person, messages = json_insert(ifnull(messages, '[]'), '$[#]', $3)
+                FROM outbox o WHERE o.id = $1 AND $3 IS NOT NULL AND (o.chronicle, o.entry, o.place) = (notices.chronicle, notices.entry, notices.place)";
+            let query = sqlx::query(sql)
+                .bind(letter.id)
+                .bind(letter.parts_sent as u32 + 1);
+            query
+                .bind(message.map(u64::cast_signed))
+                .execute(&mut *writing)
+                .await?;
+            if !is_last {
+                return Ok(writing.commit().await?);
+            }
         }
         let (request, channel, message) = match receipt {
             Receipt::Card {
@@ -256,9 +284,8 @@ impl Store {
             DELETE FROM outbox WHERE id = $1";
         let query = sqlx::query(sql)
             .bind(letter.id)
-            .bind(matches!(receipt, Receipt::Read))
+            .bind(matches!(receipt, Receipt::Read | Receipt::Part { .. }))
             .bind(request);
-        let mut writing = self.begin().await?;
         query
             .bind(channel.cast_signed())
             .bind(message.cast_signed())
@@ -268,13 +295,13 @@ impl Store {
     }
 
     /// Queues a DM to whoever has lately done a storyteller's work, as a bot cannot list a role's
-    /// members.
+    /// members. Answering a card is not counted, since a narrator does that too.
     pub async fn tell_storytellers(&self, id: ChronicleId, post: &Post) -> Stored<Vec<PersonId>> {
         let sql = "
             INSERT INTO outbox (chronicle, entry, person, post)
             SELECT DISTINCT $1, 0, person, $2 FROM (
                 SELECT person FROM entries WHERE chronicle = $1 AND person IS NOT NULL
-                    AND kind IN ('Setting', 'Decision', 'Override', 'Import', 'Close') ORDER BY number DESC LIMIT 200)
+                    AND kind IN ('Setting', 'Override', 'Import', 'Close', 'Refresh') ORDER BY number DESC LIMIT 200)
             RETURNING person";
         let told: Vec<u32> = sqlx::query_scalar(sql)
             .bind(id)

@@ -1,7 +1,5 @@
 //! Loading a chronicle: its live records at once, and its history as a command needs it.
 
-use crate::rules::facts::Undoing;
-use crate::rules::model::Scene;
 use futures_util::TryStreamExt;
 use sqlx::{AssertSqlSafe, SqliteConnection};
 
@@ -28,7 +26,8 @@ fn live(table: &str) -> String {
         "placements" | "limits" | "known_blocks" => "ends > $3".into(),
         "requests" => "verdict IS NULL".into(),
         "deeds" => "false".into(),
-        "passages" => "held = 1".into(),
+        "passages" => or_of_this_cycle(table, "held = 1"),
+        "clippings" => or_of_this_cycle(table, "fate IS NULL"),
         "leads" => format!("(holder, number) IN ({})", newest_of_each("leads", RECENT)),
         "contacts" => format!(
             "(holder, number) IN ({} UNION
@@ -38,6 +37,14 @@ fn live(table: &str) -> String {
         ),
         _ => "true".into(),
     }
+}
+
+/// Those that meet a condition, and all that are about this cycle's orders. Each has an index.
+fn or_of_this_cycle(table: &str, condition: &str) -> String {
+    format!(
+        "id IN (SELECT id FROM {table} WHERE chronicle = $1 AND {condition}
+                UNION SELECT id FROM {table} INDEXED BY {table}_by_period WHERE chronicle = $1 AND scene ->> '$.Order.period' = $2)"
+    )
 }
 
 /// The holder and the number of each character's newest leads or contacts.
@@ -183,21 +190,8 @@ impl Store {
                     ..History::default()
                 });
             }
-            Need::Undo(entry) => {
-                let undoing = self.undoing(id, entry).await?;
-                return Ok(History {
-                    undoing,
-                    ..History::default()
-                });
-            }
-            Need::UndoChain(entry) => {
-                let undoing = self.undoing_chain(id, entry).await?;
-                return Ok(History {
-                    rows: self.periods_reopened(id, undoing.as_ref()).await?,
-                    undoing,
-                    ..History::default()
-                });
-            }
+            Need::Undo(entry) => return self.recall_undo(id, entry, false).await,
+            Need::UndoChain(entry) => return self.recall_undo(id, entry, true).await,
             Need::Past(entry) => return self.recall_past(id, entry).await,
         };
         let mut reading = self.readers.acquire().await?;
@@ -220,60 +214,11 @@ impl Store {
         if let Some(Row::Request(request)) = rows.first()
             && let Some(scene) = request.scene()
         {
-            let written = self.passages(id, &[scene]).await?;
-            rows.extend(written.into_iter().map(Row::from));
+            rows.extend(self.story_of(id, &[scene]).await?);
         }
         Ok(History {
             rows,
             ..History::default()
         })
-    }
-
-    /// Memory holds two periods, and an undo that takes back several ends reaches beyond them.
-    async fn periods_reopened(
-        &self,
-        id: ChronicleId,
-        undoing: Option<&Undoing>,
-    ) -> Stored<Vec<Row>> {
-        let changes = undoing.iter().flat_map(|undoing| &undoing.changes);
-        let opened = changes.filter_map(|change| match (&change.before, &change.after) {
-            (None, Some(Row::Period(period))) => Some(period.number),
-            _ => None,
-        });
-        let Some(reopened) = opened.min().map(|first| first.saturating_sub(1)) else {
-            return Ok(Vec::new());
-        };
-        let mut reading = self.readers.acquire().await?;
-        let mut rows = Vec::new();
-        for (table, condition) in [("periods", "number >= $2 - 1"), ("orders", "period = $2")] {
-            let wanted = Selection::of(table, condition, reopened, 0);
-            rows.extend(self.read(&mut reading, id, wanted).await?);
-        }
-        Ok(rows)
-    }
-
-    /// An entry, with its deed, what was written of it or given back for it, and the last close's
-    /// contacts.
-    async fn recall_past(&self, id: ChronicleId, entry: EntryId) -> Stored<History> {
-        let mut history = Box::pin(self.recall(id, Need::Deed(entry))).await?;
-        history.past = self.past(id, entry).await?;
-        let scenes = history.past.iter().flat_map(|past| past.scenes(entry));
-        let written = self.passages(id, &Vec::from_iter(scenes)).await?;
-        history.rows.extend(written.into_iter().map(Row::from));
-        history
-            .rows
-            .extend(self.cards_sent_back(id, Scene::Deed(entry)).await?);
-
-        let mut reading = self.readers.acquire().await?;
-        let refunds = Selection::of("refunds", "entry = $2", entry.0, 0);
-        history
-            .rows
-            .extend(self.read(&mut reading, id, refunds).await?);
-        let last_month = "month = (SELECT month FROM periods WHERE chronicle = $1 ORDER BY number DESC LIMIT 1 OFFSET 1)";
-        let contacts = Selection::of("contacts", last_month, 0, 0);
-        history
-            .rows
-            .extend(self.read(&mut reading, id, contacts).await?);
-        Ok(history)
     }
 }

@@ -13,6 +13,7 @@ use sqlx::{AssertSqlSafe, SqliteConnection};
 use super::packed::{pack, unpack};
 use super::{ChronicleId, Store, Stored, json};
 use crate::rules::facts::{Account, Change, Notice};
+use crate::rules::ledger::Ruling;
 use crate::rules::model::{CharacterId, Contact, EntryId, Lead, Record, Row};
 
 /// One character's leads, or their contacts.
@@ -102,10 +103,13 @@ pub(super) async fn close_gaps(
     database: &mut SqliteConnection,
     id: ChronicleId,
     undone: EntryId,
-    changes: &[Change],
+    ruling: &Ruling,
 ) -> Stored {
     let mut removed = BTreeMap::<Series, Vec<u32>>::new();
-    for change in changes.iter().filter(|change| change.after.is_none()) {
+    // C3: what is only set aside keeps its number.
+    let is_gone =
+        |change: &&Change| change.after.is_none() && !ruling.carried.contains(&change.row().mark());
+    for change in ruling.changes.iter().filter(is_gone) {
         if let Some((series, number)) = Series::of(&mut change.row().clone()) {
             removed.entry(series).or_default().push(*number);
         }

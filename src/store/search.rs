@@ -35,6 +35,7 @@ pub(super) fn writings<'a>(
                     _ => {}
                 }
             }
+            Row::Clipping(line) => texts.push(&line.text),
             Row::Passage(passage) => {
                 texts.extend(passage.text.as_deref());
                 let action = passage.scene.and_then(Scene::deed);

@@ -1,17 +1,14 @@
 //! Passages and conversations, which stay on disk until they are read.
 
-use std::collections::HashMap;
-
 use sqlx::{AssertSqlSafe, SqliteConnection};
 
-use super::inbox::Filed;
 use super::packed::{pack, unpack};
 use super::{ChronicleId, Store, Stored, json};
-use crate::rules::facts::{Account, Audience, Change, Edition, Event, Step, StoryStep, Utterance};
+use crate::rules::facts::{Account, Audience, Change, Event, Step, StoryStep, Utterance};
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{
-    CharacterId, Concern, EntryId, Order, Passage, PersonId, Request, Row, Scene, Speaker, Speech,
-    Time, mark,
+    CharacterId, Concern, EntryId, Passage, PersonId, Request, Row, Scene, Speaker, Speech, Time,
+    Verdict, mark,
 };
 
 /// One message of a conversation, with where it belongs.
@@ -193,84 +190,91 @@ impl Store {
             ),
         };
         let mut rows = self.rows_where(id, table, condition, json(&scene)?).await?;
-        let passages = self.passages(id, &[scene]).await?;
-        rows.extend(passages.into_iter().map(Row::from));
-        rows.extend(self.cards_sent_back(id, scene).await?);
+        rows.extend(self.story_of(id, &[scene]).await?);
         Ok(rows)
     }
 
-    /// A scene's cards that were sent back.
-    pub(super) async fn cards_sent_back(&self, id: ChronicleId, scene: Scene) -> Stored<Vec<Row>> {
-        let condition = "verdict = 'Declined' AND (matter ->> '$.Outcome.deed' = $2 ->> 'Deed'
-                         OR matter -> '$.Outcome.order' = $2 -> 'Order')";
-        self.rows_where(id, "requests", condition, json(&scene)?)
-            .await
+    /// The cards, the words and the gazette's lines of these moves, whatever became of them.
+    pub(super) async fn story_of(&self, id: ChronicleId, scenes: &[Scene]) -> Stored<Vec<Row>> {
+        let of_scenes = "scene IN (SELECT value FROM json_each($2))";
+        let cards = "id IN (
+            SELECT id FROM requests INDEXED BY cards_by_move
+            WHERE chronicle = $1 AND coalesce(matter -> '$.Outcome.order', matter -> '$.Outcome.deed')
+                IN (SELECT coalesce(value -> 'Order', value -> 'Deed') FROM json_each($2)))";
+        let mut rows = Vec::new();
+        for (table, condition) in [
+            ("passages", of_scenes),
+            ("clippings", of_scenes),
+            ("requests", cards),
+        ] {
+            if !scenes.is_empty() {
+                rows.extend(
+                    self.rows_where(id, table, condition, json(&scenes)?)
+                        .await?,
+                );
+            }
+        }
+        Ok(rows)
+    }
+
+    /// C1: all that was withdrawn from a character, with its lines for the gazette.
+    pub async fn drafts_for(&self, id: ChronicleId, character: CharacterId) -> Stored<Vec<Row>> {
+        let drafts = "kind = 'Withdrawn' AND character = $2 + 0";
+        let mut rows = self
+            .rows_where(id, "passages", drafts, character.0.to_string())
+            .await?;
+        let scenes = Vec::from_iter(rows.iter().filter_map(Row::scene));
+        rows.extend(self.story_of(id, &scenes).await?);
+        Ok(rows)
+    }
+
+    /// The storytellers' entries that have changed a move since this one, and that stand.
+    pub async fn corrections_of(
+        &self,
+        id: ChronicleId,
+        scene: Scene,
+        since: EntryId,
+    ) -> Stored<Vec<EntryId>> {
+        let mut marks = vec![scene.mark()];
+        for row in self.story_of(id, &[scene]).await? {
+            if matches!(&row, Row::Request(card) if card.verdict == Some(Verdict::Declined)) {
+                marks.push(row.mark());
+            }
+        }
+        let sql = "
+            SELECT DISTINCT number FROM json_each($2) wanted
+            CROSS JOIN marks m ON (m.chronicle, m.mark, m.changed) = ($1, wanted.value, 1)
+            CROSS JOIN entries e ON (e.chronicle, e.number) = ($1, m.entry)
+            WHERE m.entry > $3 AND undone_by IS NULL AND kind IN ('Override', 'Decision') ORDER BY number";
+        let query = sqlx::query_scalar(sql)
+            .bind(id)
+            .bind(json(&marks)?)
+            .bind(since.0);
+        Ok(query
+            .fetch_all(&self.readers)
+            .await?
+            .into_iter()
+            .map(EntryId)
+            .collect())
     }
 
     /// The entry in which a scene's action was taken, its order filed or its card made.
     pub async fn origin(&self, id: ChronicleId, scene: Scene) -> Stored<Option<EntryId>> {
-        let record = match scene {
-            Scene::Deed(entry) => return Ok(Some(entry)),
-            Scene::Order(key) => mark::<Order>(&((key.character, key.period), key.number)),
-            Scene::Card(card) => mark::<Request>(&card),
-        };
+        if let Scene::Deed(entry) = scene {
+            return Ok(Some(entry));
+        }
         // An order's number is given again if its filing is undone.
         let sql = "
             SELECT number FROM marks m CROSS JOIN entries e USING (chronicle)
             WHERE chronicle = $1 AND mark = $2 AND changed = 1 AND number = m.entry
-                AND undone_by IS NULL AND undoes IS NULL
+                AND (undone_by IS NULL OR kind = 'Close') AND undoes IS NULL
             ORDER BY m.entry LIMIT 1";
         let entry = sqlx::query_scalar(sql)
             .bind(id)
-            .bind(record)
+            .bind(scene.mark())
             .fetch_optional(&self.readers)
             .await?;
         Ok(entry.map(EntryId))
-    }
-
-    /// The close that judged an order, if one has.
-    pub async fn close_of(&self, id: ChronicleId, order: &Order) -> Stored<Option<EntryId>> {
-        let sql = "
-            SELECT number FROM marks m CROSS JOIN entries e USING (chronicle)
-            WHERE chronicle = $1 AND mark = $2 AND number = m.entry
-                AND kind = 'Close' AND undone_by IS NULL";
-        let entry = sqlx::query_scalar(sql)
-            .bind(id)
-            .bind(Row::from(order.clone()).mark())
-            .fetch_optional(&self.readers)
-            .await?;
-        Ok(entry.map(EntryId))
-    }
-
-    /// Takes the words out of each telling that has been replaced or withdrawn, so that its reader
-    /// has only what holds.
-    pub(super) async fn mark_replaced(&self, id: ChronicleId, inbox: &mut [Filed]) -> Stored {
-        let tellings = inbox
-            .iter_mut()
-            .flat_map(|filed| filed.notice.tellings_mut());
-        let passages: Vec<u32> = tellings.map(|telling| telling.passage.0).collect();
-        if passages.is_empty() {
-            return Ok(());
-        }
-        let sql = "SELECT id, iif(kind = 'Withdrawn', NULL, sent) FROM passages
-                   WHERE chronicle = $1 AND sent IS NOT NULL AND id IN (SELECT value FROM json_each($2))";
-        let newest: Vec<(u32, Option<u32>)> = sqlx::query_as(sql)
-            .bind(id)
-            .bind(json(&passages)?)
-            .fetch_all(&self.readers)
-            .await?;
-        let newest: HashMap<u32, Option<u32>> = newest.into_iter().collect();
-        for filed in inbox {
-            for telling in filed.notice.tellings_mut() {
-                telling.version = match newest.get(&telling.passage.0) {
-                    Some(None) => Edition::Withdrawn,
-                    Some(Some(sent)) if *sent > filed.entry.0 => Edition::Replaced,
-                    _ => continue,
-                };
-                telling.text = None;
-            }
-        }
-        Ok(())
     }
 
     /// What the conversation was about in which this entry said something to, or for, this party.

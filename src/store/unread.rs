@@ -1,9 +1,10 @@
 //! What a player has not yet caught up on.
 
 use super::inbox::{Inbox, StoredNotice};
+use super::retract::lapse;
 use super::{Store, Stored, json};
 use crate::rules::facts::{Audience, Notice};
-use crate::rules::model::{PersonId, Time};
+use crate::rules::model::{EntryId, PersonId, Time};
 
 /// A notice that is unread, or that went by DM since its reader last looked.
 pub struct Fresh {
@@ -17,6 +18,7 @@ pub struct Fresh {
 
 #[derive(sqlx::FromRow)]
 struct FreshRow {
+    entry: u32,
     row: i64,
     at: i64,
     unread: bool,
@@ -28,7 +30,8 @@ struct FreshRow {
 impl Store {
     /// The newest of what is fresh, newest first. The replies to a reader's own commands are not.
     pub async fn fresh(&self, inbox: Inbox) -> Stored<Vec<Fresh>> {
-        let sql = "
+        let sql = concat!(
+            "
             SELECT n.rowid AS row, n.*, n.state = 'Unread' AS unread FROM notices n
             LEFT JOIN entries e ON (e.chronicle, e.number) = (n.chronicle, n.entry)
             WHERE n.rowid IN (
@@ -37,16 +40,20 @@ impl Store {
                 UNION SELECT rowid FROM notices
                       WHERE chronicle = $1 AND character = $2 AND state = 'Unread'
                 UNION SELECT rowid FROM notices WHERE chronicle = $1 AND person = $3)
-            AND e.undone_by IS NULL
+            AND (",
+            lapse!(),
+            ") IS NULL
             AND (n.state = 'Unread'
                  OR n.state = 'Read' AND NOT n.glimpsed AND (e.person IS NULL OR e.person <> $3))
-            ORDER BY n.entry DESC, n.place LIMIT 200";
+            ORDER BY n.entry DESC, n.place LIMIT 200"
+        );
         let rows: Vec<FreshRow> = sqlx::query_as(sql)
             .bind(inbox.chronicle)
             .bind(inbox.character.map(|character| character.0))
             .bind(inbox.person.map(|person| person.0))
             .fetch_all(&self.readers)
             .await?;
+        let entries = Vec::from_iter(rows.iter().map(|row| EntryId(row.entry)));
         let mut fresh = Vec::new();
         for row in rows {
             fresh.push(Fresh {
@@ -58,6 +65,12 @@ impl Store {
                 notice: row.stored.notice()?,
             });
         }
+        let notices = entries
+            .into_iter()
+            .zip(&mut fresh)
+            .map(|(entry, fresh)| (entry, fresh.to, &mut fresh.notice));
+        self.bring_up_to_date(inbox.chronicle, notices.collect())
+            .await?;
         Ok(fresh)
     }
 

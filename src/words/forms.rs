@@ -82,6 +82,13 @@ pub fn questions(form: &Form, system: System, rulebook: &Rulebook) -> Questions 
         Form::Card(card, via) => of_card(card.action, *via).unwrap_or_else(narration),
         Form::Ask(_) => say("Ask"),
         Form::Narrate(_) => narration(),
+        Form::Held(_) => ask(
+            "Edit",
+            [prose(
+                "What is to be sent?",
+                "It stays held until you send it",
+            )],
+        ),
         Form::Tell { .. } => ask("Tell", [prose("What do they learn?", AS_WRITTEN)]),
         Form::Answer { .. } => ask(
             "One answer for all",
@@ -130,7 +137,7 @@ pub fn of_card(action: CardAction, via: Via) -> Option<Questions> {
         SendBack => ask(
             "Send back",
             [Input::required(Slot::Why, "Why is it sent back?", DETAILS)
-                .hint("The player reads this, and gets back what they paid")],
+                .hint("The player reads this, and is refunded")],
         ),
         Offer => ask(
             "Set a level",

@@ -1,12 +1,11 @@
 //! A message: one embed, its buttons or menu, and its files.
 
-use crate::intent::{Own, Who};
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
 use super::text;
 use super::text::length;
-use crate::intent::{CardPress, Intent, Via};
+use crate::intent::{Intent, Lasting, Own, Who};
 use crate::rules::model::{Name, RequestId};
 
 /// Under Discord's 4,096, leaving room for a line to be added.
@@ -137,7 +136,8 @@ mod card_buttons {
     struct CardButton {
         label: String,
         weight: Weight,
-        card: CardPress,
+        #[serde(flatten)]
+        means: Lasting,
     }
 
     pub fn serialize<S: Serializer>(buttons: &[Button], to: S) -> Result<S::Ok, S::Error> {
@@ -148,11 +148,11 @@ mod card_buttons {
             intent,
         } in buttons.iter().cloned()
         {
-            if let Intent::Card(card, _) = intent {
+            if let Some(means) = Lasting::of(&intent) {
                 kept.push(CardButton {
                     label,
                     weight,
-                    card,
+                    means,
                 });
             }
         }
@@ -163,7 +163,7 @@ mod card_buttons {
         let restore = |kept: CardButton| Button {
             label: kept.label,
             weight: kept.weight,
-            intent: Intent::Card(kept.card, Via::Alone),
+            intent: kept.means.into(),
         };
         Ok(Vec::deserialize(from)?.into_iter().map(restore).collect())
     }

@@ -11,7 +11,6 @@ use crate::discord::{Context, Done};
 use crate::intent::Desk;
 use crate::referee::lookup;
 use crate::roster;
-
 use crate::rules::desk::{Setup, Task};
 use crate::rules::model::{Level, Narrator, System, fold};
 
@@ -121,7 +120,7 @@ async fn export(
 
 /// Let a player write outcomes, with whatever touches their character kept from them
 ///
-/// `/chronicle narrator member:@sam spheres:"Media, Police"`
+/// `/chronicle narrator member:@sam spheres:"Media, Street"`
 #[poise::command(slash_command, custom_data = "ST")]
 async fn narrator(
     ctx: Context<'_>,

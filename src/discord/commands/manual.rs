@@ -1,12 +1,12 @@
 //! The pages of `/help`, made from the commands' own definitions.
 
-use crate::referee::Access;
 use std::convert::Infallible;
 
 use itertools::Itertools;
 
 use super::access::access_of;
 use crate::discord::{Host, SlashCommand};
+use crate::referee::Access;
 use crate::words::help::{Page, Parameter};
 
 /// A page for each command that can be run.

@@ -23,7 +23,6 @@ mod player;
 mod reference;
 mod story;
 
-use crate::referee::workload::with_places;
 use access::access_of;
 use futures_util::FutureExt;
 pub use manual::manual;
@@ -35,6 +34,7 @@ use super::{Context, Done, SlashCommand};
 use crate::intent::{Intent, Own};
 use crate::referee::Lookup;
 use crate::referee::lookup::typed::unquoted;
+use crate::referee::workload::with_places;
 use crate::rules::command::{self, Play};
 use crate::rules::desk::Task;
 use crate::rules::facts::Refused;

@@ -8,7 +8,7 @@ use crate::intent::{Desk, Form, Intent, SceneUse};
 use crate::referee::{Lookup, lookup};
 use crate::rules::facts::Refusal;
 use crate::rules::model::{Concern, Level, System};
-use crate::rules::story::StoryTask;
+use crate::rules::story::{Held, StoryTask};
 
 /// A form, or what it would send if its text is given.
 fn write(form: Form, text: Option<String>) -> Intent {
@@ -117,12 +117,21 @@ async fn rumour(
     .await
 }
 
-/// Send all that was held for game night, after a preview
+/// Send, edit or drop what was held for game night, after a preview
 ///
 /// `/story release`
 #[poise::command(slash_command, custom_data = "ST")]
-async fn release(ctx: Context<'_>) -> Done {
-    ask(ctx, |_| Ok(Intent::Preview(StoryTask::Release.into()))).await
+async fn release(
+    ctx: Context<'_>,
+    #[description = "To send only what is held for them"] character: Option<String>,
+) -> Done {
+    ask(ctx, |lookup| {
+        let which = lookup
+            .optional(character, Lookup::character)?
+            .map_or(Held::All, Held::For);
+        Ok(Intent::Preview(StoryTask::Release(which).into()))
+    })
+    .await
 }
 
 /// Post in the news channel, after a preview

@@ -84,11 +84,13 @@ impl Courier {
         progress.letter.receipt = Some((receipt, self.unfiled.token()));
         store.file_receipt(&letter, receipt).await?;
         progress.letter = LetterProgress::default();
-        Ok(if letter.is_last && !matches!(receipt, Receipt::Part) {
-            Next::Rest
-        } else {
-            Next::Letter
-        })
+        Ok(
+            if letter.is_last && !matches!(receipt, Receipt::Part { is_last: false, .. }) {
+                Next::Rest
+            } else {
+                Next::Letter
+            },
+        )
     }
 
     /// What the lane does next, or `None` if the letter is given up.

@@ -1,10 +1,14 @@
 //! Sending a letter by DM.
 
-use serenity::all::{ChannelId, GuildId, MessageFlags, UserId};
+use serenity::all::{
+    ChannelId, CreateActionRow, CreateAllowedMentions, EditMessage, GuildId, MessageFlags,
+    MessageId, UserId,
+};
 
 use super::deliver::{Attempted, Progress};
 use super::{Courier, Next, SendError, sent};
 use crate::discord::buttons::Holder;
+use crate::discord::layout;
 use crate::rules::facts::Mail;
 use crate::rules::model::PersonId;
 use crate::store::Stored;
@@ -33,17 +37,21 @@ impl Courier {
         };
 
         let mut parts = self.referee.dms_of(letter).await?;
-        let mut receipt = Receipt::Read;
-        if person.mail == Mail::Knock {
+        let is_knock = person.mail == Mail::Knock && letter.edits.is_none();
+        if is_knock {
             parts = Vec::from_iter(parts.first().map(|first| inbox::knock(&first.about)));
-            receipt = Receipt::Dropped;
         }
         let count = parts.len();
-        let Some(part) = parts.into_iter().nth(letter.parts_sent) else {
-            return Ok(Attempted::Finished(receipt));
-        };
+        if letter.parts_sent >= count || letter.edits.as_ref().is_some_and(Vec::is_empty) {
+            let is_unread = is_knock || letter.edits.is_some() || letter.lapse.is_some();
+            return Ok(Attempted::Finished(if is_unread {
+                Receipt::Dropped
+            } else {
+                Receipt::Read
+            }));
+        }
         // The copy of a reply tells its reader nothing new.
-        if !letter.is_read {
+        if !letter.is_read || letter.edits.is_some() {
             match self.find_in_server(&person, letter).await {
                 Ok(()) => {
                     self.referee
@@ -54,25 +62,76 @@ impl Courier {
                 Err(failure) => return self.not_delivered(&person, letter, failure).await,
             }
         }
-        match self.send_part(channel, to, letter, part, progress).await? {
-            None => {}
+        if let Some(messages) = &letter.edits {
+            return self.edit_dm(channel, to, letter, messages, parts).await;
+        }
+        let part = parts.swap_remove(letter.parts_sent);
+        let message = match self.send_part(channel, to, letter, part, progress).await? {
+            Ok(message) => message,
             // A remembered channel may be stale. A fresh one that fails is as good as closed.
-            Some(SendError::OutOfReach) if opening.is_none() => {
+            Err(SendError::OutOfReach) if opening.is_none() => {
                 return Ok(Attempted::NoChannel(person));
             }
-            Some(failure) => return self.not_delivered(&person, letter, failure).await,
-        }
+            Err(failure) => return self.not_delivered(&person, letter, failure).await,
+        };
         // It has gone, so failing to note this must not have it sent again.
         self.referee
             .note_dm(&person, person.dm_channel, false)
             .await
             .ok();
-        let is_last_part = letter.parts_sent + 1 == count;
-        Ok(Attempted::Finished(if is_last_part {
-            receipt
+        let is_last = letter.parts_sent + 1 == count;
+        Ok(Attempted::Finished(if is_knock {
+            Receipt::Dropped
         } else {
-            Receipt::Part
+            Receipt::Part { message, is_last }
         }))
+    }
+
+    /// C6: puts a notice, as it now reads, in place of the messages that it was sent as. One that
+    /// its reader has deleted needs no correcting.
+    async fn edit_dm(
+        &self,
+        channel: ChannelId,
+        to: PersonId,
+        letter: &Outgoing,
+        messages: &[u64],
+        parts: Vec<Message>,
+    ) -> Stored<Attempted> {
+        let parts = parts
+            .into_iter()
+            .chain(std::iter::repeat_with(inbox::emptied));
+        for (&message, part) in messages.iter().zip(parts) {
+            let part = addressed(part, letter);
+            let rendered = layout::render(&part, &self.command_ids);
+            let edit = EditMessage::new()
+                .content(rendered.content)
+                .embed(rendered.embed)
+                .components(self.rows_for(to, letter, &part).await?)
+                .allowed_mentions(CreateAllowedMentions::new());
+            let edited = channel
+                .edit_message(&self.http, MessageId::new(message), edit)
+                .await;
+            if let Err(failure @ (SendError::Passing(_) | SendError::HeldBack(_))) = sent(edited) {
+                return Ok(Attempted::Failed(failure));
+            }
+        }
+        Ok(Attempted::Finished(Receipt::Dropped))
+    }
+
+    async fn rows_for(
+        &self,
+        to: PersonId,
+        letter: &Outgoing,
+        part: &Message,
+    ) -> Stored<Vec<CreateActionRow>> {
+        let holder = Holder {
+            person: to,
+            chronicle: Some(letter.chronicle),
+            in_dm: true,
+        };
+        holder
+            .rows(&self.store, self.referee.clock.time(), part)
+            .await
     }
 
     /// Discord delivers a DM to anyone who shares some server with the bot, and tells a bot with no
@@ -85,38 +144,23 @@ impl Courier {
         sent(asking.await).map(drop)
     }
 
-    /// Returns what went wrong, if anything did.
+    /// Returns the message's id, if Discord's answer could be read.
     async fn send_part(
         &self,
         channel: ChannelId,
         to: PersonId,
         letter: &Outgoing,
-        mut part: Message,
+        part: Message,
         progress: &mut Progress,
-    ) -> Stored<Option<SendError>> {
+    ) -> Stored<Result<Option<u64>, SendError>> {
         let progress = &mut progress.letter;
-        part.about = if part.about.is_empty() {
-            letter.server_name.clone()
-        } else {
-            format!("{} · {}", part.about, letter.server_name)
-        };
+        let part = addressed(part, letter);
         let rows = match &progress.rows {
             Some(rows) => rows.clone(),
-            None => {
-                let holder = Holder {
-                    person: to,
-                    chronicle: Some(letter.chronicle),
-                    in_dm: true,
-                };
-                progress
-                    .rows
-                    .insert(
-                        holder
-                            .rows(&self.store, self.referee.clock.time(), &part)
-                            .await?,
-                    )
-                    .clone()
-            }
+            None => progress
+                .rows
+                .insert(self.rows_for(to, letter, &part).await?)
+                .clone(),
         };
         let nonce = match letter.parts_sent {
             0 => letter.nonce.clone(),
@@ -127,11 +171,11 @@ impl Courier {
         if letter.is_read {
             dm = dm.flags(MessageFlags::SUPPRESS_NOTIFICATIONS);
         }
-        if let Err(failure) = sent(channel.send_message(&self.http, dm).await) {
-            return Ok(Some(failure));
+        let posted = sent(channel.send_message(&self.http, dm).await);
+        if posted.is_ok() {
+            self.dms.recover();
         }
-        self.dms.recover();
-        Ok(None)
+        Ok(posted.map(|message| message.map(|message| message.id.get())))
     }
 
     /// A letter that its reader cannot be sent stays in their inbox.
@@ -184,9 +228,21 @@ impl Courier {
     }
 }
 
+/// A DM says which server it is from.
+fn addressed(mut part: Message, letter: &Outgoing) -> Message {
+    part.about = if part.about.is_empty() {
+        letter.server_name.clone()
+    } else {
+        format!("{} · {}", part.about, letter.server_name)
+    };
+    part
+}
+
 /// Whoever asked only to be told that there is mail is not told of what they have read.
 fn wants(person: &Person, letter: &Outgoing) -> bool {
     match person.mail {
+        // An edit makes no noise, and must not be missed.
+        _ if letter.edits.is_some() => true,
         Mail::Full => true,
         Mail::Knock => !letter.is_read,
         Mail::Off => false,

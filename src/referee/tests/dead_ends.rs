@@ -3,12 +3,11 @@
 //!
 //! `CATSPAW_SEEDS=n` plays that many games of each system.
 
-use crate::intent::Answers;
 use std::collections::{BTreeSet, HashSet};
 
 use super::games;
 use super::workbench::Workbench;
-use crate::intent::{Form, Intent, Own};
+use crate::intent::{Answers, Form, Intent, Own};
 use crate::referee::{Response, Visit, mail};
 use crate::rules::command::Command;
 use crate::rules::facts::Audience;

@@ -1,6 +1,7 @@
 //! Seeded random games, through the rules, the words and the database together.
 
 mod dead_ends;
+mod months;
 mod workbench;
 
 use std::collections::HashSet;
@@ -10,6 +11,7 @@ use workbench::Workbench;
 use super::Unanswered;
 use crate::intent::{Desk, Draft, Intent, Own};
 use crate::rules::command::Command;
+use crate::rules::desk::Task;
 use crate::rules::model::{EntryId, Game, Row, Source, System};
 
 fn games() -> impl Iterator<Item = (System, u64)> {
@@ -28,7 +30,7 @@ async fn doing_and_undoing_leaves_the_state_as_it_was_and_so_does_undoing_the_un
             }
             let command = bench.random_command().await;
             let entry = EntryId(bench.game().await.newest.0 + 1);
-            let before = bench.undoable(entry).await;
+            let mut before = bench.undoable(entry).await;
             if !bench.submit(command.clone()).await {
                 assert_eq!(
                     bench.game().await.newest.0 + 1,
@@ -46,7 +48,16 @@ async fn doing_and_undoing_leaves_the_state_as_it_was_and_so_does_undoing_the_un
                 continue;
             }
             assert!(bench.undo(entry).await, "{command:?}");
-            assert_eq!(bench.undoable(entry).await, before, "{command:?}");
+            let mut undone = bench.undoable(entry).await;
+            // C3: a reopened close keeps the cards that it made, and what answered them.
+            if command == Task::Close.into() {
+                let is_story = |row: &Row| {
+                    matches!(row, Row::Request(_) | Row::Passage(_)) && row.scene().is_some()
+                };
+                undone.retain(|row| !is_story(row));
+                before.retain(|row| !is_story(row));
+            }
+            assert_eq!(undone, before, "{command:?}");
             assert!(bench.undo(EntryId(entry.0 + 1)).await, "{command:?}");
             assert_eq!(bench.undoable(entry).await, after, "{command:?}");
             tables.extend(

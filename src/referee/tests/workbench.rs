@@ -1,19 +1,23 @@
 //! A referee with a real database, and a random chronicle to play in it.
 
-use crate::intent::Answers;
-use crate::referee::tests::Intent;
-use crate::referee::{Answered, Response};
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use tokio::sync::mpsc::UnboundedReceiver;
+
+use crate::intent::Answers;
 use crate::referee::clock::Clock;
 use crate::referee::dice::DiceCup;
 use crate::referee::ruling::Committed;
-use crate::referee::{Referee, Unanswered, Visit};
+use crate::referee::tests::Intent;
+use crate::referee::{Answered, Referee, Response, Unanswered, Visit};
 use crate::roster;
 use crate::rules::command::Command;
 use crate::rules::desk::{Setup, Task};
-use crate::rules::model::{Authority, Caller, CharacterId, DAY, EntryId, Game, Need, Row, System};
+use crate::rules::model::{
+    Authority, Caller, CharacterId, DAY, EntryId, Game, LineFate, Need, PassageKind, Row, System,
+};
 use crate::rules::tests::random::{Hand, Luck, chronicle, plays, tasks};
+use crate::store::outbox::Ticket;
 use crate::store::{ChronicleId, Store};
 use crate::words::desk::account::Tense;
 use crate::words::message::Message;
@@ -24,6 +28,8 @@ pub struct Workbench {
     pub luck: Luck,
     /// What the log said of each command, when it was given.
     pub stories: Vec<(EntryId, Message)>,
+    /// Which lanes the courier has been told to look at.
+    pub tickets: UnboundedReceiver<Ticket>,
     causes: AtomicU32,
     _folder: tempfile::TempDir,
 }
@@ -34,19 +40,20 @@ impl Workbench {
         let store = Store::open(&folder.path().join("game.db")).await.unwrap();
         let id = store.found(1, "Atlanta by Night").await.unwrap();
         let clock = Clock::movable(chronicle::START.timestamp());
-        let (no_courier, _) = tokio::sync::mpsc::unbounded_channel();
+        let (courier, tickets) = tokio::sync::mpsc::unbounded_channel();
         let referee = Referee::new(
             store.into(),
             clock,
             DiceCup::loaded(Some(seed)),
             Vec::new(),
-            no_courier,
+            courier,
         );
         let mut bench = Self {
             referee,
             id,
             luck: Luck::new(seed),
             stories: Vec::new(),
+            tickets,
             causes: AtomicU32::new(0),
             _folder: folder,
         };
@@ -170,7 +177,10 @@ impl Workbench {
         rows.retain(|row| match row {
             Row::Request(request) => request.conversation().is_none(),
             // Undoing a close begins one.
-            Row::Recess(_) => false,
+            Row::Recess(_) | Row::SetAside(_) | Row::RecentTask(_) => false,
+            // C1: an undo keeps words as a draft.
+            Row::Passage(words) => words.kind != PassageKind::Withdrawn,
+            Row::Clipping(line) => line.fate != Some(LineFate::Withdrawn),
             _ => true,
         });
         rows

@@ -4,11 +4,12 @@ use itertools::Itertools;
 
 use super::{request_line, sheets};
 use crate::rules::facts::{
-    Account, Amendment, CastChange, Casting, Change, Ending, ListedAs, OrderView, RecordView,
+    Account, Amendment, CastChange, Casting, Change, Correction, Ending, ListedAs, OrderView,
+    RecordView, Step,
 };
 use crate::rules::model::{
-    Bar, Character, GameTime, HOUR, Limit, ListAction, Matter, Names, Order, Place, Request, Row,
-    Sphere, Verdict,
+    Aid, Bar, Character, GameTime, HOUR, Limit, ListAction, Matter, Names, Order, OrderState,
+    Place, Recess, Request, Row, Sphere, Verdict,
 };
 use crate::rules::rulebook::{HouseRule, Rulebook};
 
@@ -17,7 +18,7 @@ pub fn amendments(account: &Account, changes: &[Change], names: Names) -> Vec<Am
     let reader = ChangeReader { account, names };
     let mut numbers = sheets::renumbered(account, changes, names);
     let mut amendments = Vec::new();
-    for change in worth_telling(changes) {
+    for change in worth_telling(changes).filter(|change| !is_set_aside(account, change)) {
         match (&change.before, &change.after, change.row()) {
             (_, _, Row::Character(character)) => amendments.push(Amendment::Character {
                 name: character.name.clone(),
@@ -61,6 +62,25 @@ fn worth_telling(changes: &[Change]) -> impl Iterator<Item = &Change> {
         .iter()
         .filter(|change| !is_starter(change))
         .sorted_by_key(rank)
+}
+
+/// C3: a reopening counts what it keeps, and lists none of it.
+fn is_set_aside(account: &Account, change: &Change) -> bool {
+    let reopened = account.steps.iter().filter_map(|step| match step {
+        Step::Mended(Correction::Reopened { period, .. }) => Some(*period),
+        _ => None,
+    });
+    let Some(reopened) = reopened.min() else {
+        return false;
+    };
+    match change.row() {
+        Row::Order(Order { period, .. })
+        | Row::Aid(Aid { period, .. })
+        | Row::Recess(Recess { period, .. }) => *period > reopened,
+        Row::Period(period) => period.number > reopened + 1,
+        Row::Contact(_) => true,
+        _ => false,
+    }
 }
 
 fn recast(change: &Change, character: &Character) -> CastChange {
@@ -185,6 +205,22 @@ impl ChangeReader<'_> {
                 from: was.outcome,
                 to: is.outcome,
             },
+            (Some(Row::Order(was)), Some(Row::Order(is))) if self.is_overruled(was, is) => {
+                let worked = is.ruled() == Some(true);
+                Amendment::OrderResult {
+                    character: names.character(is.character),
+                    order: self.account.order_view(is, names),
+                    from: is.result_if(!worked),
+                    to: is.result_if(worked),
+                }
+            }
+            (Some(Row::Spend(spend)), None) if spend.gift.is_some() && !self.is_undo() => {
+                Amendment::GiftRefilled {
+                    character: names.character(spend.character),
+                    sphere: names.sphere(spend.sphere),
+                    uses: spend.uses.unsigned_abs(),
+                }
+            }
             (before, Some(Row::Request(is))) => {
                 let was_settled =
                     matches!(before, Some(Row::Request(was)) if was.verdict.is_some());
@@ -201,10 +237,38 @@ impl ChangeReader<'_> {
             },
             // The dot that was bought already says it.
             (_, Some(Row::Purchase(_))) => return None,
+            // An answered card goes with its move, whose own line says it.
+            (Some(Row::Request(card)), None) if card.scene().is_some() => return None,
             (_, Some(row)) => Amendment::Put(self.record(row)?),
             (_, None) => Amendment::Removed(self.record(change.row())?),
         };
         Some(amendment)
+    }
+
+    fn is_undo(&self) -> bool {
+        self.account
+            .steps
+            .iter()
+            .any(|step| matches!(step, Step::Undid(_)))
+    }
+
+    /// Whether an order that had a result, by a close or by a storyteller, now has the other.
+    fn is_overruled(&self, was: &Order, is: &Order) -> bool {
+        let is_early = self
+            .account
+            .steps
+            .iter()
+            .any(|step| matches!(step, Step::ResolvedEarly { .. }));
+        match (was.ruled(), is.ruled()) {
+            (Some(was), Some(is)) => was != is,
+            (None, Some(_)) => {
+                was.state == OrderState::Sealed
+                    && is.state != OrderState::SentBack
+                    && !is_early
+                    && !self.is_undo()
+            }
+            (_, None) => false,
+        }
     }
 
     fn request(&self, request: &Request, was_settled: bool) -> Option<Amendment> {
@@ -271,7 +335,7 @@ impl ChangeReader<'_> {
                 uses: refund.uses,
             },
             Row::Recess(_) => RecordView::Recess(true),
-            Row::Narrator(_) | Row::Take(_) => return None,
+            Row::Narrator(_) | Row::Take(_) | Row::SetAside(_) | Row::RecentTask(_) => return None,
             Row::Brace(brace) => RecordView::Brace {
                 character: names.character(brace.character),
                 sphere: names.sphere(brace.sphere),

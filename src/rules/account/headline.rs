@@ -47,7 +47,10 @@ pub(super) fn of(
     let mut first = amendments(account, &ruling.changes, game.names())
         .into_iter()
         .next();
-    if let Some(Amendment::Put(RecordView::Order { order, .. })) = &mut first {
+    if let Some(
+        Amendment::Put(RecordView::Order { order, .. }) | Amendment::OrderResult { order, .. },
+    ) = &mut first
+    {
         drop_details(order);
     }
     Headline::Amended {

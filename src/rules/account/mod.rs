@@ -24,6 +24,7 @@ use super::facts::{
 use super::ledger::Ruling;
 use super::model::{Clue, Game, Kind, Request};
 pub use super::requests::request_line;
+use crate::rules::facts::Correction;
 
 /// The account of a ruling that was made on `before`. The timer has no command.
 pub fn of(before: &Game, ruling: &Ruling, command: Option<&Command>) -> Account {
@@ -53,6 +54,13 @@ pub fn of(before: &Game, ruling: &Ruling, command: Option<&Command>) -> Account 
 }
 
 impl Account {
+    /// C3: whether it is of a close that replaces one that was reopened.
+    pub fn is_close_made_again(&self) -> bool {
+        self.steps
+            .iter()
+            .any(|step| matches!(step, Step::Mended(Correction::ClosedAgain(_))))
+    }
+
     /// Whether its changes are read out one by one. Those of an action, a request or a close are
     /// not: their steps say it better.
     pub fn lists_changes(&self) -> bool {

@@ -1,4 +1,3 @@
-use crate::rules::tests::random::chronicle;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
@@ -12,6 +11,7 @@ use crate::rules::model::{
     System, Time, Trait,
 };
 use crate::rules::rulebook::Setting;
+use crate::rules::tests::random::chronicle;
 
 struct Seeded(StdRng);
 

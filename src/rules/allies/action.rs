@@ -3,6 +3,7 @@
 use super::block::Barrier;
 use super::plan::{Move, Plan, Verb};
 use super::{attack, effect, investigation, witness};
+use crate::rules::allies::moment::Moment;
 use crate::rules::facts::{Acted, Cost, Event, Finding, Notice, Refusal, Refused, Retry, Shown};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
@@ -180,7 +181,13 @@ fn attempt(
         outcome,
         ..deed.clone()
     };
-    let finding = effect::apply(ledger, &done, roll.clone(), Some(watchers));
+    let finding = effect::apply(
+        ledger,
+        &done,
+        &Moment::present(ledger),
+        roll.clone(),
+        Some(watchers),
+    );
     Tried {
         outcome,
         roll,

@@ -4,36 +4,38 @@ use super::clash;
 use super::plan::Plan;
 use super::pool::PoolFactors;
 use super::uses::Payment;
+use crate::rules::allies::moment::Moment;
 use crate::rules::facts::{Change, Past, Refusal, Refused, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{Deed, Game, MoveKind, Outcome, Roll, Row, Source, Spend};
 use crate::rules::rulebook::AlliesNumbers;
 
-/// New dice, and what they come to. Nothing follows from them yet.
+/// New dice, and what they come to.
 pub struct Again {
     pub roll: Roll,
     pub defense: Option<Roll>,
     pub outcome: Outcome,
 }
 
-/// A10: the pool is built anew from the sheet, with the dice that the same uses bought.
+/// A10: the pool is built anew from the sheet, with the dice that the same uses bought. C5: an
+/// action that was Blocked is rolled as if it had met no Block.
 pub fn roll(ledger: &mut Ledger, deed: &Deed, past: &Past) -> Refused<Again> {
-    let was_rolled = deed.act.is_rolled()
-        && deed
-            .outcome
-            .is_some_and(|outcome| outcome != Outcome::Blocked);
-    ensure(was_rolled, Refusal::NoRollToRepeat)?;
+    ensure(
+        deed.act.is_rolled() && deed.outcome.is_some(),
+        Refusal::NoRollToRepeat,
+    )?;
     if deed.act.kind() == MoveKind::Attack {
         return attack(ledger, deed, past);
     }
     let cost = ledger.act_level(deed.act);
     // Its weight is its uses, less whatever paid off a Block.
-    let bought = deed.weight.saturating_sub(cost);
+    let was_blocked = past.changes.iter().any(|change| matches!(change.row(), Row::Deed(first) if first.outcome == Some(Outcome::Blocked)));
+    let bought = if was_blocked { deed.uses } else { deed.weight }.saturating_sub(cost);
     let traced = deed.traces().and_then(|entry| ledger.deeds.get(&entry));
     let traced_weight = traced.map_or(0, |traced| traced.weight);
     let circumstances =
         plan_of(ledger, deed, past, cost).circumstances(ledger, bought, traced_weight);
-    let roll = ledger.roll(deed.actor, deed.sphere, circumstances);
+    let roll = ledger.roll_as_then(deed.actor, deed.sphere, circumstances, &past.changes);
     Ok(Again {
         outcome: roll.outcome(),
         roll,
@@ -91,9 +93,10 @@ fn attack(ledger: &mut Ledger, deed: &Deed, past: &Past) -> Refused<Again> {
                 .clash
                 .iter()
                 .any(|change| matches!(change.row(), Row::Lead(lead) if lead.holder == target));
+            let then = Moment::of(ledger, deed, &past.then);
             (
                 was_told,
-                super::attack::standing_defend_dice(ledger, target, deed.sphere),
+                then.game.defend_dice(target, deed.sphere, then.at),
             )
         }
     };
@@ -102,16 +105,19 @@ fn attack(ledger: &mut Ledger, deed: &Deed, past: &Past) -> Refused<Again> {
     let braced = braced.map(|spend| spend.uses.unsigned_abs()).sum();
 
     let bought = deed.uses - AlliesNumbers::BASIC_COST;
-    let roll = ledger.roll(
+    let roll = ledger.roll_as_then(
         deed.actor,
         deed.sphere,
         PoolFactors::of_attack(bought, deed.secret),
+        &past.clash,
     );
-    let defense = ledger.roll(
+    let defense = ledger.roll_as_then(
         target,
         deed.sphere,
         PoolFactors::of_defense(braced, defend_dice),
+        &past.clash,
     );
+    clash::tell_of_new_defense(ledger, deed, defend_dice, &defense);
     let outcome = clash::outcome(clash::attack_wins(&roll, &defense));
     Ok(Again {
         roll,

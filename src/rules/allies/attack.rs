@@ -121,22 +121,14 @@ fn start_week(ledger: &mut Ledger, deed: &Deed, void: bool) {
     });
 }
 
-/// A18, A21: the Defend dice that stand at the declaration. Placements add, and are not used up.
-pub(super) fn standing_defend_dice(
-    ledger: &mut Ledger,
-    defender: CharacterId,
-    sphere: SphereId,
-) -> u32 {
-    let mut dice = 0;
+/// A21: the Defend dice that stand at the declaration.
+fn standing_defend_dice(ledger: &mut Ledger, defender: CharacterId, sphere: SphereId) -> u32 {
     for placement in ledger.before.running(sphere, ledger.clock()) {
-        if let Effect::Defend { uses } = placement.effect
-            && placement.owner == defender
-        {
+        if matches!(placement.effect, Effect::Defend { .. }) && placement.owner == defender {
             ledger.rely(placement);
-            dice += uses * ledger.rulebook().allies.defend_dice;
         }
     }
-    dice
+    ledger.defend_dice(defender, sphere, ledger.now)
 }
 
 /// A21: with no defense window, an Attack is over in the entry that declares it.

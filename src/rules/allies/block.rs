@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::plan::Plan;
 use super::seconds_in;
+use crate::rules::allies::moment::Moment;
 use crate::rules::facts::{Refusal, Refused};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
@@ -114,7 +115,13 @@ pub(super) enum Gauged {
 
 impl Ledger<'_> {
     /// Keeps what a deed taught its actor of the Block on an action, for as long as a Block lasts.
-    pub(super) fn learn_of_block(&mut self, deed: &Deed, act: Act, gauged: Gauged) {
+    pub(super) fn learn_of_block(
+        &mut self,
+        deed: &Deed,
+        act: Act,
+        gauged: Gauged,
+        moment: &Moment,
+    ) {
         let (Gauged::Exactly(strength) | Gauged::AtLeast(strength)) = gauged;
         let id = self.new_id();
         self.put(KnownBlock {
@@ -124,8 +131,8 @@ impl Ledger<'_> {
             act,
             strength,
             exact: matches!(gauged, Gauged::Exactly(_)),
-            at: self.now,
-            ends: self.clock() + seconds_in(self.rulebook().allies.block_days),
+            at: moment.at,
+            ends: moment.clock() + seconds_in(self.rulebook().allies.block_days),
         });
     }
 
@@ -135,9 +142,14 @@ impl Ledger<'_> {
         let spare = plan.spare();
         let was_foreseen = self.known_strength(plan, self.clock()) > spare;
         if was_stopped && !was_foreseen {
-            self.learn_of_block(deed, plan.act, Gauged::AtLeast(spare + 1));
+            self.learn_of_block(
+                deed,
+                plan.act,
+                Gauged::AtLeast(spare + 1),
+                &Moment::present(self),
+            );
         } else if !was_stopped && was_foreseen {
-            self.learn_of_block(deed, plan.act, Gauged::AtLeast(0));
+            self.learn_of_block(deed, plan.act, Gauged::AtLeast(0), &Moment::present(self));
         }
     }
 }

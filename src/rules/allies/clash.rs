@@ -2,11 +2,11 @@
 
 use super::pool::PoolFactors;
 use super::{brace, investigation, seconds_in, witness};
-use crate::rules::facts::{Change, Defended, Event, Notice};
+use crate::rules::facts::{Change, CorrectionNotice, Defended, Event, Notice};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    AimName, Attack, Bar, CharacterId, Clue, Deed, How, Limit, Measure, Outcome, Roll, SphereId,
-    Time,
+    AimName, Attack, Bar, CharacterId, Clue, Deed, How, Lead, Limit, Measure, Named, Outcome, Roll,
+    SphereId, Time,
 };
 use crate::rules::rulebook::AlliesNumbers;
 
@@ -148,30 +148,66 @@ pub(super) fn knock_down(ledger: &mut Ledger, defender: CharacterId, sphere: Sph
 
 /// A23: a defender who had a Defend in place at the declaration, and rolls an exceptional success,
 /// learns who was responsible: even if the Attack was secret, and even if it won.
-fn unmasks_attacker(attack: &Attack, clash: &Decision) -> bool {
-    let had_defend = attack.defend_dice > 0;
-    let defense = clash.defense.as_ref().map(Roll::outcome);
-    had_defend && defense == Some(Outcome::Exceptional)
+fn unmasked(
+    ledger: &mut Ledger,
+    deed: &Deed,
+    defend_dice: u32,
+    defense: Option<&Roll>,
+) -> Vec<Named<CharacterId>> {
+    match deed.target() {
+        Some(defender)
+            if defend_dice > 0 && defense.map(Roll::outcome) == Some(Outcome::Exceptional) =>
+        {
+            investigation::responsible(ledger, defender, deed)
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn naming(mut clue: Clue, attackers: &[Named<CharacterId>]) -> Clue {
+    if let [attacker, donors @ ..] = attackers {
+        clue.actor = Some(attacker.name.clone());
+        clue.actor_id = Some(attacker.id);
+        clue.donors = Some(donors.iter().map(|donor| donor.name.clone()).collect());
+    }
+    clue
+}
+
+/// C5: a Defense that is rolled again is shown to its defender, and earns what the first would have.
+pub(super) fn tell_of_new_defense(ledger: &mut Ledger, deed: &Deed, defend_dice: u32, roll: &Roll) {
+    let Some(defender) = deed.target() else {
+        return;
+    };
+    let attackers = unmasked(ledger, deed, defend_dice, Some(roll));
+    for lead in ledger.before.leads.of(defender) {
+        if lead.deed == deed.entry && lead.clue.how == How::Attack && !lead.is_solved() {
+            ledger.put(Lead {
+                clue: naming(lead.clue.clone(), &attackers),
+                ..lead.clone()
+            });
+        }
+    }
+    let notice = CorrectionNotice::DefenseRolledAgain {
+        sphere: ledger.sphere_name(deed.sphere),
+        roll: roll.clone(),
+        attackers: attackers
+            .into_iter()
+            .map(|attacker| attacker.name)
+            .collect(),
+    };
+    ledger.tell(defender, Notice::Mended(notice));
 }
 
 /// A22: a target who was told of the Attack learns the result, and gets a lead.
 fn tell_defender(ledger: &mut Ledger, attack: &Attack, clash: &Decision, loss: &Loss) {
     let deed = &attack.deed;
     let defender = attack.target();
-    let mut attackers = Vec::new();
-    if unmasks_attacker(attack, clash) {
-        attackers = investigation::responsible(ledger, defender, deed);
-    }
-    let mut clue = Clue {
+    let attackers = unmasked(ledger, deed, attack.defend_dice, clash.defense.as_ref());
+    let clue = Clue {
         target: Some(AimName::Character(ledger.name(defender))),
         ..witness::bare_clue(ledger, How::Attack, deed.sphere, deed.act)
     };
-    if let [attacker, donors @ ..] = &attackers[..] {
-        clue.actor = Some(attacker.name.clone());
-        clue.actor_id = Some(attacker.id);
-        clue.donors = Some(donors.iter().map(|donor| donor.name.clone()).collect());
-    }
-    let lead = witness::lead_to_deed(ledger, defender, deed, clue);
+    let lead = witness::lead_to_deed(ledger, defender, deed, naming(clue, &attackers));
     let defended = Defended {
         sphere: ledger.sphere_name(deed.sphere),
         roll: clash.defense.clone(),

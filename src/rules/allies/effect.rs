@@ -1,6 +1,7 @@
 //! What an action does when it succeeds, and how that is taken back.
 
-use super::{investigation, seconds_in};
+use super::{investigation, seconds_in, witness};
+use crate::rules::allies::moment::Moment;
 use crate::rules::facts::{EffectName, EffectView, Finding, Notice};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
@@ -13,6 +14,7 @@ use crate::rules::rulebook::{AlliesNumbers, Rulebook};
 pub fn apply(
     ledger: &mut Ledger,
     deed: &Deed,
+    moment: &Moment,
     roll: Option<Roll>,
     noticed: Option<Vec<CharacterId>>,
 ) -> Finding {
@@ -26,14 +28,18 @@ pub fn apply(
         (MoveKind::Growth, _) => bank_growth(ledger, deed),
         (MoveKind::Defend, _) => defend(ledger, deed),
         (MoveKind::Block, Aim::Action(act)) => block(ledger, deed, act),
-        (MoveKind::Watch, Aim::Action(act)) => watch(ledger, deed, act),
-        (MoveKind::Follow, Aim::Character(target)) => follow(ledger, deed, target),
+        (MoveKind::Watch, Aim::Action(act)) => watch(ledger, deed, act, moment),
+        (MoveKind::Follow, Aim::Character(target)) => follow(ledger, deed, target, moment),
         (MoveKind::Combine, Aim::Gift(recipient, act)) => give(ledger, deed, recipient, act),
         (MoveKind::CheckHold, Aim::Character(target)) => {
-            investigation::check_hold(ledger, deed, target)
+            investigation::check_hold(&moment.game, deed, target)
         }
-        (MoveKind::CheckType, Aim::Level(level)) => investigation::check_type(ledger, deed, level),
-        (MoveKind::ReadBlock, Aim::Action(act)) => investigation::read_block(ledger, deed, act),
+        (MoveKind::CheckType, Aim::Level(level)) => {
+            investigation::check_type(ledger, deed, level, moment)
+        }
+        (MoveKind::ReadBlock, Aim::Action(act)) => {
+            investigation::read_block(ledger, deed, act, moment)
+        }
         (MoveKind::Trace, _) => investigation::trace(ledger, deed),
         _ => Finding::Nothing,
     }
@@ -95,25 +101,43 @@ fn block(ledger: &mut Ledger, deed: &Deed, act: Act) -> Finding {
 }
 
 /// A31, A32: a Watch is rolled once, when it is placed, and keeps that grade of success.
-fn watch(ledger: &mut Ledger, deed: &Deed, act: Act) -> Finding {
+fn watch(ledger: &mut Ledger, deed: &Deed, act: Act, moment: &Moment) -> Finding {
     let exceptional = deed.is_exceptional();
-    let until = set_running(ledger, deed, Effect::Watch { act, exceptional }, None);
+    let until = keep_lookout(ledger, deed, Effect::Watch { act, exceptional }, moment);
     Finding::Watching { until }
 }
 
 /// A28, A32: a Follow is rolled once, when it is placed, and keeps that grade of success.
-fn follow(ledger: &mut Ledger, deed: &Deed, target: CharacterId) -> Finding {
+fn follow(ledger: &mut Ledger, deed: &Deed, target: CharacterId, moment: &Moment) -> Finding {
     let exceptional = deed.is_exceptional();
-    let until = set_running(
+    let until = keep_lookout(
         ledger,
         deed,
         Effect::Follow {
             target,
             exceptional,
         },
-        None,
+        moment,
     );
     Finding::Following { until }
+}
+
+/// C5: a Watch or a Follow runs from its own moment, and reports whatever it has missed since.
+fn keep_lookout(ledger: &mut Ledger, deed: &Deed, effect: Effect, moment: &Moment) -> Time {
+    let ends = moment.clock() + seconds_in(usual_days(effect, &ledger.rulebook().allies));
+    let placed = Placement {
+        sphere: deed.sphere,
+        deed: deed.entry,
+        owner: deed.actor,
+        effect,
+        ends,
+    };
+    let until = ledger.real_time(ends, ledger.now);
+    for (at, missed) in moment.later.iter().filter(|(at, _)| *at < until) {
+        witness::report_late(ledger, &placed, missed, *at);
+    }
+    ledger.put(placed);
+    until
 }
 
 /// A6: uses are given one for one, for one named action in the Type, until the period ends. The
@@ -176,7 +200,7 @@ fn usual_days(effect: Effect, numbers: &AlliesNumbers) -> u32 {
 }
 
 /// Turns one grade of success into the other. Nothing is done a second time.
-pub fn regrade(ledger: &mut Ledger, deed: &Deed) -> Finding {
+pub fn regrade(ledger: &mut Ledger, deed: &Deed, moment: &Moment) -> Finding {
     let mut running = ledger.before.running(deed.sphere, ledger.clock());
     if let Some(placement) = running.find(|placement| placement.deed == deed.entry) {
         let mut regraded = placement.clone();
@@ -189,7 +213,7 @@ pub fn regrade(ledger: &mut Ledger, deed: &Deed) -> Finding {
     }
     match deed.act.kind() {
         MoveKind::CheckHold | MoveKind::CheckType | MoveKind::Trace => {
-            apply(ledger, deed, None, None)
+            apply(ledger, deed, moment, None, None)
         }
         _ => Finding::Stands,
     }
@@ -200,10 +224,6 @@ pub fn retract(ledger: &mut Ledger, deed: &Deed) {
     if let Some(placement) = ledger.before.placements.get(&(deed.sphere, deed.entry.0)) {
         ledger.remove(placement.clone());
     }
-    ledger.lapse(|request| match request.matter {
-        Matter::Outcome { deed: awaited, .. } => awaited == Some(deed.entry),
-        _ => false,
-    });
     if deed.act.kind() == MoveKind::Growth && deed.succeeded() {
         let place = ledger.home(deed.sphere);
         let banked = ledger.held(deed.actor, place, Measure::Growth);

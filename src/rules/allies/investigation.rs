@@ -2,6 +2,7 @@
 
 use super::block::{Barrier, Gauged};
 use super::plan::Plan;
+use crate::rules::allies::moment::Moment;
 use crate::rules::facts::Finding;
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{Act, CharacterId, Deed, Found, Game, Lead, Name, Named};
@@ -21,8 +22,8 @@ pub(super) fn check_hold(game: &Game, deed: &Deed, target: CharacterId) -> Findi
 
 /// A27: Check Type counts those who hold exactly that Standard level, yourself included. An
 /// exceptional success gives their names.
-pub(super) fn check_type(ledger: &mut Ledger, deed: &Deed, level: u32) -> Finding {
-    let game = ledger.before;
+pub(super) fn check_type(ledger: &mut Ledger, deed: &Deed, level: u32, moment: &Moment) -> Finding {
+    let game = &moment.game;
     let holders = game.holders(game.home(deed.sphere), level);
     if !deed.is_exceptional() {
         return Finding::Count {
@@ -38,9 +39,12 @@ pub(super) fn check_type(ledger: &mut Ledger, deed: &Deed, level: u32) -> Findin
 }
 
 /// A29: Read Block gives the strength of the Block on an action, perhaps 0. The Block stays.
-pub(super) fn read_block(ledger: &mut Ledger, deed: &Deed, act: Act) -> Finding {
-    let strength = ledger.barrier(deed.sphere, act, ledger.clock()).strength;
-    ledger.learn_of_block(deed, act, Gauged::Exactly(strength));
+pub(super) fn read_block(ledger: &mut Ledger, deed: &Deed, act: Act, moment: &Moment) -> Finding {
+    let strength = moment
+        .game
+        .barrier(deed.sphere, act, moment.clock())
+        .strength;
+    ledger.learn_of_block(deed, act, Gauged::Exactly(strength), moment);
     Finding::Strength(strength)
 }
 

@@ -11,6 +11,7 @@ pub(super) mod effect;
 mod growth;
 mod investigation;
 pub mod lapse;
+pub mod moment;
 pub mod odds;
 pub mod plan;
 mod pool;

@@ -1,8 +1,9 @@
 //! A10: building a pool.
 
+use crate::rules::facts::Change;
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    CharacterId, Game, Measure, Modifier, Pool, Roll, SphereId, Term, Trait,
+    CharacterId, Game, Measure, Modifier, Pool, Roll, Row, SphereId, Term, Trait,
 };
 use crate::rules::rulebook::{AlliesNumbers, Humanity};
 
@@ -211,6 +212,25 @@ impl Ledger<'_> {
         for modifier in used_up {
             self.remove(modifier);
         }
+        let numbers = self.rulebook().allies;
+        Roll::make(pool, &numbers, self.dice)
+    }
+
+    /// C5: rolls with the modifiers that these changes used up, and leaves today's for the next roll.
+    pub(super) fn roll_as_then(
+        &mut self,
+        character: CharacterId,
+        sphere: SphereId,
+        given: PoolFactors,
+        then: &[Change],
+    ) -> Roll {
+        let mut pool = self.pool(character, sphere, given);
+        pool.0.retain(|(term, _)| *term != Term::Modifier);
+        let used_up = then.iter().filter_map(|change| match &change.before {
+            Some(Row::Modifier(modifier)) if modifier.character == character => Some(modifier.dice),
+            _ => None,
+        });
+        pool.adjust(Term::Modifier, used_up.sum());
         let numbers = self.rulebook().allies;
         Roll::make(pool, &numbers, self.dice)
     }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::plan::Plan;
+use crate::rules::Time;
 use crate::rules::facts::Notice;
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
@@ -23,6 +24,13 @@ enum Sight {
 struct Sighting {
     sight: Sight,
     by_follow: bool,
+}
+
+impl Sighting {
+    /// A32: an exceptional Watch names the donors too, and no Follow does.
+    fn names_donors(self) -> bool {
+        self.sight == Sight::Everything && !self.by_follow
+    }
 }
 
 /// A31: a Watch sees who takes its action, or if that is secret only that it was taken. An
@@ -76,8 +84,7 @@ pub(super) fn report(ledger: &mut Ledger, deed: &Deed) -> Vec<CharacterId> {
             && !ledger.character(watcher).is_retired()
         {
             ledger.rely(placement);
-            // A32: an exceptional Watch names the donors too, and no Follow does.
-            if seen.sight == Sight::Everything && !seen.by_follow {
+            if seen.names_donors() {
                 see_donors.insert(watcher);
             }
             let best_so_far = best.entry(watcher).or_insert(seen);
@@ -85,22 +92,33 @@ pub(super) fn report(ledger: &mut Ledger, deed: &Deed) -> Vec<CharacterId> {
         }
     }
     for (&watcher, &seen) in &best {
-        let mut clue = clue_from(ledger, deed, seen);
-        if see_donors.contains(&watcher) {
-            clue.donors = Some(
-                deed.donors
-                    .iter()
-                    .map(|donor| ledger.name(*donor))
-                    .collect(),
-            );
-        }
+        let clue = clue_from(ledger, deed, seen, see_donors.contains(&watcher));
         tell_of(ledger, watcher, deed, clue);
     }
     best.into_keys().collect()
 }
 
+/// C5: the report that a Watch or a Follow would have given at the time, unless its owner had one.
+pub(super) fn report_late(ledger: &mut Ledger, placed: &Placement, deed: &Deed, at: Time) {
+    let watcher = placed.owner;
+    let was_reported = ledger
+        .leads
+        .of(watcher)
+        .any(|lead| lead.deed == deed.entry && matches!(lead.clue.how, How::Watch | How::Follow));
+    if let Some(seen) = sighting(placed.effect, deed)
+        && watcher != deed.actor
+        && !was_reported
+    {
+        let clue = Clue {
+            at,
+            ..clue_from(ledger, deed, seen, seen.names_donors())
+        };
+        tell_of(ledger, watcher, deed, clue);
+    }
+}
+
 /// A32: a report never reveals uses, dice or outcome.
-fn clue_from(ledger: &Ledger, deed: &Deed, seen: Sighting) -> Clue {
+fn clue_from(ledger: &Ledger, deed: &Deed, seen: Sighting, names_donors: bool) -> Clue {
     let how = if seen.by_follow {
         How::Follow
     } else {
@@ -116,6 +134,14 @@ fn clue_from(ledger: &Ledger, deed: &Deed, seen: Sighting) -> Clue {
         if !deed.details.is_empty() {
             clue.details = Some(deed.details.clone());
         }
+    }
+    if names_donors {
+        clue.donors = Some(
+            deed.donors
+                .iter()
+                .map(|donor| ledger.name(*donor))
+                .collect(),
+        );
     }
     clue
 }

@@ -6,11 +6,9 @@ use crate::rules::facts::{Alteration, Altered, Notice};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{CharacterId, Field, Game, Kind, Row};
 
-pub(super) fn tell_players(ledger: &mut Ledger) {
-    let touched: BTreeSet<_> = ledger
-        .changes()
-        .filter_map(|change| sheet_of(change.row()))
-        .collect();
+/// Tells of the sheets that these records are part of.
+pub(super) fn tell_of<'a>(ledger: &mut Ledger, rows: impl Iterator<Item = &'a Row>) {
+    let touched: BTreeSet<_> = rows.filter_map(sheet_of).collect();
     for id in touched {
         ledger.concerns(id);
         let alterations = alterations(ledger.before, ledger, id);

@@ -6,13 +6,8 @@ use super::bulletin::announce;
 use crate::rules::facts::{Bulletin, PeriodEnd, Refusal, Refused, SettingRefusal, ensure};
 use crate::rules::influence;
 use crate::rules::ledger::Ledger;
-use crate::rules::model::{
-    DAY, Days, Game, Kind, Pause, Period, PeriodName, Stage, System, Time, Turned,
-};
+use crate::rules::model::{DAY, Days, Game, Kind, Pause, Period, PeriodName, Stage, System, Time};
 use crate::rules::rulebook::{Deadline, Rulebook};
-
-/// Two storytellers who ask for the same thing within this many seconds meant it once.
-const TOGETHER: i64 = 60;
 
 /// How far off a deadline may be. One beyond it is a mistyped year.
 const FURTHEST: i64 = 366 * DAY;
@@ -60,29 +55,10 @@ pub(super) fn end_period(ledger: &mut Ledger) -> Refused {
     ensure(!ledger.is_paused(), Refusal::Paused)?;
     let now = ledger.now;
     match ledger.system() {
-        System::Allies => {
-            let turned = take_turn(ledger)?;
-            refresh(ledger, now);
-            ledger.put(Period {
-                turned,
-                ..ledger.period()
-            });
-        }
+        System::Allies => refresh(ledger, now),
         System::Influence => influence::close::close(ledger, now),
     }
     Ok(())
-}
-
-/// Two storytellers who refresh or skip together move the calendar once. One who does it twice
-/// means it.
-fn take_turn(ledger: &Ledger) -> Refused<Option<Turned>> {
-    if let Some(last) = ledger.period().turned
-        && Some(last.by) != ledger.caller.person
-        && ledger.now < last.at + TOGETHER
-    {
-        return Err(SettingRefusal::JustTurned(last.by).into());
-    }
-    Ok(ledger.caller.person.map(|by| Turned { by, at: ledger.now }))
 }
 
 /// A3: spent uses return when the period ends, and nothing carries over. Spends and gifts belong to
@@ -93,16 +69,21 @@ pub(in crate::rules) fn refresh(ledger: &mut Ledger, opens: Time) {
     crate::rules::allies::lapse::tell_of_refresh(ledger);
 }
 
-/// Counts from the period's end or, if that has passed, from now, which unlocks a locked month.
+/// Counts from the period's end or, if that would still leave it in the past, from now. Either
+/// unlocks a locked month.
 pub(super) fn extend(ledger: &mut Ledger, days: Days) -> Refused {
     let ends = ledger.period().ends.ok_or(Refusal::ManualRefresh)?;
     ensure(ledger.recess().is_none(), SettingRefusal::InRecess.into())?;
-    let from = end_given_back(ledger).unwrap_or(ends.max(ledger.now));
     // In calendar days, so that midnight stays midnight across a change of the clocks.
     let zone = ledger.zone();
-    let local = zone.to_datetime(from.timestamp());
-    let later = Time::local(local.saturating_add(i64::from(days.get()).days()), &zone);
-
+    let days_after = |from: Time| {
+        let local = zone.to_datetime(from.timestamp());
+        Time::local(local.saturating_add(i64::from(days.get()).days()), &zone)
+    };
+    let mut later = days_after(end_given_back(ledger).unwrap_or(ends));
+    if later <= ledger.now {
+        later = days_after(ledger.now);
+    }
     let planned = ledger.planned_end().unwrap_or(ends);
     let total = (later.date(&zone) - planned.date(&zone)).get_days();
     let end = postpone(ledger, later);
@@ -139,14 +120,11 @@ fn postpone(ledger: &mut Ledger, ends: Time) -> PeriodEnd {
 pub(super) fn skip(ledger: &mut Ledger) -> Refused {
     let period = ledger.period();
     let passed_over = period.ends.ok_or(Refusal::ManualRefresh)?;
-    let turned = take_turn(ledger)?;
+
     let ends = ledger
         .end_of_next(passed_over.max(ledger.now))
         .ok_or(Refusal::ManualRefresh)?;
-    ledger.put(Period {
-        turned,
-        ..ledger.period_until(period.number, Some(ends), ledger.now)
-    });
+    ledger.put(ledger.period_until(period.number, Some(ends), ledger.now));
     announce(ledger, Bulletin::Skipped(period_end(ledger, ends)));
     Ok(())
 }

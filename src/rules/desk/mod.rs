@@ -18,12 +18,16 @@ mod queue;
 mod setup;
 mod spheres;
 mod task;
+mod together;
 mod undo;
 
 pub(super) use cast::unlink;
 pub(super) use clock::refresh;
+pub use corrections::share_of;
 pub use imports::SKILL_OF_NEW_TYPES;
 pub(super) use setup::set_up;
+#[cfg(test)]
+pub use task::TaskKind;
 pub use task::{
     Answer, Edit, Offered, Placed, Placing, Setup, Starter, StarterSphere, Task, Written,
 };
@@ -31,6 +35,7 @@ pub use task::{
 use super::facts::{Event, History, Refusal, Refused, ensure};
 use super::ledger::Ledger;
 use super::model::ListRow;
+use crate::rules::model::Kind;
 
 /// Records why, unless that was left blank.
 pub(super) fn give_reason(ledger: &mut Ledger, reason: &str) {
@@ -49,9 +54,14 @@ pub(super) fn carry_out(ledger: &mut Ledger, task: &Task, history: &History) -> 
     if let Some(character) = terms.character {
         ledger.check_character(character)?;
     }
+    together::check_and_note(ledger, task)?;
     dispatch(ledger, task, history)?;
     if terms.edits_sheets {
-        alterations::tell_players(ledger);
+        // An undo knows which of its changes are to be told.
+        if !matches!(ledger.kind(), Kind::Undo | Kind::Redo) {
+            let rows = Vec::from_iter(ledger.changes().map(|change| change.row().clone()));
+            alterations::tell_of(ledger, rows.iter());
+        }
         for breach in ledger.breaches_since(ledger.before) {
             ledger.note(Event::Breach(breach));
         }
@@ -154,7 +164,9 @@ fn dispatch(ledger: &mut Ledger, task: &Task, history: &History) -> Refused {
             succeeds,
         } => overrides::resolve(ledger, *character, *order, *succeeds),
 
-        Task::Result { entry, outcome } => overrides::change_result(ledger, *entry, *outcome),
+        Task::Result { entry, outcome } => {
+            overrides::change_result(ledger, *entry, *outcome, None, history)
+        }
         &Task::OrderResult {
             entry,
             character,

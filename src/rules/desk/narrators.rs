@@ -143,10 +143,15 @@ pub(in crate::rules) fn follow_up(ledger: &mut Ledger) {
 /// A narrator is told when cards arrive at an empty desk, and once at each close that brings any.
 fn call_narrators(ledger: &mut Ledger) {
     let is_card = |card: &Request| card.is_queued() && card.scene().is_some();
-    let queues_any = ledger
-        .changes()
-        .any(|change| matches!(&change.after, Some(Row::Request(card)) if is_card(card)));
-    if !queues_any {
+    let mut queued = BTreeSet::new();
+    for change in ledger.changes() {
+        if let Some(Row::Request(card)) = &change.after
+            && is_card(card)
+        {
+            queued.insert(card.id);
+        }
+    }
+    if queued.is_empty() {
         return;
     }
     for person in ledger
@@ -157,7 +162,8 @@ fn call_narrators(ledger: &mut Ledger) {
     {
         let had = given(ledger.before, person);
         let has = given(ledger, person);
-        if !has.is_subset(&had) && (had.is_empty() || ledger.kind() == Kind::Close) {
+        let has_new = has.difference(&had).any(|card| queued.contains(card));
+        if has_new && (had.is_empty() || ledger.kind() == Kind::Close) {
             ledger.tell(person, Notice::Team(QueueNotice::CardsWait(has.len())));
         }
     }

@@ -1,16 +1,17 @@
 //! Overrides beyond a sheet's numbers. A player is told of what touches their own affairs, and
 //! never the reason.
 
+use crate::rules::allies::moment::Moment;
 use crate::rules::allies::{action, attack, effect, witness};
 use crate::rules::facts::{Notice, Override, Refusal, Refused, Shown, ensure};
 use crate::rules::influence::{close, sheet};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
     Actions, CharacterId, CityId, Contact, Deed, Dice, EntryId, Game, How, Kind, Limit, Measure,
-    Meeting, Modifier, MoveKind, Order, OrderState, Outcome, Place, Scene, SphereId,
+    Meeting, Modifier, MoveKind, Order, Outcome, Place, Roll, Scene, SphereId,
 };
 use crate::rules::rulebook::InfluenceNumbers;
-use crate::rules::story;
+use crate::rules::{History, story};
 
 /// Ends a character's lock-out (A22) and weekly limits (A20) in a Type, and lets them buy there
 /// again this period (A17).
@@ -79,11 +80,17 @@ pub(super) fn end_window(ledger: &mut Ledger, entry: EntryId) -> Refused {
     Ok(())
 }
 
-/// Decides what came of an action, in place of the dice or a Block.
-pub(super) fn change_result(ledger: &mut Ledger, entry: EntryId, outcome: Outcome) -> Refused {
+/// Decides what came of an action, by a storyteller's word or by a new `roll`.
+pub(super) fn change_result(
+    ledger: &mut Ledger,
+    entry: EntryId,
+    outcome: Outcome,
+    roll: Option<Roll>,
+    history: &History,
+) -> Refused {
     let game = ledger.before;
     let deed = game.deeds.get(&entry).ok_or(Refusal::NotAnAction(entry))?;
-    story::outcome::check_not_sent_back(ledger, Scene::Deed(entry))?;
+    story::outcome::check_in_play(ledger, Scene::Deed(entry))?;
     ledger.concerns_in(deed.actor, deed.sphere);
     if let Some(open) = game.attacks.get(&entry) {
         attack::resolve(ledger, open, Some(outcome.succeeded()));
@@ -91,7 +98,6 @@ pub(super) fn change_result(ledger: &mut Ledger, entry: EntryId, outcome: Outcom
         return Ok(());
     }
     if deed.act.kind() == MoveKind::Attack {
-        story::outcome::withdraw(ledger, Scene::Deed(entry));
         return attack::reverse(ledger, deed, outcome.succeeded());
     }
     // What is neither rolled nor Blocked cannot have gone any other way.
@@ -100,10 +106,20 @@ pub(super) fn change_result(ledger: &mut Ledger, entry: EntryId, outcome: Outcom
         Refusal::NotRolled(game.names().act(deed.act)),
     )?;
     ensure(deed.outcome != Some(outcome), Refusal::NothingToChange)?;
-    replace_outcome(ledger, deed, outcome)
+    let moment = match &history.past {
+        Some(past) => Moment::of(game, deed, &past.then),
+        None => Moment::present(ledger),
+    };
+    replace_outcome(ledger, deed, outcome, roll, &moment)
 }
 
-fn replace_outcome(ledger: &mut Ledger, old: &Deed, outcome: Outcome) -> Refused {
+fn replace_outcome(
+    ledger: &mut Ledger,
+    old: &Deed,
+    outcome: Outcome,
+    roll: Option<Roll>,
+    moment: &Moment,
+) -> Refused {
     let game = ledger.before;
     let had_worked = old.outcome.is_some_and(Outcome::succeeded);
     if old.act.kind() == MoveKind::Growth && had_worked && !outcome.succeeded() {
@@ -116,18 +132,18 @@ fn replace_outcome(ledger: &mut Ledger, old: &Deed, outcome: Outcome) -> Refused
     };
     ledger.put(new.clone());
     let finding = if had_worked && outcome.succeeded() {
-        effect::regrade(ledger, &new)
+        effect::regrade(ledger, &new, moment)
     } else {
         effect::retract(ledger, old);
-        effect::apply(ledger, &new, None, None)
+        effect::apply(ledger, &new, moment, roll.clone(), None)
     };
     // A33: a Trace that read as a failure and still does would, by being told again, say that its
     // quarry was secret.
     if action::as_read(game, old) != action::as_read(game, &new) {
-        if had_worked != outcome.succeeded() {
-            story::outcome::withdraw(ledger, Scene::Deed(new.entry));
-        }
-        let notice = action::acted(ledger, &new, finding, Shown::Nothing, None);
+        // A12: the pool of a Trace, or of extra uses, would give something away.
+        let is_bare = new.uses == game.act_level(new.act) && new.traces().is_none();
+        let shown = roll.filter(|_| is_bare).map_or(Shown::Nothing, Shown::Dice);
+        let notice = action::acted(ledger, &new, finding, shown, None);
         ledger.tell(new.actor, notice);
     }
     Ok(())
@@ -216,10 +232,7 @@ pub(super) fn resolve(
     resolve_early(ledger, &order, succeeds)
 }
 
-/// C1: one that was resolved already loses what was written of that result.
 pub(super) fn resolve_early(ledger: &mut Ledger, order: &Order, succeeds: Option<bool>) -> Refused {
-    if matches!(order.state, OrderState::Succeeded | OrderState::Blocked) {
-        story::outcome::withdraw(ledger, order.scene());
-    }
+    story::outcome::check_in_play(ledger, order.scene())?;
     close::resolve_early(ledger, order, succeeds)
 }

@@ -1,11 +1,10 @@
 //! A storyteller's answer to a request.
 
-use crate::rules::desk::Written;
-use crate::rules::facts::QueueHeadline;
 use itertools::Itertools;
 
 use super::{Answer, Offered, cast, give_reason, list};
-use crate::rules::facts::{Notice, Refusal, Refused, ensure};
+use crate::rules::desk::Written;
+use crate::rules::facts::{Notice, QueueHeadline, Refusal, Refused, ensure};
 use crate::rules::influence::late;
 use crate::rules::influence::sheet::add_aid;
 use crate::rules::ledger::Ledger;
@@ -23,7 +22,7 @@ pub(super) fn answer(ledger: &mut Ledger, id: RequestId, answer: &Answer) -> Ref
         Answer::Edit(prose) => return outcome::edit_card(ledger, id, prose),
         _ => {}
     }
-    let request = ledger.before.open_request(id)?;
+    let request = ledger.before.card_in_play(id)?;
     ensure(request.conversation().is_none(), Refusal::WrongAnswer)?;
     if let Some(character) = request.character {
         ledger.concerns(character);
@@ -295,7 +294,7 @@ pub(super) fn answer_many(ledger: &mut Ledger, outcomes: &[Written]) -> Refused 
 }
 
 fn awaits(game: &Game, written: &Written) -> bool {
-    let Ok(card) = game.open_request(written.card) else {
+    let Ok(card) = game.card_in_play(written.card) else {
         return false;
     };
     let (Some(actor), Some(_)) = (card.character, card.scene()) else {

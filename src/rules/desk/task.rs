@@ -1,12 +1,12 @@
 //! What a storyteller can ask for. Things that exist are named by id; a new name is as typed.
 
-use crate::rules::influence::filing::Filing;
-use crate::rules::model::{Narrator, Scene};
 use serde::{Deserialize, Serialize};
 
+use crate::rules::influence::filing::Filing;
 use crate::rules::model::{
     Act, ActionId, Actions, Arrival, CharacterId, Days, Dice, EntryId, Field, Level, ListRow, Name,
-    Need, Origin, Outcome, PersonId, Place, RequestId, SphereId, Standing, System, Trait, Uses,
+    Narrator, Need, Origin, Outcome, PersonId, Place, RequestId, Scene, SphereId, Standing, System,
+    Trait, Uses,
 };
 use crate::rules::rulebook::{Deadline, Setting};
 use crate::rules::story::{Prose, StoryTask};
@@ -43,6 +43,11 @@ pub struct StarterSphere {
 
 /// One piece of a storyteller's work.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(
+    test,
+    derive(strum::EnumDiscriminants),
+    strum_discriminants(name(TaskKind), derive(strum::EnumIter, PartialOrd, Ord))
+)]
 pub enum Task {
     // The chronicle's own rules and lists
     HouseRule(Setting),

@@ -2,16 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::cast;
+use super::{alterations, cast, corrections};
 use crate::rules::facts::{
-    Breach, Change, Correction, Event, History, Notice, Numbered, Refusal, Refused, StoryRefusal,
-    Undoing, ensure,
+    Breach, Change, Correction, Event, Extent, History, Notice, Numbered, Refusal, Refused,
+    StoryRefusal, Told, Undoing, ensure,
 };
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    Attack, Authority, Character, CharacterId, EntryId, Game, Kind, Name, Period, REMINDER, Row,
-    Spend, Stage,
+    Attack, Authority, Character, CharacterId, Clipping, EntryId, Game, Kind, LineFate, Name,
+    Order, OrderState, PassageKind, Period, REMINDER, Record, Row, Spend, Stage,
 };
+use crate::rules::story::withdrawal;
 
 pub(super) fn undo(ledger: &mut Ledger, entry: EntryId, history: &History) -> Refused {
     let Some(undoing) = &history.undoing else {
@@ -26,35 +27,69 @@ pub(super) fn undo(ledger: &mut Ledger, entry: EntryId, history: &History) -> Re
         Kind::Undo => Kind::Redo,
         _ => Kind::Undo,
     });
-    put_back(ledger, &undoing.changes);
-    forget_lost_favourites(ledger);
-    check_settings(ledger)?;
-    for change in &undoing.changes {
-        if let Some(restored) = &change.before {
-            check_unique(ledger, restored)?;
+    let undone = Vec::from_iter(undoing.parts().map(|part| part.entry));
+    for part in undoing.parts() {
+        match &part.closing {
+            Some(closing) => corrections::set_close_aside(ledger, part, closing, &undone),
+            None => take_back(ledger, part)?,
         }
+        ledger
+            .retractions
+            .entries
+            .push((part.entry, part.extent.clone()));
+    }
+    // C3: a reopening tells nobody.
+    let taken_back = Vec::from_iter(undoing.parts().filter(|part| part.closing.is_none()));
+    let changes = Vec::from_iter(taken_back.iter().rev().flat_map(|part| &part.changes));
+    let mut told = Vec::from_iter(taken_back.iter().rev().flat_map(|part| part.told.clone()));
+    // Nor does taking one back.
+    let was_reopening = changes.iter().any(|change| {
+        matches!(
+            (&change.before, &change.after),
+            (None, Some(Row::SetAside(_)))
+        )
+    });
+
+    forget_lost_favourites(ledger);
+    remove_orphaned_cards(ledger, &changes);
+    check_settings(ledger)?;
+    for restored in changes.iter().filter_map(|change| change.before.as_ref()) {
+        check_unique(ledger, restored)?;
     }
     hold_overdue_period(ledger);
     hold_overdue_attacks(ledger);
-    super::corrections::begin_if_close_undone(ledger, undoing);
-    // An erased person stays erased, whatever the old records say.
-    for person in &undoing.erased {
-        cast::unlink(ledger, *person);
+    corrections::begin_if_close_undone(ledger, undoing);
+    for part in undoing.parts() {
+        // An erased person stays erased, whatever the old records say.
+        for person in &part.erased {
+            cast::unlink(ledger, *person);
+        }
+        for character in &part.characters {
+            ledger.concerns(*character);
+        }
     }
-
-    for character in &undoing.characters {
-        ledger.concerns(*character);
+    if !was_reopening || !told.is_empty() {
+        tell_players(ledger, &changes, &told);
     }
-    tell_players(ledger, undoing);
+    for close in undoing.parts().filter(|part| part.closing.is_some()) {
+        told.extend(
+            close
+                .told
+                .iter()
+                .filter(|told| matches!(told.notice, Notice::Report(_)))
+                .cloned(),
+        );
+    }
     ledger.note(Event::Undid {
         entry,
         of: undoing.headline.clone(),
-        told: undoing.told.clone(),
+        told,
     });
     if !undoing.chain.is_empty() {
-        ledger.note(Event::Mended(Correction::UndidChain(undoing.chain.clone())));
+        let chain = undoing.chain.iter().map(Undoing::listed).collect();
+        ledger.note(Event::Mended(Correction::UndidChain(chain)));
     }
-    for change in &undoing.changes {
+    for change in &changes {
         if let Some(Row::Spend(restored)) = &change.before {
             note_if_overspent(ledger, restored);
         }
@@ -92,18 +127,66 @@ fn is_founding(changes: &[Change]) -> bool {
     sets_up && creates
 }
 
-fn put_back(ledger: &mut Ledger, changes: &[Change]) {
-    for change in changes.iter().rev() {
-        // An undo may have put a hold on the record since, and memory knows of that. What memory
-        // does not hold is as the entry left it.
-        let current = change
-            .after
-            .as_ref()
-            .map(|left| ledger.current(left).unwrap_or_else(|| left.clone()));
-        ledger.apply(Change {
+fn take_back(ledger: &mut Ledger, part: &Undoing) -> Refused {
+    corrections::check_not_set_aside(ledger, part)?;
+    for change in part.changes.iter().rev() {
+        put_back(ledger, change);
+    }
+    // The store takes back the notices of an entry that goes whole.
+    if part.extent != Extent::Whole {
+        ledger
+            .retractions
+            .notices
+            .extend(part.told.iter().filter_map(|told| told.key));
+    }
+    Ok(())
+}
+
+/// C1: an outcome and its line are kept as a draft, and a line that is published stays.
+fn put_back(ledger: &mut Ledger, change: &Change) {
+    // An undo may have put a hold on the record since, and memory knows of that. What memory does
+    // not hold is as the entry left it.
+    let current = change
+        .after
+        .as_ref()
+        .map(|left| ledger.current(left).unwrap_or_else(|| left.clone()));
+    match (&change.before, current) {
+        (None, Some(Row::Passage(words)))
+            if words.kind != PassageKind::Aside && words.scene.is_some() =>
+        {
+            withdrawal::keep_as_draft(ledger, words);
+        }
+        (was, Some(Row::Clipping(mut line))) if matches!(&change.after, Some(Row::Clipping(left)) if left.fate.is_none()) =>
+        {
+            // An earlier release kept no record of a line once it was published.
+            if ledger.clippings.get(&line.id).is_none() {
+                line.fate = Some(LineFate::Published);
+            }
+            match was {
+                Some(Row::Clipping(was)) if line.fate.is_none() => ledger.put(Clipping {
+                    place: line.place,
+                    ..was.clone()
+                }),
+                _ => withdrawal::withdraw_line(ledger, line),
+            }
+        }
+        (was, current) => ledger.apply(Change {
             before: current,
-            after: change.before.clone(),
-        });
+            after: was.clone(),
+        }),
+    }
+}
+
+/// A card that a reopened close made goes with its order.
+fn remove_orphaned_cards(ledger: &mut Ledger, changes: &[&Change]) {
+    for change in changes {
+        if let (None, Some(Row::Order(order))) = (&change.before, &change.after) {
+            for card in ledger.story_of(order.scene()) {
+                if matches!(card, Row::Request(_)) {
+                    ledger.remove(card);
+                }
+            }
+        }
     }
 }
 
@@ -217,29 +300,28 @@ fn note_if_overspent(ledger: &mut Ledger, spend: &Spend) {
 
 /// Whoever read of the entry hears that it no longer holds, and whoever filed an order, that it is
 /// gone. Nobody hears of it twice.
-fn tell_players(ledger: &mut Ledger, undoing: &Undoing) {
-    let handed_over = tell_of_handovers(ledger, &undoing.changes);
+fn tell_players(ledger: &mut Ledger, changes: &[&Change], told: &[Told]) {
+    let handed_over = tell_of_handovers(ledger, changes);
 
     let mut read = BTreeMap::<CharacterId, Vec<Notice>>::new();
-    for told in &undoing.told {
+    for told in told {
         if told.seen && !handed_over.contains(&told.character) {
             read.entry(told.character)
                 .or_default()
                 .push(told.notice.clone());
         }
     }
-    let mut reordered = BTreeMap::<CharacterId, Vec<u32>>::new();
-    for change in &undoing.changes {
+    let mut reordered = BTreeMap::<CharacterId, BTreeSet<_>>::new();
+    for change in changes {
         if let Row::Order(order) = change.row()
             && !read.contains_key(&order.character)
         {
             reordered
                 .entry(order.character)
                 .or_default()
-                .push(order.number);
+                .insert(order.key());
         }
     }
-
     for (character, notices) in read {
         if ledger.characters.get(&character).is_some() {
             let notice = match ledger.kind() {
@@ -249,13 +331,14 @@ fn tell_players(ledger: &mut Ledger, undoing: &Undoing) {
             ledger.tell(character, notice);
         }
     }
-    for (character, numbers) in reordered {
-        tell_of_orders(ledger, character, &numbers);
+    for (character, keys) in reordered {
+        tell_of_orders(ledger, character, &keys);
     }
+    alterations::tell_of(ledger, changes.iter().map(|change| change.row()));
 }
 
 /// Returns the characters who changed hands.
-fn tell_of_handovers(ledger: &mut Ledger, changes: &[Change]) -> BTreeSet<CharacterId> {
+fn tell_of_handovers(ledger: &mut Ledger, changes: &[&Change]) -> BTreeSet<CharacterId> {
     let mut handed_over = BTreeSet::new();
     for change in changes {
         let Row::Character(character) = change.row() else {
@@ -279,15 +362,29 @@ fn tell_of_handovers(ledger: &mut Ledger, changes: &[Change]) -> BTreeSet<Charac
     handed_over
 }
 
-fn tell_of_orders(ledger: &mut Ledger, character: CharacterId, numbers: &[u32]) {
+fn tell_of_orders(
+    ledger: &mut Ledger,
+    character: CharacterId,
+    keys: &BTreeSet<<Order as Record>::Key>,
+) {
+    let on_sheet = |game: &Game, key| {
+        let order = game
+            .orders
+            .get(key)
+            .filter(|order| order.state != OrderState::Withdrawn)?;
+        Some(game.order_view(order))
+    };
     let mut gone = Vec::new();
     let mut back = Vec::new();
-    for &number in numbers {
-        if let Ok(order) = ledger.find_order(character, number) {
-            back.push(ledger.order_view(&order));
-        } else if let Ok(order) = ledger.before.find_order(character, number) {
-            gone.push(ledger.before.order_view(&order));
+    for key in keys {
+        match (on_sheet(ledger.before, key), on_sheet(ledger, key)) {
+            (_, Some(order)) => back.push(order),
+            (Some(order), None) => gone.push(order),
+            (None, None) => {}
         }
     }
-    ledger.tell(character, Notice::Reordered { gone, back });
+    let is_in_play = ledger.characters.get(&character).is_some();
+    if is_in_play && !(gone.is_empty() && back.is_empty()) {
+        ledger.tell(character, Notice::Reordered { gone, back });
+    }
 }

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{EffectName, OrderView, RequestLine};
 use crate::rules::model::{
-    ActName, EntryId, FieldName, Name, Outcome, Period, PeriodName, PersonId, Standing, System,
-    Time, Trait, Verdict,
+    ActName, EntryId, FieldName, MoveResult, Name, Outcome, Period, PeriodName, PersonId, Standing,
+    System, Time, Trait, Verdict,
 };
 use crate::rules::rulebook::Setting;
 
@@ -57,6 +57,19 @@ pub enum Amendment {
         entry: EntryId,
         from: Option<Outcome>,
         to: Option<Outcome>,
+    },
+    /// A storyteller has turned an order's result round.
+    OrderResult {
+        character: Name,
+        order: OrderView,
+        from: MoveResult,
+        to: MoveResult,
+    },
+    /// Uses that went back to the gift that they were drawn from.
+    GiftRefilled {
+        character: Name,
+        sphere: Name,
+        uses: u32,
     },
     Requeued(RequestLine),
     Unqueued(RequestLine),

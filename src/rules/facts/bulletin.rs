@@ -57,7 +57,7 @@ pub enum SettingRefusal {
     PastDeadline(Time),
     DistantDeadline,
     /// Another storyteller has only just refreshed or skipped.
-    JustTurned(PersonId),
+    JustDone(PersonId),
     /// More time is no use to players who cannot file.
     InRecess,
     NotASkill(Name),

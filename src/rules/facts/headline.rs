@@ -46,6 +46,10 @@ pub enum Headline {
         entry: EntryId,
         of: Box<Headline>,
     },
+    /// C2: in a list of what an undo takes, an entry that loses only a part.
+    ShareOf(Box<Headline>),
+    /// C3: in the same list, an entry that a reopening keeps for the next close.
+    SetAside(Box<Headline>),
     /// Any other entry is known by the first thing that it changed.
     Amended {
         label: Label,

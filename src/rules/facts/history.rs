@@ -1,10 +1,15 @@
 //! What the journal knows, as a rule is given it.
 
-use crate::rules::model::Scene;
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Headline, Judged, Notice};
-use crate::rules::model::{CharacterId, EntryId, Kind, PersonId, Row};
+use crate::rules::Time;
+use crate::rules::facts::Reckoning;
+use crate::rules::model::{
+    CharacterId, Deed, EntryId, Kind, NoticeKey, PersonId, Placement, Row, Scene,
+};
 
 /// One record before and after an entry. At least one side is there.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,33 +47,31 @@ pub struct Past {
     /// What the rolls of its Attack changed, once they were made.
     pub clash: Vec<Change>,
     pub last_close: Option<LastClose>,
+    pub then: Then,
 }
 
-impl Past {
-    /// The moves that a correction of this entry may be about: its own action, the orders that it
-    /// filed or, if it is the last close, those that it judged.
-    pub fn scenes(&self, entry: EntryId) -> Vec<Scene> {
-        let mut scenes = vec![Scene::Deed(entry)];
-        for change in &self.changes {
-            if let Row::Order(order) = change.row() {
-                scenes.push(order.scene());
-            }
-        }
-        if let Some(close) = self
-            .last_close
-            .as_ref()
-            .filter(|close| close.entry == entry)
-        {
-            scenes.extend(
-                close
-                    .judged
-                    .iter()
-                    .flatten()
-                    .map(|judged| judged.order.scene()),
-            );
-        }
-        scenes
-    }
+/// The moves that an entry is about. A close is about every order that it judged.
+pub fn scenes_in(changes: &[Change], judged: Option<&[Judged]>) -> Vec<Scene> {
+    let scenes: BTreeSet<Scene> = match judged {
+        Some(judged) => judged.iter().map(|judged| judged.order.scene()).collect(),
+        None => changes
+            .iter()
+            .filter_map(|change| change.row().scene())
+            .collect(),
+    };
+    Vec::from_iter(scenes)
+}
+
+/// C5: how things stood when an action was taken, as far as its result can turn on them.
+#[derive(Clone, Debug, Default)]
+pub struct Then {
+    pub at: Time,
+    /// The first change since, to each level in its Type and to the pause.
+    pub since: Vec<Change>,
+    /// The effects that had been placed in its Type, and may have been running.
+    pub placements: Vec<Placement>,
+    /// For a Watch or a Follow: the actions in its Type since, oldest first.
+    pub later: Vec<(Time, Deed)>,
 }
 
 /// The close of the month before the one in play.
@@ -83,18 +86,61 @@ pub struct LastClose {
 /// What the journal says of an entry that is to be undone.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Undoing {
+    pub entry: EntryId,
     pub kind: Kind,
     pub headline: Headline,
     pub characters: Vec<CharacterId>,
+    /// Those that are to be put back.
     pub changes: Vec<Change>,
+    pub extent: Extent,
     pub undone_by: Option<EntryId>,
     /// Later entries that changed what it changed or relied on what it made, newest first.
     pub stood_on: Vec<(EntryId, Headline)>,
     pub told: Vec<Told>,
-    /// The later entries that are undone with it, newest first. The rest covers them too.
-    pub chain: Vec<(EntryId, Headline)>,
+    /// The later entries that are undone with it, newest first.
+    pub chain: Vec<Undoing>,
     /// Those in its changes who have since been erased.
     pub erased: Vec<PersonId>,
+    /// For a close that is reopened.
+    pub closing: Option<Box<Closing>>,
+}
+
+/// How much of an entry an undo takes.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Extent {
+    Whole,
+    /// C2: only the changes at these places.
+    Share(Vec<usize>),
+    /// C3: what a close decided, and none of what was written or read.
+    Reopened,
+}
+
+/// What it takes to reopen a close.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Closing {
+    pub period: u32,
+    pub at: Time,
+    pub reckoning: Reckoning,
+    /// The first change since, to each number on a sheet.
+    pub since: Vec<Change>,
+    /// What each entry changed that has overruled one of its orders, oldest first.
+    pub overrulings: Vec<(EntryId, Vec<Change>)>,
+}
+
+impl Undoing {
+    /// Its chain and then itself, which is the order that they are undone in.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> + Clone {
+        self.chain.iter().chain([self])
+    }
+
+    /// How a list of the chain names it.
+    pub fn listed(&self) -> (EntryId, Headline) {
+        let headline = self.headline.clone();
+        match self.extent {
+            Extent::Share(_) => (self.entry, Headline::ShareOf(Box::new(headline))),
+            Extent::Whole | Extent::Reopened => (self.entry, headline),
+        }
+    }
 }
 
 /// A notice that an entry sent to a character.
@@ -104,4 +150,7 @@ pub struct Told {
     pub notice: Notice,
     /// If not, an undo withdraws it.
     pub seen: bool,
+    /// `None` for a part of a notice whose rest stands.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<NoticeKey>,
 }

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{CityId, Meeting, Name, Named, OrderState, PeriodName, Time};
+use crate::rules::model::{CityId, Meeting, Name, Named, Order, OrderState, PeriodName, Time};
 
 /// I4: what one Influence has to spend this month.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,6 +82,9 @@ pub struct ContactView {
 /// I17: one character's account of a close. It says what worked, and never by how much.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
+    /// 0 in a report that was stored without it.
+    #[serde(default)]
+    pub period: u32,
     pub month: PeriodName,
     pub orders: Vec<(OrderView, OrderFinding)>,
     pub contacts: Vec<ContactView>,
@@ -109,6 +112,8 @@ pub enum OrderFinding {
     /// I13: more attempts than it gives contacts for, with how many there were each day.
     Crowd(Vec<(Date, u32)>),
     Void,
+    /// A storyteller has since ruled otherwise. This is worked out as the report is read.
+    Changed,
 }
 
 /// What a close did to one Influence.
@@ -136,4 +141,27 @@ pub enum Rise {
 pub struct Away {
     pub venue: Named<CityId>,
     pub rate: u32,
+}
+
+impl Report {
+    /// How many attempts its reader's Watches noticed.
+    pub fn attempts_noticed(&self) -> u32 {
+        let noticed = self.orders.iter().map(|(_, finding)| match finding {
+            OrderFinding::Seen(days) => days.len() as u32,
+            OrderFinding::Crowd(days) => days.iter().map(|(_, attempts)| attempts).sum(),
+            _ => 0,
+        });
+        noticed.sum()
+    }
+
+    /// C6: takes out what it says of an order that has since been given another result.
+    pub fn correct(&mut self, today: &Order) {
+        for (order, finding) in &mut self.orders {
+            let worked = matches!(finding, OrderFinding::Success | OrderFinding::Named(_));
+            let differs = today.state == OrderState::SentBack || today.ruled() == Some(!worked);
+            if order.number == today.number && differs {
+                *finding = OrderFinding::Changed;
+            }
+        }
+    }
 }

@@ -33,21 +33,23 @@ pub use amendment::{
 pub use breach::Breach;
 pub use bulletin::{Bulletin, PeriodEnd, RuleChange, SettingRefusal};
 pub use caution::Caution;
-pub use corrections::{Correction, CorrectionNotice};
+pub use corrections::{Correction, CorrectionNotice, Differences};
 pub use doubt::Doubt;
 pub use event::Event;
 pub use headline::{Headline, Label, RequestLine, Requester};
-pub use history::{Change, History, LastClose, Past, Told, Undoing};
+pub use history::{
+    Change, Closing, Extent, History, LastClose, Past, Then, Told, Undoing, scenes_in,
+};
 pub use influence::{
     AimView, Away, Budget, ContactView, LevelChange, OrderFinding, OrderView, Report, Rise,
 };
 pub use journal::{Entry, EntryBody, Filter};
 pub use notice::{
-    Alteration, Altered, AskedSheet, Audience, Delivery, Dispatch, Mail, Notice, Override, Subject,
-    UsesTurn, Worded,
+    Alteration, Altered, AskedSheet, Audience, Delivery, Dispatch, Lapse, Mail, Notice, Override,
+    Subject, UsesTurn, Worded,
 };
 pub use queue::{QueueHeadline, QueueNotice};
-pub use reckoning::{Fate, Flaw, Judged, Judgement, Movement, Reckoning};
+pub use reckoning::{Flaw, Judged, Judgement, Reckoning};
 pub use refusal::{
     Bounded, Counted, Needed, Noun, Numbered, Refusal, RefusalKind, Refused, ensure,
 };

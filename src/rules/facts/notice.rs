@@ -45,6 +45,14 @@ pub enum Delivery {
     Mail,
 }
 
+/// Why a notice no longer holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+pub enum Lapse {
+    Undone,
+    /// Its move has another result, or its report has been replaced.
+    Changed,
+}
+
 /// How much a person wants by DM. The inbox has everything, whichever they choose.
 #[derive(Clone, Copy, Debug, Display, EnumString, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mail {
@@ -114,6 +122,9 @@ pub enum Notice {
         added: bool,
         budget: Budget,
         locks: Option<Time>,
+        /// The cycle, if it is shut to players and a storyteller filed this.
+        #[serde(default)]
+        locked: Option<PeriodName>,
     },
     Withdrawn {
         order: OrderView,
@@ -206,6 +217,19 @@ pub enum Notice {
 }
 
 impl Notice {
+    /// Whether it gives one move's result, and so no longer holds once that is changed.
+    pub fn states_result(&self) -> bool {
+        match self {
+            Self::Acted(acted) => acted.outcome.is_some(),
+            Self::AttackEnded { .. }
+            | Self::Defended(_)
+            | Self::ResolvedEarly { .. }
+            | Self::Overridden(Override::Reversed { .. })
+            | Self::Mended(super::CorrectionNotice::Order { .. }) => true,
+            _ => false,
+        }
+    }
+
     /// The numbers of the leads or contacts that it gives.
     pub fn trails(&self) -> Vec<u32> {
         self.clone()

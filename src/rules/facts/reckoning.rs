@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Breach;
-use crate::rules::model::{CharacterId, Contact, Order, PeriodName, Place};
+use crate::rules::model::{
+    CharacterId, Contact, MoveResult, Movement, Order, OrderState, PeriodName,
+};
 
 /// All that a close decided.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,29 +60,31 @@ pub enum Flaw {
     Unapproved,
 }
 
-/// An Influence that lost a level, or qualified for one.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Movement {
-    pub character: CharacterId,
-    pub place: Place,
-    pub from: u32,
-    pub to: u32,
-    pub losses: u32,
-    /// Before any price was paid.
-    pub banked: u32,
-    pub fate: Fate,
+impl Order {
+    /// How it stands: by a storyteller's word, or else by its close's.
+    pub fn result(&self, verdict: Option<&Judgement>) -> MoveResult {
+        match (self.state, self.ruled(), verdict) {
+            (OrderState::Withdrawn, ..) => MoveResult::Withdrawn,
+            (OrderState::SentBack, ..) => MoveResult::SentBack,
+            (_, Some(worked), _) => self.result_if(worked),
+            (_, _, Some(Judgement::Void(_))) => MoveResult::Void,
+            (_, _, Some(Judgement::Stood)) | (OrderState::Given, _, None) => MoveResult::Stood,
+            (
+                _,
+                _,
+                Some(
+                    Judgement::Endeavor { succeeded, .. }
+                    | Judgement::Trace { succeeded, .. }
+                    | Judgement::Attack { succeeded, .. },
+                ),
+            ) => self.result_if(*succeeded),
+            (_, _, None) => MoveResult::Sealed,
+        }
+    }
 }
 
-/// Why an Influence ended where it did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Fate {
-    Lost,
-    /// Paid for a level, whatever it also lost.
-    Grew,
-    /// I2: the Traits allow no more levels.
-    Capped,
-    /// I3: the next level is full.
-    NoSeat,
-    /// Equal banks competed for the last seats.
-    Tied,
+impl Judged {
+    pub fn result(&self) -> MoveResult {
+        self.order.result(Some(&self.verdict))
+    }
 }

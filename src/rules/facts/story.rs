@@ -29,7 +29,7 @@ pub enum Edition {
     Revised,
     /// A later version has been sent. This is worked out as an inbox is read.
     Replaced,
-    /// The result that it told of has changed. This too is worked out as an inbox is read.
+    /// It has been taken back. This too is worked out as an inbox is read.
     Withdrawn,
 }
 
@@ -120,6 +120,8 @@ pub enum StoryHeadline {
     },
     /// To this many characters.
     Released(usize),
+    HeldEdited,
+    HeldDropped,
     NewsChannel(u64),
     GazetteEdited,
     Team(Box<QueueHeadline>),
@@ -146,6 +148,12 @@ pub enum StoryRefusal {
     CardTaken,
     /// The move is void, and has no result to change.
     SentBack,
+    /// C3: it waits for a reopened cycle to be closed again.
+    SetAside,
+    /// What a button named has been sent or dropped meanwhile.
+    NoLongerHeld,
+    /// Only the last close can be reopened for a late order.
+    NotTheLastClose,
     /// No character holds enough to hear a rumour.
     Unheard,
 }

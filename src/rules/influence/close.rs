@@ -2,10 +2,12 @@
 
 use super::contest::{Contest, Endeavor, Obstacles, scene_of};
 use super::legality::Docket;
-use super::{growth, leftovers, report};
+use super::{again, growth, leftovers, report};
 use crate::rules::facts::{Event, Judged, Judgement, Notice, Reckoning, Refusal, Refused, ensure};
 use crate::rules::ledger::Ledger;
-use crate::rules::model::{CharacterId, Contact, Kind, Matter, Order, OrderState, Request, Time};
+use crate::rules::model::{
+    CharacterId, Contact, Kind, Matter, Order, OrderState, Request, SetAside, Time,
+};
 
 /// I5, I17: the month's orders resolve together. Then the next month opens, or the one that
 /// `today` is in if that is later.
@@ -21,21 +23,25 @@ pub fn close(ledger: &mut Ledger, today: Time) {
     // 1. Endeavors against Blocks, Watches against Conceal, Traces, Attacks.
     let contest = Contest::run(game, &legal);
     let mut judged = contest.judged;
+    judged.extend(void);
+    let former = game.set_aside();
+    if let Some(former) = former {
+        again::withdraw_what_has_turned(ledger, former, &judged);
+    }
     for result in &judged {
         carry_out(ledger, result);
     }
-    judged.extend(void);
-    let mut contacts = Vec::new();
-    for contact in contest.contacts.shuffled() {
-        contacts.push(add_contact(ledger, contact));
-    }
+    let contacts = again::numbered(ledger, former, contest.contacts.shuffled());
 
     // 2 to 4. Grow is banked, losses apply, and those who qualify rise.
     let movements = growth::settle(ledger, &legal, &contest.victors);
 
-    ledger.lapse(|request| matches!(request.matter, Matter::Assist { .. }));
-    ledger.put(ledger.next_period(today));
+    ledger.lapse(|request| {
+        matches!(request.matter, Matter::Assist { .. }) && !game.has_set_aside(request)
+    });
+    ledger.put(again::next_period(ledger, today));
     leftovers::keep(ledger, &legal);
+    let voided = former.map(|former| again::bring_back(ledger, former, &contacts));
     super::standing::file_again(ledger);
 
     // 5. Every character gets one report.
@@ -47,7 +53,15 @@ pub fn close(ledger: &mut Ledger, today: Time) {
         movements,
         breaches: ledger.breaches(),
     };
-    report::send_all(ledger, &reckoning, &contest.sightings);
+    let reports = report::of_everyone(ledger, &reckoning, &contest.sightings);
+    match former.zip(voided) {
+        Some((former, voided)) => {
+            again::tell_what_differs(ledger, former, &reckoning, reports, voided)
+        }
+        None => reports
+            .into_iter()
+            .for_each(|(reader, report)| ledger.tell(reader, Notice::Report(report))),
+    }
     ledger.note(Event::Closed(Box::new(reckoning)));
 }
 
@@ -59,11 +73,15 @@ fn carry_out(ledger: &mut Ledger, Judged { order, verdict }: &Judged) {
             noticed,
             ..
         } => {
-            // One that was resolved early was queued then.
-            if let Some(endeavor) = Endeavor::of(order)
-                && order.state == OrderState::Sealed
-            {
-                queue_outcome(ledger, &endeavor, Some(noticed.clone()));
+            // One that was resolved early was queued then. C3: so was one that has been judged before.
+            let scene = order.scene();
+            let is_dealt_with = ledger.before.is_set_aside(Some(scene))
+                && (ledger.outcome_of(scene).is_some()
+                    || ledger
+                        .waiting(order.character)
+                        .any(|card| card.scene() == Some(scene)));
+            if order.state == OrderState::Sealed && !is_dealt_with {
+                queue_outcome(ledger, order, Some(noticed.clone()));
             }
         }
         Judgement::Trace {
@@ -81,11 +99,25 @@ fn carry_out(ledger: &mut Ledger, Judged { order, verdict }: &Judged) {
     }
 }
 
-/// I13: contacts are numbered from 1 for each character.
+/// I13: contacts are numbered from 1 for each character. C3: those that are set aside keep theirs.
 pub fn add_contact(ledger: &mut Ledger, contact: Contact) -> Contact {
-    let newest = ledger.contacts.of(contact.holder).next_back();
-    let number = newest.map_or(1, |newest| newest.number + 1);
-    let contact = Contact { number, ..contact };
+    let reserved = ledger
+        .before
+        .set_aside()
+        .map(SetAside::reserved_contacts)
+        .unwrap_or_default();
+    let own = reserved
+        .into_iter()
+        .filter(|own| own.holder == contact.holder);
+    let numbers = ledger
+        .contacts
+        .of(contact.holder)
+        .chain(own)
+        .map(|own| own.number);
+    let contact = Contact {
+        number: numbers.max().unwrap_or(0) + 1,
+        ..contact
+    };
     if contact.named {
         ledger.reveal(contact.holder, contact.other);
     }
@@ -94,7 +126,10 @@ pub fn add_contact(ledger: &mut Ledger, contact: Contact) -> Contact {
 }
 
 /// G5: an endeavor that succeeds waits in the storytellers' queue for its written outcome.
-fn queue_outcome(ledger: &mut Ledger, endeavor: &Endeavor, noticed: Option<Vec<CharacterId>>) {
+pub fn queue_outcome(ledger: &mut Ledger, order: &Order, noticed: Option<Vec<CharacterId>>) {
+    let Some(endeavor) = Endeavor::of(order) else {
+        return;
+    };
     if ledger.character(endeavor.order.character).is_npc() {
         return;
     }
@@ -113,22 +148,6 @@ fn queue_outcome(ledger: &mut Ledger, endeavor: &Endeavor, noticed: Option<Vec<C
         note: endeavor.order.note.clone(),
         ..card
     });
-}
-
-/// Takes an endeavor that no longer succeeded out of the queue, if it is still there.
-fn unqueue_outcome(ledger: &mut Ledger, endeavor: &Endeavor) {
-    let mut newest = None;
-    for request in ledger.waiting(endeavor.order.character) {
-        if let Matter::Outcome {
-            action, details, ..
-        } = &request.matter
-            && *action == endeavor.action
-            && details == endeavor.details
-        {
-            newest = Some(request.id);
-        }
-    }
-    ledger.lapse(|request| Some(request.id) == newest);
 }
 
 /// Resolves one endeavor now, against the Blocks filed so far or by a storyteller's `verdict`.
@@ -153,9 +172,7 @@ pub fn resolve_early(ledger: &mut Ledger, order: &Order, verdict: Option<bool>) 
     ensure(state != order.state, Refusal::NothingToChange)?;
 
     if succeeded {
-        queue_outcome(ledger, &endeavor, None);
-    } else if order.state == OrderState::Succeeded {
-        unqueue_outcome(ledger, &endeavor);
+        queue_outcome(ledger, order, None);
     }
     let order = Order {
         state,
@@ -175,16 +192,4 @@ pub fn resolve_early(ledger: &mut Ledger, order: &Order, verdict: Option<bool>) 
 /// What the month's orders would come to, were it closed now.
 pub fn judge(game: &crate::rules::model::Game) -> Vec<Judged> {
     Contest::run(game, &Docket::of(game).legal).judged
-}
-
-/// G5: puts an endeavor whose result was changed into the queue, or takes it out.
-pub fn requeue(ledger: &mut Ledger, order: &Order, succeeded: bool) {
-    let Some(endeavor) = Endeavor::of(order) else {
-        return;
-    };
-    if succeeded {
-        queue_outcome(ledger, &endeavor, None);
-    } else {
-        unqueue_outcome(ledger, &endeavor);
-    }
 }

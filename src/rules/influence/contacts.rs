@@ -61,10 +61,13 @@ impl NewContacts {
             .filter(|(other, _)| other.character != order.character)
             .collect_vec();
         if met.len() > CONTACTS_FROM_AN_ORDER {
-            for kept in 0..CONTACTS_FROM_AN_ORDER {
-                let drawn = kept + self.draw_below(met.len() - kept, kept);
-                met.swap(kept, drawn);
-            }
+            // Each has a lot of its own, so that a late order changes nobody else's (C3).
+            let mut repeats = BTreeMap::<Party, u32>::new();
+            met.sort_by_cached_key(|(other, _)| {
+                let repeat = repeats.entry(*other).or_default();
+                *repeat += 1;
+                self.lot(order, *other, *repeat)
+            });
             met.truncate(CONTACTS_FROM_AN_ORDER);
         }
         for (other, meeting) in met {
@@ -73,10 +76,10 @@ impl NewContacts {
     }
 
     /// A number that no player can work out, and that is the same in a preview and in the close.
-    fn draw_below(&self, bound: usize, turn: usize) -> usize {
+    fn lot(&self, order: &Order, other: Party, repeat: u32) -> u64 {
         let mut hasher = DefaultHasher::new();
-        (self.salt, self.month, self.made.len(), turn).hash(&mut hasher);
-        (hasher.finish() % bound as u64) as usize
+        (self.salt, order.order_key(), other, repeat).hash(&mut hasher);
+        hasher.finish()
     }
 
     /// I13: a contact is new for every event, and is made where the `event` took effect.

@@ -11,9 +11,7 @@ use jiff::civil::Date;
 use super::contacts::{NewContacts, Party};
 use crate::rules::facts::{Judged, Judgement};
 use crate::rules::limits::WITNESSES;
-use crate::rules::model::{
-    ActionId, CharacterId, Contact, Game, Meeting, Order, OrderAim, OrderState, Place,
-};
+use crate::rules::model::{ActionId, CharacterId, Contact, Game, Meeting, Order, OrderAim, Place};
 
 /// Who took a level from each victim.
 pub(super) type Victors = BTreeMap<(CharacterId, Place), BTreeSet<CharacterId>>;
@@ -215,11 +213,7 @@ impl Contest {
         let Endeavor { order, action, .. } = endeavor;
         let scene = scene_of(order);
         let block = obstacles.block_against(&endeavor);
-        let succeeded = match order.state {
-            OrderState::Succeeded => true,
-            OrderState::Blocked => false,
-            _ => endeavor.gets_past(block),
-        };
+        let succeeded = order.ruled().unwrap_or(endeavor.gets_past(block));
         traffic
             .attempts
             .entry((scene, action))
@@ -304,7 +298,9 @@ impl Contest {
         let place = contact.other_place();
         let level = game.level_this_month(victim, place);
         let guard = obstacles.highest(place, Stance::Guarding(victim));
-        let succeeded = level > 0 && order.effect > level + guard;
+        let succeeded = order
+            .ruled()
+            .unwrap_or(level > 0 && order.effect > level + guard);
         if level > 0 {
             let attacked = Party {
                 character: victim,
@@ -361,6 +357,6 @@ fn trace(obstacles: &Obstacles, order: &Order, contact: &Contact) -> Judgement {
     Judgement::Trace {
         other,
         conceal,
-        succeeded: order.effect > conceal,
+        succeeded: order.ruled().unwrap_or(order.effect > conceal),
     }
 }

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::contest::Victors;
-use crate::rules::facts::{Fate, Movement};
 use crate::rules::ledger::Ledger;
-use crate::rules::model::{CharacterId, Game, Measure, Name, Order, OrderAim, Place};
+use crate::rules::model::{
+    CharacterId, Fate, Game, Measure, Movement, Name, Order, OrderAim, Place,
+};
 use crate::rules::rulebook::AttackLosses;
 
 /// I17: qualifiers rise from the top level downwards, and within a level by category and then

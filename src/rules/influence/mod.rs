@@ -1,5 +1,6 @@
 //! The Influence system: no dice; sealed orders resolve together when the month closes.
 
+mod again;
 mod caution;
 mod cities;
 pub(super) mod close;

@@ -1,5 +1,7 @@
 //! I4 to I16, at the moment of filing: an order is priced, and checked against its owner's sheet.
 
+use jiff::civil::Date;
+
 use crate::rules::facts::{Budget, Needed, Refusal, Refused, ensure};
 use crate::rules::model::{
     ActName, CharacterId, CityId, Game, Order, OrderAim, OrderState, Place, SphereId, Time,
@@ -134,10 +136,20 @@ impl Game {
             effect: 0,
             price: 0,
             aid: 0,
-            filed: now.date(&self.zone()),
+            filed: self.filing_day(now),
             state: OrderState::Sealed,
             standing: false,
             note: None,
+        }
+    }
+
+    /// C3: a late order is dated the cycle's last day.
+    pub(in crate::rules) fn filing_day(&self, now: Time) -> Date {
+        let zone = self.zone();
+        match (self.recess().and(self.set_aside()), self.period().ends) {
+            (Some(aside), _) => aside.last_day,
+            (None, Some(ends)) if self.is_locked(now) => ends.last_day(&zone),
+            (None, _) => now.date(&zone),
         }
     }
 

@@ -6,12 +6,12 @@ use std::iter::repeat_n;
 use jiff::civil::Date;
 
 use super::contest::{Lookout, Sightings};
-use crate::rules::facts::{
-    Fate, Judged, Judgement, LevelChange, Movement, Notice, OrderFinding, Reckoning, Report, Rise,
-};
+use crate::rules::facts::{Judged, Judgement, LevelChange, OrderFinding, Reckoning, Report, Rise};
 use crate::rules::ledger::Ledger;
 use crate::rules::limits::CONTACTS_FROM_AN_ORDER;
-use crate::rules::model::{CharacterId, Contact, Game, OrderAim, PeriodName};
+use crate::rules::model::{
+    CharacterId, Contact, Fate, Game, Movement, OrderAim, OrderState, PeriodName,
+};
 
 /// The part of a close that is one character's own.
 #[derive(Default)]
@@ -22,7 +22,11 @@ struct Share<'a> {
 }
 
 /// I17: every character in play gets one report, eventful or not.
-pub(super) fn send_all(ledger: &mut Ledger, reckoning: &Reckoning, sightings: &Sightings) {
+pub(super) fn of_everyone(
+    ledger: &Ledger,
+    reckoning: &Reckoning,
+    sightings: &Sightings,
+) -> Vec<(CharacterId, Box<Report>)> {
     let mut shares: BTreeMap<CharacterId, Share> = BTreeMap::new();
     for judged in &reckoning.judged {
         shares
@@ -45,6 +49,7 @@ pub(super) fn send_all(ledger: &mut Ledger, reckoning: &Reckoning, sightings: &S
             .movements
             .push(movement);
     }
+    let mut reports = Vec::new();
     for character in ledger
         .before
         .characters
@@ -53,8 +58,9 @@ pub(super) fn send_all(ledger: &mut Ledger, reckoning: &Reckoning, sightings: &S
     {
         let share = shares.remove(&character.id).unwrap_or_default();
         let report = report(ledger, character.id, reckoning.month, share, sightings);
-        ledger.tell(character.id, Notice::Report(Box::new(report)));
+        reports.push((character.id, Box::new(report)));
     }
+    reports
 }
 
 fn report(
@@ -79,6 +85,7 @@ fn report(
     levels.sort_by(|first, second| first.place.cmp(&second.place));
     let next = ledger.period();
     Report {
+        period: ledger.before.period().number,
         month,
         orders,
         contacts: share
@@ -92,6 +99,7 @@ fn report(
         budgets: ledger.budgets(character),
         refiled: ledger
             .orders_of(character)
+            .filter(|order| order.standing)
             .map(|order| ledger.order_view(order))
             .collect(),
         dropped: super::standing::dropped(ledger, character),
@@ -101,6 +109,7 @@ fn report(
 /// What the owner of an order learns: none of the numbers that decided it.
 fn finding(game: &Game, judged: &Judged, sightings: &Sightings) -> OrderFinding {
     match judged.verdict {
+        _ if judged.order.state == OrderState::SentBack => OrderFinding::Changed,
         Judgement::Void(_) => OrderFinding::Void,
         Judgement::Endeavor {
             succeeded: true, ..
@@ -137,7 +146,7 @@ fn seen(attempts_by_day: Option<&BTreeMap<Date, u32>>) -> OrderFinding {
     OrderFinding::Seen(each.collect())
 }
 
-fn level_change(game: &Game, movement: &Movement) -> LevelChange {
+pub(super) fn level_change(game: &Game, movement: &Movement) -> LevelChange {
     let rise = match movement.fate {
         Fate::Lost => Rise::None,
         Fate::Grew => Rise::Grew,

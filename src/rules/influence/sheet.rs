@@ -3,6 +3,7 @@
 use super::contest::scene_of;
 use super::filing::Filing;
 use super::price::{Intention, actions_taken};
+use crate::rules::Caller;
 use crate::rules::facts::{Notice, Numbered, Refusal, Refused, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
@@ -60,6 +61,10 @@ pub fn file(ledger: &mut Ledger, character: CharacterId, filing: &Filing) -> Ref
         added,
         budget: ledger.budget(character, order.place()),
         locks: ledger.period().ends,
+        locked: ledger
+            .month_is_open(Caller::default(), ledger.now)
+            .err()
+            .map(|_| ledger.period().month),
     };
     if order.state == OrderState::Given {
         ledger.reply(character, notice);
@@ -179,8 +184,9 @@ pub fn strike(ledger: &mut Ledger, order: &Order) {
         state: OrderState::Withdrawn,
         ..order.clone()
     });
+    let game = Game::clone(ledger);
     ledger.lapse(|request| match request.matter {
-        Matter::Assist { order: number, .. } => {
+        Matter::Assist { order: number, .. } if !game.has_set_aside(request) => {
             request.character == Some(order.character) && number == order.number
         }
         _ => false,
@@ -223,7 +229,10 @@ pub fn repeat(ledger: &mut Ledger, character: CharacterId) -> Refused {
 /// Gifts are not repeated, nor what its owner did not stand by, nor what is on the sheet already.
 fn is_worth_repeating(game: &Game, old: &Order) -> bool {
     let was_given = matches!(old.aim, OrderAim::Gift(_) | OrderAim::Assist(_));
-    let was_own = !matches!(old.state, OrderState::Withdrawn | OrderState::Granted);
+    let was_own = !matches!(
+        old.state,
+        OrderState::Withdrawn | OrderState::Granted | OrderState::SentBack
+    );
     let is_filed = game
         .orders_of(old.character)
         .any(|new| new.has_subject_of(old));

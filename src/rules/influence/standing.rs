@@ -69,7 +69,17 @@ pub(super) fn file_again(ledger: &mut Ledger) {
         .all()
         .filter(|character| !character.is_retired())
     {
+        // C3: a close that is made again finds its earlier copies there, whatever became of them.
+        let copies = Vec::from_iter(
+            ledger
+                .orders
+                .of((character.id, ledger.period().number))
+                .cloned(),
+        );
         for old in game.orders_of(character.id).filter(|order| order.standing) {
+            if copies.iter().any(|copy| copy.has_subject_of(old)) {
+                continue;
+            }
             if let Ok(order) = filed_again(ledger, old) {
                 ledger.put(Order {
                     standing: true,
@@ -87,7 +97,8 @@ pub(super) fn dropped(ledger: &Ledger, character: CharacterId) -> Vec<OrderView>
         .filter(|old| {
             old.standing
                 && !ledger
-                    .orders_of(character)
+                    .orders
+                    .of((character, ledger.period().number))
                     .any(|new| new.has_subject_of(old))
         })
         .map(|old| game.order_view(old))

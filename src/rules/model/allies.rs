@@ -256,3 +256,10 @@ pub struct Purchase {
     pub sphere: SphereId,
     pub period: u32,
 }
+
+impl Lead {
+    /// Whether its holder has the actor's name.
+    pub fn is_solved(&self) -> bool {
+        self.clue.actor.is_some() || self.found.is_some()
+    }
+}

@@ -8,7 +8,7 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
-use super::{Game, PeriodName, PersonId, System};
+use super::{Game, PeriodName, System};
 
 /// In seconds, as are `DAY` and `WEEK`.
 pub const HOUR: i64 = 3_600;
@@ -92,16 +92,6 @@ pub struct Period {
     /// The end that it had before a pause or an extension moved it.
     #[serde(default)]
     pub planned: Option<Time>,
-    /// The storyteller's refresh that opened it, or their skip that lengthened it.
-    #[serde(default)]
-    pub turned: Option<Turned>,
-}
-
-/// Who turned the calendar on by hand, and when.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Turned {
-    pub by: PersonId,
-    pub at: Time,
 }
 
 impl Period {

@@ -190,6 +190,10 @@ tables! {
         stands_on: [Character(earned.holder), Character(earned.other)],
     }
 
+    recent_tasks: RecentTask as task {
+        key: u32 = task.digest,
+    }
+
     // Narrators
     narrators: Narrator as narrator {
         key: PersonId = narrator.person,
@@ -296,6 +300,9 @@ tables! {
         key: u32 = recess.period,
         stands_on: [Period(recess.period)],
     }
+    set_asides: SetAside as aside {
+        key: u32 = aside.period,
+    }
     late_levels: LateLevel as late {
         key: (CharacterId, u32) = (late.character, late.id),
         stands_on: [Character(late.character), Period(late.period)],
@@ -375,11 +382,25 @@ impl Row {
             | Self::NewsChannel(_)
             | Self::Period(_)
             | Self::Recess(_)
+            | Self::SetAside(_)
+            | Self::RecentTask(_)
             | Self::Narrator(_)
             | Self::Take(_)
             | Self::Sphere(_)
             | Self::City(_)
             | Self::ListAction(_) => Vec::new(),
+        }
+    }
+
+    /// The move that it is, or that it belongs to.
+    pub fn scene(&self) -> Option<Scene> {
+        match self {
+            Self::Deed(deed) => Some(Scene::Deed(deed.entry)),
+            Self::Order(order) => Some(order.scene()),
+            Self::Request(card) => card.scene(),
+            Self::Passage(passage) => passage.scene,
+            Self::Clipping(line) => line.scene,
+            _ => None,
         }
     }
 

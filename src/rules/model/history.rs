@@ -50,8 +50,18 @@ impl Game {
             Row::Deed(deed) => self.deeds.remove(&deed.entry),
             Row::Passage(passage) => {
                 let current = self.passages.get(&passage.id);
-                if current.is_some_and(|passage| !passage.held) {
+                if current
+                    .is_some_and(|passage| !passage.held && !self.is_of_this_cycle(passage.scene))
+                {
                     self.passages.remove(&passage.id);
+                }
+            }
+            Row::Clipping(line) => {
+                let current = self.clippings.get(&line.id);
+                if current
+                    .is_some_and(|line| line.fate.is_some() && !self.is_of_this_cycle(line.scene))
+                {
+                    self.clippings.remove(&line.id);
                 }
             }
             Row::Order(order) if order.period + 1 < self.period().number => {
@@ -83,6 +93,11 @@ impl Game {
             }
             _ => {}
         }
+    }
+
+    /// What was written of this cycle's orders stays at hand, since a close may withdraw it.
+    fn is_of_this_cycle(&self, scene: Option<Scene>) -> bool {
+        matches!(scene, Some(Scene::Order(key)) if key.period == self.period().number)
     }
 
     /// Whether an order of this month or the last names the contact.

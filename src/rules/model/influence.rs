@@ -4,6 +4,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::{ActionId, CharacterId, CityId, PeriodName, Place, SphereId, Time};
+use crate::rules::model::{MoveResult, Outcome};
 
 /// I5: one line of a character's order sheet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,9 +65,12 @@ pub enum OrderState {
     Given,
     /// Placed by a storyteller, at no price.
     Granted,
-    /// Resolved ahead of the close.
+    /// By a storyteller's word, ahead of the close or after it.
     Succeeded,
+    /// The same, and a Trace or an Attack that failed.
     Blocked,
+    /// C4: an endeavor that its close found a success, and that is now void.
+    SentBack,
 }
 
 impl OrderAim {
@@ -107,6 +111,27 @@ impl Order {
     /// I5: whether both are from one Influence, take effect in one city and have one aim.
     pub fn has_subject_of(&self, other: &Self) -> bool {
         self.place() == other.place() && self.venue == other.venue && self.aim == other.aim
+    }
+
+    /// Whether it worked, where a storyteller's word stands in for the close's.
+    pub fn ruled(&self) -> Option<bool> {
+        match self.state {
+            OrderState::Succeeded | OrderState::SentBack => Some(true),
+            OrderState::Blocked => Some(false),
+            OrderState::Sealed
+            | OrderState::Withdrawn
+            | OrderState::Given
+            | OrderState::Granted => None,
+        }
+    }
+
+    /// What it is called when it works, or does not.
+    pub fn result_if(&self, worked: bool) -> MoveResult {
+        MoveResult::Decided(match self.aim {
+            _ if worked => Outcome::Success,
+            OrderAim::Act { .. } => Outcome::Blocked,
+            _ => Outcome::Failure,
+        })
     }
 
     /// What it takes from the Influence's own actions.
@@ -225,4 +250,31 @@ pub struct LateLevel {
     pub city: CityId,
     /// The lock that it came after. If the month is given a later end, it was in time after all.
     pub locked: Time,
+}
+
+/// An Influence that lost a level, or qualified for one.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Movement {
+    pub character: CharacterId,
+    pub place: Place,
+    pub from: u32,
+    pub to: u32,
+    pub losses: u32,
+    /// Before any price was paid.
+    pub banked: u32,
+    pub fate: Fate,
+}
+
+/// Why an Influence ended where it did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Fate {
+    Lost,
+    /// Paid for a level, whatever it also lost.
+    Grew,
+    /// I2: the Traits allow no more levels.
+    Capped,
+    /// I3: the next level is full.
+    NoSeat,
+    /// Equal banks competed for the last seats.
+    Tied,
 }

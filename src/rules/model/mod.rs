@@ -37,15 +37,17 @@ pub use allies::{
     Aim, Attack, Bar, Brace, Clue, Deed, Effect, Gift, How, Lead, Limit, Modifier, Placement,
     Purchase, Spend,
 };
-pub use calendar::{DAY, GameTime, HOUR, Pause, Period, REMINDER, Stage, Time, Turned, WEEK};
+pub use calendar::{DAY, GameTime, HOUR, Pause, Period, REMINDER, Stage, Time, WEEK};
 pub use caller::{Authority, Caller};
-pub use corrections::{Recess, Refund};
+pub use corrections::{NoticeKey, ReadReport, RecentTask, Recess, Refund, SetAside, Shift};
 pub use field::{Field, FieldName, Measure, System, Trait};
 pub use game::{Game, Row};
 pub use history::{Need, RECENT};
 pub use ids::{ActionId, CharacterId, CityId, EntryId, PassageId, PersonId, RequestId, SphereId};
 pub use imported::{Arrival, FileSheet, Imported, Origin};
-pub use influence::{Aid, Contact, LateLevel, Leftover, Meeting, Order, OrderAim, OrderState};
+pub use influence::{
+    Aid, Contact, Fate, LateLevel, Leftover, Meeting, Movement, Order, OrderAim, OrderState,
+};
 pub use kind::{Kind, MoveKind};
 pub use knowledge::{EarnedName, Found, KnownBlock};
 pub use name::{Name, fold, nearest, unaccented};
@@ -61,8 +63,8 @@ pub use sheet::{ListRow, MAX_ACTION_LEVEL, MAX_DESCRIPTION, MAX_NAME, Sheet, Sta
 pub use skill::Skill;
 pub use source::Source;
 pub use story::{
-    Caption, Clipping, NewsChannel, OrderKey, Passage, PassageKind, PromisedLead, Scene,
-    StockAnswer,
+    Caption, Clipping, LineFate, LinePlace, MoveResult, NewsChannel, OrderKey, Passage,
+    PassageKind, PromisedLead, Scene, StockAnswer,
 };
 pub use table::{EachTable, Record, Table, mark};
 pub use talk::{Concern, Conversation, Speaker, Speech};

@@ -176,7 +176,9 @@ impl Request {
 impl Game {
     /// The storytellers' queue, oldest first.
     pub fn queue(&self) -> impl Iterator<Item = &Request> {
-        self.requests.all().filter(|request| request.is_queued())
+        self.requests
+            .all()
+            .filter(|request| request.is_queued() && !self.has_set_aside(request))
     }
 }
 

@@ -152,7 +152,6 @@ impl Game {
             ends,
             stage: ends.map_or(Stage::Open, |ends| Stage::with_time_left(now, ends)),
             planned: None,
-            turned: None,
         }
     }
 }

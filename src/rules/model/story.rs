@@ -6,6 +6,7 @@ use super::{
     Act, ActName, ActionId, CharacterId, EntryId, Game, Matter, Name, Order, PassageId, PersonId,
     Request, RequestId, SphereId,
 };
+use crate::rules::model::{Deed, Outcome, Row, mark};
 
 /// Finds an order in any period.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -23,6 +24,31 @@ pub enum Scene {
     Order(OrderKey),
     /// An endeavor whose card does not say which order it was.
     Card(RequestId),
+}
+
+/// How a move stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum MoveResult {
+    /// An Attack whose window is open.
+    Open,
+    Sealed,
+    Decided(Outcome),
+    /// An order with no result of its own, such as a Block.
+    Stood,
+    Void,
+    Withdrawn,
+    SentBack,
+    Undone,
+}
+
+impl MoveResult {
+    /// `None` unless it was decided.
+    pub fn worked(self) -> Option<bool> {
+        match self {
+            Self::Decided(outcome) => Some(outcome.succeeded()),
+            _ => None,
+        }
+    }
 }
 
 /// What words are about, as far as their reader knows.
@@ -50,7 +76,8 @@ pub enum Caption {
     Words,
 }
 
-/// A storyteller's words for one character. Only those that are held stay in memory.
+/// A storyteller's words for one character. Only those that are held, or are about this
+/// cycle's orders, stay in memory.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Passage {
     pub id: PassageId,
@@ -82,7 +109,7 @@ pub enum PassageKind {
     /// Any other words, such as a victim's or a witness's side of it.
     Aside,
     Rumour,
-    /// C1: the outcome of a result that has since changed. It is only a draft for the next.
+    /// C1: words about a result that no longer stands. An outcome is then a draft for the next.
     Withdrawn,
 }
 
@@ -103,13 +130,36 @@ pub struct StockAnswer {
     pub author: Option<PersonId>,
 }
 
-/// Something that the city saw, waiting for the next gazette.
+/// A line of the gazette: something that the city saw.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Clipping {
     pub id: u32,
-    /// `None` is a draft of the gazette itself, as a storyteller edited it.
+    /// `None` is what a storyteller wrote between the lines, in editing the gazette.
     pub scene: Option<Scene>,
     pub text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<LinePlace>,
+    /// `None` while it waits for the next issue.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fate: Option<LineFate>,
+}
+
+/// Where a storyteller's edit put a line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LinePlace {
+    pub position: usize,
+    /// The white space before it.
+    pub gap: String,
+}
+
+/// Why a line no longer waits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LineFate {
+    Published,
+    /// An edit took it out, or reworded it past knowing.
+    EditedOut,
+    /// C1: with its result. It is a draft for the next.
+    Withdrawn,
 }
 
 /// The public channel, which the rules keep and never read.
@@ -119,6 +169,15 @@ pub struct NewsChannel {
 }
 
 impl Scene {
+    /// What the journal calls its record.
+    pub fn mark(self) -> String {
+        match self {
+            Self::Deed(entry) => mark::<Deed>(&entry),
+            Self::Order(key) => mark::<Order>(&((key.character, key.period), key.number)),
+            Self::Card(card) => mark::<Request>(&card),
+        }
+    }
+
     pub fn deed(self) -> Option<EntryId> {
         match self {
             Self::Deed(entry) => Some(entry),
@@ -168,20 +227,28 @@ impl Game {
             .find(|passage| passage.scene == Some(scene) && passage.kind == PassageKind::Outcome)
     }
 
-    /// C1: the last outcome that a scene lost with its result, if that was recalled.
-    pub fn draft_of(&self, scene: Scene) -> Option<&Passage> {
-        let mut of_scene = self
-            .passages
-            .all()
-            .filter(|passage| passage.scene == Some(scene));
-        of_scene.rfind(|passage| passage.kind == PassageKind::Withdrawn)
+    /// All that is at hand of a move's story: its cards, its words and its lines.
+    pub fn story_of(&self, scene: Scene) -> Vec<Row> {
+        let is_own = |of: Option<Scene>| of == Some(scene);
+        let cards = self.requests.all().filter(|card| is_own(card.scene()));
+        let words = self.passages.all().filter(|words| is_own(words.scene));
+        let lines = self.clippings.all().filter(|line| is_own(line.scene));
+        let mut story = Vec::from_iter(cards.cloned().map(Row::from));
+        story.extend(words.cloned().map(Row::from));
+        story.extend(lines.cloned().map(Row::from));
+        story
     }
 
     /// What the city saw of a scene, until that goes into a gazette.
     pub fn clipping_of(&self, scene: Scene) -> Option<&Clipping> {
+        self.waiting_clippings()
+            .find(|clipping| clipping.scene == Some(scene))
+    }
+
+    pub fn waiting_clippings(&self) -> impl Iterator<Item = &Clipping> {
         self.clippings
             .all()
-            .find(|clipping| clipping.scene == Some(scene))
+            .filter(|clipping| clipping.fate.is_none())
     }
 
     /// What waits for a release, in the order that it was first written.

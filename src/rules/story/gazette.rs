@@ -2,41 +2,66 @@
 
 use itertools::Itertools;
 
+use super::pieces;
 use crate::rules::facts::{Article, Event, Refusal, Refused, StoryHeadline, StoryRefusal, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
-use crate::rules::model::{Clipping, Game, Kind, NewsChannel, Scene};
+use crate::rules::model::{Clipping, Game, Kind, LineFate, LinePlace, NewsChannel, Scene};
 
 const BETWEEN: &str = "\n\n";
 
 /// The clippings of the next issue: as many as one post holds.
 ///
-/// An edited draft leads. The rest are in alphabetical order, since the order in which they were
-/// written could betray who acted when.
+/// What a storyteller has edited leads, as they left it. The rest are in alphabetical order, since
+/// the order in which they were written could betray who acted when.
 pub fn next_issue(game: &Game) -> Vec<Clipping> {
-    let in_order = game
-        .clippings
-        .all()
-        .sorted_by_key(|clipping| (clipping.scene.is_some(), clipping.text.to_lowercase()));
+    let order = |line: &&Clipping| {
+        let position = line.place.as_ref().map(|place| place.position);
+        (
+            position.is_none(),
+            position,
+            line.scene.is_some(),
+            line.text.to_lowercase(),
+        )
+    };
+    let in_play = game
+        .waiting_clippings()
+        .filter(|line| !game.is_set_aside(line.scene));
+    let in_order = in_play.sorted_by_key(order);
     let mut issue = Vec::new();
     let mut length = 0;
     for clipping in in_order {
-        length += clipping.text.encode_utf16().count();
+        let gap = if issue.is_empty() {
+            ""
+        } else {
+            gap_before(clipping)
+        };
+        length += gap.len() + clipping.text.encode_utf16().count();
         if length > limits::NEWS && !issue.is_empty() {
             break;
         }
-        length += BETWEEN.len();
+
         issue.push(clipping.clone());
     }
     issue
 }
 
+fn gap_before(line: &Clipping) -> &str {
+    line.place.as_ref().map_or(BETWEEN, |place| &place.gap)
+}
+
 /// An issue as it is posted: the storytellers' words, and nothing else.
 pub fn article(issue: &[Clipping]) -> Article {
-    let mut texts = issue.iter().map(|clipping| &clipping.text).dedup();
+    let mut text = String::new();
+    for line in issue.iter().dedup_by(|one, next| one.text == next.text) {
+        if !text.is_empty() {
+            text += gap_before(line);
+        }
+        text += &line.text;
+    }
     Article {
         is_gazette: true,
-        text: texts.join(BETWEEN),
+        text,
     }
 }
 
@@ -51,17 +76,23 @@ pub(super) fn clip(ledger: &mut Ledger, scene: Scene, typed: Option<&str>) -> Re
         Some(old) => ledger.put(Clipping { text, ..old }),
         None if text.is_empty() => {}
         None => {
-            let has_room = ledger.clippings.count() < limits::CLIPPINGS;
+            let has_room = ledger.waiting_clippings().count() < limits::CLIPPINGS;
             ensure(has_room, StoryRefusal::GazetteFull.into())?;
-            add(ledger, Some(scene), text);
+            add(ledger, Some(scene), text, None);
         }
     }
     Ok(())
 }
 
-fn add(ledger: &mut Ledger, scene: Option<Scene>, text: String) {
+fn add(ledger: &mut Ledger, scene: Option<Scene>, text: String, place: Option<LinePlace>) {
     let id = ledger.new_id();
-    ledger.put(Clipping { id, scene, text });
+    ledger.put(Clipping {
+        id,
+        scene,
+        text,
+        place,
+        fate: None,
+    });
 }
 
 pub(super) fn choose_channel(ledger: &mut Ledger, channel: u64) -> Refused {
@@ -95,12 +126,32 @@ fn post_text(typed: &str) -> Refused<String> {
     Ok(text)
 }
 
-/// A draft takes the place of the clippings that it was made from. An empty one discards them.
+/// Each line that is still to be found in the edited text stays tied to its move.
 pub(super) fn edit(ledger: &mut Ledger, shown: &[Clipping], typed: &str) -> Refused {
     let text = post_text(typed)?;
-    take(ledger, shown)?;
-    if !text.is_empty() {
-        add(ledger, None, text);
+    take(ledger, shown, LineFate::EditedOut)?;
+    let mut end_of_last = 0;
+    for (position, piece) in pieces::of(&text, shown).into_iter().enumerate() {
+        // A new line may come to stand before the first.
+        let gap = if position == 0 {
+            BETWEEN
+        } else {
+            &text[end_of_last..piece.range.start]
+        }
+        .to_owned();
+        let place = Some(LinePlace { position, gap });
+        end_of_last = piece.range.end;
+        let words = text[piece.range].to_owned();
+        if piece.lines.is_empty() {
+            add(ledger, None, words.clone(), place.clone());
+        }
+        for line in piece.lines {
+            ledger.put(Clipping {
+                text: words.clone(),
+                place: place.clone(),
+                ..line.clone()
+            });
+        }
     }
     ledger.keep_off_record();
     ledger.file_under(Kind::News);
@@ -111,15 +162,25 @@ pub(super) fn edit(ledger: &mut Ledger, shown: &[Clipping], typed: &str) -> Refu
 /// Posts just what was shown. Whatever has been written since waits for the next issue.
 pub(super) fn publish(ledger: &mut Ledger, shown: &[Clipping]) -> Refused {
     ensure(!shown.is_empty(), Refusal::Blank)?;
-    take(ledger, shown)?;
+    take(ledger, shown, LineFate::Published)?;
     post(ledger, article(shown))
 }
 
-fn take(ledger: &mut Ledger, shown: &[Clipping]) -> Refused {
+/// A move's line is remembered, so that a correction can say what became of it.
+fn take(ledger: &mut Ledger, shown: &[Clipping], fate: LineFate) -> Refused {
     for clipping in shown {
         let is_unchanged = ledger.clippings.get(&clipping.id) == Some(clipping);
-        ensure(is_unchanged, StoryRefusal::GazetteChanged.into())?;
-        ledger.remove(clipping.clone());
+        ensure(
+            is_unchanged && !ledger.is_set_aside(clipping.scene),
+            StoryRefusal::GazetteChanged.into(),
+        )?;
+        match clipping.scene {
+            Some(_) => ledger.put(Clipping {
+                fate: Some(fate),
+                ..clipping.clone()
+            }),
+            None => ledger.remove(clipping.clone()),
+        }
     }
     Ok(())
 }

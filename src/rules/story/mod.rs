@@ -2,12 +2,16 @@
 //! it goes on through a pause or a locked month.
 
 pub mod gazette;
+mod held;
 mod note;
 pub mod outcome;
+mod pieces;
 mod rumour;
 mod sending;
 pub mod talk;
+pub mod withdrawal;
 
+pub use held::Held;
 pub use note::attach_note;
 use serde::{Deserialize, Serialize};
 
@@ -16,9 +20,15 @@ use super::ledger::Ledger;
 use super::model::{
     ActionId, CharacterId, Clipping, Concern, EntryId, Level, Need, Scene, SphereId,
 };
+use crate::rules::model::PassageId;
 
 /// A storyteller's work on the story.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(
+    test,
+    derive(strum::EnumDiscriminants),
+    strum_discriminants(name(StoryKind), derive(strum::EnumIter, PartialOrd, Ord))
+)]
 pub enum StoryTask {
     /// Writes a scene's outcome, or edits the one that it has.
     Narrate {
@@ -39,7 +49,10 @@ pub enum StoryTask {
         text: String,
     },
     Rumours(Vec<Rumour>),
-    Release,
+    Release(Held),
+    /// Rewrites a held text, for each of its readers.
+    EditHeld(Vec<PassageId>, String),
+    DropHeld(Vec<PassageId>),
     /// Begins a conversation with a character, or adds to it.
     Ask {
         character: CharacterId,
@@ -94,10 +107,15 @@ impl StoryTask {
     pub fn needs(&self) -> Option<Need> {
         match self {
             Self::Narrate { scene, .. } => Some(Need::Scene(*scene)),
+            Self::Tell {
+                scene: Some(scene), ..
+            } => Some(Need::Scene(*scene)),
             Self::Tell { lead, .. } => lead.map(Need::Deed),
             Self::Answer { .. }
             | Self::Rumours(_)
-            | Self::Release
+            | Self::Release(_)
+            | Self::EditHeld(..)
+            | Self::DropHeld(_)
             | Self::Ask { .. }
             | Self::Explain { .. }
             | Self::NewsChannel(_)
@@ -129,7 +147,9 @@ pub(super) fn carry_out(ledger: &mut Ledger, task: &StoryTask) -> Refused {
             text,
         } => outcome::answer_all(ledger, *sphere, *action, text),
         StoryTask::Rumours(rumours) => rumour::spread(ledger, rumours),
-        StoryTask::Release => sending::release(ledger),
+        StoryTask::Release(which) => held::release(ledger, which),
+        StoryTask::EditHeld(passages, text) => held::edit(ledger, passages, text),
+        StoryTask::DropHeld(passages) => held::drop(ledger, passages),
         StoryTask::Ask {
             character,
             concern,
@@ -149,6 +169,7 @@ pub(super) fn carry_out(ledger: &mut Ledger, task: &StoryTask) -> Refused {
 
 /// What follows in the story from any ruling, whoever made it.
 pub(super) fn follow_up(ledger: &mut Ledger) {
+    withdrawal::follow_results(ledger);
     outcome::use_stock_answers(ledger);
     talk::end_overtaken(ledger);
 }

@@ -133,29 +133,18 @@ pub fn answer_card(ledger: &mut Ledger, card: &Request, prose: Option<&Prose>) -
     Ok(verdict)
 }
 
-/// C1: when a move turns from success to failure or the reverse, its outcome and its gazette line
-/// are withdrawn with it.
-pub fn withdraw(ledger: &mut Ledger, scene: Scene) {
-    if let Some(line) = ledger.clipping_of(scene).cloned() {
-        ledger.remove(line);
-    }
-    if let Some(outcome) = ledger.outcome_of(scene).cloned() {
-        ledger.put(Passage {
-            kind: PassageKind::Withdrawn,
-            held: false,
-            awaited: None,
-            ..outcome
-        });
-    }
-}
-
-/// C4: a move that was sent back is void. Its card must have been recalled.
-pub fn check_not_sent_back(game: &Game, scene: Scene) -> Refused {
+/// Refuses a move that has no result to change or to write of. C4: one that was sent back is void.
+/// C3: one whose close is reopened has yet to be judged again. Its card must have been recalled.
+pub fn check_in_play(game: &Game, scene: Scene) -> Refused {
     let sent_it_back =
         |card: &Request| card.scene() == Some(scene) && card.verdict == Some(Verdict::Declined);
     ensure(
         !game.requests.all().any(sent_it_back),
         StoryRefusal::SentBack.into(),
+    )?;
+    ensure(
+        !game.is_set_aside(Some(scene)),
+        StoryRefusal::SetAside.into(),
     )
 }
 
@@ -169,13 +158,23 @@ pub fn edit_card(ledger: &mut Ledger, id: RequestId, prose: &Prose) -> Refused {
     let was_answered = matches!(card.verdict, Some(Verdict::Narrated | Verdict::Routine));
     ensure(was_answered, Refusal::WrongAnswer)?;
     let scene = card.scene().ok_or(Refusal::WrongAnswer)?;
+    check_in_play(ledger, scene)?;
+    // Its outcome may have gone with a result that has since changed.
+    let was_withdrawn = ledger
+        .passages
+        .all()
+        .any(|words| words.scene == Some(scene) && words.kind == PassageKind::Withdrawn);
+    ensure(
+        ledger.outcome_of(scene).is_some() || !was_withdrawn,
+        Refusal::RequestGone,
+    )?;
     let doing = Doing::of_card(card, ledger.names()).ok_or(Refusal::WrongAnswer)?;
     write(ledger, scene, doing, prose)
 }
 
 /// Any action or order can be narrated, whatever its result. C4: one that was sent back has none.
 pub(super) fn narrate(ledger: &mut Ledger, scene: Scene, prose: &Prose) -> Refused {
-    check_not_sent_back(ledger, scene)?;
+    check_in_play(ledger, scene)?;
     let doing = Doing::of(ledger, scene)?;
     write(ledger, scene, doing, prose)
 }
@@ -221,6 +220,10 @@ pub(super) fn tell(
     let mut passage = sending::passage(ledger, reader, PassageKind::Aside, Caption::Words);
     passage.text = Some(limits::required(text, limits::NARRATION)?);
     passage.scene = scene.or(lead.map(Scene::Deed));
+    if let Some(scene) = scene {
+        check_in_play(ledger, scene)?;
+        Doing::of(ledger, scene)?;
+    }
     if let Some(entry) = lead {
         let deed = ledger.before.deeds.get(&entry);
         let deed = deed.ok_or(Refusal::NotAnAction(entry))?;

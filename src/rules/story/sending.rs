@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use crate::rules::allies::witness;
-use crate::rules::facts::{Notice, Refused, SentPassage, StoryHeadline, StoryRefusal, ensure};
+use crate::rules::facts::{Notice, Refused, SentPassage, StoryRefusal, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
-use crate::rules::model::{Caption, CharacterId, Kind, Passage, PassageId, PassageKind};
+use crate::rules::model::{Caption, CharacterId, Passage, PassageId, PassageKind};
 use crate::rules::rulebook::Outcomes;
 
 /// New words by the caller, about no scene in particular.
@@ -62,20 +62,8 @@ pub(super) fn check_batch(passages: usize) -> Refused {
     )
 }
 
-/// One release sends each character one message, with all that was held for them.
-pub(super) fn release(ledger: &mut Ledger) -> Refused {
-    let held: Vec<Passage> = ledger.held_passages().cloned().collect();
-    ensure(!held.is_empty(), StoryRefusal::NothingHeld.into())?;
-    let mut readers: Vec<_> = held.iter().map(|passage| passage.character).collect();
-    readers.sort();
-    readers.dedup();
-    send(ledger, held);
-    ledger.file_under(Kind::Story);
-    ledger.title(StoryHeadline::Released(readers.len()));
-    Ok(())
-}
-
-fn send(ledger: &mut Ledger, passages: Vec<Passage>) {
+/// Each reader gets one message, with all that is for them.
+pub(super) fn send(ledger: &mut Ledger, passages: Vec<Passage>) {
     let mut by_reader = BTreeMap::<CharacterId, Vec<SentPassage>>::new();
     for passage in passages {
         let mut telling = SentPassage::from(&passage);

@@ -150,7 +150,7 @@ fn two_storytellers_together_move_the_calendar_once() {
         table.arrange(task.clone());
         assert_eq!(
             table.command(other, &task.clone().into()),
-            Err(SettingRefusal::JustTurned(PersonId(0)).into())
+            Err(SettingRefusal::JustDone(PersonId(0)).into())
         );
         assert_eq!(table.desk(task.clone()), Ok(()));
         table.wait(HOUR);

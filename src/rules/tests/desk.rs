@@ -5,7 +5,7 @@ use crate::rules;
 use crate::rules::Game;
 use crate::rules::command::{Command, Personal, Play};
 use crate::rules::desk::{Answer, Edit, Offered, Placed, Placing, Task};
-use crate::rules::facts::{Change, Headline, History, Notice, Numbered, Refusal, Undoing};
+use crate::rules::facts::{Change, Extent, Headline, History, Notice, Numbered, Refusal, Undoing};
 use crate::rules::model::{
     Actions, Authority, Blanks, Caller, CharacterId, CityId, DAY, Dice, EntryId, Field, Kind,
     Level, ListRow, Measure, Outcome, PersonId, Place, RequestId, Sheet, SphereId, Standing,
@@ -357,6 +357,9 @@ fn a_house_rule_that_format_1_recorded_can_be_undone() {
         told: Vec::new(),
         erased: Vec::new(),
         chain: Vec::new(),
+        entry: table.entry(),
+        extent: Extent::Whole,
+        closing: None,
     };
     let history = History {
         rows: Vec::new(),

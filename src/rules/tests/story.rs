@@ -10,7 +10,7 @@ use crate::rules::model::{
     Actions, Caption, CharacterId, Concern, DAY, EntryId, HOUR, Level, Measure, Place, Standing,
 };
 use crate::rules::rulebook::{Outcomes, Setting};
-use crate::rules::story::{Prose, Rumour, StoryTask, gazette};
+use crate::rules::story::{Held, Prose, Rumour, StoryTask, gazette};
 use crate::rules::views::Dossier;
 
 fn ask(table: &mut Table, asker: CharacterId, concern: Concern) -> Refused {
@@ -143,7 +143,7 @@ fn held_words_change_nothing_in_a_dossier_until_they_are_released() {
     let desk = Dossier::of(&table.game, storyteller(), ada, table.now).unwrap();
     assert_eq!(desk.held_words().len(), 1);
 
-    story(&mut table, StoryTask::Release);
+    story(&mut table, StoryTask::Release(Held::All));
     assert!(matches!(table.read(ada)[..], [Notice::Narrated(_)]));
     assert_eq!(seen(&table).0.requests, []);
 }

@@ -10,7 +10,7 @@ use crate::rules::allies::plan::{Effort, Move, Verb};
 use crate::rules::command::{Command, Personal, Play};
 use crate::rules::desk::{Answer, Edit, Setup, Task};
 use crate::rules::facts::{
-    Acted, Audience, Event, Headline, History, Notice, Refused, Told, Undoing,
+    Acted, Audience, Event, Extent, Headline, History, Notice, Refused, Told, Undoing,
 };
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{
@@ -359,6 +359,7 @@ impl Table {
                     character,
                     notice: dispatch.notice.clone(),
                     seen: true,
+                    key: None,
                 });
             }
         }
@@ -370,6 +371,9 @@ impl Table {
             undone_by: played.undone_by,
             stood_on: Vec::new(),
             chain: Vec::new(),
+            entry,
+            extent: Extent::Whole,
+            closing: None,
             told,
             erased: Vec::new(),
         };

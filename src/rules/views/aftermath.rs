@@ -9,8 +9,6 @@ use crate::rules::rulebook::Outcomes;
 /// Each part is there only if the ruling raised it.
 #[derive(Default)]
 pub struct Aftermath {
-    /// The month is open to storytellers alone. These are those who had read their report.
-    pub recess: Option<Vec<CharacterId>>,
     /// An entry that was undone, whose uses belonged to an earlier period.
     pub unreturned: Option<EntryId>,
     pub retirement: Option<Retirement>,
@@ -37,13 +35,6 @@ impl Aftermath {
     pub fn of(task: &Task, ruling: &Ruling) -> Self {
         let game = &ruling.game;
         let mut aftermath = Self::default();
-        let moves_the_month = ruling
-            .changes
-            .iter()
-            .any(|change| matches!(change.row(), Row::Period(_) | Row::Recess(_)));
-        if moves_the_month {
-            aftermath.recess = game.recess().map(|recess| recess.readers.clone());
-        }
         let changes_rules = ruling
             .changes
             .iter()

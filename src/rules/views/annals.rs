@@ -1,17 +1,38 @@
 //! The past as storytellers look back on it: what each entry did, and what came of that.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::rules::facts::{Change, Entry, EntryBody, Judgement, Reckoning, Step};
+use crate::rules::facts::{
+    Change, Entry, EntryBody, Judged, Judgement, Reckoning, Step, scenes_in,
+};
 use crate::rules::model::{
-    CharacterId, Deed, Game, Kind, Order, OrderKey, Passage, PassageKind, Row, Scene,
+    CharacterId, Clipping, Deed, EntryId, Game, Kind, Lead, MoveResult, Order, OrderKey,
+    OrderState, Passage, PassageKind, Record, Request, Row, Scene, Verdict,
 };
 
 /// A game that holds some of its history, indexed for looking back.
 pub struct Annals<'a> {
     pub game: &'a Game,
     outcomes: BTreeMap<Scene, &'a Passage>,
+    lines: BTreeMap<Scene, &'a Clipping>,
+    sent_back: BTreeSet<Scene>,
     verdicts: BTreeMap<OrderKey, &'a Judgement>,
+    /// Every lead, by the deed that it leads to.
+    leads: BTreeMap<EntryId, Vec<&'a Lead>>,
+}
+
+/// A move as one thing, and as it now stands: whatever shows a move reads this.
+pub struct MoveFile<'a> {
+    pub actor: CharacterId,
+    /// Whom it was really aimed at, whatever its actor knew.
+    pub target: Option<CharacterId>,
+    pub result: MoveResult,
+    /// What a storyteller wrote of it, unless that has been withdrawn.
+    pub outcome: Option<&'a Passage>,
+    /// Its newest line for the gazette, whatever became of that.
+    pub line: Option<&'a Clipping>,
+    /// Who else knows of it: its donors, and whoever noticed it or has a lead to it.
+    pub witnesses: BTreeSet<CharacterId>,
 }
 
 /// The move that an entry made.
@@ -58,6 +79,25 @@ impl Entry {
         self.undone_by.is_none() && !matches!(self.kind, Kind::Undo | Kind::Redo)
     }
 
+    /// The moves that it is about, and that can still be written of.
+    pub fn scenes(&self) -> Vec<Scene> {
+        if !self.stands() || self.kind == Kind::Talk {
+            return Vec::new();
+        }
+        let mut scenes = scenes_in(
+            self.changes(),
+            self.reckoning().map(|closed| &closed.judged[..]),
+        );
+        for change in self.changes() {
+            if let Row::Order(order) = change.row()
+                && order.state == OrderState::Withdrawn
+            {
+                scenes.retain(|scene| *scene != order.scene());
+            }
+        }
+        scenes
+    }
+
     /// What it decided, if it is a close that stands.
     pub fn reckoning(&self) -> Option<&Reckoning> {
         self.steps().iter().find_map(|step| match step {
@@ -68,56 +108,133 @@ impl Entry {
 }
 
 impl<'a> Annals<'a> {
-    /// `close` is the one whose verdicts are wanted.
-    pub fn of(game: &'a Game, close: Option<&'a Entry>) -> Self {
+    /// `judged` are the verdicts on the orders that will be asked about.
+    pub fn of(game: &'a Game, judged: &'a [Judged]) -> Self {
         let outcomes = game
             .passages
             .all()
             .filter(|passage| passage.kind == PassageKind::Outcome);
-        let judged = close
-            .into_iter()
-            .filter_map(Entry::reckoning)
-            .flat_map(|closed| &closed.judged);
+        let sent_back = game
+            .requests
+            .all()
+            .filter(|card| card.verdict == Some(Verdict::Declined));
+        let mut leads = BTreeMap::<_, Vec<_>>::new();
+        for lead in game.leads.all() {
+            leads.entry(lead.deed).or_default().push(lead);
+        }
         Self {
             game,
             outcomes: outcomes
                 .filter_map(|passage| Some((passage.scene?, passage)))
                 .collect(),
+            lines: game
+                .clippings
+                .all()
+                .filter_map(|line| Some((line.scene?, line)))
+                .collect(),
+            sent_back: sent_back.filter_map(Request::scene).collect(),
             verdicts: judged
+                .iter()
                 .map(|judged| (judged.order.order_key(), &judged.verdict))
                 .collect(),
+            leads,
         }
     }
 
-    /// The action or order that an entry made, with any later change to its result.
-    pub fn doing<'e>(&self, entry: &'e Entry) -> Option<EntryMove<'e>>
+    /// The action that an entry took, or the orders that it filed or changed.
+    pub fn moves<'e>(&self, entry: &'e Entry) -> Vec<EntryMove<'e>>
     where
         'a: 'e,
     {
         if let Some(deed) = self.game.deeds.get(&entry.number) {
-            return Some(EntryMove::Deed(deed));
+            return vec![EntryMove::Deed(deed)];
         }
         if !entry.kind.is_move() && entry.kind != Kind::Order {
-            return None;
+            return Vec::new();
         }
-        entry
+        let moves = entry
             .changes()
             .iter()
-            .find_map(|change| match change.row() {
-                Row::Deed(deed) => Some(EntryMove::Deed(deed)),
+            .filter_map(|change| match change.row() {
+                Row::Deed(deed) => Some(EntryMove::Deed(
+                    self.game
+                        .deeds
+                        .get(&deed.entry)
+                        .filter(|_| entry.stands())
+                        .unwrap_or(deed),
+                )),
                 Row::Order(order) => Some(EntryMove::Order(order)),
                 _ => None,
-            })
+            });
+        moves.collect()
     }
 
-    /// What a storyteller wrote of it.
-    pub fn outcome(&self, doing: EntryMove) -> Option<&'a str> {
-        self.outcomes.get(&doing.scene())?.text.as_deref()
+    /// A move whose record was recalled.
+    pub fn move_in(&self, scene: Scene) -> Option<EntryMove<'a>> {
+        match scene {
+            Scene::Deed(entry) => self.game.deeds.get(&entry).map(EntryMove::Deed),
+            Scene::Order(_) => self.game.orders.get(&scene.order()?).map(EntryMove::Order),
+            Scene::Card(_) => None,
+        }
     }
 
-    /// What the close made of an order.
-    pub fn verdict(&self, order: &Order) -> Option<&'a Judgement> {
-        self.verdicts.get(&order.order_key()).copied()
+    /// One of an entry's moves. If the entry is undone, another may since have had the same number.
+    pub fn file_in(&self, entry: &Entry, doing: EntryMove) -> MoveFile<'a> {
+        let file = self.file(doing);
+        if entry.undone_by.is_none() {
+            return file;
+        }
+        MoveFile {
+            result: MoveResult::Undone,
+            outcome: None,
+            line: None,
+            witnesses: BTreeSet::new(),
+            ..file
+        }
+    }
+
+    pub fn file(&self, doing: EntryMove) -> MoveFile<'a> {
+        let scene = doing.scene();
+        let mut witnesses = BTreeSet::new();
+        let result = match doing {
+            EntryMove::Deed(deed) => {
+                witnesses.extend(&deed.donors);
+                witnesses.extend(self.leads_to(deed.entry).map(|lead| lead.holder));
+                deed.outcome.map_or(MoveResult::Open, MoveResult::Decided)
+            }
+            EntryMove::Order(order) => {
+                let verdict = self.verdicts.get(&order.order_key()).copied();
+                if let Some(Judgement::Endeavor { noticed, .. }) = verdict {
+                    witnesses.extend(noticed);
+                }
+                self.result_of(order, verdict)
+            }
+        };
+        MoveFile {
+            actor: doing.actor(),
+            target: self.target(doing),
+            result: if self.sent_back.contains(&scene) {
+                MoveResult::SentBack
+            } else {
+                result
+            },
+            outcome: self.outcomes.get(&scene).copied(),
+            line: self.lines.get(&scene).copied(),
+            witnesses,
+        }
+    }
+
+    /// An order's result, with any later word of a storyteller's.
+    pub(super) fn result_of(&self, order: &Order, verdict: Option<&Judgement>) -> MoveResult {
+        self.game
+            .orders
+            .get(&order.key())
+            .unwrap_or(order)
+            .result(verdict)
+    }
+
+    pub(super) fn leads_to(&self, deed: EntryId) -> impl Iterator<Item = &'a Lead> {
+        self.leads.get(&deed).into_iter().flatten().copied()
     }
 
     /// Whom it was really aimed at, whatever its actor knew.

@@ -48,6 +48,8 @@ pub struct Checkup {
     /// Its time zone, if that is not one that this release knows.
     pub unknown_zone: Option<String>,
     pub stalled: Vec<Stall>,
+    /// How many texts wait for a release.
+    pub held: usize,
 }
 
 impl Checkup {
@@ -65,6 +67,7 @@ impl Checkup {
             paused: game.is_paused(),
             unknown_zone: TimeZone::get(zone).is_err().then(|| zone.clone()),
             stalled: stalled(game, now),
+            held: game.held_passages().count(),
         }
     }
 }

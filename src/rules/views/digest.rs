@@ -79,7 +79,7 @@ impl WarTally {
         self.add_leads(annals.game);
         for entry in entries.iter().filter(|entry| entry.stands()) {
             self.active
-                .extend(annals.doing(entry).map(EntryMove::actor));
+                .extend(annals.moves(entry).into_iter().map(EntryMove::actor));
             let Some(closed) = entry.reckoning() else {
                 continue;
             };
@@ -112,7 +112,7 @@ impl WarTally {
     }
 
     pub fn digest(&self, game: &Game, now: Time) -> WarDigest {
-        let annals = Annals::of(game, None);
+        let annals = Annals::of(game, &[]);
         let mut attacks = open_attacks(&annals, now);
         attacks.retain(|attack| self.wants(attack.place.sphere));
         let mut contests = contests(game);

@@ -145,6 +145,7 @@ impl<'a> Dossier<'a> {
         let answered = self.held().filter_map(|passage| passage.awaited.as_deref());
         let waiting = self.game().waiting(self.character).chain(answered);
         waiting
+            .filter(|request| !self.game().has_set_aside(request))
             .sorted_by_key(|request| request.id)
             .map(|request| RequestView::of(self.game(), request))
             .collect()

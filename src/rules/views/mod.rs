@@ -23,7 +23,7 @@ pub use affairs::{
     RequestView, RunningView, SheetLine, SheetView,
 };
 pub use aftermath::{Aftermath, LooseEnd};
-pub use annals::{Annals, EntryMove, period_before};
+pub use annals::{Annals, EntryMove, MoveFile, period_before};
 pub use board::{BoardActivity, BoardHolder, BoardLevel, BoardPlace, BoardView};
 pub use checkup::{Checkup, Stall, stalled};
 #[cfg(test)]

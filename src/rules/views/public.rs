@@ -247,6 +247,13 @@ impl<'a> Public<'a> {
             .collect()
     }
 
+    /// How many texts wait for a release. Only a storyteller is told.
+    pub fn held_count(&self) -> Option<usize> {
+        self.caller
+            .is_storyteller()
+            .then(|| self.game.held_passages().count())
+    }
+
     /// How many cards wait in the queue. Only a storyteller is told.
     pub fn queue_length(&self) -> Option<usize> {
         let may_know = self.caller.is_storyteller();

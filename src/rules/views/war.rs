@@ -1,13 +1,11 @@
 //! Who has done what to whom, and how much of it the other side knows.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 
 use super::{Annals, EntryMove};
 use crate::rules::facts::{Entry, Judgement, Reckoning, Step};
 use crate::rules::model::{
-    CharacterId, Contact, Deed, EntryId, How, Lead, Meeting, MoveKind, OrderAim, OrderState,
+    CharacterId, Contact, Deed, EntryId, How, Meeting, MoveKind, MoveResult, OrderAim, Outcome,
     SphereId,
 };
 
@@ -43,46 +41,14 @@ pub enum Awareness {
     Knows,
 }
 
-impl Lead {
-    /// Whether its holder has the actor's name.
-    pub fn is_solved(&self) -> bool {
-        self.clue.actor.is_some() || self.found.is_some()
-    }
-}
-
-/// Every lead, by the deed that it leads to.
-struct Witnesses<'a>(BTreeMap<EntryId, Vec<&'a Lead>>);
-
-impl<'a> Witnesses<'a> {
-    fn of(&self, deed: EntryId) -> impl Iterator<Item = &'a Lead> {
-        self.0.get(&deed).into_iter().flatten().copied()
-    }
-
-    fn awareness(&self, holder: CharacterId, deed: EntryId) -> Awareness {
-        let own = self.of(deed).filter(|lead| lead.holder == holder);
-        let levels = own.map(|lead| {
-            if lead.is_solved() {
-                Awareness::Knows
-            } else {
-                Awareness::Noticed
-            }
-        });
-        levels.max().unwrap_or(Awareness::Unaware)
-    }
-}
-
 impl Annals<'_> {
     /// The encounters of these entries, in their order.
     pub fn encounters(&self, entries: &[Entry]) -> Vec<Encounter> {
-        let mut witnesses = Witnesses(BTreeMap::new());
-        for lead in self.game.leads.all() {
-            witnesses.0.entry(lead.deed).or_default().push(lead);
-        }
         let mut encounters = Vec::new();
         for entry in entries.iter().filter(|entry| entry.stands()) {
             if let Some(deed) = self.game.deeds.get(&entry.number) {
-                encounters.extend(self.aimed(deed, &witnesses));
-                encounters.extend(met(deed, entry, &witnesses));
+                encounters.extend(self.aimed(deed));
+                encounters.extend(met(deed, entry, self));
             }
             if let Some(closed) = entry.reckoning() {
                 encounters.extend(self.ordered(closed, entry.number));
@@ -95,7 +61,7 @@ impl Annals<'_> {
     }
 
     /// What a deed did to its own target.
-    fn aimed(&self, deed: &Deed, witnesses: &Witnesses) -> Option<Encounter> {
+    fn aimed(&self, deed: &Deed) -> Option<Encounter> {
         let to = self.target(EntryMove::Deed(deed))?;
         let was_warned = self
             .game
@@ -116,7 +82,7 @@ impl Annals<'_> {
             sphere: deed.sphere,
             entry: deed.entry,
             worked: deed.outcome.map(|outcome| outcome.succeeded()),
-            awareness: witnesses.awareness(to, deed.entry).max(least),
+            awareness: self.awareness(to, deed.entry).max(least),
         })
     }
 
@@ -125,24 +91,12 @@ impl Annals<'_> {
         let mut encounters = Vec::new();
         for judged in &closed.judged {
             let order = &judged.order;
-            let (kind, to, worked) = match (&judged.verdict, &order.aim) {
-                (Judgement::Void(_), _) => continue,
-                _ if order.state == OrderState::Withdrawn => continue,
-                (
-                    Judgement::Attack {
-                        victim, succeeded, ..
-                    },
-                    _,
-                ) => (StrokeKind::Attacked, *victim, *succeeded),
-                (
-                    Judgement::Trace {
-                        other, succeeded, ..
-                    },
-                    _,
-                ) => (StrokeKind::Traced, *other, *succeeded),
-                (_, OrderAim::Guard(other) | OrderAim::Gift(other)) => {
-                    (StrokeKind::Helped, *other, true)
-                }
+            let result = self.result_of(order, Some(&judged.verdict));
+            let (kind, to) = match (&judged.verdict, &order.aim) {
+                _ if matches!(result, MoveResult::Void | MoveResult::Withdrawn) => continue,
+                (Judgement::Attack { victim, .. }, _) => (StrokeKind::Attacked, *victim),
+                (Judgement::Trace { other, .. }, _) => (StrokeKind::Traced, *other),
+                (_, OrderAim::Guard(other) | OrderAim::Gift(other)) => (StrokeKind::Helped, *other),
                 _ => continue,
             };
             let felt = closed.contacts.iter().find(|made| {
@@ -161,7 +115,7 @@ impl Annals<'_> {
                 kind,
                 sphere: order.sphere,
                 entry,
-                worked: Some(worked),
+                worked: result.worked().or(Some(true)),
                 awareness,
             });
         }
@@ -170,6 +124,8 @@ impl Annals<'_> {
 
     /// The Watch or the Block that made a contact.
     fn meeting(&self, contact: &Contact, entry: EntryId) -> Option<Encounter> {
+        // A storyteller may have ruled since that they never met.
+        self.game.contacts.get(&(contact.holder, contact.number))?;
         let watched = Encounter {
             from: contact.holder,
             to: contact.other,
@@ -192,6 +148,18 @@ impl Annals<'_> {
         }
     }
 
+    fn awareness(&self, holder: CharacterId, deed: EntryId) -> Awareness {
+        let own = self.leads_to(deed).filter(|lead| lead.holder == holder);
+        let levels = own.map(|lead| {
+            if lead.is_solved() {
+                Awareness::Knows
+            } else {
+                Awareness::Noticed
+            }
+        });
+        levels.max().unwrap_or(Awareness::Unaware)
+    }
+
     fn awareness_of(&self, made: &Contact) -> Awareness {
         let today = self.game.contacts.get(&(made.holder, made.number));
         if today.unwrap_or(made).named {
@@ -203,7 +171,7 @@ impl Annals<'_> {
 }
 
 /// The Watches and Blocks that a deed ran into.
-fn met(deed: &Deed, entry: &Entry, witnesses: &Witnesses) -> Vec<Encounter> {
+fn met(deed: &Deed, entry: &Entry, annals: &Annals) -> Vec<Encounter> {
     let encounter = |from, to, kind, awareness| Encounter {
         from,
         to,
@@ -215,8 +183,8 @@ fn met(deed: &Deed, entry: &Entry, witnesses: &Witnesses) -> Vec<Encounter> {
     };
     let mut encounters = Vec::new();
     let has_only_words = entry.steps().is_empty();
-    for lead in witnesses
-        .of(deed.entry)
+    for lead in annals
+        .leads_to(deed.entry)
         .filter(|lead| lead.clue.giver.is_none())
     {
         match lead.clue.how {
@@ -228,7 +196,7 @@ fn met(deed: &Deed, entry: &Entry, witnesses: &Witnesses) -> Vec<Encounter> {
             )),
             // Such an entry shows whom a Block stopped only by their lead to it.
             How::Block if has_only_words => {
-                let awareness = witnesses.awareness(lead.holder, deed.entry);
+                let awareness = annals.awareness(lead.holder, deed.entry);
                 encounters.push(encounter(
                     deed.actor,
                     lead.holder,
@@ -242,9 +210,9 @@ fn met(deed: &Deed, entry: &Entry, witnesses: &Witnesses) -> Vec<Encounter> {
     for step in entry.steps() {
         let Step::Acted(attempt) = step else { continue };
         for &(owner, placed) in &attempt.blockers {
-            let awareness = witnesses.awareness(deed.actor, placed);
+            let awareness = annals.awareness(deed.actor, placed);
             encounters.push(Encounter {
-                worked: Some(!deed.succeeded()),
+                worked: Some(deed.outcome == Some(Outcome::Blocked)),
                 ..encounter(owner, deed.actor, StrokeKind::Blocked, awareness)
             });
         }

@@ -7,11 +7,12 @@ use serde::Serialize;
 
 use crate::rules::facts::Entry;
 use crate::rules::model::{
-    CharacterId, EntryId, Game, Measure, MoveKind, Name, Place, Row, SphereId, Standing, Time,
+    CharacterId, EntryId, Game, Measure, MoveResult, Name, Place, Row, SphereId, Standing, Time,
 };
-use crate::rules::views::{Annals, Awareness, BoardView, Encounter, EntryMove, StrokeKind};
+use crate::rules::views::{Annals, Awareness, BoardView, Encounter, StrokeKind};
+use crate::words::desk::amendment::move_result;
 use crate::words::desk::audit::WordedEntry;
-use crate::words::desk::{city, columns, digest};
+use crate::words::desk::{city, digest};
 use crate::words::player::{allies, influence};
 use crate::words::text::{clock, plain};
 
@@ -189,15 +190,19 @@ impl CasebookEntry {
 fn story(annals: &Annals, entry: &Entry, worded: &WordedEntry, talk: &[String]) -> String {
     let zone = annals.game.zone();
     let mut story = plain(&worded.story, &zone);
-    if let Some(doing) = annals.doing(entry) {
-        let is_decided_later = match doing {
-            EntryMove::Order(_) => true,
-            EntryMove::Deed(deed) => deed.act.kind() == MoveKind::Attack,
-        };
-        if is_decided_later && let Some(result) = columns::result(entry, annals) {
-            story += &format!("\nResult: {result}");
+    if let Some(&doing) = annals.moves(entry).first() {
+        let file = annals.file_in(entry, doing);
+        let first = entry
+            .changes()
+            .iter()
+            .find_map(|change| match change.row() {
+                Row::Deed(deed) => deed.outcome.map(MoveResult::Decided),
+                _ => None,
+            });
+        if first != Some(file.result) {
+            story += &format!("\nResult: {}", move_result(file.result));
         }
-        if let Some(outcome) = annals.outcome(doing) {
+        if let Some(outcome) = file.outcome.and_then(|outcome| outcome.text.as_deref()) {
             story += &format!(
                 "\nOutcome:\n> {}",
                 plain(outcome, &zone).replace('\n', "\n> ")

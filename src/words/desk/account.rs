@@ -25,8 +25,12 @@ pub enum Tense {
 /// The whole of an entry, under the names of its day.
 pub fn describe(account: &Account, changes: &[Change], names: Names, tense: Tense) -> Message {
     let mut post = heading(account, tense).lines(change_lines(account, changes, names));
+    // C3: the preview of a close that is made again shows only what differs.
+    let is_brief = tense == Tense::Preview && account.is_close_made_again();
     for step in &account.steps {
-        post = add_step(post, step, account, changes, names);
+        if !(is_brief && matches!(step, Step::Closed { .. })) {
+            post = add_step(post, step, account, changes, names);
+        }
     }
     if let Headline::Story(headline) = &account.headline {
         post = post.lines(writing::summary(headline, changes));
@@ -65,7 +69,19 @@ pub(super) fn change_lines(account: &Account, changes: &[Change], names: Names) 
         _ if amendments.len() == 0 => return vec!["Everything was already so.".into()],
         Headline::Amended { .. } | Headline::ResolvedEarly { .. } => {
             if let Some(first) = amendments.next() {
-                lines = amendment::words(&first).lines_under_title();
+                let words = amendment::words(&first);
+                let is_beside_title = matches!(
+                    (&account.headline, &first),
+                    (
+                        Headline::ResolvedEarly { .. },
+                        Amendment::OrderResult { .. }
+                    )
+                );
+                lines = if is_beside_title {
+                    words.lines().collect()
+                } else {
+                    words.lines_under_title()
+                };
             }
         }
         _ => {}
@@ -138,7 +154,7 @@ fn add_step(
             names,
         ))),
         Step::Doubt(doubt) => post.line(super::doubt::doubt(doubt, names)),
-        Step::Mended(mended) => super::corrections::add(post, mended),
+        Step::Mended(mended) => super::corrections::add(post, mended, account, names),
         Step::Announced(bulletin) => post.lines(calendar::announced(bulletin)),
         Step::Story(step) => post.lines(writing::step(step)),
         Step::Undid(told) => undone(post, told, names),

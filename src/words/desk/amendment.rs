@@ -7,7 +7,7 @@ use crate::rules::facts::{
     Amendment, CastChange, Casting, Ending, ListedAs, Overdue, RecordView, Renumbered, RequestLine,
     Requester,
 };
-use crate::rules::model::{Name, Outcome, Period, Stage, Standing, System, Trait};
+use crate::rules::model::{MoveResult, Name, Outcome, Period, Stage, Standing, System, Trait};
 use crate::words::player::{allies, influence, notice};
 use crate::words::refusal::verdict_word;
 use crate::words::terms::zone_name;
@@ -121,6 +121,25 @@ pub fn words(amendment: &Amendment) -> AmendmentWords {
                 result(*to)
             )
         }
+        Amendment::OrderResult {
+            character,
+            order,
+            from,
+            to,
+        } => format!(
+            "{character} · {}: {} → {}",
+            influence::order(order),
+            move_result(*from),
+            move_result(*to)
+        ),
+        Amendment::GiftRefilled {
+            character,
+            sphere,
+            uses,
+        } => format!(
+            "{} back in the gift to {character}",
+            count(*uses, &format!("{sphere} use"))
+        ),
         Amendment::Requeued(asked) => format!("Back in the queue: {}", request_line(asked)),
         Amendment::Unqueued(asked) => format!("Off the queue: {}", request_line(asked)),
         Amendment::Offered(offer) => format!("Offered to {}", request_line(offer)),
@@ -149,6 +168,20 @@ pub fn words(amendment: &Amendment) -> AmendmentWords {
 
 fn result(outcome: Option<Outcome>) -> &'static str {
     outcome.map_or("open", |outcome| allies::outcome(outcome).1)
+}
+
+/// How a move stands, in a word.
+pub fn move_result(result: MoveResult) -> &'static str {
+    match result {
+        MoveResult::Open => "Open",
+        MoveResult::Sealed => "Sealed",
+        MoveResult::Decided(outcome) => allies::outcome(outcome).1,
+        MoveResult::Stood => "Stood",
+        MoveResult::Void => "Void",
+        MoveResult::Withdrawn => "Withdrawn",
+        MoveResult::SentBack => "Sent back",
+        MoveResult::Undone => "Undone",
+    }
 }
 
 fn type_set(name: &Name, skills: &[Trait], former: Option<&[Trait]>) -> AmendmentWords {

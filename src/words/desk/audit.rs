@@ -1,20 +1,19 @@
 //! The journal for storytellers: pages of entries, one entry in full, and all of them as rows.
 
-use crate::intent::SceneUse;
-use crate::rules::model::{Outcome, Scene};
-use crate::words::message::Choice;
 use itertools::Itertools;
 use jiff::tz::TimeZone;
 
 use super::account::{self, Tense};
 use super::sheet;
-use crate::intent::{Desk, Intent};
+use crate::intent::{Desk, Intent, SceneUse};
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::facts::{Entry, EntryBody, Filter};
-use crate::rules::model::{EntryId, Kind, Names, Time};
-use crate::words::message::{Message, Tone};
-use crate::words::text::{clip, clock, escape, handle, moment, plain};
+use crate::rules::model::{EntryId, Kind, LineFate, Names, Outcome, Scene, Time};
+use crate::rules::views::MoveFile;
+use crate::words::desk::amendment::move_result;
+use crate::words::message::{Choice, Message, Tone};
+use crate::words::text::{and, clip, clock, escape, handle, moment, plain, rich_quote};
 
 /// How many entries a page shows.
 pub const SHOWN: usize = 8;
@@ -236,6 +235,28 @@ pub fn with_entry(card: Message, entry: &WordedEntry) -> Message {
     card.paragraph([heading, start])
 }
 
+/// What has become of a move since its entry: the corrections that it has had, and its line.
+pub fn standing(file: &MoveFile, corrections: &[EntryId]) -> Vec<String> {
+    let mut lines = Vec::new();
+    if !corrections.is_empty() {
+        let entries = and(corrections.iter().map(|entry| entry.0));
+        lines.push(format!(
+            "**{}**, after entry {entries}.",
+            move_result(file.result)
+        ));
+    }
+    if let Some(line) = file.line {
+        let fate = match line.fate {
+            None => "Waits for the gazette",
+            Some(LineFate::Published) => "Published in the gazette",
+            Some(LineFate::EditedOut) => "Edited out of the gazette",
+            Some(LineFate::Withdrawn) => "Withdrawn from the gazette",
+        };
+        lines.push(format!("{fate}:\n{}", rich_quote(&line.text)));
+    }
+    lines
+}
+
 /// What followed an entry in the story.
 pub struct Sequel {
     pub text: String,
@@ -274,4 +295,10 @@ impl Sequel {
         });
         screen.menu("Change the result…", choices)
     }
+}
+
+/// An entry with several moves has a row for each, and tells its story in the first.
+pub fn leave_out_story(row: &mut [String]) {
+    const STORY: usize = 5;
+    row[STORY].clear();
 }

@@ -7,7 +7,7 @@ use crate::intent::{CardAction, Via};
 use crate::rules::account;
 use crate::rules::facts::{Briefing, Seating};
 use crate::rules::limits::WITNESSES;
-use crate::rules::model::{CharacterId, Matter, Names, Request, RequestId, System};
+use crate::rules::model::{CharacterId, Matter, Names, Request, RequestId, System, Verdict};
 use crate::rules::views::Card;
 use crate::words::message::{Button, Message, Post, Tone, Weight};
 use crate::words::refusal::verdict_word;
@@ -211,7 +211,12 @@ pub(super) fn stamp(id: RequestId, request: Option<&Request>) -> Post {
     let Some(verdict) = request.verdict else {
         return stamp("Open again.".into(), buttons(request, Via::Alone));
     };
-    let word = verdict_word(verdict);
+    let is_sent_back = verdict == Verdict::Declined && request.scene().is_some();
+    let word = if is_sent_back {
+        "Sent back"
+    } else {
+        verdict_word(verdict)
+    };
     match request.decided_by {
         Some(by) => stamp(format!("✅ {word} by {}.", person(by)), Vec::new()),
         None => stamp(format!("✅ {word}."), Vec::new()),

@@ -6,6 +6,7 @@ use super::breach::{breach, warning};
 use super::news::NewsFault;
 use crate::intent::Desk;
 use crate::rules::model::{CharacterId, Names, Time};
+use crate::rules::rulebook::Outcomes;
 use crate::rules::views::{Checkup, Stall};
 use crate::words::message::{Message, Tone, Weight};
 use crate::words::text::{count, escape, handle, moment, some_of};
@@ -216,6 +217,12 @@ pub fn checkup(
         checks.push(Check::Failed(stall(stalled, names)));
     }
 
+    if game.held > 0 && game.rulebook.outcomes == Outcomes::AtOnce {
+        checks.push(Check::Failed(
+            "New words go out at once, and some from before are still held.".into(),
+        ));
+    }
+
     let failures = checks
         .iter()
         .filter(|check| matches!(check, Check::Failed(_)));
@@ -230,6 +237,7 @@ pub fn checkup(
         let shown = server.newcomers.iter().map(|reader| reader.id).collect();
         report = report.weighted(Weight::Danger, "Accept them", Desk::AcceptReaders(shown));
     }
+    report = super::release::with_count(report, game.held);
     if host.timer_set_aside {
         report = report.button("Try again", Desk::RetryTimer);
     }

@@ -1,9 +1,10 @@
 //! An entry's move in parts, so that an export of the audit can be sorted.
 
-use crate::rules::facts::{Entry, Judgement};
-use crate::rules::model::{Order, OrderAim, OrderState};
+use crate::rules::facts::Entry;
+use crate::rules::model::OrderAim;
 use crate::rules::views::{Annals, EntryMove};
-use crate::words::player::{allies, influence};
+use crate::words::desk::amendment::move_result;
+use crate::words::player::influence;
 use crate::words::text::{label, plain};
 
 pub const HEADINGS: [&str; 7] = [
@@ -16,11 +17,20 @@ pub const HEADINGS: [&str; 7] = [
     "Outcome",
 ];
 
-/// The cells under `HEADINGS`, which are empty for an entry that is no move.
-pub fn cells(entry: &Entry, annals: &Annals) -> [String; 7] {
-    let Some(doing) = annals.doing(entry) else {
-        return Default::default();
-    };
+/// The cells under `HEADINGS`, for each of an entry's moves. One that has none has one empty row.
+pub fn rows(entry: &Entry, annals: &Annals) -> Vec<[String; 7]> {
+    let moves = annals.moves(entry);
+    if moves.is_empty() {
+        return vec![Default::default()];
+    }
+    moves
+        .into_iter()
+        .map(|doing| cells(entry, doing, annals))
+        .collect()
+}
+
+fn cells(entry: &Entry, doing: EntryMove, annals: &Annals) -> [String; 7] {
+    let file = annals.file_in(entry, doing);
     let names = annals.game.names_at(entry.number);
     let (sphere, action, details) = match doing {
         EntryMove::Deed(deed) => (
@@ -41,61 +51,16 @@ pub fn cells(entry: &Entry, annals: &Annals) -> [String; 7] {
             )
         }
     };
-    let target = annals
-        .target(doing)
-        .map(|target| names.character(target).as_str().to_owned());
-    let outcome = annals.outcome(doing).filter(|_| entry.stands());
+    let outcome = file.outcome.and_then(|outcome| outcome.text.as_deref());
     [
-        names.character(doing.actor()).as_str().to_owned(),
-        sphere.as_str().to_owned(),
+        names.character(file.actor).into(),
+        sphere.into(),
         action,
-        target.unwrap_or_default(),
-        result(entry, annals).unwrap_or_default().into(),
+        file.target
+            .map(|target| names.character(target).into())
+            .unwrap_or_default(),
+        move_result(file.result).into(),
         details,
         plain(outcome.unwrap_or_default(), &annals.game.zone()),
     ]
-}
-
-/// How an entry's move came out in the end.
-pub fn result(entry: &Entry, annals: &Annals) -> Option<&'static str> {
-    Some(match annals.doing(entry)? {
-        _ if entry.undone_by.is_some() => "Undone",
-        EntryMove::Deed(deed) => deed
-            .outcome
-            .map_or("Open", |outcome| allies::outcome(outcome).1),
-        EntryMove::Order(order) => verdict(order, annals),
-    })
-}
-
-fn verdict(order: &Order, annals: &Annals) -> &'static str {
-    let game = annals.game;
-    let today = game
-        .orders
-        .get(&((order.character, order.period), order.number));
-    match (annals.verdict(order), today.unwrap_or(order).state) {
-        (_, OrderState::Withdrawn) => "Withdrawn",
-        (Some(Judgement::Stood), _) | (None, OrderState::Given) => "Stood",
-        (Some(Judgement::Void(_)), _) => "Void",
-        (
-            Some(Judgement::Endeavor {
-                succeeded: false, ..
-            }),
-            _,
-        )
-        | (None, OrderState::Blocked) => "Blocked",
-        (
-            Some(
-                Judgement::Trace {
-                    succeeded: false, ..
-                }
-                | Judgement::Attack {
-                    succeeded: false, ..
-                },
-            ),
-            _,
-        ) => "Failure",
-        (Some(_), _) | (None, OrderState::Succeeded) => "Success",
-        (None, _) if order.period < game.period().number => "Withdrawn",
-        (None, _) => "Sealed",
-    }
 }

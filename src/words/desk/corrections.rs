@@ -2,21 +2,22 @@
 
 use super::breach::warning;
 use super::deed::roll;
+use super::reopening;
 use super::title::title;
 use crate::intent::Intent;
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
-use crate::rules::facts::Correction;
+use crate::rules::facts::{Account, Correction};
 use crate::rules::limits::UNDO_CHAIN;
-use crate::rules::model::Names;
-use crate::rules::story::StoryTask;
+use crate::rules::model::{LineFate, Names};
+use crate::rules::story::{Held, StoryTask};
 use crate::rules::views::{Aftermath, LooseEnd};
-use crate::words::message::{Message, Weight};
+use crate::words::message::Message;
 use crate::words::player::influence;
-use crate::words::text::{count, some_of};
+use crate::words::text::{count, rich_quote};
 
 /// Adds a correction's own part to its post.
-pub(super) fn add(post: Message, mended: &Correction) -> Message {
+pub(super) fn add(post: Message, mended: &Correction, account: &Account, names: Names) -> Message {
     match mended {
         Correction::RolledAgain {
             roll: only,
@@ -28,6 +29,27 @@ pub(super) fn add(post: Message, mended: &Correction) -> Message {
         } => post
             .line(format!("Attack: {}", roll(attack)))
             .line(format!("Defense: {}", roll(defense))),
+        Correction::Reopened {
+            cards,
+            texts,
+            orders,
+            shifts,
+            ..
+        } => post.lines(reopening::kept(*cards, *texts, *orders, shifts, names)),
+        Correction::ClosedAgain(differences) => {
+            reopening::add_differences(post, differences, account, names)
+        }
+        Correction::LineStays(fate, text) => {
+            let why = match fate {
+                LineFate::Published => {
+                    "This line is already published, and stays in the news channel. `/story news` can correct it:"
+                }
+                _ => {
+                    "This line was edited out of the gazette, or reworded. If `/story gazette` still tells of it, remove it by hand:"
+                }
+            };
+            post.line(warning(why)).line(rich_quote(text))
+        }
         Correction::UndidChain(chain) => {
             let entries = chain
                 .iter()
@@ -63,31 +85,15 @@ pub fn stood_on(refused: Message, command: &Command) -> Message {
 }
 
 /// Adds to a storyteller's reply what is left to decide.
-pub fn next_steps(mut reply: Message, aftermath: &Aftermath, names: Names) -> Message {
-    if let Some(readers) = &aftermath.recess {
-        let who = if readers.is_empty() {
-            "Nobody had read their report.".into()
-        } else {
-            let readers = some_of(readers.iter().map(|reader| names.character(*reader)), 30);
-            warning(format!(
-                "{readers} had read their report, and could file with what it told them."
-            ))
-        };
-        reply = reply
-            .section(
-                "Players cannot file or withdraw",
-                [
-                    "You can, by giving `character`. Then `/st close` again.",
-                    &who,
-                ],
-            )
-            .weighted(Weight::Danger, "Reopen for players", Task::Reopen);
-    }
+pub fn next_steps(mut reply: Message, aftermath: &Aftermath) -> Message {
     if aftermath.stranded > 0 {
         let held = count(aftermath.stranded, "text");
         reply = reply
             .paragraph([format!("Still held from before: {held}.")])
-            .main_button("Release", Intent::Preview(StoryTask::Release.into()));
+            .main_button(
+                "Release",
+                Intent::Preview(StoryTask::Release(Held::All).into()),
+            );
     }
     if let Some(entry) = aftermath.unreturned {
         reply = reply

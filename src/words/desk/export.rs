@@ -1,12 +1,13 @@
 //! The replies to `/chronicle export`, each with its file.
 
-use crate::intent::Desk;
-use crate::rules::facts::Filter;
-use crate::rules::model::{PersonId, Time};
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
+use crate::intent::Desk;
 use crate::roster::{self, Vocabulary};
-use crate::rules::model::{Game, ListRow};
+use crate::rules::facts::Filter;
+use crate::rules::model::{Game, ListRow, PersonId, Time};
 use crate::rules::rulebook::HouseRule;
 use crate::rules::views::{Pile, Queue};
 use crate::words::house;
@@ -113,7 +114,7 @@ pub fn roster(game: &Game, players: &HashMap<PersonId, String>) -> Message {
 pub fn audit(mut rows: Vec<Vec<String>>, older: Option<Filter>) -> Message {
     let words = format!(
         "{}, oldest first, with times in the chronicle's zone.",
-        count(rows.len(), "entry")
+        count(rows.iter().map(|row| &row[0]).dedup().count(), "entry")
     );
     rows.push(super::audit::heading_row());
     let message = exported(

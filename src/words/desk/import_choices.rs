@@ -1,16 +1,14 @@
 //! What a storyteller can say about a file: its kind, tabs and columns, what to add for it, and
 //! whose value holds where it differs from play.
 
-use crate::intent::Intent;
-use crate::words::message::{Choice, MENU};
 use itertools::Itertools;
 
-use crate::intent::{ImportStep, Importing};
+use crate::intent::{ImportStep, Importing, Intent};
 use crate::roster::merge::{Cell, CellValue, Conflict, Preferences, Why, Winner};
 use crate::roster::{Missing, Question, Remarks, SheetKind, Vocabulary};
 use crate::rules::desk::SKILL_OF_NEW_TYPES;
 use crate::rules::model::{Game, Name, System};
-use crate::words::message::{Message, Tone};
+use crate::words::message::{Choice, MENU, Message, Tone};
 use crate::words::text::{and, clip, escape, some_of};
 
 /// How many values a preview lists under one heading. **Choose** lists them all.

@@ -1,6 +1,6 @@
 //! What a ruling posts in the storytellers' log.
 
-use super::{card, narrators};
+use super::{card, narrators, reopening};
 use crate::intent::{CardAction, Via};
 use crate::rules::account::new_requests;
 use crate::rules::facts::Change;
@@ -38,7 +38,10 @@ pub fn posts(ruling: &Ruling, story: &Message) -> Vec<Post> {
         }
         posts.push(with_buttons(only, post));
     } else if ruling.kind == Kind::Close {
-        posts.push(Post::Message(close_summary(ruling, story, &requests)));
+        posts.push(Post::Message(reopening::with_late_order(
+            close_summary(ruling, story, &requests),
+            &ruling.game,
+        )));
     } else {
         posts.push(Post::Message(story.clone()));
         for request in requests {

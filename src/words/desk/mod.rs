@@ -1,7 +1,7 @@
 //! What storytellers read.
 
 pub mod account;
-mod amendment;
+pub(super) mod amendment;
 pub mod audit;
 mod breach;
 pub mod calendar;
@@ -25,6 +25,8 @@ pub mod orders;
 pub mod play_changes;
 pub mod queue;
 mod reckoning;
+pub mod release;
+pub mod reopening;
 mod sheet;
 pub mod talk;
 mod title;

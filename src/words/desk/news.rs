@@ -94,7 +94,10 @@ pub fn preview(text: &str) -> Message {
 /// The next issue as it will be posted.
 pub fn next_issue(game: &Game) -> Message {
     let issue = gazette::next_issue(game);
-    let gathered = game.clippings.count();
+    let gathered = game
+        .waiting_clippings()
+        .filter(|line| !game.is_set_aside(line.scene))
+        .count();
     if issue.is_empty() {
         return Message::new(Tone::Plain, "The gazette is empty")
             .line("What you write under “What the city sees”, as you narrate, gathers here.")

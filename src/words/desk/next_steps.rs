@@ -1,12 +1,12 @@
 //! A storyteller's reply to a ruling, with the buttons for what usually follows.
 
 use super::checkup::ServerState;
-use super::{account, calendar, card, corrections, talk};
+use super::{account, calendar, card, corrections, release, reopening, talk};
 use crate::intent::{CardAction, Desk, Form, Intent, Via};
 use crate::rules::desk::Task;
-use crate::rules::facts::{Audience, Delivery};
+use crate::rules::facts::{Audience, Delivery, Extent};
 use crate::rules::ledger::Ruling;
-use crate::rules::model::{CharacterId, Kind, Scene};
+use crate::rules::model::{CharacterId, Kind, Row, Scene};
 use crate::rules::story::StoryTask;
 use crate::rules::views::Aftermath;
 use crate::words::message::Message;
@@ -33,8 +33,23 @@ pub fn after_setup(reply: Message, ruling: &Ruling, server: &ServerState) -> Mes
 
 /// The reply to any other task.
 pub fn after_task(reply: Message, ruling: &Ruling, task: &Task) -> Message {
-    let reply = with_words_to_write(reply, ruling, task);
-    corrections::next_steps(reply, &Aftermath::of(task, ruling), ruling.game.names())
+    let game = &ruling.game;
+    let mut reply = release::with_send_now(with_words_to_write(reply, ruling, task), ruling);
+    if let Task::Story(StoryTask::Release(_) | StoryTask::EditHeld(..) | StoryTask::DropHeld(_)) =
+        task
+    {
+        reply = release::with_count(reply, game.held_passages().count());
+    }
+    let moves_the_month = ruling
+        .changes
+        .iter()
+        .any(|change| matches!(change.row(), Row::Period(_) | Row::Recess(_)));
+    if moves_the_month && game.recess().is_some() {
+        reply = reopening::with_ways_on(reply, game);
+    } else if *task == Task::Close {
+        reply = reopening::with_late_order(reply, game);
+    }
+    corrections::next_steps(reply, &Aftermath::of(task, ruling))
 }
 
 fn with_words_to_write(mut reply: Message, ruling: &Ruling, task: &Task) -> Message {
@@ -64,7 +79,14 @@ fn with_words_to_write(mut reply: Message, ruling: &Ruling, task: &Task) -> Mess
         });
     }
     let readers = touched(ruling);
-    if readers.is_empty() || !is_override(ruling, task) {
+    // C3: players are not told of a reopening, so there is nothing to explain.
+    let is_reopening = ruling
+        .retractions
+        .entries
+        .iter()
+        .all(|(_, extent)| *extent == Extent::Reopened)
+        && ruling.kind == Kind::Undo;
+    if readers.is_empty() || is_reopening || !is_override(ruling, task) {
         return reply;
     }
     let entry = ruling.game.newest;

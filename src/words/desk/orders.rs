@@ -1,12 +1,10 @@
 //! Who has spent what this period.
 
-use crate::intent::Desk;
-use crate::rules::desk::Task;
 use std::collections::BTreeMap;
 
-use crate::intent::Intent;
+use crate::intent::{Desk, Intent};
+use crate::rules::desk::Task;
 use crate::rules::desk::orders::Turnout;
-
 use crate::rules::model::{CharacterId, Names, System};
 use crate::words::message::{Message, Tone};
 use crate::words::text::count;

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::breach::{breach, warning};
 use super::card::witnesses;
-use crate::rules::facts::{Account, Fate, Flaw, Judged, Judgement, Movement, Reckoning};
-use crate::rules::model::{Contact, Names, PeriodName};
+use crate::rules::facts::{Account, Flaw, Judged, Judgement, Reckoning};
+use crate::rules::model::{Contact, Fate, Movement, Names, PeriodName};
 use crate::words::message::Message;
 use crate::words::player::influence;
 use crate::words::text::{and, count};
@@ -84,7 +84,7 @@ fn exceptions(closed: &Reckoning, account: &Account, names: Names) -> Vec<String
     lines
 }
 
-fn contact(contact: &Contact, names: Names) -> String {
+pub(super) fn contact(contact: &Contact, names: Names) -> String {
     format!(
         "{} {}: {} (it is {})",
         names.character(contact.holder),

@@ -55,6 +55,10 @@ pub fn title(headline: &Headline) -> String {
             )
         }
         Headline::Undid { entry, of } => format!("Undo of entry {}: {}", entry.0, title(of)),
+        Headline::ShareOf(whole) => format!("Only its own share of: {}", title(whole)),
+        Headline::SetAside(kept) => {
+            format!("{} (only set aside, until you close again)", title(kept))
+        }
         Headline::Amended { label, first } => amended(*label, first.as_deref()),
         Headline::Worded(title) => title.clone(),
     }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::talk::quoted;
 use crate::rules::facts::{Change, Requester, StoryHeadline, StoryStep};
-use crate::rules::model::{Names, Passage, PassageKind, Row, Speaker};
+use crate::rules::model::{Caption, Names, Passage, PassageKind, Row, Speaker};
 use crate::words::player::talk::{caption, captioned};
 use crate::words::text::{and, count, person, quote, rich_quote};
 
@@ -50,6 +50,8 @@ pub(super) fn title(headline: &StoryHeadline) -> String {
             format!("One answer for all: {action} ({sphere})")
         }
         StoryHeadline::Released(readers) => format!("Release to {}", count(*readers, "character")),
+        StoryHeadline::HeldEdited => "Held words are edited".into(),
+        StoryHeadline::HeldDropped => "Held words are dropped".into(),
         StoryHeadline::NewsChannel(_) => "The news channel is set".into(),
         StoryHeadline::Team(team) => super::narrators::title(team),
         StoryHeadline::GazetteEdited => "The gazette is edited".into(),
@@ -62,6 +64,13 @@ pub(super) fn title(headline: &StoryHeadline) -> String {
 pub(super) fn summary(headline: &StoryHeadline, changes: &[Change]) -> Option<String> {
     Some(match headline {
         StoryHeadline::Team(team) => super::narrators::summary(team)?,
+        StoryHeadline::HeldDropped
+            if changes
+                .iter()
+                .any(|change| matches!(change.row(), Row::Request(_))) =>
+        {
+            "Its card is back in the queue.".into()
+        }
         StoryHeadline::Spoke { entry, .. } => format!("About entry {}.", (*entry)?.0),
         StoryHeadline::Rumour { .. } if changes.is_empty() => {
             "Nobody holds that much, so nobody hears it.".into()
@@ -125,6 +134,10 @@ pub(super) fn changed(changes: &[Change], names: Names) -> Vec<String> {
         match (&change.after, change.row()) {
             (Some(_), Row::Passage(passage)) => written.push(passage),
             (None, Row::Passage(passage)) => withdrawn.push(names.character(passage.character)),
+            (Some(_), Row::Clipping(seen)) if seen.fate.is_some() => lines.push(format!(
+                "A line leaves the gazette:\n{}",
+                rich_quote(&seen.text)
+            )),
             (Some(_), Row::Clipping(seen)) => lines.push(format!(
                 "What the city sees, kept for `/story gazette`:\n{}",
                 rich_quote(&seen.text)
@@ -165,9 +178,10 @@ pub fn passages(all: &[&Passage], names: Names) -> Vec<String> {
         let readers = and(readers.sorted().dedup());
         let mut heading = match (passage.kind, &passage.text) {
             (PassageKind::Rumour, _) => format!("Heard by {readers}"),
-            (PassageKind::Withdrawn, _) => {
-                format!("Withdrawn from {readers} with its result, and kept as a draft")
+            (PassageKind::Withdrawn, Some(_)) if passage.caption != Caption::Words => {
+                format!("Withdrawn from {readers}, and kept as a draft")
             }
+            (PassageKind::Withdrawn, _) => format!("Withdrawn from {readers}"),
             (_, Some(_)) => format!("In these words, to {readers}"),
             (_, None) => format!("Routine, for {readers}"),
         };

@@ -1,12 +1,11 @@
 //! The commands, as their own definitions describe them.
 
-use crate::words::message::Choice;
 use itertools::Itertools;
 
 use crate::intent::Guide;
 use crate::rules::facts::{Noun, Refusal, Refused};
 use crate::rules::model::{Authority, Name, System, fold, nearest};
-use crate::words::message::{Message, Tone};
+use crate::words::message::{Choice, Message, Tone};
 
 /// One command.
 #[derive(Clone, Debug)]

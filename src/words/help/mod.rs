@@ -6,17 +6,17 @@ mod manual;
 mod primer;
 pub mod rulebook;
 
-use crate::rules::model::{CharacterId, Named};
-use crate::words::message::Choice;
 use itertools::Itertools;
 pub use manual::{Page, Parameter, command, commands};
 
+use super::desk::release;
 use super::message::{Message, Tone};
 use super::player::waiting;
 use crate::intent::{Builder, Desk, Form, Guide, Own, Pile, Who};
 use crate::rules::command::{Command, Personal};
-use crate::rules::model::System;
+use crate::rules::model::{CharacterId, Named, System};
 use crate::rules::views::Public;
+use crate::words::message::Choice;
 
 const PLAYERS_COMMANDS: Guide = Guide::Commands {
     storytellers: false,
@@ -34,6 +34,7 @@ pub fn start(public: &Public) -> Message {
     if let Some(queued) = public.queue_length() {
         help = for_a_storyteller(help, public.system(), queued);
     }
+    let help = release::with_count(help, public.held_count().unwrap_or(0));
     help.button("Commands", PLAYERS_COMMANDS)
         .button("Rules", Guide::Rules(None))
 }

@@ -1,6 +1,5 @@
 //! `/rules`: each mechanic as this chronicle plays it, and its action list.
 
-use crate::words::message::Choice;
 use itertools::Itertools;
 use strum::IntoEnumIterator;
 
@@ -11,7 +10,7 @@ use crate::rules::model::{City, Name, SphereId, System, fold, nearest};
 use crate::rules::rulebook::{HouseRule, NpcSeats, Rulebook};
 use crate::rules::views::Public;
 use crate::words::house;
-use crate::words::message::{Message, Tone};
+use crate::words::message::{Choice, Message, Tone};
 use crate::words::text::{and, escape, some_of};
 
 /// The other words that messages use, and the page that explains each.

@@ -1,6 +1,5 @@
 //! Making a character by menus. It ends in the ordinary form, filled in, which adds the name.
 
-use crate::words::message::Choice;
 use itertools::Itertools;
 
 use super::filled::{self, SheetBox};
@@ -9,7 +8,7 @@ use crate::rules::facts::AskedSheet;
 use crate::rules::model::{Field, System, Trait};
 use crate::rules::rulebook::AlliesNumbers;
 use crate::rules::views::Public;
-use crate::words::message::{MENU, Message, Tone, Weight};
+use crate::words::message::{Choice, MENU, Message, Tone, Weight};
 use crate::words::text::{and, count, escape};
 
 /// The top of the game's scale for Humanity.

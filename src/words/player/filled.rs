@@ -1,9 +1,8 @@
 //! A sheet that was asked for, back in the boxes of its form.
 
-use crate::intent::{Answers, Intent, Slot};
 use itertools::Itertools;
 
-use crate::intent::{Form, Who};
+use crate::intent::{Answers, Form, Intent, Slot, Who};
 use crate::rules::facts::AskedSheet;
 use crate::rules::model::{CharacterId, FieldName, System, Trait};
 

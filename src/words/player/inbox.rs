@@ -3,7 +3,7 @@
 use super::notice::notice;
 use super::talk;
 use crate::intent::{Intent, Own, Who};
-use crate::rules::facts::{Audience, Notice};
+use crate::rules::facts::{Audience, Lapse, Notice};
 use crate::rules::model::{CharacterId, EntryId, Name, RequestId, Time};
 use crate::rules::views::Dossier;
 use crate::words::message::{Choice, Message, PAGE, Tone};
@@ -16,7 +16,7 @@ pub const SHOWN: usize = 5;
 pub struct Letter<'a> {
     pub at: Time,
     pub unread: bool,
-    pub undone: bool,
+    pub lapse: Option<Lapse>,
     /// What it warned of is over, or what it gave has lapsed.
     pub overtaken: bool,
     pub notice: &'a Notice,
@@ -77,7 +77,7 @@ pub fn page(
         }
         page = page.paragraph([text]);
         let offer = letter.offer();
-        if !letter.undone
+        if letter.lapse.is_none()
             && !letter.overtaken
             && offer.is_none_or(|(character, offer)| is_open(character, offer))
         {
@@ -145,10 +145,10 @@ fn parts(letters: &[Letter], first_part: usize) -> impl Iterator<Item = LetterPa
 impl Letter<'_> {
     fn text(&self, part: &Message) -> String {
         let new = if self.unread { "🆕 " } else { "" };
-        let undone = if self.undone {
-            " · **since undone**"
-        } else {
-            ""
+        let undone = match self.lapse {
+            Some(Lapse::Undone) => " · **since undone**",
+            Some(Lapse::Changed) => " · **since changed**",
+            None => "",
         };
         let body = part.body.replace("\n\n", "\n");
         format!(
@@ -180,6 +180,21 @@ fn as_choices(message: Message) -> Vec<Choice> {
         choices.extend(menu.choices);
     }
     choices
+}
+
+/// C6: what stands in place of a DM that no longer holds.
+pub fn lapsed(lapse: Lapse) -> Message {
+    let done = match lapse {
+        Lapse::Undone => "undone",
+        Lapse::Changed => "changed",
+    };
+    Message::new(Tone::Plain, "No longer holds")
+        .line(format!("A storyteller has since {done} what this told of."))
+}
+
+/// What stands in place of a later part of a DM that has become shorter.
+pub fn emptied() -> Message {
+    Message::new(Tone::Plain, "No longer holds").line("See the message above.")
 }
 
 /// The DM for someone who wants to hear only that there is mail.
@@ -219,7 +234,7 @@ mod tests {
             at: Time(0),
             entry: EntryId(1),
             unread: true,
-            undone: false,
+            lapse: None,
             overtaken: false,
             notice,
             to: CharacterId(1).into(),

@@ -94,6 +94,7 @@ pub fn price(order: &OrderView) -> String {
         (OrderState::Sealed, _) if order.standing => ", kept",
         (OrderState::Sealed, _) => "",
         (OrderState::Withdrawn, _) => ", withdrawn",
+        (OrderState::SentBack, _) => ", sent back",
         (OrderState::Given, _) => ", given",
         (OrderState::Succeeded, _) => ", already a success",
         (OrderState::Blocked, _) => ", already Blocked",

@@ -1,6 +1,5 @@
 //! What I know: what a character has learned of each rival, and the moves that follow from it.
 
-use crate::words::message::Choice;
 use itertools::Itertools;
 
 use super::home::page_of;
@@ -9,7 +8,7 @@ use crate::intent::{Draft, Own, Questioner, Tap};
 use crate::rules::facts::Finding;
 use crate::rules::model::{ActName, AimName, Name, System};
 use crate::rules::views::{Discovery, Dossier, Knowledge, Learned, Rival};
-use crate::words::message::{MENU, Message};
+use crate::words::message::{Choice, MENU, Message};
 use crate::words::text::{count, dots, month, relative};
 
 /// How many things are listed under each name, where everyone is shown.

@@ -1,6 +1,5 @@
 //! A character's longer lists: the sheet, the order sheet, and leads or contacts.
 
-use crate::words::message::Choice;
 use itertools::Itertools;
 use jiff::tz::TimeZone;
 
@@ -11,7 +10,7 @@ use crate::rules::command::{Condition, Play};
 use crate::rules::facts::{Caution, OrderView};
 use crate::rules::model::{Field, OrderState, System};
 use crate::rules::views::{Dossier, LeadView, SheetLine};
-use crate::words::message::Message;
+use crate::words::message::{Choice, Message};
 use crate::words::text::{clip, count, dots, month, plain, quote, relative};
 
 /// How many leads or contacts make a page, which is also a menu.

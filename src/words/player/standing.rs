@@ -1,13 +1,11 @@
 //! Picking an order to change, or to keep from month to month.
 
-use crate::words::message::Choice;
-
 use super::home::page_of;
 use super::influence;
 use crate::intent::{Draft, Own};
 use crate::rules::command::{Condition, Play};
 use crate::rules::views::Dossier;
-use crate::words::message::Message;
+use crate::words::message::{Choice, Message};
 use crate::words::text::label;
 
 /// The ways from the order sheet to both screens, where they would have something to offer.

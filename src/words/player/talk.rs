@@ -45,7 +45,8 @@ pub fn telling(told: &SentPassage, to: CharacterId) -> Message {
     };
     let message = Message::new(Tone::Plain, title);
     if told.version == Edition::Withdrawn {
-        return message.line("The result has since changed, so these words no longer hold.");
+        return message
+            .line("A storyteller has since taken these words back, so they no longer hold.");
     }
     if told.version == Edition::Replaced {
         return message.line("A storyteller has since rewritten this. See the later version.");

@@ -2,11 +2,9 @@
 
 use super::verdict_word;
 use crate::rules::facts::Headline;
+use crate::rules::limits::UNDO_CHAIN;
 use crate::rules::model::{EntryId, Name, PersonId, System, Verdict};
 use crate::words::text::{and, person};
-
-/// How many of the entries in an undo's way are listed.
-const LISTED: usize = 5;
 
 pub fn system_in_use(system: System) -> String {
     format!("This chronicle plays {system} and has characters, so its system cannot change.")
@@ -111,18 +109,21 @@ pub fn undo_the_original(title: Option<String>) -> String {
 }
 
 pub fn stood_on(later: &[(EntryId, Headline)], title: Option<fn(&Headline) -> String>) -> String {
-    let mut words = String::from(
+    let is_kept = |(_, headline): &(_, Headline)| matches!(headline, Headline::SetAside(_));
+    let mut words = String::from(if later.iter().all(is_kept) {
+        "Play has gone on since that close. Undoing them with it discards nothing:"
+    } else {
         "Later play stands on that entry. Undo what is below first, from the top, or mend \
-         things with `/st set`:",
-    );
-    for (entry, headline) in later.iter().take(LISTED) {
+         things with `/st set`:"
+    });
+    for (entry, headline) in later.iter().take(UNDO_CHAIN) {
         words += &format!("\n- Entry {}", entry.0);
         if let Some(title) = title {
             words += &format!(": {}", title(headline));
         }
     }
-    if later.len() > LISTED {
-        words += &format!("\nand {} more.", later.len() - LISTED);
+    if later.len() > UNDO_CHAIN {
+        words += &format!("\nand {} more.", later.len() - UNDO_CHAIN);
     }
     words
 }
@@ -130,7 +131,7 @@ pub fn stood_on(later: &[(EntryId, Headline)], title: Option<fn(&Headline) -> St
 pub const NOTHING_TO_GIVE_BACK: &str =
     "That entry spent none of a character's own uses, or they have already come back.";
 
-pub const NO_ROLL_TO_REPEAT: &str = "That has no roll to make again: it is not rolled, was Blocked, \
+pub const NO_ROLL_TO_REPEAT: &str = "That has no roll to make again: it is not rolled, \
                                      met no Defense or is still open. Choose its result instead.";
 
 pub const NO_RESULT_TO_CHANGE: &str = "Only an endeavor, a Trace or an Attack has a result. Change \

@@ -22,9 +22,8 @@ pub fn words(why: &SettingRefusal) -> String {
         ),
         SettingRefusal::DistantDeadline => "That is more than a year away. Check the year.".into(),
         SettingRefusal::InRecess => "Its close was undone, so players cannot file. Press **Reopen for players** under the undo first, or `/st close` again.".into(),
-        SettingRefusal::JustTurned(by) => format!(
-            "{} has only just moved the calendar on, so it was not moved twice. If you do mean \
-             another period, ask again in a minute.",
+        SettingRefusal::JustDone(by) => format!(
+            "{} has only just done that, so it was not done twice. If you do mean it again, ask them to repeat it, or wait a little.",
             person(*by)
         ),
         SettingRefusal::NotASkill(name) => format!(

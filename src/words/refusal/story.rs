@@ -17,6 +17,9 @@ pub fn words(why: StoryRefusal) -> String {
             "That was sent back, so it has no result and no outcome. Undo the sending back first."
                 .into()
         }
+        StoryRefusal::SetAside => "That is set aside while a close is reopened. `/st close` first: whatever is unchanged comes back as it was.".into(),
+        StoryRefusal::NoLongerHeld => "Those words are no longer held. `/story release` shows what is.".into(),
+        StoryRefusal::NotTheLastClose => "That is no longer the last close. `/st undo` can reopen it, together with those since.".into(),
         StoryRefusal::Unheard => {
             "Nobody holds that much, so nobody would hear it. Choose a lower level.".into()
         }

@@ -2,14 +2,18 @@
 
 mod orders;
 mod recess;
+mod reopening;
 mod retire;
 mod send_back;
+mod share;
 
-use crate::rules::model::{Scene, Source, SphereId};
+use std::collections::BTreeMap;
+
 pub(super) use recess::{begin_if_close_undone, reopen};
+pub(super) use reopening::{check_not_set_aside, set_close_aside};
 pub(super) use retire::{end_affairs, retire_secretly};
 pub(super) use send_back::send_back;
-use std::collections::BTreeMap;
+pub use share::share_of;
 
 use super::overrides;
 use crate::rules::allies::again;
@@ -17,7 +21,9 @@ use crate::rules::facts::{
     Correction, CorrectionNotice, Event, History, Notice, Numbered, Past, Refusal, Refused, ensure,
 };
 use crate::rules::ledger::Ledger;
-use crate::rules::model::{CharacterId, EntryId, Kind, Refund, Row, Spend};
+use crate::rules::model::{
+    CharacterId, EntryId, Kind, Refund, Row, Scene, Source, Spend, SphereId,
+};
 use crate::rules::story;
 
 /// What the journal says of the entry that is to be corrected.
@@ -38,6 +44,7 @@ pub(super) fn order_result(
 ) -> Refused {
     let past = past(history, entry)?;
     let order = orders::find(ledger, entry, past, character, order)?;
+    story::outcome::check_in_play(ledger, order.scene())?;
     orders::change_result(ledger, &order, succeeds, past)
 }
 
@@ -50,17 +57,17 @@ pub(super) fn roll_again(ledger: &mut Ledger, entry: EntryId, history: &History)
         .deeds
         .get(&entry)
         .ok_or(Refusal::NotAnAction(entry))?;
-    story::outcome::check_not_sent_back(ledger, Scene::Deed(entry))?;
+    story::outcome::check_in_play(ledger, Scene::Deed(entry))?;
     let again = again::roll(ledger, deed, past)?;
     ledger.concerns_in(deed.actor, deed.sphere);
     ledger.note(Event::Mended(Correction::RolledAgain {
-        roll: again.roll,
+        roll: again.roll.clone(),
         defense: again.defense,
     }));
     if deed.outcome == Some(again.outcome) {
         return Ok(());
     }
-    overrides::change_result(ledger, entry, again.outcome)
+    overrides::change_result(ledger, entry, again.outcome, Some(again.roll), history)
 }
 
 /// C4: what an entry spent is given back once, each use to where it came from.

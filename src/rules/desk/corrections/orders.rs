@@ -4,17 +4,16 @@ use std::collections::BTreeSet;
 
 use crate::rules::desk::overrides;
 use crate::rules::facts::{
-    CorrectionNotice, Judged, Judgement, LastClose, Notice, OrderFinding, Override, Past, Refusal,
-    Refused, ensure,
+    CorrectionNotice, Judged, LastClose, Notice, OrderFinding, Override, Past, Refusal, Refused,
+    ensure,
 };
 use crate::rules::influence::{close, sheet};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    ActionId, CharacterId, Contact, EntryId, Game, Measure, Meeting, Order, OrderAim, OrderState,
-    Row,
+    ActionId, CharacterId, Contact, EntryId, Game, Kind, Measure, Meeting, Order, OrderAim,
+    OrderState, Row,
 };
 use crate::rules::rulebook::{AttackLosses, InfluenceNumbers};
-use crate::rules::story;
 
 /// The one order that an entry filed or, for the last close, judged, as it now stands.
 pub(super) fn find(
@@ -34,7 +33,9 @@ pub(super) fn find(
         orders.extend(game.orders.all().filter(|order| order.period == last_month));
     }
     for change in &past.changes {
-        if let Some(Row::Order(filed)) = &change.after {
+        if let Some(Row::Order(filed)) = &change.after
+            && past.kind != Kind::Close
+        {
             ensure(filed.period >= last_month, Refusal::TooOldToMend)?;
             orders.extend(
                 game.orders
@@ -89,8 +90,6 @@ pub(super) fn change_result(
         ..order.clone()
     });
 
-    story::outcome::withdraw(ledger, order.scene());
-
     let contact = order
         .aim
         .contact()
@@ -112,12 +111,12 @@ pub(super) fn change_result(
     Ok(())
 }
 
-/// G5: an endeavor that now succeeds waits for its outcome, and one that no longer does, does not.
+/// G5: an endeavor that now succeeds waits for its outcome.
 fn endeavor(ledger: &mut Ledger, order: &Order, action: ActionId, succeeds: bool) -> OrderFinding {
-    close::requeue(ledger, order, succeeds);
     if !succeeds {
         return OrderFinding::Blocked;
     }
+    close::queue_outcome(ledger, order, None);
     withdraw_meetings_with_blockers(ledger, order, action);
     OrderFinding::Success
 }
@@ -251,23 +250,11 @@ impl<'a> Month<'a> {
 
     /// `order` is as it now stands, so its state holds any storyteller's word.
     fn succeeded(&self, order: &Order) -> bool {
-        match order.state {
-            OrderState::Succeeded => return true,
-            OrderState::Blocked => return false,
-            _ => {}
-        }
         let judged = self
             .judged
             .iter()
             .find(|judged| is_same(&judged.order, order));
-        match judged.map(|judged| &judged.verdict) {
-            Some(
-                Judgement::Endeavor { succeeded, .. }
-                | Judgement::Trace { succeeded, .. }
-                | Judgement::Attack { succeeded, .. },
-            ) => *succeeded,
-            _ => false,
-        }
+        order.result(judged.map(|judged| &judged.verdict)).worked() == Some(true)
     }
 
     /// I15: the levels that the month's Attacks take from a contact's Influence, were `mended` to

@@ -16,7 +16,7 @@ use crate::rules::requests::request_line;
 /// carried over.
 pub fn send_back(ledger: &mut Ledger, id: RequestId, reason: &str, history: &History) -> Refused {
     let game = ledger.before;
-    let card = game.open_request(id)?;
+    let card = game.card_in_play(id)?;
     let scene = card.scene().ok_or(Refusal::WrongAnswer)?;
     let action = card.matter.action().ok_or(Refusal::WrongAnswer)?;
     let cost = game.action(action).level;
@@ -63,17 +63,18 @@ fn actions_returned(game: &Game, order: &Order, level: u32) -> u32 {
     cost.min(order.price)
 }
 
-/// The order is withdrawn, and is no longer kept. The actions of an earlier cycle come back as aid.
+/// The order is void, and is no longer kept. The actions of an earlier cycle come back as aid.
 fn void(ledger: &mut Ledger, order: &Order, actions: u32) {
     ledger.within(order.sphere);
-    ledger.put(Order {
-        state: OrderState::Withdrawn,
-        ..order.clone()
-    });
     let period = ledger.period().number;
     if order.period == period {
-        return;
+        return sheet::strike(ledger, order);
     }
+    ledger.put(Order {
+        state: OrderState::SentBack,
+        standing: false,
+        ..order.clone()
+    });
     let id = ledger.new_id();
     ledger.put(Aid {
         character: order.character,

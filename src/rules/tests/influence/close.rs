@@ -1,9 +1,9 @@
 //! I16 and I17: Grow, and the steps of the close.
 
 use super::{Scene, scene};
-use crate::rules::facts::{Event, Fate, Notice, OrderFinding, Refusal, Rise};
+use crate::rules::facts::{Event, Notice, OrderFinding, Refusal, Rise};
 use crate::rules::influence::filing::OrderVerb;
-use crate::rules::model::{CharacterId, Measure, Trait};
+use crate::rules::model::{CharacterId, Fate, Measure, Trait};
 
 impl Scene {
     /// What the storytellers are told of each Influence that the last close could have moved.

@@ -1,6 +1,5 @@
 //! Small chronicles with random house rules and sheets. They are crowded, so that moves meet.
 
-use crate::rules::model::{Arrival, FileSheet, Origin};
 use std::sync::LazyLock;
 
 use super::{Hand, Luck, SeededDice, rulebook};
@@ -8,7 +7,8 @@ use crate::rules::command::Command;
 use crate::rules::desk::{Setup, Starter, StarterSphere, Task};
 use crate::rules::facts::{History, Refusal};
 use crate::rules::model::{
-    Authority, Field, Game, Measure, Name, PersonId, Sheet, Standing, System, Time, Trait,
+    Arrival, Authority, Field, FileSheet, Game, Measure, Name, Origin, PersonId, Sheet, Standing,
+    System, Time, Trait,
 };
 use crate::rules::rule;
 

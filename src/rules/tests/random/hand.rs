@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::Luck;
 use crate::rules::model::{
-    Act, ActionId, Authority, Basic, Caller, CharacterId, CityId, Game, PersonId, Place, RequestId,
-    SphereId, System, Time,
+    Act, ActionId, Authority, Basic, Caller, CharacterId, CityId, EntryId, Game, PersonId, Place,
+    RequestId, SphereId, System, Time,
 };
 use crate::rules::views::{Awaits, Dossier};
 
@@ -18,6 +18,9 @@ pub struct Hand<'a> {
     pub favourite_target: Option<CharacterId>,
     /// Ids to forge, in place of those that the character knows.
     pub strangers: Option<&'a Strangers>,
+    /// Whether there is a journal for a command to reach back into.
+    pub has_journal: bool,
+    pub last_close: Option<EntryId>,
 }
 
 /// Ids of things that a player has never been shown.
@@ -44,6 +47,8 @@ impl<'a> Hand<'a> {
             dossier: Dossier::of(game, caller, character, now).unwrap(),
             favourite_target: None,
             strangers: None,
+            has_journal: false,
+            last_close: None,
         }
     }
 

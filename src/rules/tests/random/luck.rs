@@ -13,6 +13,8 @@ use crate::rules::model::{Actions, Chance, Uses};
 pub struct Luck {
     outline: SmallRng,
     particulars: SmallRng,
+    /// Whether each text is a word of its own, by which it can be followed.
+    pub never_repeats: bool,
 }
 
 impl Luck {
@@ -24,6 +26,7 @@ impl Luck {
         Self {
             outline: SmallRng::seed_from_u64(outline),
             particulars: SmallRng::seed_from_u64(particulars),
+            never_repeats: false,
         }
     }
 
@@ -61,6 +64,9 @@ impl Luck {
     }
 
     pub fn words(&mut self) -> String {
+        if self.never_repeats {
+            return format!("w{:010}", self.particulars.random::<u32>());
+        }
         format!("words {}", self.amount(1..=9))
     }
 }

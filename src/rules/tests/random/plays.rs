@@ -1,27 +1,187 @@
 //! Random commands of players. Most are legal, and some are not.
 
-use super::{Hand, Luck, Recipe, chronicle, draw};
+use strum::IntoEnumIterator;
+
+use super::{Hand, Luck, Recipe, chronicle, draw, recipe, with_journal};
 use crate::rules::allies::plan::{Effort, Move, Verb};
-use crate::rules::command::{Command, Condition, Personal, Play, SealedOrder};
+use crate::rules::command::{
+    Command, Condition, Personal, PersonalKind, Play, PlayKind, SealedOrder,
+};
 use crate::rules::influence::filing::{Filing, OrderVerb};
-use crate::rules::model::{Actions, Level, Place, Route, Sheet, Source, SphereId, System};
+use crate::rules::model::{Actions, Concern, Level, Place, Route, Sheet, Source, SphereId, System};
 
 /// Something that the hand's player might ask for.
 pub fn command(luck: &mut Luck, hand: &Hand) -> Command {
-    if luck.one_in(25) {
-        return super::story::question(luck, hand);
+    if luck.one_in(12) {
+        return Command::Personal(draw(
+            PersonalKind::iter().flat_map(|kind| wishes(kind, hand)),
+            luck,
+            hand,
+        ));
     }
-    if luck.one_in(25) {
-        return Command::Personal(draw(&[PERSONAL], luck, hand));
-    }
-    let moves = match hand.system() {
-        System::Allies => ALLIES,
-        System::Influence => INFLUENCE,
-    };
-    draw(&[moves, PAPERWORK], luck, hand).by(hand.character())
+    draw(
+        PlayKind::iter().flat_map(|kind| recipes(kind, hand)),
+        luck,
+        hand,
+    )
+    .by(hand.character())
 }
 
-const ALLIES: &[Recipe<Play>] = &[
+/// Any one order.
+pub fn filing(luck: &mut Luck, hand: &Hand) -> Filing {
+    match draw(ORDERS.iter().copied(), luck, hand) {
+        Play::Order(filing) => filing,
+        other => unreachable!("{other:?} is no order"),
+    }
+}
+
+/// There is no wildcard here, so that a new play cannot be left out of the generated games.
+fn recipes(kind: PlayKind, hand: &Hand) -> Vec<Recipe<Play>> {
+    use PlayKind as Kind;
+    let is_allies = hand.system() == System::Allies;
+    match kind {
+        Kind::Move | Kind::Brace | Kind::Share | Kind::BuyAllies if !is_allies => Vec::new(),
+        Kind::Order
+        | Kind::Withdraw
+        | Kind::Keep
+        | Kind::RepeatOrders
+        | Kind::GrowTheRest
+        | Kind::BuyInfluence
+            if is_allies =>
+        {
+            Vec::new()
+        }
+
+        Kind::Move => MOVES.to_vec(),
+        Kind::Brace => vec![recipe(2, |luck, hand| {
+            Some(Play::Brace {
+                sphere: hand.sphere(luck),
+                uses: luck.uses(0..=3),
+                source: luck.pick([None, None, Some(Source::Domain), Some(Source::Combine)])?,
+            })
+        })],
+        Kind::Share => vec![recipe(4, |luck, hand| {
+            Some(Play::Share {
+                lead: hand.number(luck, hand.dossier.leads().map(|lead| lead.number))?,
+                to: hand.target(luck)?,
+            })
+        })],
+        Kind::BuyAllies => vec![recipe(2, |luck, hand| {
+            Some(Play::BuyAllies {
+                sphere: hand.sphere(luck),
+            })
+        })],
+        Kind::Order => ORDERS.to_vec(),
+        Kind::Withdraw => vec![recipe(2, |luck, hand| {
+            let orders = hand.dossier.orders().into_iter();
+            Some(Play::Withdraw {
+                order: hand.number(luck, orders.map(|order| order.number))?,
+            })
+        })],
+        Kind::Keep => vec![recipe(3, |luck, hand| {
+            let orders = hand.dossier.orders().into_iter();
+            Some(Play::Keep {
+                order: hand.number(luck, orders.map(|order| order.number))?,
+                standing: !luck.one_in(4),
+            })
+        })],
+        Kind::RepeatOrders => vec![recipe(2, |_, _| Some(Play::RepeatOrders))],
+        Kind::GrowTheRest => vec![recipe(1, |_, _| Some(Play::GrowTheRest))],
+        Kind::BuyInfluence => vec![recipe(2, |luck, hand| {
+            Some(Play::BuyInfluence {
+                place: hand.place(luck),
+            })
+        })],
+        Kind::OffList => vec![recipe(4, |luck, hand| {
+            Some(Play::OffList {
+                system: hand.system(),
+                route: Route {
+                    city: None,
+                    venue: (hand.system() == System::Influence).then(|| hand.city(luck)),
+                },
+                sphere: hand.sphere(luck),
+                details: luck.words(),
+            })
+        })],
+        Kind::DropOffer => vec![recipe(2, |luck, hand| {
+            Some(Play::DropOffer(hand.offer(luck)?))
+        })],
+        Kind::ChangeSheet => vec![recipe(1, |luck, hand| {
+            let sheet = Sheet {
+                values: vec![chronicle::value(luck, hand.game)],
+                ..Sheet::default()
+            };
+            Some(Play::ChangeSheet {
+                sheet,
+                why: luck.words(),
+            })
+        })],
+        Kind::While if is_allies => vec![recipe(8, take_up_offer)],
+        Kind::While => vec![
+            recipe(8, take_up_offer),
+            recipe(2, |luck, hand| {
+                let orders = hand.dossier.orders().into_iter();
+                let old = SealedOrder {
+                    month: hand.dossier.public.period().number,
+                    number: hand.number(luck, orders.map(|order| order.number))?,
+                };
+                let new = order(luck, hand, |_, _| Some(OrderVerb::Conceal))?;
+                Some(new.only_while(Condition::Replacing(old)))
+            }),
+        ],
+        Kind::Noted => with_journal(hand, 3, |luck, hand| {
+            let plays = if hand.system() == System::Allies {
+                MOVES
+            } else {
+                ORDERS
+            };
+            Some(Play::Noted(
+                luck.words(),
+                Box::new(draw(plays.iter().copied(), luck, hand)),
+            ))
+        }),
+    }
+}
+
+fn wishes(kind: PersonalKind, hand: &Hand) -> Vec<Recipe<Personal>> {
+    match kind {
+        PersonalKind::Claim => vec![recipe(2, |luck, hand| {
+            Some(Personal::Claim(hand.target(luck)?))
+        })],
+        PersonalKind::Withdraw => vec![recipe(1, |luck, hand| {
+            let request = match hand.strangers {
+                Some(strangers) => *luck.pick(&strangers.requests)?,
+                None => luck.pick(hand.dossier.requests())?.id,
+            };
+            Some(Personal::Withdraw(request))
+        })],
+        PersonalKind::Switch => vec![recipe(1, |luck, hand| {
+            Some(Personal::Switch(hand.target(luck)?))
+        })],
+        PersonalKind::Create => vec![recipe(2, |luck, _| {
+            let name = luck.pick(chronicle::SPARE_NAMES)?.into();
+            Some(Personal::Create(Sheet {
+                name,
+                ..Sheet::default()
+            }))
+        })],
+        PersonalKind::Ask => vec![recipe(6, |luck, hand| {
+            Some(Personal::Ask {
+                character: Some(hand.character()),
+                concern: Concern {
+                    entry: hand.has_journal.then_some(hand.game.newest),
+                    ..Concern::GENERAL
+                },
+                text: luck.words(),
+            })
+        })],
+        PersonalKind::Erase => {
+            with_journal(hand, 1, |luck, _| luck.one_in(2).then_some(Personal::Erase))
+        }
+    }
+}
+
+const MOVES: &[Recipe<Play>] = &[
     (20, |luck, hand| {
         allies(luck, hand, |luck, sphere| {
             Some(Verb::Use {
@@ -102,27 +262,9 @@ const ALLIES: &[Recipe<Play>] = &[
             })
         })
     }),
-    (2, |luck, hand| {
-        Some(Play::Brace {
-            sphere: hand.sphere(luck),
-            uses: luck.uses(0..=3),
-            source: luck.pick([None, None, Some(Source::Domain), Some(Source::Combine)])?,
-        })
-    }),
-    (4, |luck, hand| {
-        Some(Play::Share {
-            lead: hand.number(luck, hand.dossier.leads().map(|lead| lead.number))?,
-            to: hand.target(luck)?,
-        })
-    }),
-    (2, |luck, hand| {
-        Some(Play::BuyAllies {
-            sphere: hand.sphere(luck),
-        })
-    }),
 ];
 
-const INFLUENCE: &[Recipe<Play>] = &[
+const ORDERS: &[Recipe<Play>] = &[
     (20, |luck, hand| {
         order(luck, hand, |luck, place| {
             Some(OrderVerb::Act {
@@ -178,80 +320,6 @@ const INFLUENCE: &[Recipe<Play>] = &[
                 to: hand.sphere(luck),
             })
         })
-    }),
-    (2, |luck, hand| {
-        let orders = hand.dossier.orders().into_iter();
-        Some(Play::Withdraw {
-            order: hand.number(luck, orders.map(|order| order.number))?,
-        })
-    }),
-    (3, |luck, hand| {
-        let orders = hand.dossier.orders().into_iter();
-        Some(Play::Keep {
-            order: hand.number(luck, orders.map(|order| order.number))?,
-            standing: !luck.one_in(4),
-        })
-    }),
-    (2, |luck, hand| {
-        let orders = hand.dossier.orders().into_iter();
-        let old = SealedOrder {
-            month: hand.dossier.public.period().number,
-            number: hand.number(luck, orders.map(|order| order.number))?,
-        };
-        let new = order(luck, hand, |_, _| Some(OrderVerb::Conceal))?;
-        Some(new.only_while(Condition::Replacing(old)))
-    }),
-    (2, |_, _| Some(Play::RepeatOrders)),
-    (1, |_, _| Some(Play::GrowTheRest)),
-    (2, |luck, hand| {
-        Some(Play::BuyInfluence {
-            place: hand.place(luck),
-        })
-    }),
-];
-
-const PAPERWORK: &[Recipe<Play>] = &[
-    (4, |luck, hand| {
-        Some(Play::OffList {
-            system: hand.system(),
-            route: Route {
-                city: None,
-                venue: (hand.system() == System::Influence).then(|| hand.city(luck)),
-            },
-            sphere: hand.sphere(luck),
-            details: luck.words(),
-        })
-    }),
-    (2, |luck, hand| Some(Play::DropOffer(hand.offer(luck)?))),
-    (8, take_up_offer),
-    (1, |luck, hand| {
-        let sheet = Sheet {
-            values: vec![chronicle::value(luck, hand.game)],
-            ..Sheet::default()
-        };
-        Some(Play::ChangeSheet {
-            sheet,
-            why: luck.words(),
-        })
-    }),
-];
-
-const PERSONAL: &[Recipe<Personal>] = &[
-    (2, |luck, hand| Some(Personal::Claim(hand.target(luck)?))),
-    (1, |luck, hand| {
-        let request = match hand.strangers {
-            Some(strangers) => *luck.pick(&strangers.requests)?,
-            None => luck.pick(hand.dossier.requests())?.id,
-        };
-        Some(Personal::Withdraw(request))
-    }),
-    (1, |luck, hand| Some(Personal::Switch(hand.target(luck)?))),
-    (2, |luck, _| {
-        let name = luck.pick(chronicle::SPARE_NAMES)?.into();
-        Some(Personal::Create(Sheet {
-            name,
-            ..Sheet::default()
-        }))
     }),
 ];
 

@@ -1,209 +1,417 @@
 //! Random work of storytellers, mostly about the hand's character.
 
-use super::{Hand, Luck, Recipe, chronicle, draw, rulebook};
-use crate::rules::desk::{Answer, Edit, Offered, Placed, Placing, Task};
+use strum::IntoEnumIterator;
+
+use super::{Hand, Luck, Recipe, chronicle, draw, recipe, rulebook, with_journal};
+use crate::rules::desk::{Answer, Edit, Offered, Placed, Placing, Task, TaskKind, Written};
 use crate::rules::model::{
-    Arrival, Days, Dice, EntryId, FileSheet, Level, Matter, Name, Origin, Outcome, Standing,
-    System, Trait,
+    Arrival, Days, Dice, EntryId, FileSheet, Level, ListRow, Matter, Name, Narrator, OrderAim,
+    Origin, Outcome, PersonId, Request, Standing, System, Trait,
 };
 use crate::rules::rulebook::{Deadline, HouseRule, Setting};
 
-/// Something that a storyteller might do. Ending a period is left to the caller.
+/// Something that a storyteller might do. Ending a period is mostly left to the caller.
 pub fn task(luck: &mut Luck, hand: &Hand) -> Task {
     if hand.game.is_paused() {
         return Task::Resume;
     }
-    let own = match hand.system() {
-        System::Allies => ALLIES,
-        System::Influence => INFLUENCE,
-    };
-    draw(&[own, EITHER], luck, hand)
+    draw(
+        TaskKind::iter().flat_map(|kind| recipes(kind, hand)),
+        luck,
+        hand,
+    )
 }
 
-const EITHER: &[Recipe<Task>] = &[
-    (40, answer),
-    (14, |luck, hand| {
-        Some(Task::Story(super::story::task(luck, hand)?))
-    }),
-    (3, super::story::hold_or_not),
-    (10, place),
-    (8, |_, hand| {
-        Some(Task::Undo {
-            entry: hand.game.newest,
-        })
-    }),
-    (6, |luck, hand| {
-        let (field, value) = chronicle::value(luck, hand.game);
-        Some(Task::Set {
-            character: hand.character(),
-            edit: Edit::Number(field, value),
-        })
-    }),
-    (3, |luck, hand| {
-        let standings = [
-            Standing::Played,
-            Standing::Npc,
-            Standing::Hidden,
-            Standing::Retired,
-        ];
-        Some(Task::Stand {
-            character: hand.character(),
-            standing: luck.pick(standings)?,
-        })
-    }),
-    // A player whose affairs name a character sees a new name even after that character is hidden.
-    // The manual says so, and only known characters are renamed here.
-    (1, |luck, hand| {
-        let edit = Edit::Name(luck.pick(chronicle::SPARE_NAMES)?.into());
-        let is_known = hand.game.character(hand.character()).is_known();
-        is_known.then(|| Task::Set {
-            character: hand.character(),
-            edit,
-        })
-    }),
-    (1, |luck, hand| {
-        let sheet = chronicle::hidden_npc(luck, hand.game);
-        let arrival = Arrival {
-            character: None,
-            said: FileSheet::blank(Name::new(&sheet.name)).and(&sheet),
-            sheet,
-        };
-        Some(Task::ImportCast {
-            origin: Origin::Spreadsheet,
-            arrivals: vec![arrival],
-        })
-    }),
-    (2, |luck, hand| {
-        Some(chronicle::import(
-            hand.game,
-            [chronicle::hidden_npc(luck, hand.game)],
-        ))
-    }),
-    (2, |luck, hand| {
-        Some(Task::AddAction {
-            sphere: hand.sphere(luck),
-            level: level(luck),
-            name: action_name(luck),
-            description: None,
-        })
-    }),
-    (1, |luck, hand| {
-        let sphere = hand.sphere(luck);
-        let action = luck.pick(hand.game.list(sphere))?.id;
-        Some(Task::Rename {
-            sphere,
-            action: Some(action),
-            name: action_name(luck),
-        })
-    }),
-    (1, |luck, hand| {
-        let sphere = hand.sphere(luck);
-        Some(Task::RemoveAction {
-            sphere,
-            action: luck.pick(hand.game.list(sphere))?.id,
-        })
-    }),
-    (1, |luck, hand| Some(Task::HouseRule(setting(luck, hand)?))),
-    (1, |luck, _| {
-        Some(Task::Extend {
-            days: Days::new(luck.number(1..=9)).ok()?,
-        })
-    }),
-    (1, |_, _| Some(Task::Pause)),
-    (1, |luck, hand| {
-        let today = hand.dossier.public.now().date(&hand.game.zone());
-        let day = today.saturating_add(jiff::Span::new().days(luck.number(0..=20)));
-        Some(Task::Deadline(Deadline { day, at: None }))
-    }),
-    (1, |luck, hand| Some(Task::RemoveSphere(hand.sphere(luck)))),
-];
+/// There is no wildcard here, so that a new task cannot be left out of the generated games.
+fn recipes(kind: TaskKind, hand: &Hand) -> Vec<Recipe<Task>> {
+    use TaskKind as Kind;
+    let is_allies = hand.system() == System::Allies;
+    match kind {
+        Kind::SetType
+        | Kind::Lift
+        | Kind::Modifier
+        | Kind::EndWindow
+        | Kind::Result
+        | Kind::Lead
+        | Kind::RollAgain
+        | Kind::Refund
+        | Kind::Refresh
+            if !is_allies =>
+        {
+            Vec::new()
+        }
+        Kind::Aid
+        | Kind::Contact
+        | Kind::Resolve
+        | Kind::OrderResult
+        | Kind::FileOrders
+        | Kind::Reopen
+        | Kind::City
+        | Kind::AddSphere
+        | Kind::Close
+            if is_allies =>
+        {
+            Vec::new()
+        }
 
-const ALLIES: &[Recipe<Task>] = &[
-    (1, |luck, _| {
-        let name = luck.pick(["Media", "Street"])?.into();
-        let skills = vec![Trait::skill(luck.pick(["Intimidation", "Socialize"])?)?];
-        Some(Task::SetType { name, skills })
-    }),
-    (3, |luck, hand| {
-        let placements = hand.game.placements.all();
-        let own = placements.filter(|placement| placement.owner == hand.character());
-        Some(Task::End {
-            character: hand.character(),
-            effect: luck.pick(own)?.deed.0,
-        })
-    }),
-    (2, |luck, hand| {
-        Some(Task::Lift {
-            character: hand.character(),
-            sphere: hand.sphere(luck),
-        })
-    }),
-    (3, |luck, hand| {
-        let dice = Dice::new(luck.particular([-3, -1, 2, 6])?).ok()?;
-        let sphere = luck.one_in(2).then(|| hand.sphere(luck));
-        Some(Task::Modifier {
-            character: hand.character(),
-            dice,
-            sphere,
-        })
-    }),
-    (10, |luck, hand| {
-        Some(Task::EndWindow(luck.pick(hand.game.attacks.all())?.entry))
-    }),
-    (10, |luck, hand| {
-        let outcomes = [Outcome::Failure, Outcome::Success, Outcome::Exceptional];
-        Some(Task::Result {
-            entry: own_deed(luck, hand)?,
-            outcome: luck.pick(outcomes)?,
-        })
-    }),
-    (4, |luck, hand| {
-        let entry = luck.pick(hand.game.deeds.all())?.entry;
-        Some(Task::Lead {
-            character: hand.character(),
-            entry,
-        })
-    }),
-];
+        Kind::Answer => vec![recipe(40, answer)],
+        Kind::Story => vec![recipe(14, |luck, hand| {
+            Some(Task::Story(super::story::task(luck, hand)?))
+        })],
+        Kind::HouseRule => vec![
+            recipe(3, super::story::hold_or_not),
+            recipe(1, |luck, hand| Some(Task::HouseRule(setting(luck, hand)?))),
+        ],
+        Kind::Place => vec![recipe(10, place)],
+        Kind::Undo => [
+            vec![recipe(8, |_, hand| {
+                Some(Task::Undo {
+                    entry: hand.game.newest,
+                })
+            })],
+            with_journal(hand, 12, |luck, hand| {
+                Some(Task::Undo {
+                    entry: recent(luck, hand),
+                })
+            }),
+        ]
+        .concat(),
+        Kind::Set => vec![
+            recipe(6, |luck, hand| {
+                let (field, value) = chronicle::value(luck, hand.game);
+                Some(Task::Set {
+                    character: hand.character(),
+                    edit: Edit::Number(field, value),
+                })
+            }), // A player whose affairs name a character sees a new name even after that character is hidden.
+            // The manual says so, and only known characters are renamed here.
+            recipe(1, |luck, hand| {
+                let edit = Edit::Name(luck.pick(chronicle::SPARE_NAMES)?.into());
+                let is_known = hand.game.character(hand.character()).is_known();
+                is_known.then(|| Task::Set {
+                    character: hand.character(),
+                    edit,
+                })
+            }),
+        ],
+        Kind::Stand => vec![recipe(3, |luck, hand| {
+            let standings = [
+                Standing::Played,
+                Standing::Npc,
+                Standing::Hidden,
+                Standing::Retired,
+            ];
+            Some(Task::Stand {
+                character: hand.character(),
+                standing: luck.pick(standings)?,
+            })
+        })],
+        Kind::ImportCast => vec![
+            recipe(1, |luck, hand| {
+                let sheet = chronicle::hidden_npc(luck, hand.game);
+                let arrival = Arrival {
+                    character: None,
+                    said: FileSheet::blank(Name::new(&sheet.name)).and(&sheet),
+                    sheet,
+                };
+                Some(Task::ImportCast {
+                    origin: Origin::Spreadsheet,
+                    arrivals: vec![arrival],
+                })
+            }),
+            recipe(2, |luck, hand| {
+                Some(chronicle::import(
+                    hand.game,
+                    [chronicle::hidden_npc(luck, hand.game)],
+                ))
+            }),
+        ],
+        Kind::AddAction => vec![recipe(2, |luck, hand| {
+            Some(Task::AddAction {
+                sphere: hand.sphere(luck),
+                level: level(luck),
+                name: action_name(luck),
+                description: None,
+            })
+        })],
+        Kind::Rename => vec![recipe(1, |luck, hand| {
+            let sphere = hand.sphere(luck);
+            let action = luck.pick(hand.game.list(sphere))?.id;
+            Some(Task::Rename {
+                sphere,
+                action: Some(action),
+                name: action_name(luck),
+            })
+        })],
+        Kind::RemoveAction => vec![recipe(1, |luck, hand| {
+            let sphere = hand.sphere(luck);
+            Some(Task::RemoveAction {
+                sphere,
+                action: luck.pick(hand.game.list(sphere))?.id,
+            })
+        })],
+        Kind::Extend => vec![recipe(1, |luck, _| {
+            Some(Task::Extend {
+                days: Days::new(luck.number(1..=9)).ok()?,
+            })
+        })],
+        Kind::Pause => vec![recipe(1, |_, _| Some(Task::Pause))],
+        Kind::Deadline => vec![recipe(1, |luck, hand| {
+            let today = hand.dossier.public.now().date(&hand.game.zone());
+            let day = today.saturating_add(jiff::Span::new().days(luck.number(0..=20)));
+            Some(Task::Deadline(Deadline { day, at: None }))
+        })],
+        Kind::RemoveSphere => {
+            let mut any = vec![recipe(1, |luck, hand| {
+                Some(Task::RemoveSphere(hand.sphere(luck)))
+            })];
+            any.extend(with_journal(hand, 8, |_, hand| {
+                let newest = hand.game.spheres.last()?.id;
+                let mut holdings = hand.game.holdings.all();
+                let is_unheld = holdings.all(|held| held.sphere != newest);
+                is_unheld.then_some(Task::RemoveSphere(newest))
+            }));
+            any
+        }
+        Kind::SetType => vec![recipe(1, |luck, _| {
+            let name = luck.pick(["Media", "Street"])?.into();
+            let skills = vec![Trait::skill(luck.pick(["Intimidation", "Socialize"])?)?];
+            Some(Task::SetType { name, skills })
+        })],
+        Kind::End if is_allies => vec![recipe(3, |luck, hand| {
+            let placements = hand.game.placements.all();
+            let own = placements.filter(|placement| placement.owner == hand.character());
+            Some(Task::End {
+                character: hand.character(),
+                effect: luck.pick(own)?.deed.0,
+            })
+        })],
+        Kind::End => vec![recipe(3, |luck, hand| {
+            let effect = luck.pick(hand.dossier.orders())?.number;
+            Some(Task::End {
+                character: hand.character(),
+                effect,
+            })
+        })],
+        Kind::Lift => vec![recipe(2, |luck, hand| {
+            Some(Task::Lift {
+                character: hand.character(),
+                sphere: hand.sphere(luck),
+            })
+        })],
+        Kind::Modifier => vec![recipe(3, |luck, hand| {
+            let dice = Dice::new(luck.particular([-3, -1, 2, 6])?).ok()?;
+            let sphere = luck.one_in(2).then(|| hand.sphere(luck));
+            Some(Task::Modifier {
+                character: hand.character(),
+                dice,
+                sphere,
+            })
+        })],
+        Kind::EndWindow => vec![recipe(10, |luck, hand| {
+            Some(Task::EndWindow(luck.pick(hand.game.attacks.all())?.entry))
+        })],
+        Kind::Result => vec![recipe(10, |luck, hand| {
+            let outcomes = [Outcome::Failure, Outcome::Success, Outcome::Exceptional];
+            Some(Task::Result {
+                entry: own_deed(luck, hand)?,
+                outcome: luck.pick(outcomes)?,
+            })
+        })],
+        Kind::Lead => vec![recipe(4, |luck, hand| {
+            let entry = luck.pick(hand.game.deeds.all())?.entry;
+            Some(Task::Lead {
+                character: hand.character(),
+                entry,
+            })
+        })],
+        Kind::Aid => vec![recipe(4, |luck, hand| {
+            Some(Task::Aid {
+                character: hand.character(),
+                place: hand.place(luck),
+                actions: luck.actions(2..=6),
+            })
+        })],
+        Kind::Contact => vec![recipe(25, |luck, hand| {
+            let other = match hand.favourite_target {
+                Some(favourite) if favourite != hand.character() && luck.one_in(2) => favourite,
+                _ => luck.particular(hand.game.characters.all())?.id,
+            };
+            let character = hand.character();
+            Some(Task::Contact {
+                character,
+                other,
+                place: hand.place(luck),
+                attack: luck.one_in(2),
+            })
+        })],
+        Kind::Resolve => vec![recipe(6, |luck, hand| {
+            let order = luck.pick(hand.dossier.orders())?.number;
+            let succeeds = luck.pick([None, None, Some(true), Some(false)])?;
+            Some(Task::Resolve {
+                character: hand.character(),
+                order,
+                succeeds,
+            })
+        })],
 
-const INFLUENCE: &[Recipe<Task>] = &[
-    (3, |luck, hand| {
-        let effect = luck.pick(hand.dossier.orders())?.number;
-        Some(Task::End {
-            character: hand.character(),
-            effect,
-        })
-    }),
-    (4, |luck, hand| {
-        Some(Task::Aid {
-            character: hand.character(),
-            place: hand.place(luck),
-            actions: luck.actions(2..=6),
-        })
-    }),
-    (25, |luck, hand| {
-        let other = match hand.favourite_target {
-            Some(favourite) if favourite != hand.character() && luck.one_in(2) => favourite,
-            _ => luck.particular(hand.game.characters.all())?.id,
-        };
-        let character = hand.character();
-        Some(Task::Contact {
-            character,
-            other,
-            place: hand.place(luck),
-            attack: luck.one_in(2),
-        })
-    }),
-    (6, |luck, hand| {
-        let order = luck.pick(hand.dossier.orders())?.number;
-        let succeeds = luck.pick([None, None, Some(true), Some(false)])?;
-        Some(Task::Resolve {
-            character: hand.character(),
-            order,
-            succeeds,
-        })
-    }),
-];
+        Kind::UndoChain => with_journal(hand, 30, |luck, hand| {
+            Some(Task::UndoChain(recent(luck, hand)))
+        }),
+        Kind::RollAgain => with_journal(hand, 10, |luck, hand| {
+            Some(Task::RollAgain(luck.pick(hand.game.deeds.all())?.entry))
+        }),
+        Kind::Refund => with_journal(hand, 5, |luck, hand| {
+            Some(Task::Refund(luck.pick(hand.game.deeds.all())?.entry))
+        }),
+        Kind::OrderResult => with_journal(hand, 20, overrule_order),
+        Kind::SendBack => with_journal(hand, 6, |luck, hand| {
+            let card = luck.pick(outcome_cards(hand))?;
+            Some(Task::SendBack {
+                request: card.id,
+                scene: card.scene()?,
+                reason: luck.words(),
+            })
+        }),
+        Kind::Reopen => with_journal(hand, 10, |_, hand| hand.game.recess().map(|_| Task::Reopen)),
+        Kind::FileOrders => with_journal(hand, 10, paper_sheet),
+        Kind::AnswerMany => with_journal(hand, 10, |luck, hand| {
+            let written = |card: &Request| Written {
+                card: card.id,
+                actor: None,
+                text: (!luck.one_in(4)).then(|| luck.words()),
+            };
+            let sheet = Vec::from_iter(outcome_cards(hand).map(written));
+            (!sheet.is_empty()).then_some(Task::AnswerMany(sheet))
+        }),
+        Kind::Take => with_journal(hand, 2, |luck, hand| {
+            Some(Task::Take(luck.pick(outcome_cards(hand))?.id))
+        }),
+        Kind::PutBack => with_journal(hand, 4, |luck, hand| {
+            Some(Task::PutBack(luck.pick(hand.game.takes.all())?.request))
+        }),
+        Kind::ApproveClaims => with_journal(hand, 10, |_, hand| {
+            hand.game
+                .plain_claims()
+                .first()
+                .map(|_| Task::ApproveClaims)
+        }),
+        Kind::Appoint => with_journal(hand, 2, |luck, hand| {
+            let spheres = luck.one_in(2).then(|| vec![hand.sphere(luck)]);
+            Some(Task::Appoint(Narrator {
+                person: someone(luck, hand)?,
+                spheres,
+            }))
+        }),
+        Kind::Dismiss => with_journal(hand, 1, |luck, hand| {
+            Some(Task::Dismiss(luck.pick(hand.game.narrators.all())?.person))
+        }),
+        Kind::Add => with_journal(hand, 2, |luck, _| {
+            Some(Task::Add {
+                name: luck.pick(chronicle::SPARE_NAMES)?.into(),
+                player: None,
+            })
+        }),
+        Kind::Assign => with_journal(hand, 1, |luck, hand| {
+            Some(Task::Assign {
+                character: hand.character(),
+                player: someone(luck, hand)?,
+            })
+        }),
+        Kind::RetireSecretly => with_journal(hand, 1, |_, hand| {
+            Some(Task::RetireSecretly(hand.character()))
+        }),
+        Kind::EndAffairs => {
+            with_journal(hand, 2, |_, hand| Some(Task::EndAffairs(hand.character())))
+        }
+        Kind::ImportRules => with_journal(hand, 1, |luck, hand| {
+            Some(Task::ImportRules(vec![setting(luck, hand)?]))
+        }),
+        Kind::ImportList => with_journal(hand, 1, |luck, hand| {
+            let row = ListRow {
+                sphere: hand.sphere(luck),
+                level: level(luck).get(),
+                name: action_name(luck),
+                description: None,
+            };
+            Some(Task::ImportList {
+                rows: vec![row],
+                replace: false,
+            })
+        }),
+        Kind::AddPlaces => with_journal(hand, 1, |_, _| {
+            Some(Task::AddPlaces {
+                spheres: vec![Name::new("Occult")],
+                cities: Vec::new(),
+            })
+        }),
+        Kind::AddSphere => with_journal(hand, 1, |_, _| {
+            Some(Task::AddSphere {
+                name: "Harbour".into(),
+            })
+        }),
+        Kind::City => with_journal(hand, 1, |luck, _| {
+            Some(Task::City {
+                name: "Away".into(),
+                continent: Name::new(luck.pick(["Europe", "Asia"])?),
+            })
+        }),
+        Kind::Remind => with_journal(hand, 1, |_, _| Some(Task::Remind)),
+        Kind::Skip => with_journal(hand, 1, |_, _| Some(Task::Skip)),
+        Kind::Refresh => with_journal(hand, 1, |_, _| Some(Task::Refresh)),
+        Kind::Close => with_journal(hand, 40, |_, hand| {
+            hand.game.set_aside().map(|_| Task::Close)
+        }),
+        // Nothing else is drawn in a pause.
+        Kind::Resume => Vec::new(),
+    }
+}
+
+/// Mostly one of the last few entries.
+fn recent(luck: &mut Luck, hand: &Hand) -> EntryId {
+    let reach = if luck.one_in(3) { 40 } else { 8 };
+    EntryId(hand.game.newest.0.saturating_sub(luck.number(0..=reach)))
+}
+
+fn someone(luck: &mut Luck, hand: &Hand) -> Option<PersonId> {
+    luck.pick(
+        hand.game
+            .characters
+            .all()
+            .filter_map(|character| character.player),
+    )
+}
+
+fn outcome_cards<'a>(hand: &Hand<'a>) -> impl Iterator<Item = &'a Request> {
+    hand.game.queue().filter(|card| card.scene().is_some())
+}
+
+fn overrule_order(luck: &mut Luck, hand: &Hand) -> Option<Task> {
+    let closed = hand
+        .game
+        .orders
+        .all()
+        .filter(|order| order.period < hand.game.period().number);
+    let order = luck.pick(closed.filter(|order| {
+        order.aim.contact().is_some() || matches!(order.aim, OrderAim::Act { .. })
+    }))?;
+    Some(Task::OrderResult {
+        entry: hand.last_close?,
+        character: Some(order.character),
+        order: Some(order.number),
+        succeeds: luck.one_in(2),
+    })
+}
+
+fn paper_sheet(luck: &mut Luck, hand: &Hand) -> Option<Task> {
+    let mut orders = Vec::new();
+    for _ in 0..2 {
+        let character = luck.pick(hand.game.characters.all())?.id;
+        let theirs = Hand::of(hand.game, character, hand.dossier.public.now());
+        orders.push((character, super::plays::filing(luck, &theirs)));
+    }
+    Some(Task::FileOrders(orders))
+}
 
 fn level(luck: &mut Luck) -> Level {
     Level::new(luck.number(1..=3)).unwrap()

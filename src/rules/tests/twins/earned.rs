@@ -149,7 +149,9 @@ impl Reading<'_> {
             | Row::Take(_)
             | Row::Imported(_)
             | Row::Refund(_)
-            | Row::Recess(_) => None,
+            | Row::Recess(_)
+            | Row::SetAside(_)
+            | Row::RecentTask(_) => None,
             Row::Score(score) => own(score.character, score),
             Row::Holding(holding) => own(holding.character, holding),
 

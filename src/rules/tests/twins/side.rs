@@ -8,7 +8,7 @@ use super::ids::Renumbering;
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::facts::{
-    Audience, Delivery, Dispatch, Headline, History, Refusal, Told, Undoing,
+    Audience, Delivery, Dispatch, Extent, Headline, History, Refusal, Told, Undoing,
 };
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{Caller, Game, Time};
@@ -149,6 +149,7 @@ fn undoing(ruling: &Ruling) -> Undoing {
                 character,
                 notice: notice.clone(),
                 seen: true,
+                key: None,
             });
         }
     }
@@ -162,5 +163,8 @@ fn undoing(ruling: &Ruling) -> Undoing {
         told,
         erased: Vec::new(),
         chain: Vec::new(),
+        entry: ruling.game.newest,
+        extent: Extent::Whole,
+        closing: None,
     }
 }

@@ -145,7 +145,7 @@ fn nothing_found(acted: &Acted) -> String {
     }
 }
 
-fn own_roll(roll: &Roll) -> String {
+pub(super) fn own_roll(roll: &Roll) -> String {
     format!(
         "Rolled {}: {}\n{}",
         dice_count(&roll.pool),

@@ -7,7 +7,7 @@ use crate::rules::facts::{AimView, CorrectionNotice, OrderFinding, OrderView};
 use crate::rules::model::CharacterId;
 use crate::words::message::{Message, Tone};
 use crate::words::player::{allies, influence};
-use crate::words::text::{count, moment, quote};
+use crate::words::text::{and, count, moment, quote};
 
 pub fn notice(notice: &CorrectionNotice, to: CharacterId) -> Message {
     match notice {
@@ -28,13 +28,25 @@ pub fn notice(notice: &CorrectionNotice, to: CharacterId) -> Message {
             };
             alert(format!("Given back: {uses}"))
                 .line(format!(
-                    "A storyteller has given you back {uses}, on top of your own, until {until}."
+                    "A storyteller has given you back {uses}, to spend until {until}."
                 ))
                 .main_button("Home", Own::HOME.of(to))
         }
+        CorrectionNotice::DefenseRolledAgain { sphere, roll, attackers } => {
+            let caught = format!("Your Defend caught them out: it was **{}**.", and(attackers));
+            alert(format!("Rolled again: Defense of {sphere}"))
+                .line("A storyteller has had both sides roll again.")
+                .lines((!attackers.is_empty()).then_some(caught))
+                .paragraph([super::allies::own_roll(roll)])
+        }
+        CorrectionNotice::OrdersSetAside(orders) => alert("Your later orders are kept").line(format!("The last close is to be made again. What you filed since, {}, returns to your sheet after it.", count(*orders, "order"))),
+        CorrectionNotice::NoLongerFits(order) => with_orders_button(
+            alert(format!("Void: {}", influence::order(order))).line("The last close was corrected, and this order no longer fits. Its actions are yours again."),
+            to,
+        ),
         CorrectionNotice::Reopened { locks } => {
             let message = alert("Orders are open again")
-                .line("You can file and withdraw again. The orders that you had filed stand.")
+                .line("You can file and withdraw again. The orders that you had filed stand, and any report that you had of them does not.")
                 .lines(locks.map(|locks| format!("They lock on {}.", moment(locks))));
             with_orders_button(message, to)
         }

@@ -27,6 +27,7 @@ pub fn filed(
     added: bool,
     budget: &Budget,
     locks: Option<Time>,
+    locked: Option<PeriodName>,
     to: CharacterId,
 ) -> Message {
     let given = order.state == OrderState::Given;
@@ -39,6 +40,11 @@ pub fn filed(
     };
     let next = if given {
         "They have been told. A gift cannot be taken back.".into()
+    } else if let Some(cycle) = locked {
+        format!(
+            "{} is locked, so only a storyteller can take this back before the close.",
+            cycle.title()
+        )
     } else {
         influence::locks_on(locks) + " Until then `/influence withdraw` takes it back."
     };
@@ -196,6 +202,7 @@ fn outcome(order: &OrderView, finding: &OrderFinding) -> String {
         }
         (OrderFinding::Success, _) => format!("Success: {what}{gist}"),
         (OrderFinding::Blocked, _) => format!("Blocked: {what}{gist}"),
+        (OrderFinding::Changed, _) => format!("Since changed: {what}. A later message says how."),
         (OrderFinding::Failure, _) => format!("Failure: {what}"),
         (OrderFinding::Named(name), _) => {
             format!("Success: {what}. It is **{name}**, whom you can now Attack.")

@@ -11,11 +11,10 @@ mod queue;
 mod requests;
 mod uses;
 
-use crate::rules::facts::Worded;
 pub use bulletin::{bulletin, extended_in_all};
 pub use requests::subject;
 
-use crate::rules::facts::{Audience, Notice};
+use crate::rules::facts::{Audience, Notice, Worded};
 use crate::rules::model::CharacterId;
 use crate::words::message::{Message, Tone};
 use crate::words::player::talk;
@@ -76,7 +75,8 @@ pub fn notice(notice: &Notice, audience: Audience) -> Message {
             added,
             budget,
             locks,
-        } => influence::filed(order, *added, budget, *locks, to),
+            locked,
+        } => influence::filed(order, *added, budget, *locks, *locked, to),
         Notice::Withdrawn { order, budget } => influence::withdrawn(order, budget, to),
         Notice::FiledMany {
             orders,

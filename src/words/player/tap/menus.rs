@@ -1,13 +1,12 @@
 //! Laying out the long menus: the first step from `/me`, and the actions of a Type.
 
-use crate::words::message::Choice;
 use itertools::Itertools;
 
 use super::question::choice;
 use crate::intent::{Ask, Draft, Pick, Questioner, Tap};
 use crate::rules::model::{Act, Place, Probe, System};
 use crate::rules::views::Dossier;
-use crate::words::message::MENU;
+use crate::words::message::{Choice, MENU};
 
 /// The first step, for the menu of `/me`. While there is room, each place with something left is
 /// followed by the short way to an action from its list.

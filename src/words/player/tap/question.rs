@@ -1,6 +1,5 @@
 //! A question about a draft, with its answers as a menu.
 
-use crate::words::message::Choice;
 use itertools::Itertools;
 
 use super::{menus, moves};
@@ -8,7 +7,7 @@ use crate::intent::{Ask, Draft, Form, Pick, Questioner, Tap};
 use crate::rules::facts::Refused;
 use crate::rules::model::{Place, Source, System};
 use crate::rules::views::{Dossier, Quote};
-use crate::words::message::Message;
+use crate::words::message::{Choice, Message};
 use crate::words::player::{allies, home, influence};
 use crate::words::refusal;
 use crate::words::text::{count, dots, plain};

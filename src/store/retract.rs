@@ -1,0 +1,300 @@
+//! C6: what was sent is corrected where it stands. An inbox shows each notice as it now holds, and
+//! a notice that went by DM is edited to match.
+
+use std::collections::{BTreeSet, HashMap};
+
+use sqlx::SqliteConnection;
+
+use super::commit::Commit;
+use super::packed::unpack;
+use super::{ChronicleId, Store, Stored, json};
+use crate::rules::facts::{Audience, Change, Edition, Extent, Notice};
+use crate::rules::ledger::{Retractions, Ruling};
+use crate::rules::model::{EntryId, NoticeKey, PersonId, Row, Scene};
+
+/// SQL for why the notice `n` no longer holds, or else NULL. A changed result holds again if its
+/// entry is undone, but a report that was replaced does not when that close is reopened.
+macro_rules! lapse {
+    () => {
+        "CASE WHEN n.undone_by IS NOT NULL THEN 'Undone'
+              WHEN n.changed_by IS NOT NULL AND EXISTS (
+                  SELECT 1 FROM entries changer WHERE (changer.chronicle, changer.number) = (n.chronicle, n.changed_by)
+                  AND (changer.undone_by IS NULL OR changer.kind = 'Close')) THEN 'Changed' END"
+    };
+}
+pub(super) use lapse;
+
+/// The work of one commit.
+struct Retraction<'a> {
+    database: &'a mut SqliteConnection,
+    id: ChronicleId,
+    by: EntryId,
+    /// The rows of the notices that now read otherwise.
+    stale: BTreeSet<i64>,
+}
+
+/// Takes back what a ruling says no longer holds. Returns the people whose DMs are to be edited.
+pub(super) async fn retract(
+    database: &mut SqliteConnection,
+    id: ChronicleId,
+    commit: &Commit<'_>,
+) -> Stored<Vec<PersonId>> {
+    let ruling = commit.ruling;
+    let Retractions {
+        entries,
+        notices,
+        results,
+    } = &ruling.retractions;
+    let mut work = Retraction {
+        database,
+        id,
+        by: ruling.game.newest,
+        stale: BTreeSet::new(),
+    };
+    for (entry, extent) in entries {
+        work.undo(*entry, extent).await?;
+    }
+    work.take_back(notices, !entries.is_empty()).await?;
+    if !entries.is_empty() {
+        work.withdraw_unread().await?;
+    }
+    for scene in results {
+        work.restate(*scene).await?;
+    }
+    for change in &ruling.changes {
+        work.follow(change, ruling).await?;
+    }
+    for offer in commit.offers_opened {
+        let is_it = |notice: &mut Notice| matches!(notice, Notice::Offered { request, .. } if *request == offer.id);
+        let rows = work
+            .told_with(&Row::from(offer.clone()).mark(), is_it)
+            .await?;
+        work.stale.extend(rows);
+    }
+    work.queue_edits().await
+}
+
+impl Retraction<'_> {
+    /// Runs SQL whose `$1` is the chronicle, `$2` the ruling's entry and `$3` JSON, and notes the
+    /// notices that it returns.
+    async fn change(&mut self, sql: &'static str, wanted: &impl serde::Serialize) -> Stored {
+        let query = sqlx::query_scalar::<_, i64>(sql)
+            .bind(self.id)
+            .bind(self.by.0)
+            .bind(json(wanted)?);
+        self.stale
+            .extend(query.fetch_all(&mut *self.database).await?);
+        Ok(())
+    }
+
+    /// If the entry was itself an undo, what it took back stands again.
+    async fn undo(&mut self, entry: EntryId, extent: &Extent) -> Stored {
+        match extent {
+            Extent::Share(places) => {
+                self.change(
+                    "INSERT INTO shares VALUES ($1, $3 ->> 0, $2, $3 -> 1)",
+                    &(entry, places),
+                )
+                .await
+            }
+            Extent::Reopened => {
+                self.change(
+                    "UPDATE entries SET undone_by = $2 WHERE chronicle = $1 AND number = $3 + 0",
+                    &entry,
+                )
+                .await
+            }
+            Extent::Whole => {
+                let sql = "
+                    SELECT rowid FROM notices INDEXED BY changed_notices WHERE chronicle = $1 AND changed_by IS NOT NULL AND changed_by IN (
+                        SELECT $3 + 0 UNION SELECT number FROM entries WHERE chronicle = $1 AND undone_by = $3 + 0 AND kind <> 'Close');
+                    UPDATE entries SET undone_by = NULL WHERE chronicle = $1 AND undone_by = $3 + 0;
+                    UPDATE entries SET undone_by = $2 WHERE chronicle = $1 AND number = $3 + 0;
+                    DELETE FROM shares WHERE chronicle = $1 AND undone_by = $3 + 0;
+                    UPDATE notices SET undone_by = NULL, state = iif(state = 'Withdrawn', 'Unread', state)
+                        WHERE chronicle = $1 AND undone_by = $3 + 0 RETURNING rowid;
+                    UPDATE notices SET undone_by = $2 WHERE chronicle = $1 AND entry = $3 + 0 AND undone_by IS NULL RETURNING rowid";
+                self.change(sql, &entry).await
+            }
+        }
+    }
+
+    async fn take_back(&mut self, notices: &[NoticeKey], is_undo: bool) -> Stored {
+        if notices.is_empty() {
+            return Ok(());
+        }
+        let sql = "
+            UPDATE notices SET undone_by = iif($3 ->> 0, $2, undone_by), changed_by = iif($3 ->> 0, changed_by, $2)
+            WHERE chronicle = $1 AND (entry, place) IN (SELECT value ->> 'entry', value ->> 'place' FROM json_each($3, '$[1]'))
+            RETURNING rowid";
+        self.change(sql, &(is_undo, notices)).await
+    }
+
+    /// What nobody has read of an undone entry leaves no trace.
+    async fn withdraw_unread(&mut self) -> Stored {
+        let sql = "
+            UPDATE notices SET state = 'Withdrawn' WHERE chronicle = $1 AND undone_by = $2 AND state = 'Unread' AND NOT glimpsed;
+            DELETE FROM outbox WHERE chronicle = $1 AND NOT is_edit
+                AND (entry, place) IN (SELECT entry, place FROM notices WHERE chronicle = $1 AND undone_by = $2)";
+        self.change(sql, &()).await
+    }
+
+    /// Marks each notice that gave a move's former result.
+    async fn restate(&mut self, scene: Scene) -> Stored {
+        let rows = self
+            .told_with(&scene.mark(), |notice| notice.states_result())
+            .await?;
+        let sql = concat!(
+            "UPDATE notices AS n SET changed_by = $2 WHERE chronicle = $1 AND rowid IN (SELECT value FROM json_each($3)) AND (",
+            lapse!(),
+            ") IS NULL RETURNING rowid"
+        );
+        self.change(sql, &rows).await
+    }
+
+    /// Finds the notices that are worded from a record that has changed.
+    async fn follow(&mut self, change: &Change, ruling: &Ruling) -> Stored {
+        for side in change.before.iter().chain(&change.after) {
+            let rows = match side {
+                Row::Passage(words) if words.sent.is_some_and(|sent| sent < self.by) => {
+                    let sql = "SELECT rowid, facts FROM notices WHERE chronicle = $1 AND entry = $3 ->> 0 AND character = $3 ->> 1 AND entry < $2";
+                    let has_them = |notice: &mut Notice| {
+                        notice
+                            .tellings_mut()
+                            .iter()
+                            .any(|told| told.passage == words.id)
+                    };
+                    self.find(sql, json(&(words.sent, words.character))?, has_them)
+                        .await?
+                }
+                Row::Order(order)
+                    if order.ruled().is_some() && order.period < ruling.game.period().number =>
+                {
+                    let sql = "
+                        SELECT n.rowid, n.facts FROM notices n CROSS JOIN entries e ON (e.chronicle, e.number) = (n.chronicle, n.entry)
+                        WHERE n.chronicle = $1 AND n.character = $3 + 0 AND n.entry < $2 AND e.kind = 'Close' ORDER BY n.entry DESC LIMIT 12";
+                    let is_its = |notice: &mut Notice| matches!(notice, Notice::Report(report) if report.period == order.period && report.orders.iter().any(|(told, _)| told.number == order.number));
+                    self.find(sql, json(&order.character)?, is_its).await?
+                }
+                _ => continue,
+            };
+            self.stale.extend(rows);
+        }
+        Ok(())
+    }
+
+    /// Among the notices of the earlier entries that changed a record.
+    async fn told_with(
+        &mut self,
+        mark: &str,
+        is_wanted: impl Fn(&mut Notice) -> bool,
+    ) -> Stored<Vec<i64>> {
+        let sql = "
+            SELECT n.rowid, n.facts FROM marks m CROSS JOIN notices n ON (n.chronicle, n.entry) = (m.chronicle, m.entry)
+            WHERE m.chronicle = $1 AND m.entry < $2 AND m.mark = $3 AND m.changed = 1";
+        self.find(sql, mark.to_owned(), is_wanted).await
+    }
+
+    async fn find(
+        &mut self,
+        sql: &'static str,
+        wanted: String,
+        is_wanted: impl Fn(&mut Notice) -> bool,
+    ) -> Stored<Vec<i64>> {
+        let query = sqlx::query_as::<_, (i64, Option<Vec<u8>>)>(sql)
+            .bind(self.id)
+            .bind(self.by.0)
+            .bind(wanted);
+        let mut rows = Vec::new();
+        for (row, facts) in query.fetch_all(&mut *self.database).await? {
+            if let Some(facts) = facts
+                && is_wanted(&mut unpack(&facts)?)
+            {
+                rows.push(row);
+            }
+        }
+        Ok(rows)
+    }
+
+    /// A DM that is on its way may have been worded already, so it gets an edit too. Someone who no
+    /// longer plays the character hears no more of them.
+    async fn queue_edits(self) -> Stored<Vec<PersonId>> {
+        if self.stale.is_empty() {
+            return Ok(Vec::new());
+        }
+        let sql = "
+            INSERT INTO outbox (chronicle, entry, person, place, is_edit)
+            SELECT $1, n.entry, coalesce(c.player, n.person) AS reader, n.place, 1
+            FROM notices n LEFT JOIN characters c ON (c.chronicle, c.id) = (n.chronicle, n.character)
+            WHERE n.rowid IN (SELECT value FROM json_each($2)) AND (n.sent_to = reader OR EXISTS (
+                SELECT 1 FROM outbox o WHERE o.person = reader AND (o.chronicle, o.entry, o.place) = ($1, n.entry, n.place)))
+            ORDER BY n.rowid RETURNING person";
+        let query = sqlx::query_scalar(sql)
+            .bind(self.id)
+            .bind(json(&self.stale)?);
+        Ok(query
+            .fetch_all(self.database)
+            .await?
+            .into_iter()
+            .map(PersonId)
+            .collect())
+    }
+}
+
+impl Store {
+    /// Takes out of notices the words that have been replaced or withdrawn, and the results that
+    /// have been changed, so that their reader has only what holds.
+    pub(super) async fn bring_up_to_date(
+        &self,
+        id: ChronicleId,
+        mut notices: Vec<(EntryId, Audience, &mut Notice)>,
+    ) -> Stored {
+        let mut passages = Vec::new();
+        let mut reports = Vec::new();
+        for (_, to, notice) in &mut notices {
+            passages.extend(notice.tellings_mut().iter().map(|telling| telling.passage));
+            if let (Notice::Report(report), Audience::Character(character)) = (&**notice, *to) {
+                reports.push((report.period, character));
+            }
+        }
+        let mut sent = HashMap::<u32, u32>::new();
+        if !passages.is_empty() {
+            let sql = "SELECT id, sent FROM passages WHERE chronicle = $1 AND sent IS NOT NULL AND kind <> 'Withdrawn'
+                       AND id IN (SELECT value FROM json_each($2))";
+            let query = sqlx::query_as::<_, (u32, u32)>(sql)
+                .bind(id)
+                .bind(json(&passages)?);
+            sent.extend(query.fetch_all(&self.readers).await?);
+        }
+        let mut overruled = Vec::new();
+        if !reports.is_empty() {
+            let condition = "(period, character) IN (SELECT value ->> 0, value ->> 1 FROM json_each($2)) AND state <> 'Sealed'";
+            overruled = self
+                .rows_where(id, "orders", condition, json(&reports)?)
+                .await?;
+        }
+
+        for (entry, to, notice) in notices {
+            for telling in notice.tellings_mut() {
+                telling.version = match sent.get(&telling.passage.0) {
+                    Some(sent) if *sent == entry.0 => continue,
+                    Some(sent) if *sent > entry.0 => Edition::Replaced,
+                    _ => Edition::Withdrawn,
+                };
+                telling.text = None;
+            }
+            let Notice::Report(report) = notice else {
+                continue;
+            };
+            for row in &overruled {
+                if let Row::Order(order) = row
+                    && order.period == report.period
+                    && to == order.character.into()
+                {
+                    report.correct(order);
+                }
+            }
+        }
+        Ok(())
+    }
+}
