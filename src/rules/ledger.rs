@@ -9,7 +9,7 @@ use super::facts::{Audience, Change, Delivery, Dispatch, Event, Headline, Notice
 use super::model::{
     Caller, Chance, CharacterId, EntryId, FormerName, Game, GameTime, Kind, Row, SphereId, Time,
 };
-use crate::rules::facts::Extent;
+use crate::rules::facts::{CorrectionNotice, Extent};
 use crate::rules::model::{NoticeKey, Scene};
 
 /// All that one command did. Nothing in it is true until it is committed.
@@ -275,6 +275,7 @@ impl<'a> Ledger<'a> {
                 Notice::Approved(Subject::Purchase { .. })
                     | Notice::BoughtLate { .. }
                     | Notice::Defended(_)
+                    | Notice::Mended(CorrectionNotice::Attack { .. })
             );
             tells && dispatch.to == character.into()
         })

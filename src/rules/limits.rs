@@ -77,8 +77,6 @@ pub const QUESTIONS: usize = 20;
 pub const PASSAGES: usize = 5_000;
 /// The text of the rumours that are sent together, counting a copy for each reader.
 pub const RUMOUR_MIB: usize = 4;
-/// The length of what the city sees of one action, in characters.
-pub const CLIPPING: usize = 1_000;
 /// The lines that may wait for a gazette.
 pub const CLIPPINGS: usize = 200;
 /// The length of one post in the news channel, in characters.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::journal::Depth;
 use super::{ChronicleId, Store, Stored, json};
 use crate::rules::facts::{Change, History, LastClose, Past, Then, scenes_in};
-use crate::rules::model::{Attack, Deed, EntryId, MoveKind, Need, Period, Row, Time, mark};
+use crate::rules::model::{Attack, Deed, EntryId, MoveKind, Need, Pause, Period, Row, Time, mark};
 
 /// The most later actions that a Watch is given reports of, when it is ruled a success.
 const MOST_MISSED: u32 = 2_000;
@@ -104,10 +104,30 @@ impl Store {
                     }
                 }
             }
-            MoveKind::Watch | MoveKind::Follow => then.later = self.actions_since(id, deed).await?,
+            MoveKind::Watch | MoveKind::Follow => {
+                then.later = self.actions_since(id, deed).await?;
+                then.pauses = self.pauses_since(id, deed.entry).await?;
+            }
             _ => {}
         }
         Ok(then)
+    }
+
+    async fn pauses_since(&self, id: ChronicleId, since: EntryId) -> Stored<Vec<Pause>> {
+        let sql = "SELECT entry FROM marks WHERE chronicle = $1 AND mark = $2 AND changed = 1 AND entry > $3 ORDER BY entry";
+        let query = sqlx::query_scalar(sql)
+            .bind(id)
+            .bind(mark::<Pause>(&()))
+            .bind(since.0);
+        let mut pauses = Vec::new();
+        for entry in query.fetch_all(&self.readers).await? {
+            for change in self.changes(id, EntryId(entry)).await? {
+                if let Some(Row::Pause(pause)) = change.after {
+                    pauses.push(pause);
+                }
+            }
+        }
+        Ok(pauses)
     }
 
     /// What a storyteller placed was no action, and nobody saw it.

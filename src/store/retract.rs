@@ -8,9 +8,11 @@ use sqlx::SqliteConnection;
 use super::commit::Commit;
 use super::packed::unpack;
 use super::{ChronicleId, Store, Stored, json};
-use crate::rules::facts::{Audience, Change, Edition, Extent, Notice};
+use crate::rules::facts::{Audience, Change, Edition, Extent, Notice, Report};
 use crate::rules::ledger::{Retractions, Ruling};
-use crate::rules::model::{EntryId, NoticeKey, PersonId, Row, Scene};
+use crate::rules::model::{
+    CharacterId, Deed, EntryId, MoveKind, Names, NoticeKey, OrderAim, PersonId, Row, Scene,
+};
 
 /// SQL for why the notice `n` no longer holds, or else NULL. A changed result holds again if its
 /// entry is undone, but a report that was replaced does not when that close is reopened.
@@ -59,7 +61,7 @@ pub(super) async fn retract(
         work.withdraw_unread().await?;
     }
     for scene in results {
-        work.restate(*scene).await?;
+        work.restate(*scene, ruling).await?;
     }
     for change in &ruling.changes {
         work.follow(change, ruling).await?;
@@ -67,7 +69,7 @@ pub(super) async fn retract(
     for offer in commit.offers_opened {
         let is_it = |notice: &mut Notice| matches!(notice, Notice::Offered { request, .. } if *request == offer.id);
         let rows = work
-            .told_with(&Row::from(offer.clone()).mark(), is_it)
+            .told_with(&Row::from(offer.clone()).mark(), None, is_it)
             .await?;
         work.stale.extend(rows);
     }
@@ -140,16 +142,56 @@ impl Retraction<'_> {
     }
 
     /// Marks each notice that gave a move's former result.
-    async fn restate(&mut self, scene: Scene) -> Stored {
-        let rows = self
-            .told_with(&scene.mark(), |notice| notice.states_result())
-            .await?;
+    async fn restate(&mut self, scene: Scene, ruling: &Ruling) -> Stored {
+        let attack = ruling.changes.iter().find_map(|change| match change.row() {
+            Row::Deed(deed)
+                if scene == Scene::Deed(deed.entry) && deed.act.kind() == MoveKind::Attack =>
+            {
+                Some(deed)
+            }
+            _ => None,
+        });
+        let rows = match attack {
+            Some(attack) => self.results_of_attack(attack, ruling.game.names()).await?,
+            None => {
+                self.told_with(&scene.mark(), None, |notice| notice.states_result())
+                    .await?
+            }
+        };
         let sql = concat!(
-            "UPDATE notices AS n SET changed_by = $2 WHERE chronicle = $1 AND rowid IN (SELECT value FROM json_each($3)) AND (",
+            "UPDATE notices AS n SET changed_by = $2 WHERE +chronicle = $1 AND rowid IN (SELECT value FROM json_each($3)) AND (",
             lapse!(),
             ") IS NULL RETURNING rowid"
         );
         self.change(sql, &rows).await
+    }
+
+    /// One entry can end several Attacks, and its notices name no entry.
+    async fn results_of_attack(&mut self, attack: &Deed, names: Names<'_>) -> Stored<Vec<i64>> {
+        let mark = Scene::Deed(attack.entry).mark();
+        let aim = (
+            names.sphere(attack.sphere),
+            attack.target().map(|target| names.character(target)),
+        );
+        let is_named = |notice: &mut Notice| match notice {
+            Notice::AttackEnded { sphere, target, .. } => {
+                *sphere == aim.0 && Some(&*target) == aim.1.as_ref()
+            }
+            _ => notice.states_result(),
+        };
+        let mut rows = self.told_with(&mark, Some(attack.actor), is_named).await?;
+        if rows.is_empty() {
+            // Its Type or its target has been renamed since.
+            rows = self
+                .told_with(&mark, Some(attack.actor), |notice| notice.states_result())
+                .await?;
+        }
+        let is_its = |notice: &mut Notice| match notice {
+            Notice::Defended(defended) => defended.sphere_id == attack.sphere,
+            _ => notice.states_result(),
+        };
+        rows.extend(self.told_with(&mark, attack.target(), is_its).await?);
+        Ok(rows)
     }
 
     /// Finds the notices that are worded from a record that has changed.
@@ -157,7 +199,7 @@ impl Retraction<'_> {
         for side in change.before.iter().chain(&change.after) {
             let rows = match side {
                 Row::Passage(words) if words.sent.is_some_and(|sent| sent < self.by) => {
-                    let sql = "SELECT rowid, facts FROM notices WHERE chronicle = $1 AND entry = $3 ->> 0 AND character = $3 ->> 1 AND entry < $2";
+                    let sql = "SELECT rowid, facts FROM notices WHERE chronicle = $1 AND entry = $3 ->> 0 AND character = $3 ->> 1 AND +entry < $2";
                     let has_them = |notice: &mut Notice| {
                         notice
                             .tellings_mut()
@@ -170,11 +212,28 @@ impl Retraction<'_> {
                 Row::Order(order)
                     if order.ruled().is_some() && order.period < ruling.game.period().number =>
                 {
-                    let sql = "
-                        SELECT n.rowid, n.facts FROM notices n CROSS JOIN entries e ON (e.chronicle, e.number) = (n.chronicle, n.entry)
-                        WHERE n.chronicle = $1 AND n.character = $3 + 0 AND n.entry < $2 AND e.kind = 'Close' ORDER BY n.entry DESC LIMIT 12";
-                    let is_its = |notice: &mut Notice| matches!(notice, Notice::Report(report) if report.period == order.period && report.orders.iter().any(|(told, _)| told.number == order.number));
-                    self.find(sql, json(&order.character)?, is_its).await?
+                    let is_its = |report: &Report| {
+                        report
+                            .orders
+                            .iter()
+                            .any(|(told, _)| told.number == order.number)
+                    };
+                    let mut rows = self.reports(order.character, order.period, is_its).await?;
+                    if matches!(order.aim, OrderAim::Attack(_)) {
+                        for change in &ruling.changes {
+                            if let Row::Holding(held) = change.row() {
+                                rows.extend(
+                                    self.reports(
+                                        held.character,
+                                        order.period,
+                                        Report::tells_of_a_loss,
+                                    )
+                                    .await?,
+                                );
+                            }
+                        }
+                    }
+                    rows
                 }
                 _ => continue,
             };
@@ -183,16 +242,34 @@ impl Retraction<'_> {
         Ok(())
     }
 
+    /// Among a character's reports of one cycle.
+    async fn reports(
+        &mut self,
+        reader: CharacterId,
+        period: u32,
+        is_wanted: impl Fn(&Report) -> bool,
+    ) -> Stored<Vec<i64>> {
+        let sql = "
+            SELECT n.rowid, n.facts FROM notices n CROSS JOIN entries e
+                ON (e.chronicle, e.number) = (n.chronicle, n.entry)
+            WHERE n.chronicle = $1 AND n.character = $3 + 0 AND n.entry < $2 AND e.kind = 'Close'
+            ORDER BY n.entry DESC LIMIT 12";
+        let is_it = |notice: &mut Notice| matches!(notice, Notice::Report(report) if report.period == period && is_wanted(report));
+        self.find(sql, json(&reader)?, is_it).await
+    }
+
     /// Among the notices of the earlier entries that changed a record.
     async fn told_with(
         &mut self,
         mark: &str,
+        reader: Option<CharacterId>,
         is_wanted: impl Fn(&mut Notice) -> bool,
     ) -> Stored<Vec<i64>> {
         let sql = "
             SELECT n.rowid, n.facts FROM marks m CROSS JOIN notices n ON (n.chronicle, n.entry) = (m.chronicle, m.entry)
-            WHERE m.chronicle = $1 AND m.entry < $2 AND m.mark = $3 AND m.changed = 1";
-        self.find(sql, mark.to_owned(), is_wanted).await
+            WHERE m.chronicle = $1 AND m.entry < $2 AND m.mark = $3 ->> 0 AND m.changed = 1
+                AND ($3 ->> 1 IS NULL OR +n.character = $3 ->> 1)";
+        self.find(sql, json(&(mark, reader))?, is_wanted).await
     }
 
     async fn find(
@@ -259,7 +336,7 @@ impl Store {
         }
         let mut sent = HashMap::<u32, u32>::new();
         if !passages.is_empty() {
-            let sql = "SELECT id, sent FROM passages WHERE chronicle = $1 AND sent IS NOT NULL AND kind <> 'Withdrawn'
+            let sql = "SELECT id, sent FROM passages WHERE chronicle = $1 AND +sent IS NOT NULL AND kind <> 'Withdrawn'
                        AND id IN (SELECT value FROM json_each($2))";
             let query = sqlx::query_as::<_, (u32, u32)>(sql)
                 .bind(id)
@@ -286,6 +363,13 @@ impl Store {
             let Notice::Report(report) = notice else {
                 continue;
             };
+            if let Audience::Character(reader) = to
+                && report.tells_of_a_loss()
+            {
+                for later in self.overrulings_told(id, reader, entry).await? {
+                    report.correct_loss(&later);
+                }
+            }
             for row in &overruled {
                 if let Row::Order(order) = row
                     && order.period == report.period
@@ -296,5 +380,24 @@ impl Store {
             }
         }
         Ok(())
+    }
+
+    /// What a character has been told of changed results since an entry.
+    async fn overrulings_told(
+        &self,
+        id: ChronicleId,
+        reader: CharacterId,
+        since: EntryId,
+    ) -> Stored<Vec<Notice>> {
+        let sql = "
+            SELECT n.facts FROM notices n CROSS JOIN entries e ON (e.chronicle, e.number) = (n.chronicle, n.entry)
+            WHERE n.chronicle = $1 AND n.character = $2 AND n.entry > $3 AND n.facts IS NOT NULL
+                AND e.kind = 'Override' AND e.undone_by IS NULL";
+        let query = sqlx::query_scalar::<_, Vec<u8>>(sql)
+            .bind(id)
+            .bind(reader.0)
+            .bind(since.0);
+        let stored = query.fetch_all(&self.readers).await?;
+        stored.iter().map(|facts| unpack(facts)).collect()
     }
 }

@@ -4,7 +4,7 @@ use super::message::Message;
 use super::terms;
 use super::text::{count, quote};
 use crate::intent::{Answers, CardAction, Desk, Form, Slot, Via};
-use crate::rules::limits::{CLIPPING, DETAILS, NARRATION, NEWS};
+use crate::rules::limits::{DETAILS, NARRATION, NEWS};
 use crate::rules::model::{Level, MAX_NAME, System};
 use crate::rules::rulebook::{AlliesNumbers, Rulebook};
 
@@ -160,7 +160,7 @@ pub fn of_card(action: CardAction, via: Via) -> Option<Questions> {
 }
 
 fn narration() -> Questions {
-    let city_sees = Input::optional(Slot::CitySees, "What the city sees", CLIPPING)
+    let city_sees = Input::optional(Slot::CitySees, "What the city sees", NEWS)
         .hint("For the gazette. Nothing is public until a storyteller publishes it");
     ask(
         "Narrate",

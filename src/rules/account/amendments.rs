@@ -9,7 +9,7 @@ use crate::rules::facts::{
 };
 use crate::rules::model::{
     Aid, Bar, Character, GameTime, HOUR, Limit, ListAction, Matter, Names, Order, OrderState,
-    Place, Recess, Request, Row, Sphere, Verdict,
+    Place, Recess, Refund, Request, Row, Sphere, Verdict,
 };
 use crate::rules::rulebook::{HouseRule, Rulebook};
 
@@ -29,6 +29,9 @@ pub fn amendments(account: &Account, changes: &[Change], names: Names) -> Vec<Am
                 amendments.extend(reader.house_rules(was, is));
             }
             (_, Some(Row::ListAction(is)), _) => amendments.extend(reader.list_action(change, is)),
+            (None, Some(Row::Refund(refund)), _) => {
+                amendments.extend(reader.refund(refund, changes))
+            }
             _ => amendments.extend(reader.amendment(change)),
         }
     }
@@ -164,6 +167,24 @@ impl ChangeReader<'_> {
                 to: is.setting(rule),
             })
             .collect()
+    }
+
+    /// What goes back to several sources of one Type is one line, at the first of them.
+    fn refund(&self, refund: &Refund, changes: &[Change]) -> Option<Amendment> {
+        let mut parts = Vec::new();
+        for change in changes {
+            if let Some(Row::Refund(part)) = &change.after
+                && (part.character, part.sphere) == (refund.character, refund.sphere)
+            {
+                parts.push(part);
+            }
+        }
+        let whole = Refund {
+            uses: parts.iter().map(|part| part.uses).sum(),
+            ..refund.clone()
+        };
+        let view = self.record(&whole.into()).filter(|_| parts[0] == refund)?;
+        Some(Amendment::Put(view))
     }
 
     /// A description has a line of its own, and may be all that changed.

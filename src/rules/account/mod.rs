@@ -166,7 +166,11 @@ fn informed(ruling: &Ruling) -> Vec<Informed> {
             (Audience::Person(person), _) => Informed::Person(person),
         });
     }
-    informed.into_iter().unique().collect()
+    let name_once = |told: &Informed| match *told {
+        Informed::Witness(character, _) => Informed::Character(character),
+        other => other,
+    };
+    informed.into_iter().unique_by(name_once).collect()
 }
 
 /// Every character gets a report of a close, but only a player reads one.

@@ -133,7 +133,7 @@ fn keep_lookout(ledger: &mut Ledger, deed: &Deed, effect: Effect, moment: &Momen
         ends,
     };
     let until = ledger.real_time(ends, ledger.now);
-    for (at, missed) in moment.later.iter().filter(|(at, _)| *at < until) {
+    for (at, _, missed) in moment.later.iter().filter(|(_, clock, _)| *clock < ends) {
         witness::report_late(ledger, &placed, missed, *at);
     }
     ledger.put(placed);

@@ -8,7 +8,7 @@ pub struct Moment {
     pub game: Game,
     pub at: Time,
     /// The actions in its Type that have been taken since, which a Watch would have seen.
-    pub later: Vec<(Time, Deed)>,
+    pub later: Vec<(Time, GameTime, Deed)>,
 }
 
 impl Moment {
@@ -36,10 +36,16 @@ impl Moment {
         for placed in &then.placements {
             game.insert(placed.clone().into());
         }
+        let mut later = Vec::new();
+        for (at, deed) in &then.later {
+            let pause = then.pauses.iter().rfind(|pause| pause.resumed <= *at);
+            let paused = pause.map_or(game.pause().total, |pause| pause.total);
+            later.push((*at, GameTime(at.0 - paused), deed.clone()));
+        }
         Self {
             game,
             at: then.at,
-            later: then.later.clone(),
+            later,
         }
     }
 

@@ -51,6 +51,13 @@ pub enum CorrectionNotice {
         order: OrderView,
         finding: OrderFinding,
     },
+    /// I15: an Attack on the reader has a new result, which moves their level.
+    Attack {
+        period: u32,
+        place: Name,
+        from: u32,
+        to: u32,
+    },
     /// The meeting behind one of the reader's contacts never happened.
     ContactWithdrawn { number: u32 },
     Refunded {

@@ -8,7 +8,7 @@ use super::{Headline, Judged, Notice};
 use crate::rules::Time;
 use crate::rules::facts::Reckoning;
 use crate::rules::model::{
-    CharacterId, Deed, EntryId, Kind, NoticeKey, PersonId, Placement, Row, Scene,
+    CharacterId, Deed, EntryId, Kind, NoticeKey, Pause, PersonId, Placement, Row, Scene,
 };
 
 /// One record before and after an entry. At least one side is there.
@@ -72,6 +72,8 @@ pub struct Then {
     pub placements: Vec<Placement>,
     /// For a Watch or a Follow: the actions in its Type since, oldest first.
     pub later: Vec<(Time, Deed)>,
+    /// For those too: the pause, as each that has ended since left it.
+    pub pauses: Vec<Pause>,
 }
 
 /// The close of the month before the one in play.

@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
+use crate::rules::facts::{CorrectionNotice, Notice};
 use crate::rules::model::{CityId, Meeting, Name, Named, Order, OrderState, PeriodName, Time};
 
 /// I4: what one Influence has to spend this month.
@@ -134,6 +135,8 @@ pub enum Rise {
     Capped,
     /// A full level and a tie for its last seats read alike.
     NoRoom,
+    /// A storyteller has since ruled otherwise on an Attack. This is worked out as the report is read.
+    Changed,
 }
 
 /// I6: a city other than the Influence's own, and the price of each point of effect there.
@@ -152,6 +155,24 @@ impl Report {
             _ => 0,
         });
         noticed.sum()
+    }
+
+    /// C6: takes out what it says of a loss that a later notice to its reader has changed.
+    pub fn correct_loss(&mut self, later: &Notice) {
+        if let Notice::Mended(CorrectionNotice::Attack { period, place, .. }) = later
+            && *period == self.period
+        {
+            for change in &mut self.levels {
+                if change.attacked && change.place == *place {
+                    change.to = change.from;
+                    change.rise = Rise::Changed;
+                }
+            }
+        }
+    }
+
+    pub fn tells_of_a_loss(&self) -> bool {
+        self.levels.iter().any(|change| change.attacked)
     }
 
     /// C6: takes out what it says of an order that has since been given another result.

@@ -150,6 +150,8 @@ pub enum StoryRefusal {
     SentBack,
     /// C3: it waits for a reopened cycle to be closed again.
     SetAside,
+    /// C3: a second close stands on it.
+    ClosedAgain,
     /// What a button named has been sent or dropped meanwhile.
     NoLongerHeld,
     /// Only the last close can be reopened for a late order.

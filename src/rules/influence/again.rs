@@ -13,7 +13,7 @@ use crate::rules::facts::{
 };
 use crate::rules::model::{
     CharacterId, Contact, Holding, Measure, MoveResult, Order, OrderAim, OrderState, Period, Place,
-    Row, SetAside,
+    Row, SetAside, Shift, Stage,
 };
 use crate::rules::rulebook::InfluenceNumbers;
 use crate::rules::story::withdrawal;
@@ -126,7 +126,17 @@ pub(super) fn next_period(game: &Game, today: Time) -> Period {
             former.series_end == game.period().ends.and_then(|ends| game.end_after(ends));
         let is_over = former.next.ends.is_some_and(|ends| ends <= today);
         if is_in_series && !(is_over && former.records.is_empty()) {
-            return former.next;
+            // It is too late to remind anyone of an end that has passed.
+            let is_unreminded = is_over && former.next.stage == Stage::Open;
+            let stage = if is_unreminded {
+                Stage::Reminded
+            } else {
+                former.next.stage
+            };
+            return Period {
+                stage,
+                ..former.next
+            };
         }
     }
     game.next_period(today)
@@ -149,25 +159,10 @@ pub(super) fn bring_back(
         {
             ledger.put(record.clone());
         }
-        for shift in &former.shifts {
-            let Holding {
-                character,
-                sphere,
-                city,
-                measure,
-                ..
-            } = shift.from;
-            let place = Place { sphere, city };
-            let by = shift.left_to_make(game.held(character, place, measure));
-            let mut value = ledger
-                .held(character, place, measure)
-                .saturating_add_signed(by);
-            if measure == Measure::Level {
-                value = value.min(InfluenceNumbers::TOP_LEVEL);
-            }
-            ledger.hold(character, place, measure, value);
-        }
     });
+    for shift in &former.shifts {
+        make_again(ledger, shift);
+    }
 
     let mut unfit = Docket::of(ledger).void;
     unfit.retain(|void| void.verdict != Judgement::Void(Flaw::Unapproved));
@@ -176,7 +171,7 @@ pub(super) fn bring_back(
     let mut voided = unfit.into_iter().map(|void| void.order).collect_vec();
     for record in &former.records {
         if let Row::Order(order) = record
-            && order.state == OrderState::Sealed
+            && order.state != OrderState::Withdrawn
             && has_lost_its_contact(ledger, former, contacts, order)
             && !voided.contains(order)
         {
@@ -192,6 +187,30 @@ pub(super) fn bring_back(
         );
     }
     voided
+}
+
+fn make_again(ledger: &mut Ledger, shift: &Shift) {
+    let Holding {
+        character,
+        sphere,
+        city,
+        measure,
+        ..
+    } = shift.from;
+    let place = Place { sphere, city };
+    let by = shift.left_to_make(ledger.before.held(character, place, measure));
+    let mut value = ledger
+        .held(character, place, measure)
+        .saturating_add_signed(by);
+    if measure == Measure::Level {
+        value = value.min(InfluenceNumbers::TOP_LEVEL);
+    }
+    // An undo of the change itself would put back a number that this close no longer leaves.
+    if value == shift.left {
+        ledger.carry(|ledger| ledger.hold(character, place, measure, value));
+    } else {
+        ledger.hold(character, place, measure, value);
+    }
 }
 
 /// A kept order's copy can outlast the character or the endeavor, if those were undone meanwhile.

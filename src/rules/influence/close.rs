@@ -80,7 +80,9 @@ fn carry_out(ledger: &mut Ledger, Judged { order, verdict }: &Judged) {
                     || ledger
                         .waiting(order.character)
                         .any(|card| card.scene() == Some(scene)));
-            if order.state == OrderState::Sealed && !is_dealt_with {
+            if is_dealt_with {
+                note_watchers(ledger, order, noticed);
+            } else if order.state == OrderState::Sealed {
                 queue_outcome(ledger, order, Some(noticed.clone()));
             }
         }
@@ -96,6 +98,23 @@ fn carry_out(ledger: &mut Ledger, Judged { order, verdict }: &Judged) {
             }
         }
         _ => {}
+    }
+}
+
+/// C3: a card that has waited through a reopening says who noticed at the second close.
+fn note_watchers(ledger: &mut Ledger, order: &Order, watchers: &[CharacterId]) {
+    let mut cards = ledger.before.waiting(order.character);
+    if let Some(mut card) = cards
+        .find(|card| card.scene() == Some(order.scene()))
+        .cloned()
+        && let Matter::Outcome {
+            noticed: Some(noticed),
+            ..
+        } = &mut card.matter
+        && noticed != watchers
+    {
+        *noticed = watchers.to_vec();
+        ledger.carry(|ledger| ledger.put(card));
     }
 }
 

@@ -80,6 +80,8 @@ pub struct Shift {
     /// The number as it stood at the close.
     pub from: Holding,
     pub by: i32,
+    /// What the number was when the close was reopened.
+    pub left: u32,
 }
 
 impl Shift {

@@ -31,11 +31,7 @@ pub fn next_issue(game: &Game) -> Vec<Clipping> {
     let mut issue = Vec::new();
     let mut length = 0;
     for clipping in in_order {
-        let gap = if issue.is_empty() {
-            ""
-        } else {
-            gap_before(clipping)
-        };
+        let gap = issue.last().map_or("", |last| gap_between(last, clipping));
         length += gap.len() + clipping.text.encode_utf16().count();
         if length > limits::NEWS && !issue.is_empty() {
             break;
@@ -46,18 +42,22 @@ pub fn next_issue(game: &Game) -> Vec<Clipping> {
     issue
 }
 
-fn gap_before(line: &Clipping) -> &str {
-    line.place.as_ref().map_or(BETWEEN, |place| &place.gap)
+/// Lines that a storyteller did not put side by side never share a paragraph.
+fn gap_between<'a>(last: &Clipping, line: &'a Clipping) -> &'a str {
+    match (&last.place, &line.place) {
+        (Some(last), Some(place)) if last.position + 1 == place.position => &place.gap,
+        _ => BETWEEN,
+    }
 }
 
 /// An issue as it is posted: the storytellers' words, and nothing else.
 pub fn article(issue: &[Clipping]) -> Article {
     let mut text = String::new();
+    let mut last = None;
     for line in issue.iter().dedup_by(|one, next| one.text == next.text) {
-        if !text.is_empty() {
-            text += gap_before(line);
-        }
+        text += last.map_or("", |last| gap_between(last, line));
         text += &line.text;
+        last = Some(line);
     }
     Article {
         is_gazette: true,
@@ -70,7 +70,7 @@ pub(super) fn clip(ledger: &mut Ledger, scene: Scene, typed: Option<&str>) -> Re
     let Some(typed) = typed else {
         return Ok(());
     };
-    let text = limits::text(typed, limits::CLIPPING)?;
+    let text = post_text(typed)?;
     match ledger.clipping_of(scene).cloned() {
         Some(old) if text.is_empty() => ledger.remove(old),
         Some(old) => ledger.put(Clipping { text, ..old }),
@@ -132,13 +132,7 @@ pub(super) fn edit(ledger: &mut Ledger, shown: &[Clipping], typed: &str) -> Refu
     take(ledger, shown, LineFate::EditedOut)?;
     let mut end_of_last = 0;
     for (position, piece) in pieces::of(&text, shown).into_iter().enumerate() {
-        // A new line may come to stand before the first.
-        let gap = if position == 0 {
-            BETWEEN
-        } else {
-            &text[end_of_last..piece.range.start]
-        }
-        .to_owned();
+        let gap = text[end_of_last..piece.range.start].to_owned();
         let place = Some(LinePlace { position, gap });
         end_of_last = piece.range.end;
         let words = text[piece.range].to_owned();

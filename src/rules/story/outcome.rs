@@ -8,7 +8,7 @@ use crate::rules::limits;
 use crate::rules::model::{
     ActName, ActionId, Caption, CharacterId, EntryId, Game, Kind, Matter, Names, Order, OrderAim,
     Passage, PassageKind, PromisedLead, Request, RequestId, Row, Scene, SphereId, StockAnswer,
-    System, Verdict,
+    Verdict,
 };
 use crate::rules::story::StoryRefusal;
 
@@ -254,28 +254,27 @@ pub(super) fn answer_all(
 ) -> Refused {
     let game = ledger.before;
     let name = game.check_listed(sphere, action)?.name.clone();
-    let answer = StockAnswer {
-        action,
-        period: game.period().number,
-        text: limits::required(text, limits::NARRATION)?,
-        author: ledger.caller.person,
-    };
     let waiting: Vec<&Request> = game
         .queue()
         .filter(|card| card.scene().is_some() && card.matter.action() == Some(action))
         .collect();
-    let is_of_this_period = |card: &&Request| match card.scene() {
-        Some(Scene::Order(order)) => order.period == answer.period,
-        _ => game.system() == System::Allies,
+    let periods = waiting.iter().map(|card| period_of(game, card));
+    let answer = StockAnswer {
+        action,
+        period: periods.min().unwrap_or(game.period().number),
+        text: limits::required(text, limits::NARRATION)?,
+        author: ledger.caller.person,
     };
-    let stands = waiting.iter().all(is_of_this_period);
+    let stands = answer.period == game.period().number;
 
     let mut passages = Vec::new();
     for card in &waiting {
         passages.push(give_stock_answer(ledger, card, &answer)?);
     }
     send_or_hold(ledger, passages);
-    if stands {
+    // C3: one for a cycle that has closed is kept for a late order, unless the next has its own.
+    let former = game.stock_answers.get(&action);
+    if former.is_none_or(|former| former.period <= answer.period) || stands {
         ledger.put(answer);
     }
     ledger.within(sphere);
@@ -288,6 +287,13 @@ pub(super) fn answer_all(
     ledger.file_under(Kind::Story);
     ledger.title(headline);
     Ok(())
+}
+
+fn period_of(game: &Game, card: &Request) -> u32 {
+    match card.scene() {
+        Some(Scene::Order(order)) => order.period,
+        _ => game.period().number,
+    }
 }
 
 fn give_stock_answer(
@@ -319,7 +325,7 @@ pub(super) fn use_stock_answers(ledger: &mut Ledger) {
             && card.is_queued()
             && let Some(action) = card.matter.action()
             && let Some(answer) = game.stock_answers.get(&action)
-            && answer.period == game.period().number
+            && answer.period == period_of(game, card)
         {
             answerable.push((card.clone(), answer));
         }

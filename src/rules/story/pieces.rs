@@ -39,6 +39,8 @@ pub(super) fn of<'a>(text: &str, shown: &'a [Clipping]) -> Vec<Piece<'a>> {
             pieces.push(Piece { range, lines });
         }
     }
+    pieces.sort_by_key(|piece| piece.range.start);
+    take_in_what_was_added(text, &mut pieces);
     for range in unclaimed(text, &pieces) {
         pieces.push(Piece {
             range,
@@ -47,6 +49,23 @@ pub(super) fn of<'a>(text: &str, shown: &'a [Clipping]) -> Vec<Piece<'a>> {
     }
     pieces.sort_by_key(|piece| piece.range.start);
     pieces
+}
+
+/// What is written in the same paragraph as a move's line tells of that move, and goes with it.
+fn take_in_what_was_added(text: &str, pieces: &mut [Piece]) {
+    let mut end_of_last = 0;
+    for place in 0..pieces.len() {
+        let next = pieces
+            .get(place + 1)
+            .map_or(text.len(), |next| next.range.start);
+        let Range { start, end } = pieces[place].range;
+        let from = text[end_of_last..start]
+            .rfind('\n')
+            .map_or(end_of_last, |at| end_of_last + at);
+        let to = text[end..next].find('\n').map_or(next, |at| end + at);
+        pieces[place].range = trimmed(text, from..to).unwrap_or(start..end);
+        end_of_last = pieces[place].range.end;
+    }
 }
 
 /// The words as they were, and not as a part of others.

@@ -61,6 +61,7 @@ fn has_turned(ledger: &Ledger, was: &Order, is: &Order) -> bool {
 /// The move's waiting card lapses, its held words are never released, and its sent words no longer
 /// show as true. What this ruling itself has written or put back is of the new result, and stays.
 pub fn withdraw(ledger: &mut Ledger, scene: Scene) {
+    let is_by_player = ledger.caller.person.is_some() && !ledger.caller.is_storyteller();
     for row in ledger.before.story_of(scene) {
         if ledger.current(&row).as_ref() != Some(&row) {
             continue;
@@ -68,6 +69,9 @@ pub fn withdraw(ledger: &mut Ledger, scene: Scene) {
         match row {
             Row::Request(card) if card.verdict.is_none() => ledger.settle(&card, Verdict::Lapsed),
             Row::Clipping(line) => withdraw_line(ledger, line),
+            // G2: taking back what a witness was told would show them a rival's own change of mind.
+            Row::Passage(words)
+                if is_by_player && words.kind == PassageKind::Aside && words.sent.is_some() => {}
             Row::Passage(words) if words.kind != PassageKind::Withdrawn => {
                 // The actor is told the new result. Anyone else would go on believing the old.
                 let is_in_play = ledger.characters.get(&words.character).is_some();

@@ -10,6 +10,7 @@ use crate::rules::rulebook::Rulebook;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stall {
     LockedMonth(PeriodName),
+    Reopened(PeriodName),
     RefreshUndone,
     /// An Attack whose result was undone, or that fell due before a restore.
     Attack {
@@ -21,7 +22,9 @@ pub enum Stall {
 /// All that is stalled in a game.
 pub fn stalled(game: &Game, now: Time) -> Vec<Stall> {
     let mut stalls = Vec::new();
-    if game.is_locked(now) || game.recess().is_some() {
+    if game.recess().is_some() {
+        stalls.push(Stall::Reopened(game.period().month));
+    } else if game.is_locked(now) {
         stalls.push(Stall::LockedMonth(game.period().month));
     }
     if game.system() == System::Allies && game.period().stage == Stage::Waiting {

@@ -174,6 +174,10 @@ pub(super) fn stall(stall: &Stall, names: Names) -> String {
         Stall::LockedMonth(locked) => {
             format!("{} is locked. Close it with `/st close`.", locked.title())
         }
+        Stall::Reopened(month) => format!(
+            "{} is reopened, and no player can file. Close it again with `/st close`.",
+            month.title()
+        ),
         Stall::RefreshUndone => {
             "The refresh was undone, so uses return only with `/st refresh`.".into()
         }

@@ -150,7 +150,7 @@ pub fn casebook(file: String, earlier: Option<(Time, Desk)>) -> Message {
 pub fn reports(file: String, characters: usize, since: Time, is_cut: bool) -> Message {
     let words = format!(
         "{} to print, one for each player's character, with only what they know and have been \
-         told since {}. **Held words are printed too**, so handing a page over releases them. \
+         told since {}. **Held words are printed too**, so hand the pages over as you release them. \
          A long report runs on to another sheet.",
         count(characters, "report"),
         moment(since)

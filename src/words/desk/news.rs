@@ -98,8 +98,16 @@ pub fn next_issue(game: &Game) -> Message {
         .waiting_clippings()
         .filter(|line| !game.is_set_aside(line.scene))
         .count();
+    let set_aside = match game.waiting_clippings().count() - gathered {
+        0 => None,
+        lines => Some(format!(
+            "Set aside until you close again: {}.",
+            count(lines, "line")
+        )),
+    };
     if issue.is_empty() {
         return Message::new(Tone::Plain, "The gazette is empty")
+            .lines(set_aside)
             .line("What you write under “What the city sees”, as you narrate, gathers here.")
             .button("Edit", Form::Gazette(issue));
     }
@@ -108,6 +116,7 @@ pub fn next_issue(game: &Game) -> Message {
         let left = count(gathered - issue.len(), "more line");
         footer += &format!(" The next issue has {left}.");
     }
+    footer.extend(set_aside.map(|words| format!(" {words}")));
     article(&gazette::article(&issue))
         .footer(footer)
         .weighted(

@@ -39,7 +39,7 @@ pub(super) fn kept(
         lines.push(format!("Set aside until then: {}.", and(parts)));
     }
     if !shifts.is_empty() {
-        let shifts = shifts.iter().map(|Shift { from, by }| {
+        let shifts = shifts.iter().map(|Shift { from, by, .. }| {
             let field = Field::Held {
                 sphere: from.sphere,
                 city: from.city,

@@ -55,7 +55,7 @@ pub fn title(headline: &Headline) -> String {
             )
         }
         Headline::Undid { entry, of } => format!("Undo of entry {}: {}", entry.0, title(of)),
-        Headline::ShareOf(whole) => format!("Only its own share of: {}", title(whole)),
+        Headline::ShareOf(whole) => format!("{} (only the part that stands on it)", title(whole)),
         Headline::SetAside(kept) => {
             format!("{} (only set aside, until you close again)", title(kept))
         }

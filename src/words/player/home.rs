@@ -48,7 +48,8 @@ pub fn home(dossier: &Dossier, page: usize, extras: &HomeExtras) -> Message {
     message =
         waiting::list(message, &requests).paged(page, |page| Own::Home { page }.of(character));
 
-    if hindrance.is_none() {
+    let public = dossier.public;
+    if !dossier.is_retired() && !public.is_paused() && public.month_is_open().is_ok() {
         message = message.menu("Make a move…", tap::places(dossier));
     }
     if system == System::Influence && !dossier.is_retired() {
@@ -154,9 +155,12 @@ fn hindrance(dossier: &Dossier) -> Option<String> {
         Some("⏸️ The chronicle is paused: no timer runs, and no action can be taken.".into())
     } else if dossier.public.is_locked() {
         let cycle = dossier.public.period().month.word();
-        Some(format!(
-            "🔒 The {cycle} has ended. Orders open again when a storyteller closes it."
-        ))
+        Some(match dossier.public.month_is_open() {
+            Ok(()) => format!("🔒 The {cycle} has ended. As a storyteller, you can still file."),
+            Err(_) => {
+                format!("🔒 The {cycle} has ended. Orders open again when a storyteller closes it.")
+            }
+        })
     } else {
         None
     }

@@ -188,8 +188,9 @@ pub fn lapsed(lapse: Lapse) -> Message {
         Lapse::Undone => "undone",
         Lapse::Changed => "changed",
     };
-    Message::new(Tone::Plain, "No longer holds")
-        .line(format!("A storyteller has since {done} what this told of."))
+    Message::new(Tone::Plain, "No longer holds").line(format!(
+        "A storyteller has since {done} what this message was about."
+    ))
 }
 
 /// What stands in place of a later part of a DM that has become shorter.

@@ -85,7 +85,7 @@ pub fn orders(dossier: &Dossier, page: usize) -> Message {
     let mut message = order_sheet(dossier)
         .section("Repeat would file", would_copy)
         .paged(page, |page| Own::Orders { page }.of(character));
-    if !public.is_locked() && !public.is_paused() {
+    if public.month_is_open().is_ok() && !public.is_paused() {
         let zone = public.zone();
         let newest_first = dossier.orders().into_iter().rev();
         let sealed = newest_first.filter(|order| order.state == OrderState::Sealed);

@@ -3,7 +3,7 @@
 use super::lists::TRAILS;
 use super::notice::notice;
 use crate::intent::{Own, Tap};
-use crate::rules::facts::{Audience, Notice};
+use crate::rules::facts::{Audience, Edition, Notice};
 use crate::rules::model::Time;
 use crate::rules::views::Dossier;
 use crate::words::message::Message;
@@ -31,8 +31,11 @@ pub fn headlines(items: &[NewsItem]) -> Vec<usize> {
     chosen
 }
 
-/// The screen itself says these better.
+/// Words that were taken back are none, and the screen itself says the rest better.
 fn is_news(notice: &Notice) -> bool {
+    if let Notice::Narrated(words) = notice {
+        return matches!(words.version, Edition::First | Edition::Revised);
+    }
     !matches!(
         notice,
         Notice::Welcome(_) | Notice::UnderAttack { .. } | Notice::Reminder { .. } | Notice::Uses(_)

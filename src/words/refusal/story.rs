@@ -18,6 +18,7 @@ pub fn words(why: StoryRefusal) -> String {
                 .into()
         }
         StoryRefusal::SetAside => "That is set aside while a close is reopened. `/st close` first: whatever is unchanged comes back as it was.".into(),
+        StoryRefusal::ClosedAgain => "A close has been made again since, and has taken that into account. Mend it with `/st result` or `/st set`.".into(),
         StoryRefusal::NoLongerHeld => "Those words are no longer held. `/story release` shows what is.".into(),
         StoryRefusal::NotTheLastClose => "That is no longer the last close. `/st undo` can reopen it, together with those since.".into(),
         StoryRefusal::Unheard => {
@@ -34,8 +35,8 @@ pub fn words(why: StoryRefusal) -> String {
             "Entry {} is not an action or an order that still stands. `/st audit` lists them.",
             entry.0
         ),
-        StoryRefusal::NothingHeld => "Nothing is being held. With the house rule `outcomes` set \
-                                      to `held`, what you write waits for this command."
+        StoryRefusal::NothingHeld => "Nothing is being held. What you write waits for this command \
+                                      for as long as the house rule `outcomes` is `held`."
             .into(),
         StoryRefusal::TooMuchHeld => format!(
             "At most {PASSAGES} texts can be held or sent together, counting one for each reader. \

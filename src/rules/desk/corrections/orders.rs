@@ -199,24 +199,26 @@ fn attack(
     let with_it = month.levels_taken(contact, order, true);
     let difference = with_it - without_it;
 
-    let level = ledger.held(victim, place, Measure::Level);
-    if succeeds {
-        ledger.hold(
-            victim,
-            place,
-            Measure::Level,
-            level.saturating_sub(difference),
-        );
-        OrderFinding::Success
+    let from = ledger.held(victim, place, Measure::Level);
+    let (to, finding) = if succeeds {
+        (from.saturating_sub(difference), OrderFinding::Success)
     } else {
-        ledger.hold(
-            victim,
-            place,
-            Measure::Level,
-            (level + difference).min(InfluenceNumbers::TOP_LEVEL),
-        );
-        OrderFinding::Failure
+        (
+            (from + difference).min(InfluenceNumbers::TOP_LEVEL),
+            OrderFinding::Failure,
+        )
+    };
+    if to != from {
+        ledger.hold(victim, place, Measure::Level, to);
+        let notice = CorrectionNotice::Attack {
+            period: order.period,
+            place: ledger.place_name(place),
+            from,
+            to,
+        };
+        ledger.tell(victim, Notice::Mended(notice));
     }
+    finding
 }
 
 /// The last month, as its close judged it and as storytellers have ruled since.

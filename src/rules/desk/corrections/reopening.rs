@@ -9,8 +9,8 @@ use crate::rules::facts::{
 };
 use crate::rules::influence::void_orders;
 use crate::rules::model::{
-    EntryId, Holding, Kind, Matter, MoveResult, Order, OrderState, Passage, PassageKind, Place,
-    ReadReport, Recess, Record, Row, SetAside, Shift,
+    EntryId, Fate, Holding, Kind, Matter, MoveResult, Movement, Order, OrderState, Passage,
+    PassageKind, Place, ReadReport, Recess, Record, Row, SetAside, Shift,
 };
 use crate::rules::{Game, Ledger, Refused, ensure};
 
@@ -60,7 +60,7 @@ pub fn set_close_aside(
             .ends
             .map_or(closed_on, |ends| ends.last_day(&zone).min(closed_on)),
         orders: results(ledger, &closing.reckoning),
-        movements: closing.reckoning.movements.clone(),
+        movements: movements(&closing.reckoning, &overruled),
         contacts: closing.reckoning.contacts.clone(),
         reports,
         next,
@@ -120,6 +120,39 @@ fn results(game: &Game, closed: &Reckoning) -> Vec<(Order, MoveResult)> {
     }
     results.sort_by_key(|(order, _)| order.order_key());
     results
+}
+
+/// What the close did to each level, with the losses that storytellers have since ruled otherwise.
+fn movements(closed: &Reckoning, overruled: &[&Change]) -> Vec<Movement> {
+    let mut movements = closed.movements.clone();
+    for change in overruled {
+        let Row::Holding(held) = change.row() else {
+            continue;
+        };
+        let place = Place {
+            sphere: held.sphere,
+            city: held.city,
+        };
+        let is_its = |moved: &Movement| moved.character == held.character && moved.place == place;
+        let from = value(&change.before).unsigned_abs();
+        let at = movements.iter().position(is_its).unwrap_or_else(|| {
+            movements.push(Movement {
+                character: held.character,
+                place,
+                from,
+                to: from,
+                losses: 0,
+                banked: 0,
+                fate: Fate::Lost,
+            });
+            movements.len() - 1
+        });
+        let by = value(&change.after) - value(&change.before);
+        movements[at].to = movements[at].to.saturating_add_signed(by);
+        movements[at].losses = movements[at].losses.saturating_add_signed(-by);
+    }
+    movements.retain(|moved| moved.fate != Fate::Lost || moved.losses > 0);
+    movements
 }
 
 /// The reports that have been read stand for now. The rest are withdrawn, to be sent at the close.
@@ -247,11 +280,15 @@ fn restore_sheets(
         if ledger.characters.get(&character).is_none() {
             continue;
         }
-        let by =
-            ledger.held(character, place, measure).cast_signed() - value.cast_signed() - by_close;
+        let left = ledger.held(character, place, measure);
+        let by = left.cast_signed() - value.cast_signed() - by_close;
         ledger.hold(character, place, measure, value);
         if by != 0 {
-            shifts.push(Shift { from: at_close, by });
+            shifts.push(Shift {
+                from: at_close,
+                by,
+                left,
+            });
         }
     }
     shifts
@@ -310,7 +347,11 @@ pub fn check_not_set_aside(ledger: &Ledger, part: &Undoing) -> Refused {
             | Row::Contact(_) => is_next_cycles,
             _ => false,
         };
-        ensure(!is_out_of_reach, StoryRefusal::SetAside.into())?;
+        let why = match ledger.before.set_aside() {
+            Some(_) => StoryRefusal::SetAside,
+            None => StoryRefusal::ClosedAgain,
+        };
+        ensure(!is_out_of_reach, why.into())?;
     }
     Ok(())
 }

@@ -12,6 +12,10 @@ use crate::words::text::{and, count, moment, quote};
 pub fn notice(notice: &CorrectionNotice, to: CharacterId) -> Message {
     match notice {
         CorrectionNotice::Order { order, finding } => new_result(order, finding, to),
+        CorrectionNotice::Attack { place, from, to, .. } => {
+            let (title, ruling) = if to < from { ("was Attacked", "got through") } else { ("held after all", "failed") };
+            alert(format!("{place} {title}")).line(format!("A storyteller has ruled that an Attack on it {ruling}. It goes from {from} to **{to}**."))
+        }
         CorrectionNotice::ContactWithdrawn { number } => {
             alert(format!("Contact {number} is withdrawn"))
                 .line("A storyteller has ruled that the meeting behind it never happened.")

@@ -245,6 +245,7 @@ fn level_change(change: &LevelChange) -> String {
         }
         Rise::Grew => format!("{place} grew, but was also Attacked: from {from} to **{to}**."),
         Rise::None => format!("{place} was Attacked, and falls from {from} to **{to}**."),
+        Rise::Changed => format!("{place}: a storyteller has since changed this result."),
         Rise::Capped => held_back("you may hold no more levels in all"),
         Rise::NoRoom => held_back("there is no room at the next level"),
     }
