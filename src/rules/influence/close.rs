@@ -3,6 +3,7 @@
 use super::contest::{Contest, Endeavor, Obstacles, scene_of};
 use super::legality::Docket;
 use super::{again, growth, leftovers, report};
+use crate::rules::Game;
 use crate::rules::facts::{Event, Judged, Judgement, Notice, Reckoning, Refusal, Refused, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
@@ -75,14 +76,13 @@ fn carry_out(ledger: &mut Ledger, Judged { order, verdict }: &Judged) {
         } => {
             // One that was resolved early was queued then. C3: so was one that has been judged before.
             let scene = order.scene();
-            let is_dealt_with = ledger.before.is_set_aside(Some(scene))
-                && (ledger.outcome_of(scene).is_some()
-                    || ledger
-                        .waiting(order.character)
-                        .any(|card| card.scene() == Some(scene)));
-            if is_dealt_with {
+            let has_card = ledger.before.is_set_aside(Some(scene))
+                && ledger
+                    .waiting(order.character)
+                    .any(|card| card.scene() == Some(scene));
+            if has_card {
                 note_watchers(ledger, order, noticed);
-            } else if order.state == OrderState::Sealed {
+            } else if awaits_its_outcome(ledger, order) {
                 queue_outcome(ledger, order, Some(noticed.clone()));
             }
         }
@@ -99,6 +99,11 @@ fn carry_out(ledger: &mut Ledger, Judged { order, verdict }: &Judged) {
         }
         _ => {}
     }
+}
+
+/// A storyteller may have written of an order while it was still sealed.
+fn awaits_its_outcome(game: &Game, order: &Order) -> bool {
+    order.state == OrderState::Sealed && game.outcome_of(order.scene()).is_none()
 }
 
 /// C3: a card that has waited through a reopening says who noticed at the second close.
@@ -190,7 +195,7 @@ pub fn resolve_early(ledger: &mut Ledger, order: &Order, verdict: Option<bool>) 
     };
     ensure(state != order.state, Refusal::NothingToChange)?;
 
-    if succeeded {
+    if succeeded && (order.state != OrderState::Sealed || awaits_its_outcome(ledger, order)) {
         queue_outcome(ledger, order, None);
     }
     let order = Order {
@@ -209,6 +214,6 @@ pub fn resolve_early(ledger: &mut Ledger, order: &Order, verdict: Option<bool>) 
 }
 
 /// What the month's orders would come to, were it closed now.
-pub fn judge(game: &crate::rules::model::Game) -> Vec<Judged> {
+pub fn judge(game: &Game) -> Vec<Judged> {
     Contest::run(game, &Docket::of(game).legal).judged
 }

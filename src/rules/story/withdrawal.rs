@@ -59,11 +59,16 @@ fn has_turned(ledger: &Ledger, was: &Order, is: &Order) -> bool {
 }
 
 /// The move's waiting card lapses, its held words are never released, and its sent words no longer
-/// show as true. What this ruling itself has written or put back is of the new result, and stays.
+/// show as true. What this ruling itself has written or put back is of the new result, if there is one.
 pub fn withdraw(ledger: &mut Ledger, scene: Scene) {
     let is_by_player = ledger.caller.person.is_some() && !ledger.caller.is_storyteller();
-    for row in ledger.before.story_of(scene) {
-        if ledger.current(&row).as_ref() != Some(&row) {
+    let was = ledger.before.story_of(scene);
+    let is_gone = ledger.changes().any(|change| {
+        change.after.is_none()
+            && matches!(change.row(), Row::Order(order) if order.scene() == scene)
+    });
+    for row in ledger.story_of(scene) {
+        if !is_gone && !was.contains(&row) {
             continue;
         }
         match row {
