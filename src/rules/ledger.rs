@@ -176,6 +176,7 @@ impl<'a> Ledger<'a> {
         carried.extend(
             self.changes[changed_before..]
                 .iter()
+                .filter(|change| change.before != change.after)
                 .map(|change| change.row().mark()),
         );
         self.relied = relied;

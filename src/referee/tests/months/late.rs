@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::Table;
-use super::steps::{by_storyteller, press_a_card};
+use super::steps::{Asking, by_storyteller, press_a_card};
+use crate::intent::{CardAction, Form};
 use crate::referee::tests::Intent;
 use crate::rules::command::{Command, Play};
 use crate::rules::desk::Task;
@@ -131,7 +132,9 @@ impl Table {
                     .into(),
             )),
         };
-        if let Some(asking) = asking {
+        // An order that is sent back is void at the second close, as it was not at the first.
+        let sends_back = |(_, intent): &Asking| matches!(intent, Intent::Submit(Form::Card(card, _), _) if card.action == CardAction::SendBack);
+        if let Some(asking) = asking.filter(|asking| !sends_back(asking)) {
             self.take(asking).await;
         }
     }
