@@ -7,7 +7,8 @@ use crate::rules::Game;
 use crate::rules::facts::{Event, Judged, Judgement, Notice, Reckoning, Refusal, Refused, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    CharacterId, Contact, Kind, Matter, Order, OrderState, Request, SetAside, Time,
+    CharacterId, Contact, Kind, Matter, Order, OrderState, Passage, Request, SetAside, Time,
+    Verdict,
 };
 
 /// I5, I17: the month's orders resolve together. Then the next month opens, or the one that
@@ -82,7 +83,9 @@ fn carry_out(ledger: &mut Ledger, Judged { order, verdict }: &Judged) {
                     .any(|card| card.scene() == Some(scene));
             if has_card {
                 note_watchers(ledger, order, noticed);
-            } else if awaits_its_outcome(ledger, order) {
+            } else if order.state == OrderState::Sealed
+                && !(ledger.before.is_set_aside(Some(scene)) && ledger.outcome_of(scene).is_some())
+            {
                 queue_outcome(ledger, order, Some(noticed.clone()));
             }
         }
@@ -99,11 +102,6 @@ fn carry_out(ledger: &mut Ledger, Judged { order, verdict }: &Judged) {
         }
         _ => {}
     }
-}
-
-/// A storyteller may have written of an order while it was still sealed.
-fn awaits_its_outcome(game: &Game, order: &Order) -> bool {
-    order.state == OrderState::Sealed && game.outcome_of(order.scene()).is_none()
 }
 
 /// C3: a card that has waited through a reopening says who noticed at the second close.
@@ -168,10 +166,31 @@ pub fn queue_outcome(ledger: &mut Ledger, order: &Order, noticed: Option<Vec<Cha
         overt: endeavor.conceal == 0,
     };
     let card = ledger.enqueue(Some(endeavor.order.character), None, matter);
-    ledger.put(Request {
+    let card = Request {
         note: endeavor.order.note.clone(),
         ..card
-    });
+    };
+    ledger.put(card.clone());
+
+    // What a storyteller wrote of it while it was still sealed answers its card.
+    let is_first_result =
+        order.state == OrderState::Sealed && order.period == ledger.before.period().number;
+    if let Some(written) = ledger
+        .outcome_of(order.scene())
+        .filter(|_| is_first_result)
+        .cloned()
+    {
+        ledger.put(Request {
+            verdict: Some(Verdict::Narrated),
+            decided_by: written.author,
+            ..card.clone()
+        });
+        ledger.put(Passage {
+            awaited: written.held.then(|| Box::new(card)),
+            ..written.clone()
+        });
+        ledger.rely(&written);
+    }
 }
 
 /// Resolves one endeavor now, against the Blocks filed so far or by a storyteller's `verdict`.
@@ -195,7 +214,7 @@ pub fn resolve_early(ledger: &mut Ledger, order: &Order, verdict: Option<bool>) 
     };
     ensure(state != order.state, Refusal::NothingToChange)?;
 
-    if succeeded && (order.state != OrderState::Sealed || awaits_its_outcome(ledger, order)) {
+    if succeeded {
         queue_outcome(ledger, order, None);
     }
     let order = Order {

@@ -62,6 +62,8 @@ fn has_turned(ledger: &Ledger, was: &Order, is: &Order) -> bool {
 /// show as true. What this ruling itself has written or put back is of the new result, if there is one.
 pub fn withdraw(ledger: &mut Ledger, scene: Scene) {
     let is_by_player = ledger.caller.person.is_some() && !ledger.caller.is_storyteller();
+    let is_own =
+        |words: &Passage| matches!(scene, Scene::Order(key) if key.character == words.character);
     let was = ledger.before.story_of(scene);
     let is_gone = ledger.changes().any(|change| {
         change.after.is_none()
@@ -76,7 +78,10 @@ pub fn withdraw(ledger: &mut Ledger, scene: Scene) {
             Row::Clipping(line) => withdraw_line(ledger, line),
             // G2: taking back what a witness was told would show them a rival's own change of mind.
             Row::Passage(words)
-                if is_by_player && words.kind == PassageKind::Aside && words.sent.is_some() => {}
+                if is_by_player
+                    && !is_own(&words)
+                    && words.kind == PassageKind::Aside
+                    && words.sent.is_some() => {}
             Row::Passage(words) if words.kind != PassageKind::Withdrawn => {
                 // The actor is told the new result. Anyone else would go on believing the old.
                 let is_in_play = ledger.characters.get(&words.character).is_some();

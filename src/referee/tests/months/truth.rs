@@ -64,6 +64,17 @@ impl Truth {
                 (None, Row::Order(filed)) if entry.stands() && entry.kind != Kind::Close => {
                     _ = self.verdicts.remove(&filed.order_key())
                 }
+                // G2: what a witness was told outlasts its player's own change of mind.
+                (Some(_), Row::Order(order))
+                    if entry.kind == Kind::Order && order.state == OrderState::Withdrawn =>
+                {
+                    for claims in self.claims.values_mut() {
+                        claims.retain(|claim| {
+                            claim.scene != order.scene()
+                                || claim.reader.is_none_or(|reader| reader == order.character)
+                        });
+                    }
+                }
                 (Some(Row::Character(was)), _) => _ = self.recast.insert(was.id),
                 _ => {}
             }
