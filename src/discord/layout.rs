@@ -147,7 +147,7 @@ pub fn form(questions: &Questions, held: &Answers, id: ButtonId) -> CreateModal 
         }
         CreateActionRow::InputText(text)
     });
-    CreateModal::new(id.to_string(), questions.title).components(inputs.collect())
+    CreateModal::new(id.to_string(), &questions.title).components(inputs.collect())
 }
 
 #[cfg(test)]

@@ -295,7 +295,8 @@ impl Exchange<'_> {
             holder(visit).keep(&self.host.store, now, &[&opens]).await?,
             0,
         );
-        let opener = Message::new(Tone::Plain, questions.title).main_button("Open the form", opens);
+        let opener =
+            Message::new(Tone::Plain, questions.title.clone()).main_button("Open the form", opens);
         let rows = layout::rows(&opener.buttons, None, |_| id);
         Ok(Reply::Form(
             layout::form(questions, &held, id),

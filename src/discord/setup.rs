@@ -47,23 +47,14 @@ pub async fn set_up(
     visit.server = state;
 
     let game = referee.glance(Some(id)).await?;
-    let is_same_log = game.settings.last().is_some_and(|old| old.log == setup.log);
-    if is_same_log {
-        referee.vet_readers(id, &mut visit.server).await?;
-        let call = referee.admit(visit, Authority::Manager).await?;
-        return call.submit(&Command::Setup(setup)).await;
+    if game.settings.last().is_none_or(|old| old.log != setup.log) {
+        // Whoever runs it has chosen the channel. Any other reader holds the log until accepted.
+        referee.admit(visit, Authority::Manager).await?;
+        let mut readers = store.log_readers(id).await?.unwrap_or_default();
+        readers.insert(visit.person.account);
+        store.set_log_readers(id, &readers).await?;
     }
-    // They are accepted first, since the set-up's own post goes to the new channel at once.
+    referee.vet_readers(id, &mut visit.server).await?;
     let call = referee.admit(visit, Authority::Manager).await?;
-    let earlier = store.log_readers(id).await?;
-    let mut readers = earlier.clone().unwrap_or_default();
-    readers.extend(visit.server.readers.iter().map(|reader| reader.id));
-    store.set_log_readers(id, &readers).await?;
-    let answered = call.submit(&Command::Setup(setup)).await;
-    if answered.is_err()
-        && let Some(earlier) = earlier
-    {
-        store.set_log_readers(id, &earlier).await?;
-    }
-    answered
+    call.submit(&Command::Setup(setup)).await
 }

@@ -57,6 +57,8 @@ pub enum Intent {
     Card(CardPress, Via),
     /// Reopens the close of the cycle that has this number.
     LateOrder(u32),
+    /// G11: a move that its player has been warned will be wasted.
+    Anyway(CharacterId, Play),
     Privacy(Privacy),
     Import(Box<Importing>, ImportStep),
     /// A screen, with another page of its menu. It is drawn afresh, as its reader may since have
@@ -279,6 +281,7 @@ impl Intent {
             | Self::LateOrder(_)
             | Self::Own(_, Own::Everything) => Authority::Storyteller,
             Self::Spend { .. }
+            | Self::Anyway(..)
             | Self::Cancel
             | Self::Own(..)
             | Self::Guide(_)
@@ -296,7 +299,7 @@ impl Intent {
                 play,
                 Play::While(Condition::Offered { .. }, _) | Play::DropOffer(_)
             ),
-            Self::Do(_) | Self::Confirm { .. } => true,
+            Self::Do(_) | Self::Confirm { .. } | Self::Anyway(..) => true,
             Self::Import(_, step) => {
                 matches!(step, ImportStep::Add(_) | ImportStep::Confirm { .. })
             }

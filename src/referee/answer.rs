@@ -161,6 +161,12 @@ impl Referee {
 impl Call<'_> {
     async fn dispatch(&self, intent: &Intent) -> Answered<Response> {
         let message = match intent {
+            Intent::Do(Command::Play { actor, play })
+                if let Some(warning) = self.warning(*actor, play).await? =>
+            {
+                warning
+            }
+            Intent::Anyway(actor, play) => self.pressed(&play.clone().by(*actor)).await?,
             Intent::Do(command) if self.visit.is_press => self.pressed(command).await?,
             Intent::Do(command) => self.submit(command).await?,
             Intent::Preview(command) => self.preview(command).await?,

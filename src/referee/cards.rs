@@ -5,7 +5,7 @@ use super::{Answered, Call, Response, Unanswered};
 use crate::intent::{Answers, CardAction, CardPress, Form, Slot, Via};
 use crate::rules::command::Command;
 use crate::rules::desk::{Answer, Task};
-use crate::rules::facts::{Refusal, Refused, StoryRefusal, ensure};
+use crate::rules::facts::{Refusal, Refused, SettingRefusal, StoryRefusal, ensure};
 use crate::rules::model::{Need, Request, RequestId};
 use crate::rules::views::{self, Assignment, Narrowing, Pile, Queue, Tray};
 use crate::store::Stored;
@@ -168,7 +168,15 @@ impl Call<'_> {
         answers: &Answers,
     ) -> Answered<Message> {
         let command = self.with_card(card).await?.command_of(card, answers)?;
-        let done = self.carry_out(&command).await?;
+        let done = match self.carry_out(&command).await {
+            Err(Unanswered::Refused(why)) if why == SettingRefusal::BreaksLimit.into() => {
+                return Ok(queue::with_break(
+                    self.referee.refused(self.visit, &why).await?,
+                    card.request,
+                ));
+            }
+            done => done?,
+        };
         let after = self.with_game(done.ruled.ruling.game.clone());
         let stays = matches!(card.action, CardAction::Take | CardAction::PutBack);
         let tray = match via {
@@ -176,7 +184,12 @@ impl Call<'_> {
             // Made from their assignments, and never from the entry.
             Via::Assignments(narrowing) => {
                 let next = after.assignments(narrowing, stays.then_some(card.request));
-                return Ok(narrator::after(card, narrowing, next));
+                return Ok(narrator::after(
+                    card,
+                    narrowing,
+                    self.game.rulebook().outcomes,
+                    next,
+                ));
             }
             Via::Queue(tray) => tray,
         };

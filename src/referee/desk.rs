@@ -4,11 +4,14 @@ use itertools::Itertools;
 
 use super::{Answered, Call};
 use crate::intent::Desk;
+use crate::rules::model::{Need, Scene};
+use crate::rules::story::outcome::Doing;
 use crate::rules::views::{BoardView, Queue};
 use crate::store::Stored;
 use crate::store::people::Person;
 use crate::words::desk::{choose, city, export, news, play_changes, queue};
 use crate::words::message::Message;
+use crate::words::player::talk::captioned;
 
 impl Call<'_> {
     pub(super) async fn desk(&self, screen: &Desk) -> Answered<Message> {
@@ -21,10 +24,16 @@ impl Call<'_> {
             Desk::QueueList(tray) => queue::list(&Queue::of(game, *tray, None), game.names()),
             Desk::Turnout(page) => self.turnout(*page).await?,
 
-            Desk::AlsoTell(scene) => choose::also_tell(*scene, &self.listeners(*scene).await?),
-            Desk::OfferLead { character, deed } => {
-                choose::offer_lead(&self.named(*character), *deed)
-            }
+            Desk::AlsoTell(scene) => choose::also_tell(
+                *scene,
+                &self.move_name(*scene).await?,
+                &self.listeners(*scene).await?,
+            ),
+            Desk::OfferLead { character, deed } => choose::offer_lead(
+                &self.named(*character),
+                *deed,
+                &self.move_name(Scene::Deed(*deed)).await?,
+            ),
             Desk::Explain { entry, readers } => {
                 let readers = readers.iter().map(|reader| self.named(*reader));
                 let readers = readers.sorted_by(|first, second| first.name.cmp(&second.name));
@@ -55,6 +64,14 @@ impl Call<'_> {
             Desk::AcceptReaders(shown) => self.accept_readers(shown).await?,
             Desk::RetryTimer => self.retry_timer().await?,
         })
+    }
+
+    async fn move_name(&self, scene: Scene) -> Answered<String> {
+        let doing = Doing::of(&self.recall(Need::Scene(scene)).await?, scene)?;
+        Ok(captioned(
+            &format!("{}'s move", self.game.name(doing.actor)),
+            &doing.caption,
+        ))
     }
 
     /// Everyone who plays a character.

@@ -7,13 +7,15 @@ use crate::intent::{Answers, CardAction, Draft, Form, Own, Slot, Via, Who};
 use crate::rules::command::{Command, Personal, Play};
 use crate::rules::facts::{Audience, Refusal, Refused, StoryRefusal};
 use crate::rules::limits::{self, DETAILS};
-use crate::rules::model::{Concern, Need, PassageKind, Request, Scene, Sheet, nearest};
+use crate::rules::model::{Caption, Concern, Need, PassageKind, Request, Scene, Sheet, nearest};
+use crate::rules::rulebook::Outcomes;
 use crate::rules::story::outcome::{Doing, check_in_play};
 use crate::rules::story::{Held, Prose, Rumour, StoryTask, gazette};
 use crate::rules::views::Public;
 use crate::store::Stored;
 use crate::words::desk::news;
 use crate::words::forms;
+use crate::words::forms::Readers;
 use crate::words::message::Message;
 use crate::words::player::builder;
 
@@ -27,7 +29,65 @@ impl Call<'_> {
             kept.clone()
         };
         let questions = forms::questions(form, self.game.system(), self.game.rulebook());
-        Ok(Response::Form(form.clone(), questions, held))
+        Ok(Response::Form(
+            form.clone(),
+            questions.read_by(&self.readers(form).await?),
+            held,
+        ))
+    }
+
+    /// G10: found from the same facts that will send the words.
+    async fn readers(&self, form: &Form) -> Answered<Readers> {
+        let holds = self.game.rulebook().outcomes == Outcomes::Held;
+        let (reader, about, is_held) = match form {
+            Form::Question { character, concern } => {
+                let with = character.map_or(self.visit.person.id.into(), Audience::from);
+                let concern = self.root_of(concern.clone(), with).await?;
+                return Ok(concern
+                    .narrator
+                    .map_or(Readers::AsUsual, |_| Readers::Narrator));
+            }
+            Form::Narrate(scene) | Form::Ask(scene) => {
+                let game = self.recall(Need::Scene(*scene)).await?;
+                let doing = Doing::of(&game, *scene)?;
+                let was_sent = game
+                    .outcome_of(*scene)
+                    .is_some_and(|words| words.sent.is_some());
+                (
+                    doing.actor,
+                    doing.caption,
+                    holds && !was_sent && matches!(form, Form::Narrate(_)),
+                )
+            }
+            Form::Card(press, _) => {
+                let game = self.recall(Need::Request(press.request)).await?;
+                let card = game
+                    .requests
+                    .get(&press.request)
+                    .ok_or(Refusal::RequestGone)?;
+                let Audience::Character(reader) = card.audience() else {
+                    return Ok(Readers::AsUsual);
+                };
+                let about = Doing::of_card(card, game.names())
+                    .map_or(Caption::General, |doing| doing.caption);
+                (
+                    reader,
+                    about,
+                    holds && matches!(press.action, CardAction::Narrate | CardAction::Begin),
+                )
+            }
+            Form::Tell { character, .. } => (*character, Caption::General, holds),
+            Form::Explain { readers, .. } if readers.len() == 1 => {
+                (readers[0], Caption::Ruling, false)
+            }
+            _ => return Ok(Readers::AsUsual),
+        };
+        let name = self.game.names().character(reader);
+        Ok(Readers::Character {
+            name,
+            about,
+            is_held,
+        })
     }
 
     /// Nobody is left to write what is sure to be refused.

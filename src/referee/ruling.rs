@@ -6,11 +6,11 @@ use super::chronicle::Turn;
 use super::{Answered, Call, Referee, Unanswered, Visit, mail};
 use crate::intent::{Draft, Intent, Own};
 use crate::rules;
-use crate::rules::command::{Command, Personal};
+use crate::rules::command::{Command, Personal, Play};
 use crate::rules::desk::Task;
-use crate::rules::facts::{Account, Delivery, History, Refusal, Refused, StoryRefusal};
+use crate::rules::facts::{Account, Caution, Delivery, History, Refusal, Refused, StoryRefusal};
 use crate::rules::ledger::Ruling;
-use crate::rules::model::{CharacterId, Game, Kind, Name, Row, Time};
+use crate::rules::model::{CharacterId, Game, Kind, Name, Row, System, Time};
 use crate::rules::story::StoryTask;
 use crate::rules::views::{Dossier, Quote};
 use crate::store::Stored;
@@ -87,6 +87,22 @@ impl Call<'_> {
         let (mut turn, now) = self.referee.take_turn(self.id, None).await?;
         let ruled = self.rule_on(&turn.game, command, now).await?;
         self.commit(&mut turn, ruled, command).await
+    }
+
+    /// G11: what stops a move that its player's own knowledge shows to be wasted.
+    pub(super) async fn warning(
+        &self,
+        actor: CharacterId,
+        play: &Play,
+    ) -> Answered<Option<Message>> {
+        if self.game.system() != System::Allies {
+            return Ok(None);
+        }
+        let game = self.recall(play.needs(actor)).await?;
+        let dossier = Dossier::of(&game, self.visit.caller, actor, self.now)?;
+        let cautions = dossier.cautions(play);
+        let stops = cautions.iter().any(Caution::is_waste) && dossier.accepts(play).is_ok();
+        Ok(stops.then(|| caution::stop(&cautions, actor, play)))
     }
 
     /// A move's reply leads with what its player should have known, and offers no dead end.

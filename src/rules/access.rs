@@ -147,7 +147,8 @@ impl Game {
         if may_aim_at(caller, other) {
             return true;
         }
-        !other.is_retired() && actor.is_some_and(|actor| self.has_earned_name(actor, other.id))
+        (!other.is_retired() || other.lingers)
+            && actor.is_some_and(|actor| self.has_earned_name(actor, other.id))
     }
 
     /// G6: nobody aims at themselves.

@@ -1,19 +1,21 @@
 //! Keeping what a character has found out.
 
 use super::ledger::Ledger;
-use super::model::{CharacterId, EarnedName, Named, Standing};
+use super::model::{CharacterId, EarnedName, Named};
 
 impl Ledger<'_> {
     /// G8: a character who is told a hidden NPC's name can aim at them from then on. Returns the
     /// name, to be told.
     pub(super) fn reveal(&mut self, holder: CharacterId, other: CharacterId) -> Named<CharacterId> {
-        if self.character(other).standing == Standing::Hidden && holder != other {
+        if self.character(other).is_hidden() && holder != other {
+            let is_renamed = self.names_for(holder).character(other) != self.name(other);
             match self.earned_names.get(&(holder, other)).cloned() {
-                Some(earned) => self.rely(&earned),
-                None => self.put(EarnedName {
+                Some(earned) if !is_renamed => self.rely(&earned),
+                _ => self.put(EarnedName {
                     holder,
                     other,
                     at: self.now,
+                    entry: Some(self.entry()),
                 }),
             }
         }

@@ -299,7 +299,10 @@ impl<'a> Ledger<'a> {
         let is_no_play = self.is_off_record;
         let is_off_record = |change: &mut Change| {
             is_no_play
-                || matches!(change.row(), Row::Take(_) | Row::RecentTask(_))
+                || matches!(
+                    change.row(),
+                    Row::Take(_) | Row::Withholding(_) | Row::RecentTask(_)
+                )
                 || matches!(change.row(), Row::Request(request) if request.conversation().is_some())
         };
         let off_record = self.changes.extract_if(.., is_off_record).collect();

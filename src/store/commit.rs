@@ -108,6 +108,7 @@ impl Store {
             return Err(error.into());
         }
         super::story::add_talk(&mut writing, id, commit.ruling).await?;
+        super::story::leave_talk_behind(&mut writing, id, &commit.ruling.changes).await?;
         let edited = super::retract::retract(&mut writing, id, &commit).await?;
         // Looked at last, since the wait for the database is where the time goes.
         if commit.expired.is_some_and(CancellationToken::is_cancelled) {

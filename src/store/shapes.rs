@@ -131,9 +131,15 @@ fn upsert(table: &str, record: &str, columns: &[TableColumn]) -> String {
         .filter(|column| !column.is_key)
         .map(|column| format!("{0} = excluded.{0}", column.quoted()))
         .join(", ");
+    // A record may be all key.
+    let resolution = if updates.is_empty() {
+        "NOTHING".to_owned()
+    } else {
+        format!("UPDATE SET {updates}")
+    };
     format!(
         "INSERT INTO {table} (chronicle, {names}) SELECT $1, {values} FROM jsonb_each($2) sent
-         WHERE true ON CONFLICT DO UPDATE SET {updates}"
+         WHERE true ON CONFLICT DO {resolution}"
     )
 }
 

@@ -101,6 +101,28 @@ pub(super) async fn add_talk(
     Ok(())
 }
 
+/// G10: the messages of a character's conversations stay with the person who played them.
+pub(super) async fn leave_talk_behind(
+    database: &mut SqliteConnection,
+    id: ChronicleId,
+    changes: &[Change],
+) -> Stored {
+    let sql = "
+        UPDATE notices SET character = NULL, person = $3 WHERE chronicle = $1 AND character = $2
+            AND EXISTS (SELECT 1 FROM talk t WHERE (t.chronicle, t.entry) = ($1, notices.entry) AND +t.character = $2);
+        UPDATE talk SET character = NULL, person = $3 WHERE chronicle = $1 AND character = $2";
+    for change in changes {
+        if let (Some(Row::Character(was)), Some(Row::Character(is))) =
+            (&change.before, &change.after)
+            && let Some(former) = was.player.filter(|former| is.player != Some(*former))
+        {
+            let query = sqlx::query(sql).bind(id).bind(was.id.0).bind(former.0);
+            query.execute(&mut *database).await?;
+        }
+    }
+    Ok(())
+}
+
 /// Removes all that a person said as a player, from the journal and from inboxes too.
 pub(super) async fn erase_talk(database: &mut SqliteConnection, person: PersonId) -> Stored {
     let sql = "SELECT chronicle, number, facts FROM talk t CROSS JOIN entries e USING (chronicle)

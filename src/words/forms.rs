@@ -5,14 +5,18 @@ use super::terms;
 use super::text::{count, quote};
 use crate::intent::{Answers, CardAction, Desk, Form, Slot, Via};
 use crate::rules::limits::{DETAILS, NARRATION, NEWS};
-use crate::rules::model::{Level, MAX_NAME, System};
+use crate::rules::model::{Caption, Level, MAX_NAME, Name, System};
 use crate::rules::rulebook::{AlliesNumbers, Rulebook};
+use crate::words::player::talk::captioned;
+use crate::words::text::{clip, label};
 
+/// Discord's limit on a form's title.
+const TITLE: usize = 45;
 const AS_WRITTEN: &str = "The player reads this as you write it";
 
 /// A form, as it is shown.
 pub struct Questions {
-    pub title: &'static str,
+    pub title: String,
     pub inputs: Vec<Input>,
 }
 
@@ -56,8 +60,48 @@ impl Input {
 
 fn ask<const COUNT: usize>(title: &'static str, inputs: [Input; COUNT]) -> Questions {
     Questions {
-        title,
+        title: title.into(),
         inputs: inputs.into(),
+    }
+}
+
+/// G10: who will read what is written in a form.
+pub enum Readers {
+    /// The form says it already.
+    AsUsual,
+    /// A player's words, which this time a narrator reads too.
+    Narrator,
+    /// A storyteller's or a narrator's words.
+    Character {
+        name: Name,
+        about: Caption,
+        is_held: bool,
+    },
+}
+
+impl Questions {
+    /// A title stays in sight while its writer types, as a hint does not.
+    pub fn read_by(mut self, readers: &Readers) -> Self {
+        match readers {
+            Readers::AsUsual => {}
+            Readers::Narrator => {
+                self.title = "To a narrator (another player)".into();
+                self.inputs[0].hint =
+                    "The narrator who asked reads this, and so do the storytellers";
+            }
+            Readers::Character {
+                name,
+                about,
+                is_held,
+            } => {
+                let title = label(&captioned(&format!("To {name}"), about));
+                self.title = clip(&title, TITLE);
+                if *is_held {
+                    self.inputs[0].hint = "It is held until a storyteller releases it";
+                }
+            }
+        }
+        self
     }
 }
 
@@ -173,13 +217,13 @@ fn say(title: &'static str) -> Questions {
         title,
         [prose(
             "What would you like to say?",
-            "The player reads this, from “a storyteller”",
+            "The player reads this, without your name",
         )],
     )
 }
 
 fn creation(system: System, rulebook: &Rulebook) -> Questions {
-    const TITLE: &str = "A new character";
+    const NEW: &str = "A new character";
     let name = Input::required(Slot::Name, "Name", MAX_NAME);
     if system == System::Influence {
         let most = rulebook.influence.buy_cap;
@@ -191,7 +235,7 @@ fn creation(system: System, rulebook: &Rulebook) -> Questions {
             DETAILS,
         )
         .hint("Health 3, Media 2, Finance 1");
-        return ask(TITLE, [name, traits, held]);
+        return ask(NEW, [name, traits, held]);
     }
     let types = match rulebook.allies.starting_types {
         1 => "one Type".to_owned(),
@@ -208,7 +252,7 @@ fn creation(system: System, rulebook: &Rulebook) -> Questions {
         DETAILS,
     )
     .hint("Media 1, Street 1, Domain (Media) 2");
-    ask(TITLE, [name, traits, skills, held])
+    ask(NEW, [name, traits, skills, held])
 }
 
 fn change(system: System) -> Questions {
@@ -225,8 +269,12 @@ fn change(system: System) -> Questions {
 
 fn details(system: System) -> Questions {
     let hint = match system {
-        System::Allies => "Who, what and why. An exceptional Watch or Follow can read this too.",
-        System::Influence => "Who, what and why, for the storytellers",
+        System::Allies => {
+            "Storytellers read this. So may a narrator (another player), or an exceptional Watch or Follow."
+        }
+        System::Influence => {
+            "Who, what and why. Storytellers read this, and a narrator (another player) may."
+        }
     };
     ask(
         "Details",

@@ -237,15 +237,25 @@ async fn add(
     ctx: Context<'_>,
     #[description = "Their name"] name: String,
     #[description = "Who plays them"] player: Option<User>,
+    #[description = "Keep an NPC's name from players, as is usual"] hidden: Option<bool>,
 ) -> Done {
     let name = text(&name);
+    let hidden = hidden.unwrap_or(player.is_none());
     let Some(player) = player else {
-        return task(ctx, None, |_| Ok(Task::Add { name, player: None })).await;
+        return task(ctx, None, move |_| {
+            Ok(Task::Add {
+                name,
+                player: None,
+                hidden,
+            })
+        })
+        .await;
     };
-    for_player(ctx, player, |_, player| {
+    for_player(ctx, player, move |_, player| {
         Ok(Task::Add {
             name,
             player: Some(player),
+            hidden,
         }
         .into())
     })
@@ -278,14 +288,15 @@ async fn npc(
     #[description = "Keep the name from players"] hidden: Option<bool>,
     reason: Option<String>,
 ) -> Done {
-    let standing = if hidden.unwrap_or(false) {
-        Standing::Hidden
-    } else {
-        Standing::Npc
-    };
     task(ctx, reason, move |lookup| {
+        let character = lookup.character(&character)?;
+        let standing = if hidden.unwrap_or(lookup.public.is_hidden(character)) {
+            Standing::Hidden
+        } else {
+            Standing::Npc
+        };
         Ok(Task::Stand {
-            character: lookup.character(&character)?,
+            character,
             standing,
         })
     })

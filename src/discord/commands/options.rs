@@ -104,7 +104,10 @@ fn glossary(command: &SlashCommand, option: &str) -> (&'static str, Option<Wante
             "What you are trying to do; an exceptional Watch or Follow can overhear it",
             None,
         ),
-        (_, "details") => ("What you are trying to do, for the storytellers", None),
+        (_, "details") => (
+            "What you are trying to do. Storytellers read it, and a narrator (another player) may",
+            None,
+        ),
         (_, "note") => (
             "For the storytellers alone; nobody can ever overhear it",
             None,

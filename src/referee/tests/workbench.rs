@@ -78,6 +78,7 @@ impl Workbench {
             assert!(
                 bench
                     .submit(Task::Add {
+                        hidden: false,
                         name: name.into(),
                         player
                     })

@@ -356,7 +356,11 @@ impl ChangeReader<'_> {
                 uses: refund.uses,
             },
             Row::Recess(_) => RecordView::Recess(true),
-            Row::Narrator(_) | Row::Take(_) | Row::SetAside(_) | Row::RecentTask(_) => return None,
+            Row::Narrator(_)
+            | Row::Take(_)
+            | Row::Withholding(_)
+            | Row::SetAside(_)
+            | Row::RecentTask(_) => return None,
             Row::Brace(brace) => RecordView::Brace {
                 character: names.character(brace.character),
                 sphere: names.sphere(brace.sphere),

@@ -71,6 +71,7 @@ impl Scene {
     fn add(&mut self, name: &str, player: PersonId) -> CharacterId {
         self.rule(
             Task::Add {
+                hidden: false,
                 name: name.into(),
                 player: Some(player),
             }

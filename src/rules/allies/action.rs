@@ -237,7 +237,7 @@ fn account_of(
     shown: Shown,
     cost: Option<Cost>,
 ) -> Acted {
-    let names = game.names();
+    let names = game.names_for(deed.actor);
     let mut suspects = Vec::new();
     if let Finding::Responsible(_) = finding
         && let Some(lead) = deed

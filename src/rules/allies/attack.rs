@@ -57,6 +57,7 @@ pub(super) fn declare(ledger: &mut Ledger, deed: &Deed) -> Finding {
     let told = !void && ledger.level(target, ledger.home(sphere)) > 0;
     let defend_dice = standing_defend_dice(ledger, target, sphere);
     ledger.put(Attack {
+        called_off: false,
         entry: deed.entry,
         deed: deed.clone(),
         due: Some(ledger.clock() + window),
@@ -154,7 +155,9 @@ pub fn resolve(ledger: &mut Ledger, attack: &Attack, verdict: Option<bool>) {
     // A22: the attacker learns only Success or Failure, and always when the window ends.
     let result = Notice::AttackEnded {
         sphere: ledger.sphere_name(attack.deed.sphere),
-        target: ledger.name(attack.target()),
+        target: ledger
+            .names_for(attack.deed.actor)
+            .character(attack.target()),
         won,
         overruled: false,
     };
@@ -184,7 +187,7 @@ pub fn reverse(ledger: &mut Ledger, deed: &Deed, won: bool) -> Refused {
     let sphere = ledger.sphere_name(deed.sphere);
     let result = Notice::AttackEnded {
         sphere: sphere.clone(),
-        target: ledger.name(target),
+        target: ledger.names_for(deed.actor).character(target),
         won,
         overruled: true,
     };

@@ -35,7 +35,13 @@ pub(super) fn fight(ledger: &mut Ledger, attack: &Attack, verdict: Option<bool>)
             won: won && has_dots_at_stake(ledger, attack),
             ..Decision::default()
         },
-        None => roll_both(ledger, attack),
+        None => {
+            let rolled = roll_both(ledger, attack);
+            Decision {
+                won: rolled.won && !attack.called_off,
+                ..rolled
+            }
+        }
     };
 
     let mut loss = Loss::default();

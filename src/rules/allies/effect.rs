@@ -245,8 +245,9 @@ impl Game {
     }
 
     /// A running effect, as its owner knows it.
-    pub fn effect_name(&self, sphere: SphereId, effect: Effect) -> EffectName {
-        self.names().effect(sphere, effect, self.rulebook())
+    pub fn effect_name(&self, owner: CharacterId, sphere: SphereId, effect: Effect) -> EffectName {
+        self.names_for(owner)
+            .effect(sphere, effect, self.rulebook())
     }
 }
 

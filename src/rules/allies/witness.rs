@@ -92,7 +92,7 @@ pub(super) fn report(ledger: &mut Ledger, deed: &Deed) -> Vec<CharacterId> {
         }
     }
     for (&watcher, &seen) in &best {
-        let clue = clue_from(ledger, deed, seen, see_donors.contains(&watcher));
+        let clue = clue_from(ledger, watcher, deed, seen, see_donors.contains(&watcher));
         tell_of(ledger, watcher, deed, clue);
     }
     best.into_keys().collect()
@@ -111,14 +111,20 @@ pub(super) fn report_late(ledger: &mut Ledger, placed: &Placement, deed: &Deed, 
     {
         let clue = Clue {
             at,
-            ..clue_from(ledger, deed, seen, seen.names_donors())
+            ..clue_from(ledger, watcher, deed, seen, seen.names_donors())
         };
         tell_of(ledger, watcher, deed, clue);
     }
 }
 
 /// A32: a report never reveals uses, dice or outcome.
-fn clue_from(ledger: &Ledger, deed: &Deed, seen: Sighting, names_donors: bool) -> Clue {
+fn clue_from(
+    ledger: &Ledger,
+    watcher: CharacterId,
+    deed: &Deed,
+    seen: Sighting,
+    names_donors: bool,
+) -> Clue {
     let how = if seen.by_follow {
         How::Follow
     } else {
@@ -126,7 +132,13 @@ fn clue_from(ledger: &Ledger, deed: &Deed, seen: Sighting, names_donors: bool) -
     };
     let mut clue = bare_clue(ledger, how, deed.sphere, deed.act);
     if seen.sight >= Sight::Who {
-        clue.actor = Some(ledger.name(deed.actor));
+        // G8: a Follow reports under the name that it was placed on.
+        let names = if seen.by_follow {
+            ledger.names_for(watcher)
+        } else {
+            ledger.names()
+        };
+        clue.actor = Some(names.character(deed.actor));
         clue.actor_id = Some(deed.actor);
     }
     if seen.sight == Sight::Everything {
@@ -196,7 +208,7 @@ pub(super) fn lead_to_deed(
 /// G8: the characters whose names a clue to this deed gives.
 fn named_in(clue: &Clue, deed: &Deed) -> Vec<CharacterId> {
     let mut named = Vec::new();
-    if clue.actor.is_some() {
+    if clue.actor.is_some() && clue.how != How::Follow {
         named.push(deed.actor);
     }
     if clue.donors.is_some() {

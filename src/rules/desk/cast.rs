@@ -3,12 +3,13 @@
 use itertools::Itertools;
 
 use super::Edit;
-use crate::rules::facts::{Counted, Notice, Refusal, Refused};
+use crate::rules::facts::{Counted, Notice, Refusal, Refused, SettingRefusal};
 use crate::rules::ledger::Ledger;
-use crate::rules::limits;
 use crate::rules::model::{
     Character, CharacterId, Game, Kind, Measure, Name, PersonId, Sheet, Standing,
 };
+use crate::rules::story::talk;
+use crate::rules::{ensure, limits};
 
 /// A name that no other character has, retired and hidden ones included.
 fn free_name(game: &Game, typed: &str, own: Option<CharacterId>) -> Refused<Name> {
@@ -39,19 +40,30 @@ pub(super) fn admit(ledger: &mut Ledger, name: Name, standing: Standing) -> Refu
         standing,
         hint: None,
         lingers: false,
+        hidden_since: (standing == Standing::Hidden).then(|| ledger.entry()),
     });
     ledger.concerns(id);
     Ok(id)
 }
 
-/// Adds a player's character or, with no player, an NPC.
+/// Adds a player's character or, with no player, an NPC, who may be `hidden`.
 pub(super) fn add(
     ledger: &mut Ledger,
     name: &str,
     player: Option<PersonId>,
+    hidden: bool,
 ) -> Refused<CharacterId> {
     let name = free_name(ledger, name, None)?;
-    let id = admit(ledger, name, Standing::Npc)?;
+    ensure(
+        !hidden || player.is_none(),
+        SettingRefusal::HiddenAndPlayed.into(),
+    )?;
+    let standing = if hidden {
+        Standing::Hidden
+    } else {
+        Standing::Npc
+    };
+    let id = admit(ledger, name, standing)?;
     assign(ledger, id, player);
     Ok(id)
 }
@@ -65,12 +77,9 @@ pub(super) fn assign(ledger: &mut Ledger, id: CharacterId, player: Option<Person
     };
     ledger.file_under(Kind::Character);
     ledger.concerns(id);
-    let lingers = old.lingers && old.standing == standing;
     ledger.put(Character {
         player,
-        standing,
-        lingers,
-        ..old.clone()
+        ..with_standing(ledger, &old, standing)
     });
     tell_of_handover(ledger, &old, player);
 }
@@ -82,6 +91,7 @@ pub(super) fn tell_of_handover(ledger: &mut Ledger, old: &Character, player: Opt
         && changed_hands
     {
         ledger.tell(former, Notice::Parted(old.name.clone()));
+        talk::leave_with(ledger, old.id, former);
     }
     if player.is_some() && (changed_hands || old.is_retired()) {
         ledger.tell(old.id, Notice::Welcome(ledger.name(old.id)));
@@ -115,12 +125,18 @@ pub(super) fn stand(ledger: &mut Ledger, id: CharacterId, standing: Standing) {
     }
     ledger.file_under(Kind::Character);
     ledger.concerns(id);
-    let lingers = old.lingers && old.standing == standing;
-    ledger.put(Character {
+    ledger.put(with_standing(ledger, &old, standing));
+}
+
+fn with_standing(ledger: &Ledger, old: &Character, standing: Standing) -> Character {
+    let is_hidden =
+        standing == Standing::Hidden || (standing == Standing::Retired && old.is_hidden());
+    Character {
         standing,
-        lingers,
-        ..old
-    });
+        lingers: old.lingers && old.standing == standing,
+        hidden_since: is_hidden.then(|| old.hidden_since.unwrap_or(ledger.entry())),
+        ..old.clone()
+    }
 }
 
 /// What they asked for lapses, but what they did still gets its outcome, and a question its answer.

@@ -232,6 +232,7 @@ impl Game {
                 standing: Standing::Played,
                 hint: None,
                 lingers: false,
+                hidden_since: None,
             });
             id
         });

@@ -102,7 +102,11 @@ fn dispatch(ledger: &mut Ledger, task: &Task, history: &History) -> Refused {
         Task::RemoveAction { sphere, action } => list::remove(ledger, *sphere, *action),
         Task::ImportList { rows, replace } => list::import(ledger, rows, *replace),
 
-        Task::Add { name, player } => cast::add(ledger, name, *player).map(drop),
+        Task::Add {
+            name,
+            player,
+            hidden,
+        } => cast::add(ledger, name, *player, *hidden).map(drop),
         Task::Set { character, edit } => cast::set(ledger, *character, edit),
         Task::Assign { character, player } => {
             cast::assign(ledger, *character, Some(*player));

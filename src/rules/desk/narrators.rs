@@ -10,7 +10,8 @@ use crate::rules::facts::{
 };
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    Caller, Game, Kind, Narrator, PersonId, Request, RequestId, Row, SphereId, Take,
+    Caller, Game, Kind, Name, Narrator, PersonId, Request, RequestId, Row, SphereId, Take,
+    Withholding,
 };
 use crate::rules::requests::request_line;
 
@@ -69,6 +70,7 @@ pub(super) fn appoint(ledger: &mut Ledger, narrator: &Narrator) -> Refused {
     let notice = QueueNotice::Appointed {
         spheres: narrator.spheres.as_ref().map(names),
         waiting: given(ledger, person).len(),
+        held: ledger.never_given_to(person),
     };
     ledger.tell(person, Notice::Team(notice));
     ledger.file_under(Kind::Setting);
@@ -111,6 +113,21 @@ pub(super) fn put_back(ledger: &mut Ledger, request: RequestId) -> Refused {
     Ok(())
 }
 
+impl Game {
+    /// Those of a narrator's spheres in which their own character has a stake.
+    pub fn never_given_to(&self, person: PersonId) -> Vec<Name> {
+        let Some(remit) = self.remit(Some(person)) else {
+            return Vec::new();
+        };
+        let assigned = remit.narrator.spheres.as_ref();
+        let own = remit
+            .own_spheres
+            .iter()
+            .filter(|own| assigned.is_none_or(|all| all.contains(own)));
+        own.map(|own| self.sphere_name(*own)).collect()
+    }
+}
+
 /// The waiting cards that a person is given as a narrator.
 fn given(game: &Game, person: PersonId) -> BTreeSet<RequestId> {
     match game.remit(Some(person)) {
@@ -129,15 +146,66 @@ pub(in crate::rules) fn follow_up(ledger: &mut Ledger) {
     if let Some(narrator) = erased.and_then(|person| game.narrators.get(&person)) {
         ledger.remove(narrator.clone());
     }
+    keep_withholding(ledger);
     for take in game.takes.all() {
         let was_dismissed = game.narrators.get(&take.person).is_some()
             && ledger.narrators.get(&take.person).is_none();
         let is_settled = ledger.open_request(take.request).is_err();
-        if is_settled || was_dismissed || erased == Some(take.person) {
+        let is_withheld = ledger
+            .withholdings
+            .get(&(take.request, take.person))
+            .is_some();
+        if is_settled || was_dismissed || is_withheld || erased == Some(take.person) {
             ledger.remove(take.clone());
         }
     }
     call_narrators(ledger);
+}
+
+/// G9: a card that was ever withheld stays so. A new one is also judged by how things stood before the
+/// ruling that made it, since a close can take the very level that should keep it from them.
+fn keep_withholding(ledger: &mut Ledger) {
+    let game = ledger.before;
+    for withheld in game.withholdings.all() {
+        if ledger.open_request(withheld.request).is_err() {
+            ledger.remove(withheld.clone());
+        }
+    }
+    let mut touched = BTreeSet::new();
+    let mut is_recast = false;
+    for change in ledger.changes() {
+        match change.row() {
+            Row::Request(card) => {
+                touched.insert(card.id);
+                touched.extend(card.conversation().and_then(|talk| talk.concern.card));
+            }
+            Row::Character(_) => is_recast = true,
+            _ => {}
+        }
+    }
+    let mut withheld = Vec::new();
+    for person in ledger.narrators.all().map(|narrator| narrator.person) {
+        let Some(remit) = ledger.remit(Some(person)) else {
+            continue;
+        };
+        let former = game.remit(Some(person));
+        let is_same = !is_recast && former.as_ref().is_some_and(|former| former.is_like(&remit));
+        for card in ledger
+            .queue()
+            .filter(|card| !is_same || touched.contains(&card.id))
+        {
+            if remit.withholds(card) || former.as_ref().is_some_and(|former| former.withholds(card))
+            {
+                withheld.push(Withholding {
+                    request: card.id,
+                    person,
+                });
+            }
+        }
+    }
+    for withholding in withheld {
+        ledger.put(withholding);
+    }
 }
 
 /// A narrator is told when cards arrive at an empty desk, and once at each close that brings any.

@@ -69,7 +69,7 @@ fn place_effect(ledger: &mut Ledger, placing: &Placing) -> Refused<Override> {
         lead: None,
     };
     let until = effect::set_running(ledger, &deed, effect, placing.days);
-    let what = ledger.effect_name(deed.sphere, effect);
+    let what = ledger.effect_name(deed.actor, deed.sphere, effect);
     ledger.put(deed);
     Ok(Override::Placed { what, until })
 }
@@ -162,7 +162,7 @@ fn end_effect(ledger: &mut Ledger, owner: CharacterId, number: u32) -> Refused<O
         ..running.clone()
     });
     Ok(Override::Ended {
-        what: ledger.effect_name(running.sphere, running.effect),
+        what: ledger.effect_name(running.owner, running.sphere, running.effect),
     })
 }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Answer, Offered, cast, give_reason, list};
 use crate::rules::desk::Written;
-use crate::rules::facts::{Notice, QueueHeadline, Refusal, Refused, ensure};
+use crate::rules::facts::{Notice, QueueHeadline, Refusal, Refused, SettingRefusal, ensure};
 use crate::rules::influence::late;
 use crate::rules::influence::sheet::add_aid;
 use crate::rules::ledger::Ledger;
@@ -31,7 +31,17 @@ pub(super) fn answer(ledger: &mut Ledger, id: RequestId, answer: &Answer) -> Ref
         ledger.within(sphere);
     }
     let verdict = match answer {
-        Answer::Approve => approve(ledger, request)?,
+        Answer::Approve => {
+            let verdict = approve(ledger, request)?;
+            let is_sheet = matches!(
+                request.matter,
+                Matter::Creation(_) | Matter::SheetChange { .. }
+            );
+            let breaks_limit = is_sheet && !ledger.breaches_since(ledger.before).is_empty();
+            ensure(!breaks_limit, SettingRefusal::BreaksLimit.into())?;
+            verdict
+        }
+        Answer::BreakLimit => approve(ledger, request)?,
         Answer::Decline(reason) => decline(ledger, request, reason)?,
         Answer::Narrate(prose) => outcome::answer_card(ledger, request, Some(prose))?,
         Answer::Say(_) | Answer::Done | Answer::Edit(_) => return Err(Refusal::WrongAnswer),
@@ -47,7 +57,7 @@ pub(super) fn answer(ledger: &mut Ledger, id: RequestId, answer: &Answer) -> Ref
 /// G7: only now does what a player asked for reach a sheet.
 fn approve(ledger: &mut Ledger, request: &Request) -> Refused<Verdict> {
     if let Matter::Creation(sheet) = &request.matter {
-        let character = cast::add(ledger, &sheet.name, request.person)?;
+        let character = cast::add(ledger, &sheet.name, request.person, false)?;
         cast::fill(ledger, character, sheet)?;
         return Ok(Verdict::Approved);
     }

@@ -93,6 +93,7 @@ pub enum Task {
     Add {
         name: String,
         player: Option<PersonId>,
+        hidden: bool,
     },
     Set {
         character: CharacterId,
@@ -250,6 +251,8 @@ pub enum Edit {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Answer {
     Approve,
+    /// G11: approves what would break a limit of the game.
+    BreakLimit,
     Decline(String),
     Narrate(Prose),
     Routine,
@@ -381,7 +384,7 @@ impl Task {
                 request,
                 ref answer,
             } => Terms {
-                edits_sheets: *answer == Answer::Approve,
+                edits_sheets: matches!(answer, Answer::Approve | Answer::BreakLimit),
                 ..either.needing(Need::Request(request))
             },
             Self::AnswerMany(_)

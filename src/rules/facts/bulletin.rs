@@ -58,6 +58,9 @@ pub enum SettingRefusal {
     DistantDeadline,
     /// Another storyteller has only just refreshed or skipped.
     JustDone(PersonId),
+    HiddenAndPlayed,
+    /// G11: an approval that takes a storyteller's second word.
+    BreaksLimit,
     /// More time is no use to players who cannot file.
     InRecess,
     NotASkill(Name),

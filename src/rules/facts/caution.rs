@@ -86,3 +86,13 @@ pub enum Caution {
     /// I5: a level bought after the lock counts from the next month.
     CountsNextMonth,
 }
+
+impl Caution {
+    /// G11: whether it shows that the move cannot do what it is for.
+    pub fn is_waste(&self) -> bool {
+        matches!(
+            self,
+            Self::DefendTooLate(_) | Self::OwnBlock { short: 1.., .. }
+        )
+    }
+}

@@ -34,7 +34,12 @@ pub enum QueueNotice {
         /// `None` is all of them.
         spheres: Option<Vec<Name>>,
         waiting: usize,
+        /// Those in which they have a stake, and so get no card.
+        #[serde(default)]
+        held: Vec<Name>,
     },
+    /// A player has answered their question.
+    Replied,
     Dismissed,
     CardsWait(usize),
     /// A storyteller's reminder of what is left to spend.

@@ -56,6 +56,8 @@ pub struct Said {
     pub speaker: Speaker,
     pub caption: Caption,
     pub text: String,
+    #[serde(default)]
+    pub with_narrator: bool,
 }
 
 /// One message of a conversation, as the storytellers keep it.

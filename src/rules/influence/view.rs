@@ -91,13 +91,13 @@ impl Game {
     /// An order, as its owner knows it.
     pub fn order_view(&self, order: &Order) -> OrderView {
         let named = self.contact_of(order).filter(|contact| contact.named);
-        self.names()
+        self.names_for(order.character)
             .order(order, named.map(|contact| contact.other))
     }
 
     /// A contact, as its holder knows it, with what it would cost to pursue.
     pub fn contact_view(&self, contact: &Contact) -> ContactView {
-        let mut view = self.names().contact(contact);
+        let mut view = self.names_for(contact.holder).contact(contact);
         if self.level(contact.holder, contact.place()) > 0 {
             view.rate = Some(self.distance(contact.city, contact.venue).rate);
         }

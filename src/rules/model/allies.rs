@@ -211,6 +211,9 @@ pub struct Attack {
     pub void: bool,
     /// A21: the Defend dice that stood at the declaration.
     pub defend_dice: u32,
+    /// It fails, whatever the dice say.
+    #[serde(default)]
+    pub called_off: bool,
 }
 
 impl Attack {

@@ -201,6 +201,9 @@ tables! {
     takes: Take as take {
         key: RequestId = take.request,
     }
+    withholdings: Withholding as withheld {
+        key: (RequestId, PersonId) = (withheld.request, withheld.person),
+    }
 
     // The story
     passages: Passage as passage {
@@ -386,6 +389,7 @@ impl Row {
             | Self::RecentTask(_)
             | Self::Narrator(_)
             | Self::Take(_)
+            | Self::Withholding(_)
             | Self::Sphere(_)
             | Self::City(_)
             | Self::ListAction(_) => Vec::new(),

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Act, CharacterId, Game, GameTime, Named, SphereId, Time};
+use crate::rules::model::EntryId;
 
 /// G8: a hidden NPC whose name a character has earned, and can aim at.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -10,6 +11,9 @@ pub struct EarnedName {
     pub holder: CharacterId,
     pub other: CharacterId,
     pub at: Time,
+    /// The name is the one that they had at this entry.
+    #[serde(default)]
+    pub entry: Option<EntryId>,
 }
 
 /// A33: what a Trace of a lead found.

@@ -52,7 +52,7 @@ pub use kind::{Kind, MoveKind};
 pub use knowledge::{EarnedName, Found, KnownBlock};
 pub use name::{Name, fold, nearest, unaccented};
 pub use names::{ActName, AimName, FormerName, Named, Names};
-pub use narrators::{Narrator, Remit, Take};
+pub use narrators::{Narrator, Remit, Take, Withholding};
 pub use records::{
     Character, City, Favourite, Holding, ListAction, Place, Score, Settings, Sphere,
 };

@@ -49,6 +49,8 @@ pub struct FormerName {
 pub struct Names<'a> {
     game: &'a Game,
     entry: EntryId,
+    /// Whose knowledge of hidden characters' names it keeps to.
+    reader: Option<CharacterId>,
 }
 
 impl Game {
@@ -57,7 +59,19 @@ impl Game {
     }
 
     pub fn names_at(&self, entry: EntryId) -> Names<'_> {
-        Names { game: self, entry }
+        Names {
+            game: self,
+            entry,
+            reader: None,
+        }
+    }
+
+    /// G8: a hidden NPC keeps the name by which this character last knew them.
+    pub fn names_for(&self, reader: CharacterId) -> Names<'_> {
+        Names {
+            reader: Some(reader),
+            ..self.names()
+        }
     }
 }
 
@@ -79,14 +93,18 @@ impl Names<'_> {
             .unwrap_or_else(|| Name::new("?"))
     }
 
-    pub fn character(self, id: CharacterId) -> Name {
-        self.of(
-            id.0,
-            self.game
-                .characters
-                .get(&id)
-                .map(|character| &character.name),
-        )
+    pub fn character(mut self, id: CharacterId) -> Name {
+        let character = self.game.characters.get(&id);
+        if let Some(reader) = self.reader.filter(|reader| *reader != id)
+            && let Some(hidden) = character.and_then(|character| character.hidden_since)
+        {
+            let earned = self.game.earned_names.get(&(reader, id));
+            self.entry = earned
+                .and_then(|earned| earned.entry)
+                .unwrap_or(hidden)
+                .max(hidden);
+        }
+        self.of(id.0, character.map(|character| &character.name))
     }
 
     pub fn sphere(self, id: SphereId) -> Name {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     ActionId, CharacterId, CityId, Measure, Name, PersonId, SphereId, Standing, System, Time, Trait,
 };
+use crate::rules::model::EntryId;
 
 /// What `/chronicle setup` decides.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,9 +67,12 @@ pub struct Character {
     pub standing: Standing,
     /// The roster's Player column: a hint for storytellers, never a grant.
     pub hint: Option<Name>,
-    /// Retired in secret: players are still offered the name.
+    /// Retired in secret: whoever was offered the name still is.
     #[serde(default)]
     pub lingers: bool,
+    /// G8: the entry that hid them. It outlasts a retirement.
+    #[serde(default)]
+    pub hidden_since: Option<EntryId>,
 }
 
 impl Character {
@@ -82,8 +86,13 @@ impl Character {
         match self.standing {
             Standing::Played | Standing::Npc => true,
             Standing::Hidden => false,
-            Standing::Retired => self.lingers,
+            Standing::Retired => self.lingers && !self.is_hidden(),
         }
+    }
+
+    /// Whether they are a hidden NPC, or were one when they retired.
+    pub fn is_hidden(&self) -> bool {
+        self.standing == Standing::Hidden || self.hidden_since.is_some()
     }
 
     /// Whether storytellers play the character.

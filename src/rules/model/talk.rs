@@ -13,6 +13,9 @@ pub struct Concern {
     pub entry: Option<EntryId>,
     /// The card that a storyteller asked from.
     pub card: Option<RequestId>,
+    /// G9: the narrator who asked, and reads the replies.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub narrator: Option<PersonId>,
 }
 
 impl Concern {
@@ -21,6 +24,7 @@ impl Concern {
         caption: Caption::General,
         entry: None,
         card: None,
+        narrator: None,
     };
 
     pub fn about(caption: Caption, entry: EntryId) -> Self {
@@ -28,6 +32,7 @@ impl Concern {
             caption,
             entry: Some(entry),
             card: None,
+            narrator: None,
         }
     }
 }
@@ -64,6 +69,14 @@ impl Conversation {
         last.is_some_and(|last| last.speaker == Speaker::Storyteller)
     }
 
+    pub fn replies(&self) -> impl Iterator<Item = &str> {
+        let own = self
+            .speeches
+            .iter()
+            .filter(|speech| speech.speaker == Speaker::Player);
+        own.map(|speech| speech.text.as_str())
+    }
+
     /// The player's messages since a storyteller last spoke, newest first.
     pub fn unanswered(&self) -> impl Iterator<Item = &Speech> {
         let newest_first = self.speeches.iter().rev();
@@ -94,11 +107,21 @@ impl Game {
             .filter_map(|request| Some((request, request.conversation()?)))
     }
 
-    /// The conversation that was begun from a card.
+    /// The conversation that was begun from a card: the storytellers', or else a narrator's.
     pub fn question_on(&self, card: RequestId) -> Option<&Conversation> {
-        self.conversations()
-            .map(|(_, conversation)| conversation)
-            .find(|conversation| conversation.concern.card == Some(card))
+        let all = self.conversations().map(|(_, talk)| talk);
+        all.filter(|talk| talk.concern.card == Some(card))
+            .min_by_key(|talk| talk.concern.narrator.is_some())
+    }
+
+    /// The one that this narrator began or, with none, that the storytellers did.
+    pub fn exchange_on(
+        &self,
+        card: RequestId,
+        narrator: Option<PersonId>,
+    ) -> Option<&Conversation> {
+        let mut all = self.conversations().map(|(_, talk)| talk);
+        all.find(|talk| talk.concern.card == Some(card) && talk.concern.narrator == narrator)
     }
 
     /// Whether a card waits for its player, and so steps aside for the rest.

@@ -3,8 +3,8 @@
 
 use super::outcome::Doing;
 use crate::rules::facts::{
-    Audience, Event, Notice, Refusal, Refused, Requester, Said, StoryHeadline, StoryRefusal,
-    Utterance, ensure,
+    Audience, Event, Notice, QueueNotice, Refusal, Refused, Requester, Said, StoryHeadline,
+    StoryRefusal, Utterance, ensure,
 };
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
@@ -32,7 +32,28 @@ pub fn ask_storytellers(
     };
     check_pace(ledger, with, concern)?;
     ledger.room_to_write(with)?;
-    converse(ledger, with, concern, Speaker::Player, text)
+    converse(ledger, with, concern, Speaker::Player, text)?;
+
+    let card = concern.card.and_then(|card| ledger.open_request(card).ok());
+    if let (Some(remit), Some(card)) = (ledger.remit(concern.narrator), card)
+        && remit.covers(card)
+    {
+        ledger.tell(remit.narrator.person, Notice::Team(QueueNotice::Replied));
+    }
+    Ok(())
+}
+
+/// G10: what a person has said stays with them, and does not pass on with their character.
+pub fn leave_with(ledger: &mut Ledger, character: CharacterId, person: PersonId) {
+    for (request, _) in ledger.before.conversations() {
+        if request.character == Some(character) && ledger.characters.get(&character).is_some() {
+            ledger.put(Request {
+                character: None,
+                person: Some(person),
+                ..request.clone()
+            });
+        }
+    }
 }
 
 /// Only messages that no storyteller has answered count, so a lively exchange is never stopped.
@@ -79,13 +100,22 @@ pub(super) fn ask_character(
 /// A storyteller replies to a question's card, or asks about any other card.
 pub fn say_on_card(ledger: &mut Ledger, id: RequestId, text: &str) -> Refused {
     let card = open_card(ledger.before, id)?;
+    // G9: a narrator's exchange is their own, so they never read a reply to anyone else.
+    let narrator = ledger
+        .caller
+        .person
+        .filter(|_| !ledger.caller.is_storyteller());
     let concern = match card.conversation() {
-        Some(conversation) => conversation.concern.clone(),
+        Some(conversation) => Concern {
+            narrator,
+            ..conversation.concern.clone()
+        },
         None => Concern {
             caption: Doing::of_card(card, ledger.names())
                 .map_or(Caption::Request, |doing| doing.caption),
             entry: card.scene().and_then(Scene::deed),
             card: Some(card.id),
+            narrator,
         },
     };
     if let Some(sphere) = card.matter.sphere() {
@@ -205,6 +235,7 @@ fn say(
         speaker,
         caption: concern.caption.clone(),
         text: speech.text.clone(),
+        with_narrator: concern.narrator.is_some(),
     });
     match speaker {
         Speaker::Player => ledger.reply(with, notice),

@@ -76,6 +76,7 @@ fn a_chronicle_past_the_limits_may_change_but_not_grow() {
             standing: Standing::Npc,
             hint: None,
             lingers: false,
+            hidden_since: None,
         };
         table.game.insert(character.into());
         let action = ListAction {

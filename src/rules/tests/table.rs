@@ -133,6 +133,7 @@ impl Table {
 
     pub fn add(&mut self, name: &str, player: Option<PersonId>) -> CharacterId {
         self.arrange(Task::Add {
+            hidden: false,
             name: name.into(),
             player,
         });

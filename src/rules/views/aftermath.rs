@@ -14,6 +14,8 @@ pub struct Aftermath {
     pub retirement: Option<Retirement>,
     /// How many texts are still held, now that new ones no longer are.
     pub stranded: usize,
+    /// A new NPC, whom players cannot yet see.
+    pub hidden: Option<CharacterId>,
 }
 
 /// A character who has just left play.
@@ -43,6 +45,9 @@ impl Aftermath {
             aftermath.stranded = game.held_passages().count();
         }
         match *task {
+            Task::Add { hidden: true, .. } => {
+                aftermath.hidden = game.characters.last().map(|new| new.id)
+            }
             Task::Undo { entry } if ruling.kind == Kind::Undo && frees_old_uses(ruling) => {
                 aftermath.unreturned = Some(entry)
             }
@@ -93,9 +98,11 @@ fn loose_ends(game: &Game, character: CharacterId, now: Time) -> Vec<LooseEnd> {
         });
     }
     for placed in game.effects_of(character, now) {
-        open.push(LooseEnd::Effect(
-            game.effect_name(placed.sphere, placed.effect),
-        ));
+        open.push(LooseEnd::Effect(game.names().effect(
+            placed.sphere,
+            placed.effect,
+            game.rulebook(),
+        )));
     }
     for order in game.orders_to_come(character) {
         open.push(LooseEnd::Order(game.order_view(order)));

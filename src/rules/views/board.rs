@@ -210,7 +210,10 @@ fn all_activities(game: &Game, now: Time) -> Vec<(Place, BoardActivity)> {
     {
         let activity = BoardActivity::Effect {
             owner: game.name(placed.owner),
-            effect: game.effect_name(placed.sphere, placed.effect).effect,
+            effect: game
+                .names()
+                .effect(placed.sphere, placed.effect, game.rulebook())
+                .effect,
             ends: game.real_time(placed.ends, now).date(&zone),
         };
         activities.push((game.home(placed.sphere), activity));

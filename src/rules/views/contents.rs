@@ -112,7 +112,7 @@ impl Dossier<'_> {
                 }));
             }
         }
-        let names = self.game().names();
+        let names = self.game().names_for(self.character());
         let in_hand = self.actions_in_hand().into_iter();
         DossierContents {
             public: self.public.contents(),

@@ -203,7 +203,7 @@ impl<'a> Dossier<'a> {
             .filter(|placement| placement.owner == self.character && placement.ends > clock)
             .sorted_by_key(|placement| placement.ends)
             .map(|placement| RunningView {
-                name: game.effect_name(placement.sphere, placement.effect),
+                name: game.effect_name(placement.owner, placement.sphere, placement.effect),
                 ends: self.real_time(placement.ends),
                 entry: may_see_entries.then_some(placement.deed),
             })
@@ -224,7 +224,7 @@ impl<'a> Dossier<'a> {
         if !is_attacker && !was_warned {
             return None;
         }
-        let names = self.game().names();
+        let names = self.game().names_for(self.character());
         Some(AttackView {
             sphere: names.sphere(attack.deed.sphere),
             target: is_attacker.then(|| names.character(attack.target())),
@@ -234,7 +234,7 @@ impl<'a> Dossier<'a> {
 
     /// What the character must wait to do. Whether an Attack of theirs counted is not said (A20).
     pub fn limits(&self) -> Vec<LimitView> {
-        let names = self.game().names();
+        let names = self.game().names_for(self.character());
         let limits = self.game().limits_on(self.character, self.public.now);
         limits
             .map(|limit| LimitView {
@@ -249,7 +249,7 @@ impl<'a> Dossier<'a> {
     }
 
     pub fn modifiers(&self) -> Vec<ModifierView> {
-        let names = self.game().names();
+        let names = self.game().names_for(self.character());
         let modifiers = self.game().modifiers.of(self.character);
         modifiers
             .map(|modifier| ModifierView {
@@ -261,7 +261,7 @@ impl<'a> Dossier<'a> {
 
     /// This period's gifts that are not used up, oldest first.
     pub fn gifts(&self) -> Vec<GiftView> {
-        let names = self.game().names();
+        let names = self.game().names_for(self.character());
         let gifts = self.game().gifts_left(self.character);
         gifts
             .map(|(gift, left)| GiftView {

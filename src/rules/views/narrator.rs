@@ -91,7 +91,7 @@ impl Assignment {
         })
     }
 
-    /// Whether the narrator's question has had no reply that they may read.
+    /// Whether the narrator's question has had no reply.
     pub fn waits_for_player(&self) -> bool {
         matches!(self.exchange.last(), Some((Speaker::Storyteller, _)))
     }
@@ -102,22 +102,11 @@ impl Assignment {
     }
 }
 
-/// What passes between a storyteller and the player is not a narrator's to read.
+/// What passes between a storyteller and the player is another conversation.
 fn own_exchange(game: &Game, remit: &Remit, card: RequestId) -> Vec<(Speaker, String)> {
-    let mut exchange = Vec::new();
-    let mut is_theirs = false;
-    for speech in game
-        .question_on(card)
-        .iter()
-        .flat_map(|talk| &talk.speeches)
-    {
-        let is_question = speech.speaker == Speaker::Storyteller;
-        if is_question {
-            is_theirs = speech.author == Some(remit.narrator.person);
-        }
-        if is_theirs && (is_question || remit.may_read(&speech.text)) {
-            exchange.push((speech.speaker, speech.text.clone()));
-        }
-    }
-    exchange
+    let talk = game.exchange_on(card, Some(remit.narrator.person));
+    let speeches = talk.iter().flat_map(|talk| &talk.speeches);
+    speeches
+        .map(|speech| (speech.speaker, speech.text.clone()))
+        .collect()
 }

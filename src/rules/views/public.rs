@@ -6,7 +6,7 @@ use super::RequestView;
 use crate::rules::facts::{Refusal, Refused};
 use crate::rules::model::{
     Act, ActName, Basic, Caller, Character, CharacterId, City, CityId, Field, FieldName, Game,
-    ListAction, Measure, Name, Named, Period, Place, Sphere, SphereId, System, Time, Trait,
+    ListAction, Measure, Name, Named, Names, Period, Place, Sphere, SphereId, System, Time, Trait,
 };
 use crate::rules::rulebook::{Reach, Rulebook};
 
@@ -207,7 +207,19 @@ impl<'a> Public<'a> {
     /// whose names their character has earned. Sort them before
     /// showing them, as their order says how long one was hidden.
     pub fn targets(&self) -> impl Iterator<Item = Named<CharacterId>> + use<'a> {
-        self.game.targets_of(self.caller, self.actor).map(named)
+        let names = self.names();
+        let targets = self.game.targets_of(self.caller, self.actor);
+        targets.map(move |target| Named {
+            id: target.id,
+            name: names.character(target.id),
+        })
+    }
+
+    fn names(&self) -> Names<'a> {
+        match self.actor {
+            Some(actor) if !self.caller.is_storyteller() => self.game.names_for(actor),
+            _ => self.game.names(),
+        }
     }
 
     /// The name of someone whom the caller may aim at.
@@ -215,7 +227,7 @@ impl<'a> Public<'a> {
         self.game
             .check_target_of(self.caller, self.actor, id)
             .ok()?;
-        Some(self.game.names().character(id))
+        Some(self.names().character(id))
     }
 
     /// The characters that the caller plays, retired ones too.
@@ -245,6 +257,16 @@ impl<'a> Public<'a> {
         waiting
             .map(|request| RequestView::of(self.game, request))
             .collect()
+    }
+
+    /// Only a storyteller is told so.
+    pub fn is_hidden(&self, id: CharacterId) -> bool {
+        self.caller.is_storyteller()
+            && self
+                .game
+                .characters
+                .get(&id)
+                .is_some_and(Character::is_hidden)
     }
 
     /// How many texts wait for a release. Only a storyteller is told.

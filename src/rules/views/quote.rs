@@ -198,7 +198,7 @@ impl Dossier<'_> {
     }
 
     fn move_view(&self, plan: &Plan) -> MoveView {
-        let names = self.game().names();
+        let names = self.game().names_for(self.character());
         let paid = plan.payment.by_source();
         let purses = plan.payment.leaves(&self.purses(plan.sphere));
         MoveView {

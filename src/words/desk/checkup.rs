@@ -168,6 +168,14 @@ pub fn log_alarm() -> Message {
     )
 }
 
+/// Adds the way to let in the log's new readers, if it has any.
+pub(super) fn with_accept(message: Message, server: &ServerState) -> Message {
+    let shown = Vec::from_iter(server.newcomers.iter().map(|reader| reader.id));
+    message.when(!shown.is_empty(), |message| {
+        message.weighted(Weight::Danger, "Accept them", Desk::AcceptReaders(shown))
+    })
+}
+
 /// What waits for a storyteller, and the command that moves it.
 pub(super) fn stall(stall: &Stall, names: Names) -> String {
     match stall {
@@ -237,10 +245,7 @@ pub fn checkup(
             format!("{} to look at", count(failed, "thing")),
         ),
     };
-    if !server.newcomers.is_empty() {
-        let shown = server.newcomers.iter().map(|reader| reader.id).collect();
-        report = report.weighted(Weight::Danger, "Accept them", Desk::AcceptReaders(shown));
-    }
+    report = with_accept(report, server);
     report = super::release::with_count(report, game.held);
     if host.timer_set_aside {
         report = report.button("Try again", Desk::RetryTimer);

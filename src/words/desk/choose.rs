@@ -42,7 +42,7 @@ pub enum Involvement {
 }
 
 /// Whom else to tell, with those who had a part in it first.
-pub fn also_tell(scene: Scene, listeners: &[Listener]) -> Message {
+pub fn also_tell(scene: Scene, what: &str, listeners: &[Listener]) -> Message {
     let choice = |listener: &Listener| {
         let character = listener.character.id;
         let note = match listener.part {
@@ -56,7 +56,7 @@ pub fn also_tell(scene: Scene, listeners: &[Listener]) -> Message {
             None => Choice::new(name, note, tell(character, scene, None)),
         }
     };
-    let message = Message::new(Tone::Plain, "Also tell…")
+    let message = Message::new(Tone::Plain, format!("Also tell of {what}"))
         .line("They read only what you write for them, and nothing of the outcome.");
     message.menu("Choose a character…", listeners.iter().map(choice))
 }
@@ -70,9 +70,9 @@ fn tell(character: CharacterId, scene: Scene, lead: Option<EntryId>) -> Form {
 }
 
 /// Whether a lead goes with the words.
-pub fn offer_lead(reader: &Named<CharacterId>, deed: EntryId) -> Message {
+pub fn offer_lead(reader: &Named<CharacterId>, deed: EntryId, what: &str) -> Message {
     let scene = Scene::Deed(deed);
-    Message::new(Tone::Plain, format!("Also tell {}", reader.name))
+    Message::new(Tone::Plain, format!("Also tell {} of {what}", reader.name))
         .line("A lead says what was done and in which Type, and lets them Trace who did it.")
         .main_button("Words only", tell(reader.id, scene, None))
         .button("Words and a lead", tell(reader.id, scene, Some(deed)))

@@ -9,7 +9,7 @@ use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::facts::{Account, Correction};
 use crate::rules::limits::UNDO_CHAIN;
-use crate::rules::model::{LineFate, Names};
+use crate::rules::model::{LineFate, Names, Standing};
 use crate::rules::story::{Held, StoryTask};
 use crate::rules::views::{Aftermath, LooseEnd};
 use crate::words::message::Message;
@@ -94,6 +94,15 @@ pub fn next_steps(mut reply: Message, aftermath: &Aftermath) -> Message {
                 "Release",
                 Intent::Preview(StoryTask::Release(Held::All).into()),
             );
+    }
+    if let Some(character) = aftermath.hidden {
+        reply = reply.button(
+            "Show to players",
+            Task::Stand {
+                character,
+                standing: Standing::Npc,
+            },
+        );
     }
     if let Some(entry) = aftermath.unreturned {
         reply = reply

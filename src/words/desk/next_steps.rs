@@ -1,15 +1,17 @@
 //! A storyteller's reply to a ruling, with the buttons for what usually follows.
 
-use super::checkup::ServerState;
+use super::breach::warning;
+use super::checkup::{self, ServerState};
 use super::{account, calendar, card, corrections, release, reopening, talk};
 use crate::intent::{CardAction, Desk, Form, Intent, Via};
 use crate::rules::desk::Task;
-use crate::rules::facts::{Audience, Delivery, Extent};
+use crate::rules::facts::{Audience, Change, Delivery, Extent};
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{CharacterId, Kind, Row, Scene};
 use crate::rules::story::StoryTask;
 use crate::rules::views::Aftermath;
 use crate::words::message::Message;
+use crate::words::text::{and, clip};
 
 /// The reply to `/chronicle setup`.
 pub fn after_setup(reply: Message, ruling: &Ruling, server: &ServerState) -> Message {
@@ -24,6 +26,7 @@ pub fn after_setup(reply: Message, ruling: &Ruling, server: &ServerState) -> Mes
             .guest_warning()
             .map(|warning| format!("⚠️ {warning}")),
     );
+    let set_up = checkup::with_accept(set_up, server);
     if game.characters.count() > 0 {
         return set_up;
     }
@@ -39,6 +42,20 @@ pub fn after_task(reply: Message, ruling: &Ruling, task: &Task) -> Message {
         task
     {
         reply = release::with_count(reply, game.held_passages().count());
+    }
+    if let Task::Appoint(narrator) = task {
+        let held = game.never_given_to(narrator.person);
+        if !held.is_empty() {
+            reply = reply.paragraph([warning(format!(
+                "Their character holds {}, so they get no card there.",
+                and(held)
+            ))]);
+        }
+    }
+    let is_called_off =
+        |change: &Change| matches!(&change.after, Some(Row::Attack(open)) if open.called_off);
+    if matches!(task, Task::EndAffairs(_)) && ruling.changes.iter().any(is_called_off) {
+        reply = reply.paragraph(["An Attack whose target was warned fails when its window ends, so that nothing ties it to this."]);
     }
     let moves_the_month = ruling
         .changes
@@ -63,7 +80,16 @@ fn with_words_to_write(mut reply: Message, ruling: &Ruling, task: &Task) -> Mess
     }
     if let Some(scene) = narrated(ruling, task) {
         if ruling.caller.is_storyteller() {
-            reply = reply.button("Also tell…", Desk::AlsoTell(scene));
+            // It may come to stand under another character's card.
+            let actor = ruling
+                .game
+                .outcome_of(scene)
+                .map(|words| words.character)
+                .filter(|_| !matches!(task, Task::Story(StoryTask::Tell { .. })));
+            let whose = actor.map_or(String::new(), |actor| {
+                format!(" of {}'s", clip(ruling.game.name(actor).as_str(), 30))
+            });
+            reply = reply.button(format!("Also tell{whose}…"), Desk::AlsoTell(scene));
         }
         if let Task::Answer { request, .. } = task
             && let Some(answered) = ruling.game.requests.get(request)

@@ -6,9 +6,9 @@ use crate::intent::{CardAction, Desk, Intent, Via};
 use crate::rules;
 use crate::rules::desk::{Task, Written};
 use crate::rules::facts::Account;
-use crate::rules::model::{Matter, Names, Request};
+use crate::rules::model::{Matter, Names, Request, RequestId};
 use crate::rules::views::{Card, Pile, Queue, Stall, Tray};
-use crate::words::message::{Choice, Message, Tone};
+use crate::words::message::{Choice, Message, Tone, Weight};
 use crate::words::text::{clip, count, label, relative};
 
 /// One card, and whatever else waits for a storyteller.
@@ -176,4 +176,14 @@ fn empty_tray(queue: &Queue) -> Message {
 /// The reply to a card's answer, when no card follows.
 pub fn last_of_them(reply: Message) -> Message {
     reply.paragraph(["That was the last of them."])
+}
+
+/// G11: adds to the refusal of an approval the way to make it all the same.
+pub fn with_break(refusal: Message, request: RequestId) -> Message {
+    let answer = crate::rules::desk::Answer::BreakLimit;
+    refusal.weighted(
+        Weight::Danger,
+        "Break the limit",
+        Task::Answer { request, answer },
+    )
 }

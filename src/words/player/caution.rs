@@ -1,9 +1,10 @@
 //! Warnings about a move. Each reads rightly both before the move and in its reply.
 
-use crate::intent::{Draft, Tap};
+use crate::intent::{Draft, Intent, Tap};
+use crate::rules::command::Play;
 use crate::rules::facts::Caution;
 use crate::rules::model::{CharacterId, MoveKind, Source};
-use crate::words::message::Message;
+use crate::words::message::{Message, Tone, Weight};
 use crate::words::text::{count, moment, quote, relative};
 
 /// A28, A31: said wherever an Allies player is asked for details.
@@ -25,6 +26,18 @@ pub fn with_remedies(mut message: Message, cautions: &[Caution], to: CharacterId
         }
     }
     message
+}
+
+/// G11: in place of a move that would be wasted.
+pub fn stop(cautions: &[Caution], actor: CharacterId, play: &Play) -> Message {
+    let warning = Message::new(Tone::Alert, "Nothing is spent yet").lines(lines(cautions));
+    with_remedies(warning, cautions, actor)
+        .weighted(
+            Weight::Danger,
+            "Do it anyway",
+            Intent::Anyway(actor, play.clone()),
+        )
+        .button("Cancel", Intent::Cancel)
 }
 
 /// The reply to a move that has been made, with its warnings first.

@@ -3,6 +3,7 @@
 
 use crate::intent::{CardAction, CardPress, Desk, Via};
 use crate::rules::model::Speaker;
+use crate::rules::rulebook::Outcomes;
 use crate::rules::views::{Assignment, Narrowing, Writer};
 use crate::words::message::{Choice, Message, Tone};
 use crate::words::text::{clip, label, quote, rich_quote};
@@ -73,8 +74,16 @@ fn exchange(card: &Assignment) -> Vec<String> {
 }
 
 /// The next screen, under a word on what was just done.
-pub fn after(done: CardPress, narrowing: Narrowing, mut next: Message) -> Message {
+pub fn after(
+    done: CardPress,
+    narrowing: Narrowing,
+    outcomes: Outcomes,
+    mut next: Message,
+) -> Message {
     let word = match done.action {
+        CardAction::Narrate | CardAction::Routine if outcomes == Outcomes::Held => {
+            "Held until a storyteller releases it"
+        }
         CardAction::Narrate => "Narrated",
         CardAction::Routine => "Marked routine",
         CardAction::Ask => "Your question is sent",

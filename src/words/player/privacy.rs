@@ -32,7 +32,9 @@ pub fn explain(mail: Mail, dms_closed: bool, reminders: Option<bool>) -> Message
                   with the words that you write for them, what you say to storytellers, \
                   and the messages that you are sent. \
                   Catspaw cannot read the server's conversations.";
-    let readers = "You, that chronicle's storytellers, and whoever hosts this bot. Other players \
+    let readers = "You, that chronicle's storytellers, and whoever hosts this bot. A narrator, who is \
+                   another player, may read an action's details, and your replies to their own \
+                   questions. Other players \
                    learn only what the game's rules give them.";
     let mut message = Message::new(Tone::Plain, "Your privacy")
         .section("What is stored", [stored])

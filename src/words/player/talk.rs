@@ -81,18 +81,21 @@ pub fn tidings(all: &[SentPassage], to: CharacterId) -> Message {
 
 /// One message of a conversation. It never says which storyteller wrote.
 pub fn said(said: &Said) -> Message {
+    let (sent, writes) = if said.with_narrator {
+        (
+            "Sent to a narrator and the storytellers",
+            "A narrator (another player) asks",
+        )
+    } else {
+        ("Sent to the storytellers", "A storyteller writes")
+    };
     match said.speaker {
-        Speaker::Player => Message::new(
-            Tone::Plain,
-            captioned("Sent to the storytellers", &said.caption),
-        )
-        .line(quote(&said.text))
-        .line("Any answer comes by DM, and is kept in `/inbox`."),
-        Speaker::Storyteller => Message::new(
-            Tone::Alert,
-            captioned("A storyteller writes", &said.caption),
-        )
-        .line(rich(&said.text)),
+        Speaker::Player => Message::new(Tone::Plain, captioned(sent, &said.caption))
+            .line(quote(&said.text))
+            .line("Any answer comes by DM, and is kept in `/inbox`."),
+        Speaker::Storyteller => {
+            Message::new(Tone::Alert, captioned(writes, &said.caption)).line(rich(&said.text))
+        }
     }
 }
 

@@ -22,6 +22,8 @@ pub fn words(why: &SettingRefusal) -> String {
         ),
         SettingRefusal::DistantDeadline => "That is more than a year away. Check the year.".into(),
         SettingRefusal::InRecess => "Its close was undone, so players cannot file. Press **Reopen for players** under the undo first, or `/st close` again.".into(),
+        SettingRefusal::HiddenAndPlayed => "A player's character cannot be hidden. Leave out `player` or `hidden`.".into(),
+        SettingRefusal::BreaksLimit => "Approving that would break a limit of the game, as its card warns. It is still in the queue.".into(),
         SettingRefusal::JustDone(by) => format!(
             "{} has only just done that, so it was not done twice. If you do mean it again, ask them to repeat it, or wait a little.",
             person(*by)

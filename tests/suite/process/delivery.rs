@@ -318,7 +318,7 @@ async fn no_more_mail_goes_while_what_has_gone_cannot_be_noted() {
     venue.drain().await;
     let stop = "CREATE TRIGGER stop BEFORE DELETE ON outbox BEGIN SELECT RAISE(ABORT, 'no'); END";
     venue.alter(stop).await;
-    venue.play("st> /st add name:Mara").await;
+    venue.play("st> /st add name:Mara hidden:false").await;
     bot.wait_for_log("the outbox failed").await;
     weather.forecast("/messages*You play", [Fault::Pass; 3]);
     venue.play(&newcomers(3)).await;

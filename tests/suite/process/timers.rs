@@ -31,7 +31,7 @@ async fn timers_wait_while_the_clocks_disagree_and_the_log_says_why() {
     assert_eq!(venue.uses_left("kyle").await, 7);
 
     // What is played meanwhile is dated by Discord's clock.
-    venue.play("st> /st add name:Mara").await;
+    venue.play("st> /st add name:Mara hidden:false").await;
     assert_eq!(
         venue
             .count("entries WHERE at > unixepoch() - 23 * 3600")

@@ -47,7 +47,9 @@ pub fn assemble(twins: &mut Twins) {
         names.rotate_left(luck.number(0..=3) as usize);
         let players =
             names.map(|name| format!("st> /st add name:{name} player:@{}\n", name.to_lowercase()));
-        players.concat() + "st> /st add name:Prince" + luck.pick(&["", " player:@prince"])
+        players.concat()
+            + "st> /st add name:Prince"
+            + luck.pick(&[" hidden:false", " player:@prince"])
     });
 }
 

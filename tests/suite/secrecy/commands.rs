@@ -23,7 +23,7 @@ pub fn chronicle(system: &str) -> Table {
          st> /chronicle setup system:{system} role:@Storyteller log:#storytellers
          st> /st add name:Kyle player:@kyle
          st> /st add name:Watts player:@watts
-         st> /st add name:Lucita
+         st> /st add name:Lucita hidden:false
          st> /st npc character:Lucita hidden:true
          st> /st set character:Kyle field:Media value:5
          st> /st set character:Watts field:Media value:4

@@ -10,7 +10,7 @@ fn neither_a_long_menu_nor_an_old_button_shows_what_is_hidden() {
     twins.both(&set("Pia", "Media", 2));
     // The list ends at a page's edge, where one more name would make another page.
     for extra in 0..45 {
-        twins.both(&format!("st> /st add name:Extra{extra}"));
+        twins.both(&format!("st> /st add name:Extra{extra} hidden:false"));
     }
     for _ in 0..20 {
         twins.behind_her_back(|luck| {

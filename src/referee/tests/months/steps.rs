@@ -172,6 +172,9 @@ impl Table {
                 Command::Personal(_) if hand.caller().is_storyteller() => {
                     (storyteller, tasks::task(luck, &hand).into())
                 }
+                Command::Play { actor, play } if luck.one_in(3) => {
+                    (hand.caller(), Intent::Anyway(actor, play))
+                }
                 command => (hand.caller(), command.into()),
             },
         }

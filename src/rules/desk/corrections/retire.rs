@@ -14,7 +14,7 @@ impl Game {
     pub fn attacks_by(&self, character: CharacterId) -> impl Iterator<Item = &Attack> {
         self.attacks
             .all()
-            .filter(move |attack| attack.deed.actor == character)
+            .filter(move |attack| attack.deed.actor == character && !attack.called_off)
     }
 
     /// A character's Blocks, Defends, Watches and Follows that still run.
@@ -40,21 +40,28 @@ impl Game {
 /// hidden NPC was never in their lists, and does not join them now.
 pub fn retire_secretly(ledger: &mut Ledger, character: CharacterId) -> Refused {
     ledger.check_character(character)?;
-    let lingers = ledger.character(character).standing != Standing::Hidden;
     cast::stand(ledger, character, Standing::Retired);
     ledger.put(Character {
-        lingers,
+        lingers: true,
         ..ledger.character(character).clone()
     });
     Ok(())
 }
 
-/// A target who was warned of an Attack hears that it failed, as of any other. Nobody else is told.
+/// Nobody is told. An Attack whose target was warned fails when its window ends, since failing now
+/// would tie it to the retirement.
 pub fn end_affairs(ledger: &mut Ledger, character: CharacterId) -> Refused {
     let game = ledger.before;
     game.check_character(character)?;
     for open in game.attacks_by(character) {
-        attack::resolve(ledger, open, Some(false));
+        if open.told {
+            ledger.put(Attack {
+                called_off: true,
+                ..open.clone()
+            });
+        } else {
+            attack::resolve(ledger, open, Some(false));
+        }
     }
     for placed in game.effects_of(character, ledger.now) {
         ledger.put(Placement {

@@ -95,6 +95,7 @@ fn plain(system: System) -> Game {
         arrange(
             &mut game,
             Task::Add {
+                hidden: false,
                 name: name.into(),
                 player,
             },

@@ -308,6 +308,7 @@ fn recipes(kind: TaskKind, hand: &Hand) -> Vec<Recipe<Task>> {
         }),
         Kind::Add => with_journal(hand, 2, |luck, _| {
             Some(Task::Add {
+                hidden: luck.one_in(2),
                 name: luck.pick(chronicle::SPARE_NAMES)?.into(),
                 player: None,
             })
@@ -456,6 +457,7 @@ fn answer(luck: &mut Luck, hand: &Hand) -> Option<Task> {
             name: action_name(luck),
             level: level(luck),
         }),
+        _ if luck.one_in(4) => Answer::BreakLimit,
         _ => Answer::Approve,
     };
     Some(Task::Answer {

@@ -137,7 +137,8 @@ impl Reading<'_> {
                 // G8: whoever has earned a hidden NPC's name goes on knowing it.
                 let mut own = self.observer.characters.iter();
                 let is_earned = own.any(|own| self.before.has_earned_name(*own, other.id));
-                let is_known = other.is_known() || (is_earned && !other.is_retired());
+                let is_known =
+                    other.is_known() || (is_earned && (!other.is_retired() || other.lingers));
                 is_known.then(|| fact((other.id, &other.name, other.is_known())))
             }
             // These keep what is earned through an event.
@@ -147,6 +148,7 @@ impl Reading<'_> {
             Row::Request(request) => self.request(request),
             Row::Narrator(_)
             | Row::Take(_)
+            | Row::Withholding(_)
             | Row::Imported(_)
             | Row::Refund(_)
             | Row::Recess(_)

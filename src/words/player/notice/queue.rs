@@ -13,7 +13,11 @@ use crate::words::text::{and, count, moment, quote, rich_quote};
 pub(super) fn notice(notice: &QueueNotice) -> Message {
     let cards = Desk::Assignments(Narrowing::default(), None);
     match notice {
-        QueueNotice::Appointed { spheres, waiting } => {
+        QueueNotice::Appointed {
+            spheres,
+            waiting,
+            held,
+        } => {
             let spheres = spheres
                 .as_ref()
                 .map_or_else(|| "every sphere".to_owned(), and);
@@ -21,6 +25,12 @@ pub(super) fn notice(notice: &QueueNotice) -> Message {
                 .line(format!(
                     "You write outcomes in {spheres}, and go on playing as before."
                 ))
+                .lines((!held.is_empty()).then(|| {
+                    format!(
+                        "You get no card in {}, while your character holds anything there.",
+                        and(held)
+                    )
+                }))
                 .line(format!(
                     "You have {} to write. `/st queue` opens your cards, and so does this button.",
                     count(*waiting, "card")
@@ -52,6 +62,9 @@ pub(super) fn notice(notice: &QueueNotice) -> Message {
             }
             with_orders_button(receipt, *character)
         }
+        QueueNotice::Replied => alert("A player has replied")
+            .line("It is on the card that you asked about.")
+            .main_button("Open my cards", cards),
         QueueNotice::Dismissed => {
             plain("You are no longer a narrator").line("What you wrote stands.")
         }
