@@ -7,7 +7,9 @@ use crate::intent::{Answers, CardAction, Draft, Form, Own, Slot, Via, Who};
 use crate::rules::command::{Command, Personal, Play};
 use crate::rules::facts::{Audience, Refusal, Refused, StoryRefusal};
 use crate::rules::limits::{self, DETAILS};
-use crate::rules::model::{Caption, Concern, Need, PassageKind, Request, Scene, Sheet, nearest};
+use crate::rules::model::{
+    Caption, CharacterId, Concern, Need, PassageKind, Request, Scene, Sheet, nearest,
+};
 use crate::rules::rulebook::Outcomes;
 use crate::rules::story::outcome::{Doing, check_in_play};
 use crate::rules::story::{Held, Prose, Rumour, StoryTask, gazette};
@@ -41,7 +43,7 @@ impl Call<'_> {
         let holds = self.game.rulebook().outcomes == Outcomes::Held;
         let (reader, about, is_held) = match form {
             Form::Question { character, concern } => {
-                let with = character.map_or(self.visit.person.id.into(), Audience::from);
+                let with = self.asker(*character, concern).await?;
                 let concern = self.root_of(concern.clone(), with).await?;
                 return Ok(concern
                     .narrator
@@ -65,8 +67,14 @@ impl Call<'_> {
                     .requests
                     .get(&press.request)
                     .ok_or(Refusal::RequestGone)?;
-                let Audience::Character(reader) = card.audience() else {
-                    return Ok(Readers::AsUsual);
+                let reader = match card.audience() {
+                    Audience::Character(reader) => reader,
+                    Audience::Person(person) => {
+                        let found = self.store.people(&[person]).await?.pop();
+                        return Ok(
+                            found.map_or(Readers::AsUsual, |person| Readers::Person(person.name))
+                        );
+                    }
                 };
                 let about = Doing::of_card(card, game.names())
                     .map_or(Caption::General, |doing| doing.caption);
@@ -107,11 +115,11 @@ impl Call<'_> {
                 )?);
             }
             Form::Change(who) => who.id(),
-            Form::Details { character, .. }
-            | Form::Question {
-                character: Some(character),
-                ..
-            } => Some(*character),
+            Form::Details { character, .. } => Some(*character),
+            Form::Question { character, concern } => match self.asker(*character, concern).await? {
+                Audience::Character(character) => Some(character),
+                Audience::Person(_) => return Ok(()),
+            },
             _ => return Ok(()),
         };
         self.game.whose(self.visit.caller, whose)?;
@@ -209,7 +217,8 @@ impl Call<'_> {
                 return self.own(Who::Id(character), &next).await;
             }
             Form::Question { character, concern } => {
-                let with = character.map_or(self.visit.person.id.into(), Audience::from);
+                let with = self.asker(character, &concern).await?;
+                let character = character.filter(|id| with == (*id).into());
                 let concern = self.root_of(concern, with).await?;
                 Command::Personal(Personal::Ask {
                     character,
@@ -290,6 +299,22 @@ impl Call<'_> {
             values,
             ..Sheet::default()
         })
+    }
+
+    /// G10: a conversation that stayed with its person, when their character passed on, goes on in
+    /// their own name.
+    async fn asker(&self, character: Option<CharacterId>, concern: &Concern) -> Stored<Audience> {
+        let person = self.visit.person.id.into();
+        if let Some(entry) = concern.entry
+            && self
+                .store
+                .concern_of(self.id, entry, person)
+                .await?
+                .is_some()
+        {
+            return Ok(person);
+        }
+        Ok(character.map_or(person, Audience::from))
     }
 
     /// A player's button knows only the entry that sent its message. A reply to a storyteller

@@ -1,7 +1,7 @@
 //! Keeping what a character has found out.
 
 use super::ledger::Ledger;
-use super::model::{CharacterId, EarnedName, Named};
+use super::model::{CharacterId, EarnedName, EntryId, Named};
 
 impl Ledger<'_> {
     /// G8: a character who is told a hidden NPC's name can aim at them from then on. Returns the
@@ -22,6 +22,33 @@ impl Ledger<'_> {
         Named {
             id: other,
             name: self.name(other),
+        }
+    }
+
+    /// G8: a shared lead gives a hidden NPC's name as its giver knew it at the lead's `entry`.
+    pub(super) fn pass_name_on(
+        &mut self,
+        giver: CharacterId,
+        holder: CharacterId,
+        other: CharacterId,
+        entry: EntryId,
+    ) {
+        let known = self
+            .earned_names
+            .get(&(giver, other))
+            .and_then(|earned| earned.entry);
+        let entry = known
+            .or(self.character(other).hidden_since)
+            .map_or(entry, |known| known.min(entry));
+        if self.has_earned_name(holder, other) {
+            self.rely_on_name(holder, other);
+        } else if self.character(other).is_hidden() && holder != other {
+            self.put(EarnedName {
+                holder,
+                other,
+                at: self.now,
+                entry: Some(entry),
+            });
         }
     }
 

@@ -71,6 +71,8 @@ pub enum Readers {
     AsUsual,
     /// A player's words, which this time a narrator reads too.
     Narrator,
+    /// Someone who is written to in their own name.
+    Person(String),
     /// A storyteller's or a narrator's words.
     Character {
         name: Name,
@@ -84,6 +86,7 @@ impl Questions {
     pub fn read_by(mut self, readers: &Readers) -> Self {
         match readers {
             Readers::AsUsual => {}
+            Readers::Person(name) => self.title = clip(&format!("To @{name}"), TITLE),
             Readers::Narrator => {
                 self.title = "To a narrator (another player)".into();
                 self.inputs[0].hint =

@@ -97,11 +97,7 @@ fn glossary(command: &SlashCommand, option: &str) -> (&'static str, Option<Wante
         (_, "topic") => ("What to read about", Some(Topic)),
         (_, "command") => ("A command to read about", Some(Command)),
         (name, "details") if name.starts_with("allies ") => (
-            "What you are trying to do. An exceptional Watch or Follow can read it",
-            None,
-        ),
-        ("allies use" | "allies request" | "allies attack", "details") => (
-            "What you are trying to do; an exceptional Watch or Follow can overhear it",
+            "What you are trying to do. A narrator (a player), or an exceptional Watch or Follow, may read it",
             None,
         ),
         (_, "details") => (

@@ -44,6 +44,9 @@ pub fn share(
         met_own_block: false,
         ..lead.clue.clone()
     };
+    for named in witness::named_in(&clue, deed) {
+        ledger.pass_name_on(giver, recipient, named, deed.entry);
+    }
     witness::tell_of(ledger, recipient, deed, clue);
 
     let mut passed_on = lead.clone();

@@ -189,7 +189,11 @@ pub(super) fn lead_to_deed(
     clue: Clue,
 ) -> u32 {
     for named in named_in(&clue, deed) {
-        ledger.reveal(holder, named);
+        // G8: a Follow gives no new name for its target, and a shared lead only those that it holds.
+        let is_followed = clue.how == How::Follow && named == deed.actor;
+        if !is_followed && clue.giver.is_none() {
+            ledger.reveal(holder, named);
+        }
     }
     let number = next_lead_number(ledger, holder);
     ledger.put(Lead {
@@ -206,9 +210,9 @@ pub(super) fn lead_to_deed(
 }
 
 /// G8: the characters whose names a clue to this deed gives.
-fn named_in(clue: &Clue, deed: &Deed) -> Vec<CharacterId> {
+pub(super) fn named_in(clue: &Clue, deed: &Deed) -> Vec<CharacterId> {
     let mut named = Vec::new();
-    if clue.actor.is_some() && clue.how != How::Follow {
+    if clue.actor.is_some() {
         named.push(deed.actor);
     }
     if clue.donors.is_some() {

@@ -114,14 +114,15 @@ impl Game {
             .min_by_key(|talk| talk.concern.narrator.is_some())
     }
 
-    /// The one that this narrator began or, with none, that the storytellers did.
+    /// The newest that this narrator began or, with none, that the storytellers did.
     pub fn exchange_on(
         &self,
         card: RequestId,
         narrator: Option<PersonId>,
     ) -> Option<&Conversation> {
-        let mut all = self.conversations().map(|(_, talk)| talk);
-        all.find(|talk| talk.concern.card == Some(card) && talk.concern.narrator == narrator)
+        let all = self.conversations().map(|(_, talk)| talk);
+        all.filter(|talk| talk.concern.card == Some(card) && talk.concern.narrator == narrator)
+            .last()
     }
 
     /// Whether a card waits for its player, and so steps aside for the rest.
