@@ -39,11 +39,11 @@ fn live(table: &str) -> String {
     }
 }
 
-/// Those that meet a condition, and all that are about this cycle's orders. Each has an index.
+/// Those that meet a condition, and all that are about this cycle's orders or later ones. Each has an index.
 fn or_of_this_cycle(table: &str, condition: &str) -> String {
     format!(
         "id IN (SELECT id FROM {table} WHERE chronicle = $1 AND {condition}
-                UNION SELECT id FROM {table} INDEXED BY {table}_by_period WHERE chronicle = $1 AND scene ->> '$.Order.period' = $2)"
+                UNION SELECT id FROM {table} INDEXED BY {table}_by_period WHERE chronicle = $1 AND scene ->> '$.Order.period' >= $2)"
     )
 }
 

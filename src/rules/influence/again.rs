@@ -13,7 +13,7 @@ use crate::rules::facts::{
 };
 use crate::rules::model::{
     CharacterId, Contact, Holding, Measure, MoveResult, Order, OrderAim, OrderState, Period, Place,
-    Row, SetAside, Shift, Stage,
+    Row, SetAside, Shift, Stage, Verdict,
 };
 use crate::rules::rulebook::InfluenceNumbers;
 use crate::rules::story::withdrawal;
@@ -25,11 +25,29 @@ pub(super) fn withdraw_what_has_turned(ledger: &mut Ledger, former: &SetAside, j
         .iter()
         .filter(|now| now.order.state == OrderState::Sealed)
     {
-        if former
+        let scene = now.order.scene();
+        let has_turned = former
             .former(now.order.order_key())
-            .is_some_and(|(_, was)| *was != now.result())
+            .is_some_and(|(_, was)| *was != now.result());
+        // An undo may have put back a card from an earlier close.
+        let has_stale_card = now.result().worked() != Some(true)
+            && ledger
+                .waiting(now.order.character)
+                .any(|card| card.scene() == Some(scene));
+        if has_turned || has_stale_card {
+            withdrawal::withdraw(ledger, scene);
+        }
+    }
+}
+
+/// An undo may have put back a card that a later one had replaced.
+pub(super) fn keep_newest_cards(ledger: &mut Ledger) {
+    let mut seen = BTreeSet::new();
+    for card in ledger.before.requests.all().rev() {
+        if let Some(scene) = card.scene().filter(|_| card.is_queued())
+            && !seen.insert(scene)
         {
-            withdrawal::withdraw(ledger, now.order.scene());
+            ledger.settle(card, Verdict::Lapsed);
         }
     }
 }
@@ -181,6 +199,7 @@ pub(super) fn bring_back(
     for order in &voided {
         let view = ledger.order_view(order);
         sheet::strike(ledger, order);
+        withdrawal::withdraw(ledger, order.scene());
         ledger.tell(
             order.character,
             Notice::Mended(CorrectionNotice::NoLongerFits(view)),

@@ -28,6 +28,7 @@ pub fn close(ledger: &mut Ledger, today: Time) {
     judged.extend(void);
     let former = game.set_aside();
     if let Some(former) = former {
+        again::keep_newest_cards(ledger);
         again::withdraw_what_has_turned(ledger, former, &judged);
     }
     for result in &judged {
@@ -77,7 +78,7 @@ fn carry_out(ledger: &mut Ledger, Judged { order, verdict }: &Judged) {
         } => {
             // One that was resolved early was queued then. C3: so was one that has been judged before.
             let scene = order.scene();
-            let has_card = ledger.before.is_set_aside(Some(scene))
+            let has_card = ledger.before.set_aside().is_some()
                 && ledger
                     .waiting(order.character)
                     .any(|card| card.scene() == Some(scene));
@@ -106,10 +107,9 @@ fn carry_out(ledger: &mut Ledger, Judged { order, verdict }: &Judged) {
 
 /// C3: a card that has waited through a reopening says who noticed at the second close.
 fn note_watchers(ledger: &mut Ledger, order: &Order, watchers: &[CharacterId]) {
-    let mut cards = ledger.before.waiting(order.character);
-    if let Some(mut card) = cards
-        .find(|card| card.scene() == Some(order.scene()))
-        .cloned()
+    let is_its = |card: &&Request| card.scene() == Some(order.scene());
+    let card = ledger.waiting(order.character).find(is_its).cloned();
+    if let Some(mut card) = card
         && let Matter::Outcome {
             noticed: Some(noticed),
             ..

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::{CharacterId, EntryId, Game, Source, SphereId};
 use crate::rules::Time;
 use crate::rules::model::{
-    Contact, Holding, MoveResult, Movement, Order, OrderKey, Period, PersonId, Request, RequestId,
-    Row, Scene,
+    Contact, Holding, MoveResult, Movement, Order, OrderKey, OrderState, Period, PersonId, Request,
+    RequestId, Row, Scene,
 };
 
 /// Uses that a storyteller gave back. They come on top of one period's allowance, and lapse with it.
@@ -140,7 +140,15 @@ impl Game {
 
     /// The same, of any request.
     pub fn has_set_aside(&self, request: &Request) -> bool {
+        let order = request
+            .scene()
+            .and_then(Scene::order)
+            .and_then(|key| self.orders.get(&key));
+        let is_unjudged = order.is_some_and(|order| {
+            order.state == OrderState::Sealed && order.period == self.period().number
+        });
         self.is_set_aside(request.scene())
+            || (is_unjudged && self.set_aside().is_some())
             || self
                 .set_aside()
                 .is_some_and(|aside| aside.assists.contains(&request.id))

@@ -97,7 +97,7 @@ impl Game {
 
     /// What was written of this cycle's orders stays at hand, since a close may withdraw it.
     fn is_of_this_cycle(&self, scene: Option<Scene>) -> bool {
-        matches!(scene, Some(Scene::Order(key)) if key.period == self.period().number)
+        matches!(scene, Some(Scene::Order(key)) if key.period >= self.period().number)
     }
 
     /// Whether an order of this month or the last names the contact.

@@ -56,7 +56,7 @@ impl Table {
             memory_is_the_database(&self.bench).await;
         }
         self.everything_is_spent_once();
-        self.every_success_has_one_card_or_outcome();
+        self.every_success_has_one_card_or_outcome(&game);
         if let Some(intent) = done {
             self.what_was_written_can_be_found(intent, entries, &game);
         }
@@ -174,7 +174,7 @@ impl Table {
             assert!(!is_only_reopening, "a reopening sent:\n{}", dm.text);
             match gist_of_report(dm) {
                 Some(gist) => assert!(
-                    !reports.contains(&gist),
+                    !reports.contains(&gist) || self.truth.recast.contains(&reader),
                     "the same report was sent again:\n{}",
                     dm.text
                 ),
@@ -206,7 +206,10 @@ impl Table {
         for change in entry.changes() {
             match (&change.before, &change.after) {
                 (Some(was @ (Row::Passage(_) | Row::Clipping(_))), _) if !is_about_words => {
-                    if let Some(scene) = was.scene()
+                    // A move's own result may have been changed twice, and both be undone together.
+                    let changes = undone.iter().flat_map(|undone| undone.changes());
+                    let own = Vec::from_iter(changes.filter_map(|change| change.row().scene()));
+                    if let Some(scene) = was.scene().filter(|scene| !own.contains(scene))
                         && let Some(stood @ Stands::Worked(_)) = stood.get(&scene)
                     {
                         assert_ne!(
@@ -363,13 +366,16 @@ impl Table {
         );
     }
 
-    fn every_success_has_one_card_or_outcome(&self) {
+    /// C3: what is set aside is out of play, and is judged after the close.
+    fn every_success_has_one_card_or_outcome(&self, game: &Game) {
         let truth = &self.truth;
         let mut cards = BTreeMap::<Scene, u32>::new();
         let mut outcomes = BTreeMap::<Scene, u32>::new();
         for row in truth.table("requests").chain(truth.table("passages")) {
             match (row, row.scene()) {
-                (Row::Request(card), Some(scene)) if card.verdict.is_none() => {
+                (Row::Request(card), Some(scene))
+                    if card.verdict.is_none() && !game.has_set_aside(card) =>
+                {
                     *cards.entry(scene).or_default() += 1
                 }
                 (Row::Passage(words), Some(scene)) if words.kind == PassageKind::Outcome => {
@@ -398,7 +404,9 @@ impl Table {
             let scene = row.scene().unwrap();
             let is_played = !truth.recast.contains(&actor)
                 && matches!(&truth.rows[&mark::<Character>(&actor)], Row::Character(actor) if !actor.is_npc());
-            let is_owed = is_played && truth.stands(scene) == Stands::Worked(true);
+            let is_owed = is_played
+                && !game.is_set_aside(Some(scene))
+                && truth.stands(scene) == Stands::Worked(true);
             assert!(
                 !is_owed || cards.contains_key(&scene) || outcomes.contains_key(&scene),
                 "{row:?} has no card and no outcome"
