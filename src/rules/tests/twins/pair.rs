@@ -252,13 +252,22 @@ impl Pair {
     fn strangers(&self) -> Strangers {
         let mut strangers = Strangers::default();
         let is_strange = |id: u32| self.sides.iter().all(|side| !side.ids.has_met(id));
+        // A gift names its donor with no id, and yet earns the right to aim at them.
+        let is_earned = |rival: CharacterId| {
+            let mut own = self.observer.characters.iter();
+            own.any(|own| {
+                self.sides
+                    .iter()
+                    .any(|side| side.game.has_earned_name(*own, rival))
+            })
+        };
         for Side { game, .. } in &self.sides {
             let hidden = self
                 .rivals(game)
                 .filter(|rival| !game.character(*rival).is_known());
             strangers
                 .characters
-                .extend(hidden.filter(|rival| is_strange(rival.0)));
+                .extend(hidden.filter(|rival| is_strange(rival.0) && !is_earned(*rival)));
             let actions = game.actions.all().map(|action| action.id);
             strangers
                 .actions
