@@ -9,8 +9,8 @@ use crate::rules::facts::{
 };
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    Attack, Authority, Character, CharacterId, Clipping, EntryId, Game, Kind, LineFate, Name,
-    Order, OrderState, PassageKind, Period, REMINDER, Record, Row, Spend, Stage,
+    Attack, Authority, Character, CharacterId, Clipping, EntryId, Game, Holding, Kind, LineFate,
+    Name, Order, OrderState, PassageKind, Period, REMINDER, Record, Row, Spend, Stage,
 };
 use crate::rules::story::withdrawal;
 
@@ -51,6 +51,7 @@ pub(super) fn undo(ledger: &mut Ledger, entry: EntryId, history: &History) -> Re
     });
 
     forget_lost_favourites(ledger);
+    remove_orphaned_holdings(ledger);
     remove_orphaned_cards(ledger, &changes);
     check_settings(ledger)?;
     for restored in changes.iter().filter_map(|change| change.before.as_ref()) {
@@ -187,6 +188,14 @@ fn remove_orphaned_cards(ledger: &mut Ledger, changes: &[&Change]) {
                 }
             }
         }
+    }
+}
+
+/// A number that a reopened close put back goes with its character.
+fn remove_orphaned_holdings(ledger: &mut Ledger) {
+    let is_orphan = |held: &&Holding| ledger.characters.get(&held.character).is_none();
+    for held in Vec::from_iter(ledger.holdings.all().filter(is_orphan).cloned()) {
+        ledger.remove(held);
     }
 }
 
