@@ -139,7 +139,7 @@ pub fn form(questions: &Questions, held: &Answers, id: ButtonId) -> CreateModal 
             .required(input.required)
             .max_length(input.most as u16);
         if !input.hint.is_empty() {
-            text = text.placeholder(input.hint);
+            text = text.placeholder(&input.hint);
         }
         let value = held.text(input.slot);
         if !value.is_empty() {

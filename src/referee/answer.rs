@@ -3,6 +3,7 @@
 use super::workload::{Load, on_own_thread};
 use super::{Answered, Call, Referee, Unanswered, Visit};
 use crate::intent::{Answers, Desk, Form, Guide, Intent, Own, Privacy, Who};
+use crate::referee::ruling::Waste;
 use crate::rules::command::{Command, Personal};
 use crate::rules::facts::{Refusal, RefusalKind};
 use crate::rules::model::{Caller, Game};
@@ -161,13 +162,13 @@ impl Referee {
 impl Call<'_> {
     async fn dispatch(&self, intent: &Intent) -> Answered<Response> {
         let message = match intent {
-            Intent::Do(Command::Play { actor, play })
-                if let Some(warning) = self.warning(*actor, play).await? =>
+            Intent::Anyway(actor, play) => self.play(*actor, play, Waste::Allow).await?,
+            Intent::Do(command @ Command::Personal(Personal::Switch(to)))
+                if self.visit.is_press =>
             {
-                warning
+                let switched = self.with_game(self.carry_out(command).await?.ruled.ruling.game);
+                switched.own(Who::Id(*to), &Own::HOME).await?
             }
-            Intent::Anyway(actor, play) => self.pressed(&play.clone().by(*actor)).await?,
-            Intent::Do(command) if self.visit.is_press => self.pressed(command).await?,
             Intent::Do(command) => self.submit(command).await?,
             Intent::Preview(command) => self.preview(command).await?,
             Intent::Confirm { command, shown } => self.confirm(command, *shown).await?,
@@ -196,18 +197,5 @@ impl Call<'_> {
             }
         };
         Ok(Response::Message(message))
-    }
-
-    /// A press replaces the screen that it came from, so its reply leads back.
-    async fn pressed(&self, command: &Command) -> Answered<Message> {
-        if let Command::Personal(Personal::Switch(character)) = command {
-            let switched = self.with_game(self.carry_out(command).await?.ruled.ruling.game);
-            return switched.own(Who::Id(*character), &Own::HOME).await;
-        }
-        let reply = self.submit(command).await?;
-        Ok(match command {
-            Command::Play { actor, .. } => reply.button("Home", Own::HOME.of(*actor)),
-            _ => reply,
-        })
     }
 }

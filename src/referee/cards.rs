@@ -97,7 +97,7 @@ impl Call<'_> {
     }
 
     /// The same call, with the card's request at hand even if it has been answered.
-    async fn with_card(&self, card: CardPress) -> Answered<Self> {
+    pub(super) async fn with_card(&self, card: CardPress) -> Answered<Self> {
         let game = self.recall(Need::Request(card.request)).await?;
         let request = game.requests.get(&card.request);
         ensure(
@@ -107,16 +107,16 @@ impl Call<'_> {
         Ok(self.with_game(game))
     }
 
+    /// Its card must be at hand.
     pub(super) async fn check_card_opens(&self, card: CardPress, via: Via) -> Answered<()> {
-        let call = self.with_card(card).await?;
         if card.action != CardAction::Edit && !matches!(via, Via::Assignments(_)) {
-            call.game.card_in_play(card.request)?;
+            self.game.card_in_play(card.request)?;
             return Ok(());
         }
         // Only the rules know who may read what was written, and which cards a narrator has. They
         // settle that before any text is looked at.
         match self
-            .rehearse(&call.command_of(card, &Answers::default())?)
+            .rehearse(&self.command_of(card, &Answers::default())?)
             .await
         {
             Ok(_) | Err(Unanswered::Refused(Refusal::Blank)) => Ok(()),
@@ -125,7 +125,7 @@ impl Call<'_> {
     }
 
     /// What each button asks of the rules.
-    fn command_of(&self, card: CardPress, answers: &Answers) -> Refused<Command> {
+    pub(super) fn command_of(&self, card: CardPress, answers: &Answers) -> Refused<Command> {
         let request = card.request;
         let reason = answers.text(Slot::Why).to_owned();
         let answer = match card.action {

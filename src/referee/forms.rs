@@ -8,7 +8,8 @@ use crate::rules::command::{Command, Personal, Play};
 use crate::rules::facts::{Audience, Refusal, Refused, StoryRefusal};
 use crate::rules::limits::{self, DETAILS};
 use crate::rules::model::{
-    Caption, CharacterId, Concern, Need, PassageKind, Request, Scene, Sheet, nearest,
+    Caption, CharacterId, Concern, Game, Need, PassageKind, PersonId, Request, Scene, Sheet,
+    Writing, nearest,
 };
 use crate::rules::rulebook::Outcomes;
 use crate::rules::story::outcome::{Doing, check_in_play};
@@ -17,41 +18,51 @@ use crate::rules::views::Public;
 use crate::store::Stored;
 use crate::words::desk::news;
 use crate::words::forms;
-use crate::words::forms::Readers;
 use crate::words::message::Message;
 use crate::words::player::builder;
+use crate::words::readers::{Player, Readers};
+use crate::words::text::handle;
 
 impl Call<'_> {
     /// `kept` is what was in its boxes before a refusal, if anything.
     pub(super) async fn open_form(&self, form: &Form, kept: &Answers) -> Answered<Response> {
-        self.check_opens(form).await?;
+        let call = self.with_subject(form).await?;
+        call.check_opens(form).await?;
         let held = if kept.is_empty() {
-            self.first_answers(form).await?
+            call.first_answers(form).await?
         } else {
             kept.clone()
         };
         let questions = forms::questions(form, self.game.system(), self.game.rulebook());
         Ok(Response::Form(
             form.clone(),
-            questions.read_by(&self.readers(form).await?),
+            questions.read_by(&call.readers(form).await?),
             held,
         ))
     }
 
+    /// The same call, with the move or the card that a form is about at hand.
+    async fn with_subject(&self, form: &Form) -> Answered<Self> {
+        let scene = match *form {
+            Form::Card(card, _) => return self.with_card(card).await,
+            Form::Narrate(scene) | Form::Ask(scene) => Some(scene),
+            Form::Tell { scene, .. } => scene,
+            _ => None,
+        };
+        Ok(self.with_game(self.recall(scene.map(Need::Scene)).await?))
+    }
+
     /// G10: found from the same facts that will send the words.
     async fn readers(&self, form: &Form) -> Answered<Readers> {
-        let holds = self.game.rulebook().outcomes == Outcomes::Held;
+        let game = &self.game;
+        let holds = game.rulebook().outcomes == Outcomes::Held;
         let (reader, about, is_held) = match form {
             Form::Question { character, concern } => {
-                let with = self.asker(*character, concern).await?;
-                let concern = self.root_of(concern.clone(), with).await?;
-                return Ok(concern
-                    .narrator
-                    .map_or(Readers::AsUsual, |_| Readers::Narrator));
+                let (_, concern) = self.conversation(*character, concern).await?;
+                return Ok(Readers::Staff(Writing::Question(concern.narrator)));
             }
             Form::Narrate(scene) | Form::Ask(scene) => {
-                let game = self.recall(Need::Scene(*scene)).await?;
-                let doing = Doing::of(&game, *scene)?;
+                let doing = Doing::of(game, *scene)?;
                 let was_sent = game
                     .outcome_of(*scene)
                     .is_some_and(|words| words.sent.is_some());
@@ -62,7 +73,6 @@ impl Call<'_> {
                 )
             }
             Form::Card(press, _) => {
-                let game = self.recall(Need::Request(press.request)).await?;
                 let card = game
                     .requests
                     .get(&press.request)
@@ -70,19 +80,20 @@ impl Call<'_> {
                 let reader = match card.audience() {
                     Audience::Character(reader) => reader,
                     Audience::Person(person) => {
-                        let found = self.store.people(&[person]).await?.pop();
-                        return Ok(
-                            found.map_or(Readers::AsUsual, |person| Readers::Person(person.name))
-                        );
+                        return Ok(Readers::Person(self.name_of(person).await?));
                     }
                 };
                 let about = Doing::of_card(card, game.names())
                     .map_or(Caption::General, |doing| doing.caption);
-                (
-                    reader,
-                    about,
-                    holds && matches!(press.action, CardAction::Narrate | CardAction::Begin),
-                )
+                let was_sent = card
+                    .scene()
+                    .and_then(|scene| game.outcome_of(scene))
+                    .is_some_and(|words| words.sent.is_some());
+                let is_outcome = matches!(
+                    press.action,
+                    CardAction::Narrate | CardAction::Begin | CardAction::Edit
+                );
+                (reader, about, holds && is_outcome && !was_sent)
             }
             Form::Tell { character, .. } => (*character, Caption::General, holds),
             Form::Explain { readers, .. } if readers.len() == 1 => {
@@ -90,12 +101,27 @@ impl Call<'_> {
             }
             _ => return Ok(Readers::AsUsual),
         };
-        let name = self.game.names().character(reader);
+        // G9: a narrator is not told who plays whom.
+        let player = match game
+            .characters
+            .get(&reader)
+            .and_then(|reader| reader.player)
+        {
+            _ if !self.visit.caller.is_storyteller() => Player::Unnamed,
+            Some(player) => Player::Named(self.name_of(player).await?),
+            None => Player::Nobody,
+        };
         Ok(Readers::Character {
-            name,
+            name: game.names().character(reader),
             about,
+            player,
             is_held,
         })
+    }
+
+    async fn name_of(&self, person: PersonId) -> Stored<String> {
+        let found = self.store.people(&[person]).await?.pop();
+        Ok(handle(found.as_ref().map(|person| person.name.as_str())))
     }
 
     /// Nobody is left to write what is sure to be refused.
@@ -109,17 +135,16 @@ impl Call<'_> {
             | Form::Tell {
                 scene: Some(scene), ..
             } => {
-                return Ok(check_in_play(
-                    &self.recall(Need::Scene(*scene)).await?,
-                    *scene,
-                )?);
+                return Ok(check_in_play(&self.game, *scene)?);
             }
             Form::Change(who) => who.id(),
             Form::Details { character, .. } => Some(*character),
-            Form::Question { character, concern } => match self.asker(*character, concern).await? {
-                Audience::Character(character) => Some(character),
-                Audience::Person(_) => return Ok(()),
-            },
+            Form::Question { character, concern } => {
+                match self.conversation(*character, concern).await? {
+                    (Audience::Character(character), _) => Some(character),
+                    (Audience::Person(_), _) => return Ok(()),
+                }
+            }
             _ => return Ok(()),
         };
         self.game.whose(self.visit.caller, whose)?;
@@ -131,11 +156,18 @@ impl Call<'_> {
         Ok(match form {
             Form::Details { draft, .. } => Answers::only(draft.details.clone().unwrap_or_default()),
             Form::Gazette(shown) => Answers::only(gazette::article(shown).text),
-            Form::Narrate(scene) => self.written(*scene).await?,
+            Form::Narrate(scene) => self.written(self.game.clone(), *scene).await?,
             Form::Card(card, via) if starts_written(card.action, *via) => {
-                let game = self.recall(Need::Request(card.request)).await?;
-                match game.requests.get(&card.request).and_then(Request::scene) {
-                    Some(scene) => self.written(scene).await?,
+                match self
+                    .game
+                    .requests
+                    .get(&card.request)
+                    .and_then(Request::scene)
+                {
+                    Some(scene) => {
+                        self.written(self.recall(Need::Scene(scene)).await?, scene)
+                            .await?
+                    }
                     None => Answers::default(),
                 }
             }
@@ -151,8 +183,7 @@ impl Call<'_> {
     }
 
     /// A move's outcome and its line as they stand or, if they were withdrawn, as a draft (C1).
-    async fn written(&self, scene: Scene) -> Stored<Answers> {
-        let mut game = self.recall(Need::Scene(scene)).await?;
+    async fn written(&self, mut game: Game, scene: Scene) -> Stored<Answers> {
         if let (None, Ok(doing)) = (game.outcome_of(scene), Doing::of(&game, scene)) {
             game = game.with(&self.store.drafts_for(self.id, doing.actor).await?);
         }
@@ -185,7 +216,8 @@ impl Call<'_> {
             why,
             Refusal::Gone | Refusal::Retired(_) | Refusal::Story(StoryRefusal::GazetteChanged)
         );
-        if !is_past_mending && self.check_opens(form).await.is_ok() {
+        let opens = async { self.with_subject(form).await?.check_opens(form).await };
+        if !is_past_mending && opens.await.is_ok() {
             refused = forms::with_retry(refused, form, answers);
         }
         Ok(match (form, why) {
@@ -217,9 +249,8 @@ impl Call<'_> {
                 return self.own(Who::Id(character), &next).await;
             }
             Form::Question { character, concern } => {
-                let with = self.asker(character, &concern).await?;
+                let (with, concern) = self.conversation(character, &concern).await?;
                 let character = character.filter(|id| with == (*id).into());
-                let concern = self.root_of(concern, with).await?;
                 Command::Personal(Personal::Ask {
                     character,
                     concern,
@@ -301,30 +332,24 @@ impl Call<'_> {
         })
     }
 
-    /// G10: a conversation that stayed with its person, when their character passed on, goes on in
-    /// their own name.
-    async fn asker(&self, character: Option<CharacterId>, concern: &Concern) -> Stored<Audience> {
+    /// Whose conversation a player's message joins, and what that is about. Their button knows only
+    /// the entry that sent its message: a reply belongs in that conversation, and a question about
+    /// an outcome belongs with its action.
+    async fn conversation(
+        &self,
+        character: Option<CharacterId>,
+        concern: &Concern,
+    ) -> Stored<(Audience, Concern)> {
         let person = self.visit.person.id.into();
-        if let Some(entry) = concern.entry
-            && self
-                .store
-                .concern_of(self.id, entry, person)
-                .await?
-                .is_some()
-        {
-            return Ok(person);
-        }
-        Ok(character.map_or(person, Audience::from))
-    }
-
-    /// A player's button knows only the entry that sent its message. A reply to a storyteller
-    /// belongs in that conversation, and a question about an outcome belongs with its action.
-    async fn root_of(&self, concern: Concern, with: Audience) -> Stored<Concern> {
+        let with = character.map_or(person, Audience::from);
         let Some(entry) = concern.entry else {
-            return Ok(concern);
+            return Ok((with, concern.clone()));
         };
-        if let Some(ongoing) = self.store.concern_of(self.id, entry, with).await? {
-            return Ok(ongoing);
+        // G10: one that stayed with its person, when their character passed on, goes on in their name.
+        for party in [person, with] {
+            if let Some(ongoing) = self.store.concern_of(self.id, entry, party).await? {
+                return Ok((party, ongoing));
+            }
         }
         for passage in self.store.passages_sent(self.id, entry).await? {
             if with == passage.character.into()
@@ -333,10 +358,16 @@ impl Call<'_> {
                 && let Some(scene) = passage.scene
             {
                 let entry = self.store.origin(self.id, scene).await?.or(concern.entry);
-                return Ok(Concern { entry, ..concern });
+                return Ok((
+                    with,
+                    Concern {
+                        entry,
+                        ..concern.clone()
+                    },
+                ));
             }
         }
-        Ok(concern)
+        Ok((with, concern.clone()))
     }
 }
 

@@ -8,7 +8,7 @@ use crate::intent::Privacy;
 use crate::roster::Vocabulary;
 use crate::rules::command::{Command, Personal};
 use crate::rules::facts::{Mail, Notice};
-use crate::rules::model::{Authority, Caller, CharacterId, Game, System};
+use crate::rules::model::{Authority, Caller, CharacterId, Game};
 use crate::rules::views::Dossier;
 use crate::store::inbox::Inbox;
 use crate::store::people::Person;
@@ -47,12 +47,13 @@ impl Referee {
 
     async fn explain_privacy(&self, visit: &Visit, mail: Mail) -> Stored<Message> {
         let game = self.glance(visit.chronicle).await?;
-        let has_uses = !game.is_set_up() || game.system() == System::Allies;
+        let system = game.is_set_up().then(|| game.system());
         let reminders = self.store.wants_reminders(visit.person.id).await?;
         Ok(privacy::explain(
             mail,
             visit.person.dm_closed,
-            has_uses.then_some(reminders),
+            reminders,
+            system,
         ))
     }
 

@@ -8,9 +8,9 @@ use crate::intent::{Draft, Intent, Own};
 use crate::rules;
 use crate::rules::command::{Command, Personal, Play};
 use crate::rules::desk::Task;
-use crate::rules::facts::{Account, Caution, Delivery, History, Refusal, Refused, StoryRefusal};
+use crate::rules::facts::{Account, Caution, Delivery, History, Refusal, StoryRefusal};
 use crate::rules::ledger::Ruling;
-use crate::rules::model::{CharacterId, Game, Kind, Name, Row, System, Time};
+use crate::rules::model::{CharacterId, Game, Kind, Name, Row, Time};
 use crate::rules::story::StoryTask;
 use crate::rules::views::{Dossier, Quote};
 use crate::store::Stored;
@@ -70,6 +70,14 @@ impl Ruled {
     }
 }
 
+/// G11: what becomes of a move that its player's own knowledge shows to be wasted.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Waste {
+    Stop,
+    /// They have been warned.
+    Allow,
+}
+
 /// A ruling that is committed, and its post in the log.
 pub(super) struct Committed {
     pub ruled: Ruled,
@@ -79,8 +87,10 @@ pub(super) struct Committed {
 impl Call<'_> {
     /// Rules on a command, commits it, and gives its reply.
     pub async fn submit(&self, command: &Command) -> Answered<Message> {
-        let committed = self.carry_out(command).await?;
-        Ok(self.with_cautions(&committed, command).await?)
+        if let Command::Play { actor, play } = command {
+            return self.play(*actor, play, Waste::Stop).await;
+        }
+        Ok(self.carry_out(command).await?.reply(self.visit, command))
     }
 
     pub(super) async fn carry_out(&self, command: &Command) -> Answered<Committed> {
@@ -89,43 +99,51 @@ impl Call<'_> {
         self.commit(&mut turn, ruled, command).await
     }
 
-    /// G11: what stops a move that its player's own knowledge shows to be wasted.
-    pub(super) async fn warning(
+    pub(super) async fn play(
         &self,
         actor: CharacterId,
         play: &Play,
-    ) -> Answered<Option<Message>> {
-        if self.game.system() != System::Allies {
-            return Ok(None);
-        }
-        let game = self.recall(play.needs(actor)).await?;
-        let dossier = Dossier::of(&game, self.visit.caller, actor, self.now)?;
-        let cautions = dossier.cautions(play);
-        let stops = cautions.iter().any(Caution::is_waste) && dossier.accepts(play).is_ok();
-        Ok(stops.then(|| caution::stop(&cautions, actor, play)))
+        waste: Waste,
+    ) -> Answered<Message> {
+        let (turn, now) = self.referee.take_turn(self.id, None).await?;
+        self.play_in(turn, now, actor, play, waste).await
     }
 
     /// A move's reply leads with what its player should have known, and offers no dead end.
-    async fn with_cautions(&self, committed: &Committed, command: &Command) -> Refused<Message> {
-        let reply = committed.reply(self.visit, command);
-        let Command::Play { actor, play } = command else {
-            return Ok(reply);
-        };
-        let Ruled { before, ruling, .. } = &committed.ruled;
+    async fn play_in(
+        &self,
+        mut turn: Turn,
+        now: Time,
+        actor: CharacterId,
+        play: &Play,
+        waste: Waste,
+    ) -> Answered<Message> {
         let caller = self.visit.caller;
-        let cautions = Dossier::of(before, caller, *actor, ruling.at)?.cautions(play);
-        let reply = caution::heading(reply, &cautions, *actor);
+        let command = &play.clone().by(actor);
+        let ruled = self.rule_on(&turn.game, command, now).await?;
+        let cautions = Dossier::of(&ruled.before, caller, actor, now)?.cautions(play);
+        if waste == Waste::Stop && cautions.iter().any(Caution::is_waste) {
+            self.referee.check_not_repeated(self.visit).await?;
+            return Ok(caution::stop(&cautions, actor, play));
+        }
+        let committed = self.commit(&mut turn, ruled, command).await?;
+        drop(turn);
+
+        let game = &committed.ruled.ruling.game;
+        let reply = caution::heading(committed.reply(self.visit, command), &cautions, actor);
         // What is done is done, so failing to check its buttons must not hide the reply.
-        Ok(
-            match self
-                .referee
-                .prune(self.id, &ruling.game, caller, reply.clone())
-                .await
-            {
-                Ok(pruned) => pruned.explained(&ruling.game),
-                Err(_) => reply,
-            },
-        )
+        let reply = match self
+            .referee
+            .prune(self.id, game, caller, reply.clone())
+            .await
+        {
+            Ok(pruned) => pruned.explained(game),
+            Err(_) => reply,
+        };
+        // A press replaces the screen that it came from, so its reply leads back.
+        Ok(reply.when(self.visit.is_press, |reply| {
+            reply.button("Home", Own::HOME.of(actor))
+        }))
     }
 
     /// The real thing, not committed.
@@ -201,7 +219,7 @@ impl Call<'_> {
         draft: &Draft,
         shown: &Quote,
     ) -> Answered<Message> {
-        let (mut turn, now) = self.referee.take_turn(self.id, None).await?;
+        let (turn, now) = self.referee.take_turn(self.id, None).await?;
         let play = draft.confirmed(turn.game.system())?;
         let game = self
             .with_game(turn.game.clone())
@@ -212,12 +230,8 @@ impl Call<'_> {
             self.referee.check_not_repeated(self.visit).await?;
             return Ok(tap::changed(&dossier, draft, shown));
         }
-        let command = &play.by(character);
-        let ruled = self.rule_on(&turn.game, command, now).await?;
-        let committed = self.commit(&mut turn, ruled, command).await?;
-        drop(turn);
-        let reply = self.with_cautions(&committed, command).await?;
-        Ok(reply.button("Home", Own::HOME.of(character)))
+        self.play_in(turn, now, character, &play, Waste::Allow)
+            .await
     }
 
     /// Fetches the history that the command says it needs, and rules on it.

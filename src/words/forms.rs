@@ -5,9 +5,11 @@ use super::terms;
 use super::text::{count, quote};
 use crate::intent::{Answers, CardAction, Desk, Form, Slot, Via};
 use crate::rules::limits::{DETAILS, NARRATION, NEWS};
-use crate::rules::model::{Caption, Level, MAX_NAME, Name, System};
+use crate::rules::model::{Level, MAX_NAME, Outsider, System, Writing};
 use crate::rules::rulebook::{AlliesNumbers, Rulebook};
 use crate::words::player::talk::captioned;
+use crate::words::readers;
+use crate::words::readers::{Player, Readers};
 use crate::words::text::{clip, label};
 
 /// Discord's limit on a form's title.
@@ -24,7 +26,7 @@ pub struct Questions {
 pub struct Input {
     pub slot: Slot,
     pub label: String,
-    pub hint: &'static str,
+    pub hint: String,
     pub required: bool,
     /// In characters.
     pub most: usize,
@@ -35,7 +37,7 @@ impl Input {
         Self {
             slot,
             label: label.into(),
-            hint: "",
+            hint: String::new(),
             required: false,
             most,
         }
@@ -48,8 +50,11 @@ impl Input {
         }
     }
 
-    fn hint(self, hint: &'static str) -> Self {
-        Self { hint, ..self }
+    fn hint(self, hint: impl Into<String>) -> Self {
+        Self {
+            hint: hint.into(),
+            ..self
+        }
     }
 
     /// Whether it takes more than one line.
@@ -65,42 +70,33 @@ fn ask<const COUNT: usize>(title: &'static str, inputs: [Input; COUNT]) -> Quest
     }
 }
 
-/// G10: who will read what is written in a form.
-pub enum Readers {
-    /// The form says it already.
-    AsUsual,
-    /// A player's words, which this time a narrator reads too.
-    Narrator,
-    /// Someone who is written to in their own name.
-    Person(String),
-    /// A storyteller's or a narrator's words.
-    Character {
-        name: Name,
-        about: Caption,
-        is_held: bool,
-    },
-}
-
 impl Questions {
     /// A title stays in sight while its writer types, as a hint does not.
     pub fn read_by(mut self, readers: &Readers) -> Self {
         match readers {
             Readers::AsUsual => {}
-            Readers::Person(name) => self.title = clip(&format!("To @{name}"), TITLE),
-            Readers::Narrator => {
-                self.title = "To a narrator (another player)".into();
-                self.inputs[0].hint =
-                    "The narrator who asked reads this, and so do the storytellers";
+            Readers::Person(handle) => self.title = clip(&format!("To {handle}"), TITLE),
+            Readers::Staff(writing) => {
+                if writing.reaches(Outsider::Narrator) {
+                    self.title = "To a narrator (another player)".into();
+                }
+                self.inputs[0].hint = readers::of(*writing);
             }
             Readers::Character {
                 name,
                 about,
+                player,
                 is_held,
             } => {
-                let title = label(&captioned(&format!("To {name}"), about));
-                self.title = clip(&title, TITLE);
-                if *is_held {
-                    self.inputs[0].hint = "It is held until a storyteller releases it";
+                self.title = clip(&label(&captioned(&format!("To {name}"), about)), TITLE);
+                let hint = &mut self.inputs[0].hint;
+                match player {
+                    _ if *is_held => *hint = "It is held until a storyteller releases it".into(),
+                    Player::Named(handle) => *hint = hint.replace("The player", handle),
+                    Player::Nobody => {
+                        *hint = "Nobody plays them. Whoever is given them can read this".into()
+                    }
+                    Player::Unnamed => {}
                 }
             }
         }
@@ -118,13 +114,17 @@ pub fn questions(form: &Form, system: System, rulebook: &Rulebook) -> Questions 
     match form {
         Form::Create => creation(system, rulebook),
         Form::Change(_) => change(system),
-        Form::Details { .. } => details(system),
+        Form::Details { draft, .. } => details(Writing::Details {
+            system,
+            covert: draft.secret || draft.conceal.get() > 0,
+        }),
         Form::Question { .. } => ask(
             "To the storytellers",
-            [
-                Input::required(Slot::Text, "What would you like to say?", DETAILS)
-                    .hint("No other player can ever read this"),
-            ],
+            [Input::required(
+                Slot::Text,
+                "What would you like to say?",
+                DETAILS,
+            )],
         ),
         Form::Card(card, via) => of_card(card.action, *via).unwrap_or_else(narration),
         Form::Ask(_) => say("Ask"),
@@ -266,19 +266,15 @@ fn change(system: System) -> Questions {
     let wanted = Input::required(Slot::Text, "What should your sheet say?", DETAILS).hint(example);
     ask(
         "Ask for a change",
-        [wanted, Input::optional(Slot::Why, "Why?", DETAILS)],
+        [
+            wanted,
+            Input::optional(Slot::Why, "Why?", DETAILS).hint(readers::of(Writing::Note)),
+        ],
     )
 }
 
-fn details(system: System) -> Questions {
-    let hint = match system {
-        System::Allies => {
-            "Storytellers read this. So may a narrator (another player), or an exceptional Watch or Follow."
-        }
-        System::Influence => {
-            "Who, what and why. Storytellers read this, and a narrator (another player) may."
-        }
-    };
+fn details(writing: Writing) -> Questions {
+    let hint = readers::of(writing);
     ask(
         "Details",
         [Input::required(Slot::Text, "What are you trying to do?", DETAILS).hint(hint)],

@@ -8,6 +8,7 @@ pub mod help;
 pub mod house;
 pub mod message;
 pub mod player;
+pub mod readers;
 pub mod refusal;
 pub mod suggest;
 pub mod terms;

@@ -14,8 +14,9 @@ use crate::discord::exchange::Exchange;
 use crate::discord::{Context, Host, SlashCommand};
 use crate::rules::facts::{Refusal, Refused, ensure};
 use crate::rules::limits::{DETAILS, NARRATION};
-use crate::rules::model::Authority;
+use crate::rules::model::{Authority, Writing};
 use crate::store::Stored;
+use crate::words::readers;
 use crate::words::suggest::{Suggestion, Typing, Value, Wanted};
 use crate::words::text::clip;
 
@@ -96,18 +97,6 @@ fn glossary(command: &SlashCommand, option: &str) -> (&'static str, Option<Wante
         (_, "continent") => ("Its continent", Some(Continent)),
         (_, "topic") => ("What to read about", Some(Topic)),
         (_, "command") => ("A command to read about", Some(Command)),
-        (name, "details") if name.starts_with("allies ") => (
-            "What you are trying to do. A narrator (a player), or an exceptional Watch or Follow, may read it",
-            None,
-        ),
-        (_, "details") => (
-            "What you are trying to do. Storytellers read it, and a narrator (another player) may",
-            None,
-        ),
-        (_, "note") => (
-            "For the storytellers alone; nobody can ever overhear it",
-            None,
-        ),
         (_, "text") => ("The words; leave them out to write in a form", None),
         (_, "uses") => ("Uses to spend; each beyond the cost adds a die", None),
         (_, "secret") => ("Hide your hand, at a cost in dice", None),
@@ -117,6 +106,26 @@ fn glossary(command: &SlashCommand, option: &str) -> (&'static str, Option<Wante
         (_, "reason") => ("Why, for the audit", None),
         _ => ("", None),
     }
+}
+
+/// G10: the option in which a player writes says who reads it.
+fn readers_of(command: &SlashCommand, option: &str) -> Option<String> {
+    let (what, writing) = match (option, access_of(command).system) {
+        ("details", Some(system)) => (
+            "Your plan",
+            Writing::Details {
+                system,
+                covert: false,
+            },
+        ),
+        ("note", _) => ("Anything else", Writing::Note),
+        ("text", _) if command.name == "ask" => (
+            "Your question, or leave it out for a form",
+            Writing::Question(None),
+        ),
+        _ => return None,
+    };
+    Some(format!("{what}. {}", readers::of(writing)))
 }
 
 fn is_prose(option: &str) -> bool {
@@ -139,7 +148,9 @@ pub fn describe(command: &mut SlashCommand) {
     let mut options = std::mem::take(&mut command.parameters);
     for option in &mut options {
         let (meaning, wanted) = glossary(command, &option.name);
-        option.description.get_or_insert(meaning.into());
+        option
+            .description
+            .get_or_insert(readers_of(command, &option.name).map_or(meaning.into(), Into::into));
         if option.name == "text" {
             option.type_setter = Some(text_up_to::<NARRATION>);
         } else if is_prose(&option.name) {

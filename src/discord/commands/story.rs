@@ -19,11 +19,7 @@ fn write(form: Form, text: Option<String>) -> Intent {
 ///
 /// `/ask text:"Would my Police contacts know about the fire?"`
 #[poise::command(slash_command, custom_data = "ANYONE", rename = "ask")]
-pub async fn question(
-    ctx: Context<'_>,
-    #[description = "Your question; leave it out to write in a form"] text: Option<String>,
-    character: Option<String>,
-) -> Done {
+pub async fn question(ctx: Context<'_>, text: Option<String>, character: Option<String>) -> Done {
     ask(ctx, |lookup| {
         let character = match lookup.dossier(character) {
             Ok(dossier) => Some(dossier.character()),

@@ -6,7 +6,7 @@ use crate::rules::facts::{EffectName, EffectView, Finding, Notice};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
     Act, ActionId, Aim, Basic, CharacterId, Days, Deed, Effect, Game, GameTime, Gift, Matter,
-    Measure, MoveKind, Named, Names, Placement, Roll, SphereId, Time,
+    Measure, MoveKind, Named, Names, Outsider, Placement, Roll, SphereId, Time,
 };
 use crate::rules::rulebook::{AlliesNumbers, Rulebook};
 
@@ -64,7 +64,7 @@ fn queue_outcome(
         order: None,
         roll,
         noticed,
-        overt: !deed.secret,
+        overt: deed.writing().reaches(Outsider::Narrator),
     };
     ledger.enqueue(Some(deed.actor), None, matter);
     Finding::Queued

@@ -7,8 +7,8 @@ use crate::rules::Time;
 use crate::rules::facts::Notice;
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    Act, AimName, Basic, CharacterId, Clue, Deed, Effect, Game, How, Lead, Placement, PromisedLead,
-    SphereId,
+    Act, AimName, Basic, CharacterId, Clue, Deed, Effect, Game, How, Lead, Outsider, Placement,
+    PromisedLead, SphereId,
 };
 
 /// How much of a deed is seen. Each step shows all that the one before does.
@@ -143,7 +143,7 @@ fn clue_from(
     }
     if seen.sight == Sight::Everything {
         clue.target = ledger.names().aim(deed.act, deed.aim);
-        if !deed.details.is_empty() {
+        if !deed.details.is_empty() && deed.writing().reaches(Outsider::Lookout) {
             clue.details = Some(deed.details.clone());
         }
     }

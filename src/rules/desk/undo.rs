@@ -10,7 +10,8 @@ use crate::rules::facts::{
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
     Attack, Authority, Character, CharacterId, Clipping, EntryId, Game, Holding, Kind, LineFate,
-    Name, Order, OrderState, PassageKind, Period, REMINDER, Record, Row, Spend, Stage,
+    Name, Order, OrderState, Passage, PassageKind, Period, REMINDER, Record, Request, Row, Spend,
+    Stage, Verdict,
 };
 use crate::rules::story::withdrawal;
 
@@ -155,6 +156,7 @@ fn put_back(ledger: &mut Ledger, change: &Change) {
         (None, Some(Row::Passage(words)))
             if words.kind != PassageKind::Aside && words.scene.is_some() =>
         {
+            reopen_card_answered_ahead(ledger, &words);
             withdrawal::keep_as_draft(ledger, words);
         }
         (was, Some(Row::Clipping(mut line))) if matches!(&change.after, Some(Row::Clipping(left)) if left.fate.is_none()) =>
@@ -175,6 +177,23 @@ fn put_back(ledger: &mut Ledger, change: &Change) {
             before: current,
             after: was.clone(),
         }),
+    }
+}
+
+/// An outcome that was written while its order was sealed answered the card that came later.
+fn reopen_card_answered_ahead(ledger: &mut Ledger, words: &Passage) {
+    let is_answered_by_them = |card: &&Request| {
+        card.scene() == words.scene
+            && card.verdict == Some(Verdict::Narrated)
+            && card.id.0 > words.id.0
+    };
+    let card = ledger.requests.all().find(is_answered_by_them).cloned();
+    if let Some(card) = card.filter(|_| words.kind == PassageKind::Outcome) {
+        ledger.put(Request {
+            verdict: None,
+            decided_by: None,
+            ..card
+        });
     }
 }
 

@@ -30,10 +30,8 @@ pub(super) fn withdraw_what_has_turned(ledger: &mut Ledger, former: &SetAside, j
             .former(now.order.order_key())
             .is_some_and(|(_, was)| *was != now.result());
         // An undo may have put back a card from an earlier close.
-        let has_stale_card = now.result().worked() != Some(true)
-            && ledger
-                .waiting(now.order.character)
-                .any(|card| card.scene() == Some(scene));
+        let has_stale_card =
+            now.result().worked() != Some(true) && ledger.waiting_card(scene).is_some();
         if has_turned || has_stale_card {
             withdrawal::withdraw(ledger, scene);
         }

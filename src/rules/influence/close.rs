@@ -7,8 +7,8 @@ use crate::rules::Game;
 use crate::rules::facts::{Event, Judged, Judgement, Notice, Reckoning, Refusal, Refused, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    CharacterId, Contact, Kind, Matter, Order, OrderState, Passage, Request, SetAside, Time,
-    Verdict,
+    CharacterId, Contact, Kind, Matter, Order, OrderState, Outsider, Passage, Request, SetAside,
+    System, Time, Verdict, Writing,
 };
 
 /// I5, I17: the month's orders resolve together. Then the next month opens, or the one that
@@ -78,10 +78,8 @@ fn carry_out(ledger: &mut Ledger, Judged { order, verdict }: &Judged) {
         } => {
             // One that was resolved early was queued then. C3: so was one that has been judged before.
             let scene = order.scene();
-            let has_card = ledger.before.set_aside().is_some()
-                && ledger
-                    .waiting(order.character)
-                    .any(|card| card.scene() == Some(scene));
+            let has_card =
+                ledger.before.set_aside().is_some() && ledger.waiting_card(scene).is_some();
             if has_card {
                 note_watchers(ledger, order, noticed);
             } else if order.state == OrderState::Sealed
@@ -107,9 +105,7 @@ fn carry_out(ledger: &mut Ledger, Judged { order, verdict }: &Judged) {
 
 /// C3: a card that has waited through a reopening says who noticed at the second close.
 fn note_watchers(ledger: &mut Ledger, order: &Order, watchers: &[CharacterId]) {
-    let is_its = |card: &&Request| card.scene() == Some(order.scene());
-    let card = ledger.waiting(order.character).find(is_its).cloned();
-    if let Some(mut card) = card
+    if let Some(mut card) = ledger.waiting_card(order.scene()).cloned()
         && let Matter::Outcome {
             noticed: Some(noticed),
             ..
@@ -163,7 +159,11 @@ pub fn queue_outcome(ledger: &mut Ledger, order: &Order, noticed: Option<Vec<Cha
         order: Some(endeavor.order.order_key()),
         roll: None,
         noticed,
-        overt: endeavor.conceal == 0,
+        overt: Writing::Details {
+            system: System::Influence,
+            covert: endeavor.conceal > 0,
+        }
+        .reaches(Outsider::Narrator),
     };
     let card = ledger.enqueue(Some(endeavor.order.character), None, matter);
     let card = Request {
@@ -189,7 +189,6 @@ pub fn queue_outcome(ledger: &mut Ledger, order: &Order, noticed: Option<Vec<Cha
             awaited: written.held.then(|| Box::new(card)),
             ..written.clone()
         });
-        ledger.rely(&written);
     }
 }
 

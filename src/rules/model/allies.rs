@@ -6,6 +6,7 @@ use super::{
     Act, ActName, ActionId, AimName, CharacterId, EntryId, Found, GameTime, Name, Outcome, Source,
     SphereId, Time,
 };
+use crate::rules::model::{System, Writing};
 
 /// Uses that were spent. Balances are derived from these: with a counter, any later action would
 /// stand in the way of an undo.
@@ -82,6 +83,14 @@ pub enum Aim {
 }
 
 impl Deed {
+    /// Its details, as words that have readers.
+    pub fn writing(&self) -> Writing {
+        Writing::Details {
+            system: System::Allies,
+            covert: self.secret,
+        }
+    }
+
     /// The character whom it was aimed at.
     pub fn target(&self) -> Option<CharacterId> {
         match self.aim {

@@ -18,6 +18,7 @@ mod lookup;
 mod name;
 mod names;
 mod narrators;
+mod readers;
 mod records;
 mod request;
 mod roll;
@@ -53,6 +54,7 @@ pub use knowledge::{EarnedName, Found, KnownBlock};
 pub use name::{Name, fold, nearest, unaccented};
 pub use names::{ActName, AimName, FormerName, Named, Names};
 pub use narrators::{Narrator, Remit, Take, Withholding};
+pub use readers::{Outsider, Writing};
 pub use records::{
     Character, City, Favourite, Holding, ListAction, Place, Score, Settings, Sphere,
 };

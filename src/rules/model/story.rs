@@ -227,6 +227,13 @@ impl Game {
             .find(|passage| passage.scene == Some(scene) && passage.kind == PassageKind::Outcome)
     }
 
+    /// The card that waits for a move's outcome, even if it is set aside.
+    pub fn waiting_card(&self, scene: Scene) -> Option<&Request> {
+        self.requests
+            .all()
+            .find(|card| card.verdict.is_none() && card.scene() == Some(scene))
+    }
+
     /// All that is at hand of a move's story: its cards, its words and its lines.
     pub fn story_of(&self, scene: Scene) -> Vec<Row> {
         let is_own = |of: Option<Scene>| of == Some(scene);

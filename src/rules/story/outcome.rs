@@ -191,7 +191,9 @@ fn write(ledger: &mut Ledger, scene: Scene, doing: Doing, prose: &Prose) -> Refu
     ledger.concerns_in(doing.actor, doing.sphere);
     gazette::clip(ledger, scene, prose.news.as_deref())?;
 
-    let card = game.queue().find(|card| card.scene() == Some(scene));
+    let card = game
+        .waiting_card(scene)
+        .filter(|card| !game.has_set_aside(card));
     if let Some(card) = card {
         let passage = outcome_for(ledger, card, text)?;
         ledger.settle(card, Verdict::Narrated);

@@ -9,8 +9,8 @@ use crate::rules::facts::{
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
 use crate::rules::model::{
-    Caption, CharacterId, Concern, Conversation, DAY, EntryId, Game, HOUR, Kind, Matter, PersonId,
-    Request, RequestId, Row, Scene, Speaker, Speech,
+    Caption, CharacterId, Concern, Conversation, DAY, EntryId, Game, HOUR, Kind, Matter, Outsider,
+    PersonId, Request, RequestId, Row, Scene, Speaker, Speech, Writing,
 };
 
 /// How many of its newest messages a conversation's card keeps.
@@ -235,7 +235,7 @@ fn say(
         speaker,
         caption: concern.caption.clone(),
         text: speech.text.clone(),
-        with_narrator: concern.narrator.is_some(),
+        with_narrator: Writing::Question(concern.narrator).reaches(Outsider::Narrator),
     });
     match speaker {
         Speaker::Player => ledger.reply(with, notice),

@@ -12,6 +12,7 @@ use crate::rules::{Game, Ledger};
 pub(super) fn follow_results(ledger: &mut Ledger) {
     let mut turned = Vec::new();
     let mut restated = Vec::new();
+    let mut unjudged = Vec::new();
     for change in ledger.changes() {
         let Some(scene) = change.row().scene() else {
             continue;
@@ -29,6 +30,9 @@ pub(super) fn follow_results(ledger: &mut Ledger) {
             (Some(Row::Order(was)), Some(Row::Order(is))) if has_turned(ledger, was, is) => {
                 turned.push(scene)
             }
+            (Some(Row::Order(was)), Some(Row::Order(is))) if is_back_unjudged(ledger, was, is) => {
+                unjudged.push(scene)
+            }
             (Some(gone @ (Row::Deed(_) | Row::Order(_))), None) if !ledger.has_carried(gone) => {
                 turned.push(scene)
             }
@@ -42,6 +46,9 @@ pub(super) fn follow_results(ledger: &mut Ledger) {
     turned.dedup();
     for &scene in &turned {
         withdraw(ledger, scene);
+    }
+    for scene in unjudged {
+        withdraw_rows(ledger, scene, ledger.story_of(scene));
     }
     // An undo takes back what its own entries told.
     if !matches!(ledger.kind(), Kind::Undo | Kind::Redo) {
@@ -58,21 +65,30 @@ fn has_turned(ledger: &Ledger, was: &Order, is: &Order) -> bool {
     was.state != is.state && was.state != OrderState::Withdrawn && !is_first_result && !is_approval
 }
 
+/// C3: an order whose withdrawal is undone may have missed a close, and then has no result to tell of.
+fn is_back_unjudged(ledger: &Ledger, was: &Order, is: &Order) -> bool {
+    let is_back = was.state == OrderState::Withdrawn && is.state == OrderState::Sealed;
+    is_back && ledger.set_aside().is_some() && !ledger.is_set_aside(Some(is.scene()))
+}
+
 /// The move's waiting card lapses, its held words are never released, and its sent words no longer
 /// show as true. What this ruling itself has written or put back is of the new result, if there is one.
 pub fn withdraw(ledger: &mut Ledger, scene: Scene) {
-    let is_by_player = ledger.caller.person.is_some() && !ledger.caller.is_storyteller();
-    let is_own =
-        |words: &Passage| matches!(scene, Scene::Order(key) if key.character == words.character);
     let was = ledger.before.story_of(scene);
     let is_gone = ledger.changes().any(|change| {
         change.after.is_none()
             && matches!(change.row(), Row::Order(order) if order.scene() == scene)
     });
-    for row in ledger.story_of(scene) {
-        if !is_gone && !was.contains(&row) {
-            continue;
-        }
+    let mut story = ledger.story_of(scene);
+    story.retain(|row| is_gone || was.contains(row));
+    withdraw_rows(ledger, scene, story);
+}
+
+fn withdraw_rows(ledger: &mut Ledger, scene: Scene, story: Vec<Row>) {
+    let is_by_player = ledger.caller.person.is_some() && !ledger.caller.is_storyteller();
+    let is_own =
+        |words: &Passage| matches!(scene, Scene::Order(key) if key.character == words.character);
+    for row in story {
         match row {
             Row::Request(card) if card.verdict.is_none() => ledger.settle(&card, Verdict::Lapsed),
             Row::Clipping(line) => withdraw_line(ledger, line),

@@ -14,5 +14,5 @@ mod rulebooks;
 mod sizes;
 mod story;
 pub(crate) mod table;
-mod twins;
+pub(crate) mod twins;
 mod waiting;

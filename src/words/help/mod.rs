@@ -14,8 +14,8 @@ use super::message::{Message, Tone};
 use super::player::waiting;
 use crate::intent::{Builder, Desk, Form, Guide, Own, Pile, Who};
 use crate::rules::command::{Command, Personal};
-use crate::rules::model::{CharacterId, Named, System};
-use crate::rules::views::Public;
+use crate::rules::model::{Authority, CharacterId, Named, System};
+use crate::rules::views::{Narrowing, Public};
 use crate::words::message::Choice;
 
 const PLAYERS_COMMANDS: Guide = Guide::Commands {
@@ -33,6 +33,12 @@ pub fn start(public: &Public) -> Message {
     let mut help = for_a_player(help, public);
     if let Some(queued) = public.queue_length() {
         help = for_a_storyteller(help, public.system(), queued);
+    }
+    if public.caller().has(Authority::Narrator) && !public.caller().is_storyteller() {
+        let job = "You write what comes of other players' successes, from your cards.";
+        help = help
+            .section("You are a narrator", [job])
+            .button("My cards", Desk::Assignments(Narrowing::default(), None));
     }
     let help = release::with_count(help, public.held_count().unwrap_or(0));
     help.button("Commands", PLAYERS_COMMANDS)

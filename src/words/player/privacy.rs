@@ -7,7 +7,9 @@ use zip::write::SimpleFileOptions;
 
 use crate::intent::{Intent, Privacy};
 use crate::rules::facts::Mail;
+use crate::rules::model::System;
 use crate::words::message::{FILE, Message, Tone, Weight};
+use crate::words::readers;
 
 fn mail_label(mail: Mail) -> &'static str {
     match mail {
@@ -26,19 +28,19 @@ fn mail_meaning(mail: Mail) -> &'static str {
 }
 
 /// What is stored about the reader, who can read it, and what they can do about it.
-/// `reminders` is `None` in a chronicle that has no uses to be reminded of.
-pub fn explain(mail: Mail, dms_closed: bool, reminders: Option<bool>) -> Message {
+/// `system` is `None` where there is no chronicle.
+pub fn explain(mail: Mail, dms_closed: bool, reminders: bool, system: Option<System>) -> Message {
     let stored = "Your Discord id and username, your characters' sheets, the moves that you make \
                   with the words that you write for them, what you say to storytellers, \
                   and the messages that you are sent. \
                   Catspaw cannot read the server's conversations.";
-    let readers = "You, that chronicle's storytellers, and whoever hosts this bot. A narrator, who is \
-                   another player, may read an action's details, and your replies to their own \
-                   questions. Other players \
-                   learn only what the game's rules give them.";
+    let everything = "You, that chronicle's storytellers, and whoever hosts this bot. Whoever plays \
+        your character next reads their moves and messages, but not your conversations. Other \
+        players learn only what the game's rules give them.";
     let mut message = Message::new(Tone::Plain, "Your privacy")
         .section("What is stored", [stored])
-        .section("Who can read it", [readers])
+        .section("Who can read it", [everything])
+        .section("Who reads what you write", readers::all(system))
         .section("Your DMs", [mail_meaning(mail)]);
     if dms_closed && mail != Mail::Off {
         message = message
@@ -49,7 +51,8 @@ pub fn explain(mail: Mail, dms_closed: bool, reminders: Option<bool>) -> Message
             message = message.button(mail_label(other), Privacy::Mail(other));
         }
     }
-    message = match reminders.filter(|_| mail != Mail::Off) {
+    let is_remindable = system != Some(System::Influence) && mail != Mail::Off;
+    message = match is_remindable.then_some(reminders) {
         Some(true) => message
             .line("You are reminded once in each period, before your unspent uses lapse.")
             .button("No reminders", Privacy::Reminders(false)),

@@ -109,10 +109,11 @@ fn gist(reply: &Seen) -> String {
 
 /// The words of a command's reply, and of each page that `turn` leads on to.
 async fn every_page(venue: &Venue, line: &str, turn: &str) -> String {
+    let (member, _) = line.split_once('>').unwrap();
     let mut page = venue.say(line).await;
     let mut words = page.text.clone();
     while page.buttons.iter().any(|label| label == turn) {
-        page = venue.say(&format!("st> press {turn}")).await;
+        page = venue.say(&format!("{member}> press {turn}")).await;
         words += &page.text;
     }
     words
@@ -467,4 +468,27 @@ async fn importing_a_format_1_roster_again_keeps_what_play_has_changed() {
         preview.contains("(Finance) stays 1 (the file has 4)"),
         "{preview}"
     );
+}
+
+#[tokio::test]
+async fn conversations_from_before_a_format_2_handover_go_back_to_their_person() {
+    let venue = copy("format-2-story-allies").await;
+    venue.alter("UPDATE characters SET player = (SELECT id FROM people WHERE name = 'nell') WHERE name IN ('Kyle', 'Watts')").await;
+    let _bot = resume(&venue).await;
+    for (former, character, words) in [
+        ("kyle", "Kyle", "Would my contacts know?"),
+        ("watts", "Watts", "Is the editor safe?"),
+    ] {
+        let handed_over = every_page(
+            &venue,
+            &format!("nell> /inbox character:{character}"),
+            "Older",
+        )
+        .await;
+        assert!(!handed_over.contains(words), "{handed_over}");
+        let own = every_page(&venue, &format!("{former}> /inbox"), "Older").await;
+        assert!(own.contains(words), "{own}");
+    }
+    let card = venue.say("st> /st queue only:questions").await;
+    assert!(card.title.contains("@watts"), "{card:?}");
 }

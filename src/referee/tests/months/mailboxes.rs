@@ -19,14 +19,25 @@ pub struct Dm {
     pub text: String,
 }
 
-/// A message's id is its place here.
+/// A DM as it arrived, or an edit of one.
+pub struct Arrival {
+    pub reader: PersonId,
+    /// The words of the DM that it was put in place of.
+    pub replaced: Option<String>,
+    pub parts: Vec<Message>,
+}
+
 #[derive(Default)]
-pub struct Mailboxes(pub Vec<Dm>);
+pub struct Mailboxes {
+    /// A message's id is its place here.
+    pub dms: Vec<Dm>,
+    pub arrivals: Vec<Arrival>,
+}
 
 impl Mailboxes {
     /// Does the courier's work, for the lanes that it was told of. Returns how many DMs are new.
     pub async fn deliver(&mut self, bench: &mut Workbench) -> usize {
-        let before = self.0.len();
+        let before = self.dms.len();
         let mut seen = HashSet::new();
         while let Ok(Ticket { lane, .. }) = bench.tickets.try_recv() {
             let (Lane::Person(person), true) = (lane, seen.insert(lane)) else {
@@ -36,7 +47,11 @@ impl Mailboxes {
             while let Some(letter) = store.next_letter(lane).await.unwrap() {
                 let receipt = match person {
                     UNREACHED => Receipt::Dropped,
-                    _ => self.receive(&letter, bench.referee.dms_of(&letter).await.unwrap()),
+                    _ => self.receive(
+                        person,
+                        &letter,
+                        bench.referee.dms_of(&letter).await.unwrap(),
+                    ),
                 };
                 store.file_receipt(&letter, receipt).await.unwrap();
                 if letter.is_last {
@@ -44,10 +59,10 @@ impl Mailboxes {
                 }
             }
         }
-        self.0.len() - before
+        self.dms.len() - before
     }
 
-    fn receive(&mut self, letter: &Outgoing, parts: Vec<Message>) -> Receipt {
+    fn receive(&mut self, reader: PersonId, letter: &Outgoing, parts: Vec<Message>) -> Receipt {
         let Content::Notice(to, notice) = &letter.content else {
             return Receipt::Dropped;
         };
@@ -61,11 +76,23 @@ impl Mailboxes {
                 .collect(),
         };
         match letter.edits.as_deref() {
-            Some([message, ..]) => self.0[*message as usize] = dm,
+            Some([message, ..]) => {
+                let replaced = Some(std::mem::replace(&mut self.dms[*message as usize], dm).text);
+                self.arrivals.push(Arrival {
+                    reader,
+                    replaced,
+                    parts,
+                });
+            }
             None if !parts.is_empty() => {
-                self.0.push(dm);
+                self.dms.push(dm);
+                self.arrivals.push(Arrival {
+                    reader,
+                    replaced: None,
+                    parts,
+                });
                 return Receipt::Part {
-                    message: Some(self.0.len() as u64 - 1),
+                    message: Some(self.dms.len() as u64 - 1),
                     is_last: true,
                 };
             }

@@ -9,6 +9,7 @@ mod mailboxes;
 mod promises;
 mod steps;
 mod truth;
+mod twins;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -26,6 +27,7 @@ use crate::rules::desk::TaskKind;
 use crate::rules::model::System;
 use crate::rules::story::StoryKind;
 use crate::rules::tests::random::Luck;
+use crate::rules::tests::twins::number_in;
 
 /// Of both systems together.
 const MONTHS: u64 = 200;
@@ -34,7 +36,7 @@ const STEPS_IN_A_MONTH: u64 = 18;
 /// Played only for as long as some rare command has not yet gone through.
 const SPARE_GAMES: u64 = 100;
 /// Of the games that fail in one system.
-const MOST_REPORTED: usize = 4;
+const MOST_REPORTED: usize = 40;
 
 /// What is done is drawn from the seed and the game as it then stands, so that a step still means
 /// something when others have been taken out.
@@ -72,28 +74,31 @@ async fn play(system: System, seed: u64, steps: &[Step]) -> Played {
             }
         }
     };
-    let broken = AssertUnwindSafe(playing).catch_unwind().await.err();
-    let words = |panic: Box<dyn std::any::Any + Send>| {
-        panic
-            .downcast::<String>()
-            .map_or("a panic".into(), |words| *words)
-    };
+    let broken = failure_of(playing).await;
     Played {
         script: table.script,
         covered: table.covered,
-        broken: broken.map(words),
+        broken,
     }
 }
 
 /// Takes out ever smaller runs of steps, for as long as the game still breaks.
-async fn shrink(system: System, seed: u64, mut steps: Vec<Step>, mut failed: Played) -> Played {
-    let mut run = steps.len() / 2;
+async fn shrink(
+    mut steps: Vec<Step>,
+    mut failed: Played,
+    play: impl AsyncFn(&[Step]) -> Played,
+) -> Played {
+    let mut run = if std::env::var_os("NOSHRINK").is_some() {
+        0
+    } else {
+        steps.len() / 2
+    };
     while run > 0 {
         let mut end = steps.len();
         while end > 0 {
             let start = end.saturating_sub(run);
             let fewer = [&steps[..start], &steps[end..]].concat();
-            let played = play(system, seed, &fewer).await;
+            let played = play(&fewer).await;
             if played.broken.is_some() {
                 (steps, failed) = (fewer, played);
             }
@@ -102,6 +107,16 @@ async fn shrink(system: System, seed: u64, mut steps: Vec<Step>, mut failed: Pla
         run /= 2;
     }
     failed
+}
+
+/// The words of the first check that fails.
+async fn failure_of(playing: impl Future<Output = ()>) -> Option<String> {
+    let panic = AssertUnwindSafe(playing).catch_unwind().await.err()?;
+    Some(
+        panic
+            .downcast::<String>()
+            .map_or("a panic".into(), |words| *words),
+    )
 }
 
 fn steps_of(seed: u64) -> Vec<Step> {
@@ -115,14 +130,21 @@ fn steps_of(seed: u64) -> Vec<Step> {
 }
 
 /// Plays one system's games, and returns what went through.
-async fn play_games(system: System, seeds: Range<u64>) -> BTreeSet<String> {
+async fn play_games(
+    play: impl AsyncFn(System, u64, &[Step]) -> Played,
+    system: System,
+    seeds: Range<u64>,
+) -> BTreeSet<String> {
     let mut covered = BTreeSet::new();
     let mut reports = Vec::new();
     for seed in seeds {
         let played = play(system, seed, &steps_of(seed)).await;
         covered.extend(played.covered.clone());
         if played.broken.is_some() {
-            let Played { script, broken, .. } = shrink(system, seed, steps_of(seed), played).await;
+            let Played { script, broken, .. } = shrink(steps_of(seed), played, async |steps| {
+                play(system, seed, steps).await
+            })
+            .await;
             reports.push(format!(
                 "{system} game {seed} breaks a promise:\n{}\n=> {}\n",
                 script.join("\n"),
@@ -137,7 +159,10 @@ async fn play_games(system: System, seeds: Range<u64>) -> BTreeSet<String> {
     covered
 }
 
-fn play_both_systems(seeds: Range<u64>) -> BTreeSet<String> {
+fn play_both_systems(
+    play: impl AsyncFn(System, u64, &[Step]) -> Played + Copy + Send + 'static,
+    seeds: Range<u64>,
+) -> BTreeSet<String> {
     let in_its_own_thread = |system| {
         let seeds = seeds.clone();
         std::thread::spawn(move || {
@@ -146,7 +171,7 @@ fn play_both_systems(seeds: Range<u64>) -> BTreeSet<String> {
                 .build();
             runtime
                 .unwrap()
-                .block_on(Box::pin(play_games(system, seeds)))
+                .block_on(Box::pin(play_games(play, system, seeds)))
         })
     };
     let threads = [System::Allies, System::Influence].map(in_its_own_thread);
@@ -160,7 +185,7 @@ fn play_both_systems(seeds: Range<u64>) -> BTreeSet<String> {
 
 #[test]
 fn generated_months_keep_every_promise() {
-    let number = |name, usual| std::env::var(name).map_or(usual, |given| given.parse().unwrap());
+    let number = |name, usual| number_in(name).unwrap_or(usual);
     let first = number("CATSPAW_FIRST_GAME", 0);
     let end = first + number("CATSPAW_MONTHS", MONTHS).div_ceil(2 * MONTHS_IN_A_GAME);
 
@@ -170,10 +195,10 @@ fn generated_months_keep_every_promise() {
     wanted.extend(PlayKind::iter().map(|kind| format!("Play::{kind:?}")));
     wanted.extend(PersonalKind::iter().map(|kind| format!("Personal::{kind:?}")));
     wanted.extend(CardAction::iter().map(|action| format!("CardAction::{action:?}")));
-    wanted = &wanted - &play_both_systems(first..end);
+    wanted = &wanted - &play_both_systems(play, first..end);
     for seed in end..end + SPARE_GAMES {
         if !wanted.is_empty() {
-            wanted = &wanted - &play_both_systems(seed..seed + 1);
+            wanted = &wanted - &play_both_systems(play, seed..seed + 1);
         }
     }
     assert!(wanted.is_empty(), "these never went through: {wanted:?}");

@@ -20,7 +20,7 @@ use crate::words::message::Tone;
 
 /// The accounts of those who have no character.
 const SECOND_STORYTELLER: u64 = 2;
-const NARRATOR: u64 = 3;
+pub const NARRATOR: u64 = 3;
 const NEWCOMER: u64 = 4;
 
 /// Someone, and what they ask for.
@@ -40,6 +40,9 @@ impl Table {
     pub async fn new(system: System, seed: u64) -> Self {
         let mut bench = Workbench::new(system, seed).await;
         let narrator = bench.referee.meet(NARRATOR, Some("nell")).await.unwrap().id;
+        for (account, name) in [(SECOND_STORYTELLER, "st2"), (NEWCOMER, "new")] {
+            bench.referee.meet(account, Some(name)).await.unwrap();
+        }
         let mut rules = rulebook::settings(&mut bench.luck, system);
         rules.push(Setting::Outcomes(if seed.is_multiple_of(2) {
             Outcomes::Held
@@ -116,7 +119,7 @@ impl Table {
         self.a_restart_shows_the_same(luck).await;
     }
 
-    async fn wait(&mut self, days: u32) {
+    pub async fn wait(&mut self, days: u32) {
         self.script.push(format!("@wait {days}d"));
         let referee = &self.bench.referee;
         let until = referee.clock.time() + i64::from(days) * DAY;
@@ -135,7 +138,7 @@ impl Table {
             .characters
             .all()
             .filter(|character| !character.is_retired());
-        let character = luck.pick(in_play).or(game.characters.last()).unwrap();
+        let character = luck.particular(in_play).or(game.characters.last()).unwrap();
         Hand {
             has_journal: true,
             last_close: self.truth.last_close,
@@ -143,7 +146,7 @@ impl Table {
         }
     }
 
-    async fn draw(&self, luck: &mut Luck) -> Asking {
+    pub async fn draw(&self, luck: &mut Luck) -> Asking {
         let game = self.recalled(&self.bench.game().await);
         let hand = self.hand(&game, luck);
         let mut storyteller = Hand::storyteller();
@@ -197,40 +200,59 @@ impl Table {
         Some((newcomer, Command::Personal(wish).into()))
     }
 
-    /// Returns whether it went through. It may be refused, but must never fail.
-    pub async fn take(&mut self, (caller, intent): Asking) -> bool {
-        let referee = &self.bench.referee;
-        let person = referee
+    pub async fn visit_by(&self, caller: Caller) -> Visit {
+        let people = self
+            .bench
+            .referee
             .store
             .people(&[caller.person.unwrap()])
-            .await
-            .unwrap()
-            .remove(0);
-        self.script.push(format!("{}> {intent:?}", person.name));
-        let visit = Visit {
-            person,
+            .await;
+        Visit {
+            person: people.unwrap().remove(0),
             caller,
             ..self.bench.visit().await
-        };
-        let reply = match referee.answer(&visit, &intent).await {
-            Ok(Response::Message(reply)) if reply.tone != Tone::Refused => reply,
-            Ok(_) | Err(Unanswered::Refused(_)) => {
-                self.script.pop();
-                // A timer may have gone off all the same.
-                self.check(None).await;
-                return false;
+        }
+    }
+
+    /// Returns whether it went through.
+    pub async fn take(&mut self, asking: Asking) -> bool {
+        matches!(self.ask(asking).await, Response::Message(reply) if reply.tone != Tone::Refused)
+    }
+
+    /// It may be refused, but must never fail.
+    pub async fn ask(&mut self, (caller, intent): Asking) -> Response {
+        let visit = self.visit_by(caller).await;
+        let referee = &self.bench.referee;
+        self.script
+            .push(format!("{}> {intent:?}", visit.person.name));
+        let response = match referee.answer(&visit, &intent).await {
+            Ok(Response::Message(reply)) => {
+                Response::Message(referee.finish(&visit, Ok(reply), true).await)
+            }
+            Ok(form) => form,
+            Err(why @ Unanswered::Refused(_)) => {
+                Response::Message(referee.finish(&visit, Err(why), true).await)
             }
             Err(why) => panic!("{why:?}"),
         };
-        let entry = self.bench.game().await.newest;
-        self.script.push(format!("# {}: {}", entry.0, reply.title));
-        self.covered.extend(kinds_of(&intent));
-        self.check(Some(&intent)).await;
-        true
+        match &response {
+            Response::Message(reply) if reply.tone != Tone::Refused => {
+                let entry = self.bench.game().await.newest;
+                self.script.push(format!("# {}: {}", entry.0, reply.title));
+                self.covered.extend(kinds_of(&intent));
+                self.check(Some(&intent)).await;
+            }
+            _ => {
+                self.script.pop();
+                // A timer may have gone off all the same.
+                self.check(None).await;
+            }
+        }
+        response
     }
 }
 
-fn kinds_of(intent: &Intent) -> Vec<String> {
+pub fn kinds_of(intent: &Intent) -> Vec<String> {
     match intent {
         Intent::Do(Command::Desk {
             task: Task::Story(task),

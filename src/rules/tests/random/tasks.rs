@@ -83,12 +83,10 @@ fn recipes(kind: TaskKind, hand: &Hand) -> Vec<Recipe<Task>> {
                     character: hand.character(),
                     edit: Edit::Number(field, value),
                 })
-            }), // A player whose affairs name a character sees a new name even after that character is hidden.
-            // The manual says so, and only known characters are renamed here.
-            recipe(1, |luck, hand| {
+            }),
+            recipe(3, |luck, hand| {
                 let edit = Edit::Name(luck.pick(chronicle::SPARE_NAMES)?.into());
-                let is_known = hand.game.character(hand.character()).is_known();
-                is_known.then(|| Task::Set {
+                Some(Task::Set {
                     character: hand.character(),
                     edit,
                 })

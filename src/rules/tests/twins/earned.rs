@@ -12,10 +12,10 @@ use itertools::Itertools;
 use super::Observer;
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
-use crate::rules::facts::{Audience, Change, Event, Judgement};
+use crate::rules::facts::{Audience, Change, Correction, Event, Judgement};
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{
-    Aim, Attack, Bar, CharacterId, Contact, Deed, Effect, Game, How, Matter, MoveKind, Name,
+    Aim, Attack, Bar, CharacterId, Contact, Deed, Effect, Game, How, Kind, Matter, MoveKind, Name,
     Outcome, Request, Roll, Row, Term,
 };
 use crate::rules::rulebook::Blocks;
@@ -40,10 +40,18 @@ pub fn earned(
     for event in &ruling.events {
         reading.event(event);
     }
+    if reading.task() == Some(&Task::Remind) {
+        reading.learn("Each player with anything left may know of a reminder");
+    }
     if !reading.facts.is_empty() {
         reading.occasion();
     }
-    reading.facts
+    let person = observer.caller.person.expect("the observer is someone");
+    [
+        reading.facts,
+        super::narrating::earned(person, before, ruling),
+    ]
+    .concat()
 }
 
 struct Reading<'a> {
@@ -82,6 +90,7 @@ impl Reading<'_> {
     fn occasion(&mut self) {
         let deed = match self.task() {
             Some(Task::Answer { answer, .. }) => fact(answer),
+            Some(Task::SendBack { reason, .. }) => fact(reason),
             task => fact(task.map(discriminant)),
         };
         self.learn((self.ruling.at, deed));
@@ -114,7 +123,14 @@ impl Reading<'_> {
             ));
             self.learn((was_sent, waited.map(|card| card.id)));
         }
-        let is_overruled = matches!(self.task(), Some(Task::Result { .. }));
+        let is_overruled = matches!(self.task(), Some(Task::Result { .. } | Task::RollAgain(_)));
+        let is_correction = is_overruled || matches!(self.ruling.kind, Kind::Undo | Kind::Redo);
+        // C2, C5: which leads a correction gives or takes is the rules' word.
+        if let (true, Row::Lead(lead)) = (is_correction, change.row())
+            && self.owns(lead.holder)
+        {
+            self.learn((lead.holder, lead.number, &lead.clue, change.after.is_some()));
+        }
         if let (true, Some(Row::Deed(deed))) = (is_overruled, &change.after) {
             self.overruled(deed);
         }
@@ -139,7 +155,7 @@ impl Reading<'_> {
                 let is_earned = own.any(|own| self.before.has_earned_name(*own, other.id));
                 let is_known =
                     other.is_known() || (is_earned && (!other.is_retired() || other.lingers));
-                is_known.then(|| fact((other.id, &other.name, other.is_known())))
+                is_known.then(|| fact((other.id, other.is_known().then_some(&other.name))))
             }
             // These keep what is earned through an event.
             Row::EarnedName(_) | Row::KnownBlock(_) => None,
@@ -150,10 +166,14 @@ impl Reading<'_> {
             | Row::Take(_)
             | Row::Withholding(_)
             | Row::Imported(_)
-            | Row::Refund(_)
-            | Row::Recess(_)
             | Row::SetAside(_)
             | Row::RecentTask(_) => None,
+            // C3: that the cycle is shut to players is no secret.
+            Row::Recess(recess) => Some(fact(recess.period)),
+            Row::Refund(refund) => own(
+                refund.character,
+                &(refund.sphere, refund.source, refund.uses),
+            ),
             Row::Score(score) => own(score.character, score),
             Row::Holding(holding) => own(holding.character, holding),
 
@@ -258,7 +278,9 @@ impl Reading<'_> {
             month,
             ..
         } = *contact;
-        let name = contact.named.then(|| self.name(contact.other));
+        let name = contact
+            .named
+            .then(|| self.ruling.game.names_for(holder).character(contact.other));
         self.owns(holder)
             .then(|| fact((holder, number, sphere, city, venue, meeting, month, name)))
     }
@@ -292,6 +314,15 @@ impl Reading<'_> {
     fn event(&mut self, event: &Event) {
         match event {
             Event::Announced(bulletin) => self.learn(bulletin),
+            Event::Mended(Correction::RolledAgain { roll, defense }) => {
+                let Some(&Task::RollAgain(entry)) = self.task() else {
+                    return;
+                };
+                let deed = self.ruling.game.deeds.get(&entry).unwrap();
+                if self.owns(deed.actor) && defense.is_none() {
+                    self.own_dice(deed, Some(roll));
+                }
+            }
             Event::Mended(_) => {}
             Event::Acted { deed, roll, .. } => {
                 if self.owns(deed.actor) {
@@ -363,7 +394,7 @@ impl Reading<'_> {
             }
             other => other,
         };
-        let aim = game.names().aim(deed.act, deed.aim);
+        let aim = game.names_for(deed.actor).aim(deed.act, deed.aim);
         self.learn((
             deed.actor,
             deed.sphere,
@@ -456,7 +487,8 @@ impl Reading<'_> {
             }
             if is_noticed {
                 let names = self.ruling.game.names();
-                let who = sees_who.then(|| self.name(deed.actor));
+                let who =
+                    sees_who.then(|| self.ruling.game.names_for(watcher).character(deed.actor));
                 let all = sees_all.then(|| (names.aim(deed.act, deed.aim), &deed.details));
                 let donors = sees_donors.then(|| self.responsible(deed));
                 self.learn((watcher, deed.sphere, names.act(deed.act), who, all, donors));

@@ -8,12 +8,15 @@
 
 mod earned;
 mod ids;
+mod narrating;
 mod pair;
 mod side;
 
 use std::collections::BTreeMap;
 use std::time::Instant;
 
+pub use earned::earned;
+pub use ids::Renumbering;
 use pair::Pair;
 use side::Side;
 
@@ -27,9 +30,9 @@ const PAIRS: u64 = 300;
 
 /// The person who must not be able to tell the games apart.
 #[derive(Debug)]
-struct Observer {
-    caller: Caller,
-    characters: Vec<CharacterId>,
+pub struct Observer {
+    pub caller: Caller,
+    pub characters: Vec<CharacterId>,
 }
 
 impl Observer {
@@ -54,7 +57,7 @@ impl Observer {
     }
 
     /// Whoever is given a character is given that character's past, which the games do not share.
-    fn is_unchanged_in(&self, game: &Game) -> bool {
+    pub fn is_unchanged_in(&self, game: &Game) -> bool {
         let played = game
             .played_by(self.caller.person)
             .map(|character| character.id);
@@ -97,7 +100,7 @@ impl Tally {
     }
 }
 
-fn number_in(variable: &str) -> Option<u64> {
+pub fn number_in(variable: &str) -> Option<u64> {
     let value = std::env::var(variable).ok()?;
     Some(
         value
