@@ -36,7 +36,7 @@ INSERT INTO leads (chronicle, holder, number, deed, sphere, act, clue)
     SELECT game, holder, last + row_number() OVER (PARTITION BY holder ORDER BY copy), copy, sphere, act, clue
     FROM copies JOIN (SELECT *, max(number) OVER (PARTITION BY holder) AS last FROM leads) ON deed = original;
 
-INSERT INTO notices
+INSERT INTO notices (chronicle, entry, place, character, person, at, state, facts, words, glimpsed)
     SELECT game, copy, place, character, person, at, 'Read', facts, words, 1
     FROM copies CROSS JOIN notices ON (chronicle, entry) = (game, original);
 

@@ -1,5 +1,6 @@
 //! Finding out who is asking and with what authority, and taking what they ask to the referee.
 
+use crate::intent::Slot;
 use std::time::{Duration, Instant};
 
 use serenity::all::{GuildId, RoleId, UserId};
@@ -215,7 +216,8 @@ impl Exchange<'_> {
     ) -> Stored<Result<Intent, Message>> {
         let (button, intent) = match (self.find_button(visit, id).await?, answers) {
             (Some(pressed), None) => pressed,
-            (Some((button, Intent::Form(form, _))), Some(answers)) => {
+            (Some((button, Intent::Form(form, held))), Some(answers)) => {
+                let answers = answers.with(Slot::Addressee, held.given(Slot::Addressee));
                 (button, Intent::Submit(form, answers))
             }
             _ => return Ok(Err(button_is_gone())),

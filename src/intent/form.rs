@@ -70,6 +70,8 @@ pub enum Slot {
     Text,
     CitySees,
     Why,
+    /// No box: whom the form said that it was for, when it was opened.
+    Addressee,
 }
 
 /// What is in a form's boxes.
@@ -89,6 +91,12 @@ impl Answers {
 
     pub fn text(&self, slot: Slot) -> &str {
         self.given(slot).unwrap_or_default()
+    }
+
+    #[must_use]
+    pub fn with(mut self, slot: Slot, text: Option<&str>) -> Self {
+        self.0.extend(text.map(|text| (slot, text.to_owned())));
+        self
     }
 
     pub fn is_empty(&self) -> bool {

@@ -5,7 +5,7 @@ use super::lookup::typed::unquoted;
 use super::{Answered, Call, Response, Unanswered};
 use crate::intent::{Answers, CardAction, Draft, Form, Own, Slot, Via, Who};
 use crate::rules::command::{Command, Personal, Play};
-use crate::rules::facts::{Audience, Refusal, Refused, StoryRefusal};
+use crate::rules::facts::{Audience, Refusal, Refused, StoryRefusal, ensure};
 use crate::rules::limits::{self, DETAILS};
 use crate::rules::model::{
     Caption, CharacterId, Concern, Game, Need, PassageKind, PersonId, Request, Scene, Sheet,
@@ -34,10 +34,11 @@ impl Call<'_> {
             kept.clone()
         };
         let questions = forms::questions(form, self.game.system(), self.game.rulebook());
+        let readers = call.readers(form).await?;
         Ok(Response::Form(
             form.clone(),
-            questions.read_by(&call.readers(form).await?),
-            held,
+            questions.read_by(&readers),
+            held.with(Slot::Addressee, readers.addressee()),
         ))
     }
 
@@ -83,8 +84,11 @@ impl Call<'_> {
                         return Ok(Readers::Person(self.name_of(person).await?));
                     }
                 };
-                let about = Doing::of_card(card, game.names())
-                    .map_or(Caption::General, |doing| doing.caption);
+                let about = match (Doing::of_card(card, game.names()), card.conversation()) {
+                    (Some(doing), _) => doing.caption,
+                    (None, Some(talk)) => talk.concern.caption.clone(),
+                    (None, None) => Caption::General,
+                };
                 let was_sent = card
                     .scene()
                     .and_then(|scene| game.outcome_of(scene))
@@ -95,7 +99,16 @@ impl Call<'_> {
                 );
                 (reader, about, holds && is_outcome && !was_sent)
             }
-            Form::Tell { character, .. } => (*character, Caption::General, holds),
+            Form::Tell {
+                character, scene, ..
+            } => {
+                let doing = scene.map(|scene| Doing::of(game, scene)).transpose()?;
+                (
+                    *character,
+                    doing.map_or(Caption::General, |doing| doing.caption),
+                    holds,
+                )
+            }
             Form::Explain { readers, .. } if readers.len() == 1 => {
                 (readers[0], Caption::Ruling, false)
             }
@@ -231,6 +244,13 @@ impl Call<'_> {
 
     /// What each form's answers mean.
     async fn carry_out_form(&self, form: &Form, answers: &Answers) -> Answered<Message> {
+        if let Some(promised) = answers.given(Slot::Addressee) {
+            let readers = self.with_subject(form).await?.readers(form).await?;
+            ensure(
+                readers.addressee().is_none_or(|reader| reader == promised),
+                StoryRefusal::ChangedHands.into(),
+            )?;
+        }
         let text = answers.text(Slot::Text).to_owned();
         let command: Command = match form.clone() {
             Form::Card(card, via) => return self.answer_card(card, via, answers).await,

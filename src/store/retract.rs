@@ -1,6 +1,7 @@
 //! C6: what was sent is corrected where it stands. An inbox shows each notice as it now holds, and
 //! a notice that went by DM is edited to match.
 
+use crate::rules::model::Order;
 use std::collections::{BTreeSet, HashMap};
 
 use sqlx::SqliteConnection;
@@ -219,20 +220,7 @@ impl Retraction<'_> {
                             .any(|(told, _)| told.number == order.number)
                     };
                     let mut rows = self.reports(order.character, order.period, is_its).await?;
-                    if matches!(order.aim, OrderAim::Attack(_)) {
-                        for change in &ruling.changes {
-                            if let Row::Holding(held) = change.row() {
-                                rows.extend(
-                                    self.reports(
-                                        held.character,
-                                        order.period,
-                                        Report::tells_of_a_loss,
-                                    )
-                                    .await?,
-                                );
-                            }
-                        }
-                    }
+                    rows.extend(self.others_reports(order, ruling).await?);
                     rows
                 }
                 _ => continue,
@@ -240,6 +228,31 @@ impl Retraction<'_> {
             self.stale.extend(rows);
         }
         Ok(())
+    }
+
+    /// The reports of those whose level or contact an overruled order has changed.
+    async fn others_reports(&mut self, order: &Order, ruling: &Ruling) -> Stored<Vec<i64>> {
+        let mut rows = Vec::new();
+        for change in ruling
+            .changes
+            .iter()
+            .filter(|change| !ruling.carried.contains(&change.row().mark()))
+        {
+            match (change.row(), &order.aim) {
+                (Row::Holding(held), OrderAim::Attack(_)) => rows.extend(
+                    self.reports(held.character, order.period, Report::tells_of_a_loss)
+                        .await?,
+                ),
+                (Row::Contact(met), OrderAim::Act { .. }) => {
+                    let has_it = |report: &Report| {
+                        report.contacts.iter().any(|told| told.number == met.number)
+                    };
+                    rows.extend(self.reports(met.holder, order.period, has_it).await?)
+                }
+                _ => {}
+            }
+        }
+        Ok(rows)
     }
 
     /// Among a character's reports of one cycle.
@@ -364,10 +377,10 @@ impl Store {
                 continue;
             };
             if let Audience::Character(reader) = to
-                && report.tells_of_a_loss()
+                && (report.tells_of_a_loss() || !report.contacts.is_empty())
             {
                 for later in self.overrulings_told(id, reader, entry).await? {
-                    report.correct_loss(&later);
+                    report.correct_by(&later);
                 }
             }
             for row in &overruled {

@@ -20,6 +20,23 @@ pub enum Readers {
     },
 }
 
+impl Readers {
+    /// Whom a storyteller is promised that their words go to, where a handover could change that.
+    pub fn addressee(&self) -> Option<&str> {
+        match self {
+            Self::Character {
+                player: Player::Named(handle),
+                ..
+            } => Some(handle),
+            Self::Character {
+                player: Player::Nobody,
+                ..
+            } => Some(""),
+            _ => None,
+        }
+    }
+}
+
 /// Who plays the character that is written to.
 pub enum Player {
     Named(String),

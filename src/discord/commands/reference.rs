@@ -115,3 +115,49 @@ fn every_text_option_has_a_length_and_only_text_has_suggestions() {
     }
     assert!(texts > 100);
 }
+
+#[test]
+fn the_manual_shows_only_commands_and_options_that_there_are() {
+    let pages = manual();
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let docs = std::fs::read_dir(root.join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let mut shown = 0;
+    for path in docs
+        .chain([root.join("README.md")])
+        .filter(|path| path.extension().unwrap() == "md")
+    {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let spans = text
+            .split(['`', '\n'])
+            .map(|span| span.rsplit("> ").next().unwrap().trim());
+        for example in spans.filter_map(|span| span.strip_prefix('/')) {
+            let unquoted = String::from_iter(example.split('"').step_by(2));
+            let (options, words): (Vec<_>, Vec<_>) =
+                unquoted.split(' ').partition(|word| word.contains(':'));
+            if !words[0].chars().all(char::is_lowercase)
+                || words[0] == "command"
+                || words[0].is_empty()
+            {
+                continue;
+            }
+            let name = words.join(" ");
+            let is_it = |page: &&Page| {
+                page.name == name.trim() || page.name.starts_with(&format!("{name} "))
+            };
+            let page = pages
+                .iter()
+                .find(is_it)
+                .unwrap_or_else(|| panic!("{path:?} shows /{example}"));
+            for (option, _) in options.iter().filter_map(|word| word.split_once(':')) {
+                assert!(
+                    page.options.iter().any(|known| known.name == option),
+                    "{path:?} shows /{example}"
+                );
+            }
+            shown += 1;
+        }
+    }
+    assert!(shown > 300, "only {shown} were found");
+}

@@ -99,7 +99,7 @@ fn recast(change: &Change, character: &Character) -> CastChange {
         CastChange::Renamed {
             from: was.name.clone(),
         }
-    } else if same_player && is.lingers {
+    } else if same_player && is.lingers && is.is_known() {
         CastChange::RetiredSecretly
     } else if same_player && is.is_retired() {
         CastChange::Retired

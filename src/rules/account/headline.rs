@@ -47,6 +47,16 @@ pub(super) fn of(
     let mut first = amendments(account, &ruling.changes, game.names())
         .into_iter()
         .next();
+    // A reroll that comes out the same changes no record, and is still known by its action.
+    if let (None, Some(Task::RollAgain(entry))) = (&first, task) {
+        first = game.deeds.get(entry).map(|deed| Amendment::Result {
+            actor: game.name(deed.actor),
+            action: game.names().act(deed.act),
+            entry: *entry,
+            from: deed.outcome,
+            to: deed.outcome,
+        });
+    }
     if let Some(
         Amendment::Put(RecordView::Order { order, .. }) | Amendment::OrderResult { order, .. },
     ) = &mut first

@@ -35,7 +35,7 @@ impl Game {
                 && limit.sphere == sphere
             {
                 return Err(Refusal::AttackedThisWeek {
-                    target: self.name(target),
+                    target: self.names_for(attacker).character(target),
                     sphere: self.sphere_name(sphere),
                     until: self.real_time(limit.ends, now),
                 });

@@ -18,7 +18,7 @@ impl Game {
         self.check_recipient(caller, giver, recipient)?;
         ensure(
             !lead.shared_with.contains(&recipient),
-            Refusal::AlreadyShared(self.name(recipient)),
+            Refusal::AlreadyShared(self.names_for(giver).character(recipient)),
         )?;
         Ok(lead)
     }
@@ -54,7 +54,7 @@ pub fn share(
     ledger.put(passed_on);
     let notice = Notice::Shared {
         lead: number,
-        to: game.name(recipient),
+        to: game.names_for(giver).character(recipient),
     };
     ledger.acknowledge(giver, notice);
     Ok(())

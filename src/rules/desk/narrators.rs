@@ -39,7 +39,10 @@ pub(in crate::rules) fn check_narrator(game: &Game, caller: Caller, task: &Task)
     }
     let remit = game.remit(caller.person).ok_or(Refusal::StorytellersOnly)?;
     let id = task.narrators_card().ok_or(Refusal::StorytellersOnly)?;
-    let card = game.requests.get(&id).filter(|card| remit.covers(card));
+    let card = game
+        .requests
+        .get(&id)
+        .filter(|card| remit.covers(card) && !game.has_set_aside(card));
     let card = card.ok_or(Refusal::RequestGone)?;
     if card.verdict.is_some() {
         let outcome = card.scene().and_then(|scene| game.outcome_of(scene));

@@ -157,8 +157,11 @@ impl Report {
         noticed.sum()
     }
 
-    /// C6: takes out what it says of a loss that a later notice to its reader has changed.
-    pub fn correct_loss(&mut self, later: &Notice) {
+    /// C6: takes out what it says of a loss or a contact that a later notice to its reader has changed.
+    pub fn correct_by(&mut self, later: &Notice) {
+        if let Notice::Mended(CorrectionNotice::ContactWithdrawn { number }) = later {
+            self.contacts.retain(|contact| contact.number != *number);
+        }
         if let Notice::Mended(CorrectionNotice::Attack { period, place, .. }) = later
             && *period == self.period
         {

@@ -148,6 +148,8 @@ pub enum StoryRefusal {
     GazetteFull,
     /// Someone else has taken the card that a narrator wants.
     CardTaken,
+    /// G10: the character has another player than the form named.
+    ChangedHands,
     /// The move is void, and has no result to change.
     SentBack,
     /// C3: it waits for a reopened cycle to be closed again.

@@ -104,7 +104,7 @@ impl Game {
             .filter(|other| matches!(other.aim, OrderAim::Attack(_)));
         others
             .any(|other| known_victim(other) == Some((victim, sphere)))
-            .then(|| Caution::SecondAttack(self.name(victim)))
+            .then(|| Caution::SecondAttack(self.names_for(attack.character).character(victim)))
     }
 
     /// I12, I14: standing Conceal is against Traces, and an endeavor's own is against Watches.

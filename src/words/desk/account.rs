@@ -8,7 +8,7 @@ use super::title::tone;
 use super::{amendment, calendar, card, deed, reckoning, writing};
 use crate::rules::account::{amendments, new_requests};
 use crate::rules::facts::{
-    Account, Amendment, Change, Headline, Informed, RecordView, Remark, Seen, Step, Told,
+    Account, Amendment, Change, Headline, Informed, Label, RecordView, Remark, Seen, Step, Told,
 };
 use crate::rules::model::{CharacterId, Deed, Name, Names, Row, System};
 use crate::words::message::{Message, Tone};
@@ -60,6 +60,10 @@ pub(super) fn change_lines(account: &Account, changes: &[Change], names: Names) 
         Headline::Erased => return unclaimed(changes),
         Headline::AttackHeld(_) => return vec![HELD.into()],
         Headline::Locked(_) => return vec![LOCKED.into()],
+        Headline::Amended {
+            label: Label::RolledAgain,
+            ..
+        } if changes.is_empty() => return lines,
         _ if amendments.len() == 0
             && !changes.is_empty()
             && changes.iter().all(writing::tells_of) =>

@@ -2,7 +2,7 @@
 
 use crate::rules::facts::Breach;
 use crate::rules::model::{Names, System};
-use crate::rules::rulebook::{Rulebook, TotalCap};
+use crate::rules::rulebook::Rulebook;
 use crate::words::text::{count, some_of};
 
 /// Marks a line that needs a second look.
@@ -36,11 +36,7 @@ pub fn breach(breach: &Breach, system: System, rulebook: &Rulebook, names: Names
                     rulebook.allies.dots_per_resolve
                 ),
                 System::Influence => {
-                    let limit = match rulebook.influence.total_cap {
-                        TotalCap::Traits => "Trait total",
-                        _ => "limit",
-                    };
-                    format!("{name} holds {total} levels, over their {limit} of {cap}.")
+                    format!("{name} holds {total} levels, over their limit of {cap}.")
                 }
             }
         }

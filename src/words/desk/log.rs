@@ -30,9 +30,6 @@ pub fn posts(ruling: &Ruling, story: &Message) -> Vec<Post> {
         && is_one_action
     {
         let mut post = story.clone();
-        if only.scene().is_some() && only.is_queued() {
-            post = post.line("📝 **Waits for its outcome.**");
-        }
         if let Matter::UnderAttack { .. } = only.matter {
             post = post.line(card::DEFEND_AN_NPC);
         }

@@ -4,6 +4,7 @@ use super::unread::{self, NewsItem};
 use super::{allies, influence, lists, tap, waiting};
 use crate::intent::{Guide, Own, Who};
 use crate::rules::command::{Command, Personal};
+use crate::rules::facts::Refusal;
 use crate::rules::model::{CharacterId, Named, Source, System};
 use crate::rules::views::{AlliesView, AttackView, Dossier, GiftView, LimitView, RequestView};
 use crate::words::message::{Message, Tone};
@@ -157,6 +158,9 @@ fn hindrance(dossier: &Dossier) -> Option<String> {
         let cycle = dossier.public.period().month.word();
         Some(match dossier.public.month_is_open() {
             Ok(()) => format!("🔒 The {cycle} has ended. As a storyteller, you can still file."),
+            Err(Refusal::InRecess) => {
+                "🔒 The storytellers are mending the last close. Any orders that you have filed since come back when they finish.".into()
+            }
             Err(_) => {
                 format!("🔒 The {cycle} has ended. Orders open again when a storyteller closes it.")
             }

@@ -49,7 +49,7 @@ pub fn telling(told: &SentPassage, to: CharacterId) -> Message {
             .line("A storyteller has since taken these words back, so they no longer hold.");
     }
     if told.version == Edition::Replaced {
-        return message.line("A storyteller has since rewritten this. See the later version.");
+        return message.line("These words were since rewritten. See the later version.");
     }
     let mut message = message.line(told.text.as_deref().map_or(ROUTINE.into(), rich));
     if told.version == Edition::Revised {

@@ -24,6 +24,7 @@ pub fn words(why: StoryRefusal) -> String {
         StoryRefusal::Unheard => {
             "Nobody holds that much, so nobody would hear it. Choose a lower level.".into()
         }
+        StoryRefusal::ChangedHands => "That character has changed hands since the form opened, so nothing was sent.".into(),
         StoryRefusal::CardTaken => "Someone else has taken that card, and is writing it.".into(),
         StoryRefusal::TalkEnded => {
             "That is no longer there. `/story tell` can still reach the player.".into()
