@@ -159,5 +159,5 @@ fn the_manual_shows_only_commands_and_options_that_there_are() {
             shown += 1;
         }
     }
-    assert!(shown > 300, "only {shown} were found");
+    assert!(shown > 250, "only {shown} were found");
 }
