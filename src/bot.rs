@@ -19,7 +19,8 @@ use crate::discord::api::{self, Api, ApiError};
 use crate::discord::connection::{Connection, Shards};
 use crate::discord::courier::{Courier, Pacing};
 use crate::discord::gateway::{Admission, Gateway, PERMISSIONS};
-use crate::discord::{CommandIds, Host, Throttle, closed_tracker, commands};
+use crate::discord::registry::Registry;
+use crate::discord::{Host, Throttle, closed_tracker, commands};
 use crate::referee::Referee;
 pub use crate::referee::clock::Clock;
 pub use crate::referee::dice::DiceCup;
@@ -226,9 +227,6 @@ impl Bot {
         let (http, global_limit) = api.shared();
         let http = Arc::new(http);
         http.set_application_id(application);
-        let registered =
-            serenity::all::Command::set_global_commands(&http, commands::definitions()).await?;
-        let command_ids = Arc::new(CommandIds::of(&registered));
         api::ask_the_time(&http, &clock).await?;
         let gateway = http.get_bot_gateway().await?;
         log_invite_link(application);
@@ -238,6 +236,15 @@ impl Bot {
         let cache = Arc::new(Cache::new_with_settings(caching));
         let (mail_waiting, mail) = mpsc::unbounded_channel();
         let store = Arc::new(store);
+        let stopping = CancellationToken::new();
+        let registry = Registry::new(
+            http.clone(),
+            cache.clone(),
+            store.clone(),
+            pacing,
+            stopping.clone(),
+        )
+        .await?;
         let referee = Arc::new(Referee::new(
             store.clone(),
             clock,
@@ -259,7 +266,7 @@ impl Bot {
             http.clone(),
             global_limit,
             cache.clone(),
-            command_ids.clone(),
+            registry.clone(),
             pacing,
         );
         let host = Arc::new(Host {
@@ -270,13 +277,13 @@ impl Bot {
             handlers: closed_tracker(),
             api,
             application,
-            command_ids,
+            registry,
+            setups: Default::default(),
         });
 
         let shards = Shards::new(http.clone(), cache.clone()).await;
         let events = Gateway::new(host.clone(), shards.manager.clone(), is_unproven);
         let admission = events.admission();
-        let stopping = CancellationToken::new();
         let connection = Connection {
             http: http.clone(),
             cache: cache.clone(),
@@ -351,6 +358,7 @@ impl Bot {
         referee.obey_host().await?;
         referee.live_through(referee.clock.time()).await?;
         for server in self.cache.guilds() {
+            self.host.registry.refresh(server).await.ok();
             if let Some(chronicle) = referee.chronicle_of(server.get()).await? {
                 courier.open_log(chronicle, server.get()).await?;
             }

@@ -159,7 +159,7 @@ impl Game {
             cast.iter()
                 .flat_map(|&who| succeeding(watch(who, who < WATCHERS))),
             cast.iter().flat_map(|&who| succeeding(action(who))),
-            ["st> /st refresh".into()],
+            ["st> /st refresh".into(), "st> press Confirm".into()],
         );
         game.played(lines)
     }

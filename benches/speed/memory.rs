@@ -19,7 +19,7 @@ pub async fn measure() {
             .cycle()
             .take(5 * CAST)
             .map(|&who| games::action(who)),
-        ["st> /st refresh".into()],
+        ["st> /st refresh".into(), "st> press Confirm".into()],
     );
     let lines = lines.collect();
     play("Allies", game, lines).await;
@@ -32,7 +32,7 @@ pub async fn measure() {
 
 async fn play(system: &str, game: Game, lines: Vec<String>) {
     let bot = Live::catspaw(game).await;
-    let homes = (0..CAST).map(|who| format!("p{who}> /me"));
+    let homes = (0..CAST).map(|who| format!("p{who}> /home"));
     let desk = [
         "/st queue",
         "/st audit",

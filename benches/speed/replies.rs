@@ -115,7 +115,7 @@ pub async fn against_a_long_history() {
         ("Suggestions of leads, by a word", |round| {
             format!("p{}> suggest /trace lead:vane", round % WATCHERS)
         }),
-        ("/me", |round| format!("p{}> /me", round % CAST)),
+        ("/home", |round| format!("p{}> /home", round % CAST)),
         ("A page of audit", |_| "st> /st audit".into()),
         ("A page of one character's audit", |round| {
             format!("st> /st audit character:\"{}\"", games::name(actor(round)))

@@ -18,16 +18,18 @@ const REPLY_LIFE: i64 = 90 * DAY;
 pub enum ButtonId {
     /// One of the presser's own.
     Own(Panel, usize),
-    /// In the log, where any storyteller may press it.
-    Log(Lasting),
+    /// In a channel, where anyone who reads it may press it.
+    Posted(Lasting),
 }
 
 impl Display for ButtonId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Own(panel, index) => write!(f, "p:{}:{}:{index}", panel.number, panel.made.0),
-            Self::Log(Lasting::LateOrder(period)) => write!(f, "l:{period}"),
-            Self::Log(Lasting::Card(CardPress {
+            Self::Posted(Lasting::Door(door)) => write!(f, "d:{door}"),
+            Self::Posted(Lasting::Close(period)) => write!(f, "c:{period}"),
+            Self::Posted(Lasting::LateOrder(period)) => write!(f, "l:{period}"),
+            Self::Posted(Lasting::Card(CardPress {
                 request,
                 made,
                 action,
@@ -46,8 +48,10 @@ impl ButtonId {
                 },
                 index.parse().ok()?,
             )),
-            ["l", period] => Some(Self::Log(Lasting::LateOrder(period.parse().ok()?))),
-            ["q", request, made, action] => Some(Self::Log(Lasting::Card(CardPress {
+            ["d", door] => Some(Self::Posted(Lasting::Door(door.parse().ok()?))),
+            ["c", period] => Some(Self::Posted(Lasting::Close(period.parse().ok()?))),
+            ["l", period] => Some(Self::Posted(Lasting::LateOrder(period.parse().ok()?))),
+            ["q", request, made, action] => Some(Self::Posted(Lasting::Card(CardPress {
                 request: RequestId(request.parse().ok()?),
                 made: Time(made.parse().ok()?),
                 action: action.parse().ok()?,
@@ -99,6 +103,8 @@ impl Holder {
 
 pub fn card_rows(buttons: &[Button]) -> Vec<CreateActionRow> {
     layout::rows(buttons, None, |index| {
-        ButtonId::Log(Lasting::of(&buttons[index].intent).expect("only lasting buttons are posted"))
+        ButtonId::Posted(
+            Lasting::of(&buttons[index].intent).expect("only lasting buttons are posted"),
+        )
     })
 }

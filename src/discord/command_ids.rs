@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use serenity::all::{Command, CommandId, CommandOptionType};
 
 /// The id that Discord gave each command that can be run, by its whole name, such as `allies use`.
+#[derive(Clone, Default)]
 pub struct CommandIds(HashMap<String, CommandId>);
 
 impl CommandIds {
-    pub fn of(registered: &[Command]) -> Self {
-        let mut ids = HashMap::new();
+    pub fn with(self, registered: &[Command]) -> Self {
+        let mut ids = self.0;
         for command in registered {
             let options = command.options.iter();
             let subcommands: Vec<_> = options
@@ -57,17 +58,17 @@ mod tests {
 
     #[test]
     fn only_a_whole_command_in_our_own_words_becomes_a_mention() {
-        let ids = CommandIds([("me".into(), 1.into()), ("st close".into(), 2.into())].into());
+        let ids = CommandIds([("home".into(), 1.into()), ("st close".into(), 2.into())].into());
         assert_eq!(
-            ids.mention_in("See `/me`, then `/st close`."),
-            "See </me:1>, then </st close:2>."
+            ids.mention_in("See `/home`, then `/st close`."),
+            "See </home:1>, then </st close:2>."
         );
         for kept in [
             "`/st`",
-            "`/me character:Kyle`",
-            r"\`/me\`",
-            "`/me",
-            "```\n`/me`\n```",
+            "`/home character:Kyle`",
+            r"\`/home\`",
+            "`/home",
+            "```\n`/home`\n```",
         ] {
             assert_eq!(ids.mention_in(kept), kept);
         }

@@ -18,6 +18,7 @@ use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
 use super::courier::SendError;
+use super::presses::Given;
 use super::request::Incoming;
 use super::responder::Responder;
 use super::{Host, layout};
@@ -136,25 +137,27 @@ impl<'a> Exchange<'a> {
 
     /// Answers a button or a menu.
     pub async fn press(discord: &'a Context, host: &'a Host, press: &'a ComponentInteraction) {
-        let picked = match &press.data.kind {
-            ComponentInteractionDataKind::StringSelect { values } => values.first(),
-            _ => None,
+        use ComponentInteractionDataKind::{ChannelSelect, RoleSelect, StringSelect, UserSelect};
+        let own_id = &press.data.custom_id;
+        let (id, picked) = match &press.data.kind {
+            StringSelect { values } => (values.first().unwrap_or(own_id), None),
+            UserSelect { values } => (own_id, values.first().map(|id| id.get())),
+            RoleSelect { values } => (own_id, values.first().map(|id| id.get())),
+            ChannelSelect { values } => (own_id, values.first().map(|id| id.get())),
+            _ => (own_id, None),
         };
-        let id = picked.unwrap_or(&press.data.custom_id).clone();
+        let is_pick = id != own_id || picked.is_some();
         let exchange = Self {
             server: press.guild_id,
             member: press.member.as_ref(),
             in_place: is_private(&press.message),
-            ..Self::new(
-                discord,
-                host,
-                press.id,
-                &press.token,
-                &press.user,
-                picked.is_some(),
-            )
+            ..Self::new(discord, host, press.id, &press.token, &press.user, is_pick)
         };
-        with_places(exchange.handle(Incoming::Press(id, None))).await;
+        with_places(exchange.handle(Incoming::Press(
+            id.clone(),
+            picked.map_or(Given::Nothing, Given::Picked),
+        )))
+        .await;
     }
 
     /// Answers a form that has been filled in.
@@ -176,7 +179,11 @@ impl<'a> Exchange<'a> {
             ..Self::new(discord, host, form.id, &form.token, &form.user, false)
         };
         let id = form.data.custom_id.clone();
-        with_places(exchange.handle(Incoming::Press(id, Some(Answers::from_iter(answers))))).await;
+        with_places(exchange.handle(Incoming::Press(
+            id,
+            Given::Answers(Answers::from_iter(answers)),
+        )))
+        .await;
     }
 
     /// Does what was asked, and answers before Discord gives up.
@@ -321,7 +328,7 @@ impl<'a> Exchange<'a> {
     }
 
     fn render(&self, message: &Message) -> layout::Rendered {
-        layout::render(message, &self.host.command_ids)
+        layout::render(message, &self.host.registry.ids(self.server))
     }
 }
 

@@ -6,13 +6,14 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serenity::all::{
-    Cache, Context, FullEvent, GuildId, Interaction, InteractionId, Ready, ShardManager,
+    Cache, Context, FullEvent, Guild, GuildId, Interaction, InteractionId, Ready, ShardManager,
+    UserId,
 };
 use tokio::sync::watch;
 
 use super::exchange::{Exchange, Reply};
-pub use super::survey::NEEDED as PERMISSIONS;
-use super::{Host, commands};
+pub use super::survey::INVITED as PERMISSIONS;
+use super::{Host, commands, greeting};
 use crate::referee::lock;
 use crate::store::Stored;
 use crate::store::outbox::Ticket;
@@ -185,6 +186,7 @@ impl Gateway {
                 return Ok(());
             }
             FullEvent::GuildDelete { incomplete, .. } if !incomplete.unavailable => {
+                self.host.registry.forget(incomplete.id);
                 return self
                     .host
                     .store
@@ -192,7 +194,8 @@ impl Gateway {
                     .await;
             }
             FullEvent::GuildCreate { guild, .. } => {
-                return self.on_arrival(guild.id, &guild.name).await;
+                let bot = discord.cache.current_user().id;
+                return self.on_arrival(guild, bot).await;
             }
             FullEvent::GuildUpdate {
                 new_data: guild, ..
@@ -203,7 +206,8 @@ impl Gateway {
                     .await?;
                 guild.id
             }
-            FullEvent::ChannelUpdate { new: channel, .. }
+            FullEvent::ChannelCreate { channel }
+            | FullEvent::ChannelUpdate { new: channel, .. }
             | FullEvent::ChannelDelete { channel, .. } => channel.guild_id,
             FullEvent::GuildRoleCreate { new: role }
             | FullEvent::GuildRoleUpdate { new: role, .. } => role.guild_id,
@@ -211,7 +215,8 @@ impl Gateway {
             FullEvent::GuildMemberUpdate { event, .. } => event.guild_id,
             _ => return Ok(()),
         };
-        // Any of these may have opened the log, or closed it.
+        // Any of these may have changed what sets storytellers apart, or opened or closed the log.
+        self.host.registry.refresh_soon(server);
         if let Some(chronicle) = referee.chronicle_of(server.get()).await?
             && self
                 .host
@@ -226,10 +231,20 @@ impl Gateway {
     }
 
     /// Every server arrives at each login, so its game is loaded only if it has to be.
-    async fn on_arrival(&self, server: GuildId, name: &str) -> Stored {
-        let store = &self.host.store;
+    async fn on_arrival(&self, guild: &Guild, bot: UserId) -> Stored {
+        let Host {
+            store, registry, ..
+        } = &*self.host;
+        let server = guild.id;
+        // It may have removed the bot and added it again, unheard.
+        registry.forget(server);
+        if greeting::is_new(guild) {
+            registry.refresh_soon(server);
+        } else {
+            registry.refresh_in_turn(server);
+        }
         let Some(chronicle) = store.chronicle_of(server.get()).await? else {
-            return Ok(());
+            return greeting::greet(&self.host, guild, bot).await;
         };
         // An older release kept no list of the log's readers, and without one nobody is new.
         if store.log_readers(chronicle).await?.is_none() {
@@ -239,7 +254,7 @@ impl Gateway {
         if store.next_letter(ticket.lane).await?.is_some() {
             self.host.courier.wake(ticket);
         }
-        store.server_present(server.get(), name).await
+        store.server_present(server.get(), &guild.name).await
     }
 }
 

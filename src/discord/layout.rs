@@ -1,17 +1,17 @@
 //! A message or a form in Discord's own shapes, within its limits.
 
 use serenity::all::{
-    ButtonStyle, CreateActionRow, CreateAttachment, CreateButton, CreateEmbed, CreateEmbedAuthor,
-    CreateEmbedFooter, CreateInputText, CreateModal, CreateSelectMenu, CreateSelectMenuKind,
-    CreateSelectMenuOption, InputTextStyle,
+    ButtonStyle, ChannelType, CreateActionRow, CreateAttachment, CreateButton, CreateEmbed,
+    CreateEmbedAuthor, CreateEmbedFooter, CreateInputText, CreateModal, CreateSelectMenu,
+    CreateSelectMenuKind, CreateSelectMenuOption, InputTextStyle,
 };
 
-use super::CommandIds;
 use super::buttons::ButtonId;
-use crate::intent::Answers;
+use super::command_ids::CommandIds;
+use crate::intent::{Answers, Intent, Picker};
 use crate::words::desk::hosting;
 use crate::words::forms::Questions;
-use crate::words::message::{Button, Menu, Message, Tone, Weight};
+use crate::words::message::{Button, MENU, Menu, Message, Tone, Weight};
 use crate::words::text::{clip, length};
 
 const DESCRIPTION: usize = 4_096;
@@ -89,25 +89,7 @@ pub fn rows(
     menu: Option<&Menu>,
     id: impl Fn(usize) -> ButtonId,
 ) -> Vec<CreateActionRow> {
-    let menu = menu.map(|menu| {
-        let options = menu
-            .choices
-            .iter()
-            .zip(buttons.len()..)
-            .map(|(choice, at)| {
-                let option =
-                    CreateSelectMenuOption::new(clip(&choice.label, 100), id(at).to_string());
-                if choice.note.is_empty() {
-                    option
-                } else {
-                    option.description(clip(&choice.note, 100))
-                }
-            });
-        let kind = CreateSelectMenuKind::String {
-            options: options.collect(),
-        };
-        CreateActionRow::SelectMenu(CreateSelectMenu::new("menu", kind).placeholder(&menu.prompt))
-    });
+    let menus = menu.map_or(Vec::new(), |menu| menus(menu, |at| id(buttons.len() + at)));
     let buttons = buttons.iter().enumerate().map(|(at, button)| {
         let style = match button.weight {
             Weight::Plain => ButtonStyle::Secondary,
@@ -119,13 +101,69 @@ pub fn rows(
             .style(style)
     });
     let buttons: Vec<_> = buttons.collect();
-    menu.into_iter()
+    menus
+        .into_iter()
+        .map(CreateActionRow::SelectMenu)
         .chain(
             buttons
                 .chunks(5)
                 .map(|row| CreateActionRow::Buttons(row.to_vec())),
         )
         .collect()
+}
+
+/// A list that is longer than one of Discord's menus takes several, each named by its range.
+fn menus(menu: &Menu, id: impl Fn(usize) -> ButtonId) -> Vec<CreateSelectMenu> {
+    if let [only] = &menu.choices[..]
+        && let Intent::Pick(picker) = &only.intent
+    {
+        return vec![
+            CreateSelectMenu::new(id(0).to_string(), picker_kind(picker)).placeholder(&menu.prompt),
+        ];
+    }
+    let mut menus = Vec::new();
+    for (row, choices) in menu.choices.chunks(MENU).enumerate() {
+        let options = choices.iter().zip(row * MENU..).map(|(choice, at)| {
+            let option = CreateSelectMenuOption::new(clip(&choice.label, 100), id(at).to_string());
+            if choice.note.is_empty() {
+                option
+            } else {
+                option.description(clip(&choice.note, 100))
+            }
+        });
+        let prompt = match choices {
+            _ if menu.choices.len() <= MENU => menu.prompt.clone(),
+            [first, .., last] => format!("{} – {}", clip(&first.label, 60), clip(&last.label, 60)),
+            _ => clip(&choices[0].label, 100),
+        };
+        let name = if row == 0 {
+            "menu".into()
+        } else {
+            format!("menu{row}")
+        };
+        let kind = CreateSelectMenuKind::String {
+            options: options.collect(),
+        };
+        menus.push(CreateSelectMenu::new(name, kind).placeholder(prompt));
+    }
+    menus
+}
+
+fn picker_kind(picker: &Picker) -> CreateSelectMenuKind {
+    let channels = |kinds: &[ChannelType]| CreateSelectMenuKind::Channel {
+        channel_types: Some(kinds.to_vec()),
+        default_channels: None,
+    };
+    match picker {
+        Picker::Player(_) | Picker::Narrator => CreateSelectMenuKind::User {
+            default_users: None,
+        },
+        Picker::Role(_) => CreateSelectMenuKind::Role {
+            default_roles: None,
+        },
+        Picker::Log(_) => channels(&[ChannelType::Text]),
+        Picker::News | Picker::Panel => channels(&[ChannelType::Text, ChannelType::News]),
+    }
 }
 
 pub fn form(questions: &Questions, held: &Answers, id: ButtonId) -> CreateModal {
@@ -158,7 +196,7 @@ mod tests {
 
     #[test]
     fn no_message_carries_more_than_discord_takes() {
-        let commands = CommandIds::of(&[]);
+        let commands = CommandIds::default();
         let long = Message::new(Tone::Plain, "Preview").lines(vec!["é".repeat(500); 11_000]);
         let rendered = render(&long.fitted(&TimeZone::UTC), &commands);
         assert!(rendered.files[0].data.len() <= MOST_BYTES);

@@ -9,8 +9,12 @@ pub mod connection;
 pub mod courier;
 mod exchange;
 pub mod gateway;
+mod greeting;
 mod layout;
 mod news;
+mod presence;
+mod presses;
+pub mod registry;
 mod request;
 mod responder;
 mod setup;
@@ -20,8 +24,8 @@ mod upload;
 
 use std::sync::Arc;
 
-pub use command_ids::CommandIds;
 use courier::Courier;
+use registry::Registry;
 use serenity::all::ApplicationId;
 pub use throttle::Throttle;
 use tokio_util::task::TaskTracker;
@@ -40,7 +44,8 @@ pub struct Host {
     pub handlers: TaskTracker,
     pub api: api::Api,
     pub application: ApplicationId,
-    pub command_ids: Arc<CommandIds>,
+    pub registry: Arc<Registry>,
+    pub setups: setup::Setups,
 }
 
 /// A handler answers its own troubles, so it has no error for poise to show.

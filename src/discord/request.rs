@@ -1,34 +1,41 @@
 //! Finding out who is asking and with what authority, and taking what they ask to the referee.
 
-use crate::intent::Slot;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use serenity::all::{GuildId, RoleId, UserId};
+use serenity::all::{RoleId, UserId};
 
 use super::buttons::{ButtonId, Holder};
-use super::courier::SendError;
 use super::exchange::{Exchange, Reply};
-use super::{layout, setup, survey, throttle, upload};
-use crate::intent::{Answers, Desk, Form, Intent, Own};
+use super::presses::Given;
+use super::{layout, news, setup, survey, throttle, upload};
+use crate::intent::{Answers, Desk, Form, Intent, Own, ServerJob, SetupDraft, Who};
 use crate::referee::{Access, Answered, Lookup, Response, Visit};
-use crate::rules::desk::Setup;
+use crate::rules::access::authorise;
 use crate::rules::facts::{Refusal, Refused};
 use crate::rules::model::{Authority, Caller, PersonId};
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::checkup::ServerState;
-use crate::words::desk::hosting;
 use crate::words::forms::Questions;
 use crate::words::message::{Message, Tone};
-use crate::words::refusal::{button_is_gone, not_done};
-
-/// Leaves time to answer without deferring.
-const MEMBER_WAIT: Duration = Duration::from_secs(1);
+use crate::words::refusal::not_done;
 
 /// Turns what was typed into ids.
 pub type ReadOptions = Box<dyn FnOnce(&Lookup) -> Refused<Intent> + Send>;
 
 /// The same, given the member that the command names.
 pub type ReadingAbout = Box<dyn FnOnce(&Lookup, PersonId) -> Refused<Intent> + Send>;
+
+/// A command for one of the caller's characters, which also works in a DM.
+pub struct OwnScreen {
+    pub character: Option<String>,
+    pub meant: Box<dyn Fn(Who) -> Intent + Send + Sync>,
+}
+
+impl OwnScreen {
+    pub fn read(&self, lookup: &Lookup) -> Refused<Intent> {
+        Ok((self.meant)(lookup.who(self.character.clone())?))
+    }
+}
 
 /// What an interaction asks for.
 pub enum Incoming {
@@ -42,14 +49,14 @@ pub enum Incoming {
         name: Option<String>,
         read: ReadingAbout,
     },
-    /// A button or a menu entry, by its id; or a form, by its id and with its answers.
-    Press(String, Option<Answers>),
-    Setup(Refused<Setup>),
+    Own(OwnScreen),
+    /// It needs no chronicle, and what is wrong with it is said only to one who may send it.
+    Setup(Refused<SetupDraft>),
+    /// A button, a menu entry or a form, by its id.
+    Press(String, Given),
     File(Box<upload::Attached>),
     /// A command that is refused whoever sends it.
     Refused(Refusal),
-    /// `/chronicle news`, with its channel.
-    NewsChannel(u64),
 }
 
 impl Exchange<'_> {
@@ -61,8 +68,8 @@ impl Exchange<'_> {
         self.visit_to(chronicle).await
     }
 
-    /// A press in a DM carries no roles, so it is never a storyteller's.
-    async fn visit_to(&self, chronicle: Option<ChronicleId>) -> Stored<Visit> {
+    /// Nothing from a DM carries roles, so it is never a storyteller's.
+    pub(super) async fn visit_to(&self, chronicle: Option<ChronicleId>) -> Stored<Visit> {
         let referee = &self.host.referee;
         let person = referee
             .meet(self.user.id.get(), Some(&self.user.name))
@@ -90,8 +97,10 @@ impl Exchange<'_> {
             if stands_in || member.roles.contains(&RoleId::new(settings.role)) {
                 caller = caller.with(Authority::Storyteller);
                 state.news = game.news_channel().and_then(|channel| {
-                    super::news::fault(&self.discord.cache, server, settings, channel)
+                    news::fault(&self.discord.cache, server, settings, channel)
                 });
+                state.commands_are_shown =
+                    survey::shows_commands(&self.discord.cache, server, settings.role);
                 state.dms_held_back = self.host.courier.is_held_back();
                 state.caller_shut_out = state.role_shut_out
                     && !survey::can_read(&self.discord.cache, server, settings.log, member);
@@ -108,6 +117,7 @@ impl Exchange<'_> {
             server: state,
             expired: self.expired.clone(),
             is_press: false,
+            is_in_dm: self.server.is_none(),
         })
     }
 
@@ -132,47 +142,18 @@ impl Exchange<'_> {
             incoming,
             Incoming::Intent(Intent::Privacy(_)) | Incoming::Press(..)
         );
-        if !may_be_privacy && self.is_suspended(&visit) {
-            return Ok(Reply::bare(hosting::suspended()));
+        if !may_be_privacy && let Some(closed) = self.closed_to(&visit).await? {
+            return Ok(Reply::bare(closed));
         }
         if let Some(chronicle) = visit.chronicle.filter(|_| self.server.is_some()) {
             referee
                 .note_presence(&visit.person, chronicle, true)
                 .await?;
         }
-        let meant = match incoming {
-            Incoming::Intent(intent) => Ok(intent),
-            Incoming::Typed(access, read) => {
-                let admitted = referee.admit(&visit, access).await;
-                admitted.and_then(|call| Ok(read(&call.lookup())?))
-            }
-            Incoming::About {
-                account,
-                name,
-                read,
-            } => self.read_about(&visit, account, name, read).await,
-            Incoming::Refused(why) => Err(why.into()),
-            Incoming::Press(id, answers) => {
-                match self.read_press(&mut visit, &id, answers).await? {
-                    Ok(intent) => Ok(intent),
-                    Err(refused) => return Ok(Reply::bare(refused)),
-                }
-            }
-            Incoming::NewsChannel(channel) => {
-                let answered = Box::pin(super::news::choose(self, &visit, channel)).await;
-                return Ok(self.finished(&visit, answered, true).await);
-            }
-            Incoming::Setup(wanted) => {
-                let answered = Box::pin(setup::set_up(self, &mut visit, wanted)).await;
-                return Ok(self.finished(&visit, answered, true).await);
-            }
-            Incoming::File(file) => {
-                let answered = Box::pin(upload::receive(self, &visit, &file)).await;
-                return Ok(self.finished(&visit, answered, true).await);
-            }
-        };
-        let intent = match meant {
-            Ok(intent) => intent,
+        let may_remind = matches!(incoming, Incoming::File(_));
+        let intent = match self.read(&mut visit, incoming).await {
+            Ok(Ok(intent)) => intent,
+            Ok(Err(instead)) => return Ok(self.finished(&visit, Ok(instead), may_remind).await),
             Err(why) => return Ok(self.finished(&visit, Err(why), true).await),
         };
         // These screens speak of unread mail, or of the log, themselves.
@@ -188,99 +169,80 @@ impl Exchange<'_> {
                 return self.form(&visit, form, &questions, held).await;
             }
             Ok(Response::Message(message)) => Ok(message),
+            Ok(Response::Server(job)) => Box::pin(self.do_job(&mut visit, &job)).await,
             Err(why) => Err(why),
         };
+        // An undo can change the system or the role.
+        let may_be_stale = matches!(intent, Intent::Confirm { .. });
+        if let Some(server) = self
+            .server
+            .filter(|server| may_be_stale || !self.host.registry.knows(*server))
+        {
+            self.host.registry.refresh_soon(server);
+        }
         Ok(self.finished(&visit, answered, reminds).await)
     }
 
-    async fn read_about(
-        &self,
-        visit: &Visit,
-        account: UserId,
-        name: Option<String>,
-        read: ReadingAbout,
-    ) -> Answered<Intent> {
-        let referee = &self.host.referee;
-        // Only a storyteller's word makes us store someone who has never used the bot.
-        let call = referee.admit(visit, Authority::Storyteller).await?;
-        let other = referee.meet(account.get(), name.as_deref()).await?;
-        Ok(read(&call.lookup(), other.id)?)
-    }
-
-    /// What a button or a form means, or else why it cannot be used.
-    async fn read_press(
+    /// What is asked of the referee, or else the reply that takes its place.
+    async fn read(
         &self,
         visit: &mut Visit,
-        id: &str,
-        answers: Option<Answers>,
-    ) -> Stored<Result<Intent, Message>> {
-        let (button, intent) = match (self.find_button(visit, id).await?, answers) {
-            (Some(pressed), None) => pressed,
-            (Some((button, Intent::Form(form, held))), Some(answers)) => {
-                let answers = answers.with(Slot::Addressee, held.given(Slot::Addressee));
-                (button, Intent::Submit(form, answers))
+        incoming: Incoming,
+    ) -> Answered<Result<Intent, Message>> {
+        let referee = &self.host.referee;
+        let intent = match incoming {
+            Incoming::Intent(intent) => intent,
+            Incoming::Typed(access, read) => read(&referee.admit(visit, access).await?.lookup())?,
+            Incoming::Own(screen) if visit.is_in_dm => {
+                return Box::pin(self.read_in_dm(visit, &screen)).await;
             }
-            _ => return Ok(Err(button_is_gone())),
+            Incoming::Own(screen) => {
+                screen.read(&referee.admit(visit, Authority::Anyone).await?.lookup())?
+            }
+            Incoming::About {
+                account,
+                name,
+                read,
+            } => {
+                let other = self.meet_other(visit, account, name.as_deref()).await?;
+                read(
+                    &referee.admit(visit, Authority::Storyteller).await?.lookup(),
+                    other,
+                )?
+            }
+            Incoming::Press(id, given) => {
+                return Box::pin(self.read_press(visit, &id, given)).await;
+            }
+            Incoming::File(file) => {
+                return Ok(Err(Box::pin(upload::receive(self, visit, &file)).await?));
+            }
+            Incoming::Setup(draft) => {
+                authorise(visit.caller, Authority::Manager)?;
+                draft?.into()
+            }
+            Incoming::Refused(why) => return Err(why.into()),
         };
-        let is_privacy = matches!(intent, Intent::Privacy(_));
-        if !is_privacy && self.is_suspended(visit) {
-            return Ok(Err(hosting::suspended()));
-        }
-        if !is_privacy && self.has_left(visit).await? {
-            return Ok(Err(not_done(
-                "You are no longer in that chronicle's server.",
-            )));
-        }
-        visit.is_press = true;
-        if intent.works_once() {
-            visit.cause = format!("{}:{button}", visit.person.id.0);
-        }
         Ok(Ok(intent))
     }
 
-    /// A person's own button is found only under their own name, and only in its own chronicle.
-    async fn find_button(&self, visit: &mut Visit, id: &str) -> Stored<Option<(ButtonId, Intent)>> {
-        let Some(button) = ButtonId::read(id) else {
-            return Ok(None);
-        };
-        let stored = match button {
-            ButtonId::Log(lasting) => return Ok(Some((button, lasting.into()))),
-            ButtonId::Own(panel, index) => {
-                self.host
-                    .store
-                    .button(visit.person.id, panel, index)
-                    .await?
-            }
-        };
-        let Some(stored) = stored else {
-            return Ok(None);
-        };
-        if self.server.is_none() {
-            *visit = self.visit_to(stored.chronicle).await?;
-        } else if stored.chronicle.is_some() && stored.chronicle != visit.chronicle {
-            return Ok(None);
+    /// Only a storyteller's word makes us store someone who has never used the bot.
+    pub(super) async fn meet_other(
+        &self,
+        visit: &Visit,
+        account: UserId,
+        name: Option<&str>,
+    ) -> Answered<PersonId> {
+        let referee = &self.host.referee;
+        referee.admit(visit, Authority::Storyteller).await?;
+        Ok(referee.meet(account.get(), name).await?.id)
+    }
+
+    async fn do_job(&self, visit: &mut Visit, job: &ServerJob) -> Answered<Message> {
+        match job {
+            ServerJob::SetUp(draft) => setup::set_up(self, visit, draft).await,
+            ServerJob::News(channel) => news::choose(self, visit, *channel).await,
+            ServerJob::Panel(channel) => news::post_panel(self, visit, *channel).await,
         }
-        Ok(Some((button, stored.intent)))
-    }
-
-    fn is_suspended(&self, visit: &Visit) -> bool {
-        visit
-            .chronicle
-            .is_some_and(|id| self.host.referee.is_suspended(id))
-    }
-
-    /// A DM's buttons outlast a ban, and Discord tells a bot with no privileged intent of neither.
-    /// Doubt stops no play.
-    async fn has_left(&self, visit: &Visit) -> Stored<bool> {
-        let Some(chronicle) = visit.chronicle.filter(|_| self.server.is_none()) else {
-            return Ok(false);
-        };
-        let server = GuildId::new(self.host.store.server_of(chronicle).await?);
-        let asking = self.discord.http.get_member(server, self.user.id);
-        Ok(match tokio::time::timeout(MEMBER_WAIT, asking).await {
-            Ok(Err(error)) => SendError::of(&error) == SendError::NotAMember,
-            _ => false,
-        })
     }
 
     /// A form has a stored button of its own, by which its answers find it again.
@@ -308,8 +270,18 @@ impl Exchange<'_> {
     }
 
     /// What was done is said even if its buttons cannot be kept.
-    async fn finished(&self, visit: &Visit, answered: Answered<Message>, reminds: bool) -> Reply {
+    async fn finished(
+        &self,
+        visit: &Visit,
+        mut answered: Answered<Message>,
+        reminds: bool,
+    ) -> Reply {
         let referee = &self.host.referee;
+        if let Ok(reply) = &mut answered
+            && let Err(error) = self.own_up_to_absences(visit, reply).await
+        {
+            tracing::warn!("a reply may name as told someone who has left: {error}");
+        }
         let message = referee.finish(visit, answered, reminds).await;
         match holder(visit)
             .rows(&self.host.store, referee.clock.time(), &message)

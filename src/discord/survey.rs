@@ -7,11 +7,64 @@ use serenity::all::{
 
 use crate::words::desk::checkup::{LogFault, LogReader, ReaderKind, ServerState};
 
-/// All that the bot needs, and only in the log channel.
+/// All that the bot needs after set-up, and only in the log channel.
 pub const NEEDED: Permissions = Permissions::VIEW_CHANNEL
     .union(Permissions::SEND_MESSAGES)
     .union(Permissions::EMBED_LINKS)
     .union(Permissions::ATTACH_FILES);
+
+/// It shows a server's statistics. A role that set-up makes gets it, to hide commands behind.
+pub const HARMLESS: Permissions = Permissions::VIEW_GUILD_INSIGHTS;
+
+/// serenity has no name for it.
+const PIN_MESSAGES: Permissions = Permissions::from_bits_retain(1 << 51);
+
+/// What the invite link asks for. A bot can give a role or a channel only what it has itself.
+pub const INVITED: Permissions = NEEDED
+    .union(Permissions::MANAGE_ROLES)
+    .union(Permissions::MANAGE_CHANNELS)
+    .union(Permissions::READ_MESSAGE_HISTORY)
+    .union(HARMLESS)
+    .union(PIN_MESSAGES);
+
+/// A permission that storytellers have in every channel and @everyone lacks, if there is one.
+/// Of several, it is the one that fewest other roles have.
+pub fn sets_apart(guild: &Guild, role: u64) -> Option<Permissions> {
+    let storytellers = guild.roles.get(&RoleId::new(role))?;
+    let everyone = guild.roles.get(&guild.id.everyone_role())?.permissions;
+    if everyone.administrator() {
+        return None;
+    }
+    if storytellers.permissions.administrator() {
+        return Some(if everyone.manage_guild() {
+            Permissions::ADMINISTRATOR
+        } else {
+            Permissions::MANAGE_GUILD
+        });
+    }
+    let mut their_own = storytellers.permissions - everyone;
+    for overwrite in guild
+        .channels
+        .values()
+        .flat_map(|channel| &channel.permission_overwrites)
+    {
+        their_own -= overwrite.deny;
+    }
+    let holders = |permission: &Permissions| {
+        let roles = guild.roles.values().filter(|role| is_for_people(role));
+        roles
+            .filter(|role| role.permissions.contains(*permission))
+            .count()
+    };
+    their_own.iter().min_by_key(holders)
+}
+
+/// Whether players are offered the storytellers' commands.
+pub fn shows_commands(cache: &Cache, server: GuildId, role: u64) -> bool {
+    cache
+        .guild(server)
+        .is_some_and(|guild| sets_apart(&guild, role).is_none())
+}
 
 /// `None` until Discord has described the server. Its readers have yet to be vetted.
 pub fn survey(cache: &Cache, server: GuildId, role: u64, log: u64) -> Option<ServerState> {

@@ -37,6 +37,8 @@ pub enum CardAction {
     Take,
     PutBack,
     SendBack,
+    /// Opens the home screen of the NPC whose card it is.
+    ActFor,
 }
 
 /// Where a card was pressed, which decides what is shown next.
@@ -67,33 +69,6 @@ impl Via {
         match self {
             Self::Alone | Self::Queue(_) => Authority::Storyteller,
             Self::Assignments(_) => Authority::Narrator,
-        }
-    }
-}
-
-/// A button that can be posted in the log. It names what is stored, and so works in every release.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Lasting {
-    Card(CardPress),
-    LateOrder(u32),
-}
-
-impl Lasting {
-    pub fn of(intent: &Intent) -> Option<Self> {
-        match *intent {
-            Intent::Card(press, _) => Some(Self::Card(press)),
-            Intent::LateOrder(period) => Some(Self::LateOrder(period)),
-            _ => None,
-        }
-    }
-}
-
-impl From<Lasting> for Intent {
-    fn from(button: Lasting) -> Self {
-        match button {
-            Lasting::Card(press) => Self::Card(press, Via::Alone),
-            Lasting::LateOrder(period) => Self::LateOrder(period),
         }
     }
 }

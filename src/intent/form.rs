@@ -6,10 +6,12 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
 use super::{CardPress, Draft, Intent, Via, Who};
+use crate::intent::SetupDraft;
 use crate::rules::model::{
-    ActionId, Authority, CharacterId, Clipping, Concern, EntryId, Field, Level, PassageId, Scene,
-    SphereId,
+    ActionId, Authority, CharacterId, Clipping, Concern, EntryId, Field, Level, PassageId,
+    PersonId, Scene, SphereId,
 };
+use crate::rules::rulebook::HouseRule;
 
 /// Words to be written, and what they are for. `words/forms.rs` has what each asks, and
 /// `referee/forms.rs` what its answers mean.
@@ -17,6 +19,18 @@ use crate::rules::model::{
 pub enum Form {
     Create,
     Change(Who),
+    /// A storyteller's form for a whole sheet: a character's, or a new one. Only what differs from
+    /// what was `shown` is written, so that it undoes nothing that play did meanwhile.
+    Sheet {
+        character: Option<CharacterId>,
+        shown: Answers,
+    },
+    Deadline,
+    HouseRule(HouseRule),
+    /// Where a member is to narrate.
+    Narrator(PersonId),
+    /// The only form that needs no chronicle.
+    Zone(Box<SetupDraft>),
     /// The details of a move that is being tapped.
     Details {
         character: CharacterId,
@@ -66,6 +80,7 @@ pub enum Slot {
     Traits,
     Skills,
     Holdings,
+    Notes,
     /// The one box of most forms.
     Text,
     CitySees,
@@ -111,6 +126,13 @@ impl FromIterator<(Slot, String)> for Answers {
 }
 
 impl Form {
+    pub fn sheet_of(character: Option<CharacterId>) -> Self {
+        Self::Sheet {
+            character,
+            shown: Answers::default(),
+        }
+    }
+
     /// Opens it with these answers already in its boxes.
     pub fn holding(self, answers: Answers) -> Intent {
         Intent::Form(self, answers)
@@ -130,7 +152,12 @@ impl Form {
                 Authority::Anyone
             }
             Self::Card(_, via) => via.authority(),
-            Self::Ask(_)
+            Self::Zone(_) => Authority::Manager,
+            Self::Sheet { .. }
+            | Self::Deadline
+            | Self::HouseRule(_)
+            | Self::Narrator(_)
+            | Self::Ask(_)
             | Self::Narrate(_)
             | Self::Held(_)
             | Self::Tell { .. }

@@ -5,12 +5,16 @@ mod card;
 mod draft;
 mod form;
 mod import;
+mod lasting;
+mod server;
 
-pub use card::{CardAction, CardPress, Lasting, Via};
+pub use card::{CardAction, CardPress, Via};
 pub use draft::{Ask, Draft, Pick, Questioner, Tap};
 pub use form::{Answers, Builder, Form, SceneUse, Slot};
 pub use import::{ImportStep, Importing};
+pub use lasting::{Door, Lasting};
 use serde::{Deserialize, Serialize};
+pub use server::{Picker, Provision, ServerJob, SetupDraft};
 use strum::{Display, EnumIter};
 
 use crate::rules::allies::plan::Effort;
@@ -20,6 +24,7 @@ use crate::rules::facts::{Filter, Mail};
 use crate::rules::model::{
     Act, Authority, CharacterId, EntryId, Level, RequestId, Scene, SphereId, Time,
 };
+use crate::rules::rulebook::HouseRule;
 use crate::rules::views::{Narrowing, Quote};
 pub use crate::rules::views::{Pile, Tray};
 
@@ -45,6 +50,13 @@ pub enum Intent {
     Own(Who, Own),
     Desk(Desk),
     Guide(Guide),
+    /// A question to the storytellers. With no text, its form.
+    Ask(Who, Option<String>),
+    Server(ServerJob),
+    /// It becomes another intent when something is picked.
+    Pick(Picker),
+    /// In a DM: something in the chronicle of this server.
+    Within(u64, Box<Intent>),
     /// Opens a form, with these answers in its boxes.
     Form(Form, Answers),
     /// A form that has been filled in.
@@ -57,6 +69,8 @@ pub enum Intent {
     Card(CardPress, Via),
     /// Reopens the close of the cycle that has this number.
     LateOrder(u32),
+    /// The preview of the close of the period with this number.
+    Close(u32),
     /// G11: a move that its player has been warned will be wasted.
     Anyway(CharacterId, Play),
     Privacy(Privacy),
@@ -133,8 +147,7 @@ pub enum Own {
         page: usize,
     },
     Tap(Box<Draft>),
-    /// For a storyteller: all that the character knows.
-    Everything,
+
     Odds {
         sphere: SphereId,
         act: Act,
@@ -146,6 +159,38 @@ pub enum Own {
 /// A screen for storytellers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Desk {
+    /// `/desk`.
+    Home,
+    Characters,
+    /// A character's file.
+    Character {
+        character: CharacterId,
+        page: usize,
+    },
+    /// The choice of a character's Standing.
+    Standing(CharacterId),
+    /// A move's file.
+    Move {
+        scene: Scene,
+        page: usize,
+    },
+    /// One category of the close in this entry or, with none, of the close to come.
+    CloseOf {
+        entry: Option<EntryId>,
+        sphere: SphereId,
+        page: usize,
+    },
+    Calendar,
+    City,
+    /// Where a rumour is to be heard, and then by whom.
+    Rumour(Option<SphereId>),
+    Settings,
+    HouseRule(HouseRule),
+    HouseRules,
+    Narrators,
+    Files,
+    /// A screen that asks for a member or a channel.
+    Choose(Picker),
     /// `/st queue`, which is the queue to a storyteller and their own cards to a narrator.
     Cards(Tray),
     /// A narrator's cards, open at this one or else at the first.
@@ -272,19 +317,22 @@ impl Intent {
             Self::Do(command) | Self::Confirm { command, .. } => command.authority(),
             Self::Form(form, _) | Self::Submit(form, _) => form.authority(),
             Self::Card(_, via) => via.authority(),
-            Self::More { screen, .. } => screen.authority(),
+            Self::More { screen, .. } | Self::Within(_, screen) => screen.authority(),
+            Self::Server(job) => job.authority(),
             Self::Desk(Desk::Cards(_) | Desk::Assignments(..)) => Authority::Narrator,
             Self::Preview(_)
             | Self::Import(..)
             | Self::Desk(_)
             | Self::ChooseScene { .. }
             | Self::LateOrder(_)
-            | Self::Own(_, Own::Everything) => Authority::Storyteller,
+            | Self::Close(_)
+            | Self::Pick(_) => Authority::Storyteller,
             Self::Spend { .. }
             | Self::Anyway(..)
             | Self::Cancel
             | Self::Own(..)
             | Self::Guide(_)
+            | Self::Ask(..)
             | Self::Privacy(_)
             | Self::Outdated => Authority::Anyone,
         }
@@ -303,7 +351,12 @@ impl Intent {
             Self::Import(_, step) => {
                 matches!(step, ImportStep::Add(_) | ImportStep::Confirm { .. })
             }
+            Self::Server(ServerJob::SetUp(draft)) => draft.system.is_some(),
+            Self::Ask(_, text) => text.is_some(),
+            Self::Within(_, intent) => intent.works_once(),
             Self::Preview(_)
+            | Self::Server(_)
+            | Self::Pick(_)
             | Self::Cancel
             | Self::Own(..)
             | Self::Desk(_)
@@ -312,10 +365,29 @@ impl Intent {
             | Self::Submit(..)
             | Self::ChooseScene { .. }
             | Self::LateOrder(_)
+            | Self::Close(_)
             | Self::Card(..)
             | Self::Privacy(_)
             | Self::More { .. }
             | Self::Outdated => false,
+        }
+    }
+}
+
+impl Desk {
+    pub fn file_of(character: CharacterId) -> Self {
+        Self::Character { character, page: 0 }
+    }
+
+    pub fn of_move(scene: Scene) -> Self {
+        Self::Move { scene, page: 0 }
+    }
+
+    /// The newest page of the audit.
+    pub fn audit(filter: Filter) -> Self {
+        Self::Audit {
+            filter,
+            trail: Vec::new(),
         }
     }
 }

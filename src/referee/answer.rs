@@ -1,25 +1,29 @@
 //! From an intent to its reply. Every command, button and form comes through `Referee::answer`.
 
 use super::workload::{Load, on_own_thread};
-use super::{Answered, Call, Referee, Unanswered, Visit};
-use crate::intent::{Answers, Desk, Form, Guide, Intent, Own, Privacy, Who};
+use super::{Answered, Call, Referee, Unanswered, Visit, lookup};
+use crate::intent::{Answers, Desk, Form, Guide, Intent, Own, Privacy, ServerJob, Slot, Who};
 use crate::referee::ruling::Waste;
+use crate::rules::access::authorise;
 use crate::rules::command::{Command, Personal};
+use crate::rules::desk::Task;
 use crate::rules::facts::{Refusal, RefusalKind};
-use crate::rules::model::{Caller, Game};
+use crate::rules::model::{Caller, Concern, Game};
 use crate::rules::views::Public;
-use crate::words::desk::account;
+use crate::words::desk::{account, agenda};
 use crate::words::forms::Questions;
 use crate::words::help::{self, rulebook};
 use crate::words::message::Message;
 use crate::words::player::builder;
-use crate::words::refusal;
+use crate::words::{forms, refusal};
 
 /// What an interaction is answered with.
 pub enum Response {
     Message(Message),
     /// A form, what it asks, and what its boxes hold to begin with.
     Form(Form, Questions, Answers),
+    /// It has been authorised, and is Discord's side to do.
+    Server(ServerJob),
 }
 
 /// How much of the process an intent may need, if that is more than any command does.
@@ -34,13 +38,18 @@ fn load_of(intent: &Intent, game: &Game, caller: Caller) -> Option<Load> {
         Intent::Preview(_)
         | Intent::Confirm { .. }
         | Intent::LateOrder(_)
+        | Intent::Close(_)
         | Intent::Desk(
-            Desk::Board { .. } | Desk::Checkup | Desk::ExportRoster | Desk::ExportChanges,
+            Desk::Board { .. }
+            | Desk::CloseOf { .. }
+            | Desk::Checkup
+            | Desk::ExportRoster
+            | Desk::ExportChanges,
         ) => Some(Load::of_cast(game)),
         // One entry can be a whole close.
-        Intent::Desk(Desk::Audit { .. } | Desk::Entry { .. }) => {
-            Some(Load::of_cast(game)).filter(|load| *load == Load::Heavy)
-        }
+        Intent::Desk(
+            Desk::Audit { .. } | Desk::Entry { .. } | Desk::Move { .. } | Desk::Character { .. },
+        ) => Some(Load::of_cast(game)).filter(|load| *load == Load::Heavy),
         _ => None,
     }
 }
@@ -53,7 +62,14 @@ impl Referee {
             Ok(Response::Message(match intent {
                 Intent::Guide(guide) => self.guide(visit, guide).await?.drawn_by(guide.clone()),
                 Intent::Privacy(wish) => Box::pin(self.privacy(visit, *wish)).await?,
-                Intent::Cancel => refusal::cancelled(),
+                Intent::Cancel => {
+                    refusal::cancelled().when(visit.caller.is_storyteller(), agenda::with_way_back)
+                }
+                Intent::Server(_)
+                | Intent::Form(Form::Zone(_), _)
+                | Intent::Submit(Form::Zone(_), _) => {
+                    return self.for_server(visit, intent).await;
+                }
                 Intent::More { screen, page } => {
                     match Box::pin(self.answer(visit, screen)).await? {
                         Response::Message(screen) => screen.with_menu_page(*page),
@@ -75,6 +91,26 @@ impl Referee {
         }
     }
 
+    /// Set-up comes before there is a chronicle to be admitted to.
+    async fn for_server(&self, visit: &Visit, intent: &Intent) -> Answered<Response> {
+        authorise(visit.caller, intent.authority())?;
+        Ok(match intent {
+            Intent::Form(form, kept) => Response::Form(form.clone(), forms::zone(), kept.clone()),
+            Intent::Submit(form @ Form::Zone(draft), answers) => {
+                match lookup::zone(answers.text(Slot::Text)) {
+                    Ok(zone) => Response::Server(ServerJob::SetUp(Box::new(draft.in_zone(&zone)))),
+                    Err(why) => Response::Message(forms::with_retry(
+                        self.refused(visit, &why).await?,
+                        form,
+                        answers,
+                    )),
+                }
+            }
+            Intent::Server(job) => Response::Server(job.clone()),
+            _ => unreachable!("only these are sent here"),
+        })
+    }
+
     /// Does long work in its turn, on a thread of its own.
     pub async fn long_job<T>(&self, visit: &Visit, load: Load, work: impl Future<Output = T>) -> T {
         self.workload.wait_for_place(visit.chronicle, load).await;
@@ -86,11 +122,14 @@ impl Referee {
         let public = Public::of(&game, visit.caller, self.clock.time());
         let system = public.is_set_up().then(|| public.system());
         Ok(match guide {
+            Guide::Help { command: None } if visit.is_in_dm && system.is_none() => help::in_dm(),
             Guide::Help { command: None } => help::start(&public),
             Guide::Help {
                 command: Some(typed),
             } => help::command(&self.manual, typed)?,
-            Guide::Commands { storytellers } => help::commands(&self.manual, system, *storytellers),
+            Guide::Commands { storytellers } => {
+                help::commands(&self.manual, system, *storytellers, visit.is_in_dm)
+            }
             _ if system.is_none() => return Err(Refusal::NoChronicle.into()),
             Guide::Rules(topic) => rulebook::rules(&public, *topic),
             Guide::Build(picked) => builder::screen(&public, picked),
@@ -106,11 +145,8 @@ impl Referee {
         tracing::debug!(target: "catspaw::refusal", "refused: {:?}", RefusalKind::from(why));
         let game = self.glance(visit.chronicle).await.unwrap_or_default();
         let rulebook = game.house_rules.last().copied().unwrap_or_default();
-        Ok(refusal::not_done(refusal::titled(
-            why,
-            &rulebook,
-            account::title,
-        )))
+        let refused = refusal::not_done(refusal::titled(why, &rulebook, account::title));
+        Ok(agenda::with_remedy(refused, why, visit.caller))
     }
 
     pub(super) async fn check_not_repeated(&self, visit: &Visit) -> Answered<()> {
@@ -179,10 +215,33 @@ impl Call<'_> {
             } => self.spend(*character, draft, shown).await?,
 
             Intent::Own(who, screen) => self.own(*who, screen).await?,
-            Intent::Desk(screen) => Box::pin(self.desk(screen)).await?.drawn_by(screen.clone()),
+            Intent::Desk(screen) => {
+                let shown = Box::pin(self.desk(screen)).await?.drawn_by(screen.clone());
+                shown.when(
+                    self.visit.caller.is_storyteller() && *screen != Desk::Home,
+                    agenda::with_way_back,
+                )
+            }
+            Intent::Ask(who, text) => {
+                let character = match self.game.whose(self.visit.caller, who.id()) {
+                    Err(Refusal::NoCharacter { .. }) => None,
+                    found => Some(found?),
+                };
+                let form = Form::Question {
+                    character,
+                    concern: Concern::GENERAL,
+                };
+                return Box::pin(self.dispatch(&form.with(text.clone()))).await;
+            }
+            // Discord's side makes these into others, unless nothing was picked.
+            Intent::Pick(_) | Intent::Within(..) => return Err(Refusal::Gone.into()),
             Intent::Import(importing, step) => Box::pin(self.import_step(importing, step))
                 .await?
                 .drawn_by(intent.clone()),
+            Intent::Close(period) if *period == self.game.period().number => {
+                self.preview(&Task::Close.into()).await?
+            }
+            Intent::Close(_) => agenda::another_month(&self.game),
             Intent::LateOrder(period) => Box::pin(self.late_order(*period)).await?,
             Intent::Outdated => refusal::outdated(self.own(Who::Active, &Own::HOME).await?),
 
@@ -192,7 +251,11 @@ impl Call<'_> {
             &Intent::ChooseScene { entry, purpose } => {
                 return Box::pin(self.choose_scene(entry, purpose)).await;
             }
-            Intent::Guide(_) | Intent::Privacy(_) | Intent::Cancel | Intent::More { .. } => {
+            Intent::Guide(_)
+            | Intent::Privacy(_)
+            | Intent::Cancel
+            | Intent::More { .. }
+            | Intent::Server(_) => {
                 unreachable!("these are answered before a call is admitted")
             }
         };

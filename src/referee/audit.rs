@@ -2,11 +2,12 @@
 
 use super::{Answered, Call};
 use crate::rules::facts::{Change, Entry, Filter, Numbered, Refusal};
-use crate::rules::model::{EntryId, Game, Names, PassageKind, Row};
+use crate::rules::model::{EntryId, Game, Names, Row, Scene};
+use crate::rules::views::Annals;
 use crate::store::Stored;
 use crate::store::journal::Depth;
-use crate::words::desk::audit::{self, Sequel, WordedEntry};
-use crate::words::desk::{columns, export, talk, writing};
+use crate::words::desk::audit::{self, WordedEntry};
+use crate::words::desk::{columns, export, reckoning, talk, writing};
 use crate::words::message::{FILE, Message};
 
 impl Call<'_> {
@@ -52,63 +53,76 @@ impl Call<'_> {
         })?)
     }
 
+    /// An entry that is about one move is that move's file.
     pub(super) async fn entry(&self, number: EntryId, page: usize) -> Answered<Message> {
         let entry = self.whole_entry(number).await?;
-        let sequel = self.sequel(&entry).await?;
+        let scenes = entry.scenes();
         let worded = self
-            .word_entries(&self.game, &[entry], audit::worded)
+            .word_entries(&self.game, std::slice::from_ref(&entry), audit::worded)
             .await?;
-        Ok(sequel.with_buttons(audit::entry(&worded[0], &sequel.text, page)))
+        if let ([scene], None) = (&scenes[..], entry.reckoning()) {
+            let recalled = self
+                .store
+                .recall_moves(self.id, &self.game, &scenes)
+                .await?;
+            let annals = recalled.annals();
+            let file = audit::entry(
+                &worded[0],
+                &self.sequel(&entry, &scenes, Some(&annals)).await?,
+                page,
+            );
+            return Ok(Box::pin(self.with_tools(file, &annals, *scene)).await?);
+        }
+        let screen = audit::entry(&worded[0], &self.sequel(&entry, &scenes, None).await?, page);
+        Ok(match entry.reckoning() {
+            Some(closed) => {
+                reckoning::with_categories(screen, closed, Some(number), self.game.names())
+            }
+            None => self.with_moves(screen, &scenes).await?,
+        })
     }
 
-    /// What has since been written and said about an entry, to follow its story in the audit.
-    async fn sequel(&self, entry: &Entry) -> Stored<Sequel> {
+    /// What has since been written and said about some of an entry's moves. `annals` are those of
+    /// the only one.
+    pub(super) async fn sequel(
+        &self,
+        entry: &Entry,
+        scenes: &[Scene],
+        annals: Option<&Annals<'_>>,
+    ) -> Stored<String> {
         let names = self.game.names();
-        let scenes = entry.scenes();
-        let mut passages = self.store.passages(self.id, &scenes).await?;
-        let has_outcome = passages
-            .iter()
-            .any(|passage| passage.kind == PassageKind::Outcome);
+        let mut passages = self.store.passages(self.id, scenes).await?;
         // Its own story has what it wrote, if that still stands.
         passages.retain(|passage| {
             let own = |change: &Change| matches!(&change.after, Some(Row::Passage(own)) if own == passage);
             !entry.changes().iter().any(own)
         });
         let passages: Vec<_> = passages.iter().collect();
-        let mut said = Vec::new();
-        for stored in self.store.talk_of(self.id, entry.number).await? {
-            said.push(talk::speech(
-                &stored.speech,
-                &talk::party(stored.with, names),
-            ));
-        }
+
+        let mut talk = self.store.talk_of(self.id, entry.number).await?;
         let mut standing = Vec::new();
-        if let [scene] = scenes[..] {
-            let recalled = self.store.recall_move(self.id, &self.game, scene).await?;
-            let annals = recalled.annals();
+        if let Some(annals) = annals
+            && let Some(doing) = annals.move_in(scenes[0])
+        {
             let corrections = self
                 .store
-                .corrections_of(self.id, scene, entry.number)
+                .corrections_of(self.id, scenes[0], entry.number)
                 .await?;
-            standing.extend(
-                annals
-                    .move_in(scene)
-                    .into_iter()
-                    .flat_map(|doing| audit::standing(&annals.file(doing), &corrections)),
-            );
+            standing = audit::standing(&annals.file(doing), &corrections, names);
+            // A sheet of orders has the conversations of all who are on it.
+            let is_shared = entry.scenes().len() > 1;
+            talk.retain(|stored| !is_shared || stored.with == doing.actor().into());
         }
+        let said = talk
+            .iter()
+            .map(|stored| talk::speech(&stored.speech, &talk::party(stored.with, names)));
         let mut text = Message::default()
             .section("As it stands", standing)
             .section("What came of it", writing::passages(&passages, names))
             .section("Conversation", said)
             .body;
         self.referee.name_all(vec![&mut text]).await?;
-        Ok(Sequel {
-            text,
-            entry: entry.number,
-            scenes,
-            has_outcome,
-        })
+        Ok(text)
     }
 
     /// As many of the newest entries as one file holds, with a button for the rest.

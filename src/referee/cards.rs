@@ -2,7 +2,7 @@
 
 use super::forms::prose;
 use super::{Answered, Call, Response, Unanswered};
-use crate::intent::{Answers, CardAction, CardPress, Form, Slot, Via};
+use crate::intent::{Answers, CardAction, CardPress, Form, Own, Slot, Via};
 use crate::rules::command::Command;
 use crate::rules::desk::{Answer, Task};
 use crate::rules::facts::{Refusal, Refused, SettingRefusal, StoryRefusal, ensure};
@@ -57,6 +57,19 @@ impl Call<'_> {
     pub(super) async fn press_card(&self, card: CardPress, mut via: Via) -> Answered<Response> {
         if card.action == CardAction::Entry {
             return Ok(Response::Message(self.entry_of_card(card).await?));
+        }
+        if card.action == CardAction::ActFor {
+            ensure(
+                self.visit.caller.is_storyteller(),
+                Refusal::StorytellersOnly,
+            )?;
+            let npc = self
+                .with_card(card)
+                .await?
+                .game
+                .open_request(card.request)?
+                .character;
+            return Ok(Response::Message(self.own(npc.into(), &Own::HOME).await?));
         }
         if card.action == CardAction::Begin {
             let outcomes = Tray::from(Pile::Outcomes);
@@ -155,7 +168,7 @@ impl Call<'_> {
                 }
                 .into());
             }
-            CardAction::Entry => return Err(Refusal::WrongAnswer),
+            CardAction::Entry | CardAction::ActFor => return Err(Refusal::WrongAnswer),
         };
         Ok(Task::Answer { request, answer }.into())
     }

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::{Answered, Call, Referee};
 use crate::rules::facts::EntryBody;
-use crate::rules::model::{DAY, Game};
+use crate::rules::model::{DAY, EntryId};
 use crate::rules::views::Checkup;
 use crate::store::journal::Depth;
-use crate::store::outbox::{Outgoing, Ticket};
+use crate::store::outbox::Ticket;
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::checkup::{self, HostHealth, LogFault, Mailroom, ReaderKind, ServerState};
 use crate::words::desk::{account, hosting};
@@ -118,24 +118,22 @@ impl Referee {
         Ok(())
     }
 
-    /// Corrects a post that says who was told, if any of their players has left the server.
+    /// Corrects an account that says who was told, if any of their players has left the server.
     pub async fn own_up_to_absences(
         &self,
-        letter: &Outgoing,
-        game: &Game,
+        id: ChronicleId,
+        number: EntryId,
         post: &mut Message,
     ) -> Stored {
-        let absent = self.store.absent_readers(letter).await?;
+        let absent = self.store.absent_readers(id, number).await?;
         if absent.is_empty() {
             return Ok(());
         }
-        if let Some(entry) = self
-            .store
-            .entry(letter.chronicle, letter.entry, Depth::Whole)
-            .await?
+        if let Some(entry) = self.store.entry(id, number, Depth::Whole).await?
             && let EntryBody::Facts { account, .. } = &entry.body
         {
-            account::correct_told(post, account, &absent, game.names_at(letter.entry));
+            let game = self.glance(Some(id)).await?;
+            account::correct_told(post, account, &absent, game.names_at(number));
         }
         Ok(())
     }

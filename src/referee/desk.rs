@@ -6,17 +6,48 @@ use super::{Answered, Call};
 use crate::intent::Desk;
 use crate::rules::model::{Need, Scene};
 use crate::rules::story::outcome::Doing;
-use crate::rules::views::{BoardView, Queue};
+use crate::rules::views::{Agenda, BoardView, Queue};
 use crate::store::Stored;
 use crate::store::people::Person;
-use crate::words::desk::{choose, city, export, news, play_changes, queue};
+use crate::words::desk::{
+    calendar, cast, choose, city, export, news, play_changes, queue, settings,
+};
 use crate::words::message::Message;
 use crate::words::player::talk::captioned;
+use crate::words::text::handle;
 
 impl Call<'_> {
     pub(super) async fn desk(&self, screen: &Desk) -> Answered<Message> {
         let game = &self.game;
         Ok(match screen {
+            Desk::Home => self.desk_home().await?,
+            Desk::Characters => cast::characters(game),
+            Desk::Character { character, page } => self.character_file(*character, *page).await?,
+            Desk::Standing(character) => {
+                cast::standings(game.character(game.check_character(*character)?))
+            }
+            Desk::Move { scene, page } => Box::pin(self.move_file(*scene, *page)).await?,
+            &Desk::CloseOf {
+                entry,
+                sphere,
+                page,
+            } => Box::pin(self.close_of(entry, sphere, page)).await?,
+            Desk::Calendar => calendar::screen(game, &Agenda::of(game, self.now), self.now),
+            Desk::City => {
+                let began = self.store.period_began(self.id).await?;
+                city::screen(
+                    &self.recent_moves(None).await?,
+                    began,
+                    game.news_channel().is_some(),
+                )
+            }
+            Desk::Rumour(sphere) => city::rumour(game, *sphere),
+            Desk::Settings => settings::screen(game, self.visit.caller),
+            Desk::HouseRules => settings::house_rules(game),
+            Desk::HouseRule(rule) => settings::house_rule(game, *rule),
+            Desk::Narrators => self.narrators().await?,
+            Desk::Files => settings::files(),
+            Desk::Choose(picker) => settings::choose(game, picker),
             Desk::Cards(tray) => self.cards(*tray).await?,
             Desk::Assignments(narrowing, open) => self.assignments(*narrowing, *open),
             Desk::Queue { tray, after } => self.queue(&Queue::of(game, *tray, *after)).await?,
@@ -64,6 +95,23 @@ impl Call<'_> {
             Desk::AcceptReaders(shown) => self.accept_readers(shown).await?,
             Desk::RetryTimer => self.retry_timer().await?,
         })
+    }
+
+    async fn narrators(&self) -> Stored<Message> {
+        let ids = self
+            .game
+            .narrators
+            .all()
+            .map(|narrator| narrator.person)
+            .collect_vec();
+        let people = self.store.people(&ids).await?;
+        let name_of = |id| {
+            people
+                .iter()
+                .find(|person| person.id == id)
+                .map(|person| person.name.as_str())
+        };
+        Ok(settings::narrators(&self.game, |id| handle(name_of(id))))
     }
 
     async fn move_name(&self, scene: Scene) -> Answered<String> {

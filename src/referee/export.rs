@@ -7,6 +7,7 @@ use crate::roster::merge::{self, Cast};
 use crate::roster::{self, ChangedInPlay, Vocabulary};
 use crate::rules::model::{FileSheet, Measure, fold};
 use crate::store::Stored;
+use crate::store::errands::Errand;
 use crate::words::desk::{export, play_changes};
 use crate::words::message::Message;
 
@@ -15,7 +16,8 @@ impl Call<'_> {
     pub(super) async fn note_export(&self) -> Stored {
         let mut cast = Cast::new();
         for character in self.game.characters.all() {
-            let said = FileSheet::blank(character.name.clone()).and(&self.game.sheet(character.id));
+            let said = FileSheet::blank(character.name.clone())
+                .and(&self.game.annotated_sheet(character.id));
             cast.insert(character.id, said);
         }
         self.store.note_export(self.id, Some(&cast)).await
@@ -32,6 +34,7 @@ impl Call<'_> {
 
     pub(super) async fn export_changes(&self) -> Stored<Message> {
         let changes = merge::level_changes(&self.game, &self.earlier_files().await?);
+        self.note_done(Errand::TakeLevelsBack).await;
         Ok(play_changes::changes(&changes, &Vocabulary::of(&self.game)))
     }
 
@@ -71,6 +74,7 @@ impl Call<'_> {
         };
         let overwritten: Vec<ChangedInPlay> =
             file.changes.iter().filter(was_edited).cloned().collect();
+        self.note_done(Errand::TakeLevelsBack).await;
         Ok(play_changes::grapevine(
             file,
             sent.name,

@@ -1,20 +1,18 @@
 //! The one way through a form: opening it, reading its answers, and refusing it without losing them.
 
-use super::lookup::BoxOf;
-use super::lookup::typed::unquoted;
 use super::{Answered, Call, Response, Unanswered};
-use crate::intent::{Answers, CardAction, Draft, Form, Own, Slot, Via, Who};
-use crate::rules::command::{Command, Personal, Play};
-use crate::rules::facts::{Audience, Refusal, Refused, StoryRefusal, ensure};
+use crate::intent::{Answers, Builder, CardAction, Draft, Form, Guide, Own, Slot, Via, Who};
+use crate::rules::command::{Command, Personal};
+use crate::rules::desk::Task;
+use crate::rules::facts::{Audience, Refusal, StoryRefusal, ensure};
 use crate::rules::limits::{self, DETAILS};
 use crate::rules::model::{
-    Caption, CharacterId, Concern, Game, Need, PassageKind, PersonId, Request, Scene, Sheet,
-    Writing, nearest,
+    Caption, CharacterId, Concern, Game, Need, PassageKind, PersonId, Request, Scene, Standing,
+    Writing,
 };
 use crate::rules::rulebook::Outcomes;
 use crate::rules::story::outcome::{Doing, check_in_play};
 use crate::rules::story::{Held, Prose, Rumour, StoryTask, gazette};
-use crate::rules::views::Public;
 use crate::store::Stored;
 use crate::words::desk::news;
 use crate::words::forms;
@@ -32,6 +30,13 @@ impl Call<'_> {
             call.first_answers(form).await?
         } else {
             kept.clone()
+        };
+        let form = &match form {
+            Form::Sheet { character, .. } if kept.is_empty() => Form::Sheet {
+                character: *character,
+                shown: held.clone(),
+            },
+            other => other.clone(),
         };
         let questions = forms::questions(form, self.game.system(), self.game.rulebook());
         let readers = call.readers(form).await?;
@@ -122,6 +127,13 @@ impl Call<'_> {
         {
             _ if !self.visit.caller.is_storyteller() => Player::Unnamed,
             Some(player) => Player::Named(self.name_of(player).await?),
+            None if game
+                .characters
+                .get(&reader)
+                .is_some_and(|reader| reader.standing == Standing::OnPaper) =>
+            {
+                Player::OnPaper
+            }
             None => Player::Nobody,
         };
         Ok(Readers::Character {
@@ -165,8 +177,13 @@ impl Call<'_> {
     }
 
     /// What a form's boxes hold when it is first opened.
-    async fn first_answers(&self, form: &Form) -> Stored<Answers> {
+    async fn first_answers(&self, form: &Form) -> Answered<Answers> {
         Ok(match form {
+            Form::Sheet {
+                character: Some(character),
+                ..
+            } => self.sheet_in_boxes(*character)?,
+            Form::HouseRule(rule) => Answers::only(self.game.rulebook().value(*rule)),
             Form::Details { draft, .. } => Answers::only(draft.details.clone().unwrap_or_default()),
             Form::Gazette(shown) => Answers::only(gazette::article(shown).text),
             Form::Narrate(scene) => self.written(self.game.clone(), *scene).await?,
@@ -233,11 +250,17 @@ impl Call<'_> {
         if !is_past_mending && opens.await.is_ok() {
             refused = forms::with_retry(refused, form, answers);
         }
-        Ok(match (form, why) {
-            (Form::Create, Refusal::Unreadable { .. }) => {
+        let is_unreadable = why
+            .into_faults()
+            .iter()
+            .any(|fault| matches!(fault, Refusal::Unreadable { .. }));
+        Ok(match form {
+            Form::Create if is_unreadable => builder::vocabulary(refused, &self.lookup().public)
+                .button("Use menus", Guide::Build(Builder::default())),
+            Form::Sheet { .. } if is_unreadable => {
                 builder::vocabulary(refused, &self.lookup().public)
             }
-            (Form::Card(_, via), _) => forms::with_back_to_cards(refused, *via),
+            Form::Card(_, via) => forms::with_back_to_cards(refused, *via),
             _ => refused,
         })
     }
@@ -254,15 +277,21 @@ impl Call<'_> {
         let text = answers.text(Slot::Text).to_owned();
         let command: Command = match form.clone() {
             Form::Card(card, via) => return self.answer_card(card, via, answers).await,
-            Form::Create => Command::Personal(Personal::Create(self.new_sheet(answers)?)),
+            Form::Create => return self.create(answers).await,
             Form::Change(who) => {
-                let sheet = Sheet {
-                    values: self.lookup().values(&text, BoxOf::Fields)?,
-                    ..Sheet::default()
-                };
-                let why = answers.text(Slot::Why).to_owned();
-                Play::ChangeSheet { sheet, why }.by(self.game.whose(self.visit.caller, who.id())?)
+                return self
+                    .ask_to_change(self.game.whose(self.visit.caller, who.id())?, answers)
+                    .await;
             }
+            Form::Sheet { character, shown } => {
+                return self.write_sheet(character, &shown, answers).await;
+            }
+            Form::Deadline => Task::Deadline(self.lookup().deadline(&text)?).into(),
+            Form::HouseRule(rule) => {
+                Task::HouseRule(self.lookup().setting(&rule.to_string(), &text)?).into()
+            }
+            Form::Narrator(person) => self.lookup().appointment(person, &text)?.into(),
+            Form::Zone(_) => unreachable!("it is answered before a call is admitted"),
             Form::Details { character, draft } => {
                 let details = Some(limits::required(&text, DETAILS)?);
                 let next = Own::Tap(Box::new(Draft { details, ..*draft }));
@@ -337,21 +366,6 @@ impl Call<'_> {
         self.submit(&command).await
     }
 
-    fn new_sheet(&self, answers: &Answers) -> Refused<Sheet> {
-        let lookup = self.lookup();
-        let mut values = Vec::new();
-        for slot in [Slot::Traits, Slot::Skills] {
-            values.extend(lookup.values(answers.text(slot), BoxOf::Fields)?);
-        }
-        let held = lookup.values(answers.text(Slot::Holdings), BoxOf::Holdings);
-        values.extend(held.map_err(|why| nearest_sphere(why, &lookup.public))?);
-        Ok(Sheet {
-            name: unquoted(answers.text(Slot::Name)).to_owned(),
-            values,
-            ..Sheet::default()
-        })
-    }
-
     /// Whose conversation a player's message joins, and what that is about. Their button knows only
     /// the entry that sent its message: a reply belongs in that conversation, and a question about
     /// an outcome belongs with its action.
@@ -403,22 +417,5 @@ pub(super) fn prose(answers: &Answers) -> Prose {
     Prose {
         text: answers.text(Slot::Text).to_owned(),
         news: answers.given(Slot::CitySees).map(str::to_owned),
-    }
-}
-
-/// In the box for what a character holds, a near miss is a sphere and never a Skill.
-fn nearest_sphere(why: Refusal, public: &Public) -> Refusal {
-    match why {
-        Refusal::Unreadable { typed, .. } if !typed.as_str().contains('(') => {
-            let heading = typed
-                .as_str()
-                .trim_end_matches(|c: char| !c.is_alphabetic());
-            let spheres = public.spheres().into_iter().map(|sphere| &sphere.name);
-            Refusal::Unreadable {
-                nearest: nearest(heading, spheres),
-                typed,
-            }
-        }
-        other => other,
     }
 }

@@ -1,7 +1,7 @@
-//! `/me` and What I know, which are made from a dossier and its inbox.
+//! `/home` and What I know, which are made from a dossier and its inbox.
 
 use super::{Call, Referee};
-use crate::intent::Own;
+use crate::intent::{Desk, Intent, Own, Who};
 use crate::rules::facts::Notice;
 use crate::rules::model::Name;
 use crate::rules::views::Dossier;
@@ -16,7 +16,7 @@ use crate::words::player::unread::{self, NewsItem};
 pub(super) const REMEMBERED: u32 = 1_000;
 
 impl Call<'_> {
-    /// `/me`. Only the character's own player has news to catch up on, and other characters.
+    /// `/home`. Only the character's own player has news to catch up on, and other characters.
     pub(super) async fn home(
         &self,
         dossier: &Dossier<'_>,
@@ -25,14 +25,12 @@ impl Call<'_> {
     ) -> Stored<Message> {
         let unread = self.store.unread(inbox).await?;
         if inbox.person.is_none() {
-            return Ok(home::home(
-                dossier,
-                page,
-                &HomeExtras {
-                    unread,
-                    ..HomeExtras::default()
-                },
-            ));
+            let extras = HomeExtras {
+                unread,
+                ..HomeExtras::default()
+            };
+            return Ok(home::home(dossier, page, &extras)
+                .button("Their file", Desk::file_of(dossier.character())));
         }
 
         let fresh = self.store.fresh(inbox).await?;
@@ -62,16 +60,20 @@ impl Call<'_> {
 
         let others = self.other_characters(dossier, inbox).await?;
         let requests = dossier.public.requests();
-        Ok(home::home(
-            dossier,
-            page,
-            &HomeExtras {
-                unread,
-                news,
-                others,
-                requests,
-            },
-        ))
+        let needs_character = dossier.is_retired() && others.is_empty() && requests.is_empty();
+        let extras = HomeExtras {
+            unread,
+            news,
+            others,
+            requests,
+        };
+        let screen = home::home(dossier, page, &extras)
+            .button(
+                "Ask a storyteller",
+                Intent::Ask(Who::Id(dossier.character()), None),
+            )
+            .when(needs_character, home::with_ways_in);
+        Ok(home::with_work(screen, self.visit.caller))
     }
 
     /// Adds the way to each of the player's other inboxes that has unread mail.

@@ -1,9 +1,11 @@
 //! The only way that anything changes: names to ids, authority, then load, rule, commit.
 
+mod agenda;
 mod answer;
 mod audit;
 mod call;
 mod cards;
+mod cast;
 mod checkup;
 mod chronicle;
 pub mod clock;
@@ -16,6 +18,7 @@ mod home;
 mod import;
 pub mod lookup;
 mod mail;
+mod moves;
 mod orders;
 mod overview;
 mod people;
@@ -82,6 +85,7 @@ pub struct Visit {
     pub expired: CancellationToken,
     /// It came from a button or a menu.
     pub is_press: bool,
+    pub is_in_dm: bool,
 }
 
 /// Why there is no answer of the kind that was asked for.

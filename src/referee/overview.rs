@@ -7,9 +7,10 @@ use itertools::Itertools;
 use super::{Answered, Call};
 use crate::intent::Desk;
 use crate::rules::facts::Filter;
-use crate::rules::model::{EntryId, Kind, Speaker, SphereId, Standing, Time};
+use crate::rules::model::{EntryId, Kind, Speaker, SphereId, Time};
 use crate::rules::views::{Dossier, WarTally, period_before};
 use crate::store::Stored;
+use crate::store::errands::Errand;
 use crate::store::inbox::Inbox;
 use crate::store::lookback::Stretch;
 use crate::words::casebook::{self, Casebook, CasebookEntry, Margin, reports};
@@ -157,7 +158,7 @@ impl Call<'_> {
             .game
             .characters
             .all()
-            .filter(|character| character.standing == Standing::Played)
+            .filter(|character| character.standing.is_played())
             .collect();
         cast.sort_by(|a, b| a.name.cmp(&b.name));
         let room = FILE / cast.len().max(1);
@@ -184,6 +185,7 @@ impl Call<'_> {
             }
             pages += &page;
         }
+        self.note_done(Errand::PrintSlips).await;
         Ok(export::reports(
             reports::file(&pages),
             cast.len(),

@@ -2,7 +2,7 @@
 
 use super::home::REMEMBERED;
 use super::{Answered, Call, Referee, Visit};
-use crate::intent::{Intent, Own, Who};
+use crate::intent::{Intent, Own, Privacy, Who};
 use crate::rules::facts::{Mail, Refusal};
 use crate::rules::model::{CharacterId, Game, Need, System};
 use crate::rules::views::{Dossier, Public};
@@ -79,7 +79,7 @@ impl Call<'_> {
             .await?;
         let dossier = Dossier::of(&game, self.visit.caller, character, self.now)?;
         let inbox = inbox_of(self.id, &game, self.visit, Some(character));
-        // `/me` notes its own, once it has read the news.
+        // `/home` notes its own, once it has read the news.
         if unread::shows_notices(screen) && !matches!(screen, Own::Home { .. }) {
             self.referee
                 .note_shown(inbox, |notice| unread::shows(screen, &dossier, notice))
@@ -114,6 +114,9 @@ impl Call<'_> {
                     .await?
                     .about(&dossier.name())
                     .button("Home", Own::HOME.of(character))
+                    .when(inbox.person.is_some(), |page| {
+                        page.button("Privacy", Privacy::Explain)
+                    })
             }
             Own::Orders { page } => {
                 game.plays(System::Influence)?;
@@ -127,19 +130,6 @@ impl Call<'_> {
             } => {
                 game.plays(System::Allies)?;
                 odds::odds(&dossier, *sphere, *act, *effort, *level)?
-            }
-            Own::Everything => {
-                // A storyteller looking in marks nothing as read, even for their own character.
-                let looking_in = Inbox {
-                    person: None,
-                    ..inbox
-                };
-                let newest = self
-                    .inbox(&game, looking_in, Bookmark::default(), &[], None)
-                    .await?;
-                self.home(&dossier, looking_in, 0)
-                    .await?
-                    .section("Newest in their inbox", [newest.body])
             }
         })
     }
@@ -170,7 +160,7 @@ impl Call<'_> {
     }
 
     /// Only its own reader's look marks a message as read.
-    async fn inbox(
+    pub(super) async fn inbox(
         &self,
         game: &Game,
         inbox: Inbox,

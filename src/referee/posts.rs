@@ -1,8 +1,8 @@
 //! What a ruling posts in the log, where that needs history.
 
 use super::Referee;
-use crate::rules::ledger::Ruling;
-use crate::rules::model::{Concern, EntryId, Game, Request, Scene};
+use crate::referee::ruling::Ruled;
+use crate::rules::model::{Concern, EntryId, Game, Kind, Request, Scene};
 use crate::store::journal::Depth;
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::{self, audit, news, talk};
@@ -10,19 +10,25 @@ use crate::words::message::{Message, Post};
 
 impl Referee {
     /// All that a ruling posts. A player's message is posted as its conversation's card, in place
-    /// of its story.
+    /// of its story, and the timer's reminder as a briefing.
     pub(super) async fn posts_of(
         &self,
         id: ChronicleId,
-        ruling: &Ruling,
+        Ruled {
+            ruling, account, ..
+        }: &Ruled,
         post: &Message,
     ) -> Stored<Vec<Post>> {
-        let mut posts = desk::posts(ruling, post);
+        if ruling.kind == Kind::Reminder && ruling.caller.person.is_none() {
+            return Ok(vec![
+                self.briefing(id, &ruling.game, ruling.at).await?.into(),
+            ]);
+        }
+        let mut posts = desk::posts(ruling, account, post);
         if let Some((request, conversation)) = talk::continued(ruling)
             && !conversation.waits_for_player()
         {
-            let card =
-                talk::posted_card(request, conversation, ruling.game.names()).footer(&post.footer);
+            let card = talk::posted_card(request, &ruling.game).footer(&post.footer);
             let card = self.with_entry(id, &ruling.game, request, card).await?;
             posts = vec![Post::Card(request.id, card)];
         }

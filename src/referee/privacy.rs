@@ -78,6 +78,7 @@ impl Referee {
                 server: Default::default(),
                 expired: Default::default(),
                 is_press: false,
+                is_in_dm: false,
             };
             let unlink = Command::Personal(Personal::Erase);
             let unlinking = async {

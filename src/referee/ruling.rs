@@ -8,7 +8,7 @@ use crate::intent::{Draft, Intent, Own};
 use crate::rules;
 use crate::rules::command::{Command, Personal, Play};
 use crate::rules::desk::Task;
-use crate::rules::facts::{Account, Caution, Delivery, History, Refusal, StoryRefusal};
+use crate::rules::facts::{Account, Caution, History, Refusal, StoryRefusal};
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{CharacterId, Game, Kind, Name, Row, Time};
 use crate::rules::story::StoryTask;
@@ -17,7 +17,9 @@ use crate::store::Stored;
 use crate::store::commit::Commit;
 use crate::store::outbox::Ticket;
 use crate::words::desk::account::{self, Tense};
-use crate::words::desk::{audit, corrections, next_steps, orders, release, reopening};
+use crate::words::desk::{
+    agenda, audit, calendar, corrections, next_steps, orders, reckoning, release, reopening, setup,
+};
 use crate::words::message::{Message, Post, Tone, Weight};
 use crate::words::player::{caution, tap};
 use crate::words::refusal;
@@ -121,7 +123,18 @@ impl Call<'_> {
         let caller = self.visit.caller;
         let command = &play.clone().by(actor);
         let ruled = self.rule_on(&turn.game, command, now).await?;
-        let cautions = Dossier::of(&ruled.before, caller, actor, now)?.cautions(play);
+        let dossier = Dossier::of(&ruled.before, caller, actor, now)?;
+        if waste == Waste::Stop
+            && let Some(question) = where_it_lands(&dossier, play)
+        {
+            self.referee.check_not_repeated(self.visit).await?;
+            let pruned = self
+                .referee
+                .prune(self.id, &ruled.before, caller, question)
+                .await?;
+            return Ok(pruned.explained(&ruled.before));
+        }
+        let cautions = dossier.cautions(play);
         if waste == Waste::Stop && cautions.iter().any(Caution::is_waste) {
             self.referee.check_not_repeated(self.visit).await?;
             return Ok(caution::stop(&cautions, actor, play));
@@ -170,9 +183,17 @@ impl Call<'_> {
             post = release::with_steering(post, &which.among(&self.game)?, self.game.names())
                 .drawn_by(Intent::Preview(command.clone()));
         }
-        if ruled.ruling.kind == Kind::Close && !ruled.account.is_close_made_again() {
+        if let Some(closed) = ruled
+            .account
+            .reckoning()
+            .filter(|_| !ruled.account.is_close_made_again())
+        {
             let turnout = orders::tally(&ruled.before.turnout(), ruled.before.system());
             post.body = format!("{turnout}\n{}", post.body);
+            post = reckoning::with_categories(post, closed, None, self.game.names());
+        }
+        if ruled.ruling.kind == Kind::Refresh {
+            post = post.line(calendar::early_refresh());
         }
         let confirm = Intent::Confirm {
             command: command.clone(),
@@ -325,7 +346,7 @@ impl Referee {
         }
         let notices = mail::for_inboxes(ruling);
 
-        let posts = self.posts_of(turn.id, ruling, &post).await?;
+        let posts = self.posts_of(turn.id, ruled, &post).await?;
         let commit = Commit {
             ruling,
             account: &ruled.account,
@@ -334,6 +355,7 @@ impl Referee {
             offers_opened: &mail::offers_opened(&ruled.before, ruling),
             notices: &notices,
             posts: &posts,
+            gathering: mail::gathering(&ruled.before, ruling),
         };
         let committed = self.store.commit(turn.id, commit).await;
         let Some(edited) = committed.inspect_err(|_| turn.forget())? else {
@@ -357,6 +379,27 @@ impl Referee {
         }
         Ok(Some(post))
     }
+}
+
+/// I6: the question for a visitor whose endeavor does not say where it takes effect.
+fn where_it_lands(dossier: &Dossier, play: &Play) -> Option<Message> {
+    let public = dossier.public;
+    let from = play.clone().unplaced_endeavor()?.place;
+    if !dossier.is_visiting(from) {
+        return None;
+    }
+    let mut landings = Vec::new();
+    for city in [public.home_city(), from.city] {
+        let mut placed = play.clone();
+        placed.unplaced_endeavor()?.venue = Some(city);
+        let name = public.city(city).ok()?.name.clone();
+        landings.push((
+            name,
+            public.reach(from.city, city).rate,
+            placed.by(dossier.character()),
+        ));
+    }
+    Some(caution::ask_where(&public.place_name(from), landings))
 }
 
 /// Leaves in memory just what loading the chronicle would give.
@@ -403,10 +446,10 @@ impl Committed {
         let is_late_order = changes_orders
             && ruling.game.recess().is_some()
             && ruling.game.recess() == self.ruled.before.recess();
-        self.answer(visit, command).when(
-            is_late_order && visit.caller.is_storyteller(),
-            reopening::with_close_again,
-        )
+        self.answer(visit, command)
+            .when(is_late_order && visit.caller.is_storyteller(), |reply| {
+                reopening::with_close_again(reply, &ruling.game)
+            })
     }
 
     fn answer(&self, visit: &Visit, command: &Command) -> Message {
@@ -414,17 +457,19 @@ impl Committed {
         if let Some(answer) = ruling
             .dispatches
             .iter()
-            .find(|dispatch| dispatch.delivery != Delivery::Mail)
+            .find(|dispatch| dispatch.delivery.is_reply())
         {
             return mail::worded(&answer.notice, answer.to, &ruling.game, ruling.game.newest);
         }
         let post = Message {
             tone: Tone::Success,
+            entry: (!self.ruled.account.told.is_empty()).then_some(ruling.game.newest),
             ..self.post.clone()
         };
         match command {
-            Command::Setup(_) => next_steps::after_setup(post, ruling, &visit.server),
-            Command::Desk { task, .. } => next_steps::after_task(post, ruling, task),
+            Command::Setup(_) => setup::done(post, ruling, &visit.server),
+            Command::Desk { task, .. } => next_steps::after_task(post, ruling, task)
+                .when(visit.is_press, agenda::with_way_back),
             // The log's post is never a player's to read.
             Command::Play { .. } | Command::Personal(_) => Message::new(Tone::Success, "Done"),
         }

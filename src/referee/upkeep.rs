@@ -31,13 +31,15 @@ impl Referee {
                 tracing::error!("a timer failed, and will be tried again: {error}");
             }
         }
-        self.catch_up_restored().await
+        self.catch_up_restored().await?;
+        self.send_gathered(self.clock.time()).await
     }
 
     /// The same, for a clock that was moved by hand: each thing happens at its own time, as if
     /// nobody had been away.
     pub async fn live_through(&self, until: Time) -> Stored {
         self.catch_up_restored().await?;
+        self.send_gathered(until).await?;
         while let Some((id, due)) = self.store.due(until).await?.into_iter().next() {
             self.take_turn(id, Some(due)).await?;
         }

@@ -35,6 +35,7 @@ pub fn roster_csv(sheets: &[Sheet], vocabulary: &Vocabulary) -> Vec<u8> {
         Column::Name => true,
         Column::Player => sheets.iter().any(|sheet| sheet.player.is_some()),
         Column::Standing => sheets.iter().any(|sheet| sheet.standing.is_some()),
+        Column::Notes => sheets.iter().any(|sheet| sheet.notes.is_some()),
         Column::Number(field) => recorded.contains(field),
     });
 
@@ -50,6 +51,7 @@ fn roster_row(sheet: &Sheet, columns: &[Column]) -> Vec<String> {
         Column::Name => Some(name_cell(&sheet.name)),
         Column::Player => sheet.player.as_deref().map(name_cell),
         Column::Standing => sheet.standing.map(|standing| standing.to_string()),
+        Column::Notes => sheet.notes.clone(),
         Column::Number(field) => values.get(field)?.map(|value| value.to_string()),
     };
     columns
@@ -131,7 +133,7 @@ fn workbook(vocabulary: &Vocabulary) -> Result<Vec<u8>, XlsxError> {
     for (at, column) in (0..).zip(every_column(fields)).take(MAX_COLUMNS) {
         tab.write_string_with_format(0, at, heading(column, vocabulary), &bold)?;
         let allowed = match column {
-            Column::Name | Column::Player => {
+            Column::Name | Column::Player | Column::Notes => {
                 tab.set_column_width(at, 28)?.set_column_format(at, &text)?;
                 continue;
             }
@@ -162,6 +164,7 @@ fn every_column(fields: Vec<Field>) -> Vec<Column> {
     [Column::Name, Column::Player, Column::Standing]
         .into_iter()
         .chain(fields.into_iter().map(Column::Number))
+        .chain([Column::Notes])
         .collect()
 }
 
@@ -170,6 +173,7 @@ fn heading(column: Column, vocabulary: &Vocabulary) -> String {
         Column::Name => "Name".into(),
         Column::Player => "Player".into(),
         Column::Standing => "Standing".into(),
+        Column::Notes => "Notes".into(),
         Column::Number(field) => vocabulary.heading(field),
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ChangedInPlay, Layout, Roster};
 use crate::rules::facts::Change;
+use crate::rules::limits::DETAILS;
 use crate::rules::model::{
     Arrival, Character, CharacterId, Field, FileSheet, Game, Imported, Measure, Name, Origin, Row,
     Sheet, Standing, fold,
@@ -113,6 +114,7 @@ pub fn merge(roster: Roster, game: &Game, earlier: &Earlier, preferences: &Prefe
             .and(&sheet);
         if let Some(id) = character {
             let baseline = baseline(id, origin, game, earlier);
+            sheet.notes = merged_notes(sheet.notes.take(), game.notes_on(id), &baseline);
             for mut clash in clashes(&sheet, game.character(id), game, &baseline) {
                 clash.winner = preferences.winner(&clash);
                 if clash.winner == Winner::Play {
@@ -206,6 +208,23 @@ fn baseline<'a>(
     }
 }
 
+/// What to write of a row's Notes. Where the file and a storyteller have both changed them, both are kept.
+fn merged_notes(file: Option<String>, play: Option<&str>, baseline: &Baseline) -> Option<String> {
+    let file = file?;
+    let said = match baseline {
+        Baseline::Imported(said) | Baseline::Exported(Some(said)) => said.notes.as_deref(),
+        Baseline::Exported(None) | Baseline::Nothing => None,
+    };
+    match play {
+        _ if said == Some(&file) => None,
+        Some(play) if said != Some(play) && !file.contains(play) => {
+            let both = format!("{play}\n{file}");
+            (!play.contains(&file) && both.chars().count() <= DETAILS).then_some(both)
+        }
+        _ => Some(file),
+    }
+}
+
 /// The cells of a row that would overwrite something that play has changed.
 fn clashes(
     sheet: &Sheet,
@@ -215,9 +234,7 @@ fn clashes(
 ) -> Vec<Conflict> {
     let mut cells = Vec::new();
     // A file never takes a character from their player, so that is no choice to offer.
-    let would_unseat = |standing| {
-        character.player.is_some() && matches!(standing, Standing::Npc | Standing::Hidden)
-    };
+    let would_unseat = |standing: Standing| character.player.is_some() && standing.unseats();
     if let Some(standing) = sheet.standing.filter(|standing| !would_unseat(*standing)) {
         let values = [standing, character.standing].map(CellValue::Standing);
         cells.push((Cell::Standing, values));

@@ -140,6 +140,7 @@ pub fn meanings(vocabulary: &Vocabulary) -> Vec<String> {
         "Character",
         "Player",
         "Standing",
+        "Notes",
         list,
         sphere,
         "Level",

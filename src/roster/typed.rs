@@ -9,6 +9,7 @@ impl Standing {
             "played" | "pc" | "active" | "alive" | "player" | "player character" => {
                 Some(Self::Played)
             }
+            "on paper" | "paper" | "offline" => Some(Self::OnPaper),
             "npc" | "non-player character" | "spc" => Some(Self::Npc),
             "hidden" | "hidden npc" | "secret npc" => Some(Self::Hidden),
             "retired" | "dead" | "deceased" | "destroyed" | "final death" | "ashed"

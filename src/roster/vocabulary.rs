@@ -32,6 +32,7 @@ pub enum Column {
     Name,
     Player,
     Standing,
+    Notes,
     Number(Field),
 }
 
@@ -131,6 +132,7 @@ impl Vocabulary {
             "name" | "character" | "character name" => return Ok(Column::Name),
             "player" | "player name" => return Ok(Column::Player),
             "standing" => return Ok(Column::Standing),
+            "notes" | "note" | "st notes" | "storyteller notes" => return Ok(Column::Notes),
             _ => {}
         }
         if let Some(found) = self

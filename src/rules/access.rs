@@ -92,7 +92,7 @@ impl Game {
         self.requests
             .all()
             .filter(move |request| request.verdict.is_none() && request.audience() == whose)
-            .filter(|request| request.conversation().is_none())
+            .filter(|request| !request.is_off_record())
     }
 }
 

@@ -27,6 +27,7 @@ fn text_of_request(request: &Request) -> usize {
         | Matter::Assist { .. }
         | Matter::Claim
         | Matter::Creation(_)
+        | Matter::Noticed { .. }
         | Matter::UnderAttack { .. } => 0,
     };
     matter + request.note.as_ref().map_or(0, String::len)

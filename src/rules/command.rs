@@ -14,6 +14,7 @@ use super::model::{
     Authority, CharacterId, Concern, Kind, Level, Need, Place, RequestId, Route, Sheet, Source,
     SphereId, System, Uses,
 };
+use crate::rules::influence::filing::OrderVerb;
 use crate::rules::story::StoryTask;
 
 /// Anything that can change a chronicle, apart from the timer.
@@ -184,6 +185,19 @@ impl Play {
     /// The same play, refused once the condition no longer holds.
     pub fn only_while(self, condition: Condition) -> Self {
         Self::While(condition, Box::new(self))
+    }
+
+    /// The endeavor that it files, if it files one and does not say where that takes effect.
+    pub fn unplaced_endeavor(&mut self) -> Option<&mut Filing> {
+        match self {
+            Self::Order(filing)
+                if filing.venue.is_none() && matches!(filing.verb, OrderVerb::Act { .. }) =>
+            {
+                Some(filing)
+            }
+            Self::While(_, play) | Self::Noted(_, play) => play.unplaced_endeavor(),
+            _ => None,
+        }
     }
 
     /// The command by which this character does it.

@@ -252,6 +252,11 @@ impl<'a> Ledger<'a> {
         self.deliver(to.into(), notice, Delivery::Mail);
     }
 
+    /// Keeps a notice in the inbox, and sends nothing.
+    pub fn file_for(&mut self, to: impl Into<Audience>, notice: Notice) {
+        self.deliver(to.into(), notice, Delivery::Inbox);
+    }
+
     /// Answers the command with what was learned or spent, which is also sent and kept.
     pub fn reply(&mut self, to: impl Into<Audience>, notice: Notice) {
         self.deliver(to.into(), notice, Delivery::ReplyAndMail);
@@ -265,7 +270,7 @@ impl<'a> Ledger<'a> {
     /// Drops the answers made so far, for a command that is many at once and has its own.
     pub fn drop_answers(&mut self) {
         self.dispatches
-            .retain(|dispatch| dispatch.delivery == Delivery::Mail);
+            .retain(|dispatch| !dispatch.delivery.is_reply());
     }
 
     /// Whether a notice that this character has coming already says how their sheet changed.
@@ -303,7 +308,7 @@ impl<'a> Ledger<'a> {
                     change.row(),
                     Row::Take(_) | Row::Withholding(_) | Row::RecentTask(_)
                 )
-                || matches!(change.row(), Row::Request(request) if request.conversation().is_some())
+                || matches!(change.row(), Row::Request(request) if request.is_off_record())
         };
         let off_record = self.changes.extract_if(.., is_off_record).collect();
         if is_no_play {

@@ -67,13 +67,20 @@ pub fn rule(
         Command::Personal(wish) => personal::carry_out(&mut ledger, wish)?,
     }
     story::follow_up(&mut ledger);
+    desk::lookouts::follow_up(&mut ledger);
     desk::narrators::follow_up(&mut ledger);
     Ok(ledger.close())
 }
 
-/// Whether a command that needs no more history than `game` holds would be refused. That is all
-/// that is said, so the dice that it is tried with do not matter.
-pub fn would_accept(game: &Game, caller: Caller, command: &Command, now: Time) -> Refused {
-    rule(game, &History::default(), caller, command, now, &mut Blanks)?;
+/// Whether a command would be refused. That is all that is said, so the dice that it is tried with
+/// do not matter.
+pub fn would_accept(
+    game: &Game,
+    history: &History,
+    caller: Caller,
+    command: &Command,
+    now: Time,
+) -> Refused {
+    rule(game, history, caller, command, now, &mut Blanks)?;
     Ok(())
 }

@@ -3,8 +3,6 @@
 //! G7: sheets are the storytellers'. Creating, claiming or changing a character waits for their
 //! approval, and shows nothing until then.
 
-use std::collections::BTreeSet;
-
 use super::command::Personal;
 use super::facts::{Audience, Notice, Refusal, Refused, ensure};
 use super::ledger::Ledger;
@@ -12,8 +10,7 @@ use super::model::{
     CharacterId, Favourite, Game, Kind, Matter, Measure, Name, PersonId, Request, RequestId, Sheet,
     Verdict,
 };
-use super::{desk, influence, limits};
-use crate::rules::sheets::check_starting;
+use super::{desk, influence, limits, sheets};
 
 pub(super) fn carry_out(ledger: &mut Ledger, wish: &Personal) -> Refused {
     let person = ledger.caller.person.ok_or(Refusal::NoLongerYours)?;
@@ -92,19 +89,22 @@ fn withdraw(ledger: &mut Ledger, person: PersonId, id: RequestId) -> Refused {
 
 fn ask_to_create(ledger: &mut Ledger, person: PersonId, sheet: &Sheet) -> Refused {
     let name = limits::name(&sheet.name)?;
+    let mut faults = Vec::new();
     // G1: a clash with a hidden name is left for the storyteller who approves.
     if let Some(known) = ledger
         .targets(ledger.caller)
         .find(|known| known.name.is_same(&name))
     {
-        return Err(Refusal::NameTaken(known.name.clone()));
+        faults.push(Refusal::NameTaken(known.name.clone()));
     }
     let already_asked = ledger.waiting(person).any(|request| {
         matches!(&request.matter, Matter::Creation(asked) if Name::new(&asked.name).is_same(&name))
     });
     ensure(!already_asked, Refusal::AlreadyAsked)?;
-    check_fields(ledger, sheet)?;
-    check_starting(ledger, sheet)?;
+    faults.extend(faults_of_request(ledger, sheet));
+    faults.extend(sheets::check_starting(ledger, sheet).err());
+    Refusal::all(faults)?;
+
     let sheet = Sheet {
         name: name.into(),
         values: sheet.values.clone(),
@@ -120,7 +120,7 @@ pub(super) fn ask_to_change(
     sheet: &Sheet,
     why: &str,
 ) -> Refused {
-    check_fields(ledger, sheet)?;
+    Refusal::all(faults_of_request(ledger, sheet))?;
     let mut values = sheet.values.clone();
     values.retain(|(field, wanted)| {
         let current = ledger.value(character, *field).unwrap_or(0);
@@ -137,20 +137,17 @@ pub(super) fn ask_to_change(
     ledger.ask(Some(character), None, matter)
 }
 
-/// Each field is given once. Growth and what is spent come only from play.
-fn check_fields(game: &Game, sheet: &Sheet) -> Refused {
-    let name_of = |field| game.names().field(game.system(), field);
-    let mut given = BTreeSet::new();
-    for &(field, value) in &sheet.values {
-        game.check_value(field, value)?;
-        if !given.insert(field) {
-            return Err(Refusal::SaidTwice(name_of(field)));
-        }
-    }
+/// Growth and what is spent come only from play.
+fn faults_of_request(game: &Game, sheet: &Sheet) -> Vec<Refusal> {
+    let mut faults = sheets::faults_of_fields(game, sheet);
     for &(field, _) in &sheet.values {
-        if field.measure().is_some_and(Measure::comes_from_play) {
-            return Err(Refusal::NotYoursToSet(name_of(field)));
+        if field.measure().is_some_and(Measure::comes_from_play)
+            && game.check_value(field, None).is_ok()
+        {
+            faults.push(Refusal::NotYoursToSet(
+                game.names().field(game.system(), field),
+            ));
         }
     }
-    Ok(())
+    faults
 }

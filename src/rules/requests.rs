@@ -236,6 +236,7 @@ impl Names<'_> {
             Matter::Creation(sheet) => Subject::Creation(Name::new(&sheet.name)),
             Matter::SheetChange { .. } => Subject::SheetChange,
             Matter::Question(_) => Subject::Question,
+            Matter::Noticed { sphere, .. } => Subject::Sighting(self.sphere(*sphere)),
             Matter::UnderAttack { sphere, .. } => Subject::Defense(self.sphere(*sphere)),
         }
     }
@@ -283,7 +284,7 @@ impl Ledger<'_> {
 
     /// Closes a request. Nobody decides one that lapses.
     pub fn settle(&mut self, request: &Request, verdict: Verdict) {
-        if request.conversation().is_some() {
+        if request.is_off_record() {
             return self.remove(request.clone());
         }
         let decided_by = self.caller.person.filter(|_| verdict != Verdict::Lapsed);

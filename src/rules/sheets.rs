@@ -1,5 +1,7 @@
 //! The numbers on a character's sheet: writing them, and the limits on a new one. A blank has no record.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
 use super::ledger::Ledger;
@@ -73,6 +75,20 @@ impl Ledger<'_> {
             self.put(score);
         }
     }
+}
+
+/// Each field is given once, with a value that it can hold.
+pub(super) fn faults_of_fields(game: &Game, sheet: &Sheet) -> Vec<Refusal> {
+    let mut faults = Vec::new();
+    let mut given = BTreeSet::new();
+    for &(field, value) in &sheet.values {
+        if let Err(why) = game.check_value(field, value) {
+            faults.push(why);
+        } else if !given.insert(field) {
+            faults.push(Refusal::SaidTwice(game.names().field(game.system(), field)));
+        }
+    }
+    faults
 }
 
 /// The limits on a new character.

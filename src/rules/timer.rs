@@ -75,7 +75,8 @@ fn sound(
         (_, System::Influence) => end_month(&mut ledger, now, restoration.is_some()),
     }
     super::story::follow_up(&mut ledger);
-    super::desk::narrators::follow_up(&mut ledger);
+    desk::lookouts::follow_up(&mut ledger);
+    desk::narrators::follow_up(&mut ledger);
     ledger.close()
 }
 

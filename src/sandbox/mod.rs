@@ -27,7 +27,7 @@ Try these, one line at a time. Ctrl-D leaves.
   st> /chronicle setup system:allies role:@Storyteller log:#storytellers
   st> /st add name:Kyle player:@kyle
   st> /st set character:Kyle field:\"Allies (Media)\" value:4
-  kyle> /me
+  kyle> /home
   kyle> /help
 ";
 

@@ -32,7 +32,15 @@ pub enum Line {
     Blank,
     Comment(String),
     Directive(Directive),
-    Act { member: String, act: ScriptAction },
+    Act {
+        member: String,
+        act: ScriptAction,
+    },
+    /// The same, in their DM with the bot.
+    ActInDm {
+        member: String,
+        act: ScriptAction,
+    },
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -90,9 +98,16 @@ pub fn parse(line: &str) -> Result<Line, Unsendable> {
         .map(|(member, rest)| (member.trim_end(), rest.trim_start()))
     {
         Some((member, rest)) if !member.is_empty() && !member.contains(char::is_whitespace) => {
-            Ok(Line::Act {
-                member: member.to_owned(),
-                act: act(rest)?,
+            let member = member.to_owned();
+            Ok(match word(rest) {
+                (place, rest) if place.eq_ignore_ascii_case("dm") => Line::ActInDm {
+                    member,
+                    act: act(rest)?,
+                },
+                _ => Line::Act {
+                    member,
+                    act: act(rest)?,
+                },
             })
         }
         _ => Err(Unsendable(

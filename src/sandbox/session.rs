@@ -120,7 +120,28 @@ impl Session {
             }
             Line::Act { member, act } => {
                 self.output.echo_act(text)?;
-                self.act(number, &member, act).await
+                let server = self.server.clone();
+                self.act(
+                    number,
+                    Actor {
+                        member: &member,
+                        server: Some(&server),
+                    },
+                    act,
+                )
+                .await
+            }
+            Line::ActInDm { member, act } => {
+                self.output.echo_act(text)?;
+                self.act(
+                    number,
+                    Actor {
+                        member: &member,
+                        server: None,
+                    },
+                    act,
+                )
+                .await
             }
         };
         self.finish(number, played).await
@@ -187,11 +208,13 @@ impl Session {
         Ok(())
     }
 
-    async fn act(&mut self, number: usize, member: &str, act: ScriptAction) -> Result<(), Stop> {
-        let actor = Actor {
-            member,
-            server: Some(&self.server),
-        };
+    async fn act(
+        &mut self,
+        number: usize,
+        actor: Actor<'_>,
+        act: ScriptAction,
+    ) -> Result<(), Stop> {
+        let member = actor.member;
         let interaction: Interaction = match act {
             ScriptAction::Command(typed) => {
                 self.discord
@@ -275,7 +298,16 @@ impl Session {
         actor: Actor<'_>,
         invocation: &Invocation,
     ) -> Result<Vec<Choice>, Stop> {
-        if let Some(choices) = self.discord.choices(invocation)? {
+        if invocation.name.is_empty() {
+            let offered = self.discord.offered(actor)?.into_iter();
+            return Ok(offered
+                .map(|name| Choice {
+                    name: format!("/{name}"),
+                    value: name.into(),
+                })
+                .collect());
+        }
+        if let Some(choices) = self.discord.choices(actor, invocation)? {
             return Ok(choices);
         }
         match self

@@ -168,7 +168,7 @@ fn embed(embed: &Embed, reader: &Reader<'_>) -> Vec<String> {
 
 fn controls(row: &[Component]) -> Vec<String> {
     if let [menu] = row
-        && menu.kind == Component::MENU
+        && (menu.kind == Component::MENU || menu.is_picker())
     {
         let entries = menu.options.iter().flat_map(|entry| {
             let about = entry

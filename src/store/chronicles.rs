@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use sqlx::types::Json;
 
 use super::{ChronicleId, Store, Stored, json};
-use crate::rules::model::Time;
+use crate::rules::model::{System, Time};
 
 impl Store {
     pub async fn chronicle_of(&self, server: u64) -> Stored<Option<ChronicleId>> {
@@ -20,6 +20,14 @@ impl Store {
     pub async fn server_of(&self, id: ChronicleId) -> Stored<u64> {
         let query = sqlx::query_scalar("SELECT server FROM chronicles WHERE id = $1");
         Ok(query.bind(id).fetch_one(&self.readers).await?)
+    }
+
+    /// The system that a server plays and its storyteller role, without loading its game.
+    pub async fn system_and_role(&self, server: u64) -> Stored<Option<(System, u64)>> {
+        let sql = "SELECT json_quote(system), role FROM chronicles c JOIN settings ON chronicle = c.id WHERE server = $1";
+        let query = sqlx::query_as(sql).bind(server.cast_signed());
+        let found: Option<(Json<System>, u64)> = query.fetch_optional(&self.readers).await?;
+        Ok(found.map(|(system, role)| (system.0, role)))
     }
 
     /// The server's chronicle, made empty if it has none.

@@ -12,6 +12,7 @@ use super::{ChronicleId, Store, Stored, json};
 use crate::rules::facts::{Account, Audience, Notice};
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{EntryId, PersonId, Request};
+use crate::store::bulletins::Gathering;
 use crate::words::message::Post;
 
 /// A ruling, with all that is stored and sent because of it.
@@ -27,6 +28,8 @@ pub struct Commit<'a> {
     pub notices: &'a [Kept<'a>],
     /// For the log.
     pub posts: &'a [Post],
+    /// If it changes a rule or a deadline that players are to hear of later.
+    pub gathering: Option<Gathering>,
 }
 
 /// A notice for an inbox.
@@ -37,6 +40,8 @@ pub struct Kept<'a> {
     pub read: bool,
     /// Who is sent it by DM.
     pub reader: Option<PersonId>,
+    /// The places of all the notices that go as one DM with it, or none if it goes alone.
+    pub bundle: Vec<usize>,
 }
 
 /// Several statements sent as one query, since each query is a round trip to the writer's thread.
@@ -90,6 +95,9 @@ impl Store {
         add_indexes(&mut batch, commit.ruling)?;
         add_writings(&mut batch, &commit)?;
         add_mail(&mut batch, &commit)?;
+        if let Some(gathering) = &commit.gathering {
+            add_gathering(&mut batch, gathering)?;
+        }
         let mut writes = self.shapes.writes(&commit.ruling.off_record)?;
         writes.extend(self.shapes.writes(&commit.ruling.changes)?);
         for write in writes {
@@ -216,19 +224,31 @@ fn add_mail(batch: &mut Batch, commit: &Commit) -> Stored {
         let state = if kept.read { "Read" } else { "Unread" };
         // JSON cannot hold bytes, so each row says which stretch of one blob is its own.
         let packed = pack(kept.notice)?;
-        notices.push((character, person, state, facts.len() + 1, packed.len()));
+        let bundle = Some(&kept.bundle).filter(|bundle| !bundle.is_empty());
+        notices.push((
+            character,
+            person,
+            state,
+            facts.len() + 1,
+            packed.len(),
+            bundle,
+        ));
         facts.extend(packed);
     }
     let at = batch.value(commit.ruling.at.0)?;
     let notices = batch.value(json(&notices)?)?;
     let facts = batch.value(facts)?;
     batch.push(&format!(
-        "INSERT INTO notices (chronicle, entry, place, character, person, at, state, facts)
+        "INSERT INTO notices (chronicle, entry, place, character, person, at, state, facts, bundle)
          SELECT $1, $2, key, value ->> 0, value ->> 1, {at}, value ->> 2,
-                substr({facts}, value ->> 3, value ->> 4) FROM jsonb_each({notices})"
+                substr({facts}, value ->> 3, value ->> 4), value ->> 5 FROM jsonb_each({notices})"
     ));
 
-    let readers: Vec<_> = commit.notices.iter().map(|kept| kept.reader).collect();
+    let mut readers = Vec::new();
+    for (place, kept) in commit.notices.iter().enumerate() {
+        let has_own_dm = kept.bundle.first().is_none_or(|first| *first == place);
+        readers.push(kept.reader.filter(|_| has_own_dm));
+    }
     let readers = batch.value(json(&readers)?)?;
     batch.push(&format!(
         "INSERT INTO outbox (chronicle, entry, person, place)
@@ -238,6 +258,17 @@ fn add_mail(batch: &mut Batch, commit: &Commit) -> Stored {
     let posts = batch.value(json(&commit.posts)?)?;
     batch.push(&format!(
         "INSERT INTO outbox (chronicle, entry, post) SELECT $1, $2, value FROM json_each({posts})"
+    ));
+    Ok(())
+}
+
+/// One that is under way waits longer, and still starts from what players last heard.
+fn add_gathering(batch: &mut Batch, gathering: &Gathering) -> Stored {
+    let due = batch.value(gathering.due.0)?;
+    let rulebook = batch.value(json(&gathering.rulebook)?)?;
+    let period = batch.value(json(&gathering.period)?)?;
+    batch.push(&format!(
+        "INSERT INTO bulletins VALUES ($1, {due}, {rulebook}, {period}) ON CONFLICT DO UPDATE SET due = {due}"
     ));
     Ok(())
 }

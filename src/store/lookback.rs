@@ -8,11 +8,16 @@ use super::journal::Depth;
 use super::records::newest_of_each;
 use super::{ChronicleId, Store, Stored, json};
 use crate::rules::facts::{Entry, Filter, Judged, Step};
-use crate::rules::model::{Act, CharacterId, EntryId, Game, Kind, Order, Row, Scene};
+use crate::rules::model::{Act, CharacterId, EntryId, Game, Kind, Order, Row, Scene, Time};
 use crate::rules::views::Annals;
 
 /// The most entries in one stretch.
 const STRETCH: u32 = 250;
+
+/// SQL for a deed that was taken since the last refresh.
+const IN_THIS_PERIOD: &str = "entry > ifnull((
+    SELECT number FROM entries INDEXED BY entries_by_kind
+    WHERE chronicle = $1 AND kind = 'Refresh' AND undone_by IS NULL ORDER BY number DESC LIMIT 1), 0)";
 
 /// A walk back through the entries that a filter lets through.
 pub struct Lookback<'a> {
@@ -144,19 +149,32 @@ impl Store {
         })
     }
 
-    /// All that the view of one move needs, with the entry of its action.
-    pub async fn recall_move(&self, id: ChronicleId, game: &Game, scene: Scene) -> Stored<Stretch> {
-        let game = game.with(&self.recall_scene(id, scene).await?);
+    /// All that the views of some moves need, with the entries of their actions.
+    pub async fn recall_moves(
+        &self,
+        id: ChronicleId,
+        game: &Game,
+        scenes: &[Scene],
+    ) -> Stored<Stretch> {
+        let mut game = game.clone();
         let mut mentions = Mentions::default();
         let mut entries = Vec::new();
-        if let Some(order) = scene.order().and_then(|key| game.orders.get(&key)) {
-            mentions.add_order(order);
-        }
-        if let Some(taken) = scene.deed()
-            && let Some(entry) = self.entry(id, taken, Depth::Whole).await?
-        {
-            mentions.add(&entry);
-            entries.push(entry);
+        for &scene in scenes {
+            if scene
+                .order()
+                .is_none_or(|key| game.orders.get(&key).is_none())
+            {
+                game = game.with(&self.recall_scene(id, scene).await?);
+            }
+            if let Some(order) = scene.order().and_then(|key| game.orders.get(&key)) {
+                mentions.add_order(order);
+            }
+            if let Some(taken) = scene.deed()
+                && let Some(entry) = self.entry(id, taken, Depth::Whole).await?
+            {
+                mentions.add(&entry);
+                entries.push(entry);
+            }
         }
         let judged = self.judged_in(id, &mentions.filed_in).await?;
         let game = self.recall_mentioned(id, &game, mentions).await?;
@@ -165,6 +183,45 @@ impl Store {
             game,
             judged,
         })
+    }
+
+    /// The newest actions of one character, or else of anyone.
+    pub async fn newest_deeds(
+        &self,
+        id: ChronicleId,
+        actor: Option<CharacterId>,
+        most: usize,
+    ) -> Stored<Vec<EntryId>> {
+        let sql = match actor {
+            Some(_) => {
+                "SELECT d.entry FROM entry_characters c CROSS JOIN deeds d USING (chronicle, entry)
+            WHERE chronicle = $1 AND character = $2 AND actor = $2 ORDER BY c.entry DESC LIMIT $3"
+            }
+            None => {
+                "SELECT entry FROM deeds WHERE chronicle = $1 AND $2 IS NULL ORDER BY entry DESC LIMIT $3"
+            }
+        };
+        let query = sqlx::query_scalar(sql)
+            .bind(id)
+            .bind(actor.map(|actor| actor.0))
+            .bind(most as u32);
+        Ok(query
+            .fetch_all(&self.readers)
+            .await?
+            .into_iter()
+            .map(EntryId)
+            .collect())
+    }
+
+    /// When the period in play was opened.
+    pub async fn period_began(&self, id: ChronicleId) -> Stored<Option<Time>> {
+        let sql = "SELECT max(at) FROM entries INDEXED BY entries_by_kind
+            WHERE chronicle = $1 AND kind IN ('Refresh', 'Close') AND undone_by IS NULL";
+        let at: Option<i64> = sqlx::query_scalar(sql)
+            .bind(id)
+            .fetch_one(&self.readers)
+            .await?;
+        Ok(at.map(Time))
     }
 
     async fn judged_in(&self, id: ChronicleId, periods: &BTreeSet<u32>) -> Stored<Arc<[Judged]>> {
@@ -254,13 +311,10 @@ impl Store {
 
     /// How often each character has taken each action since the last refresh.
     pub async fn deeds_this_period(&self, id: ChronicleId) -> Stored<Vec<(CharacterId, Act, u32)>> {
-        let sql = "
-            SELECT actor, act, count(*) FROM deeds WHERE chronicle = $1 AND entry > ifnull((
-                SELECT number FROM entries INDEXED BY entries_by_kind
-                WHERE chronicle = $1 AND kind = 'Refresh' AND undone_by IS NULL
-                ORDER BY number DESC LIMIT 1), 0)
-            GROUP BY actor, act";
-        let rows: Vec<(u32, String, u32)> = sqlx::query_as(sql)
+        let sql = format!(
+            "SELECT actor, act, count(*) FROM deeds WHERE chronicle = $1 AND {IN_THIS_PERIOD} GROUP BY actor, act"
+        );
+        let rows: Vec<(u32, String, u32)> = sqlx::query_as(sqlx::AssertSqlSafe(sql))
             .bind(id)
             .fetch_all(&self.readers)
             .await?;

@@ -4,9 +4,11 @@
 //! Parameters are `$1`, never `?1`: sqlx leaves some unbound where a statement skips a number.
 
 pub mod backup;
+pub mod bulletins;
 pub mod chronicles;
 pub mod commit;
 mod erase;
+pub mod errands;
 pub mod files;
 mod format1;
 mod guard;

@@ -78,6 +78,8 @@ pub struct Outgoing {
     /// Whether its reader has already seen what it says, in a reply or in their inbox.
     pub is_read: bool,
     pub lapse: Option<Lapse>,
+    /// The other notices of the same correction, as far as they still hold.
+    pub bundled: Vec<Notice>,
     /// C6: if it corrects a DM that has gone, the id of each message that this took.
     pub edits: Option<Vec<u64>>,
     /// How many parts of a long DM have gone.
@@ -106,6 +108,7 @@ struct OutboxRow {
     parts_sent: u32,
     lapse: Option<String>,
     edits: Option<String>,
+    bundle: Option<String>,
     #[sqlx(flatten)]
     notice: StoredNotice,
 }
@@ -162,7 +165,7 @@ impl Store {
         let sql = concat!(
             "
             SELECT o.id, chronicle, entry, server, name, nonce, post, character, n.person,
-                facts, words, parts_sent, state IS 'Read' AS is_read,
+                facts, words, parts_sent, bundle, state IS 'Read' AS is_read,
                    iif(is_edit, iif(sent_to = o.person, messages, '[]'), NULL) AS edits, ",
             lapse!(),
             " AS lapse
@@ -185,9 +188,11 @@ impl Store {
             };
             let id = row.id;
             if let Ok(mut content) = row.content() {
+                let mut bundled = self.bundled_with(&row).await?;
                 if let Content::Notice(to, notice) = &mut content {
-                    self.bring_up_to_date(row.chronicle, vec![(EntryId(row.entry), *to, notice)])
-                        .await?;
+                    let all = std::iter::once(notice).chain(&mut bundled);
+                    let all = all.map(|notice| (EntryId(row.entry), *to, notice));
+                    self.bring_up_to_date(row.chronicle, all.collect()).await?;
                 }
                 return Ok(Some(Outgoing {
                     id,
@@ -197,6 +202,7 @@ impl Store {
                     nonce: row.nonce,
                     entry: EntryId(row.entry),
                     content,
+                    bundled,
                     is_read: row.is_read,
                     lapse: row.lapse.and_then(|lapse| lapse.parse().ok()),
                     edits: row.edits.as_deref().map(serde_json::from_str).transpose()?,
@@ -214,6 +220,25 @@ impl Store {
         }
     }
 
+    /// One that is damaged is left out.
+    async fn bundled_with(&self, first: &OutboxRow) -> Stored<Vec<Notice>> {
+        let Some(places) = &first.bundle else {
+            return Ok(Vec::new());
+        };
+        let sql = concat!(
+            "SELECT character, person, facts, words FROM notices n WHERE chronicle = $1 AND entry = $2
+                AND place IN (SELECT value FROM json_each($3) WHERE key > 0) AND (",
+            lapse!(),
+            ") IS NULL ORDER BY place"
+        );
+        let query = sqlx::query_as(sql)
+            .bind(first.chronicle)
+            .bind(first.entry)
+            .bind(places);
+        let others: Vec<StoredNotice> = query.fetch_all(&self.readers).await?;
+        Ok(others.iter().flat_map(StoredNotice::notice).collect())
+    }
+
     /// Whether a post's entry has DMs that are still to go. They were written just before it.
     pub async fn follows_unsent_dms(&self, post: &Outgoing) -> Stored<bool> {
         let sql = "
@@ -226,16 +251,18 @@ impl Store {
         Ok(query.fetch_one(&self.readers).await?)
     }
 
-    /// The characters that a post's entry wrote to in vain, because their players have left.
-    pub async fn absent_readers(&self, post: &Outgoing) -> Stored<Vec<CharacterId>> {
+    /// The characters that an entry wrote to in vain, because their players have left.
+    pub async fn absent_readers(
+        &self,
+        id: ChronicleId,
+        entry: EntryId,
+    ) -> Stored<Vec<CharacterId>> {
         let sql = "
             SELECT DISTINCT c.id FROM notices n
             CROSS JOIN characters c ON c.chronicle = n.chronicle AND c.id = n.character
             CROSS JOIN absences a ON a.person = c.player AND a.chronicle = c.chronicle
             WHERE n.chronicle = $1 AND entry = $2 AND +state = 'Unread'";
-        let query = sqlx::query_scalar(sql)
-            .bind(post.chronicle)
-            .bind(post.entry.0);
+        let query = sqlx::query_scalar(sql).bind(id).bind(entry.0);
         let absent: Vec<u32> = query.fetch_all(&self.readers).await?;
         Ok(absent.into_iter().map(CharacterId).collect())
     }
@@ -279,7 +306,11 @@ impl Store {
         };
         let sql = "
             UPDATE notices SET state = 'Read' WHERE $2 AND state = 'Unread'
-                AND (chronicle, entry, place) = (SELECT chronicle, entry, place FROM outbox WHERE id = $1);
+                AND (chronicle, entry, place) IN (
+                    SELECT o.chronicle, o.entry, part.value
+                    FROM outbox o CROSS JOIN notices sent USING (chronicle, entry, place),
+                        json_each(ifnull(sent.bundle, sent.place)) part
+                    WHERE o.id = $1);
             INSERT OR REPLACE INTO cards SELECT chronicle, $3, $4, $5 FROM outbox WHERE id = $1 AND $3 IS NOT NULL;
             DELETE FROM outbox WHERE id = $1";
         let query = sqlx::query(sql)

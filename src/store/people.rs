@@ -6,7 +6,7 @@ use sqlx::{AssertSqlSafe, Row};
 
 use super::{ChronicleId, Store, Stored, json};
 use crate::rules::facts::Mail;
-use crate::rules::model::PersonId;
+use crate::rules::model::{EntryId, PersonId};
 
 #[derive(Clone, Debug)]
 pub struct Person {
@@ -73,6 +73,25 @@ impl Store {
             .map(person)
             .fetch_all(&self.readers)
             .await?)
+    }
+
+    /// The players of the characters that an entry wrote to, as far as `most`.
+    pub async fn readers_of(
+        &self,
+        id: ChronicleId,
+        entry: EntryId,
+        most: usize,
+    ) -> Stored<Vec<Person>> {
+        let sql = format!(
+            "SELECT {PERSON} FROM people WHERE account IS NOT NULL AND id IN (
+                SELECT player FROM notices n CROSS JOIN characters c ON (c.chronicle, c.id) = (n.chronicle, n.character)
+                WHERE n.chronicle = $1 AND entry = $2) LIMIT $3"
+        );
+        let query = sqlx::query(AssertSqlSafe(sql))
+            .bind(id)
+            .bind(entry.0)
+            .bind(most as u32);
+        Ok(query.map(person).fetch_all(&self.readers).await?)
     }
 
     pub async fn set_mail(&self, id: PersonId, mail: Mail) -> Stored {

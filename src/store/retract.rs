@@ -1,7 +1,6 @@
 //! C6: what was sent is corrected where it stands. An inbox shows each notice as it now holds, and
 //! a notice that went by DM is edited to match.
 
-use crate::rules::model::Order;
 use std::collections::{BTreeSet, HashMap};
 
 use sqlx::SqliteConnection;
@@ -12,7 +11,7 @@ use super::{ChronicleId, Store, Stored, json};
 use crate::rules::facts::{Audience, Change, Edition, Extent, Notice, Report};
 use crate::rules::ledger::{Retractions, Ruling};
 use crate::rules::model::{
-    CharacterId, Deed, EntryId, MoveKind, Names, NoticeKey, OrderAim, PersonId, Row, Scene,
+    CharacterId, Deed, EntryId, MoveKind, Names, NoticeKey, Order, OrderAim, PersonId, Row, Scene,
 };
 
 /// SQL for why the notice `n` no longer holds, or else NULL. A changed result holds again if its
@@ -21,7 +20,8 @@ macro_rules! lapse {
     () => {
         "CASE WHEN n.undone_by IS NOT NULL THEN 'Undone'
               WHEN n.changed_by IS NOT NULL AND EXISTS (
-                  SELECT 1 FROM entries changer WHERE (changer.chronicle, changer.number) = (n.chronicle, n.changed_by)
+                  SELECT 1 FROM entries changer WHERE changer.chronicle = n.chronicle
+                  AND changer.number IN (SELECT n.changed_by UNION ALL SELECT value FROM json_each(n.once_changed_by))
                   AND (changer.undone_by IS NULL OR changer.kind = 'Close')) THEN 'Changed' END"
     };
 }
@@ -109,8 +109,9 @@ impl Retraction<'_> {
             }
             Extent::Whole => {
                 let sql = "
-                    SELECT rowid FROM notices INDEXED BY changed_notices WHERE chronicle = $1 AND changed_by IS NOT NULL AND changed_by IN (
-                        SELECT $3 + 0 UNION SELECT number FROM entries WHERE chronicle = $1 AND undone_by = $3 + 0 AND kind <> 'Close');
+                    SELECT rowid FROM notices INDEXED BY changed_notices WHERE chronicle = $1 AND changed_by IS NOT NULL AND EXISTS (
+                        SELECT 1 FROM (SELECT changed_by AS changer UNION ALL SELECT value FROM json_each(once_changed_by)) WHERE changer IN (
+                            SELECT $3 + 0 UNION SELECT number FROM entries WHERE chronicle = $1 AND undone_by = $3 + 0 AND kind <> 'Close'));
                     UPDATE entries SET undone_by = NULL WHERE chronicle = $1 AND undone_by = $3 + 0;
                     UPDATE entries SET undone_by = $2 WHERE chronicle = $1 AND number = $3 + 0;
                     DELETE FROM shares WHERE chronicle = $1 AND undone_by = $3 + 0;
@@ -160,7 +161,9 @@ impl Retraction<'_> {
             }
         };
         let sql = concat!(
-            "UPDATE notices AS n SET changed_by = $2 WHERE +chronicle = $1 AND rowid IN (SELECT value FROM json_each($3)) AND (",
+            "UPDATE notices AS n SET changed_by = $2,
+                once_changed_by = iif(changed_by IS NULL, NULL, json_insert(ifnull(once_changed_by, '[]'), '$[#]', changed_by))
+            WHERE +chronicle = $1 AND rowid IN (SELECT value FROM json_each($3)) AND (",
             lapse!(),
             ") IS NULL RETURNING rowid"
         );
@@ -316,7 +319,10 @@ impl Retraction<'_> {
             INSERT INTO outbox (chronicle, entry, person, place, is_edit)
             SELECT $1, n.entry, coalesce(c.player, n.person) AS reader, n.place, 1
             FROM notices n LEFT JOIN characters c ON (c.chronicle, c.id) = (n.chronicle, n.character)
-            WHERE n.rowid IN (SELECT value FROM json_each($2)) AND (n.sent_to = reader OR EXISTS (
+            WHERE n.rowid IN (
+                    SELECT sent.rowid FROM json_each($2) stale CROSS JOIN notices part ON part.rowid = stale.value
+                    CROSS JOIN notices sent ON (sent.chronicle, sent.entry, sent.place)
+                        = (part.chronicle, part.entry, ifnull(part.bundle ->> 0, part.place))) AND (n.sent_to = reader OR EXISTS (
                 SELECT 1 FROM outbox o WHERE o.person = reader AND (o.chronicle, o.entry, o.place) = ($1, n.entry, n.place)))
             ORDER BY n.rowid RETURNING person";
         let query = sqlx::query_scalar(sql)

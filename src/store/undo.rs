@@ -9,7 +9,9 @@ use super::{ChronicleId, Store, Stored, json};
 use crate::rules::desk::share_of;
 use crate::rules::facts::{Change, Closing, Entry, Extent, Headline, History, Undoing, scenes_in};
 use crate::rules::limits;
-use crate::rules::model::{CharacterId, EntryId, Kind, Period, PersonId, Placement, Row, mark};
+use crate::rules::model::{
+    CharacterId, Deed, EntryId, Kind, Order, Period, PersonId, Placement, Row, Scene, mark,
+};
 
 /// A later entry that stands on one, with the marks of the records that it does so by.
 struct Tie {
@@ -319,6 +321,14 @@ impl Store {
             }
             if is_redo {
                 needed.extend(change.row().stands_on());
+                // C1: words come back only to the result that they told of.
+                touched.extend(match change.row().scene() {
+                    Some(Scene::Deed(deed)) => Some(mark::<Deed>(&deed)),
+                    Some(Scene::Order(key)) => {
+                        Some(mark::<Order>(&((key.character, key.period), key.number)))
+                    }
+                    _ => None,
+                });
             }
         }
         let sql = "

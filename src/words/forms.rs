@@ -5,15 +5,19 @@ use super::terms;
 use super::text::{count, quote};
 use crate::intent::{Answers, CardAction, Desk, Form, Slot, Via};
 use crate::rules::limits::{DETAILS, NARRATION, NEWS};
-use crate::rules::model::{Level, MAX_NAME, Outsider, System, Writing};
+use crate::rules::model::{Level, MAX_NAME, Name, Outsider, System, Writing};
 use crate::rules::rulebook::{AlliesNumbers, Rulebook};
 use crate::words::player::talk::captioned;
-use crate::words::readers;
 use crate::words::readers::{Player, Readers};
-use crate::words::text::{clip, label};
+use crate::words::text::{and, clip, escape, label};
+use crate::words::{house, readers};
 
 /// Discord's limit on a form's title.
 const TITLE: usize = 45;
+/// And on a hint.
+const HINT: usize = 100;
+/// And on what a box holds.
+pub const LONGEST_ANSWER: usize = 4_000;
 const AS_WRITTEN: &str = "The player reads this as you write it";
 
 /// A form, as it is shown.
@@ -96,6 +100,9 @@ impl Questions {
                     Player::Nobody => {
                         *hint = "Nobody plays them. Whoever is given them can read this".into()
                     }
+                    Player::OnPaper => {
+                        *hint = "They are played on paper, so pass it on yourself".into()
+                    }
                     Player::Unnamed => {}
                 }
             }
@@ -114,6 +121,29 @@ pub fn questions(form: &Form, system: System, rulebook: &Rulebook) -> Questions 
     match form {
         Form::Create => creation(system, rulebook),
         Form::Change(_) => change(system),
+        Form::Sheet { character, .. } => whole_sheet(system, rulebook, character.is_none()),
+        Form::Deadline => ask(
+            "Move the deadline",
+            [
+                Input::required(Slot::Text, "When does this period end?", MAX_NAME)
+                    .hint("10 March, or Wed 11:59pm"),
+            ],
+        ),
+        Form::HouseRule(rule) => {
+            let hint = clip(&label(&house::allowed(*rule)), HINT);
+            ask(
+                "A house rule",
+                [Input::required(Slot::Text, &rule.to_string(), MAX_NAME).hint(hint)],
+            )
+        }
+        Form::Narrator(_) => ask(
+            "A narrator",
+            [
+                Input::required(Slot::Text, "Where do they write outcomes?", DETAILS)
+                    .hint("all, or a list such as Media, Street"),
+            ],
+        ),
+        Form::Zone(_) => zone(),
         Form::Details { draft, .. } => details(Writing::Details {
             system,
             covert: draft.secret || draft.conceal.get() > 0,
@@ -171,7 +201,7 @@ pub fn questions(form: &Form, system: System, rulebook: &Rulebook) -> Questions 
 pub fn of_card(action: CardAction, via: Via) -> Option<Questions> {
     use CardAction::*;
     Some(match action {
-        Approve | Routine | Done | Entry | Take | PutBack => return None,
+        Approve | Routine | Done | Entry | Take | PutBack | ActFor => return None,
         // The gazette's line may be a storyteller's by now, so a narrator is not shown it.
         Edit if matches!(via, Via::Assignments(_)) => ask("Edit", [prose("What comes of it?", "")]),
         Narrate | Begin | Edit => narration(),
@@ -254,8 +284,33 @@ fn creation(system: System, rulebook: &Rulebook) -> Questions {
         format!("Allies: up to {types}, at {dots}"),
         DETAILS,
     )
-    .hint("Media 1, Street 1, Domain (Media) 2");
+    .hint("Media 1, Street 1");
     ask(NEW, [name, traits, skills, held])
+}
+
+/// A player's form for a new character, without its limits and with the Notes.
+fn whole_sheet(system: System, rulebook: &Rulebook, is_new: bool) -> Questions {
+    let mut form = creation(system, rulebook);
+    if !is_new {
+        form.title = "Edit the sheet".into();
+    }
+    for input in &mut form.inputs[1..] {
+        input.most = LONGEST_ANSWER;
+        if input.slot == Slot::Holdings {
+            input.label = system.to_string();
+        }
+    }
+    form.inputs
+        .push(Input::optional(Slot::Notes, "Notes", DETAILS).hint(readers::of(Writing::Note)));
+    form
+}
+
+pub fn zone() -> Questions {
+    let place = Input::required(Slot::Text, "Where does the game meet?", MAX_NAME);
+    ask(
+        "Time zone",
+        [place.hint("A city, a name such as Pacific Time, or UTC+2")],
+    )
 }
 
 fn change(system: System) -> Questions {
@@ -299,6 +354,17 @@ pub fn with_back_to_cards(refusal: Message, via: Via) -> Message {
         }
         Via::Alone | Via::Queue(_) => refusal,
     }
+}
+
+/// Says how each name was read that was not written out.
+pub fn with_guesses(reply: Message, guesses: &[(String, Name)]) -> Message {
+    let guesses = guesses
+        .iter()
+        .map(|(typed, meant)| format!("“{}” as {meant}", escape(typed)));
+    let guesses = and(guesses);
+    reply.when(!guesses.is_empty(), |reply| {
+        reply.paragraph([format!("I read {guesses}.")])
+    })
 }
 
 /// Adds to a refusal what was typed, since the form may never open again.

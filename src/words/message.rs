@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::text;
 use super::text::length;
-use crate::intent::{Intent, Lasting, Own, Who};
-use crate::rules::model::{Name, RequestId};
+use crate::intent::{Intent, Lasting, Own, Picker, Who};
+use crate::rules::model::{EntryId, Name, RequestId};
 
 /// Under Discord's 4,096, leaving room for a line to be added.
 pub const PAGE: usize = 3_700;
@@ -46,6 +46,9 @@ pub struct Message {
     pub menu: Option<Menu>,
     #[serde(skip)]
     pub files: Vec<File>,
+    /// The entry that it is the account of, if it says who was told.
+    #[serde(skip)]
+    pub entry: Option<EntryId>,
 }
 
 /// A button, and what pressing it asks for.
@@ -61,6 +64,8 @@ pub struct Button {
 pub struct Menu {
     pub prompt: String,
     pub choices: Vec<Choice>,
+    /// How many of Discord's menus one page takes.
+    rows: usize,
     /// What draws its screen again, for a list that takes more than one page.
     screen: Option<Box<Intent>>,
 }
@@ -115,6 +120,8 @@ pub struct File {
 pub enum Post {
     Message(Message),
     Card(RequestId, Message),
+    /// The desk, to be pinned in the log.
+    Pinned(Message),
     /// For the public channel.
     News(Message),
     /// Rewrites the line above a card, and its buttons.
@@ -270,12 +277,39 @@ impl Message {
         let menu = Menu {
             prompt: prompt.into(),
             choices: Vec::from_iter(choices),
+            rows: 1,
             screen: None,
         };
         Self {
             menu: (!menu.choices.is_empty()).then_some(menu),
             ..self
         }
+    }
+
+    /// Lets the menu take so many of the message's five rows, to spare its reader the paging.
+    pub fn over_rows(mut self, rows: usize) -> Self {
+        if let Some(menu) = &mut self.menu {
+            menu.rows = rows;
+        }
+        self
+    }
+
+    /// One of Discord's own menus, in place of ours.
+    pub fn picker(self, prompt: &str, picker: Picker) -> Self {
+        self.menu(prompt, [Choice::new(prompt, "", Intent::Pick(picker))])
+    }
+
+    /// Adds another message, under its own title.
+    pub fn followed_by(mut self, next: Self) -> Self {
+        const TWO_ROWS: usize = 10;
+        for button in next.buttons {
+            let is_new = self.buttons.iter().all(|own| own.label != button.label);
+            if is_new && self.buttons.len() < TWO_ROWS {
+                self.buttons.push(button);
+            }
+        }
+        self.menu = self.menu.or(next.menu);
+        self.paragraph([format!("**{}**", next.title), next.body])
     }
 
     /// Says what draws this screen again, unless that has been said.
@@ -292,10 +326,11 @@ impl Message {
         let Some(menu) = &mut self.menu else {
             return self;
         };
-        let pages = menu.choices.len().div_ceil(MENU);
+        let per_page = MENU * menu.rows;
+        let pages = menu.choices.len().div_ceil(per_page);
         let page = page.min(pages - 1);
-        menu.choices = menu.choices.split_off(page * MENU);
-        menu.choices.truncate(MENU);
+        menu.choices = menu.choices.split_off(page * per_page);
+        menu.choices.truncate(per_page);
         let lines = menu
             .choices
             .iter_mut()

@@ -41,6 +41,7 @@ impl Readers {
 pub enum Player {
     Named(String),
     Unnamed,
+    OnPaper,
     Nobody,
 }
 

@@ -106,6 +106,11 @@ pub fn plain(markdown: &str, zone: &TimeZone) -> String {
                 .unwrap_or(0);
             text += &clock(Time(seconds), zone);
             rest = after;
+        } else if c == '<'
+            && let Some((name, after)) = mention_at(rest)
+        {
+            text += name;
+            rest = after;
         } else if c == '\\' {
             let mut after = rest.chars();
             text.extend(after.next());
@@ -115,6 +120,16 @@ pub fn plain(markdown: &str, zone: &TimeZone) -> String {
         }
     }
     text
+}
+
+/// Only Discord knows the name of a role or a channel. `rest` follows the `<`.
+fn mention_at(rest: &str) -> Option<(&'static str, &str)> {
+    let (mention, after) = rest.split_once('>')?;
+    let (name, id) = match mention.strip_prefix("@&") {
+        Some(id) => ("a role", id),
+        None => ("a channel", mention.strip_prefix('#')?),
+    };
+    id.parse::<u64>().is_ok().then_some((name, after))
 }
 
 /// Markdown that holds no time, as plain text for a label.

@@ -221,7 +221,7 @@ fn reply_to_kyle(title: &str) -> Shown {
 fn an_expectation_passes_only_when_it_is_true() {
     let passes = |expectation: &str| {
         let cast = "st> /chronicle setup log:#storytellers player:@watts\n# Not @wats.";
-        let script = format!("{cast}\nkyle> /me\n# A remark.\n#> {expectation}");
+        let script = format!("{cast}\nkyle> /home\n# A remark.\n#> {expectation}");
         check(
             &script,
             &[Shown {
@@ -264,14 +264,14 @@ fn an_expectation_passes_only_when_it_is_true() {
 
 fn a_refusal_must_be_expected_and_a_scenario_must_expect_something() {
     let refusal = [reply_to_kyle("Not done")];
-    assert_eq!(check("kyle> /me\n#> kyle reply: ^Not done", &refusal), []);
+    assert_eq!(check("kyle> /home\n#> kyle reply: ^Not done", &refusal), []);
     assert!(
-        check("kyle> /me\n#> kyle gets 1", &refusal)[0]
+        check("kyle> /home\n#> kyle gets 1", &refusal)[0]
             .problem
             .starts_with("nothing expects this")
     );
     assert_eq!(
-        check("kyle> /me", &[]),
+        check("kyle> /home", &[]),
         [Failure::new(1, "the scenario expects nothing")]
     );
 }

@@ -17,6 +17,8 @@ use libtest_mimic::{Arguments, Failed, Trial};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
+const DEMOS: [&str; 2] = ["data/allies.play", "data/influence.play"];
+
 /// What is wrong at one line of a script.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Failure {
@@ -48,7 +50,11 @@ struct Played {
 impl Scenario {
     /// Such as `allies/trace`.
     fn name(&self) -> String {
-        let within = self.path.strip_prefix(folder()).unwrap();
+        let within = self
+            .path
+            .strip_prefix(folder())
+            .or(self.path.strip_prefix(ROOT))
+            .unwrap();
         let name = within.with_extension("");
         name.iter().map(|part| part.display()).join("/")
     }
@@ -75,6 +81,7 @@ fn main() -> ExitCode {
     };
     let scenarios: &[Scenario] = scripts(&folder())
         .into_iter()
+        .chain(DEMOS.map(|demo| Path::new(ROOT).join(demo)))
         .map(unplayed)
         .collect_vec()
         .leak();
@@ -102,6 +109,7 @@ fn test(name: &str, body: impl FnOnce() + Send + 'static) -> Trial {
 fn play(path: &Path) -> Played {
     let run = support::play_scenario(path);
     let mut failures = expectation::check(&fs::read_to_string(path).unwrap(), &run.shown);
+    failures.extend(run.shown.iter().filter_map(unusable_command));
     if run.status != Some(0) {
         // The lines after the one that stopped the script were never played.
         let stopped = stopping_line(&run.stderr).unwrap_or(0);
@@ -117,6 +125,24 @@ fn play(path: &Path) -> Played {
         failures,
         log: run.stderr,
     }
+}
+
+/// No DM names a command that cannot be used there.
+fn unusable_command(message: &support::Shown) -> Option<Failure> {
+    const IN_A_DM: [&str; 5] = ["home", "inbox", "ask", "help", "privacy"];
+    if message.via != "dm" {
+        return None;
+    }
+    let mut named = message
+        .text
+        .split("`/")
+        .skip(1)
+        .filter_map(|rest| rest.split([' ', '`']).next());
+    let unusable = named.find(|name| !IN_A_DM.contains(name))?;
+    Some(Failure::new(
+        message.line,
+        format!("a DM names /{unusable}\n    shown: {message}"),
+    ))
 }
 
 fn stopping_line(stderr: &str) -> Option<usize> {

@@ -11,7 +11,10 @@ use super::{Scenario, test};
 
 /// What no script can bring about, each with the unit test that does.
 const BEYOND_SCRIPTS: [(RefusalKind, &str); 2] = [
-    (RefusalKind::BotPlayer, "a_bot_cannot_be_given_a_character"),
+    (
+        RefusalKind::OtherSystem,
+        "a_move_of_the_other_system_is_refused",
+    ),
     (
         RefusalKind::WrongAnswer,
         "a_request_takes_only_the_answers_that_its_card_offers",

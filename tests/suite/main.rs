@@ -2,6 +2,7 @@
 
 mod format;
 mod process;
+mod quiet;
 mod rooms;
 mod rulebooks;
 mod secrecy;

@@ -43,13 +43,12 @@ fn no_sentence_or_button_states_a_default_on_its_own_authority() {
         );
 
         // The lines before the first character arrives set the rules, and so quote the old ones,
-        // as the audit does.
+        // as the audit and the DM that gathers them do.
         let mut lines = script.lines();
         let first = lines.position(|line| line.contains("/st assign")).unwrap();
-        let played = run
-            .shown
-            .iter()
-            .filter(|shown| shown.line > first && shown.title != "Audit");
+        let played = run.shown.iter().filter(|shown| {
+            shown.line > first && !["Audit", "House rules have changed"].contains(&&*shown.title)
+        });
         let played: Vec<String> = played
             .filter(|shown| shown.text != *house_rules)
             .map(ToString::to_string)

@@ -8,11 +8,10 @@ use super::{ask, hand_over, task, text};
 use crate::discord::request::Incoming;
 use crate::discord::upload::{Attached, Purpose};
 use crate::discord::{Context, Done};
-use crate::intent::Desk;
+use crate::intent::{Desk, Intent, Provision, ServerJob, SetupDraft};
 use crate::referee::lookup;
-use crate::roster;
-use crate::rules::desk::{Setup, Task};
-use crate::rules::model::{Level, Narrator, System, fold};
+use crate::rules::desk::Task;
+use crate::rules::model::Level;
 
 /// Set up and look after the chronicle
 #[poise::command(
@@ -31,6 +30,7 @@ use crate::rules::model::{Level, Narrator, System, fold};
         "category",
         "city",
         "news",
+        "panel",
         "narrator",
         "pause",
         "resume"
@@ -42,30 +42,31 @@ pub async fn chronicle(_: Context<'_>) -> Done {
 
 /// Start a chronicle, or change its role, log or time zone (needs Manage Server)
 ///
-/// `/chronicle setup system:allies role:@Storyteller log:#storytellers timezone:America/New_York`
+/// `/chronicle setup system:allies timezone:America/New_York`
 #[poise::command(slash_command, custom_data = "MANAGER")]
 async fn setup(
     ctx: Context<'_>,
     #[description = "Allies has dice and rules at once; Influence has sealed orders"]
     system: Playing,
-    #[description = "Whoever has this role sees every secret"] role: RoleId,
-    #[description = "A private channel for the storytellers' log"]
+    #[description = "Whoever has this role sees every secret; left out, one is offered or made"]
+    role: Option<RoleId>,
+    #[description = "A private channel for the storytellers' log; left out, one is offered or made"]
     #[channel_types("Text")]
-    log: ChannelId,
+    log: Option<ChannelId>,
     timezone: Option<String>,
     city: Option<String>,
 ) -> Done {
-    let system = System::from(system);
     let zone = timezone.as_deref().map(lookup::zone).transpose();
-    let setup = zone.map(|zone| Setup {
-        system,
-        role: role.get(),
-        log: log.get(),
+    let draft = zone.map(|zone| SetupDraft {
+        system: Some(system.into()),
+        is_first: false,
+        asks_zone: false,
         zone,
         city: city.as_deref().map(text),
-        starter: roster::starter(system),
+        role: role.map_or(Provision::Usual, |role| Provision::Existing(role.get())),
+        log: log.map_or(Provision::Usual, |log| Provision::Existing(log.get())),
     });
-    hand_over(ctx, Incoming::Setup(setup)).await
+    hand_over(ctx, Incoming::Setup(draft)).await
 }
 
 /// Bring in a roster or an action list, after a preview
@@ -128,13 +129,7 @@ async fn narrator(
     #[description = "Types or categories with commas between them, all, or none"] spheres: String,
 ) -> Done {
     super::desk::for_player(ctx, member, move |lookup, person| {
-        let typed = text(&spheres);
-        let spheres = match fold(&typed).as_str() {
-            "none" => return Ok(Task::Dismiss(person).into()),
-            "all" => None,
-            _ => Some(lookup.sphere_list(&typed)?),
-        };
-        Ok(Task::Appoint(Narrator { person, spheres }).into())
+        Ok(lookup.appointment(person, &spheres)?.into())
     })
     .await
 }
@@ -290,7 +285,26 @@ async fn news(
     #[channel_types("Text", "News")]
     channel: ChannelId,
 ) -> Done {
-    hand_over(ctx, Incoming::NewsChannel(channel.get())).await
+    ask(ctx, move |_| {
+        Ok(Intent::Server(ServerJob::News(channel.get())))
+    })
+    .await
+}
+
+/// Post the buttons from which players can play without typing
+///
+/// `/chronicle panel channel:#general`
+#[poise::command(slash_command, custom_data = "ST")]
+async fn panel(
+    ctx: Context<'_>,
+    #[description = "A channel that players read"]
+    #[channel_types("Text", "News")]
+    channel: ChannelId,
+) -> Done {
+    ask(ctx, move |_| {
+        Ok(Intent::Server(ServerJob::Panel(channel.get())))
+    })
+    .await
 }
 
 /// Stop every timer, and refuse players' actions

@@ -4,15 +4,16 @@ use serenity::all::{User, UserId};
 
 use super::access::{NARRATOR, ST, ST_ALLIES, ST_INFLUENCE};
 use super::choices::Sorting;
-use super::{ask, hand_over, show, task, text, with_reason};
+use super::{ask, hand_over, task, text, with_reason};
 use crate::discord::request::Incoming;
 use crate::discord::{Context, Done};
-use crate::intent::{Desk, Intent, Own, Pile, Tray};
+use crate::intent::{Desk, Intent, Pile, Tray};
 use crate::referee::{Lookup, lookup};
 use crate::rules::desk::Task;
 use crate::rules::facts::{Filter, Refusal, Refused, ensure};
 use crate::rules::model::{PersonId, Standing, fold};
 use crate::rules::views::Narrowing;
+use crate::words::desk::calendar;
 
 /// A task about another member, who may be new to us.
 pub(super) async fn for_player(
@@ -51,6 +52,14 @@ fn mentioned(field: &str, value: &str) -> Option<UserId> {
         return None;
     }
     serenity::utils::parse_user_mention(text(value).trim())
+}
+
+/// Where the game stands, what waits for you, and the way to everything else
+///
+/// `/desk`
+#[poise::command(slash_command, custom_data = "ST")]
+pub async fn desk(ctx: Context<'_>) -> Done {
+    ask(ctx, |_| Ok(Desk::Home)).await
 }
 
 /// Storytellers' tools
@@ -125,7 +134,15 @@ async fn close(ctx: Context<'_>) -> Done {
 /// `/st refresh`
 #[poise::command(slash_command, custom_data = "ST_ALLIES")]
 async fn refresh(ctx: Context<'_>, reason: Option<String>) -> Done {
-    task(ctx, reason, |_| Ok(Task::Refresh)).await
+    let reason = reason.as_deref().map(text);
+    ask(ctx, |lookup| {
+        Ok(calendar::refresh(
+            lookup.public.period(),
+            lookup.public.now(),
+            reason,
+        ))
+    })
+    .await
 }
 
 /// A picture of who holds what
@@ -141,12 +158,15 @@ async fn board(ctx: Context<'_>, sphere: Option<String>) -> Done {
     .await
 }
 
-/// Exactly what one character knows
+/// A character's file: their sheet, your notes, their moves and what they know
 ///
 /// `/st view character:Kyle`
 #[poise::command(slash_command, custom_data = "ST")]
 async fn view(ctx: Context<'_>, character: String) -> Done {
-    show(ctx, Some(character), Own::Everything).await
+    ask(ctx, move |lookup| {
+        Ok(Desk::file_of(lookup.character(&character)?))
+    })
+    .await
 }
 
 /// All that has happened, newest first
@@ -174,10 +194,7 @@ async fn audit_log(
             since: lookup.optional(since, Lookup::since)?,
             ..Filter::default()
         };
-        Ok(Desk::Audit {
-            filter,
-            trail: Vec::new(),
-        })
+        Ok(Desk::audit(filter))
     })
     .await
 }

@@ -11,14 +11,11 @@ use crate::words::help::{Page, Parameter};
 
 /// A page for each command that can be run.
 pub fn manual() -> Vec<Page> {
-    let mut pages = Vec::new();
-    for command in super::all() {
-        if command.subcommands.is_empty() {
-            pages.push(page(&command));
-        }
-        pages.extend(command.subcommands.iter().map(page));
-    }
-    pages
+    super::all()
+        .iter()
+        .flat_map(super::leaves)
+        .map(page)
+        .collect()
 }
 
 fn page(command: &SlashCommand) -> Page {
@@ -34,6 +31,7 @@ fn page(command: &SlashCommand) -> Page {
         options: command.parameters.iter().map(parameter).collect(),
         system,
         authority,
+        is_anywhere: super::is_anywhere(command),
     }
 }
 

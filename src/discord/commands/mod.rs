@@ -26,22 +26,31 @@ mod story;
 use access::access_of;
 use futures_util::FutureExt;
 pub use manual::manual;
-use serenity::all::{CreateCommand, InstallationContext, InteractionContext};
+use serenity::all::{CreateCommand, InstallationContext, InteractionContext, Permissions};
 
 use super::exchange::Exchange;
-use super::request::Incoming;
+use super::request::{Incoming, OwnScreen};
 use super::{Context, Done, SlashCommand};
-use crate::intent::{Intent, Own};
+use crate::intent::{Intent, Own, Who};
 use crate::referee::Lookup;
 use crate::referee::lookup::typed::unquoted;
 use crate::referee::workload::with_places;
 use crate::rules::command::{self, Play};
 use crate::rules::desk::Task;
 use crate::rules::facts::Refused;
+use crate::rules::model::{Authority, System};
 use crate::rules::views::Dossier;
 
-/// The commands that also work in a DM, and with no chronicle.
-const ANYWHERE: [&str; 2] = ["help", "privacy"];
+/// The commands that also work in a DM. All others are registered server by server.
+const ANYWHERE: [&str; 5] = ["home", "inbox", "ask", "help", "privacy"];
+
+/// What decides which commands a server has.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Offer {
+    pub system: Option<System>,
+    /// Without it, a member is not offered the storytellers' commands. It guards nothing.
+    pub hidden_behind: Option<Permissions>,
+}
 
 pub(super) fn all() -> Vec<SlashCommand> {
     let mut st = desk::st();
@@ -50,24 +59,65 @@ pub(super) fn all() -> Vec<SlashCommand> {
     commands.push(story::question());
     commands.push(allies::allies());
     commands.extend(investigate::all());
-    commands.extend([influence::influence(), chronicle::chronicle(), st]);
+    commands.extend([
+        influence::influence(),
+        desk::desk(),
+        chronicle::chronicle(),
+        st,
+    ]);
     commands.push(story::story());
     poise::set_qualified_names(&mut commands);
-    for command in &mut commands {
-        let mut contexts = vec![InteractionContext::Guild];
-        if ANYWHERE.contains(&&*command.name) {
-            contexts.push(InteractionContext::BotDm);
-        }
-        command.interaction_context = Some(contexts);
-        command.install_context = Some(vec![InstallationContext::Guild]);
-        options::describe(command);
-    }
+    commands.iter_mut().for_each(options::describe);
     commands
 }
 
-/// The commands as Discord is told of them.
-pub fn definitions() -> Vec<CreateCommand> {
-    poise::builtins::create_application_commands(&all())
+fn is_anywhere(command: &SlashCommand) -> bool {
+    ANYWHERE.contains(&&*command.qualified_name)
+}
+
+/// The commands that Discord is told of once, for every server and DM.
+pub fn global() -> Vec<CreateCommand> {
+    let mut commands = all();
+    commands.retain(is_anywhere);
+    for command in &mut commands {
+        command.interaction_context =
+            Some(vec![InteractionContext::Guild, InteractionContext::BotDm]);
+        command.install_context = Some(vec![InstallationContext::Guild]);
+    }
+    poise::builtins::create_application_commands(&commands)
+}
+
+/// The commands of one server: those of its own system, and those that both systems have.
+pub fn for_server(offer: Offer) -> Vec<CreateCommand> {
+    let mut commands = Vec::new();
+    for mut command in all().into_iter().filter(|command| !is_anywhere(command)) {
+        let is_played = |leaf: &SlashCommand| {
+            access_of(leaf)
+                .system
+                .is_none_or(|system| Some(system) == offer.system)
+        };
+        if !leaves(&command).iter().any(is_played) {
+            continue;
+        }
+        command.subcommands.retain(is_played);
+        let is_for_players = leaves(&command)
+            .iter()
+            .any(|leaf| access_of(leaf).authority == Authority::Anyone);
+        if !is_for_players {
+            command.default_member_permissions = offer.hidden_behind.unwrap_or_default();
+        }
+        commands.push(command);
+    }
+    poise::builtins::create_application_commands(&commands)
+}
+
+/// What can be run: a command's subcommands, or else itself.
+fn leaves(command: &SlashCommand) -> &[SlashCommand] {
+    if command.subcommands.is_empty() {
+        std::slice::from_ref(command)
+    } else {
+        &command.subcommands
+    }
 }
 
 /// Every command ends here. Text that is too long is refused before anything reads it.
@@ -88,6 +138,22 @@ async fn ask<Meant: Into<Intent>>(
 ) -> Done {
     let read = Box::new(|lookup: &Lookup| read(lookup).map(Into::into));
     hand_over(ctx, Incoming::Typed(access_of(ctx.command()), read)).await
+}
+
+/// Something of a character's own.
+async fn own(
+    ctx: Context<'_>,
+    character: Option<String>,
+    meant: impl Fn(Who) -> Intent + Send + Sync + 'static,
+) -> Done {
+    hand_over(
+        ctx,
+        Incoming::Own(OwnScreen {
+            character,
+            meant: Box::new(meant),
+        }),
+    )
+    .await
 }
 
 /// One of a character's own screens.

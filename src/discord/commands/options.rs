@@ -129,7 +129,10 @@ fn readers_of(command: &SlashCommand, option: &str) -> Option<String> {
 }
 
 fn is_prose(option: &str) -> bool {
-    matches!(option, "description" | "details" | "note" | "reason")
+    matches!(
+        option,
+        "description" | "details" | "note" | "reason" | "value"
+    )
 }
 
 fn is_text(option: &poise::CommandParameter<Host, Infallible>) -> bool {
@@ -216,6 +219,11 @@ async fn suggestions(ctx: Context<'_>, typed: &str) -> Stored<Vec<Suggestion>> {
     };
     let exchange = Exchange::of_command(ctx.serenity_context(), ctx.data(), ctx.interaction);
     let mut visit = exchange.visit().await?;
+    if visit.is_in_dm
+        && let [(only, _)] = exchange.chronicles_in_reach(&visit).await?[..]
+    {
+        visit = exchange.visit_to(Some(only)).await?;
+    }
     if !visit.caller.has(access_of(command).authority) {
         return Ok(Vec::new());
     }
@@ -245,7 +253,7 @@ mod tests {
 
     fn checked(option: &str, length: usize) -> Refused {
         let options = json!([{ "name": option, "type": 3, "value": "é".repeat(length) }]);
-        let sent = json!({ "id": "1", "name": "me", "type": 1, "options": options });
+        let sent = json!({ "id": "1", "name": "home", "type": 1, "options": options });
         check_lengths(
             &serde_json::from_value::<CommandData>(sent)
                 .unwrap()

@@ -1,23 +1,23 @@
 //! The commands that every player has, in either system.
 
 use super::access::ANYONE;
-use super::{ask, hand_over, show, text};
+use super::{ask, hand_over, own, show, text};
 use crate::discord::request::Incoming;
 use crate::discord::{self, Context, Done};
-use crate::intent::{Form, Guide, Own, Privacy};
+use crate::intent::{Form, Guide, Intent, Own, Privacy};
 use crate::referee::Lookup;
 use crate::rules::command::{Command, Personal};
 
 pub fn all() -> [discord::SlashCommand; 6] {
-    [me(), inbox(), help(), rules(), character(), privacy()]
+    [home(), inbox(), help(), rules(), character(), privacy()]
 }
 
 /// What you have and what is running, and every move by tapping
 ///
-/// `/me`
+/// `/home`
 #[poise::command(slash_command, custom_data = "ANYONE")]
-async fn me(ctx: Context<'_>, character: Option<String>) -> Done {
-    show(ctx, character, Own::HOME).await
+async fn home(ctx: Context<'_>, character: Option<String>) -> Done {
+    own(ctx, character, |who| Intent::Own(who, Own::HOME)).await
 }
 
 /// All that your character was ever told, newest first
@@ -25,7 +25,7 @@ async fn me(ctx: Context<'_>, character: Option<String>) -> Done {
 /// `/inbox`
 #[poise::command(slash_command, custom_data = "ANYONE")]
 async fn inbox(ctx: Context<'_>, character: Option<String>) -> Done {
-    show(ctx, character, Own::INBOX).await
+    own(ctx, character, |who| Intent::Own(who, Own::INBOX)).await
 }
 
 /// Where to start, and a page on each command

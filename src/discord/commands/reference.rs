@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{definitions, manual};
+use super::{all, manual};
 use crate::rules::model::{Authority, System};
 use crate::words::help::Page;
 
@@ -94,7 +94,7 @@ fn every_command_has_an_example_of_itself_and_every_option_a_meaning() {
 #[test]
 fn every_text_option_has_a_length_and_only_text_has_suggestions() {
     const TEXT: u64 = 3;
-    let mut unchecked: Vec<_> = definitions()
+    let mut unchecked: Vec<_> = poise::builtins::create_application_commands(&all())
         .iter()
         .map(|root| serde_json::json!(root))
         .collect();

@@ -2,12 +2,11 @@
 
 use super::access::{ANYONE, ST};
 use super::overrides::refund;
-use super::{ask, text as unquote};
+use super::{ask, own, text as unquote};
 use crate::discord::{Context, Done};
 use crate::intent::{Desk, Form, Intent, SceneUse};
 use crate::referee::{Lookup, lookup};
-use crate::rules::facts::Refusal;
-use crate::rules::model::{Concern, Level, System};
+use crate::rules::model::{Level, System};
 use crate::rules::story::{Held, StoryTask};
 
 /// A form, or what it would send if its text is given.
@@ -20,16 +19,8 @@ fn write(form: Form, text: Option<String>) -> Intent {
 /// `/ask text:"Would my Police contacts know about the fire?"`
 #[poise::command(slash_command, custom_data = "ANYONE", rename = "ask")]
 pub async fn question(ctx: Context<'_>, text: Option<String>, character: Option<String>) -> Done {
-    ask(ctx, |lookup| {
-        let character = match lookup.dossier(character) {
-            Ok(dossier) => Some(dossier.character()),
-            Err(Refusal::NoCharacter { .. }) => None,
-            Err(why) => return Err(why),
-        };
-        let concern = Concern::GENERAL;
-        Ok(write(Form::Question { character, concern }, text))
-    })
-    .await
+    let text = text.as_deref().map(unquote);
+    own(ctx, character, move |who| Intent::Ask(who, text.clone())).await
 }
 
 /// Outcomes, rumours and news, for storytellers

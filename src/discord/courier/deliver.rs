@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use serenity::all::{CreateActionRow, CreateAllowedMentions, CreateMessage, Nonce};
+use serenity::all::{CreateActionRow, CreateAllowedMentions, CreateMessage, GuildId, Nonce};
 use tokio_util::task::task_tracker::TaskTrackerToken;
 
 use super::{Courier, Next, SendError};
@@ -131,11 +131,12 @@ impl Courier {
     /// The nonce makes Discord drop a repeat, for a few minutes.
     pub(super) fn compose(
         &self,
+        server: Option<GuildId>,
         message: &Message,
         rows: Vec<CreateActionRow>,
         nonce: String,
     ) -> CreateMessage {
-        let rendered = layout::render(message, &self.command_ids);
+        let rendered = layout::render(message, &self.registry.ids(server));
         CreateMessage::new()
             .content(rendered.content)
             .embed(rendered.embed)

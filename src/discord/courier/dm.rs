@@ -102,7 +102,7 @@ impl Courier {
             .chain(std::iter::repeat_with(inbox::emptied));
         for (&message, part) in messages.iter().zip(parts) {
             let part = addressed(part, letter);
-            let rendered = layout::render(&part, &self.command_ids);
+            let rendered = layout::render(&part, &self.registry.ids(None));
             let edit = EditMessage::new()
                 .content(rendered.content)
                 .embed(rendered.embed)
@@ -166,7 +166,7 @@ impl Courier {
             0 => letter.nonce.clone(),
             later => format!("{:.20}{later}", letter.nonce),
         };
-        let mut dm = self.compose(&part, rows, nonce);
+        let mut dm = self.compose(None, &part, rows, nonce);
         // Nobody wants a notification for the copy of a reply that they have just read.
         if letter.is_read {
             dm = dm.flags(MessageFlags::SUPPRESS_NOTIFICATIONS);

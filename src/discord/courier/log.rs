@@ -18,6 +18,13 @@ use crate::words::message::{Button, Message, Post};
 /// How often a post looks to see whether its entry's DMs have gone.
 const DM_POLL: Duration = Duration::from_millis(15);
 
+/// What becomes of a message in the log.
+enum Kept {
+    Loose,
+    Pinned,
+    AsCard(RequestId),
+}
+
 impl Courier {
     /// The game, if its log is known to be private and in reach. If it is known not to be, its
     /// storytellers are told, once.
@@ -65,9 +72,13 @@ impl Courier {
         };
         match post.clone() {
             Post::Message(message) | Post::News(message) => {
-                self.post(&game, letter, message, None).await
+                self.post(&game, letter, message, Kept::Loose).await
             }
-            Post::Card(request, message) => self.post(&game, letter, message, Some(request)).await,
+            Post::Pinned(message) => self.post(&game, letter, message, Kept::Pinned).await,
+            Post::Card(request, message) => {
+                self.post(&game, letter, message, Kept::AsCard(request))
+                    .await
+            }
             Post::Stamp {
                 request,
                 line,
@@ -88,43 +99,69 @@ impl Courier {
         if news::fault(&self.cache, server, game.settings(), channel).is_some() {
             return Ok(Attempted::Failed(SendError::OutOfReach));
         }
-        let post = self.compose(message, Vec::new(), letter.nonce.clone());
-        Ok(
-            match sent(ChannelId::new(channel).send_message(&self.http, post).await) {
-                Ok(_) => Attempted::Finished(Receipt::Read),
-                Err(failure) => Attempted::Failed(failure),
-            },
-        )
+        let posting = self.post_now(
+            server,
+            ChannelId::new(channel),
+            message,
+            letter.nonce.clone(),
+        );
+        Ok(match posting.await {
+            Ok(_) => Attempted::Finished(Receipt::Read),
+            Err(failure) => Attempted::Failed(failure),
+        })
     }
 
-    /// Posts a message, which may be the card of a request.
+    /// Posts a message with lasting buttons. Returns its id, if Discord's answer could be read.
+    pub async fn post_now(
+        &self,
+        server: GuildId,
+        channel: ChannelId,
+        message: &Message,
+        nonce: String,
+    ) -> Result<Option<MessageId>, SendError> {
+        let post = self.compose(Some(server), message, card_rows(&message.buttons), nonce);
+        Ok(sent(channel.send_message(&self.http, post).await)?.map(|posted| posted.id))
+    }
+
     async fn post(
         &self,
         game: &Game,
         letter: &Outgoing,
         mut message: Message,
-        request: Option<RequestId>,
+        kept: Kept,
     ) -> Stored<Attempted> {
         self.referee
-            .own_up_to_absences(letter, game, &mut message)
+            .own_up_to_absences(letter.chronicle, letter.entry, &mut message)
             .await?;
         self.referee
             .name_all(vec![&mut message.title, &mut message.body])
             .await?;
-        let rows = card_rows(&message.buttons);
-        let post = self.compose(&message.fitted(&game.zone()), rows, letter.nonce.clone());
-        let channel = game.settings().log;
-        let posted = match sent(ChannelId::new(channel).send_message(&self.http, post).await) {
+        let message = message.fitted(&game.zone());
+        let log = ChannelId::new(game.settings().log);
+        let posted = match self
+            .post_now(
+                GuildId::new(letter.server),
+                log,
+                &message,
+                letter.nonce.clone(),
+            )
+            .await
+        {
             Ok(posted) => posted,
             Err(failure) => return Ok(Attempted::Failed(failure)),
         };
-        Ok(Attempted::Finished(match request.zip(posted) {
-            Some((request, card)) => Receipt::Card {
+        Ok(Attempted::Finished(match (kept, posted) {
+            (Kept::AsCard(request), Some(card)) => Receipt::Card {
                 request,
-                channel,
-                message: card.id.get(),
+                channel: log.get(),
+                message: card.get(),
             },
-            None => Receipt::Read,
+            (Kept::Pinned, Some(desk)) => {
+                // Without the permission it stays unpinned, and its buttons still work.
+                self.http.pin_message(log, desk, None).await.ok();
+                Receipt::Read
+            }
+            _ => Receipt::Read,
         }))
     }
 

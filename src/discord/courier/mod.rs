@@ -23,7 +23,8 @@ use tokio_util::task::TaskTracker;
 use turnstile::{Pace, Turnstile};
 
 use super::api::GlobalLimit;
-use super::{CommandIds, closed_tracker};
+use super::closed_tracker;
+use super::registry::Registry;
 use crate::referee::{Referee, lock};
 use crate::store::outbox::{Lane, Ticket, Urgency};
 use crate::store::people::Person;
@@ -72,6 +73,14 @@ impl Pacing {
         }
     }
 
+    /// The pause before the commands of each server of a login are looked at.
+    pub(super) fn between_arrivals(self) -> Duration {
+        match self {
+            Self::Direct => Duration::from_millis(250),
+            Self::Proxied | Self::Rehearsal => Duration::ZERO,
+        }
+    }
+
     /// How long a post waits to learn whether the DMs that it speaks of arrived.
     fn wait_for_dms(self) -> Duration {
         match self {
@@ -88,7 +97,7 @@ pub struct Courier {
     http: Arc<Http>,
     global_limit: GlobalLimit,
     cache: Arc<Cache>,
-    command_ids: Arc<CommandIds>,
+    registry: Arc<Registry>,
     pacing: Pacing,
     lanes: Mutex<HashMap<Lane, ActiveLane>>,
     posts: Turnstile,
@@ -128,7 +137,7 @@ impl Courier {
         http: Arc<Http>,
         global_limit: GlobalLimit,
         cache: Arc<Cache>,
-        command_ids: Arc<CommandIds>,
+        registry: Arc<Registry>,
         pacing: Pacing,
     ) -> Arc<Self> {
         Arc::new(Self {
@@ -137,7 +146,7 @@ impl Courier {
             http,
             global_limit,
             cache,
-            command_ids,
+            registry,
             pacing,
             lanes: Mutex::default(),
             posts: Turnstile::new(pacing.messages(14)),

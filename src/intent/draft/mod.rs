@@ -71,9 +71,7 @@ pub struct Draft {
     /// The order that it is filed in place of.
     #[serde(skip_serializing_if = "is_blank")]
     pub replaces: Option<SealedOrder>,
-    /// Whether choosing its action goes straight on to its details.
-    #[serde(skip_serializing_if = "is_blank")]
-    pub quick: bool,
+
     /// Something that the player has asked to change.
     #[serde(skip_serializing_if = "is_blank")]
     pub asking: Option<Ask>,

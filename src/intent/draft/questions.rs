@@ -105,6 +105,20 @@ impl<'a> Questioner<'a> {
         &self.draft
     }
 
+    /// What to ask next. `None` when it is time for the summary.
+    pub fn question(&self) -> Option<Ask> {
+        let draft = &self.draft;
+        let is_unplaced =
+            draft.tap == Some(Tap::Use) && draft.venue.is_none() && draft.replaces.is_none();
+        let is_in_doubt = is_unplaced
+            && draft
+                .place()
+                .is_some_and(|place| self.dossier.is_visiting(place));
+        draft
+            .question(self.system)
+            .or(is_in_doubt.then_some(Ask::Venue))
+    }
+
     /// Refuses a draft that can go no further, whatever is answered.
     pub fn check_open(&self) -> Refused {
         self.dossier.may_act()?;
@@ -300,13 +314,16 @@ impl<'a> Questioner<'a> {
         }
     }
 
-    /// What is held first, and then the rest, where a first level can be bought.
+    /// Where nothing is held, and a first level can be bought. The home screen lists the rest.
     fn places(&self) -> impl Iterator<Item = Place> + use<> {
         let public = self.dossier.public;
-        let mut places = self.dossier.places();
-        places.extend(public.spheres().iter().map(|sphere| public.home(sphere.id)));
-        let places = places.into_iter().unique();
-        places.sorted_by_cached_key(|place| !self.dossier.means(*place).holds)
+        let all = public
+            .spheres()
+            .into_iter()
+            .map(|sphere| public.home(sphere.id));
+        all.filter(|place| !self.dossier.means(*place).holds)
+            .collect_vec()
+            .into_iter()
     }
 
     fn moves(&self) -> Picks<'_> {

@@ -7,10 +7,11 @@ use super::dates::read_since;
 use super::deadline::read_deadline;
 use super::typed::{find, spellings, spellings_or_label, unknown, unquoted};
 use crate::roster::{CONTINENTS, Column, read_number};
-use crate::rules::desk::Offered;
+use crate::rules::desk::{Offered, Task};
 use crate::rules::facts::{Needed, Noun, Refusal, Refused, SettingRefusal};
 use crate::rules::model::{
-    Field, Kind, Level, MAX_NAME, Matter, Name, RequestId, SphereId, Time, Trait, fold,
+    Field, Kind, Level, MAX_NAME, Matter, Name, Narrator, PersonId, RequestId, SphereId, Time,
+    Trait, fold,
 };
 use crate::rules::rulebook::{Deadline, HouseRule, Setting};
 use crate::words::forms::unnamed_favour;
@@ -31,8 +32,31 @@ impl Lookup<'_> {
             let names: Vec<Name> = rules.map(|rule| Name::new(&rule.to_string())).collect();
             return Err(unknown(Noun::HouseRule, &readings, &names));
         }
-        let rule = named.into_iter().find(|rule| rule.applies(system));
-        rule.ok_or(Refusal::OtherDesk(system))
+        if let Some(rule) = named.iter().find(|rule| rule.applies(system)) {
+            return Ok(*rule);
+        }
+        // Each system has its own name for how often a period ends.
+        let counterpart = match named[0] {
+            HouseRule::Cycle => HouseRule::Refresh,
+            HouseRule::Refresh => HouseRule::Cycle,
+            _ => return Err(Refusal::OtherDesk(system)),
+        };
+        Err(Refusal::unknown(
+            Noun::HouseRule,
+            &named[0].to_string(),
+            Some(Name::new(&counterpart.to_string())),
+        ))
+    }
+
+    /// Where a member is to narrate: in some spheres, in `all` or in `none`.
+    pub fn appointment(&self, person: PersonId, typed: &str) -> Refused<Task> {
+        let typed = unquoted(typed);
+        let spheres = match fold(typed).as_str() {
+            "none" => return Ok(Task::Dismiss(person)),
+            "all" => None,
+            _ => Some(self.sphere_list(typed)?),
+        };
+        Ok(Task::Appoint(Narrator { person, spheres }))
     }
 
     /// A house rule, with its new value.

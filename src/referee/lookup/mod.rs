@@ -12,7 +12,7 @@ mod zones;
 mod sheets;
 pub mod typed;
 
-pub use sheets::BoxOf;
+pub use sheets::{BoxOf, SheetReading};
 use typed::{find, spellings, spellings_or_label};
 pub use zones::{zone, zones_meant};
 

@@ -1,20 +1,35 @@
 //! Finding the roster's fields, and reading the numbers that are typed for them.
 
+use itertools::Itertools;
+
 use super::Lookup;
 use super::typed::{spellings, unknown, unquoted};
-use crate::roster::{Column, Unknown, items, read_number};
+use crate::roster::{Column, Item, Unknown, items, read_number};
 use crate::rules::desk::Edit;
 use crate::rules::facts::{Bounded, Noun, Refusal, Refused};
-use crate::rules::model::{Field, FieldName, MAX_NAME, Measure, Name, Place, Standing};
+use crate::rules::model::{
+    Field, FieldName, MAX_NAME, Measure, Name, Place, Standing, nearest, sure_guess,
+};
 use crate::words::text::clip;
 
 /// What a bare name means in one box of a form.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum BoxOf {
     /// `Occult` is the Skill, and needs its number.
-    Fields,
+    Traits,
+    /// The same, but a guess may be a sphere too.
+    Anything,
     /// `Occult` is the sphere, and with no number is at level 1.
     Holdings,
+}
+
+/// What has been made of a form's boxes.
+#[derive(Default)]
+pub struct SheetReading {
+    pub values: Vec<(Field, Option<u32>)>,
+    /// Each name that was not written out, with the only one that it can mean.
+    pub guesses: Vec<(String, Name)>,
+    pub faults: Vec<Refusal>,
 }
 
 impl Lookup<'_> {
@@ -24,32 +39,74 @@ impl Lookup<'_> {
         Ok(match self.column(field)? {
             Column::Name => Edit::Name(value.to_owned()),
             Column::Standing => Edit::Standing(Standing::read(value).ok_or(Refusal::BadStanding)?),
+            Column::Notes if read_number(value) == Some(None) => Edit::Notes(String::new()),
+            Column::Notes => Edit::Notes(value.to_owned()),
             Column::Player if read_number(value) == Some(None) => Edit::Unassign,
             Column::Player => Edit::Hint(value.to_owned()),
             Column::Number(field) => Edit::Number(field, self.value(field, value)?),
         })
     }
 
-    /// Reads a form's box, such as `Manipulation 3, Media: ●●`.
-    pub fn values(&self, typed: &str, holds: BoxOf) -> Refused<Vec<(Field, Option<u32>)>> {
-        let mut values = Vec::new();
+    /// Reads a form's box, such as `Manipulation 3, Media: ●●`. A fault does not stop it.
+    pub fn read_box(&self, typed: &str, holds: BoxOf, reading: &mut SheetReading) {
+        let names = self.names_in(holds);
         for item in items(unquoted(typed)) {
             let number = match (&item.amount, holds) {
                 (Some(amount), _) => amount,
                 (None, BoxOf::Holdings) => "1",
-                (None, BoxOf::Fields) => "?",
+                (None, BoxOf::Traits | BoxOf::Anything) => "?",
             };
             // A form has no use for a note, so what is in brackets must be part of the field.
             let heading = match &item.note {
                 Some(note) => format!("{} ({note})", item.label),
                 None => item.label.clone(),
             };
-            let field = self
-                .field(&heading, holds)
-                .map_err(|why| unreadable(&item.typed(), why))?;
-            values.push((field, self.value(field, number)?));
+            let mut field = self.field(&heading, holds);
+            if field.is_err()
+                && let Some(meant) = sure_guess(&heading, &names)
+            {
+                field = self.field(meant.as_str(), holds);
+                reading.guesses.push((heading.clone(), meant.clone()));
+            }
+            let field = field.map_err(|why| self.unreadable(&item, holds, &names, why));
+            match field.and_then(|field| Ok((field, self.value(field, number)?))) {
+                Ok(value) => reading.values.push(value),
+                Err(why) => reading.faults.push(why),
+            }
         }
-        Ok(values)
+    }
+
+    /// What a bare word in a box may be meant for.
+    fn names_in(&self, holds: BoxOf) -> Vec<Name> {
+        let words = self.vocabulary();
+        let traits = words.traits().map(|name| Name::new(&name.to_string()));
+        let spheres = words.spheres.iter().map(|(_, name)| name.clone());
+        match holds {
+            BoxOf::Traits => traits.collect(),
+            BoxOf::Holdings => spheres.collect(),
+            BoxOf::Anything => traits.chain(spheres).sorted().dedup().collect(),
+        }
+    }
+
+    fn unreadable(&self, item: &Item, holds: BoxOf, names: &[Name], why: Refusal) -> Refusal {
+        let (noun, nearest) = match why {
+            Refusal::Unknown {
+                noun: Noun::City,
+                nearest,
+                ..
+            } => (Noun::City, nearest),
+            _ if holds == BoxOf::Holdings && !item.label.contains('(') => (
+                Noun::Sphere(self.public.system()),
+                nearest(&item.label, names),
+            ),
+            Refusal::Unknown { nearest, .. } => (Noun::Field, nearest),
+            _ => (Noun::Field, None),
+        };
+        Refusal::Unreadable {
+            typed: Name::new(&clip(&item.typed(), MAX_NAME)),
+            noun,
+            nearest,
+        }
     }
 
     fn field(&self, heading: &str, holds: BoxOf) -> Refused<Field> {
@@ -119,16 +176,5 @@ impl Lookup<'_> {
             sphere: self.public.sphere_name(place.sphere),
             city: is_away.then_some(self.public.city(place.city)?.name.clone()),
         })
-    }
-}
-
-fn unreadable(part: &str, why: Refusal) -> Refusal {
-    let nearest = match why {
-        Refusal::Unknown { nearest, .. } => nearest,
-        _ => None,
-    };
-    Refusal::Unreadable {
-        typed: Name::new(&clip(part, MAX_NAME)),
-        nearest,
     }
 }

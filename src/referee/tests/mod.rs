@@ -10,6 +10,7 @@ use workbench::Workbench;
 
 use super::Unanswered;
 use crate::intent::{Desk, Draft, Intent, Own};
+use crate::referee::Response;
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::model::{EntryId, Game, Row, Source, System};
@@ -120,6 +121,10 @@ async fn memory_is_the_database(bench: &Workbench) {
     assert_eq!(remembered.former_names, loaded.former_names);
 }
 
+fn without_digits(text: &str) -> String {
+    text.replace(|c: char| c.is_ascii_digit(), "")
+}
+
 /// Whatever has been renamed, removed or changed since.
 async fn every_entry_reads_as_it_was_logged(bench: &Workbench) {
     for (number, logged) in &bench.stories {
@@ -130,10 +135,17 @@ async fn every_entry_reads_as_it_was_logged(bench: &Workbench) {
         .into();
         let read = bench.show(&bench.visit().await, &screen).await.unwrap();
         assert_eq!(read.title, logged.title);
+        // A lead or a contact that is withdrawn unread changes numbers with later ones.
+        let is_renumbered = |line: &str| {
+            line.starts_with("Removed: ")
+                && (line.contains("'s lead ") || line.contains("'s contact "))
+        };
         let opening = logged.body.lines().take(8);
         for line in opening {
             assert!(
-                read.body.contains(line),
+                read.body.contains(line)
+                    || (is_renumbered(line)
+                        && without_digits(&read.body).contains(&without_digits(line))),
                 "{line:?} is not in {:?}",
                 read.body
             );
@@ -166,12 +178,34 @@ fn nobody_overspent(before: &Game, after: &Game) {
     }
 }
 
+/// Whatever the desk leads to opens, or says why it cannot.
+async fn wander_from_the_desk(bench: &mut Workbench) {
+    let mut intent = Intent::from(Desk::Home);
+    for _ in 0..6 {
+        let screen = match bench.referee.answer(&bench.visit().await, &intent).await {
+            Ok(Response::Message(screen)) => screen,
+            Ok(_) | Err(Unanswered::Refused(_)) => return,
+            Err(why) => panic!("{intent:?}: {why:?}"),
+        };
+        let looks = screen.intents().into_iter().filter(|next| {
+            matches!(
+                next,
+                Intent::Desk(_) | Intent::Preview(_) | Intent::Form(..)
+            )
+        });
+        let Some(next) = bench.luck.pick(looks) else {
+            return;
+        };
+        intent = next.clone();
+    }
+}
+
 /// Each screen opens, and a move that random taps lead to is accepted when it is confirmed.
 async fn open_screens(bench: &mut Workbench) {
     let character = bench.anyone().await;
     for screen in [
         Own::HOME,
-        Own::Everything,
+        Own::KNOWN,
         Own::Orders { page: 0 },
         Own::Leads { page: 0 },
     ] {
@@ -183,6 +217,7 @@ async fn open_screens(bench: &mut Workbench) {
             Err(why) => panic!("{why:?}"),
         }
     }
+    wander_from_the_desk(bench).await;
     let mut tapped = Draft::default().open(character);
     while let Ok(screen) = bench.show(&bench.visit().await, &tapped).await {
         let confirm = screen

@@ -104,6 +104,7 @@ impl Workbench {
             server: Default::default(),
             expired: Default::default(),
             is_press: false,
+            is_in_dm: false,
         }
     }
 
@@ -117,6 +118,7 @@ impl Workbench {
     pub async fn show(&self, visit: &Visit, intent: &Intent) -> Answered<Message> {
         match self.referee.answer(visit, intent).await? {
             Response::Message(screen) => Ok(screen),
+            Response::Server(job) => panic!("there is no server to do {job:?}"),
             Response::Form(form, ..) => {
                 let filled = Intent::Submit(form, Answers::only("By night"));
                 Box::pin(self.show(visit, &filled)).await
@@ -176,7 +178,7 @@ impl Workbench {
     pub async fn undoable(&self, deeds_up_to: EntryId) -> Vec<Row> {
         let mut rows = self.stored(deeds_up_to).await;
         rows.retain(|row| match row {
-            Row::Request(request) => request.conversation().is_none(),
+            Row::Request(request) => !request.is_off_record(),
             // Undoing a close begins one.
             Row::Recess(_) | Row::SetAside(_) | Row::RecentTask(_) => false,
             // C1: an undo keeps words as a draft.

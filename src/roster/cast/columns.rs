@@ -8,7 +8,7 @@ use super::label;
 use crate::roster::findings::Findings;
 use crate::roster::problem::{Problem, excerpt};
 use crate::roster::reading::LEFT_OUT_MARK;
-use crate::roster::{Vocabulary, cell, items};
+use crate::roster::{Column, Vocabulary, cell, items};
 use crate::rules::model::{Field, Measure, Standing, System, fold};
 
 /// "Bureaucracy" is this like "Bureaucratic"; "Stealth" is less like "Health".
@@ -36,7 +36,14 @@ pub fn settle(block: &Block, glossary: &Glossary, findings: &mut Findings) -> Ve
         if glossary.deadline.has_passed() {
             break;
         }
-        let meaning = heading.meaning.clone();
+        let is_notes = glossary.vocabulary.column(heading.own) == Ok(Column::Notes);
+        let meaning = heading.meaning.clone().or_else(|gap| {
+            if is_notes {
+                Ok(Meaning::Notes)
+            } else {
+                Err(gap)
+            }
+        });
         match meaning.and_then(|meaning| by_cells(meaning, heading, block, glossary)) {
             Ok(meaning) => {
                 mind_the_group(heading, meaning, block, findings);

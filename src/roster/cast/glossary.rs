@@ -44,7 +44,8 @@ const CHARACTER_WORDS: [&str; 7] = [
 pub enum Meaning {
     Name,
     Player,
-    /// Played, NPC, Hidden or Retired. Anything else is an error.
+    Notes,
+    /// Played, On paper, NPC, Hidden or Retired. Anything else is an error.
     Standing,
     /// As `Standing`, among other words such as "Torpor".
     Status,
@@ -156,6 +157,8 @@ impl<'a> Glossary<'a> {
             Ok(Column::Name) => return Ok(Meaning::Name),
             Ok(Column::Player) => return Ok(Meaning::Player),
             Ok(Column::Standing) => return Ok(Meaning::Standing),
+            // Any kind of sheet may have it, so it is no sign of a roster. `columns` reads it.
+            Ok(Column::Notes) => return Err(Gap::Heading),
             Ok(Column::Number(field)) => return Ok(Meaning::Number(field)),
             Err(_) => {}
         }

@@ -125,9 +125,10 @@ impl TitleMeaning {
 pub fn combined(earlier: Option<Standing>, later: Standing) -> Standing {
     let rank = |standing: &Standing| match standing {
         Standing::Played => 0,
-        Standing::Npc => 1,
-        Standing::Hidden => 2,
-        Standing::Retired => 3,
+        Standing::OnPaper => 1,
+        Standing::Npc => 2,
+        Standing::Hidden => 3,
+        Standing::Retired => 4,
     };
     std::cmp::max_by_key(earlier.unwrap_or(later), later, rank)
 }

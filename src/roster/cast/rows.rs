@@ -294,7 +294,7 @@ impl<'a> BlockColumns<'a> {
         let others = self
             .columns
             .iter()
-            .filter(|settled| settled.column != self.names);
+            .filter(|settled| settled.column != self.names && settled.meaning != Meaning::Notes);
         others.map(|settled| row.cell(settled.column))
     }
 

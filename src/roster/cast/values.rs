@@ -7,9 +7,11 @@ use super::glossary::{Flag, Gap, Glossary, Meaning, Usual};
 use super::header::Block;
 use super::label::{TitleMeaning, combined};
 use crate::roster::findings::Findings;
+use crate::roster::formula::unguard;
 use crate::roster::problem::{Problem, excerpt};
 use crate::roster::table::GridRow;
 use crate::roster::{Choices, Item, cell, items};
+use crate::rules::limits::DETAILS;
 use crate::rules::model::{CityId, Field, Measure, Sheet, SphereId, Standing};
 
 /// More than every field of a sheet takes, written out.
@@ -23,6 +25,8 @@ pub struct Gathered {
     pub row: usize,
     pub player: Option<String>,
     pub standing: Option<Standing>,
+    /// A line for each row that has any.
+    notes: Vec<String>,
     pub values: BTreeMap<Field, Option<u32>>,
 }
 
@@ -41,6 +45,7 @@ impl Gathered {
             player: self.player,
             standing: self.standing,
             values: self.values.into_iter().collect(),
+            notes: (!self.notes.is_empty()).then(|| self.notes.join("\n")),
         }
     }
 
@@ -56,10 +61,28 @@ impl Gathered {
     pub fn absorb(&mut self, other: Self) {
         self.player = self.player.take().or(other.player);
         self.stand(other.standing);
+        for note in &other.notes {
+            self.note(note);
+        }
         for (field, value) in other.values {
             let own = self.values.entry(field).or_default();
             *own = own.or(value);
         }
+    }
+
+    /// Says whether there was room for it.
+    fn note(&mut self, text: &str) -> bool {
+        if text.is_empty() || self.notes.iter().any(|known| known == text) {
+            return true;
+        }
+        let used: usize = self
+            .notes
+            .iter()
+            .map(|known| known.chars().count() + 1)
+            .sum();
+        let fits = used + text.chars().count() <= DETAILS;
+        self.notes.extend(fits.then(|| text.to_owned()));
+        fits
     }
 
     fn stand(&mut self, standing: Option<Standing>) {
@@ -172,6 +195,12 @@ impl<'a> RowReader<'a> {
                 character.stand(Some(Standing::Npc))
             }
             Meaning::Player => character.player = character.player.take().or(cell::player(text)?),
+            Meaning::Notes => {
+                if !cell::is_blank(text) && !character.note(unguard(text)) {
+                    let why = format!("Notes hold {DETAILS} characters, and these were left out.");
+                    findings.warn(self.problem(setting.row, settled, why));
+                }
+            }
             Meaning::Standing => character.stand(cell::standing(text)?),
             Meaning::Status => match cell::standing(text) {
                 Ok(standing) => character.stand(standing),

@@ -204,6 +204,7 @@ impl SheetReader<'_> {
             name: self.name.clone(),
             player: findings.check(player).flatten(),
             standing: Some(self.standing(findings)),
+            notes: None,
             values: values.into_iter().collect(),
         }
     }

@@ -125,7 +125,7 @@ fn the_template_imports_once_it_is_filled_in() {
         let tab = filled.add_worksheet().write_row(0, 0, &headings).unwrap();
         tab.write(1, 0, "Vane")
             .unwrap()
-            .write_row(1, 3, vec![1; headings.len() - 3])
+            .write_row(1, 3, vec![1; words.fields().len()])
             .unwrap();
 
         let ones = words

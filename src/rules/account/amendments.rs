@@ -355,6 +355,10 @@ impl ChangeReader<'_> {
                 sphere: names.sphere(refund.sphere),
                 uses: refund.uses,
             },
+            Row::CharacterNote(note) => RecordView::Notes {
+                character: names.character(note.character),
+                text: note.text.clone(),
+            },
             Row::Recess(_) => RecordView::Recess(true),
             Row::Narrator(_)
             | Row::Take(_)

@@ -144,7 +144,10 @@ fn of_import(changes: &[Change]) -> Headline {
 
 fn label(task: &Task) -> Option<Label> {
     let label = match task {
-        Task::Add { .. } => Label::Added,
+        Task::Add { .. }
+        | Task::WriteSheet {
+            character: None, ..
+        } => Label::Added,
         Task::Assign { .. } => Label::Assigned,
         Task::Stand {
             standing: Standing::Retired,

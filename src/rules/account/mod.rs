@@ -24,7 +24,7 @@ use super::facts::{
 use super::ledger::Ruling;
 use super::model::{Clue, Game, Kind, Request};
 pub use super::requests::request_line;
-use crate::rules::facts::Correction;
+use crate::rules::facts::{Correction, Reckoning};
 
 /// The account of a ruling that was made on `before`. The timer has no command.
 pub fn of(before: &Game, ruling: &Ruling, command: Option<&Command>) -> Account {
@@ -54,6 +54,14 @@ pub fn of(before: &Game, ruling: &Ruling, command: Option<&Command>) -> Account 
 }
 
 impl Account {
+    /// What it decided, if it is of a close.
+    pub fn reckoning(&self) -> Option<&Reckoning> {
+        self.steps.iter().find_map(|step| match step {
+            Step::Closed { reckoning, .. } => Some(&**reckoning),
+            _ => None,
+        })
+    }
+
     /// C3: whether it is of a close that replaces one that was reopened.
     pub fn is_close_made_again(&self) -> bool {
         self.steps

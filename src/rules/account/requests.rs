@@ -1,9 +1,7 @@
 //! What storytellers are told of a request.
 
 use crate::rules::facts::{Briefing, Change, Seating};
-use crate::rules::model::{
-    CharacterId, Field, Game, Matter, Measure, Place, Request, Row, Standing, System,
-};
+use crate::rules::model::{CharacterId, Field, Game, Matter, Measure, Place, Request, Row, System};
 use crate::rules::rulebook::InfluenceNumbers;
 
 /// The requests that these changes put in the queue.
@@ -59,7 +57,7 @@ fn claim(game: &Game, request: &Request, claimed: CharacterId) -> Briefing {
     Briefing::Claim {
         hint: character.hint.clone(),
         player: character.player,
-        npc: character.standing != Standing::Played,
+        npc: !character.standing.is_played(),
         rivals: rivals.collect(),
     }
 }

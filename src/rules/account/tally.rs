@@ -45,6 +45,7 @@ impl Tally {
 pub(super) fn edited_characters(changes: &[Change]) -> BTreeSet<CharacterId> {
     let edited = |change: &Change| match change.row() {
         Row::Character(character) => Some(character.id),
+        Row::CharacterNote(note) => Some(note.character),
         Row::Score(score) => Some(score.character),
         Row::Holding(holding) => Some(holding.character),
         Row::Spend(spend) => Some(spend.character),

@@ -21,9 +21,23 @@ impl Odds {
     }
 }
 
+/// A22: the chance that an Attack has more successes than a Defense of as many dice.
+pub fn against_its_match(dice: u32, numbers: &AlliesNumbers) -> f64 {
+    // More successes than this are too rare to show.
+    let counts = dice as usize * 2 + 20;
+    let tied: f64 = chances_up_to(counts, dice, numbers)
+        .iter()
+        .map(|chance| chance * chance)
+        .sum();
+    (1.0 - tied) / 2.0
+}
+
 /// The chance of exactly 0 successes, of exactly 1, and so on, short of an exceptional success.
 pub fn below_exceptional(dice: u32, numbers: &AlliesNumbers) -> Vec<f64> {
-    let counts = numbers.exceptional.max(1) as usize;
+    chances_up_to(numbers.exceptional.max(1) as usize, dice, numbers)
+}
+
+fn chances_up_to(counts: usize, dice: u32, numbers: &AlliesNumbers) -> Vec<f64> {
     let one_die = if dice == 0 {
         chances_of_one_die(AlliesNumbers::TOP_FACE, AlliesNumbers::TOP_FACE, counts)
     } else {

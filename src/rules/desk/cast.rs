@@ -6,10 +6,10 @@ use super::Edit;
 use crate::rules::facts::{Counted, Notice, Refusal, Refused, SettingRefusal};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    Character, CharacterId, Game, Kind, Measure, Name, PersonId, Sheet, Standing,
+    Character, CharacterId, CharacterNote, Game, Kind, Measure, Name, PersonId, Sheet, Standing,
 };
 use crate::rules::story::talk;
-use crate::rules::{ensure, limits};
+use crate::rules::{ensure, limits, sheets};
 
 /// A name that no other character has, retired and hidden ones included.
 fn free_name(game: &Game, typed: &str, own: Option<CharacterId>) -> Refused<Name> {
@@ -20,10 +20,6 @@ fn free_name(game: &Game, typed: &str, own: Option<CharacterId>) -> Refused<Name
         }
     }
     Ok(name)
-}
-
-fn has_no_player(standing: Standing) -> bool {
-    matches!(standing, Standing::Npc | Standing::Hidden)
 }
 
 pub(super) fn admit(ledger: &mut Ledger, name: Name, standing: Standing) -> Refused<CharacterId> {
@@ -116,7 +112,7 @@ pub(in crate::rules) fn unlink(ledger: &mut Ledger, person: PersonId) {
 
 /// Changes a character's place in the chronicle.
 pub(super) fn stand(ledger: &mut Ledger, id: CharacterId, standing: Standing) {
-    if has_no_player(standing) {
+    if standing.unseats() {
         assign(ledger, id, None);
     }
     let old = ledger.character(id).clone();
@@ -168,6 +164,7 @@ pub(super) fn set(ledger: &mut Ledger, id: CharacterId, edit: &Edit) -> Refused 
             let hint = Some(limits::name(typed)?);
             ledger.put(Character { hint, ..old });
         }
+        Edit::Notes(text) => note(ledger, id, text)?,
         Edit::Number(field, value) => {
             ledger.check_value(*field, *value)?;
             if let Some(place) = field.place() {
@@ -178,6 +175,43 @@ pub(super) fn set(ledger: &mut Ledger, id: CharacterId, edit: &Edit) -> Refused 
         }
     }
     Ok(())
+}
+
+fn note(ledger: &mut Ledger, character: CharacterId, typed: &str) -> Refused {
+    let text = limits::details(typed)?;
+    let note = CharacterNote { character, text };
+    if note.text.is_empty() {
+        ledger.remove(note);
+    } else {
+        ledger.put(note);
+    }
+    Ok(())
+}
+
+/// Sets all that a form has changed of a character or, with none, adds a hidden NPC (G8).
+pub(super) fn write(ledger: &mut Ledger, character: Option<CharacterId>, sheet: &Sheet) -> Refused {
+    let is_named = character.is_none() || !sheet.name.is_empty();
+    let mut faults = sheets::faults_of_fields(ledger, sheet);
+    if is_named {
+        faults.extend(free_name(ledger, &sheet.name, character).err());
+    }
+    Refusal::all(faults)?;
+
+    let id = match character {
+        Some(id) => id,
+        None => add(ledger, &sheet.name, None, true)?,
+    };
+    ledger.concerns(id);
+    if is_named {
+        set(ledger, id, &Edit::Name(sheet.name.clone()))?;
+    }
+    for &(field, value) in &sheet.values {
+        set(ledger, id, &Edit::Number(field, value))?;
+    }
+    match &sheet.notes {
+        Some(notes) => note(ledger, id, notes),
+        None => Ok(()),
+    }
 }
 
 /// Writes a sheet's numbers. An undo may have removed a sphere or city since the sheet was read.
@@ -209,10 +243,13 @@ pub(super) fn update(ledger: &mut Ledger, id: CharacterId, sheet: &Sheet) -> Ref
         });
     }
     if let Some(standing) = sheet.standing {
-        let unseats_player = is_played && has_no_player(standing);
+        let unseats_player = is_played && standing.unseats();
         if standing != old.standing && !unseats_player {
             stand(ledger, id, standing);
         }
+    }
+    if let Some(notes) = &sheet.notes {
+        note(ledger, id, notes)?;
     }
     fill(ledger, id, sheet)
 }

@@ -2,11 +2,11 @@
 
 use jiff::ToSpan;
 
-use super::bulletin::announce;
+use super::bulletin::{announce, period_end};
 use crate::rules::facts::{Bulletin, PeriodEnd, Refusal, Refused, SettingRefusal, ensure};
 use crate::rules::influence;
 use crate::rules::ledger::Ledger;
-use crate::rules::model::{DAY, Days, Game, Kind, Pause, Period, PeriodName, Stage, System, Time};
+use crate::rules::model::{DAY, Days, Kind, Pause, Period, PeriodName, Stage, System, Time};
 use crate::rules::rulebook::{Deadline, Rulebook};
 
 /// How far off a deadline may be. One beyond it is a mistyped year.
@@ -153,14 +153,4 @@ pub(super) fn set_deadline(ledger: &mut Ledger, deadline: Deadline) -> Refused {
     };
     announce(ledger, bulletin);
     Ok(())
-}
-
-/// The present period's end, for a bulletin.
-pub(super) fn period_end(game: &Game, at: Time) -> PeriodEnd {
-    PeriodEnd {
-        system: game.system(),
-        name: game.period().month,
-        at,
-        zone: game.settings().zone.clone(),
-    }
 }

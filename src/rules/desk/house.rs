@@ -1,15 +1,14 @@
 //! Changing the house rules. A change holds from then on: what is running keeps its end, and no
 //! level is taken away.
 
-use super::bulletin::announce_with;
-use super::clock::period_end;
+use super::bulletin::{announce_with, changed_rules, period_end};
 use crate::rules::facts::{
-    Breach, Bulletin, Event, PeriodEnd, Refusal, Refused, RuleChange, SettingRefusal, ensure,
+    Breach, Bulletin, Event, PeriodEnd, Refusal, Refused, SettingRefusal, ensure,
 };
 use crate::rules::influence::void_orders;
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{Game, Kind, Order, Period, Stage, System};
-use crate::rules::rulebook::{HouseRule, Setting};
+use crate::rules::rulebook::Setting;
 
 /// Sets rules together, so that only the rulebook that results need hold together.
 pub(super) fn set(ledger: &mut Ledger, settings: &[Setting]) -> Refused {
@@ -45,13 +44,7 @@ pub(super) fn set(ledger: &mut Ledger, settings: &[Setting]) -> Refused {
 
     let unfit = newly_void(ledger);
     note_breaches(ledger, &unfit);
-    let changes = HouseRule::of(system)
-        .map(|rule| RuleChange {
-            from: old.setting(rule),
-            to: new.setting(rule),
-        })
-        .filter(|change| change.from != change.to)
-        .collect();
+    let changes = changed_rules(system, &old, &new);
     announce_with(ledger, Bulletin::Rules { changes, end }, &unfit);
     Ok(())
 }

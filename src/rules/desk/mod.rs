@@ -2,7 +2,7 @@
 
 mod alterations;
 mod breach;
-mod bulletin;
+pub mod bulletin;
 mod cast;
 mod clock;
 mod corrections;
@@ -10,6 +10,7 @@ mod doubts;
 mod house;
 mod imports;
 mod list;
+pub mod lookouts;
 pub mod narrators;
 pub mod orders;
 mod overrides;
@@ -29,7 +30,7 @@ pub(super) use setup::set_up;
 #[cfg(test)]
 pub use task::TaskKind;
 pub use task::{
-    Answer, Edit, Offered, Placed, Placing, Setup, Starter, StarterSphere, Task, Written,
+    Answer, Edit, Laggards, Offered, Placed, Placing, Setup, Starter, StarterSphere, Task, Written,
 };
 
 use super::facts::{Event, History, Refusal, Refused, ensure};
@@ -108,6 +109,7 @@ fn dispatch(ledger: &mut Ledger, task: &Task, history: &History) -> Refused {
             hidden,
         } => cast::add(ledger, name, *player, *hidden).map(drop),
         Task::Set { character, edit } => cast::set(ledger, *character, edit),
+        Task::WriteSheet { character, sheet } => cast::write(ledger, *character, sheet),
         Task::Assign { character, player } => {
             cast::assign(ledger, *character, Some(*player));
             Ok(())
@@ -130,7 +132,7 @@ fn dispatch(ledger: &mut Ledger, task: &Task, history: &History) -> Refused {
         Task::Extend { days } => clock::extend(ledger, *days),
         Task::Skip => clock::skip(ledger),
         Task::Refresh | Task::Close => clock::end_period(ledger),
-        Task::Remind => orders::remind(ledger),
+        Task::Remind(whom) => orders::remind(ledger, *whom),
         Task::FileOrders(filings) => orders::file_all(ledger, filings),
 
         Task::Answer { request, answer } => queue::answer(ledger, *request, answer),

@@ -2,19 +2,28 @@
 
 use std::collections::BTreeSet;
 
+use crate::rules::desk::Laggards;
 use crate::rules::facts::{Notice, QueueHeadline, QueueNotice, Refusal, Refused, ensure};
 use crate::rules::influence::filing::Filing;
 use crate::rules::influence::sheet;
 use crate::rules::ledger::Ledger;
-use crate::rules::model::{Caller, CharacterId, Game, Kind, OrderState, System};
+use crate::rules::model::{Caller, CharacterId, Game, Kind, OrderState, Standing, System};
 
 /// How far one player's character has got with the period in play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Turnout {
     pub character: CharacterId,
+    pub is_on_paper: bool,
     pub has_begun: bool,
     /// Uses or actions not yet spent.
     pub left: u32,
+}
+
+impl Turnout {
+    /// Whether a reminder to these would reach them.
+    pub fn is_among(&self, whom: Laggards) -> bool {
+        self.left > 0 && !self.is_on_paper && self.has_begun == (whom == Laggards::Unfinished)
+    }
 }
 
 impl Game {
@@ -22,7 +31,8 @@ impl Game {
     pub fn turnout(&self) -> Vec<Turnout> {
         let mut turnout = Vec::new();
         for character in self.characters.all() {
-            if character.player.is_none() || character.is_retired() {
+            let is_played = character.player.is_some() || character.standing == Standing::OnPaper;
+            if !is_played || character.is_retired() {
                 continue;
             }
             let own = self.turnout_of(character.id);
@@ -54,20 +64,21 @@ impl Game {
         };
         Turnout {
             character,
+            is_on_paper: self.character(character).standing == Standing::OnPaper,
             has_begun,
             left,
         }
     }
 }
 
-/// Each player with anything left hears so, while they can still spend it.
-pub(super) fn remind(ledger: &mut Ledger) -> Refused {
+/// They hear what they have left, while they can still spend it.
+pub(super) fn remind(ledger: &mut Ledger, whom: Laggards) -> Refused {
     let game = ledger.before;
     if game.system() == System::Influence {
         game.month_is_open(Caller::default(), ledger.now)?;
     }
     let mut late = game.turnout();
-    late.retain(|turnout| turnout.left > 0);
+    late.retain(|turnout| turnout.is_among(whom));
     ensure(!late.is_empty(), Refusal::NothingToChange)?;
     for turnout in &late {
         let notice = QueueNotice::Chased {

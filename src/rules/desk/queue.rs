@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Answer, Offered, cast, give_reason, list};
+use super::{Answer, Offered, cast, give_reason, list, lookouts};
 use crate::rules::desk::Written;
 use crate::rules::facts::{Notice, QueueHeadline, Refusal, Refused, SettingRefusal, ensure};
 use crate::rules::influence::late;
@@ -16,6 +16,16 @@ use crate::rules::model::{
 use crate::rules::story::{outcome, talk};
 
 pub(super) fn answer(ledger: &mut Ledger, id: RequestId, answer: &Answer) -> Refused {
+    if let Some(card) = ledger
+        .before
+        .requests
+        .get(&id)
+        .filter(|card| matches!(card.matter, Matter::Noticed { .. }))
+    {
+        ensure(*answer == Answer::Routine, Refusal::WrongAnswer)?;
+        lookouts::dismiss(ledger, card);
+        return Ok(());
+    }
     match answer {
         Answer::Say(text) => return talk::say_on_card(ledger, id, text),
         Answer::Done => return talk::end(ledger, id),

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::rules::influence::filing::Filing;
 use crate::rules::model::{
     Act, ActionId, Actions, Arrival, CharacterId, Days, Dice, EntryId, Field, Level, ListRow, Name,
-    Narrator, Need, Origin, Outcome, PersonId, Place, RequestId, Scene, SphereId, Standing, System,
-    Trait, Uses,
+    Narrator, Need, Origin, Outcome, PersonId, Place, RequestId, Scene, Sheet, SphereId, Standing,
+    System, Trait, Uses,
 };
 use crate::rules::rulebook::{Deadline, Setting};
 use crate::rules::story::{Prose, StoryTask};
@@ -99,6 +99,11 @@ pub enum Task {
         character: CharacterId,
         edit: Edit,
     },
+    /// Several cells at once. A blank name stays as it is. With no character, it is a new one.
+    WriteSheet {
+        character: Option<CharacterId>,
+        sheet: Sheet,
+    },
     Assign {
         character: CharacterId,
         player: PersonId,
@@ -133,8 +138,7 @@ pub enum Task {
         days: Days,
     },
     Skip,
-    /// Reminds each player who has anything left to spend.
-    Remind,
+    Remind(Laggards),
     /// Files orders that were handed in on paper.
     FileOrders(Vec<(CharacterId, Filing)>),
 
@@ -224,6 +228,14 @@ pub enum Task {
     Story(StoryTask),
 }
 
+/// Which of the players who have anything left to spend.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Laggards {
+    /// Those who have spent nothing.
+    Unstarted,
+    Unfinished,
+}
+
 /// One of many outcomes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Written {
@@ -243,6 +255,8 @@ pub enum Edit {
     Unassign,
     /// Fills the Player column, which grants nothing.
     Hint(String),
+    /// A blank removes them.
+    Notes(String),
     /// `None` blanks the field.
     Number(Field, Option<u32>),
 }
@@ -358,6 +372,10 @@ impl Task {
             Self::Set { character, .. } | Self::Stand { character, .. } => {
                 either.of(character).editing_sheets()
             }
+            Self::WriteSheet { character, .. } => Terms {
+                character,
+                ..either.editing_sheets()
+            },
             Self::Assign { character, .. } => either.of(character),
             Self::ImportCast { .. } => either.editing_sheets(),
             Self::Add { .. }
@@ -378,7 +396,7 @@ impl Task {
             | Self::Resume
             | Self::Extend { .. }
             | Self::Skip
-            | Self::Remind => either,
+            | Self::Remind(_) => either,
 
             Self::Answer {
                 request,

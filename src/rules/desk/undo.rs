@@ -57,6 +57,7 @@ pub(super) fn undo(ledger: &mut Ledger, entry: EntryId, history: &History) -> Re
     check_settings(ledger)?;
     for restored in changes.iter().filter_map(|change| change.before.as_ref()) {
         check_unique(ledger, restored)?;
+        check_words_fit(ledger, restored)?;
     }
     hold_overdue_period(ledger);
     hold_overdue_attacks(ledger);
@@ -263,6 +264,29 @@ fn check_unique(game: &Game, restored: &Row) -> Refused {
     }
 }
 
+/// C1, C4: words do not come back to a move that has since been sent back, or given another outcome.
+fn check_words_fit(ledger: &Ledger, restored: &Row) -> Refused {
+    let (Row::Passage(words), Some(scene), Kind::Redo) =
+        (restored, restored.scene(), ledger.kind())
+    else {
+        return Ok(());
+    };
+    if ledger
+        .passages
+        .get(&words.id)
+        .is_none_or(|words| words.kind == PassageKind::Withdrawn)
+    {
+        return Ok(());
+    }
+    ensure(!ledger.has_sent_back(scene), StoryRefusal::SentBack.into())?;
+    let is_its_outcome =
+        |other: &&Passage| other.scene == Some(scene) && other.kind == PassageKind::Outcome;
+    ensure(
+        ledger.passages.all().filter(is_its_outcome).count() <= 1,
+        StoryRefusal::WrittenSince.into(),
+    )
+}
+
 fn only_once<'a>(name: &Name, among: impl Iterator<Item = &'a Name>) -> Refused {
     let bearers = among.filter(|other| other.is_same(name)).count();
     ensure(bearers <= 1, Refusal::NameTaken(name.clone()))
@@ -333,7 +357,7 @@ fn tell_players(ledger: &mut Ledger, changes: &[&Change], told: &[Told]) {
 
     let mut read = BTreeMap::<CharacterId, Vec<Notice>>::new();
     for told in told {
-        if told.seen && !handed_over.contains(&told.character) {
+        if told.seen && !told.notice.is_gathered() && !handed_over.contains(&told.character) {
             read.entry(told.character)
                 .or_default()
                 .push(told.notice.clone());

@@ -122,6 +122,10 @@ pub struct ListedAs {
 /// A record, with names in place of its ids.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum RecordView {
+    Notes {
+        character: Name,
+        text: String,
+    },
     Settings {
         system: System,
         zone: String,

@@ -30,6 +30,13 @@ pub enum Bulletin {
     },
 }
 
+impl Bulletin {
+    /// Whether it can wait to be told with others. A pause stops play now.
+    pub fn is_gathered(&self) -> bool {
+        !matches!(self, Self::Paused | Self::Resumed(_))
+    }
+}
+
 /// When the present period is to end.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PeriodEnd {

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use crate::rules::facts::{CorrectionNotice, Notice};
+use crate::rules::facts::{CorrectionNotice, Notice, Subject};
 use crate::rules::model::{CityId, Meeting, Name, Named, Order, OrderState, PeriodName, Time};
 
 /// I4: what one Influence has to spend this month.
@@ -98,6 +98,14 @@ pub struct Report {
     pub refiled: Vec<OrderView>,
     #[serde(default)]
     pub dropped: Vec<OrderView>,
+    /// What the character asked for off the list, and was never given a level or never confirmed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unanswered: Vec<Subject>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unconfirmed: Vec<Subject>,
+    /// C3: it takes the place of one that its reader has read.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_corrected: bool,
 }
 
 /// What its owner learns of one order.

@@ -49,7 +49,7 @@ pub use notice::{
     Subject, UsesTurn, Worded,
 };
 pub use queue::{QueueHeadline, QueueNotice};
-pub use reckoning::{Flaw, Judged, Judgement, Reckoning};
+pub use reckoning::{Flaw, Judged, Judgement, Reckoning, Unfinished};
 pub use refusal::{
     Bounded, Counted, Needed, Noun, Numbered, Refusal, RefusalKind, Refused, ensure,
 };

@@ -15,7 +15,7 @@ use crate::rules::model::{
 };
 
 /// Whom a notice is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Audience {
     Character(CharacterId),
     /// Someone who has no character, or no longer has this one.
@@ -43,6 +43,14 @@ pub enum Delivery {
     ReplyAndMail,
     /// To their inbox, and by DM.
     Mail,
+    /// To their inbox, as a record of what they hear some other way.
+    Inbox,
+}
+
+impl Delivery {
+    pub fn is_reply(self) -> bool {
+        matches!(self, Self::Reply | Self::ReplyAndMail)
+    }
 }
 
 /// Why a notice no longer holds.
@@ -355,6 +363,7 @@ pub enum Subject {
     SheetChange,
     Question,
     Defense(Name),
+    Sighting(Name),
 }
 
 /// The part of a sheet that changed.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Breach;
+use crate::rules::facts::RequestLine;
 use crate::rules::model::{
     CharacterId, Contact, MoveResult, Movement, Order, OrderState, PeriodName,
 };
@@ -16,6 +17,18 @@ pub struct Reckoning {
     pub contacts: Vec<Contact>,
     pub movements: Vec<Movement>,
     pub breaches: Vec<Breach>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unfinished: Vec<Unfinished>,
+}
+
+/// Business that a close leaves open.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Unfinished {
+    Unanswered(RequestLine),
+    /// An offer that its player has neither taken up nor dropped.
+    Unconfirmed(RequestLine),
+    /// The next cycle is far shorter than is usual: so many half days.
+    ShortCycle(u32),
 }
 
 /// An order, and what came of it.

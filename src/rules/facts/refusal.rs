@@ -139,8 +139,12 @@ pub enum Refusal {
     NotYoursToSet(FieldName),
     SaidTwice(FieldName),
     /// Part of a form.
+    /// All that is wrong with one form.
+    Several(Vec<Refusal>),
     Unreadable {
         typed: Name,
+        /// What it was taken for.
+        noun: Noun,
         nearest: Option<Name>,
     },
     NothingToChange,
@@ -301,6 +305,23 @@ pub enum Refusal {
 }
 
 impl Refusal {
+    /// Refuses with every fault, if there is any.
+    pub fn all(faults: impl IntoIterator<Item = Self>) -> Refused {
+        let mut faults = Vec::from_iter(faults.into_iter().flat_map(Self::into_faults));
+        match faults.len() {
+            0 => Ok(()),
+            1 => Err(faults.remove(0)),
+            _ => Err(Self::Several(faults)),
+        }
+    }
+
+    pub fn into_faults(self) -> Vec<Self> {
+        match self {
+            Self::Several(faults) => faults,
+            fault => vec![fault],
+        }
+    }
+
     /// A name that was not found. Only so much of it is repeated back.
     pub fn unknown(noun: Noun, typed: &str, nearest: Option<Name>) -> Self {
         Self::Unknown {

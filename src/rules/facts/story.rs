@@ -152,6 +152,8 @@ pub enum StoryRefusal {
     ChangedHands,
     /// The move is void, and has no result to change.
     SentBack,
+    /// A redo would give a move a second outcome.
+    WrittenSince,
     /// C3: it waits for a reopened cycle to be closed again.
     SetAside,
     /// C3: a second close stands on it.

@@ -50,19 +50,6 @@ pub(super) fn keep_newest_cards(ledger: &mut Ledger) {
     }
 }
 
-/// All that makes two contacts the same event.
-fn event(contact: &Contact) -> impl Ord + use<> {
-    (
-        contact.holder,
-        contact.sphere,
-        contact.city,
-        contact.venue,
-        contact.other,
-        contact.other_city,
-        contact.meeting,
-    )
-}
-
 /// Gives a close's contacts their numbers. Those that an earlier close made keep theirs, and new
 /// ones follow them.
 pub(super) fn numbered(
@@ -80,7 +67,7 @@ pub(super) fn numbered(
             .rev()
             .filter(|old| known.contains(&old.holder))
         {
-            kept.entry(event(old)).or_default().push(old.number);
+            kept.entry(old.event()).or_default().push(old.number);
         }
         for old in former.reserved_contacts() {
             if known.contains(&old.holder) {
@@ -92,7 +79,7 @@ pub(super) fn numbered(
     let mut contacts = Vec::new();
     for contact in made {
         let number = kept
-            .get_mut(&event(&contact))
+            .get_mut(&contact.event())
             .and_then(Vec::pop)
             .unwrap_or_else(|| {
                 let held = ledger
@@ -307,7 +294,7 @@ pub(super) fn tell_what_differs(
             .or_default()
             .push(report::level_change(ledger, moved));
     }
-    for (reader, report) in reports {
+    for (reader, mut report) in reports {
         let read = former.reports.iter().find(|read| read.character == reader);
         let had = levels.remove(&reader).unwrap_or_default();
         let has_same_levels = had.len() == report.levels.len()
@@ -320,6 +307,7 @@ pub(super) fn tell_what_differs(
             .retractions
             .notices
             .extend(read.map(|read| read.notice));
+        report.is_corrected = read.is_some();
         ledger.tell(reader, Notice::Report(report));
     }
     ledger.note(Event::Mended(Correction::ClosedAgain(Box::new(
@@ -371,9 +359,9 @@ fn ends_that_differ(former: &SetAside, closed: &Reckoning) -> Vec<(CharacterId, 
 fn missing_from(among: &[Contact], wanted: &[Contact]) -> Vec<Contact> {
     let mut left = BTreeMap::<_, Vec<&Contact>>::new();
     for contact in among {
-        left.entry(event(contact)).or_default().push(contact);
+        left.entry(contact.event()).or_default().push(contact);
     }
     let is_missing =
-        |contact: &&Contact| left.get_mut(&event(contact)).and_then(Vec::pop).is_none();
+        |contact: &&Contact| left.get_mut(&contact.event()).and_then(Vec::pop).is_none();
     wanted.iter().filter(is_missing).cloned().collect()
 }

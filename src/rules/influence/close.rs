@@ -4,12 +4,15 @@ use super::contest::{Contest, Endeavor, Obstacles, scene_of};
 use super::legality::Docket;
 use super::{again, growth, leftovers, report};
 use crate::rules::Game;
-use crate::rules::facts::{Event, Judged, Judgement, Notice, Reckoning, Refusal, Refused, ensure};
+use crate::rules::facts::{
+    Event, Judged, Judgement, Notice, Reckoning, Refusal, Refused, Unfinished, ensure,
+};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    CharacterId, Contact, Kind, Matter, Order, OrderState, Outsider, Passage, Request, SetAside,
-    System, Time, Verdict, Writing,
+    CharacterId, Contact, DAY, Kind, Matter, Order, OrderState, Outsider, Passage, Request,
+    SetAside, System, Time, Verdict, Writing,
 };
+use crate::rules::requests::request_line;
 
 /// I5, I17: the month's orders resolve together. Then the next month opens, or the one that
 /// `today` is in if that is later.
@@ -55,6 +58,7 @@ pub fn close(ledger: &mut Ledger, today: Time) {
         contacts,
         movements,
         breaches: ledger.breaches(),
+        unfinished: unfinished(ledger, today),
     };
     let reports = report::of_everyone(ledger, &reckoning, &contest.sightings);
     match former.zip(voided) {
@@ -66,6 +70,32 @@ pub fn close(ledger: &mut Ledger, today: Time) {
             .for_each(|(reader, report)| ledger.tell(reader, Notice::Report(report))),
     }
     ledger.note(Event::Closed(Box::new(reckoning)));
+}
+
+/// What waits for an answer or a confirmation, and a next cycle of under a third of the usual length.
+fn unfinished(game: &Game, today: Time) -> Vec<Unfinished> {
+    let mut open = Vec::new();
+    for request in game
+        .requests
+        .all()
+        .filter(|request| request.verdict.is_none())
+    {
+        let line = || request_line(request, game.names());
+        match request.matter {
+            Matter::Offer { .. } => open.push(Unfinished::Unconfirmed(line())),
+            Matter::Assist { .. } => {}
+            _ if request.awaits_decision() => open.push(Unfinished::Unanswered(line())),
+            _ => {}
+        }
+    }
+    if let Some(ends) = game.period().ends.filter(|ends| *ends > today)
+        && let Some(next_ends) = game.end_after(ends)
+        && 3 * (ends.0 - today.0) < next_ends.0 - ends.0
+    {
+        let half_days = (ends.0 - today.0 + DAY / 4) / (DAY / 2);
+        open.push(Unfinished::ShortCycle(half_days as u32));
+    }
+    open
 }
 
 /// G5, I14: an endeavor that succeeds is queued, and a Trace that does puts a name to its contact.

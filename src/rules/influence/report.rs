@@ -6,11 +6,13 @@ use std::iter::repeat_n;
 use jiff::civil::Date;
 
 use super::contest::{Lookout, Sightings};
-use crate::rules::facts::{Judged, Judgement, LevelChange, OrderFinding, Reckoning, Report, Rise};
+use crate::rules::facts::{
+    Audience, Judged, Judgement, LevelChange, OrderFinding, Reckoning, Report, Rise, Subject,
+};
 use crate::rules::ledger::Ledger;
 use crate::rules::limits::CONTACTS_FROM_AN_ORDER;
 use crate::rules::model::{
-    CharacterId, Contact, Fate, Game, Movement, OrderAim, OrderState, PeriodName,
+    CharacterId, Contact, Fate, Game, Matter, Movement, OrderAim, OrderState, PeriodName,
 };
 
 /// The part of a close that is one character's own.
@@ -19,6 +21,8 @@ struct Share<'a> {
     judged: Vec<&'a Judged>,
     contacts: Vec<&'a Contact>,
     movements: Vec<&'a Movement>,
+    unanswered: Vec<Subject>,
+    unconfirmed: Vec<Subject>,
 }
 
 /// I17: every character in play gets one report, eventful or not.
@@ -49,6 +53,22 @@ pub(super) fn of_everyone(
             .movements
             .push(movement);
     }
+    for request in ledger
+        .requests
+        .all()
+        .filter(|request| request.verdict.is_none())
+    {
+        let Audience::Character(asker) = request.audience() else {
+            continue;
+        };
+        let share = shares.entry(asker).or_default();
+        match request.matter {
+            Matter::OffList { .. } => share.unanswered.push(ledger.subject(request)),
+            Matter::Offer { .. } => share.unconfirmed.push(ledger.subject(request)),
+            _ => {}
+        }
+    }
+
     let mut reports = Vec::new();
     for character in ledger
         .before
@@ -85,6 +105,7 @@ fn report(
     levels.sort_by(|first, second| first.place.cmp(&second.place));
     let next = ledger.period();
     Report {
+        is_corrected: false,
         period: ledger.before.period().number,
         month,
         orders,
@@ -103,6 +124,8 @@ fn report(
             .map(|order| ledger.order_view(order))
             .collect(),
         dropped: super::standing::dropped(ledger, character),
+        unanswered: share.unanswered,
+        unconfirmed: share.unconfirmed,
     }
 }
 

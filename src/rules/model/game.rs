@@ -158,6 +158,10 @@ tables! {
     characters: Character as character {
         key: CharacterId = character.id,
     }
+    character_notes: CharacterNote as note {
+        key: CharacterId = note.character,
+        stands_on: [Character(note.character)],
+    }
     scores: Score as score {
         key: (CharacterId, Trait) = (score.character, score.name),
         stands_on: [Character(score.character)],
@@ -365,6 +369,7 @@ impl Row {
             | Self::KnownBlock(KnownBlock { character, .. })
             | Self::LateLevel(LateLevel { character, .. })
             | Self::Passage(Passage { character, .. })
+            | Self::CharacterNote(CharacterNote { character, .. })
             | Self::Score(Score { character, .. })
             | Self::Holding(Holding { character, .. })
             | Self::Favourite(Favourite { character, .. })

@@ -30,6 +30,8 @@ pub struct FileSheet {
     pub standing: Standing,
     /// In order, and without those that are blank.
     pub values: Vec<(Field, u32)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notes: Option<String>,
 }
 
 impl Field {
@@ -49,6 +51,7 @@ impl FileSheet {
             name,
             standing: Standing::Played,
             values: Vec::new(),
+            notes: None,
         }
     }
 
@@ -75,6 +78,7 @@ impl FileSheet {
     pub fn and(mut self, sheet: &Sheet) -> Self {
         self.name = Name::new(&sheet.name);
         self.standing = sheet.standing.unwrap_or(self.standing);
+        self.notes = sheet.notes.clone().or(self.notes);
         for &(field, value) in &sheet.values {
             self.set(field, value);
         }

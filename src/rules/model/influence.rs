@@ -200,6 +200,21 @@ pub struct Contact {
     pub named: bool,
 }
 
+impl Contact {
+    /// All that makes two contacts the same event.
+    pub fn event(&self) -> impl Ord + use<> {
+        (
+            self.holder,
+            self.sphere,
+            self.city,
+            self.venue,
+            self.other,
+            self.other_city,
+            self.meeting,
+        )
+    }
+}
+
 /// The event that a contact came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Meeting {

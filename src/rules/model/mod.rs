@@ -51,12 +51,12 @@ pub use influence::{
 };
 pub use kind::{Kind, MoveKind};
 pub use knowledge::{EarnedName, Found, KnownBlock};
-pub use name::{Name, fold, nearest, unaccented};
+pub use name::{Name, fold, nearest, sure_guess, unaccented};
 pub use names::{ActName, AimName, FormerName, Named, Names};
 pub use narrators::{Narrator, Remit, Take, Withholding};
 pub use readers::{Outsider, Writing};
 pub use records::{
-    Character, City, Favourite, Holding, ListAction, Place, Score, Settings, Sphere,
+    Character, CharacterNote, City, Favourite, Holding, ListAction, Place, Score, Settings, Sphere,
 };
 pub use request::{Matter, Request, Route, Verdict};
 pub use roll::{Blanks, Chance, Outcome, Pool, Roll, Term};

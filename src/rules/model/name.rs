@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 /// A name as it was given, beside the form in which it is compared.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub struct Name {
     folded: Arc<str>,
@@ -158,6 +158,28 @@ pub fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a Name>) -> Op
     Some(best.clone())
 }
 
+/// The only name that can have been meant: the one that it begins, or else the one that it misspells.
+pub fn sure_guess<'a>(typed: &str, names: &'a [Name]) -> Option<&'a Name> {
+    const SHORTEST: usize = 3;
+    const LETTERS_TO_A_SLIP: usize = 5;
+    let typed = fold(typed);
+    let length = typed.chars().count();
+    if length < SHORTEST {
+        return None;
+    }
+    let begun = names
+        .iter()
+        .filter(|name| name.folded().starts_with(&typed))
+        .collect_vec();
+    if !begun.is_empty() {
+        return begun.into_iter().exactly_one().ok();
+    }
+    let is_misspelt = |name: &&Name| {
+        strsim::damerau_levenshtein(&typed, name.folded()) <= length / LETTERS_TO_A_SLIP
+    };
+    names.iter().filter(is_misspelt).exactly_one().ok()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -185,6 +207,17 @@ mod tests {
             assert!(alike("Kyle", double), "{double}");
         }
         assert!(!alike("Kyle", "Kylee"));
+    }
+
+    #[test]
+    fn a_guess_is_sure_only_where_nothing_else_could_be_meant() {
+        let names = ["Manipulation", "Medicine", "Media", "Politics", "Socialize"].map(Name::new);
+        let guess = |typed| sure_guess(typed, &names).map(Name::as_str);
+        assert_eq!(guess("manip"), Some("Manipulation"));
+        assert_eq!(guess("Socialise"), Some("Socialize"));
+        for unsure in ["med", "ma", "police", "Meda"] {
+            assert_eq!(guess(unsure), None, "{unsure}");
+        }
     }
 
     #[test]

@@ -84,7 +84,7 @@ impl Character {
     /// Whether players are offered the name and may aim at it.
     pub fn is_known(&self) -> bool {
         match self.standing {
-            Standing::Played | Standing::Npc => true,
+            Standing::Played | Standing::OnPaper | Standing::Npc => true,
             Standing::Hidden => false,
             Standing::Retired => self.lingers && !self.is_hidden(),
         }
@@ -104,6 +104,14 @@ impl Character {
     pub fn is_retired(&self) -> bool {
         self.standing == Standing::Retired
     }
+}
+
+/// What storytellers note of a character. It is no part of the character's own record, so that no
+/// view that holds a character holds this.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CharacterNote {
+    pub character: CharacterId,
+    pub text: String,
 }
 
 /// A Trait that is not blank.

@@ -78,6 +78,11 @@ pub enum Matter {
         sphere: SphereId,
         attack: EntryId,
     },
+    /// An NPC's Watch or Follow has tripped: their leads or contacts from the `first` on are news.
+    Noticed {
+        sphere: SphereId,
+        first: u32,
+    },
 }
 
 /// I1, I6: which Influence is to do something off the list, and where. Both are blank in Allies.
@@ -110,6 +115,7 @@ impl Matter {
             | Self::Assist { place, .. } => Some(place.sphere),
             Self::OffList { sphere, .. }
             | Self::Offer { sphere, .. }
+            | Self::Noticed { sphere, .. }
             | Self::UnderAttack { sphere, .. } => Some(*sphere),
             Self::Claim | Self::Creation(_) | Self::SheetChange { .. } | Self::Question(_) => None,
         }
@@ -134,6 +140,7 @@ impl Matter {
             | Self::Offer { .. }
             | Self::Claim
             | Self::Question(_)
+            | Self::Noticed { .. }
             | Self::UnderAttack { .. } => Vec::new(),
         }
     }
@@ -165,6 +172,11 @@ impl Matter {
 }
 
 impl Request {
+    /// Whether it is no part of play. No undo meets it, and it is removed when it ends.
+    pub fn is_off_record(&self) -> bool {
+        matches!(self.matter, Matter::Question(_) | Matter::Noticed { .. })
+    }
+
     /// Whether it waits for a storyteller. An offer waits for its player.
     pub fn is_queued(&self) -> bool {
         self.verdict.is_none()

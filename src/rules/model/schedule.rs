@@ -125,6 +125,14 @@ impl Game {
         }
     }
 
+    /// This period's end and those that follow it, as far as the calendar has any.
+    pub fn coming_ends(&self, now: Time) -> impl Iterator<Item = Time> {
+        let ends = self.period().ends;
+        let next = ends.and_then(|ends| self.end_of_next(ends.max(now)));
+        ends.into_iter()
+            .chain(std::iter::successors(next, |end| self.end_after(*end)))
+    }
+
     /// The period that follows this one, if this one is over at `now`.
     pub(in crate::rules) fn next_period(&self, now: Time) -> Period {
         self.period_until(self.period().number + 1, self.end_of_next(now), now)

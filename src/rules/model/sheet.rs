@@ -18,12 +18,27 @@ pub const MAX_DESCRIPTION: usize = 1_000;
 pub enum Standing {
     /// A player's character, claimed or not yet.
     Played,
+    /// Played by someone who is not on Discord.
+    #[strum(to_string = "On paper")]
+    OnPaper,
     #[strum(to_string = "NPC")]
     Npc,
     /// An NPC whose name players are not offered and cannot aim at.
     Hidden,
     /// Out of play: holds no seat and cannot act or be aimed at.
     Retired,
+}
+
+impl Standing {
+    /// Whether it is a player's character, on Discord or not.
+    pub fn is_played(self) -> bool {
+        matches!(self, Self::Played | Self::OnPaper)
+    }
+
+    /// Whether it takes the character from whoever plays them on Discord.
+    pub fn unseats(self) -> bool {
+        matches!(self, Self::OnPaper | Self::Npc | Self::Hidden)
+    }
 }
 
 /// One row of a roster.
@@ -35,6 +50,9 @@ pub struct Sheet {
     pub standing: Option<Standing>,
     /// `None` is a blank cell. A field that is not here was not spoken of.
     pub values: Vec<(Field, Option<u32>)>,
+    /// For storytellers alone. `None` leaves them as they are, and a blank removes them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notes: Option<String>,
 }
 
 /// One row of an action list.

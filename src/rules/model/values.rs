@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use super::{
-    CharacterId, CityId, Field, Game, Holding, Measure, Place, Sheet, Source, SphereId, Standing,
-    System, Trait,
+    CharacterId, CityId, Field, Game, Holding, Measure, Place, Sheet, Source, SphereId, System,
+    Trait,
 };
 use crate::rules::rulebook::{NpcSeats, TotalCap};
 
@@ -120,8 +120,7 @@ impl Game {
 
     /// A14, I3: everyone takes a seat, unless by house rule NPCs do not.
     pub fn takes_a_seat(&self, character: CharacterId) -> bool {
-        self.rulebook().npc_seats == NpcSeats::On
-            || self.character(character).standing == Standing::Played
+        self.rulebook().npc_seats == NpcSeats::On || self.character(character).standing.is_played()
     }
 
     /// Those `holders` of a level who take one of its seats.
@@ -200,7 +199,20 @@ impl Game {
             player: character.hint.clone().map(String::from),
             standing: Some(character.standing),
             values: cells.filter(|(_, value)| value.is_some()).collect(),
+            notes: None,
         }
+    }
+
+    /// The same with the Notes, for storytellers.
+    pub fn annotated_sheet(&self, id: CharacterId) -> Sheet {
+        Sheet {
+            notes: self.notes_on(id).map(str::to_owned),
+            ..self.sheet(id)
+        }
+    }
+
+    pub fn notes_on(&self, id: CharacterId) -> Option<&str> {
+        self.character_notes.get(&id).map(|note| note.text.as_str())
     }
 
     /// Every field in which the character may have something.

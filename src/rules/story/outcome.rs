@@ -133,15 +133,19 @@ pub fn answer_card(ledger: &mut Ledger, card: &Request, prose: Option<&Prose>) -
     Ok(verdict)
 }
 
+impl Game {
+    /// The move's card must have been recalled.
+    pub fn has_sent_back(&self, scene: Scene) -> bool {
+        self.requests
+            .all()
+            .any(|card| card.scene() == Some(scene) && card.verdict == Some(Verdict::Declined))
+    }
+}
+
 /// Refuses a move that has no result to change or to write of. C4: one that was sent back is void.
 /// C3: one whose close is reopened has yet to be judged again. Its card must have been recalled.
 pub fn check_in_play(game: &Game, scene: Scene) -> Refused {
-    let sent_it_back =
-        |card: &Request| card.scene() == Some(scene) && card.verdict == Some(Verdict::Declined);
-    ensure(
-        !game.requests.all().any(sent_it_back),
-        StoryRefusal::SentBack.into(),
-    )?;
+    ensure(!game.has_sent_back(scene), StoryRefusal::SentBack.into())?;
     ensure(
         !game.is_set_aside(Some(scene)),
         StoryRefusal::SetAside.into(),

@@ -7,7 +7,7 @@ use super::table::{Table, midnight, setup, storyteller};
 use crate::rules::allies::plan::{Effort, Verb};
 use crate::rules::command::{Command, Play};
 use crate::rules::desk::{Answer, Setup, Task};
-use crate::rules::facts::{Bulletin, Notice, Refusal, SettingRefusal, Shown};
+use crate::rules::facts::{Bulletin, Event, Notice, Refusal, SettingRefusal, Shown};
 use crate::rules::model::{
     Authority, Caller, CharacterId, DAY, Days, HOUR, Level, Measure, PeriodName, PersonId, Pool,
     System, Term, Time, Trait,
@@ -88,17 +88,16 @@ fn g3_a_short_month_ends_on_its_last_day_and_the_next_is_long_again() {
 #[test]
 fn g3_an_extension_moves_one_end_and_a_second_one_says_the_total() {
     for mut table in [Table::allies(), Table::influence()] {
-        let ada = table.player("Ada");
         table.arrange(end_of(date(2027, 3, 10)));
         table.arrange(extend(3));
         table.desk(extend(2)).unwrap();
         assert!(matches!(
-            bulletins(&mut table, ada)[..],
-            [Bulletin::Extended {
+            table.events(),
+            [Event::Announced(Bulletin::Extended {
                 days: 2,
                 total: 5,
                 ..
-            }]
+            })]
         ));
         assert_eq!(
             table.game.period().month,

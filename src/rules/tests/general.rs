@@ -10,7 +10,7 @@ use crate::rules::facts::{Acted, Notice, Refusal, Refused, Subject};
 use crate::rules::influence::filing::{Filing, OrderVerb};
 use crate::rules::model::{
     Act, ActionId, Actions, Basic, Caller, CharacterId, DAY, Dice, Field, HOUR, ListRow, Name,
-    Outcome, Sheet, SphereId, Standing, System, Trait,
+    Outcome, Sheet, SphereId, Standing, System, Trait, Uses,
 };
 use crate::rules::rulebook::Setting;
 
@@ -487,4 +487,19 @@ fn g7_players_never_set_a_number_a_modifier_or_a_house_rule() {
             Err(Refusal::StorytellersOnly)
         );
     }
+}
+
+#[test]
+fn a_move_of_the_other_system_is_refused() {
+    let mut table = Table::influence();
+    let ada = table.player("Ada");
+    let brace = Play::Brace {
+        sphere: table.sphere("Media"),
+        uses: Uses::new(1).unwrap(),
+        source: None,
+    };
+    assert_eq!(
+        table.play(ada, brace),
+        Err(Refusal::OtherSystem(System::Influence))
+    );
 }

@@ -29,6 +29,7 @@ fn arrival(table: &Table, name: &str, categories: usize, level: u32) -> Arrival 
         name: name.into(),
         player: None,
         standing: None,
+        notes: None,
         values: fields.map(|field| (field, Some(level))).collect(),
     };
     Arrival {

@@ -45,9 +45,10 @@ impl Aftermath {
             aftermath.stranded = game.held_passages().count();
         }
         match *task {
-            Task::Add { hidden: true, .. } => {
-                aftermath.hidden = game.characters.last().map(|new| new.id)
-            }
+            Task::Add { hidden: true, .. }
+            | Task::WriteSheet {
+                character: None, ..
+            } => aftermath.hidden = game.characters.last().map(|new| new.id),
             Task::Undo { entry } if ruling.kind == Kind::Undo && frees_old_uses(ruling) => {
                 aftermath.unreturned = Some(entry)
             }

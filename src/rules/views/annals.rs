@@ -100,10 +100,10 @@ impl Entry {
 
     /// What it decided, if it is a close that stands.
     pub fn reckoning(&self) -> Option<&Reckoning> {
-        self.steps().iter().find_map(|step| match step {
-            Step::Closed { reckoning, .. } if self.stands() => Some(&**reckoning),
+        match &self.body {
+            EntryBody::Facts { account, .. } if self.stands() => account.reckoning(),
             _ => None,
-        })
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::rules::allies::plan::{Move, Verb};
 use crate::rules::command::Play;
 use crate::rules::facts::{Caution, History, Readiness};
 use crate::rules::influence::filing::{Filing, OrderVerb};
-use crate::rules::model::{ActionId, Blanks, Brace, Row, Source, SphereId, Uses};
+use crate::rules::model::{ActionId, Blanks, Brace, Place, Row, Source, SphereId, Uses};
 use crate::rules::rule;
 
 impl Dossier<'_> {
@@ -46,6 +46,13 @@ impl Dossier<'_> {
             _ => {}
         }
         cautions
+    }
+
+    /// I6: whether it is in doubt where an endeavor from this Influence is meant to land. A visitor
+    /// holds the category only abroad, and may mean either city.
+    pub fn is_visiting(&self, from: Place) -> bool {
+        let home = self.public.home(from.sphere);
+        from != home && self.level(home) == 0
     }
 
     /// A21: the Defense that the character would roll, braced like this.

@@ -31,7 +31,6 @@ pub struct PublicContents {
     pub actors: Vec<Named<CharacterId>>,
     pub active: Option<CharacterId>,
     pub requests: Vec<RequestView>,
-    pub queue_length: Option<usize>,
 }
 
 /// Everything in a `Dossier`.
@@ -93,7 +92,6 @@ impl Public<'_> {
             actors: self.actors(),
             active: self.whose(None).ok(),
             requests: self.requests(),
-            queue_length: self.queue_length(),
         }
     }
 }

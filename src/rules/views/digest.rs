@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{Annals, Encounter, EntryMove, StrokeKind};
 use crate::rules::facts::Entry;
-use crate::rules::model::{CharacterId, Game, Measure, OrderAim, Place, SphereId, Standing, Time};
+use crate::rules::model::{CharacterId, Game, Measure, OrderAim, Place, SphereId, Time};
 
 /// What a storyteller should know of a stretch of play.
 pub struct WarDigest {
@@ -170,7 +170,7 @@ impl WarTally {
             .filter(|((place, _), _)| self.wants(place.sphere))
             .flat_map(|(_, holders)| holders);
         holders
-            .filter(|holder| game.character(*holder).standing == Standing::Played)
+            .filter(|holder| game.character(*holder).standing.is_played())
             .filter(|holder| {
                 !self.active.contains(holder) && game.orders_of(*holder).next().is_none()
             })

@@ -2,6 +2,7 @@
 
 mod affairs;
 mod aftermath;
+mod agenda;
 mod annals;
 mod board;
 mod cautions;
@@ -23,6 +24,7 @@ pub use affairs::{
     RequestView, RunningView, SheetLine, SheetView,
 };
 pub use aftermath::{Aftermath, LooseEnd};
+pub use agenda::Agenda;
 pub use annals::{Annals, EntryMove, MoveFile, period_before};
 pub use board::{BoardActivity, BoardHolder, BoardLevel, BoardPlace, BoardView};
 pub use checkup::{Checkup, Stall, stalled};

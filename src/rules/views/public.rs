@@ -268,19 +268,6 @@ impl<'a> Public<'a> {
                 .get(&id)
                 .is_some_and(Character::is_hidden)
     }
-
-    /// How many texts wait for a release. Only a storyteller is told.
-    pub fn held_count(&self) -> Option<usize> {
-        self.caller
-            .is_storyteller()
-            .then(|| self.game.held_passages().count())
-    }
-
-    /// How many cards wait in the queue. Only a storyteller is told.
-    pub fn queue_length(&self) -> Option<usize> {
-        let may_know = self.caller.is_storyteller();
-        may_know.then(|| self.game.queue().count())
-    }
 }
 
 fn named(character: &Character) -> Named<CharacterId> {

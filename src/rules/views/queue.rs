@@ -7,6 +7,7 @@ use strum::{Display, EnumIter, IntoEnumIterator};
 
 use super::Narrowing;
 use crate::rules::account;
+use crate::rules::desk::lookouts::Sightings;
 use crate::rules::facts::Briefing;
 use crate::rules::model::{
     ActionId, Conversation, Game, Matter, PersonId, Request, RequestId, System,
@@ -25,15 +26,16 @@ pub enum Pile {
 }
 
 impl Pile {
-    fn holds(self, request: &Request) -> bool {
+    pub(super) fn holds(self, request: &Request) -> bool {
         let own = match request.matter {
             Matter::Outcome { .. } => Self::Outcomes,
             Matter::Purchase { .. } => Self::Purchases,
             Matter::Question(_) => Self::Questions,
             Matter::Assist { .. } => Self::Assists,
-            Matter::OffList { .. } | Matter::Offer { .. } | Matter::UnderAttack { .. } => {
-                Self::Requests
-            }
+            Matter::OffList { .. }
+            | Matter::Offer { .. }
+            | Matter::UnderAttack { .. }
+            | Matter::Noticed { .. } => Self::Requests,
             Matter::Claim | Matter::Creation(_) | Matter::SheetChange { .. } => Self::Characters,
         };
         self == own || self == Self::Everything
@@ -51,6 +53,9 @@ pub struct Card {
     pub asked: Option<Conversation>,
     /// Who has said that they are writing it.
     pub taker: Option<PersonId>,
+    /// The storytellers' Notes on its character.
+    pub notes: Option<String>,
+    pub sightings: Sightings,
 }
 
 impl Card {
@@ -63,6 +68,11 @@ impl Card {
             briefing: account::briefing(game, request),
             doubts: game.doubts(request),
             taker: game.taker(request.id),
+            notes: request
+                .character
+                .and_then(|id| game.notes_on(id))
+                .map(str::to_owned),
+            sightings: Sightings::on(game, request),
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::rules::influence::filing::Filing;
 use crate::rules::model::{
     Act, ActName, AimName, Level, MoveKind, Name, Place, Pool, Source, SphereId, System,
 };
-use crate::rules::would_accept;
+use crate::rules::{History, would_accept};
 
 /// An Allies action as it would be taken.
 #[derive(Clone, Debug, PartialEq)]
@@ -150,7 +150,13 @@ impl Dossier<'_> {
             // A ruling that is dropped changes nothing, and nothing of it is seen.
             other => {
                 let command = other.clone().by(self.character);
-                would_accept(self.game(), self.public.caller, &command, self.public.now)
+                would_accept(
+                    self.game(),
+                    &History::default(),
+                    self.public.caller,
+                    &command,
+                    self.public.now,
+                )
             }
         }
     }

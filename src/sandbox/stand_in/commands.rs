@@ -1,6 +1,8 @@
 //! A typed slash command, checked against the registered tree as Discord's client checks it.
 
+use std::borrow::Borrow;
 use std::path::Path;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -9,6 +11,7 @@ use super::errors::Unsendable;
 use super::ids::Id;
 use super::interactions::{Actor, Interaction, Kind, Origin};
 use super::payloads::{Choice, File};
+use super::registry::command_id;
 use super::server::GENERAL;
 use super::tree::{ATTACHMENT, Node, STRING};
 use super::values::Values;
@@ -39,13 +42,9 @@ impl StandIn {
     ) -> Result<Interaction, Unsendable> {
         let mut state = self.shared.state();
         let origin = state.origin(actor, Kind::Command)?;
-        let State {
-            commands,
-            world,
-            uploads,
-            ..
-        } = &mut *state;
-        let path = Route::find(commands, typed)?;
+        let commands = state.commands.in_reach(actor.server);
+        let State { world, uploads, .. } = &mut *state;
+        let path = Route::find(&commands, typed)?;
         let given = |option: &&Node| {
             typed
                 .options
@@ -90,10 +89,9 @@ impl StandIn {
         typed: &Invocation,
     ) -> Result<Interaction, Unsendable> {
         let mut state = self.shared.state();
-        let State {
-            commands, world, ..
-        } = &mut *state;
-        let path = Route::find(commands, typed)?;
+        let commands = state.commands.in_reach(actor.server);
+        let world = &mut state.world;
+        let path = Route::find(&commands, typed)?;
         let (focused, text) = path.focus(typed)?;
         if !focused.autocomplete {
             return Err(Unsendable(format!(
@@ -124,9 +122,13 @@ impl StandIn {
 
     /// The last option's fixed choices that hold its text, if it has fixed choices. The bot is not
     /// asked.
-    pub fn choices(&self, typed: &Invocation) -> Result<Option<Vec<Choice>>, Unsendable> {
-        let state = self.shared.state();
-        let (option, text) = Route::find(&state.commands, typed)?.focus(typed)?;
+    pub fn choices(
+        &self,
+        actor: Actor<'_>,
+        typed: &Invocation,
+    ) -> Result<Option<Vec<Choice>>, Unsendable> {
+        let commands = self.shared.state().commands.in_reach(actor.server);
+        let (option, text) = Route::find(&commands, typed)?.focus(typed)?;
         let matching = option
             .choices
             .iter()
@@ -159,7 +161,7 @@ struct Route<'a> {
 }
 
 impl<'a> Route<'a> {
-    fn find(commands: &'a [Node], typed: &Invocation) -> Result<Self, Unsendable> {
+    fn find(commands: &'a [Arc<Node>], typed: &Invocation) -> Result<Self, Unsendable> {
         let unknown =
             |hint: String| Unsendable(format!("there is no command /{}; {hint}", typed.name));
         let mut words = typed.name.split_whitespace();
@@ -218,18 +220,15 @@ impl<'a> Route<'a> {
     }
 }
 
-pub fn command_id(name: &str) -> Id {
-    Id::named(&format!("/{name}"))
-}
-
-fn named<'a>(nodes: &'a [Node], name: &str) -> Option<&'a Node> {
+fn named<'a>(nodes: &'a [impl Borrow<Node>], name: &str) -> Option<&'a Node> {
     nodes
         .iter()
-        .find(|node| node.name.eq_ignore_ascii_case(name))
+        .map(Borrow::borrow)
+        .find(|node: &&Node| node.name.eq_ignore_ascii_case(name))
 }
 
-fn names(nodes: &[Node]) -> String {
-    nodes.iter().map(|node| &node.name).join(", ")
+fn names(nodes: &[impl Borrow<Node>]) -> String {
+    nodes.iter().map(|node| &node.borrow().name).join(", ")
 }
 
 fn read(path: &Path) -> Result<File, Unsendable> {

@@ -107,6 +107,10 @@ impl Rejection {
         Self::mishap(StatusCode::FORBIDDEN, 50001, "Missing Access")
     }
 
+    pub fn missing_permissions() -> Self {
+        Self::mishap(StatusCode::FORBIDDEN, 50013, "Missing Permissions")
+    }
+
     pub fn closed_dms() -> Self {
         Self::mishap(
             StatusCode::FORBIDDEN,

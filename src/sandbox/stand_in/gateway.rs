@@ -216,7 +216,7 @@ impl Shared {
         self.heard.notify_waiters();
     }
 
-    async fn until(&self, holds: impl Fn(&State) -> bool) {
+    pub(super) async fn until(&self, holds: impl Fn(&State) -> bool) {
         loop {
             let heard = self.heard.notified();
             if holds(&self.state()) {
@@ -255,6 +255,9 @@ impl StandIn {
         let exchange = async {
             self.heartbeat().await;
             self.heartbeat().await;
+            if !self.shared.state().faults.withholds_servers {
+                self.await_commands().await;
+            }
         };
         timeout(PATIENCE, exchange)
             .await
@@ -264,7 +267,7 @@ impl StandIn {
     async fn heartbeat(&self) {
         loop {
             self.shared
-                .until(|state| !state.commands.is_empty() && state.gateway.link().is_some())
+                .until(|state| state.commands.has(None) && state.gateway.link().is_some())
                 .await;
             let before = self.shared.state().gateway.heartbeats;
             let sent = self.shared.state().gateway.sequence();

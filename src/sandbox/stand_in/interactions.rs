@@ -8,7 +8,8 @@ use super::ids::Id;
 use super::limits::{FILE_SIZE, INPUT_LENGTH};
 use super::messages::Message;
 use super::payloads::{Body, Component, Form};
-use super::server::ORDINARY;
+use super::server::{ORDINARY, Server};
+use super::world::BOT_NAME;
 use super::{StandIn, State};
 
 /// A member, and the server that they are looking at. With no server they are in their DMs with the
@@ -95,7 +96,11 @@ impl StandIn {
                 && state.world.can_read(member, server, message.channel)
         };
         let messages = state.messages.newest_first().filter(visible).collect_vec();
-        let Some((message, data)) = find(&messages, label)? else {
+        let picked = server.and_then(|server| pick(&messages, server, label));
+        let Some((message, data)) = (match find(&messages, label)? {
+            None => picked.transpose()?,
+            found => found,
+        }) else {
             return Err(nothing_to_press(actor.member, label, &messages));
         };
         let (id, channel) = (message.id, message.channel);
@@ -242,6 +247,34 @@ fn find<'a>(
         }
     }
     Ok(None)
+}
+
+/// `@name` or `#name`, in the newest menu of members, roles or channels that takes it.
+fn pick<'a>(
+    messages: &[&'a Message],
+    server: &Server,
+    typed: &str,
+) -> Option<Result<(&'a Message, Value), Unsendable>> {
+    let (sigil, name) = typed.split_at_checked(1)?;
+    for message in messages {
+        for menu in message
+            .versions
+            .last()
+            .into_iter()
+            .flat_map(Body::components)
+        {
+            let id = match (sigil, menu.kind) {
+                ("@", Component::MEMBER_MENU) if name.eq_ignore_ascii_case(BOT_NAME) => Ok(Id::BOT),
+                ("@", Component::MEMBER_MENU) => Ok(Id::member(name)),
+                ("@", Component::ROLE_MENU) => server.role(name).map(|role| role.id),
+                ("#", Component::CHANNEL_MENU) => server.channel(name).map(|channel| channel.id),
+                _ => continue,
+            };
+            let data = |id| json!({ "component_type": menu.kind, "custom_id": menu.custom_id, "values": [id] });
+            return Some(id.map(|id| (*message, data(id))));
+        }
+    }
+    None
 }
 
 fn controls(body: &Body) -> Vec<Control<'_>> {

@@ -132,6 +132,9 @@ fn row(row: &Row) -> Checked {
         .try_for_each(|component| match component.kind {
             Component::BUTTON => button(component),
             Component::MENU if row.components.len() == 1 => menu(component),
+            _ if component.is_picker() && row.components.len() == 1 => {
+                custom_id(text(&component.custom_id))
+            }
             Component::MENU => Err(Rejection::invalid("a menu must have a row to itself")),
             other => Err(Rejection::invalid(format!(
                 "the stand-in has no message component of type {other}"

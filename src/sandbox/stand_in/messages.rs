@@ -80,7 +80,8 @@ impl Message {
         json!({
             "id": self.id, "channel_id": self.channel, "author": bot_user(), "type": 0,
             "timestamp": jiff::Timestamp::now().to_string(), "flags": flags,
-            "content": body.content, "embeds": body.embeds, "components": body.rows,
+            "content": body.content, "embeds": body.embeds_json(), "components": body.rows_json(),
+            "edited_timestamp": null,
             "attachments": attachments.collect_vec(), "tts": false, "pinned": false,
             "mention_everyone": false, "mentions": [], "mention_roles": [],
         })

@@ -11,10 +11,12 @@ mod gateway;
 mod ids;
 mod interactions;
 mod limits;
+mod management;
 mod messages;
 mod payloads;
 mod rates;
 mod record;
+mod registry;
 mod routes;
 mod server;
 #[cfg(test)]
@@ -43,7 +45,7 @@ pub use self::rates::Rate;
 pub use self::record::record;
 pub use self::world::Change;
 
-/// The server that exists from the start.
+/// The server that exists from the start. It added the bot long ago.
 pub const FIRST_SERVER: &str = "home";
 
 /// A running stand-in. Dropping it stops the listener.
@@ -62,7 +64,7 @@ struct Shared {
 #[derive(Default)]
 struct State {
     world: world::World,
-    commands: Vec<tree::Node>,
+    commands: registry::Registry,
     gateway: gateway::Gateway,
     messages: messages::Messages,
     exchanges: HashMap<ids::Id, exchanges::Exchange>,
@@ -94,7 +96,11 @@ impl StandIn {
         let socket = socket.tap_io(|stream| drop(stream.set_nodelay(true)));
         let listener = tokio::spawn(async { drop(axum::serve(socket, router).await) });
         let stand_in = Self { shared, listener };
-        stand_in.open_server(FIRST_SERVER);
+        stand_in
+            .shared
+            .state()
+            .world
+            .open_server(FIRST_SERVER, server::LONG_AGO);
         Ok(stand_in)
     }
 
@@ -108,10 +114,10 @@ impl StandIn {
         self.shared.address
     }
 
-    /// Creates a server with the bot in it, unless it exists.
+    /// Creates a server that has just added the bot, unless it exists.
     pub fn open_server(&self, name: &str) {
         let mut state = self.shared.state();
-        if let Some(event) = state.world.open_server(name) {
+        if let Some(event) = state.world.open_server(name, jiff::Timestamp::now()) {
             state.gateway.dispatch(&event);
         }
     }
@@ -119,6 +125,9 @@ impl StandIn {
     /// Changes a server or a member, and tells the bot whatever Discord would.
     pub fn change(&self, server: &str, change: &Change) -> Result<(), Unsendable> {
         let mut state = self.shared.state();
+        if *change == Change::Kick {
+            state.commands.forget(ids::Id::named(server));
+        }
         for event in state.world.change(server, change)? {
             state.gateway.dispatch(&event);
         }

@@ -96,9 +96,45 @@ impl Body {
         (!adds_nothing).then_some(&self.content)
     }
 
+    /// As Discord describes them.
+    pub(super) fn embeds_json(&self) -> Vec<Value> {
+        self.embeds
+            .iter()
+            .map(|embed| with_fields(embed, json!({ "type": "rich" })))
+            .collect()
+    }
+
+    /// As Discord describes them, each with a number of its own.
+    pub(super) fn rows_json(&self) -> Vec<Value> {
+        let mut numbers = 1..;
+        let mut rows = Vec::new();
+        for row in &self.rows {
+            let number = numbers.next();
+            let described = row.components.iter().map(|component| match component.kind {
+                Component::BUTTON => with_fields(component, json!({ "id": numbers.next() })),
+                _ => with_fields(
+                    component,
+                    json!({ "id": numbers.next(), "min_values": 1, "max_values": 1 }),
+                ),
+            });
+            rows.push(json!({ "type": row.kind, "id": number, "components": described.collect::<Vec<_>>() }));
+        }
+        rows
+    }
+
     pub fn components(&self) -> impl Iterator<Item = &Component> {
         self.rows.iter().flat_map(|row| &row.components)
     }
+}
+
+/// Adds what was sent to the fields that Discord fills in, but for what is null.
+fn with_fields(sent: &impl Serialize, mut fields: Value) -> Value {
+    for (name, value) in json!(sent).as_object().into_iter().flatten() {
+        if !value.is_null() {
+            fields[name] = value.clone();
+        }
+    }
+    fields
 }
 
 #[derive(Clone, Debug)]
@@ -200,12 +236,24 @@ impl Component {
     pub const BUTTON: u8 = 2;
     pub const MENU: u8 = 3;
     pub const TEXT_INPUT: u8 = 4;
+    pub const MEMBER_MENU: u8 = 5;
+    pub const ROLE_MENU: u8 = 6;
+    pub const CHANNEL_MENU: u8 = 8;
+
+    /// Whether it is a menu that Discord fills with the server's own members, roles or channels.
+    pub fn is_picker(&self) -> bool {
+        matches!(
+            self.kind,
+            Self::MEMBER_MENU | Self::ROLE_MENU | Self::CHANNEL_MENU
+        )
+    }
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Entry {
     pub label: String,
     pub value: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
 }
 
@@ -244,7 +292,7 @@ pub fn plain(value: &Value) -> String {
         .map_or_else(|| value.to_string(), str::to_owned)
 }
 
-/// Writes each mention of a command, such as `</me:12>`, as that command's name in backticks.
+/// Writes each mention of a command, such as `</home:12>`, as that command's name in backticks.
 pub fn with_plain_commands(markdown: &str) -> String {
     let mut done = String::new();
     let mut rest = markdown;

@@ -1,4 +1,4 @@
-//! A record of the bot's requests, to be checked against Discord's own description of its API.
+//! A record of the bot's requests and their answers, to be checked against Discord's own description of its API.
 
 use std::fs::File;
 use std::io::Write;
@@ -14,8 +14,8 @@ use serde_json::json;
 
 use super::routes::Payload;
 
-/// Writes each request to the API as a line of JSON: `method`, `path`, and `body` without its
-/// files.
+/// Writes each request to the API as a line of JSON: `method`, `path`, `body` without its files,
+/// and the answer's `status` and JSON.
 pub fn record(router: Router, file: File) -> Router {
     router
         .layer(middleware::from_fn_with_state(Arc::new(file), write))
@@ -39,10 +39,21 @@ async fn write(
         .await
         .ok()
         .map(|payload| payload.json);
-    let line = json!({ "method": head.method.as_str(), "path": head.uri.path(), "body": body });
+    let (method, uri) = (head.method.clone(), head.uri.clone());
+    let (head, answer) = next
+        .run(Request::from_parts(head, Body::from(bytes)))
+        .await
+        .into_parts();
+    let answer = to_bytes(answer, usize::MAX)
+        .await
+        .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;
+    let line = json!({
+        "method": method.as_str(), "path": uri.path(), "body": body, "status": head.status.as_u16(),
+        "answer": serde_json::from_slice::<serde_json::Value>(&answer).ok(),
+    });
     // One write for each line, so that several sandboxes can append to the same file.
     (&*file)
         .write_all(format!("{line}\n").as_bytes())
         .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;
-    Ok(next.run(Request::from_parts(head, Body::from(bytes))).await)
+    Ok(Response::from_parts(head, Body::from(answer)))
 }

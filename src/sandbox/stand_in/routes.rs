@@ -15,12 +15,13 @@ use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::commands::command_id;
 use super::errors::{Rejection, Violation};
 use super::ids::Id;
+use super::management::Managed;
 use super::payloads::{Draft, File};
-use super::world::bot_user;
-use super::{Shared, faults, gateway, rates, tree};
+use super::server::{PIN_MESSAGES, Server};
+use super::world::{bot_user, user};
+use super::{Shared, faults, gateway, rates};
 
 type Discord = State<Arc<Shared>>;
 type Answer = Result<Json<Value>, Rejection>;
@@ -31,6 +32,18 @@ pub fn router(shared: Arc<Shared>) -> Router {
         .route("/gateway/bot", get(gateway_address))
         .route("/oauth2/applications/@me", get(application))
         .route("/applications/{application}/commands", put(register))
+        .route(
+            "/applications/{application}/guilds/{server}/commands",
+            get(server_commands).put(register_in_server),
+        )
+        .route("/guilds/{server}/roles", post(create_role))
+        .route("/guilds/{server}/channels", post(create_channel))
+        .route(
+            "/guilds/{server}/members/{member}/roles/{role}",
+            put(give_role),
+        )
+        .route("/channels/{channel}/permissions/{target}", put(overwrite))
+        .route("/channels/{channel}/pins/{message}", put(pin))
         .route("/users/@me", get(async || Json(bot_user())))
         .route("/users/@me/channels", post(open_dm))
         .route("/guilds/{server}/members/{member}", get(member))
@@ -154,24 +167,107 @@ async fn application(State(shared): Discord) -> Json<Value> {
     let id = shared.state().faults.application.unwrap_or(Id::BOT);
     Json(json!({
         "id": id, "name": "Catspaw", "description": "", "verify_key": "", "bot_public": false,
-        "bot_require_code_grant": false, "owner": { "id": Id::OWNER, "username": "owner" },
+        "bot_require_code_grant": false, "owner": user(Id::OWNER, "owner"), "icon": null,
+        "type": null, "flags": 0, "flags_new": "0", "redirect_uris": [], "team": null,
+        "interactions_endpoint_url": null, "role_connections_verification_url": null,
+        "approximate_guild_count": 1, "approximate_user_install_count": 0,
+        "approximate_user_authorization_count": 0, "explicit_content_filter": 0,
+        "eligible_oauth2_scopes": [],
     }))
 }
 
 async fn register(State(shared): Discord, Payload { json, .. }: Payload) -> Answer {
-    let commands = Vec::<tree::Node>::deserialize(&json)?;
-    tree::check(&commands)?;
-    let registered = commands.iter().enumerate().map(|(n, command)| {
-        json!({
-            "id": command_id(&command.name), "application_id": Id::BOT, "version": "1",
-            "type": 1, "name": command.name, "description": command.description,
-            "options": json[n].get("options").unwrap_or(&json!([])),
-        })
-    });
-    let registered = registered.collect();
-    shared.state().commands = commands;
+    let registered = shared.state().commands.register(None, &json)?;
     shared.heard.notify_waiters();
     Ok(Json(registered))
+}
+
+async fn server_commands(State(shared): Discord, Path((_, server)): Path<(u64, u64)>) -> Answer {
+    let mut state = shared.state();
+    state.world.joined(Id(server))?;
+    Ok(Json(state.commands.describe(Id(server))))
+}
+
+async fn register_in_server(
+    State(shared): Discord,
+    Path((_, server)): Path<(u64, u64)>,
+    Payload { json, .. }: Payload,
+) -> Answer {
+    shared.state().world.joined(Id(server))?;
+    let registered = shared.state().commands.register(Some(Id(server)), &json)?;
+    shared.heard.notify_waiters();
+    Ok(Json(registered))
+}
+
+/// Changes a server, and tells the bot of it.
+fn manage(shared: &Shared, server: Id, change: impl FnOnce(&mut Server) -> Managed) -> Answer {
+    let mut state = shared.state();
+    let (answer, event) = change(state.world.joined(server)?)?;
+    if let Some(event) = event {
+        state.gateway.dispatch(&event);
+    }
+    Ok(Json(answer))
+}
+
+async fn create_role(
+    State(shared): Discord,
+    Path(server): Path<u64>,
+    Payload { json, .. }: Payload,
+) -> Answer {
+    manage(&shared, Id(server), |server| server.create_role(&json))
+}
+
+async fn create_channel(
+    State(shared): Discord,
+    Path(server): Path<u64>,
+    Payload { json, .. }: Payload,
+) -> Result<(StatusCode, Json<Value>), Rejection> {
+    let made = manage(&shared, Id(server), |server| server.create_channel(&json))?;
+    Ok((StatusCode::CREATED, made))
+}
+
+async fn give_role(
+    State(shared): Discord,
+    Path((server, member, role)): Path<(u64, u64, u64)>,
+) -> Result<StatusCode, Rejection> {
+    manage(&shared, Id(server), |server| {
+        server.give_role(Id(member), Id(role))
+    })
+    .map(|_| StatusCode::NO_CONTENT)
+}
+
+async fn overwrite(
+    State(shared): Discord,
+    Path((channel, target)): Path<(u64, u64)>,
+    Payload { json, .. }: Payload,
+) -> Result<StatusCode, Rejection> {
+    let server = shared
+        .state()
+        .world
+        .channel(Id(channel))
+        .ok_or_else(Rejection::unknown_channel)?
+        .0
+        .id;
+    manage(&shared, server, |server| {
+        server.overwrite(Id(channel), Id(target), &json)
+    })
+    .map(|_| StatusCode::NO_CONTENT)
+}
+
+async fn pin(
+    State(shared): Discord,
+    Path((channel, message)): Path<(u64, u64)>,
+) -> Result<StatusCode, Rejection> {
+    let state = shared.state();
+    let (server, _) = state
+        .world
+        .channel(Id(channel))
+        .ok_or_else(Rejection::unknown_channel)?;
+    state.messages.get(Id(message))?;
+    if !server.allows(Id::BOT, PIN_MESSAGES) {
+        return Err(Rejection::missing_permissions());
+    }
+    Ok(StatusCode::NO_CONTENT)
 }
 
 async fn open_dm(State(shared): Discord, Payload { json, .. }: Payload) -> Answer {
@@ -182,7 +278,7 @@ async fn open_dm(State(shared): Discord, Payload { json, .. }: Payload) -> Answe
         .ok_or_else(Rejection::no_shared_server)?;
     let user = shared.state().world.user_json(member);
     Ok(Json(
-        json!({ "id": channel, "type": 1, "recipients": [user] }),
+        json!({ "id": channel, "type": 1, "flags": 0, "recipients": [user] }),
     ))
 }
 

@@ -3,23 +3,30 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use itertools::Itertools;
+use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::errors::Unsendable;
 use super::gateway::Event;
 use super::ids::Id;
-use super::world::{Change, bot_user};
+use super::world::{BOT_NAME, Change, bot_user};
 
 pub const GENERAL: &str = "general";
 const EVERYONE: &str = "everyone";
 const STORYTELLER: &str = "Storyteller";
-const JOINED: &str = "2020-01-01T00:00:00Z";
+/// 2020-01-01T00:00:00Z.
+pub const LONG_AGO: Timestamp = Timestamp::constant(1_577_836_800, 0);
 
 const HIDDEN_CHANNEL: u64 = 1 << 17;
 
 const ADMINISTRATOR: u64 = 1 << 3;
+pub const MANAGE_CHANNELS: u64 = 1 << 4;
 const MANAGE_SERVER: u64 = 1 << 5;
-const VIEW_CHANNEL: u64 = 1 << 10;
+pub const VIEW_CHANNEL: u64 = 1 << 10;
+const VIEW_INSIGHTS: u64 = 1 << 19;
+pub const MANAGE_ROLES: u64 = 1 << 28;
+pub const PIN_MESSAGES: u64 = 1 << 51;
+const FOR_SETUP: u64 = MANAGE_CHANNELS | MANAGE_ROLES | VIEW_INSIGHTS | PIN_MESSAGES;
 /// View Channel, Send Messages, Embed Links, Attach Files, Read Message History and Use Application
 /// Commands.
 pub const ORDINARY: u64 = VIEW_CHANNEL | 1 << 11 | 1 << 14 | 1 << 15 | 1 << 16 | 1 << 31;
@@ -32,14 +39,20 @@ pub struct Server {
     pub roles: Vec<Role>,
     pub channels: Vec<Channel>,
     /// Roles and Manage Server, where they were changed from what a member's name gives.
-    held: HashMap<(Id, Id), bool>,
+    pub held: HashMap<(Id, Id), bool>,
     managers: HashMap<Id, bool>,
+    /// When it added the bot.
+    joined: Timestamp,
+    /// The role that Discord keeps for the bot.
+    bot_role: Role,
+    /// How many roles and channels the bot has made.
+    pub made: u32,
 }
 
 pub struct Role {
     pub id: Id,
     pub name: String,
-    permissions: u64,
+    pub permissions: u64,
 }
 
 pub struct Channel {
@@ -47,18 +60,18 @@ pub struct Channel {
     pub name: String,
     pub public: bool,
     /// The roles and members that are let in while it is private.
-    readers: BTreeMap<Id, Reader>,
+    pub readers: BTreeMap<Id, Reader>,
 }
 
 /// The number is the type of the reader's permission overwrite.
 #[derive(Clone, Copy)]
-enum Reader {
+pub enum Reader {
     Role = 0,
     Member = 1,
 }
 
 impl Server {
-    pub fn new(name: &str) -> Self {
+    pub fn new(name: &str, joined: Timestamp) -> Self {
         let id = Id::named(name);
         let role = |role: &str| Role {
             id: Id::named(&format!("{name}@{role}")),
@@ -92,6 +105,12 @@ impl Server {
             channels: [GENERAL, "storytellers", "archive"].map(channel).into(),
             held: HashMap::new(),
             managers: HashMap::new(),
+            joined,
+            bot_role: Role {
+                permissions: FOR_SETUP,
+                ..role(BOT_NAME)
+            },
+            made: 0,
         }
     }
 
@@ -102,6 +121,10 @@ impl Server {
                 let role = self.ordinary_role(role)?;
                 self.held.insert((Id::member(member), role), *held);
                 return Ok(Vec::new());
+            }
+            Change::Manage { member, allowed } if member.eq_ignore_ascii_case(BOT_NAME) => {
+                self.bot_role.permissions = if *allowed { FOR_SETUP } else { 0 };
+                self.role_update(&self.bot_role)
             }
             Change::Manage { member, allowed } => {
                 self.managers.insert(Id::member(member), *allowed);
@@ -133,6 +156,9 @@ impl Server {
                 Event::new("GUILD_DELETE", json!({ "id": self.id }))
             }
             Change::Invite => {
+                if !self.has_bot {
+                    self.joined = Timestamp::now();
+                }
                 self.has_bot = true;
                 self.arrival()
             }
@@ -161,7 +187,7 @@ impl Server {
             Err(_)
                 if reader
                     .trim_start_matches('@')
-                    .eq_ignore_ascii_case("Catspaw") =>
+                    .eq_ignore_ascii_case(BOT_NAME) =>
             {
                 (Id::BOT, Reader::Member)
             }
@@ -181,11 +207,14 @@ impl Server {
         if let Some(role) = self.roles.iter_mut().find(|role| role.id == id) {
             role.permissions = if allowed { ADMINISTRATOR } else { 0 };
         }
-        let role = self.role_json(self.role(typed)?);
-        Ok(Event::new(
+        Ok(self.role_update(self.role(typed)?))
+    }
+
+    fn role_update(&self, role: &Role) -> Event {
+        Event::new(
             "GUILD_ROLE_UPDATE",
-            json!({ "guild_id": self.id, "role": role }),
-        ))
+            json!({ "guild_id": self.id, "role": self.role_json(role) }),
+        )
     }
 
     fn delete_role(&mut self, typed: &str) -> Result<Vec<Event>, Unsendable> {
@@ -241,43 +270,63 @@ impl Server {
     }
 
     fn holds(&self, member: Id, role: &Role) -> bool {
+        let starts_with_it =
+            role.id == Id::named(&format!("{}@{STORYTELLER}", self.name)) && is_staff(member);
         self.held
             .get(&(member, role.id))
             .copied()
-            .unwrap_or_else(|| role.name == STORYTELLER && is_staff(member))
+            .unwrap_or(starts_with_it)
     }
 
-    /// A member without their `user`, as it stands among an interaction's resolved data.
-    pub fn member_json(&self, member: Id) -> Value {
-        let roles = self
+    fn roles_of(&self, member: Id) -> impl Iterator<Item = &Role> {
+        let held = self
             .roles
             .iter()
-            .filter(|role| self.holds(member, role))
-            .map(|role| role.id)
-            .collect_vec();
+            .filter(move |role| self.holds(member, role));
+        held.chain((member == Id::BOT).then_some(&self.bot_role))
+    }
+
+    fn permissions_of(&self, member: Id) -> u64 {
         let manages = self
             .managers
             .get(&member)
             .copied()
             .unwrap_or_else(|| is_staff(member));
-        let permissions = if manages {
+        let own = if manages {
             ORDINARY | MANAGE_SERVER
         } else {
             ORDINARY
         };
+        self.roles_of(member)
+            .fold(own, |all, role| all | role.permissions)
+    }
+
+    pub fn allows(&self, member: Id, needed: u64) -> bool {
+        let held = self.permissions_of(member);
+        held & ADMINISTRATOR != 0 || held & needed == needed
+    }
+
+    /// A member without their `user`, as it stands among an interaction's resolved data.
+    pub fn member_json(&self, member: Id) -> Value {
+        let roles = self.roles_of(member).map(|role| role.id).collect_vec();
         json!({
-            "roles": roles, "permissions": permissions.to_string(), "joined_at": JOINED,
-            "deaf": false, "mute": false, "flags": 0,
+            "roles": roles, "permissions": self.permissions_of(member).to_string(),
+            "joined_at": LONG_AGO.to_string(), "deaf": false, "mute": false, "flags": 0, "avatar": null,
+            "banner": null, "communication_disabled_until": null, "nick": null, "pending": false,
+            "premium_since": null,
         })
     }
 
     pub fn role_json(&self, role: &Role) -> Value {
         let is_everyone = role.id == self.id;
+        let is_bots = role.id == self.bot_role.id;
         let name = if is_everyone { "@everyone" } else { &role.name };
         json!({
             "id": role.id, "name": name, "permissions": role.permissions.to_string(),
-            "position": u8::from(!is_everyone), "color": 0, "colors": { "primary_color": 0 },
-            "hoist": false, "managed": false,
+            "position": u8::from(!is_everyone), "color": 0, "hoist": false, "managed": is_bots,
+            "colors": { "primary_color": 0, "secondary_color": null, "tertiary_color": null },
+            "tags": if is_bots { json!({ "bot_id": Id::BOT }) } else { json!({}) },
+            "mentionable": false, "icon": null, "unicode_emoji": null, "flags": 0,
         })
     }
 
@@ -296,7 +345,7 @@ impl Server {
             }
         }
         json!({
-            "id": channel.id, "guild_id": self.id, "type": 0, "name": channel.name,
+            "id": channel.id, "guild_id": self.id, "type": 0, "name": channel.name, "position": 0,
             "permission_overwrites": overwrites, "flags": if is_hidden { HIDDEN_CHANNEL } else { 0 },
         })
     }
@@ -307,6 +356,7 @@ impl Server {
         let roles = self
             .roles
             .iter()
+            .chain([&self.bot_role])
             .map(|role| self.role_json(role))
             .collect_vec();
         let channels = self
@@ -316,7 +366,8 @@ impl Server {
             .collect_vec();
         let server = json!({
             "id": self.id, "name": self.name, "owner_id": Id::OWNER, "preferred_locale": "en-US",
-            "joined_at": JOINED, "large": false, "premium_progress_bar_enabled": false,
+            "joined_at": self.joined.to_string(), "large": false,
+            "system_channel_id": self.channels[0].id, "premium_progress_bar_enabled": false,
             "verification_level": 0, "default_message_notifications": 0,
             "explicit_content_filter": 0, "mfa_level": 0, "system_channel_flags": 0,
             "premium_tier": 0, "nsfw_level": 0, "member_count": 1, "roles": roles,
@@ -335,6 +386,7 @@ fn is_staff(member: Id) -> bool {
         .is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
+/// The newest with that name.
 fn find<'a, T>(
     sigil: char,
     typed: &str,
@@ -344,7 +396,7 @@ fn find<'a, T>(
     let wanted = typed.trim().trim_start_matches(sigil);
     among
         .iter()
-        .find(|item| name(item).eq_ignore_ascii_case(wanted))
+        .rfind(|item| name(item).eq_ignore_ascii_case(wanted))
         .ok_or_else(|| {
             let known = among
                 .iter()

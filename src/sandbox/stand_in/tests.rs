@@ -28,7 +28,12 @@ async fn stand_in() -> StandIn {
         { "type": 3, "name": "text", "description": "d" },
     ]);
     let commands = json!([{ "name": "go", "description": "d", "options": options }]);
-    discord.shared.state().commands = serde_json::from_value(commands).unwrap();
+    discord
+        .shared
+        .state()
+        .commands
+        .register(None, &commands)
+        .unwrap();
     discord
 }
 

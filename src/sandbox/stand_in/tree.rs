@@ -37,6 +37,8 @@ pub struct Node {
     pub max_value: Option<f64>,
     pub min_length: Option<usize>,
     pub max_length: Option<usize>,
+    pub default_member_permissions: Option<String>,
+    pub contexts: Option<Vec<u8>>,
 }
 
 impl Node {

@@ -10,6 +10,8 @@ use super::ids::Id;
 use super::messages::Audience;
 use super::server::{Channel, Server};
 
+pub const BOT_NAME: &str = "Catspaw";
+
 /// Something that a member or an administrator does in Discord itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Change {
@@ -29,6 +31,7 @@ pub enum Change {
         role: String,
         held: bool,
     },
+    /// Manage Server or, for the bot, the permissions that set-up needs.
     Manage {
         member: String,
         allowed: bool,
@@ -67,7 +70,7 @@ struct Person {
 }
 
 impl World {
-    pub fn open_server(&mut self, name: &str) -> Option<Event> {
+    pub fn open_server(&mut self, name: &str, joined: jiff::Timestamp) -> Option<Event> {
         let id = Id::named(name);
         if self.servers.contains_key(&id) {
             return None;
@@ -75,7 +78,7 @@ impl World {
         Some(
             self.servers
                 .entry(id)
-                .or_insert(Server::new(name))
+                .or_insert(Server::new(name, joined))
                 .arrival(),
         )
     }
@@ -90,6 +93,14 @@ impl World {
         self.servers.values().filter(|server| server.has_bot)
     }
 
+    /// A server, as the bot reaches it.
+    pub fn joined(&mut self, id: Id) -> Result<&mut Server, Rejection> {
+        self.servers
+            .get_mut(&id)
+            .filter(|server| server.has_bot)
+            .ok_or_else(Rejection::unknown_server)
+    }
+
     pub fn channel(&self, id: Id) -> Option<(&Server, &Channel)> {
         self.servers.values().find_map(|server| {
             Some((
@@ -101,6 +112,9 @@ impl World {
 
     /// The id of a member, who from now on goes by this spelling if they had none.
     pub fn meet(&mut self, name: &str) -> Id {
+        if name.eq_ignore_ascii_case(BOT_NAME) {
+            return Id::BOT;
+        }
         self.person(name);
         Id::member(name)
     }
@@ -192,7 +206,7 @@ impl World {
         if id == Id::BOT {
             bot_user()
         } else {
-            json!({ "id": id, "username": self.name_of(id) })
+            user(id, &self.name_of(id).unwrap_or_default())
         }
     }
 
@@ -219,7 +233,14 @@ impl World {
 }
 
 pub fn bot_user() -> Value {
-    json!({ "id": Id::BOT, "username": "Catspaw", "bot": true })
+    user(Id::BOT, BOT_NAME)
+}
+
+pub fn user(id: Id, name: &str) -> Value {
+    json!({
+        "id": id, "username": name, "bot": id == Id::BOT, "avatar": null, "discriminator": "0",
+        "public_flags": 0, "flags": 0, "global_name": null, "primary_guild": null,
+    })
 }
 
 fn no_server(name: &str) -> Unsendable {

@@ -15,7 +15,7 @@ pub fn report(dossier: &Dossier, told: &[(Time, &Notice)]) -> String {
     let zone = dossier.public.zone();
     let reader = dossier.character().into();
     let mut page = format!("<section><h1>{}</h1>", escape(dossier.name().as_str()));
-    page += &lines(&home::means(dossier).body, &zone);
+    page += &lines(&home::affairs(Message::default(), dossier).body, &zone);
     page += "<div>";
     for held in dossier.held_words() {
         page += &item(

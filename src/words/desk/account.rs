@@ -10,7 +10,7 @@ use crate::rules::account::{amendments, new_requests};
 use crate::rules::facts::{
     Account, Amendment, Change, Headline, Informed, Label, RecordView, Remark, Seen, Step, Told,
 };
-use crate::rules::model::{CharacterId, Deed, Name, Names, Row, System};
+use crate::rules::model::{CharacterId, Deed, Name, Names, Row};
 use crate::words::message::{Message, Tone};
 use crate::words::player::notice;
 use crate::words::text::{person, quote, rich_quote, some_of};
@@ -100,8 +100,7 @@ pub(super) fn change_lines(account: &Account, changes: &[Change], names: Names) 
 
 const HELD: &str = "It fell due after the backup, and its players may have been told a result. Give it \
                     that result with `/st result`, or roll it with `/st window`.";
-const LOCKED: &str = "No more orders can be filed. Preview and close it with `/st close`, or \
-                      reopen it with `/st extend`.";
+const LOCKED: &str = "No more orders can be filed. **Close** previews what they come to, and the desk's **Calendar** can give more time.";
 
 fn is_titles_verdict(amendment: &Amendment, headline: &Headline) -> bool {
     let Headline::Decided(decided, asked) = headline else {
@@ -277,25 +276,4 @@ fn informed(informed: Informed, names: Names) -> String {
             format!("{} ({seen})", names.character(witness))
         }
     }
-}
-
-/// What follows a set-up, for a chronicle that has no characters yet.
-pub fn next_steps(message: Message, system: System) -> Message {
-    let commands = match system {
-        System::Allies => "`/allies`",
-        System::Influence => "`/influence`",
-    };
-    message.section(
-        "Next",
-        [
-            "1. Bring in your characters: `/chronicle import` a spreadsheet (`/chronicle export` \
-             gives a template), or `/st add` them one by one.",
-            &format!(
-                "2. Have players `/character claim` theirs, and approve them in `/st queue`. They \
-                 then play from `/me` or {commands}."
-            ),
-            "3. Run `/chronicle check`, and look over the house rules and the starter action list \
-             in `/rules`.",
-        ],
-    )
 }

@@ -11,7 +11,7 @@ use crate::rules::model::{MoveResult, Name, Outcome, Period, Stage, Standing, Sy
 use crate::words::player::{allies, influence, notice};
 use crate::words::refusal::verdict_word;
 use crate::words::terms::zone_name;
-use crate::words::text::{count, escape, moment, or, person, quote};
+use crate::words::text::{count, escape, moment, or, person, quote, rich_quote};
 
 /// An amendment's words, in the parts that a title can and cannot show.
 pub struct AmendmentWords {
@@ -234,16 +234,19 @@ fn character(name: &Name, change: Option<&CastChange>, numbers: &[Renumbered]) -
     format!("{line} · {}", numbers.format(", "))
 }
 
-fn casting(casting: &Casting) -> String {
+pub(super) fn casting(casting: &Casting) -> String {
     let mut parts = Vec::new();
     match casting.standing {
         Standing::Played => {}
+        Standing::OnPaper => parts.push("on paper".into()),
         Standing::Npc => parts.push("an NPC".into()),
         Standing::Hidden => parts.push("a hidden NPC".into()),
         Standing::Retired => parts.push("retired".into()),
     }
     if let Some(player) = casting.player {
         parts.push(format!("played by {}", person(player)));
+    } else if let (Some(hint), Standing::OnPaper) = (&casting.hint, casting.standing) {
+        parts.push(format!("played by {hint}"));
     } else if let Some(hint) = &casting.hint {
         parts.push(format!("unclaimed, meant for {hint}"));
     } else if casting.standing == Standing::Played {
@@ -266,6 +269,9 @@ fn record(record: &RecordView) -> AmendmentWords {
             ),
             format!("Storytellers: <@&{role}>. Log: <#{log}>."),
         ),
+        RecordView::Notes { character, text } => {
+            AmendmentWords::explained(format!("Notes on {character}"), rich_quote(text))
+        }
         RecordView::Paused => AmendmentWords::explained(
             "Paused: no timer runs, and players' actions are refused".into(),
             "If the period's end passes meanwhile, resuming gives back the time that it has left."

@@ -5,15 +5,15 @@ use jiff::tz::TimeZone;
 
 use super::account::{self, Tense};
 use super::sheet;
-use crate::intent::{Desk, Intent, SceneUse};
+use crate::intent::{Desk, Intent};
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::facts::{Entry, EntryBody, Filter};
-use crate::rules::model::{EntryId, Kind, LineFate, Names, Outcome, Scene, Time};
+use crate::rules::model::{EntryId, Kind, LineFate, Names, Time};
 use crate::rules::views::MoveFile;
 use crate::words::desk::amendment::move_result;
 use crate::words::message::{Choice, Message, Tone};
-use crate::words::text::{and, clip, clock, escape, handle, moment, plain, rich_quote};
+use crate::words::text::{and, clip, clock, escape, handle, moment, plain, rich_quote, some_of};
 
 /// How many entries a page shows.
 pub const SHOWN: usize = 8;
@@ -235,8 +235,8 @@ pub fn with_entry(card: Message, entry: &WordedEntry) -> Message {
     card.paragraph([heading, start])
 }
 
-/// What has become of a move since its entry: the corrections that it has had, and its line.
-pub fn standing(file: &MoveFile, corrections: &[EntryId]) -> Vec<String> {
+/// What has become of a move since its entry: the corrections that it has had, who knows of it, and its line.
+pub fn standing(file: &MoveFile, corrections: &[EntryId], names: Names) -> Vec<String> {
     let mut lines = Vec::new();
     if !corrections.is_empty() {
         let entries = and(corrections.iter().map(|entry| entry.0));
@@ -244,6 +244,13 @@ pub fn standing(file: &MoveFile, corrections: &[EntryId]) -> Vec<String> {
             "**{}**, after entry {entries}.",
             move_result(file.result)
         ));
+    }
+    if !file.witnesses.is_empty() {
+        let known = file
+            .witnesses
+            .iter()
+            .map(|witness| names.character(*witness));
+        lines.push(format!("Known to {}.", some_of(known, 15)));
     }
     if let Some(line) = file.line {
         let fate = match line.fate {
@@ -255,46 +262,6 @@ pub fn standing(file: &MoveFile, corrections: &[EntryId]) -> Vec<String> {
         lines.push(format!("{fate}:\n{}", rich_quote(&line.text)));
     }
     lines
-}
-
-/// What followed an entry in the story.
-pub struct Sequel {
-    pub text: String,
-    pub entry: EntryId,
-    pub scenes: Vec<Scene>,
-    pub has_outcome: bool,
-}
-
-impl Sequel {
-    /// Adds the ways to narrate the entry, to ask about it and to overrule it.
-    pub fn with_buttons(&self, mut screen: Message) -> Message {
-        if self.scenes.is_empty() {
-            return screen;
-        }
-        let is_edit = self.has_outcome && self.scenes.len() == 1;
-        let label = if is_edit { "Edit" } else { "Narrate" };
-        screen = screen
-            .button(label, SceneUse::Narrate.of(self.entry))
-            .button("Ask", SceneUse::Ask.of(self.entry));
-        let [scene] = self.scenes[..] else {
-            return screen;
-        };
-        screen = screen.button("Also tell…", Desk::AlsoTell(scene));
-        let Scene::Deed(entry) = scene else {
-            return screen;
-        };
-        let results = [
-            ("Success", Outcome::Success),
-            ("Exceptional success", Outcome::Exceptional),
-            ("Failure", Outcome::Failure),
-            ("Blocked", Outcome::Blocked),
-        ];
-        let choices = results.map(|(label, outcome)| {
-            let overrule = Task::Result { entry, outcome };
-            Choice::new(label, "After a preview", Intent::Preview(overrule.into()))
-        });
-        screen.menu("Change the result…", choices)
-    }
 }
 
 /// An entry with several moves has a row for each, and tells its story in the first.

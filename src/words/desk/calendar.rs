@@ -2,12 +2,94 @@
 
 use jiff::tz::TimeZone;
 
+use super::{agenda, reopening};
+use crate::intent::{Desk, Form, Intent};
+use crate::rules::command::Command;
+use crate::rules::desk::Task;
 use crate::rules::facts::{Bulletin, PeriodEnd};
-use crate::rules::model::{System, Time};
-use crate::rules::rulebook::Rulebook;
+use crate::rules::model::{DAY, Days, Game, Period, System, Time};
+use crate::rules::rulebook::{HouseRule, Rulebook};
+use crate::rules::views::Agenda;
+use crate::words::message::{Choice, Message, Tone};
 use crate::words::player::notice::extended_in_all;
+use crate::words::terms;
 use crate::words::terms::zone_name;
-use crate::words::text::{escape, local_time};
+use crate::words::text::{count, escape, local_time};
+
+/// The desk's **Calendar**.
+pub fn screen(game: &Game, agenda: &Agenda, now: Time) -> Message {
+    const SHOWN: usize = 3;
+    let zone = game.zone();
+    let ends = game
+        .coming_ends(now)
+        .take(SHOWN)
+        .map(|end| format!("- {}", terms::capitalised(&local_deadline(end, &zone))));
+    let heading = format!(
+        "The next ends, in {}",
+        escape(&zone_name(&game.settings().zone))
+    );
+    let mut screen = Message::new(Tone::Plain, "Calendar")
+        .line(agenda::standing(agenda))
+        .section(&heading, ends);
+    let has_end = agenda.period.ends.is_some();
+    if has_end && game.recess().is_none() {
+        let later = |days: Days| {
+            Choice::new(
+                format!("{} later", count(days.get(), "day")),
+                "Later ends stay as they are",
+                Task::Extend { days },
+            )
+        };
+        screen = screen.menu(
+            "Move this end only…",
+            [1, 2, 3, 7, 14].into_iter().flat_map(Days::new).map(later),
+        );
+    }
+    let cadence = match agenda.system {
+        System::Allies => HouseRule::Refresh,
+        System::Influence => HouseRule::Cycle,
+    };
+    screen = screen
+        .button("New deadline", Form::Deadline)
+        .when(has_end, |screen| {
+            screen.button("Skip this end", Intent::Preview(Task::Skip.into()))
+        })
+        .button("How often", Desk::HouseRule(cadence));
+    if agenda.is_paused {
+        return screen.main_button("Resume", Task::Resume);
+    }
+    screen = screen.button("Pause", Intent::Preview(Task::Pause.into()));
+    match agenda.system {
+        System::Allies => screen.button("Refresh now", refresh(agenda.period, now, None)),
+        System::Influence if game.recess().is_some() => {
+            screen.button("Late order", Intent::LateOrder(agenda.period.number))
+        }
+        System::Influence => screen
+            .button("Close", Intent::Close(agenda.period.number))
+            .when(agenda.period.number > 1, |screen| {
+                reopening::with_late_order(screen, game)
+            }),
+    }
+}
+
+/// A refresh ends everybody's period, so one that comes more than a day early is previewed.
+pub fn refresh(period: Period, now: Time, reason: Option<String>) -> Intent {
+    let command = Command::Desk {
+        task: Task::Refresh,
+        reason,
+    };
+    if period.returns().is_some_and(|ends| now + DAY < ends) {
+        Intent::Preview(command)
+    } else {
+        Intent::Do(command)
+    }
+}
+
+pub fn early_refresh() -> String {
+    super::breach::warning(
+        "This ends the period now for everybody, and what they have not spent lapses.",
+    )
+}
 
 /// What a bulletin adds to the changes of its entry.
 pub(super) fn announced(bulletin: &Bulletin) -> Vec<String> {
@@ -88,7 +170,7 @@ pub fn first_choices(system: System, rulebook: &Rulebook) -> Vec<String> {
         System::Influence => (rulebook.influence.cycle, "orders lock"),
     };
     let mut lines = vec![format!(
-        "- The calendar: `{}` is {cadence}. `/chronicle deadline` sets when {ends}, to fit your game nights.",
+        "- The calendar: `{}` is {cadence}. **Calendar** sets when {ends}, to fit your game nights.",
         cadence_rule(system)
     )];
     match system {
@@ -109,6 +191,6 @@ pub fn first_choices(system: System, rulebook: &Rulebook) -> Vec<String> {
             rulebook.close
         )),
     }
-    lines.push("`/chronicle rule` sets these, and every other number.".into());
+    lines.push("The desk's **Settings** has these, and every other number.".into());
     lines
 }

@@ -2,27 +2,32 @@
 
 use super::amendment::request_line;
 use super::breach::warning;
-use super::{deed, sheet, talk, writing};
+use super::{deed, reckoning, sheet, talk, writing};
 use crate::intent::{CardAction, Via};
 use crate::rules::account;
+use crate::rules::desk::lookouts::Sightings;
 use crate::rules::facts::{Briefing, Seating};
 use crate::rules::limits::WITNESSES;
 use crate::rules::model::{CharacterId, Matter, Names, Request, RequestId, System, Verdict};
 use crate::rules::views::Card;
 use crate::words::message::{Button, Message, Post, Tone, Weight};
+use crate::words::player::allies;
 use crate::words::refusal::verdict_word;
-use crate::words::text::{and, count, person, quote, some_of};
+use crate::words::text::{and, clip, count, person, quote, rich_quote, some_of};
 
-pub(super) const DEFEND_AN_NPC: &str = "🛡️ **An NPC is under attack.** Until it is rolled, `/allies brace` with `character` spends their uses on the Defense.";
+pub(super) const DEFEND_AN_NPC: &str =
+    "🛡️ **An NPC is under attack.** Until it is rolled, **Act for them** to Brace with their uses.";
 
 /// All that a storyteller needs in order to answer.
 pub(super) fn describe(card: &Card, names: Names) -> Message {
     if let Some(conversation) = card.request.conversation() {
-        return talk::card(&card.request, conversation, names);
+        return talk::card(&card.request, conversation, names)
+            .lines(card.notes.as_deref().map(notes));
     }
     let heading = match card.request.matter {
         Matter::Outcome { .. } => "To narrate",
         Matter::UnderAttack { .. } => "Under attack",
+        Matter::Noticed { .. } => "An NPC noticed",
         _ => "Request",
     };
     let asked = request_line(&account::request_line(&card.request, names));
@@ -33,6 +38,8 @@ pub(super) fn describe(card: &Card, names: Names) -> Message {
             card.system,
             names,
         ))
+        .lines(sightings(&card.sightings, names))
+        .lines(card.notes.as_deref().map(notes))
         .lines(
             card.doubts
                 .iter()
@@ -47,6 +54,25 @@ pub(super) fn describe(card: &Card, names: Names) -> Message {
                 .iter()
                 .flat_map(|asked| talk::exchange(asked, card.request.audience(), names)),
         )
+}
+
+/// The storytellers' Notes on a card's character.
+pub(super) fn notes(text: &str) -> String {
+    const SHOWN: usize = 400;
+    format!("🗒️ **Notes**\n{}", rich_quote(&clip(text, SHOWN)))
+}
+
+fn sightings(seen: &Sightings, names: Names) -> Vec<String> {
+    const SHOWN: usize = 10;
+    let leads = seen
+        .leads
+        .iter()
+        .map(|lead| format!("Lead {}: {}.", lead.number, allies::clue(&lead.clue)));
+    let contacts = seen
+        .contacts
+        .iter()
+        .map(|contact| reckoning::contact(contact, names));
+    leads.chain(contacts).rev().take(SHOWN).collect()
 }
 
 /// A card, under its title.
@@ -188,7 +214,9 @@ pub(super) fn buttons(request: &Request, via: Via) -> Vec<Button> {
         }
         Matter::Question(_) => &[("Reply", Reply), ("Done", Done)],
         Matter::Outcome { .. } => &[("Narrate", Narrate), ("Routine", Routine), ("Ask", Ask)],
-        Matter::UnderAttack { .. } => &[("Routine", Routine)],
+        Matter::UnderAttack { .. } | Matter::Noticed { .. } => {
+            &[("Routine", Routine), ("Act for them", ActFor)]
+        }
         Matter::OffList { .. } => &[("Set level", Offer), ("Decline", Decline), ("Ask", Ask)],
         _ => &[("Approve", Approve), ("Decline", Decline), ("Ask", Ask)],
     };

@@ -28,7 +28,7 @@ impl LogFault {
     pub fn words(self) -> &'static str {
         match self {
             Self::Gone => {
-                "The log channel has been deleted. Choose another with `/chronicle setup`."
+                "The log channel has been deleted. Choose another with **Set up**, in `/help`."
             }
             Self::Public => {
                 "Everyone can read the log channel, and it would hold every secret. Deny @everyone \
@@ -84,6 +84,8 @@ pub struct ServerState {
     pub role_shut_out: bool,
     /// Nor can the storyteller who is asking, by any other way.
     pub caller_shut_out: bool,
+    /// No permission sets storytellers apart, so players are offered their commands.
+    pub commands_are_shown: bool,
     /// Discord is holding back the whole bot's DMs.
     pub dms_held_back: bool,
     /// What is wrong with the news channel, if there is one.
@@ -94,7 +96,7 @@ pub struct ServerState {
 #[derive(Clone, PartialEq, Eq)]
 pub struct LogAlarm(LogFault, Vec<u64>);
 
-const SHUT_OUT: &str = "The storyteller role cannot read the log channel. Give it View Channel \
+pub(super) const SHUT_OUT: &str = "The storyteller role cannot read the log channel. Give it View Channel \
                         there.";
 
 impl ServerState {
@@ -163,8 +165,8 @@ pub struct HostHealth {
 /// log can be read.
 pub fn log_alarm() -> Message {
     Message::new(Tone::Alert, "The storytellers' log is waiting").line(
-        "The log channel needs a storyteller's attention now. Run `/chronicle check` in the \
-         server. Nothing is lost.",
+        "The log channel needs a storyteller's attention now. Open the desk in the server, which says \
+         why. Nothing is lost.",
     )
 }
 
@@ -250,10 +252,16 @@ pub fn checkup(
     if host.timer_set_aside {
         report = report.button("Try again", Desk::RetryTimer);
     }
-    report.lines(checks.into_iter().map(|check| match check {
-        Check::Passed(fine) => format!("✅ {fine}"),
-        Check::Failed(trouble) => warning(trouble),
-    }))
+    report
+        .lines(checks.into_iter().map(|check| match check {
+            Check::Passed(fine) => format!("✅ {fine}"),
+            Check::Failed(trouble) => warning(trouble),
+        }))
+        .paragraph(
+            server
+                .commands_are_shown
+                .then_some(super::setup::HOW_TO_HIDE),
+        )
 }
 
 fn host_troubles(host: &HostHealth) -> Vec<Check> {
@@ -380,8 +388,8 @@ fn claims(game: &Checkup, names: Names) -> Check {
         .iter()
         .map(|character| names.character(*character));
     Check::Failed(format!(
-        "Unclaimed: {}. Have their players use `/character claim`, or use `/st assign` or \
-         `/st npc`.",
+        "Unclaimed: {}. Their players can claim them from `/home`. In a character's file you can hand \
+         them over, or make their Standing On paper or NPC.",
         some_of(unclaimed, 20)
     ))
 }

@@ -1,15 +1,78 @@
-//! `/st board`: who holds what, as a picture and as the same facts in text.
+//! The city: what has happened this period, and who holds what, as a picture and in text.
 
 use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use crate::rules::model::{Standing, System};
+use super::moves::{self, MoveLine};
+use crate::intent::{Desk, Door, Form};
+use crate::rules::facts::Filter;
+use crate::rules::model::{Game, Level, Sphere, SphereId, Standing, System, Time};
 use crate::rules::views::{BoardActivity, BoardHolder, BoardLevel, BoardPlace, BoardView};
 use crate::words::board::{Board, CaptionKind, Footnote, Ladder, Occupant, Rung, picture};
-use crate::words::message::{Message, Tone};
+use crate::words::message::{Choice, Message, Tone};
 use crate::words::player::influence;
 use crate::words::text::{clock, escape, plain};
+
+/// The desk's **The city**. `began` is when the period did.
+pub fn screen(newest: &[MoveLine], began: Option<Time>, has_news: bool) -> Message {
+    const READ_OUT: usize = 8;
+    let this_period = Filter {
+        since: began,
+        ..Filter::default()
+    };
+    let screen = Message::new(Tone::Plain, "The city")
+        .lines(newest.is_empty().then_some("No move has been made lately."))
+        .section(
+            "Newest moves",
+            newest.iter().take(READ_OUT).map(MoveLine::title),
+        );
+    moves::with_menu(screen, newest)
+        .button("Board", Desk::Board { sphere: None })
+        .button(
+            "Digest",
+            Desk::Digest {
+                sphere: None,
+                since: None,
+            },
+        )
+        .button("This period", Desk::audit(this_period))
+        .button("Audit", Desk::audit(Filter::default()))
+        .button("Casebook", Desk::Casebook(None))
+        .button("Rumour", Desk::Rumour(None))
+        .when(has_news, |screen| {
+            screen
+                .button("News", Form::News)
+                .button("Gazette", Door::Gazette)
+        })
+}
+
+/// The way to a rumour's form: where it is heard, and then from which level.
+pub fn rumour(game: &Game, sphere: Option<SphereId>) -> Message {
+    let screen = Message::new(Tone::Plain, "A rumour");
+    let Some(sphere) = sphere else {
+        let choice =
+            |sphere: &Sphere| Choice::new(sphere.name.as_str(), "", Desk::Rumour(Some(sphere.id)));
+        return screen
+            .line("Where is it heard?")
+            .menu("Choose…", game.spheres_in_play().into_iter().map(choice));
+    };
+    let held = game
+        .holdings
+        .all()
+        .filter(|held| held.sphere == sphere && !held.measure.comes_from_play());
+    let highest = held.map(|held| held.value).max().unwrap_or(1);
+    let choice = |level: Level| {
+        Choice::new(
+            format!("Level {level} and up"),
+            "",
+            Form::Rumour { sphere, level },
+        )
+    };
+    screen
+        .line(format!("Who in {} hears it?", game.names().sphere(sphere)))
+        .menu("Choose…", (1..=highest).flat_map(Level::new).map(choice))
+}
 
 /// The board in text, with its picture attached.
 pub fn board(view: &BoardView) -> Message {
@@ -57,7 +120,7 @@ fn holder(holder: &BoardHolder, system: System) -> Occupant {
     }
     Occupant {
         name: holder.name.as_str().to_owned(),
-        npc: holder.standing != Standing::Played,
+        npc: !holder.standing.is_played(),
         note: (!notes.is_empty()).then(|| notes.join(", ")),
     }
 }

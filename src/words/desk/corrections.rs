@@ -4,13 +4,12 @@ use super::breach::warning;
 use super::deed::roll;
 use super::reopening;
 use super::title::title;
-use crate::intent::Intent;
+use crate::intent::{Door, Intent};
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::facts::{Account, Correction};
 use crate::rules::limits::UNDO_CHAIN;
 use crate::rules::model::{LineFate, Names, Standing};
-use crate::rules::story::{Held, StoryTask};
 use crate::rules::views::{Aftermath, LooseEnd};
 use crate::words::message::Message;
 use crate::words::player::influence;
@@ -90,10 +89,7 @@ pub fn next_steps(mut reply: Message, aftermath: &Aftermath) -> Message {
         let held = count(aftermath.stranded, "text");
         reply = reply
             .paragraph([format!("Still held from before: {held}.")])
-            .main_button(
-                "Release",
-                Intent::Preview(StoryTask::Release(Held::All).into()),
-            );
+            .main_button("Release", Door::Release);
     }
     if let Some(character) = aftermath.hidden {
         reply = reply.button(

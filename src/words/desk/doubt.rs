@@ -49,7 +49,7 @@ pub(super) fn doubt(doubt: &Doubt, names: Names) -> String {
             let holder = match standing {
                 Standing::Retired => "A retired character",
                 Standing::Hidden => "A hidden NPC",
-                Standing::Played | Standing::Npc => "Another character",
+                Standing::Played | Standing::OnPaper | Standing::Npc => "Another character",
             };
             format!(
                 "{holder} is already called {name}. Rename them with `/st set` before you \

@@ -95,7 +95,7 @@ pub fn roster(game: &Game, players: &HashMap<PersonId, String>) -> Message {
     }
     let mut sheets = Vec::new();
     for character in game.characters.all() {
-        let mut sheet = game.sheet(character.id);
+        let mut sheet = game.annotated_sheet(character.id);
         if let Some(name) = character.player.and_then(|player| players.get(&player)) {
             sheet.player = Some(name.clone());
         }

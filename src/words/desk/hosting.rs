@@ -34,7 +34,7 @@ pub fn file_left_out(name: &str) -> String {
 pub fn timer_set_aside() -> Message {
     Message::new(Tone::Alert, "A timer failed, and was set aside").line(
         "Something that was due could not be done, and the timers after it wait too. Commands \
-         and undo still work. `/chronicle check` can try it again, and the host has been told.",
+         and undo still work. **Check**, in the desk's Settings, can try it again, and the host has been told.",
     )
 }
 
@@ -60,12 +60,12 @@ pub fn restored(newest: EntryId, has_stalled: bool) -> Message {
         ))
         .line(
             "Mail that the backup had yet to send is not sent twice: players find it in \
-             `/inbox`, and waiting cards are in `/st queue`.",
+             `/inbox`, and waiting cards are on the desk.",
         )
         .when(has_stalled, |message| {
             message.line(
                 "Something fell due after the backup, and players may have been told how it came \
-                 out. So it waits for you: `/chronicle check` says what.",
+                 out. So it waits for you: the desk says what.",
             )
         })
 }

@@ -1,22 +1,86 @@
 //! What a ruling posts in the storytellers' log.
 
-use super::{card, narrators, reopening};
-use crate::intent::{CardAction, Via};
+use super::{card, narrators, orders, reopening};
+use crate::intent::{CardAction, Intent, Via};
 use crate::rules::account::new_requests;
-use crate::rules::facts::Change;
+use crate::rules::facts::{Account, Change};
 use crate::rules::ledger::Ruling;
-use crate::rules::model::{Kind, Matter, Request, Row, System};
+use crate::rules::model::{Caller, Kind, Matter, OrderState, Request, Row, System};
 use crate::rules::views::Card;
 use crate::words::message::{Message, Post};
 use crate::words::text::count;
 
 /// The entry's own post, a card for each new request, and a stamp on each card that the entry
 /// answered or reopened.
-pub fn posts(ruling: &Ruling, story: &Message) -> Vec<Post> {
-    // Players' unspent uses ask nothing of a storyteller.
-    if ruling.kind == Kind::Reminder && ruling.game.system() == System::Allies {
-        return Vec::new();
+pub fn posts(ruling: &Ruling, account: &Account, story: &Message) -> Vec<Post> {
+    let mut posts = if is_only_sealed(ruling, account) {
+        summing_up(ruling)
+    } else {
+        of_entry(ruling, story)
+    };
+    let is_redo = ruling.kind == Kind::Redo;
+    posts.extend(
+        ruling
+            .changes
+            .iter()
+            .filter_map(|change| stamp(change, is_redo)),
+    );
+    posts.extend(sightings(ruling));
+    posts
+}
+
+/// Whether all that it did was to file, change or withdraw sealed orders in their time, with nothing
+/// that a storyteller should read before the close.
+fn is_only_sealed(ruling: &Ruling, account: &Account) -> bool {
+    let game = &ruling.game;
+    let is_sealed = |change: &Change| match change.row() {
+        Row::Order(order) => matches!(order.state, OrderState::Sealed | OrderState::Withdrawn),
+        Row::Request(request) => matches!(request.matter, Matter::Offer { .. }),
+        _ => false,
+    };
+    (ruling.kind.is_move() || ruling.kind == Kind::Order)
+        && game.system() == System::Influence
+        && account.steps.is_empty()
+        && ruling.changes.iter().all(is_sealed)
+        && game.month_is_open(Caller::default(), ruling.at).is_ok()
+}
+
+/// A post at a cycle's first order, and then at about every half an order for each character.
+fn summing_up(ruling: &Ruling) -> Vec<Post> {
+    const LEAST_STEP: usize = 10;
+    let game = &ruling.game;
+    let step = LEAST_STEP.max(game.characters.count() / 2);
+    let filed = game
+        .orders
+        .all()
+        .filter(|order| order.period == game.period().number)
+        .count();
+    let is_new =
+        |change: &&Change| change.before.is_none() && matches!(change.row(), Row::Order(_));
+    let before = filed - ruling.changes.iter().filter(is_new).count();
+    let is_due = before == 0 || before / step < filed / step;
+    Vec::from_iter(is_due.then(|| orders::summed_up(game).into()))
+}
+
+/// The cards of what NPCs have noticed. Those of a close wait in the queue, as its others do.
+fn sightings(ruling: &Ruling) -> Vec<Post> {
+    let mut posts = Vec::new();
+    for change in ruling
+        .off_record
+        .iter()
+        .filter(|_| ruling.kind != Kind::Close)
+    {
+        if let (None, Some(Row::Request(card))) = (&change.before, &change.after)
+            && matches!(card.matter, Matter::Noticed { .. })
+        {
+            let described = card::describe(&Card::of(&ruling.game, card), ruling.game.names());
+            posts.push(with_buttons(card, described));
+        }
     }
+    posts
+}
+
+fn of_entry(ruling: &Ruling, story: &Message) -> Vec<Post> {
     if let Some(stamp) = narrators::take_stamp(ruling) {
         return vec![stamp];
     }
@@ -29,7 +93,8 @@ pub fn posts(ruling: &Ruling, story: &Message) -> Vec<Post> {
     if let [only] = requests[..]
         && is_one_action
     {
-        let mut post = story.clone();
+        let notes = only.character.and_then(|id| ruling.game.notes_on(id));
+        let mut post = story.clone().lines(notes.map(card::notes));
         if let Matter::UnderAttack { .. } = only.matter {
             post = post.line(card::DEFEND_AN_NPC);
         }
@@ -39,6 +104,15 @@ pub fn posts(ruling: &Ruling, story: &Message) -> Vec<Post> {
             close_summary(ruling, story, &requests),
             &ruling.game,
         )));
+    } else if ruling.kind == Kind::Lock {
+        let sum = orders::summed_up(&ruling.game);
+        posts.push(
+            story
+                .clone()
+                .main_button("Close", Intent::Close(ruling.game.period().number))
+                .followed_by(sum)
+                .into(),
+        );
     } else {
         posts.push(Post::Message(story.clone()));
         for request in requests {
@@ -46,12 +120,6 @@ pub fn posts(ruling: &Ruling, story: &Message) -> Vec<Post> {
             posts.push(with_buttons(request, described));
         }
     }
-    posts.extend(
-        ruling
-            .changes
-            .iter()
-            .filter_map(|change| stamp(change, is_redo)),
-    );
     posts
 }
 
@@ -65,7 +133,7 @@ fn close_summary(ruling: &Ruling, story: &Message, cards: &[&Request]) -> Messag
     let narrate = card::button(first, Via::Alone, "Narrate", CardAction::Begin);
     let summary = Message {
         body: format!(
-            "📝 **{} to write**, in `/st queue`.",
+            "📝 **{} to write**, from `/desk`.",
             count(waiting.len(), "outcome")
         ),
         buttons: vec![narrate],

@@ -1,11 +1,13 @@
 //! What storytellers read.
 
 pub mod account;
+pub mod agenda;
 pub(super) mod amendment;
 pub mod audit;
 mod breach;
 pub mod calendar;
 pub mod card;
+pub mod cast;
 pub mod checkup;
 pub mod choose;
 pub mod city;
@@ -18,15 +20,18 @@ pub mod hosting;
 pub mod import;
 pub mod import_choices;
 mod log;
+pub mod moves;
 pub mod narrators;
 pub mod news;
 pub mod next_steps;
 pub mod orders;
 pub mod play_changes;
 pub mod queue;
-mod reckoning;
+pub mod reckoning;
 pub mod release;
 pub mod reopening;
+pub mod settings;
+pub mod setup;
 mod sheet;
 pub mod talk;
 mod title;

@@ -55,10 +55,13 @@ pub(super) fn summary(headline: &QueueHeadline) -> Option<String> {
 /// What a narrator writes.
 pub(super) fn remit(narrator: &Narrator, names: Names) -> String {
     let spheres = match &narrator.spheres {
-        Some(spheres) => and(spheres.iter().map(|sphere| names.sphere(*sphere))),
-        None => "every sphere".into(),
+        Some(spheres) => format!(
+            "in {}",
+            and(spheres.iter().map(|sphere| names.sphere(*sphere)))
+        ),
+        None => "everywhere".into(),
     };
-    format!("{} writes outcomes in {spheres}.", person(narrator.person))
+    format!("{} writes outcomes {spheres}.", person(narrator.person))
 }
 
 /// Taking a card or putting it back posts nothing new: it marks the card that is in the log.

@@ -1,10 +1,10 @@
 //! The public channel: what is posted there, and how storytellers see it first.
 
 use crate::intent::{Answers, Form, Intent};
-use crate::rules::facts::{Article, Bulletin, Change, Event, PeriodEnd, RuleChange};
+use crate::rules::desk;
+use crate::rules::facts::{Article, Event};
 use crate::rules::ledger::Ruling;
-use crate::rules::model::{Game, Kind, Row};
-use crate::rules::rulebook::HouseRule;
+use crate::rules::model::Game;
 use crate::rules::story::{StoryTask, gazette};
 use crate::words::message::{Message, Tone, Weight};
 use crate::words::player::notice::bulletin;
@@ -25,52 +25,13 @@ pub fn posts(ruling: &Ruling) -> Vec<Message> {
     if ruling.game.news_channel().is_none() {
         return Vec::new();
     }
-    let mut posts = Vec::new();
+    let mut posts = Vec::from_iter(desk::bulletin::of(ruling).iter().map(bulletin));
     for event in &ruling.events {
-        match event {
-            Event::Published(published) => posts.push(article(published)),
-            Event::Announced(news) => posts.push(bulletin(news)),
-            _ => {}
+        if let Event::Published(published) = event {
+            posts.push(article(published));
         }
-    }
-    if matches!(ruling.kind, Kind::Undo | Kind::Redo) {
-        let undone = ruling
-            .changes
-            .iter()
-            .filter_map(|change| undoing(change, &ruling.game));
-        posts.extend(undone.map(|news| bulletin(&news)));
     }
     posts
-}
-
-/// What must be announced afresh because an undo has changed it back.
-fn undoing(change: &Change, game: &Game) -> Option<Bulletin> {
-    let is_paused =
-        |row: &Option<Row>| matches!(row, Some(Row::Pause(pause)) if pause.since.is_some());
-    match (&change.before, &change.after) {
-        (was, is) if !is_paused(was) && is_paused(is) => Some(Bulletin::Paused),
-        (was, is) if is_paused(was) && !is_paused(is) => Some(Bulletin::Resumed(None)),
-        (Some(Row::Period(was)), Some(Row::Period(is))) if was.ends != is.ends => {
-            let end = PeriodEnd {
-                system: game.system(),
-                name: is.month,
-                at: is.ends?,
-                zone: game.settings().zone.clone(),
-            };
-            Some(Bulletin::Deadline { end, then: None })
-        }
-        (Some(Row::Rulebook(was)), Some(Row::Rulebook(is))) => {
-            let changes: Vec<RuleChange> = HouseRule::of(game.system())
-                .map(|rule| RuleChange {
-                    from: was.setting(rule),
-                    to: is.setting(rule),
-                })
-                .filter(|rule| rule.from != rule.to)
-                .collect();
-            (!changes.is_empty()).then_some(Bulletin::Rules { changes, end: None })
-        }
-        _ => None,
-    }
 }
 
 /// News as it will be posted.

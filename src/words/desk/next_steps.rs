@@ -1,38 +1,17 @@
 //! A storyteller's reply to a ruling, with the buttons for what usually follows.
 
 use super::breach::warning;
-use super::checkup::{self, ServerState};
-use super::{account, calendar, card, corrections, release, reopening, talk};
+use super::{card, corrections, release, reopening, talk};
 use crate::intent::{CardAction, Desk, Form, Intent, Via};
 use crate::rules::desk::Task;
-use crate::rules::facts::{Audience, Change, Delivery, Extent};
+use crate::rules::facts::{Audience, Change, Delivery, Event, Extent, Notice};
 use crate::rules::ledger::Ruling;
-use crate::rules::model::{CharacterId, Kind, Row, Scene};
+use crate::rules::model::{CharacterId, Kind, Name, Row, Scene, Standing};
 use crate::rules::story::StoryTask;
 use crate::rules::views::Aftermath;
+use crate::words::desk::cast;
 use crate::words::message::Message;
-use crate::words::text::{and, clip};
-
-/// The reply to `/chronicle setup`.
-pub fn after_setup(reply: Message, ruling: &Ruling, server: &ServerState) -> Message {
-    let game = &ruling.game;
-    let set_up = Message {
-        title: "The chronicle is set up".into(),
-        ..reply
-    }
-    .line(calendar::time_there(ruling.at, &game.settings().zone))
-    .lines(
-        server
-            .guest_warning()
-            .map(|warning| format!("⚠️ {warning}")),
-    );
-    let set_up = checkup::with_accept(set_up, server);
-    if game.characters.count() > 0 {
-        return set_up;
-    }
-    let choices = calendar::first_choices(game.system(), game.rulebook());
-    account::next_steps(set_up, game.system()).section("Worth deciding before play", choices)
-}
+use crate::words::text::{and, clip, some_of};
 
 /// The reply to any other task.
 pub fn after_task(reply: Message, ruling: &Ruling, task: &Task) -> Message {
@@ -66,7 +45,51 @@ pub fn after_task(reply: Message, ruling: &Ruling, task: &Task) -> Message {
     } else if *task == Task::Close {
         reply = reopening::with_late_order(reply, game);
     }
-    corrections::next_steps(reply, &Aftermath::of(task, ruling))
+    if ruling
+        .events
+        .iter()
+        .any(|event| matches!(event, Event::Announced(news) if news.is_gathered()))
+    {
+        reply = reply.line(match game.news_channel() {
+            Some(channel) => format!("Players read of it in <#{channel}>."),
+            None => "Players hear of it in one DM, ten minutes after your last such change.".into(),
+        });
+    }
+    let on_paper = told_on_paper(ruling);
+    if !on_paper.is_empty() {
+        reply = reply.line(format!(
+            "On paper, so pass it on yourself: {}",
+            some_of(on_paper, 15)
+        ));
+    }
+    reply = corrections::next_steps(reply, &Aftermath::of(task, ruling));
+    match *task {
+        Task::Add { .. } | Task::WriteSheet { .. } | Task::Assign { .. }
+            if let Some(&id) = ruling.characters.first() =>
+        {
+            cast::with_file(reply, game, id)
+        }
+        _ => reply,
+    }
+}
+
+/// Those who are sent words, and whom no DM reaches.
+fn told_on_paper(ruling: &Ruling) -> Vec<&Name> {
+    let is_sent_words = |id| {
+        let mut sent = ruling.dispatches.iter();
+        sent.any(|sent| {
+            sent.to == Audience::Character(id) && matches!(sent.notice, Notice::Narrated(_))
+        })
+    };
+    let on_paper = ruling
+        .game
+        .characters
+        .all()
+        .filter(|character| character.standing == Standing::OnPaper);
+    on_paper
+        .filter(|character| is_sent_words(character.id))
+        .map(|character| &character.name)
+        .collect()
 }
 
 fn with_words_to_write(mut reply: Message, ruling: &Ruling, task: &Task) -> Message {
@@ -138,6 +161,14 @@ fn narrated(ruling: &Ruling, task: &Task) -> Option<Scene> {
 }
 
 fn is_override(ruling: &Ruling, task: &Task) -> bool {
+    // Its player is never to know of Notes, and nothing else has changed.
+    if ruling
+        .changes
+        .iter()
+        .all(|change| matches!(change.row(), Row::CharacterNote(_)))
+    {
+        return false;
+    }
     matches!(ruling.kind, Kind::Override | Kind::Undo | Kind::Redo)
         || matches!(
             task,

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use crate::intent::{Desk, Intent};
-use crate::rules::desk::Task;
+use itertools::Itertools;
+
+use crate::intent::{Desk, Door};
 use crate::rules::desk::orders::Turnout;
-use crate::rules::model::{CharacterId, Names, System};
+use crate::rules::desk::{Laggards, Task};
+use crate::rules::model::{CharacterId, Game, Names, OrderState, System};
 use crate::words::message::{Message, Tone};
-use crate::words::text::count;
+use crate::words::text::{count, month};
 
 /// How many have not begun, are part of the way, and have finished.
 pub fn tally(turnout: &[Turnout], system: System) -> String {
@@ -47,6 +49,9 @@ pub fn screen(
     };
     let line = |own: &Turnout| {
         let mut line = names.character(own.character).to_string();
+        if own.is_on_paper {
+            line += " · on paper";
+        }
         if own.left > 0 {
             line += &format!(" · {} left", count(own.left, unit));
         }
@@ -64,8 +69,39 @@ pub fn screen(
         screen = screen.section(heading, group.iter().map(line));
     }
     screen = screen.paged(page, Desk::Turnout);
-    if turnout.iter().any(|own| own.left > 0) {
-        screen = screen.main_button("Remind", Intent::Do(Task::Remind.into()));
-    }
+    let any = |whom| turnout.iter().any(|own| own.is_among(whom));
     screen
+        .when(any(Laggards::Unstarted), |screen| {
+            screen.main_button("Remind", Task::Remind(Laggards::Unstarted))
+        })
+        .when(any(Laggards::Unfinished), |screen| {
+            screen.button("Remind the rest", Task::Remind(Laggards::Unfinished))
+        })
+}
+
+/// The cycle's sealed orders, in place of a post for each.
+pub(super) fn summed_up(game: &Game) -> Message {
+    let period = game.period();
+    let sealed = game
+        .orders
+        .all()
+        .filter(|order| order.period == period.number && order.state != OrderState::Withdrawn);
+    let by_category = sealed.counts_by(|order| game.names().sphere(order.sphere));
+    let total: usize = by_category.values().sum();
+    let categories = by_category
+        .into_iter()
+        .sorted()
+        .map(|(category, orders)| format!("{category} {orders}"));
+    Message::new(
+        Tone::Plain,
+        format!(
+            "{} sealed for {}",
+            count(total, "order"),
+            month(period.month)
+        ),
+    )
+    .line(tally(&game.turnout(), System::Influence))
+    .line(categories.format(" · ").to_string())
+    .footer("Each is whole in the audit, and in its character's file.")
+    .button("Desk", Door::Desk)
 }

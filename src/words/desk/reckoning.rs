@@ -2,13 +2,16 @@
 
 use itertools::Itertools;
 
+use super::amendment::request_line;
 use super::breach::{breach, warning};
 use super::card::witnesses;
-use crate::rules::facts::{Account, Flaw, Judged, Judgement, Reckoning};
-use crate::rules::model::{Contact, Fate, Movement, Names, PeriodName};
-use crate::words::message::Message;
+use crate::intent::Desk;
+use crate::rules::facts::{Account, Flaw, Judged, Judgement, Reckoning, Unfinished};
+use crate::rules::model::{Contact, EntryId, Fate, Movement, Names, PeriodName, SphereId};
+use crate::words::message::{Choice, Message, Tone};
 use crate::words::player::influence;
-use crate::words::text::{and, count};
+use crate::words::terms;
+use crate::words::text::{and, count, month, some_of};
 
 /// Adds a close to its story. `opens` is the month that follows.
 pub fn add(
@@ -23,13 +26,9 @@ pub fn add(
         .iter()
         .filter(|moved| changed_level(moved))
         .collect();
-    let stood = closed
-        .judged
-        .iter()
+    let (contests, others): (Vec<_>, Vec<_>) = in_order(closed, names)
         .filter(|judged| !is_void(judged))
-        .sorted_by_cached_key(|judged| {
-            (names.character(judged.order.character), judged.order.number)
-        });
+        .partition(|judged| is_contest(judged));
     let exceptions = exceptions(closed, account, names);
     let totals = [
         count(closed.judged.len(), "order"),
@@ -48,13 +47,127 @@ pub fn add(
     if exceptions.is_empty() {
         post = post.line("No exceptions.");
     }
-    post.section("Exceptions", exceptions.iter().map(warning))
-        .section("Levels", moved.iter().map(|moved| movement(moved, names)))
-        .section("Orders", stood.map(|judged| order(judged, account, names)))
+    post = post
+        .section("Exceptions", exceptions.iter().map(warning))
         .section(
-            "Contacts",
-            closed.contacts.iter().map(|made| contact(made, names)),
+            "Contests",
+            contests.iter().map(|judged| order(judged, account, names)),
         )
+        .section("Levels", moved.iter().map(|moved| movement(moved, names)));
+    let by_category = others
+        .into_iter()
+        .into_group_map_by(|judged| names.sphere(judged.order.sphere));
+    for (category, orders) in by_category
+        .into_iter()
+        .sorted_by(|(one, _), (other, _)| one.cmp(other))
+    {
+        post = post.section(
+            &format!("Orders in {category}"),
+            orders.iter().map(|judged| order(judged, account, names)),
+        );
+    }
+    post.section(
+        "Contacts",
+        closed.contacts.iter().map(|made| contact(made, names)),
+    )
+}
+
+/// All that a close decided in one category.
+pub fn category(closed: &Reckoning, sphere: SphereId, account: &Account, names: Names) -> Message {
+    let (contests, others): (Vec<_>, Vec<_>) = in_order(closed, names)
+        .filter(|judged| judged.order.sphere == sphere)
+        .partition(|judged| is_contest(judged));
+    let moved = closed
+        .movements
+        .iter()
+        .filter(|moved| moved.place.sphere == sphere);
+    let contacts = closed.contacts.iter().filter(|made| made.sphere == sphere);
+    Message::new(
+        Tone::Plain,
+        format!("{} in {}", names.sphere(sphere), month(closed.month)),
+    )
+    .section(
+        "Contests",
+        contests.iter().map(|judged| order(judged, account, names)),
+    )
+    .section("Levels", moved.map(|moved| movement(moved, names)))
+    .section(
+        "Orders",
+        others.iter().map(|judged| order(judged, account, names)),
+    )
+    .section("Contacts", contacts.map(|made| contact(made, names)))
+}
+
+/// Adds the way to read a close by category. `entry` is its own, unless it is only previewed.
+pub fn with_categories(
+    screen: Message,
+    closed: &Reckoning,
+    entry: Option<EntryId>,
+    names: Names,
+) -> Message {
+    let sizes = closed.judged.iter().counts_by(|judged| judged.order.sphere);
+    let choices = sizes
+        .into_iter()
+        .sorted_by_key(|(sphere, _)| names.sphere(*sphere))
+        .map(|(sphere, orders)| {
+            Choice::new(
+                names.sphere(sphere).as_str(),
+                count(orders, "order"),
+                Desk::CloseOf {
+                    entry,
+                    sphere,
+                    page: 0,
+                },
+            )
+        });
+    screen.menu("Read one category…", choices).over_rows(2)
+}
+
+/// By their owners' names.
+pub fn in_order<'a>(
+    closed: &'a Reckoning,
+    names: Names,
+) -> impl Iterator<Item = &'a Judged> + use<'a> {
+    closed.judged.iter().sorted_by_cached_key(|judged| {
+        (names.character(judged.order.character), judged.order.number)
+    })
+}
+
+/// Whether it met someone else's order.
+fn is_contest(judged: &Judged) -> bool {
+    match &judged.verdict {
+        Judgement::Endeavor { block, noticed, .. } => *block > 0 || !noticed.is_empty(),
+        Judgement::Trace { .. } | Judgement::Attack { .. } => true,
+        Judgement::Stood | Judgement::Void(_) => false,
+    }
+}
+
+fn unfinished(closed: &Reckoning) -> Vec<String> {
+    const NAMED: usize = 10;
+    let (mut unanswered, mut unconfirmed, mut lines) = (Vec::new(), Vec::new(), Vec::new());
+    for open in &closed.unfinished {
+        match open {
+            Unfinished::Unanswered(asked) => unanswered.push(request_line(asked)),
+            Unfinished::Unconfirmed(offer) => unconfirmed.push(request_line(offer)),
+            Unfinished::ShortCycle(half_days) => {
+                let length = match half_days {
+                    0 | 1 => "half a day or less".into(),
+                    3 => "a day and a half".into(),
+                    _ => terms::spelled(half_days / 2, "day"),
+                };
+                lines.push(format!("The next cycle lasts only {length}, with a whole budget. The desk's **Calendar** can skip its end."));
+            }
+        }
+    }
+    for (heading, open) in [
+        ("Not answered", unanswered),
+        ("Offered, and not confirmed by its player", unconfirmed),
+    ] {
+        if !open.is_empty() {
+            lines.push(format!("{heading}: {}.", some_of(open, NAMED)));
+        }
+    }
+    lines
 }
 
 fn changed_level(movement: &Movement) -> bool {
@@ -65,8 +178,8 @@ fn is_void(judged: &Judged) -> bool {
     matches!(judged.verdict, Judgement::Void(_))
 }
 
-/// What a storyteller may want to step into: ties, other growth held back, broken limits and
-/// void orders.
+/// What a storyteller may want to step into: unfinished business, ties, other growth held back,
+/// broken limits and void orders.
 fn exceptions(closed: &Reckoning, account: &Account, names: Names) -> Vec<String> {
     let rulebook = account.rulebook();
     let held_back = closed
@@ -76,7 +189,8 @@ fn exceptions(closed: &Reckoning, account: &Account, names: Names) -> Vec<String
     let ties_first = held_back.sorted_by_key(|stuck| stuck.fate != Fate::Tied);
     let void = closed.judged.iter().filter(|judged| is_void(judged));
 
-    let mut lines: Vec<_> = ties_first.map(|stuck| movement(stuck, names)).collect();
+    let mut lines = unfinished(closed);
+    lines.extend(ties_first.map(|stuck| movement(stuck, names)));
     for broken in &closed.breaches {
         lines.push(breach(broken, account.system, &rulebook, names));
     }

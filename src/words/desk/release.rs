@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::intent::{Form, Intent};
+use crate::intent::{Door, Form};
 use crate::rules::command::Command;
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{Kind, Names, Passage, PassageKind, Row};
@@ -84,12 +84,9 @@ pub fn with_count(screen: Message, held: usize) -> Message {
     screen.when(held > 0, |screen| {
         screen
             .paragraph([format!(
-                "📨 {} held, until `/story release`.",
+                "📨 {} held, until you release from `/desk`.",
                 count(held, "text")
             )])
-            .button(
-                "Release",
-                Intent::Preview(StoryTask::Release(Held::All).into()),
-            )
+            .button("Release", Door::Release)
     })
 }

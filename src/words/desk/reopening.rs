@@ -128,7 +128,7 @@ pub fn with_ways_on(mut screen: Message, game: &Game) -> Message {
                 "{readers} had read their report, and could file with what it told them."
             )),
         };
-        screen = screen.section("Players cannot file or withdraw", ["You can: pick whose order it is, or give a command `character`. Then `/st close` again.", &who]);
+        screen = screen.section("Players cannot file or withdraw", ["You can: pick whose order it is. **Close again** ends this, with a late order or without.", &who]);
     }
     let mut cast = game
         .characters
@@ -139,16 +139,17 @@ pub fn with_ways_on(mut screen: Message, game: &Game) -> Message {
     let choices = cast
         .iter()
         .map(|character| Choice::new(character.name.as_str(), "", Own::HOME.of(character.id)));
-    with_close_again(screen)
+    with_close_again(screen, game)
         .when(game.recess().is_some(), |screen| {
             screen.weighted(Weight::Danger, "Reopen for players", Task::Reopen)
         })
         .menu("Whose order?", choices)
+        .over_rows(3)
         .drawn_by(Intent::LateOrder(game.period().number))
 }
 
-pub fn with_close_again(screen: Message) -> Message {
-    screen.main_button("Close again", Intent::Preview(Task::Close.into()))
+pub fn with_close_again(screen: Message, game: &Game) -> Message {
+    screen.main_button("Close again", Intent::Close(game.period().number))
 }
 
 /// What **Late order** shows of a cycle that is open already.

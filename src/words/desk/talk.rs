@@ -3,7 +3,8 @@
 use crate::intent::Via;
 use crate::rules::facts::Audience;
 use crate::rules::ledger::Ruling;
-use crate::rules::model::{Conversation, Kind, Names, Request, Row, Speaker, Speech};
+use crate::rules::model::{Conversation, Game, Kind, Names, Request, Row, Speaker, Speech};
+use crate::rules::views::Card;
 use crate::words::message::{Message, Post, Tone};
 use crate::words::player::talk::captioned;
 use crate::words::text::{length, moment, person, quote, rich_quote};
@@ -71,10 +72,10 @@ pub fn card(request: &Request, conversation: &Conversation, names: Names) -> Mes
 }
 
 /// The same for the log, with its buttons.
-pub fn posted_card(request: &Request, conversation: &Conversation, names: Names) -> Message {
+pub fn posted_card(request: &Request, game: &Game) -> Message {
     Message {
         buttons: super::card::buttons(request, Via::Alone),
-        ..card(request, conversation, names)
+        ..super::card::describe(&Card::of(game, request), game.names())
     }
 }
 

@@ -139,7 +139,7 @@ pub(super) fn changed(changes: &[Change], names: Names) -> Vec<String> {
                 rich_quote(&seen.text)
             )),
             (Some(_), Row::Clipping(seen)) => lines.push(format!(
-                "What the city sees, kept for `/story gazette`:\n{}",
+                "What the city sees, kept for the gazette:\n{}",
                 rich_quote(&seen.text)
             )),
             (None, Row::Clipping(_)) => lines.push("A line leaves the gazette.".into()),
@@ -189,7 +189,7 @@ pub fn passages(all: &[&Passage], names: Names) -> Vec<String> {
             heading += ", with a lead";
         }
         if passage.held {
-            heading += " (held until `/story release`)";
+            heading += " (held until the release)";
         }
         lines.push(match &passage.text {
             Some(text) => format!("{heading}:\n{}", rich_quote(text)),

@@ -92,8 +92,8 @@ fn rolls(rulebook: &Rulebook) -> String {
          costs {unskilled}.\n\
          Each {successes} is a success, and {again}. {exceptional} exceptional. With no dice left \
          you roll one, and need a {top}.\n\
-         You see your dice unless they could give away someone's secret. `/odds` gives your \
-         chances."
+         You see your dice unless they could give away someone's secret. A move's summary gives \
+         your chances."
     )
 }
 
@@ -242,7 +242,7 @@ fn growth(rulebook: &Rulebook) -> String {
 
 fn combine() -> String {
     "`source:combine` pays from all your sources and gifts together. It cannot be secret.\n\
-     `/allies combine` gives uses to another character, for one named action, until the period \
+     The move **Combine** gives uses to another character, for one named action, until the period \
      ends. A gift brings no level, and a Trace names the donors too."
         .into()
 }

@@ -18,6 +18,8 @@ pub struct Page {
     /// `None` if both systems have it.
     pub system: Option<System>,
     pub authority: Authority,
+    /// Whether it also works in the bot's DM.
+    pub is_anywhere: bool,
 }
 
 /// One option of a command.
@@ -59,17 +61,23 @@ fn listing(title: &str, pages: &[&Page]) -> Message {
 }
 
 /// The players' commands, or the storytellers'.
-pub fn commands(manual: &[Page], played: Option<System>, storytellers: bool) -> Message {
-    // A player wants `/me` and then their system's moves; a storyteller, the general ones first.
+pub fn commands(
+    manual: &[Page],
+    played: Option<System>,
+    storytellers: bool,
+    in_dm: bool,
+) -> Message {
+    // A player wants `/home` and then their system's moves; a storyteller, the general ones first.
     let order = |command: &&Page| {
         (
-            command.name != "me",
+            command.name != "home" && command.name != "desk",
             command.system.is_none() != storytellers,
         )
     };
     let listed = manual
         .iter()
         .filter(|command| command.is_for_storytellers() == storytellers && command.applies(played))
+        .filter(|command| command.is_anywhere || !in_dm)
         .sorted_by_key(order);
 
     let title = if storytellers {

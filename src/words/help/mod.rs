@@ -9,14 +9,16 @@ pub mod rulebook;
 use itertools::Itertools;
 pub use manual::{Page, Parameter, command, commands};
 
-use super::desk::release;
 use super::message::{Message, Tone};
 use super::player::waiting;
-use crate::intent::{Builder, Desk, Form, Guide, Own, Pile, Who};
+use crate::intent::{Builder, Door, Form, Guide, Intent, Own, Who};
 use crate::rules::command::{Command, Personal};
 use crate::rules::model::{Authority, CharacterId, Named, System};
-use crate::rules::views::{Narrowing, Public};
+use crate::rules::views::Public;
+use crate::words::desk::setup;
 use crate::words::message::Choice;
+use crate::words::player::home;
+use crate::words::refusal;
 
 const PLAYERS_COMMANDS: Guide = Guide::Commands {
     storytellers: false,
@@ -25,40 +27,51 @@ const STORYTELLERS_COMMANDS: Guide = Guide::Commands { storytellers: true };
 
 /// The first page, which says what this reader should do next.
 pub fn start(public: &Public) -> Message {
+    let caller = public.caller();
     if !public.is_set_up() {
-        return welcome();
+        return setup::greeting().button("Storytellers' commands", STORYTELLERS_COMMANDS);
     }
     let help = Message::new(Tone::Plain, "Catspaw")
         .line("I referee this chronicle's downtime politics. Only you can see what I tell you.");
     let mut help = for_a_player(help, public);
-    if let Some(queued) = public.queue_length() {
-        help = for_a_storyteller(help, public.system(), queued);
-    }
-    if public.caller().has(Authority::Narrator) && !public.caller().is_storyteller() {
-        let job = "You write what comes of other players' successes, from your cards.";
+    if caller.is_storyteller() {
+        let job = "`/desk` shows where the game stands and what waits for you, and leads to everything else.";
         help = help
-            .section("You are a narrator", [job])
-            .button("My cards", Desk::Assignments(Narrowing::default(), None));
+            .section("You are a storyteller", [job])
+            .button("Storytellers' commands", STORYTELLERS_COMMANDS);
+    } else if caller.has(Authority::Narrator) {
+        let job = "You write what comes of other players' successes, from your cards.";
+        help = help.section("You are a narrator", [job]);
     }
-    let help = release::with_count(help, public.held_count().unwrap_or(0));
-    help.button("Commands", PLAYERS_COMMANDS)
+    home::with_work(help, caller)
+        .button("Commands", PLAYERS_COMMANDS)
         .button("Rules", Guide::Rules(None))
+        // `/chronicle` may be hidden from a manager who is no storyteller.
+        .when(caller.has(Authority::Manager), |help| {
+            help.button("Set up", Door::SetUp)
+        })
 }
 
-/// The first page, where there is no chronicle yet.
-fn welcome() -> Message {
-    let steps = [
-        "1. Make a role for storytellers, and a private channel that only they and I can see.",
-        "2. Run `/chronicle setup`, choosing **allies** (dice, ruled at once) or **influence** \
-         (sealed orders, ruled together).",
-    ];
+/// The first page in a DM, which belongs to no chronicle.
+pub fn in_dm() -> Message {
     Message::new(Tone::Plain, "Catspaw")
-        .line(
-            "I referee the secret downtime politics of Vampire chronicles. There is no chronicle \
-             here yet.",
-        )
-        .section("To start one, with Manage Server", steps)
-        .button("Storytellers' commands", STORYTELLERS_COMMANDS)
+        .line("I referee the secret downtime politics of Vampire chronicles.")
+        .line("`/home` opens your character here, `/inbox` your mail, and `/ask` writes to the storytellers. `/privacy` says what I keep.")
+}
+
+/// For a command typed in a DM, by someone who has no part in any chronicle.
+pub fn in_no_chronicle() -> Message {
+    refusal::not_done(
+        "You have no character yet. Start in your chronicle's server, with `/home` or the players' panel.",
+    )
+}
+
+/// For one that could be meant for several, each by its server's name.
+pub fn which_chronicle(chronicles: Vec<(String, Intent)>) -> Message {
+    let choices = chronicles
+        .into_iter()
+        .map(|(server, intent)| Choice::new(server, "", intent));
+    Message::new(Tone::Plain, "Which chronicle?").menu("Pick a server…", choices)
 }
 
 fn how_to_play(system: System) -> &'static str {
@@ -76,8 +89,12 @@ fn how_to_play(system: System) -> &'static str {
 
 fn for_a_player(help: Message, public: &Public) -> Message {
     let how = how_to_play(public.system());
-    if let Ok(dossier) = public.dossier(None) {
-        let next = "`/me` shows what you have, and every move can be made from it by tapping.";
+    if let Some(dossier) = public
+        .dossier(None)
+        .ok()
+        .filter(|dossier| !dossier.is_retired())
+    {
+        let next = "`/home` shows what you have, and every move can be made from it by tapping.";
         return help
             .section(&format!("You play {}", dossier.name()), [how, next])
             .main_button("Home", Own::HOME.of(dossier.character()));
@@ -87,38 +104,17 @@ fn for_a_player(help: Message, public: &Public) -> Message {
     }
     let requests = public.requests();
     if !requests.is_empty() {
-        let next = "You will be told when they answer, and `/me` will then show what you can do.";
+        let next = "You will be told when they answer, and `/home` will then show what you can do.";
         let help = help.section("Your character is waiting for a storyteller", [how, next]);
         return waiting::buttons(waiting::list(help, &requests), &requests, Who::Active);
     }
-    let next = "If the storytellers have your sheet, ask for it with `/character claim`. If not, \
-                write one with `/character create`, or build one by menus.";
-    help.section("You have no character yet", [next, how])
-        .main_button("Claim a character", Guide::Claim)
-        .button("Create a character", Form::Create)
-        .button("Build one by menus", Guide::Build(Builder::default()))
-}
-
-fn for_a_storyteller(help: Message, system: System, queued: usize) -> Message {
-    let overview = match system {
-        System::Allies => "`/st board` shows the city.",
-        System::Influence => "`/st close` resolves the orders; `/st board` shows the city.",
+    let next = "If the storytellers have your sheet, claim it. If not, create one in a form, or build one by menus.";
+    let heading = if public.own_characters().next().is_some() {
+        "You have no character in play"
+    } else {
+        "You have no character yet"
     };
-    let lines = [
-        &format!("`/st queue` holds what needs you: {queued} now."),
-        "`/st audit` shows all that has happened; `/st undo` and `/st set` put mistakes right.",
-        overview,
-        "Give `character` to any player's command to act for anyone.",
-    ];
-    help.section("You are a storyteller", lines)
-        .main_button(
-            "Queue",
-            Desk::Queue {
-                tray: Pile::Everything.into(),
-                after: None,
-            },
-        )
-        .button("Storytellers' commands", STORYTELLERS_COMMANDS)
+    home::with_ways_in(help.section(heading, [next, how]))
 }
 
 /// Every name that could be typed, as whether a character is played is not a newcomer's to know.

@@ -14,7 +14,7 @@ pub(super) fn primer(public: &Public) -> Message {
         System::Influence => influence(message, public),
     };
     message.paragraph([
-        "Start from `/me`. It offers only what you can afford, and spends nothing \
+        "Start from `/home`. It offers only what you can afford, and spends nothing \
                         until you press **Confirm**.",
     ])
 }

@@ -75,9 +75,7 @@ pub fn vocabulary(message: Message, public: &Public) -> Message {
             .map(|field| escape(&name(public, field)));
         lines.push(format!("**{}:** {}.", heading(part, system), and(names)));
     }
-    message
-        .paragraph(lines)
-        .button("Use menus", Guide::Build(Builder::default()))
+    message.paragraph(lines)
 }
 
 fn heading(part: SheetBox, system: System) -> &'static str {

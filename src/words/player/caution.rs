@@ -1,10 +1,11 @@
 //! Warnings about a move. Each reads rightly both before the move and in its reply.
 
 use crate::intent::{Draft, Intent, Tap};
-use crate::rules::command::Play;
+use crate::rules::command::{Command, Play};
 use crate::rules::facts::Caution;
-use crate::rules::model::{CharacterId, MoveKind, Source};
+use crate::rules::model::{CharacterId, MoveKind, Name, Source};
 use crate::words::message::{Message, Tone, Weight};
+use crate::words::terms;
 use crate::words::text::{count, moment, quote, relative};
 
 /// A28, A31: said wherever an Allies player is asked for details.
@@ -38,6 +39,23 @@ pub fn stop(cautions: &[Caution], actor: CharacterId, play: &Play) -> Message {
             Intent::Anyway(actor, play.clone()),
         )
         .button("Cancel", Intent::Cancel)
+}
+
+/// I6: in place of a visitor's endeavor that does not say where it lands. Each city comes with its rate.
+pub fn ask_where(from: &Name, landings: Vec<(Name, u32, Command)>) -> Message {
+    let mut question = Message::new(Tone::Alert, "Where does it land?").line(format!(
+        "Your {from} can act in either city. Nothing is filed yet."
+    ));
+    for (city, rate, filing) in landings {
+        let price = match rate {
+            1 => "the usual price".into(),
+            _ => format!("{} the price", terms::times(rate)),
+        };
+        question = question
+            .line(format!("- In **{city}**, at {price}."))
+            .button(format!("In {}", city.as_str()), filing);
+    }
+    question.button("Cancel", Intent::Cancel)
 }
 
 /// The reply to a move that has been made, with its warnings first.

@@ -53,6 +53,11 @@ pub(super) fn typed<'a>(values: impl IntoIterator<Item = &'a (FieldName, u32)>) 
 
 /// The form for a new character, filled in.
 pub(super) fn creation(name: &str, sheet: &AskedSheet) -> Intent {
+    Form::Create.holding(boxes(name, sheet))
+}
+
+/// A sheet, in the boxes that its fields are written in.
+pub fn boxes(name: &str, sheet: &AskedSheet) -> Answers {
     let mut boxes = vec![(Slot::Name, name.to_owned())];
     for &part in SheetBox::of(sheet.system) {
         let own = sheet
@@ -66,7 +71,7 @@ pub(super) fn creation(name: &str, sheet: &AskedSheet) -> Intent {
         };
         boxes.push((slot, typed(own)));
     }
-    Form::Create.holding(Answers::from_iter(boxes))
+    Answers::from_iter(boxes)
 }
 
 /// The form for a change of sheet, filled in.

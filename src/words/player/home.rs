@@ -1,12 +1,14 @@
-//! `/me`: what a character has, what is running, and what they can do.
+//! `/home`: what a character has, what is running, and what they can do.
 
 use super::unread::{self, NewsItem};
 use super::{allies, influence, lists, tap, waiting};
-use crate::intent::{Guide, Own, Who};
+use crate::intent::{Builder, Desk, Door, Form, Guide, Own, Who};
 use crate::rules::command::{Command, Personal};
 use crate::rules::facts::Refusal;
-use crate::rules::model::{CharacterId, Named, Source, System};
-use crate::rules::views::{AlliesView, AttackView, Dossier, GiftView, LimitView, RequestView};
+use crate::rules::model::{Authority, Caller, CharacterId, Named, Source, System};
+use crate::rules::views::{
+    AlliesView, AttackView, Dossier, GiftView, LimitView, Narrowing, RequestView,
+};
 use crate::words::message::{Message, Tone};
 use crate::words::text::{count, dots, relative};
 
@@ -20,7 +22,7 @@ pub(super) fn page_of(dossier: &Dossier, title: impl Into<String>) -> Message {
     Message::new(Tone::Plain, title).about(&dossier.name())
 }
 
-/// What `/me` shows besides the character's own affairs.
+/// What `/home` shows besides the character's own affairs.
 #[derive(Default)]
 pub struct HomeExtras<'a> {
     pub unread: u32,
@@ -31,7 +33,7 @@ pub struct HomeExtras<'a> {
     pub requests: Vec<RequestView>,
 }
 
-/// `/me`.
+/// `/home`.
 pub fn home(dossier: &Dossier, page: usize, extras: &HomeExtras) -> Message {
     let character = dossier.character();
     let system = dossier.public.system();
@@ -41,11 +43,7 @@ pub fn home(dossier: &Dossier, page: usize, extras: &HomeExtras) -> Message {
     let mut message = Message::new(Tone::Plain, dossier.name().to_string()).lines(&hindrance);
     message = unread::add(message, &extras.news, extras.unread)
         .paragraph(extras.others.iter().flat_map(trouble));
-    message = match system {
-        _ if dossier.is_retired() => retired_home(message, dossier),
-        System::Allies => allies_home(message, dossier),
-        System::Influence => influence_home(message, dossier),
-    };
+    message = affairs(message, dossier);
     message =
         waiting::list(message, &requests).paged(page, |page| Own::Home { page }.of(character));
 
@@ -68,12 +66,31 @@ pub fn home(dossier: &Dossier, page: usize, extras: &HomeExtras) -> Message {
     switches(message, &extras.others)
 }
 
-/// What a character has to spend and has running, for a printed report.
-pub fn means(dossier: &Dossier) -> Message {
+/// Adds what a character has to spend and has running or, once retired, what they held.
+pub fn affairs(message: Message, dossier: &Dossier) -> Message {
     match dossier.public.system() {
-        System::Allies => allies_home(Message::default(), dossier),
-        System::Influence => influence_home(Message::default(), dossier),
+        _ if dossier.is_retired() => retired_home(message, dossier),
+        System::Allies => allies_home(message, dossier),
+        System::Influence => influence_home(message, dossier),
     }
+}
+
+/// Adds the way to a narrator's cards or a storyteller's desk, since their commands may be hidden.
+pub fn with_work(message: Message, caller: Caller) -> Message {
+    if caller.is_storyteller() {
+        return message.button("Desk", Door::Desk);
+    }
+    message.when(caller.has(Authority::Narrator), |message| {
+        message.button("My cards", Desk::Assignments(Narrowing::default(), None))
+    })
+}
+
+/// Adds the ways to a character, for someone who has none in play.
+pub fn with_ways_in(message: Message) -> Message {
+    message
+        .main_button("Claim a character", Guide::Claim)
+        .button("Create a character", Form::Create)
+        .button("Build one by menus", Guide::Build(Builder::default()))
 }
 
 /// What another of the player's characters should not be left to miss.
@@ -207,7 +224,7 @@ fn allies_home(message: Message, dossier: &Dossier) -> Message {
         }
     }
     if holdings.is_empty() {
-        holdings.push("You hold no Allies yet. Pick a Type below to ask for a first dot.".into());
+        holdings.push("You hold no Allies yet. Ask for a first dot in the menu below.".into());
     } else {
         holdings.push(allies::returning(dossier.public.period().returns()));
     }
@@ -263,7 +280,7 @@ fn influence_home(message: Message, dossier: &Dossier) -> Message {
         budgets.push(influence::budget(&dossier.budget(place)));
     }
     if budgets.is_empty() {
-        let advice = "You hold no Influence yet. Pick a category below to ask for a first level.";
+        let advice = "You hold no Influence yet. Ask for a first level in the menu below.";
         budgets.push(advice.into());
     }
     if !public.is_locked() && !public.is_paused() {

@@ -140,7 +140,8 @@ fn order_sheet(dossier: &Dossier) -> Message {
 
     let influences = dossier.influences();
     if influences.is_empty() {
-        return message.line("You hold no Influence yet. `/influence buy` asks for a first level.");
+        return message
+            .line("You hold no Influence yet. You can ask for a first level from `/home`.");
     }
     for place in influences {
         let mut lines = vec![influence::budget(&dossier.budget(place))];

@@ -3,7 +3,7 @@
 pub mod allies;
 pub mod builder;
 pub mod caution;
-mod filled;
+pub mod filled;
 pub mod home;
 pub mod inbox;
 pub mod influence;

@@ -2,7 +2,7 @@
 
 use super::home::page_of;
 use super::{allies, caution};
-use crate::rules::allies::odds::Odds;
+use crate::rules::allies::odds::{Odds, against_its_match};
 use crate::rules::allies::plan::Effort;
 use crate::rules::facts::Refused;
 use crate::rules::model::{Act, Level, MoveKind, Pool, SphereId};
@@ -27,16 +27,19 @@ pub fn odds(
         .paragraph(chances(planned, &odds.pool, numbers));
     if planned.short > 0 {
         let enough = count(planned.uses + planned.short, "use");
-        message = message.paragraph([format!("With {enough}: {}", brief(&odds.pool, numbers))]);
+        message = message.paragraph([format!(
+            "With {enough}: {}",
+            brief(planned, &odds.pool, numbers)
+        )]);
     } else {
-        let one_more = brief(&odds.with_one_more_use, numbers);
+        let one_more = brief(planned, &odds.with_one_more_use, numbers);
         message = message.paragraph([format!("One more use: {one_more}")]);
     }
     if let Some(pool) = &odds.with_other_secrecy
         && planned.short == 0
     {
         let manner = if planned.secret { "Openly" } else { "Secretly" };
-        message = message.line(format!("{manner}: {}", brief(pool, numbers)));
+        message = message.line(format!("{manner}: {}", brief(planned, pool, numbers)));
     }
     Ok(message.paragraph([format!(
         "It would cost {}; you have {}.",
@@ -50,10 +53,9 @@ pub fn chances(planned: &MoveView, pool: &Pool, numbers: &AlliesNumbers) -> Vec<
     if planned.short > 0 {
         return vec!["Success **0%**: it is Blocked before any roll.".into()];
     }
-    let odds = Odds::of(pool.dice(), numbers);
     let caveat = match planned.kind {
         MoveKind::Attack => {
-            "That is the chance of any success. To win, you need more successes than their Defense."
+            "To win, you need more successes than their Defense, whose size you cannot know."
         }
         MoveKind::Trace => {
             "That is at best: a Trace loses a die for each use behind what it traces, which you \
@@ -65,18 +67,31 @@ pub fn chances(planned: &MoveView, pool: &Pool, numbers: &AlliesNumbers) -> Vec<
         }
         _ => "That assumes that no Block of anyone else's is in the way.",
     };
-    vec![
+    let headline = if planned.kind == MoveKind::Attack {
+        format!(
+            "Against a Defense of as many dice, it wins **{}**",
+            percent(against_its_match(pool.dice(), numbers))
+        )
+    } else {
+        let odds = Odds::of(pool.dice(), numbers);
         format!(
             "Success **{}**, exceptional **{}**",
             percent(odds.success),
             percent(odds.exceptional)
-        ),
+        )
+    };
+    vec![
+        headline,
         format!("With {}: {}", allies::dice_count(pool), allies::sum(pool)),
         caveat.into(),
     ]
 }
 
-fn brief(pool: &Pool, numbers: &AlliesNumbers) -> String {
+fn brief(planned: &MoveView, pool: &Pool, numbers: &AlliesNumbers) -> String {
+    // An Attack's chances turn on the Defense.
+    if planned.kind == MoveKind::Attack {
+        return allies::dice_count(pool);
+    }
     let odds = Odds::of(pool.dice(), numbers);
     format!(
         "{}, {} (exceptional {})",

@@ -74,7 +74,7 @@ pub fn tidings(all: &[SentPassage], to: CharacterId) -> Message {
         message = message.section(&part.title, [part.body]);
         message.buttons.extend(part.buttons);
     }
-    // A row of them is enough: `/me` lists every lead.
+    // A row of them is enough: `/home` lists every lead.
     message.buttons.truncate(5);
     message
 }

@@ -9,7 +9,7 @@ use crate::rules::views::Dossier;
 use crate::words::message::Message;
 use crate::words::text::{count, relative};
 
-/// How many things `/me` leads with.
+/// How many things `/home` leads with.
 const HEADLINES: usize = 6;
 
 /// A notice that its reader has not caught up on.
@@ -19,7 +19,7 @@ pub struct NewsItem<'a> {
     pub notice: &'a Notice,
 }
 
-/// Which of the items, newest first, `/me` leads with. What threatens or costs a level is never
+/// Which of the items, newest first, `/home` leads with. What threatens or costs a level is never
 /// crowded out.
 pub fn headlines(items: &[NewsItem]) -> Vec<usize> {
     let mut chosen: Vec<usize> = (0..items.len())
@@ -52,7 +52,7 @@ fn is_grave(notice: &Notice) -> bool {
     )
 }
 
-/// The opening of `/me`.
+/// The opening of `/home`.
 pub(super) fn add(message: Message, items: &[NewsItem], unread: u32) -> Message {
     let chosen = headlines(items);
     let mut lines: Vec<String> = chosen.iter().map(|at| headline(&items[*at])).collect();

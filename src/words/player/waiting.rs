@@ -9,10 +9,10 @@ use crate::words::message::{Choice, Message, Tone};
 use crate::words::terms::capitalised;
 use crate::words::text::{escape, label, quote};
 
-/// How many waiting requests `/me` lists.
+/// How many waiting requests `/home` lists.
 const LISTED: usize = 10;
 
-/// The lines that `/me` gives to requests and offers.
+/// The lines that `/home` gives to requests and offers.
 pub fn list(message: Message, requests: &[RequestView]) -> Message {
     let mut offers = Vec::new();
     let mut asked = Vec::new();

@@ -2,27 +2,16 @@
 
 use crate::rules::model::{Name, System};
 
-pub const NO_CHRONICLE: &str = "There is no chronicle here yet. Someone with Manage Server starts \
-    one with `/chronicle setup`.";
+pub const NO_CHRONICLE: &str =
+    "There is no chronicle here yet. Someone with Manage Server starts one from `/help`.";
 
 pub fn other_system(played: System) -> String {
-    let command = match played {
-        System::Allies => "/allies",
-        System::Influence => "/influence",
-    };
-    format!(
-        "{} Use `{command}`, or start from `/me`.",
-        wrong_system(played)
-    )
+    format!("{} Start from `/home`.", wrong_system(played))
 }
 
 pub fn other_desk(played: System) -> String {
-    let instead = match played {
-        System::Allies => "`/st refresh` ends a period",
-        System::Influence => "`/st close` resolves the orders",
-    };
     format!(
-        "{} {instead} here; `/help` lists the rest.",
+        "{} `/desk` has all that this one uses.",
         wrong_system(played)
     )
 }
@@ -44,21 +33,17 @@ pub fn no_character(storyteller: bool) -> String {
     if storyteller {
         return "You have no character of your own. Name one with the `character` option.".into();
     }
-    "You have no character here yet. Use `/character claim` if the storytellers have \
-         your sheet, or `/character create` if not."
-        .into()
+    "You have no character here yet. `/home` can claim one, or create one.".into()
 }
 
-pub const NO_LONGER_YOURS: &str = "That is not one of your characters. `/me` shows yours.";
+pub const NO_LONGER_YOURS: &str = "That is not one of your characters. `/home` shows yours.";
 
 pub fn retired(name: &Name) -> String {
     format!("{name} is retired, and takes no more actions.")
 }
 
-pub const PAUSED: &str = "The chronicle is paused. Nothing moves until a storyteller uses \
-    `/chronicle resume`.";
-
-pub const GONE: &str = "That is no longer there. `/me` shows where you stand now.";
+pub const PAUSED: &str = "The chronicle is paused. Nothing moves until a storyteller resumes it.";
+pub const GONE: &str = "That is no longer there. `/home` shows where you stand now.";
 
 pub const YOURSELF: &str = "That needs another character: you cannot aim it at yourself.";
 

@@ -14,9 +14,9 @@ pub fn no_source(sphere: &Name, source: Option<Source>, gifts: bool) -> String {
     }
     match source {
         Some(source) => {
-            format!("You have no {source} Allies in {sphere}. `/me` shows what you hold.")
+            format!("You have no {source} Allies in {sphere}. `/home` shows what you hold.")
         }
-        None => format!("You have no {sphere} Allies. `/me` shows what you hold."),
+        None => format!("You have no {sphere} Allies. `/home` shows what you hold."),
     }
 }
 
@@ -82,7 +82,7 @@ pub const GIFT_FOR_COMBINE: &str =
 pub fn own_command(kind: MoveKind) -> String {
     format!(
         "{kind} is not on the action list: it has a command of its own. Make the move \
-         from `/me`, or see `/help`."
+         from `/home`, or see `/help`."
     )
 }
 
@@ -99,10 +99,7 @@ pub fn attacked_this_week(
 
 pub fn cannot_grow(place: &Name, level: u32) -> String {
     if level == 0 {
-        format!(
-            "You need a first dot of {place} before it can grow. Ask for one with `/allies \
-         buy`."
-        )
+        format!("You need a first dot of {place} before it can grow. Ask for one with **Buy**.")
     } else {
         format!("{place} is already at the highest level, and cannot grow.")
     }
@@ -110,7 +107,7 @@ pub fn cannot_grow(place: &Name, level: u32) -> String {
 
 pub fn too_much_growth(sphere: &Name, room: u32) -> String {
     if room == 0 {
-        return format!("Your {sphere} Growth is complete. Ask for the dot with `/allies buy`.");
+        return format!("Your {sphere} Growth is complete. Ask for the dot with **Buy**.");
     }
     let room = count(room, "more use");
     format!(
@@ -122,7 +119,7 @@ pub fn too_much_growth(sphere: &Name, room: u32) -> String {
 pub fn needs_growth(sphere: &Name, level: u32, banked: u32, needed: u32) -> String {
     format!(
         "{sphere} {level} needs {needed} Growth first, and you have {banked}. Put uses \
-         into it with `/allies grow`."
+         into it with **Grow**."
     )
 }
 
@@ -155,7 +152,7 @@ pub fn not_rolled(action: &ActName) -> String {
 pub fn already_traced(names: &[Name]) -> String {
     format!(
         "You have already Traced that lead to **{}**, and there is no more to find. Attack or \
-         Follow them from your leads in `/me`.",
+         Follow them from your leads in `/home`.",
         and(names)
     )
 }

@@ -12,14 +12,14 @@ pub fn month_locked(locked: PeriodName) -> String {
 
 pub fn other_month(open: PeriodName) -> String {
     format!(
-        "That order sheet was another {}'s. `/influence orders` shows {}.",
+        "That order sheet was another {}'s. `/home` shows {}.",
         open.word(),
         month(open)
     )
 }
 
 pub fn no_influence(place: &Name) -> String {
-    format!("You have no {place} Influence. `/me` shows what you hold.")
+    format!("You have no {place} Influence. `/home` shows what you hold.")
 }
 
 pub fn not_enough_actions(place: &Name, needed: u32, left: u32, aid: u32, cycle: &str) -> String {
@@ -28,7 +28,7 @@ pub fn not_enough_actions(place: &Name, needed: u32, left: u32, aid: u32, cycle:
     if aid > 0 {
         words += &format!(" You also have {aid} of aid: use it with `aid`.");
     }
-    words + " `/influence orders` can withdraw an order."
+    words + " You can withdraw an order from **Orders**, in `/home`."
 }
 
 pub fn not_enough_aid(place: &Name, left: u32) -> String {
@@ -96,4 +96,5 @@ pub fn nothing_to_repeat(cycle: &str) -> String {
 
 pub const NOTHING_LEFT: &str = "You have no actions left in any Influence that can grow.";
 
-pub const NO_GROW: &str = "This chronicle has no Grow. `/rules topic:Growth` says how levels rise.";
+pub const NO_GROW: &str =
+    "This chronicle has no Grow. **Rules**, in `/home`, says how levels rise.";

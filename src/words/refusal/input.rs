@@ -46,11 +46,11 @@ pub fn no_such(noun: Numbered, number: u32) -> String {
     match noun {
         Numbered::Lead => format!(
             "You have no lead {number}. Leads come from Watch and Follow reports, Blocks that \
-         you hit and Attacks on you; `/me` lists yours."
+         you hit and Attacks on you; `/home` lists yours."
         ),
         Numbered::Contact => format!(
             "You have no contact {number}. Contacts come with your report, from \
-         Watches, Blocks and Attacks; `/me` lists yours."
+         Watches, Blocks and Attacks; `/home` lists yours."
         ),
         _ => format!("There is no {} {number}. {PICK}", numbered(noun)),
     }
@@ -117,17 +117,21 @@ pub fn said_twice(field: &FieldName) -> String {
     format!("{field} is there twice. Give it once.")
 }
 
-pub fn unreadable(typed: &Name, nearest: Option<&Name>) -> String {
-    let hint = match nearest {
-        Some(nearest) => format!("Did you mean **{nearest}**?"),
-        None => "Write a name and then its number, with commas between: Media 1, Street 1.".into(),
+pub fn unreadable(typed: &Name, noun: &Noun, nearest: Option<&Name>) -> String {
+    let why = match noun {
+        Noun::Sphere(system) => format!("there is no such {}", system.sphere_word()),
+        Noun::City => "there is no such city".into(),
+        _ => "the sheet has no such field".into(),
     };
-    format!("I could not read “{typed}”. {hint}")
+    let hint = nearest.map_or(String::new(), |nearest| {
+        format!(" Did you mean **{nearest}**?")
+    });
+    format!("I could not read “{typed}”: {why}.{hint}")
 }
 
 pub const NOTHING_TO_CHANGE: &str = "That would change nothing.";
 
-pub const BAD_STANDING: &str = "Standing is Played, NPC, Hidden or Retired.";
+pub const BAD_STANDING: &str = "Standing is Played, On paper, NPC, Hidden or Retired.";
 
 pub const NOT_AN_ENTRY: &str = "Give an entry's number, or type words from it and pick a \
     suggestion. `/st audit` lists them.";

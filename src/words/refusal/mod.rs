@@ -1,6 +1,7 @@
 //! A refusal says what is wrong and what to do. The sentences are kept by subject; the one `match`
 //! is here, so that a refusal with no words does not compile.
 
+use itertools::Itertools;
 mod access;
 mod allies;
 mod desk;
@@ -41,7 +42,7 @@ pub fn fault() -> Message {
 /// After a panic, when it is not known how far the work got.
 pub fn mishap() -> Message {
     Message::new(Tone::Refused, "Something went wrong").line(
-        "Look at `/me` to see whether that went through: it was done whole or not at all. \
+        "Look at `/home` to see whether that went through: it was done whole or not at all. \
          Please tell a storyteller.",
     )
 }
@@ -106,7 +107,15 @@ pub fn words(refusal: &Refusal, rulebook: &Rulebook) -> String {
         NameTaken(name) => input::name_taken(name),
         ReservedName(name) => input::reserved_name(name),
         SaidTwice(field) => input::said_twice(field),
-        Unreadable { typed, nearest } => input::unreadable(typed, nearest.as_ref()),
+        Unreadable {
+            typed,
+            noun,
+            nearest,
+        } => input::unreadable(typed, noun, nearest.as_ref()),
+        Several(faults) => faults
+            .iter()
+            .map(|fault| format!("- {}", words(fault, rulebook)))
+            .join("\n"),
         NothingToChange => input::NOTHING_TO_CHANGE.into(),
         BadStanding => input::BAD_STANDING.into(),
         NotAnEntry => input::NOT_AN_ENTRY.into(),
@@ -249,7 +258,7 @@ pub fn cancelled() -> Message {
 
 /// For a button that has expired, or is not the presser's.
 pub fn button_is_gone() -> Message {
-    not_done("That button no longer works. Start again from `/me`.")
+    not_done("That button no longer works. Start again from `/home`.")
 }
 
 /// The home screen, in answer to a button that another release made.

@@ -6,7 +6,7 @@ use crate::words::terms::number;
 use crate::words::text::count;
 
 pub const ALREADY_ASKED: &str = "You have already asked for that, and it is waiting for a \
-    storyteller. `/me` shows it, and can withdraw it.";
+    storyteller. `/home` shows it, and can withdraw it.";
 
 pub const OFFER_CLOSED: &str =
     "That offer has been used, dropped or undone. Nothing more was spent.";

@@ -17,7 +17,8 @@ pub fn words(why: StoryRefusal) -> String {
             "That was sent back, so it has no result and no outcome. Undo the sending back first."
                 .into()
         }
-        StoryRefusal::SetAside => "That is set aside while a close is reopened. `/st close` first: whatever is unchanged comes back as it was.".into(),
+        StoryRefusal::WrittenSince => "That move has been given another outcome since. **Edit**, in its file, changes it.".into(),
+StoryRefusal::SetAside => "That is set aside while a close is reopened. `/st close` first: whatever is unchanged comes back as it was.".into(),
         StoryRefusal::ClosedAgain => "A close has been made again since, and has taken that into account. Mend it with `/st result` or `/st set`.".into(),
         StoryRefusal::NoLongerHeld => "Those words are no longer held. `/story release` shows what is.".into(),
         StoryRefusal::NotTheLastClose => "That is no longer the last close. `/st undo` can reopen it, together with those since.".into(),
@@ -44,7 +45,7 @@ pub fn words(why: StoryRefusal) -> String {
              Use `/story release`, or send fewer."
         ),
         StoryRefusal::NoNewsChannel => {
-            "There is no news channel yet. Choose one with `/chronicle news`.".into()
+            "There is no news channel yet. Choose a public one.".into()
         }
         StoryRefusal::GazetteChanged => "The gazette has been edited or published since you \
                                          opened it. Open `/story gazette` again."

@@ -38,7 +38,7 @@ fn fields(game: &Game) -> Vec<Suggestion> {
     let numbers = vocabulary.fields().into_iter();
     numbers
         .map(|field| Suggestion::text(vocabulary.heading(field)))
-        .chain(["Name", "Player", "Standing"].map(Suggestion::text))
+        .chain(["Name", "Player", "Standing", "Notes"].map(Suggestion::text))
         .collect()
 }
 

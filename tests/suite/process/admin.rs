@@ -155,7 +155,7 @@ async fn a_suspended_chronicle_stands_still_and_others_play_on() {
     assert!(venue.say(GROW).await.text.contains("suspended"));
     venue.play("kyle> /privacy").await;
     let other = venue
-        .send(&venue.prepare_in("elsewhere", "mara> /me"))
+        .send(&venue.prepare_in("elsewhere", "mara> /home"))
         .await;
     assert!(other.is_done(), "{other:?}");
     assert_eq!(venue.count("entries WHERE chronicle = 1").await, 6);

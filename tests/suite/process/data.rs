@@ -142,7 +142,7 @@ async fn thirty_days_after_a_kick_nothing_of_that_chronicle_is_left_and_all_of_a
     let venue = Venue::new().await;
     venue.rehearse(&format!(
         r#"{ALLIES}kyle> /allies use type:Media action:"Plant a small story" details:Warehouse
-        kyle> /me
+        kyle> /home
         @server elsewhere
         st> /chronicle setup system:influence role:@Storyteller log:#storytellers
         st> /st add name:Mara player:@watts

@@ -7,7 +7,7 @@ use super::stand_in::{Change, FIRST_SERVER};
 /// Lets a second bot look at the same game, and gives the titles of all that the timer has done.
 async fn timer_entries_after_a_restart(venue: &Venue, member: &str) -> Vec<String> {
     let _bot = venue.start().await;
-    venue.play(&format!("{member}> /me")).await;
+    venue.play(&format!("{member}> /home")).await;
     venue.drain().await;
     let times = venue
         .sql::<i64>("SELECT at FROM entries ORDER BY number")

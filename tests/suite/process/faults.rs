@@ -87,7 +87,7 @@ async fn a_close_killed_before_its_commit_never_happened_and_one_killed_after_is
     venue.assert_whole().await;
 
     let bot = venue.start().await;
-    let home = venue.say("silas> /me").await.text;
+    let home = venue.say("silas> /home").await.text;
     assert!(
         home.contains("Health 3") && home.contains("Grow 6"),
         "{home}"
@@ -113,7 +113,7 @@ async fn a_close_killed_before_its_commit_never_happened_and_one_killed_after_is
         ["mara", "silas"].map(|member| venue.times_told(member, "Your report")),
         [1, 1]
     );
-    assert!(venue.say("silas> /me").await.text.contains("Health 4"));
+    assert!(venue.say("silas> /home").await.text.contains("Health 4"));
 }
 
 #[tokio::test]
@@ -231,7 +231,7 @@ async fn a_panic_in_a_command_or_a_button_gets_a_private_answer_and_stops_nobody
     venue.discord.open_server("elsewhere");
 
     let bot = venue.start().await;
-    for line in ["kyle> /me", "st> /st refresh", "st> press Approve"] {
+    for line in ["kyle> /home", "st> /st refresh", "st> press Approve"] {
         let reply = venue.say(line).await;
         assert!(
             reply.title == "Something went wrong" && reply.text.contains("whole or not at all"),

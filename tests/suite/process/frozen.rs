@@ -269,7 +269,7 @@ async fn old_buttons_lead_home_and_cards_still_work(name: &str) {
 
     let entries = venue.count("entries").await;
     for (member, id) in buttons {
-        let home = venue.say(&format!("{member}> /me")).await;
+        let home = venue.say(&format!("{member}> /home")).await;
         venue.play(&format!("{member}> /privacy")).await;
         let reply = press(&venue, &member, &id).await;
         assert!(reply.text.contains("from an older Catspaw"), "{reply:?}");
@@ -367,7 +367,7 @@ async fn a_format_2_chronicle_keeps_its_offer_its_narrator_and_its_held_words() 
 async fn a_frozen_allies_chronicle_plays_on() {
     let venue = copy("format-1-allies").await;
     let _bot = thaw(&venue).await;
-    let home = venue.say("kyle> /me").await.text;
+    let home = venue.say("kyle> /home").await.text;
     for kept in [
         "Domain 2",
         "braced",

@@ -111,9 +111,9 @@ impl Venue {
         );
     }
 
-    /// What `/me` says is left of a member's 8 uses.
+    /// What `/home` says is left of a member's 8 uses.
     pub async fn uses_left(&self, member: &str) -> u32 {
-        let home = self.say(&format!("{member}> /me")).await.text;
+        let home = self.say(&format!("{member}> /home")).await.text;
         let left = home
             .split_once("Uses: ")
             .and_then(|(_, rest)| rest.split_once(" of 8 left"));
@@ -128,7 +128,7 @@ impl Venue {
             .count()
     }
 
-    /// The log must hold every entry of the journal, once and in order.
+    /// The log must hold every entry of the journal, once and in order, but for sealed orders, which it sums up.
     pub async fn assert_log_is_the_journal(&self) {
         self.drain().await;
         let number = |text: &str| {
@@ -143,7 +143,8 @@ impl Venue {
         let logged: Vec<_> = posts.filter_map(|post| number(&post.text)).collect();
         assert_eq!(
             logged,
-            self.sql::<i64>("SELECT number FROM entries ORDER BY number")
+            self.sql::<i64>("SELECT number FROM entries WHERE kind = 'Close'
+                 OR number NOT IN (SELECT entry FROM marks WHERE changed AND mark LIKE 'orders:%') ORDER BY number")
                 .await
         );
     }

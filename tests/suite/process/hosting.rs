@@ -28,6 +28,9 @@ async fn one_players_use_sends_a_dm_to_another_whose_watch_it_tripped() {
             ))
             .await;
     }
+    venue
+        .play("st> /chronicle rule name:refresh value:manual")
+        .await;
     // A live bot's dice are real.
     until("a Watch to succeed", async || {
         venue.play("st> /st refresh").await;
@@ -152,7 +155,7 @@ async fn it_knows_its_version() {
 }
 
 #[tokio::test]
-async fn the_invite_link_asks_only_to_view_send_embed_and_attach() {
+async fn the_invite_link_asks_only_for_what_the_log_and_set_up_need() {
     let (_, log) = Venue::new().await.start().await.stop("TERM").await;
     let link = log
         .split_whitespace()
@@ -165,10 +168,11 @@ async fn the_invite_link_asks_only_to_view_send_embed_and_attach() {
             .1
             .into_owned()
     };
-    assert_eq!(
-        asked("permissions"),
-        (1 << 10 | 1 << 11 | 1 << 14 | 1 << 15).to_string()
-    );
+    // View Channel, Send Messages, Embed Links and Attach Files.
+    let for_the_log: u64 = 1 << 10 | 1 << 11 | 1 << 14 | 1 << 15;
+    // Manage Channels, Read Message History, View Server Insights, Manage Roles and Pin Messages.
+    let for_set_up: u64 = 1 << 4 | 1 << 16 | 1 << 19 | 1 << 28 | 1 << 51;
+    assert_eq!(asked("permissions"), (for_the_log | for_set_up).to_string());
     assert_eq!(asked("scope"), "bot applications.commands");
     assert!(asked("client_id").parse::<u64>().is_ok());
 }

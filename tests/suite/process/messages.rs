@@ -42,8 +42,8 @@ async fn every_message_has_plain_content_and_only_the_copy_of_a_reply_is_silent(
 async fn a_command_that_a_message_names_can_be_tapped() {
     let (venue, _bot) = Venue::playing(ALLIES).await;
     venue.drain().await;
-    let id = venue.prepare("kyle> /me").json["data"]["id"].clone();
-    let mention = format!("</me:{}>", id.as_str().unwrap());
+    let id = venue.prepare("kyle> /home").json["data"]["id"].clone();
+    let mention = format!("</home:{}>", id.as_str().unwrap());
     let is_welcome = |body: &Body| body.content == "You play Kyle";
     let mut bodies = messages(&venue).into_iter().map(|(_, body)| body);
     let welcome = bodies.find(is_welcome).unwrap();
@@ -61,6 +61,9 @@ async fn the_check_calls_nothing_fine_in_a_server_that_discord_has_not_described
     venue.rehearse(ALLIES);
     venue.discord.withhold_servers();
     let _bot = venue.start().await;
+    // It gets its commands when it is first used.
+    venue.play("kyle> /home").await;
+    venue.discord.await_commands().await;
     venue.play(GROW).await;
     let check = venue.say("st> /chronicle check").await.text;
     assert!(check.contains("cannot tell who reads the log"), "{check}");

@@ -54,7 +54,7 @@ async fn two_storytellers_pressing_approve_together_and_twice_give_one_dot() {
         titles(&replies),
         ["Approved: Kyle · buying Street 1", "Not done", "Not done"]
     );
-    assert!(venue.say("kyle> /me").await.text.contains("Street ●○○○○"));
+    assert!(venue.say("kyle> /home").await.text.contains("Street ●○○○○"));
     venue.assert_log_is_the_journal().await;
     assert_eq!(venue.times_told("kyle", "Approved"), 1);
 }

@@ -47,6 +47,7 @@ fn an_allies_player_cannot_tell_apart_games_that_differ_in_what_she_has_not_earn
         scenes.shuffle(&mut twins.luck.0);
         for scene in scenes {
             twins.both("st> /st refresh");
+            twins.both("st> press Confirm");
             twins.behind_her_back(intrigue);
             twins
                 .behind_her_back(|luck| cast::paperwork(luck, "allies", "type", "Allies (Occult)"));
@@ -54,9 +55,10 @@ fn an_allies_player_cannot_tell_apart_games_that_differ_in_what_she_has_not_earn
             wander(&mut twins);
         }
         twins.both("st> /st refresh");
+        twins.both("st> press Confirm");
         browsing::everything(&mut twins);
         twins.both("@wait 40d");
-        twins.look("/me");
+        twins.look("/home");
         twins.look("/inbox");
         twins.finish(&[
             "Blocked: Plant a small story",
@@ -332,7 +334,7 @@ fn attack(twins: &mut Twins) {
             + &set("Kyle", "Allies Spent (Occult)", 0)
             + &format!("kyle> /allies attack type:{sphere} target:{target}")
     });
-    twins.look("/me");
+    twins.look("/home");
     twins.both("@wait 1d");
     twins.apart(|luck| {
         let holds = luck.number(0..=1) * luck.number(1..=5);
@@ -342,7 +344,7 @@ fn attack(twins: &mut Twins) {
     twins.play(&format!(
         "/allies attack type:Media target:Watts uses:{uses}"
     ));
-    twins.look("/me");
+    twins.look("/home");
     twins.both("@wait 1d");
     twins.look("/allies attack type:Media target:Watts");
 }
@@ -369,7 +371,7 @@ fn be_attacked(twins: &mut Twins) {
                 by(rival)
             )
     });
-    twins.look("/me");
+    twins.look("/home");
     twins.both("@wait 1d");
     trace(twins, &FAILURES);
 }

@@ -3,15 +3,22 @@
 use super::table::{is_form, reply};
 use super::twins::Twins;
 
-const SCREENS: [&str; 7] = [
-    "/me",
-    "/inbox",
-    "/character sheet",
-    "/influence orders",
-    "/rules",
-    "/help",
-    "/privacy",
-];
+fn screens(twins: &Twins) -> Vec<&'static str> {
+    let has_orders = twins
+        .commands
+        .iter()
+        .any(|command| command.name == "influence orders");
+    let mut screens = vec![
+        "/home",
+        "dm /home",
+        "dm /inbox",
+        "/inbox",
+        "/character sheet",
+    ];
+    screens.extend(has_orders.then_some("/influence orders"));
+    screens.extend(["/rules", "/help", "/privacy"]);
+    screens
+}
 
 /// Moves that teach Pia nothing, whatever she chooses. She confirms no other, as she might earn a difference.
 const HARMLESS: [&str; 5] = [
@@ -31,9 +38,10 @@ const UNPLANNED: [&str; 4] = [
 /// Opens a screen, and taps on at random.
 pub fn wander(twins: &mut Twins) {
     let start = if twins.luck.coin() {
-        "/me"
+        "/home"
     } else {
-        twins.luck.pick(&SCREENS)
+        let screens = screens(twins);
+        twins.luck.pick(&screens)
     };
     tap_on(twins, start, 5);
 }
@@ -70,14 +78,14 @@ fn is_hers(label: &str) -> bool {
 
 /// Every screen and each of its buttons, the first step of every move, and the suggestions for every option.
 pub fn everything(twins: &mut Twins) {
-    for screen in SCREENS {
+    for screen in screens(twins) {
         twins.look(screen);
     }
     twins.look("press Copy of my data");
-    twins.look("/me");
+    twins.look("/home");
     twins.look("press What I know");
     twins.look("/rules sphere:Media");
-    twins.look("/me");
+    twins.look("/home");
     let moves = twins.look("press Media");
     for label in &reply(&moves).buttons {
         // The message has moved on, and this is the stale press of a slow phone.

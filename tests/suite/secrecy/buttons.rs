@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::commands::{NOT_FOR_YOU, chronicle, only};
+use super::commands::{NOT_A_MANAGER, NOT_FOR_YOU, chronicle, only};
 use super::table::{Table, is_form, refusal, reply};
 use super::tree::{self, Node};
 
-const NOT_YOURS: &str = "Not done\nThat is not one of your characters. `/me` shows yours.";
+const NOT_YOURS: &str = "Not done\nThat is not one of your characters. `/home` shows yours.";
 
 /// Buttons that lead to what anyone may read, or that do nothing.
-const OPEN_TO_ALL: [&str; 2] = ["Cancel", "Rules"];
+const OPEN_TO_ALL: [&str; 4] = ["Cancel", "Rules", "Commands", "Privacy"];
 
 /// One request of each kind, and enough entries for a second page of audit.
 fn busy(system: &str) -> Table {
@@ -111,7 +111,7 @@ fn every_button_of_a_storytellers_screen_refuses_one_who_has_lost_the_role() {
         "Confirm",
         "Undo",
         "Export",
-        "Inbox",
+        "What they know",
     ] {
         assert!(tried.contains(label), "{label} is not among {tried:?}");
     }
@@ -157,6 +157,52 @@ fn a_card_in_the_log_refuses_a_player_who_can_see_it() {
 }
 
 #[test]
+fn every_posted_button_of_the_desk_and_of_set_up_refuses_a_player_who_can_see_it() {
+    for system in ["allies", "influence"] {
+        let mut table = busy(system);
+        let briefing = table.must("@at 2027-03-30T12:00:00Z");
+        let briefing = briefing
+            .iter()
+            .find(|post| {
+                post.title.starts_with("Briefing") && !post.text.contains("no characters yet")
+            })
+            .unwrap();
+        assert!(briefing.buttons.len() >= 9, "{briefing}");
+        table.must("@public #storytellers on");
+        for label in briefing.buttons.iter().map(String::as_str).chain(["Desk"]) {
+            for outsider in ["watts", "st2"] {
+                only(
+                    NOT_FOR_YOU,
+                    label,
+                    &table.say(&format!("{outsider}> press {label}")),
+                );
+            }
+        }
+        table.must("@server away");
+        only(NOT_A_MANAGER, "Set up", &table.say("watts> press Set up"));
+    }
+}
+
+#[test]
+fn every_button_of_the_desks_screens_refuses_one_who_has_lost_the_role() {
+    let mut tried = BTreeSet::new();
+    for system in ["allies", "influence"] {
+        let mut table = busy(system);
+        table.must("@manage st off");
+        for door in ["Characters", "Calendar", "The city", "Settings"] {
+            try_screen(
+                &mut table,
+                &format!("st> /desk\nst> press {door}"),
+                &mut tried,
+            );
+        }
+    }
+    for label in ["Lucita", "Pause", "Casebook", "House rules"] {
+        assert!(tried.contains(label), "{label} is not among {tried:?}");
+    }
+}
+
+#[test]
 fn a_players_buttons_and_forms_stop_working_when_the_character_is_handed_on() {
     let mut tried = 0;
     for (system, option) in [("allies", "type"), ("influence", "category")] {
@@ -166,10 +212,10 @@ fn a_players_buttons_and_forms_stop_working_when_the_character_is_handed_on() {
         let offer = format!(
             "kyle> /{system} request {option}:Media details:Mine\nst> press Set level\nst> fill \"1\""
         );
-        let grow = "kyle> /me\nkyle> press Media\nkyle> press Combine\nkyle> press Watts";
+        let grow = "kyle> /home\nkyle> press Media\nkyle> press Combine\nkyle> press Watts";
         for opening in [
             &offer,
-            "kyle> /me",
+            "kyle> /home",
             "kyle> /inbox",
             "kyle> /character sheet",
             grow,

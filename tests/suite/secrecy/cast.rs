@@ -80,7 +80,7 @@ pub fn paperwork(luck: &mut Luck, command: &str, option: &str, sphere: &str) -> 
         }
         _ => format!(
             "st> {} character:Pia",
-            luck.pick(&["/st view", "/inbox", "/me"])
+            luck.pick(&["/st view", "/inbox", "/home"])
         ),
     }
 }
@@ -90,7 +90,7 @@ pub fn pry(twins: &mut Twins, command: &str, option: &str) {
     let name = twins.luck.pick(&HIDDEN);
     for guess in [name, &name[..name.len() - 1]] {
         twins.look(&format!("/character claim name:{guess}"));
-        twins.look(&format!("/me character:{guess}"));
+        twins.look(&format!("/home character:{guess}"));
     }
     twins.look("/character claim name:Prince");
     twins.look("/character create");

@@ -1,5 +1,7 @@
 //! Who may run each registered command. `Table` fails any line that is answered in public.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
 use super::table::{Table, refusal, reply};
@@ -7,7 +9,7 @@ use super::tree::{self, Node};
 use crate::support::Shown;
 
 pub const NOT_FOR_YOU: &str = "Not done\nThat is for storytellers. `/help` shows what you can do.";
-const NOT_A_MANAGER: &str = "Not done\nSetting up a chronicle, or changing its role or log, \
+pub const NOT_A_MANAGER: &str = "Not done\nSetting up a chronicle, or changing its role or log, \
                              takes the Manage Server permission.";
 
 /// A game with secrets in it, all of which mention Lucita. st2 is a storyteller only in the server `away`.
@@ -109,17 +111,22 @@ fn every_storytellers_command_refuses_everyone_else_and_changes_nothing() {
 
 #[test]
 fn every_players_command_is_registered_and_open_to_a_player() {
+    let mut unseen = BTreeSet::from_iter(tree::PLAYERS_COMMANDS.iter().copied());
     for system in ["allies", "influence"] {
         let mut table = chronicle(system);
         let commands = tree::leaves(&table.commands());
-        for name in tree::PLAYERS_COMMANDS {
-            let command = commands.iter().find(|command| command.name == *name);
-            let line = format!("kyle> {}", command.expect(name).typed("Kyle", false));
+        for command in commands
+            .iter()
+            .filter(|command| !command.is_for_storytellers())
+        {
+            unseen.remove(&*command.name);
+            let line = format!("kyle> {}", command.typed("Kyle", false));
             let shown = table.say(&line);
             let answer = reply(&shown).text.as_str();
             assert!(![NOT_FOR_YOU, NOT_A_MANAGER].contains(&answer), "{line}");
         }
     }
+    assert_eq!(unseen, BTreeSet::new());
 }
 
 #[test]
@@ -241,9 +248,10 @@ fn the_log_is_held_back_while_its_channel_is_public() {
 
 #[test]
 fn every_command_tree_is_within_8000_characters() {
-    let sizes = Table::new()
-        .commands()
+    let sizes = ["allies", "influence"]
+        .map(|system| chronicle(system).commands())
         .iter()
+        .flatten()
         .map(|tree| (tree.size(), tree.name.clone()))
         .collect_vec();
     let (largest, name) = sizes.iter().max().unwrap();

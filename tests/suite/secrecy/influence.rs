@@ -46,7 +46,7 @@ fn an_influence_player_cannot_tell_apart_games_that_differ_in_what_she_has_not_e
                 wander(&mut twins);
             }
             twins.both("@wait 31d");
-            twins.look("/me");
+            twins.look("/home");
             twins.both("st> /st close\nst> press Confirm");
         }
         browsing::everything(&mut twins);

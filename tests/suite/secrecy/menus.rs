@@ -22,7 +22,7 @@ fn neither_a_long_menu_nor_an_old_button_shows_what_is_hidden() {
     }
     for _ in 0..4 {
         for step in [
-            "/me",
+            "/home",
             "press Media",
             "press Attack",
             "press Next page",

@@ -62,7 +62,7 @@ fn a_player_cannot_tell_who_else_is_told_what_or_whether_words_are_held() {
     for _ in 0..2 {
         twins.behind_her_back(for_pia);
         twins.behind_her_back(aside);
-        twins.play("/me");
+        twins.play("/home");
         twins.play("/inbox");
     }
     twins.look("/privacy");

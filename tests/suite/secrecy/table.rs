@@ -15,6 +15,9 @@ use crate::support::Shown;
 /// Fixed choices are suggested without asking the bot, so this marks the end of a line's output and changes nothing.
 const MARK: &str = "mark> suggest /chronicle setup system:allies";
 
+/// The greeting and the players' panel, which are the same in every game.
+const PUBLIC_DOORS: [&str; 2] = ["Catspaw", "Downtime"];
+
 pub struct Table {
     sandbox: Child,
     output: Lines<BufReader<PipeReader>>,
@@ -74,7 +77,11 @@ impl Table {
             if shown.to == "mark" {
                 return all;
             }
-            assert!(!shown.public, "{line}\nwas answered in public: {shown}");
+            let is_a_door = shown.via == "channel" && PUBLIC_DOORS.contains(&&*shown.title);
+            assert!(
+                !shown.public || is_a_door,
+                "{line}\nwas answered in public: {shown}"
+            );
             assert_ne!(shown.title, "Something went wrong", "{line}");
             all.push(shown);
         }
@@ -106,13 +113,18 @@ impl Table {
         });
     }
 
-    /// The commands, as the bot registered them.
+    /// The global commands, and those of the server for which the bot last registered any.
     pub fn commands(&self) -> Vec<Node> {
         let requests = fs::read_to_string(self.folder.path().join("requests")).unwrap();
-        let mut requests = requests
+        let mut registrations = requests
             .lines()
-            .map(|line| serde_json::from_str::<Value>(line).unwrap());
-        tree::read(requests.find(|request| request["method"] == "PUT").unwrap()["body"].take())
+            .filter(|line| line.contains("/commands\""))
+            .map(|line| serde_json::from_str::<Value>(line).unwrap())
+            .filter(|request| request["method"] == "PUT");
+        let both = [registrations.next(), registrations.next_back()];
+        both.into_iter()
+            .flat_map(|request| tree::read(request.unwrap()["body"].take()))
+            .collect()
     }
 }
 

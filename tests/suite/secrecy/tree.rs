@@ -10,7 +10,7 @@ const GROUP: u8 = 2;
 /// Every command that a player may run. Any other must refuse them, so a new command is tested as
 /// the storytellers' until it is listed here.
 pub const PLAYERS_COMMANDS: &[&str] = &[
-    "me",
+    "home",
     "inbox",
     "ask",
     "help",

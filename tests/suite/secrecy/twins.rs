@@ -73,12 +73,12 @@ impl Twins {
     pub fn new(system: &str, seed: u64) -> Self {
         let games = [Table::new(), Table::new()];
         let luck = Luck(StdRng::seed_from_u64(seed));
-        let commands = tree::leaves(&games[0].commands());
+
         let name = format!("{system}-{seed}");
         let (moves, secrets, seen) = Default::default();
         let mut twins = Self {
             luck,
-            commands,
+            commands: Vec::new(),
             name,
             games,
             moves,
@@ -88,6 +88,7 @@ impl Twins {
         twins.both(&format!(
             "st> /chronicle setup system:{system} role:@Storyteller log:#storytellers"
         ));
+        twins.commands = tree::leaves(&twins.games[0].commands());
         twins
     }
 

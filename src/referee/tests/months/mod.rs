@@ -36,7 +36,7 @@ const STEPS_IN_A_MONTH: u64 = 18;
 /// Played only for as long as some rare command has not yet gone through.
 const SPARE_GAMES: u64 = 100;
 /// Of the games that fail in one system.
-const MOST_REPORTED: usize = 40;
+const MOST_REPORTED: usize = 4;
 
 /// What is done is drawn from the seed and the game as it then stands, so that a step still means
 /// something when others have been taken out.
@@ -88,11 +88,7 @@ async fn shrink(
     mut failed: Played,
     play: impl AsyncFn(&[Step]) -> Played,
 ) -> Played {
-    let mut run = if std::env::var_os("NOSHRINK").is_some() {
-        0
-    } else {
-        steps.len() / 2
-    };
+    let mut run = steps.len() / 2;
     while run > 0 {
         let mut end = steps.len();
         while end > 0 {

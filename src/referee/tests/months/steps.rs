@@ -315,13 +315,17 @@ pub fn press_a_card(luck: &mut Luck, hand: &Hand) -> Option<Asking> {
 fn suits(action: CardAction, card: &Request, game: &Game) -> bool {
     let is_open = card.verdict.is_none();
     let is_outcome = card.scene().is_some();
+    let is_an_npcs = matches!(
+        card.matter,
+        Matter::Noticed { .. } | Matter::UnderAttack { .. }
+    );
     match action {
-        CardAction::Narrate
-        | CardAction::Begin
-        | CardAction::Routine
-        | CardAction::SendBack
-        | CardAction::Take => is_open && is_outcome,
+        CardAction::Narrate | CardAction::Begin | CardAction::SendBack | CardAction::Take => {
+            is_open && is_outcome
+        }
         CardAction::PutBack => game.taker(card.id).is_some(),
+        CardAction::Routine => is_open && (is_outcome || is_an_npcs),
+        CardAction::ActFor => is_open && is_an_npcs,
         CardAction::Edit => !is_open && is_outcome,
         CardAction::Approve | CardAction::Decline => card.awaits_decision(),
         CardAction::Offer => is_open && matches!(card.matter, Matter::OffList { .. }),

@@ -70,9 +70,12 @@ pub fn set_close_aside(
         assists: assists.map(|request| request.id).collect(),
         shifts: Vec::new(),
     };
-    aside
-        .contacts
-        .retain(|made| ledger.contacts.get(&(made.holder, made.number)).is_some());
+    aside.contacts.retain(|made| {
+        ledger
+            .contacts
+            .get(&(made.holder, made.number))
+            .is_some_and(|held| held.event() == made.event())
+    });
 
     ledger.carry(|ledger| {
         aside.shifts = restore_sheets(ledger, close, closing, &overruled, earlier);
@@ -296,6 +299,15 @@ fn restore_sheets(
 
 /// Takes away the contacts and the names that a change gave.
 fn restore_knowledge(ledger: &mut Ledger, change: &Change) {
+    // The number of a contact that was withdrawn may have gone to another since.
+    if let Row::Contact(old) = change.row()
+        && ledger
+            .contacts
+            .get(&(old.holder, old.number))
+            .is_some_and(|held| held.event() != old.event())
+    {
+        return;
+    }
     match (&change.before, change.row()) {
         (Some(was @ Row::Contact(_)), _) => ledger.put(was.clone()),
         (None, made @ (Row::Contact(_) | Row::EarnedName(_))) => ledger.remove(made.clone()),

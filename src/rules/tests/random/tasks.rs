@@ -3,7 +3,9 @@
 use strum::IntoEnumIterator;
 
 use super::{Hand, Luck, Recipe, chronicle, draw, recipe, rulebook, with_journal};
-use crate::rules::desk::{Answer, Edit, Offered, Placed, Placing, Task, TaskKind, Written};
+use crate::rules::desk::{
+    Answer, Edit, Laggards, Offered, Placed, Placing, Task, TaskKind, Written,
+};
 use crate::rules::model::{
     Arrival, Days, Dice, EntryId, FileSheet, Level, ListRow, Matter, Name, Narrator, OrderAim,
     Origin, Outcome, PersonId, Request, Standing, System, Trait,
@@ -91,10 +93,27 @@ fn recipes(kind: TaskKind, hand: &Hand) -> Vec<Recipe<Task>> {
                     edit,
                 })
             }),
+            recipe(2, |luck, hand| {
+                Some(Task::Set {
+                    character: hand.character(),
+                    edit: Edit::Notes(luck.words()),
+                })
+            }),
         ],
+        Kind::WriteSheet => vec![recipe(2, |luck, hand| {
+            let mut sheet = chronicle::hidden_npc(luck, hand.game);
+            sheet.notes = Some(luck.words());
+            let character = luck.one_in(2).then(|| hand.character());
+            if let Some(character) = character {
+                sheet.name = hand.game.names().character(character).to_string();
+                sheet.standing = None;
+            }
+            Some(Task::WriteSheet { character, sheet })
+        })],
         Kind::Stand => vec![recipe(3, |luck, hand| {
             let standings = [
                 Standing::Played,
+                Standing::OnPaper,
                 Standing::Npc,
                 Standing::Hidden,
                 Standing::Retired,
@@ -355,7 +374,10 @@ fn recipes(kind: TaskKind, hand: &Hand) -> Vec<Recipe<Task>> {
                 continent: Name::new(luck.pick(["Europe", "Asia"])?),
             })
         }),
-        Kind::Remind => with_journal(hand, 1, |_, _| Some(Task::Remind)),
+        Kind::Remind => with_journal(hand, 1, |luck, _| {
+            luck.pick([Laggards::Unstarted, Laggards::Unfinished])
+                .map(Task::Remind)
+        }),
         Kind::Skip => with_journal(hand, 1, |_, _| Some(Task::Skip)),
         Kind::Refresh => with_journal(hand, 1, |_, _| Some(Task::Refresh)),
         Kind::Close => with_journal(hand, 40, |_, hand| {

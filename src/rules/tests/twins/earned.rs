@@ -40,7 +40,7 @@ pub fn earned(
     for event in &ruling.events {
         reading.event(event);
     }
-    if reading.task() == Some(&Task::Remind) {
+    if matches!(reading.task(), Some(Task::Remind(_))) {
         reading.learn("Each player with anything left may know of a reminder");
     }
     if !reading.facts.is_empty() {
@@ -162,7 +162,8 @@ impl Reading<'_> {
             Row::LateLevel(late) => own(late.character, &(late.sphere, late.city)),
             Row::Favourite(favourite) => own(favourite.character, favourite),
             Row::Request(request) => self.request(request),
-            Row::Narrator(_)
+            Row::CharacterNote(_)
+            | Row::Narrator(_)
             | Row::Take(_)
             | Row::Withholding(_)
             | Row::Imported(_)
@@ -350,6 +351,7 @@ impl Reading<'_> {
                     said.with,
                     said.speech.speaker,
                     &said.concern.caption,
+                    said.concern.narrator.is_some(),
                     &said.speech.text,
                 ));
             }

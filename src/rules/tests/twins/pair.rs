@@ -236,7 +236,13 @@ impl Pair {
                     _ => None,
                 };
                 (
-                    would_accept(&side.game, hand.caller(), &command, side.now),
+                    would_accept(
+                        &side.game,
+                        &Default::default(),
+                        hand.caller(),
+                        &command,
+                        side.now,
+                    ),
                     quote,
                     command,
                 )

@@ -348,7 +348,7 @@ pub fn gifted(
     };
     alert(format!("A gift from {donor}"))
         .line(format!("{donor} gives you {uses} for “{action}”."))
-        .line("To spend it, make that move from `/me`, or add `source:combine` to its command.")
+        .line("To spend it, make that move from `/home`, or add `source:combine` to its command.")
         .line(format!("It lapses {lapses}."))
         .main_button("Make a move", from_the_gift.open(to))
 }

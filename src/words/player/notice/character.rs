@@ -9,13 +9,14 @@ use crate::words::text::{escape, some_of};
 
 pub fn welcome(name: &Name, to: CharacterId) -> Message {
     Message::new(Tone::Success, format!("You play {name}"))
-        .line("Start with `/me` in the server: it shows what you hold and what you can do.")
+        .line("Start with `/home`, here or in the server: it shows what you hold and what you can do.")
         .line(DMS_WILL_COME)
-        .main_button("Open /me", Own::HOME.of(to))
+        .main_button("Home", Own::HOME.of(to))
 }
 
 pub fn parted(name: &Name) -> Message {
-    alert(format!("You no longer play {name}")).line("A storyteller has taken the character back.")
+    alert(format!("You no longer play {name}"))
+        .line("A storyteller has taken the character off your account.")
 }
 
 pub fn retired(name: &Name) -> Message {

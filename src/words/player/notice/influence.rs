@@ -46,7 +46,7 @@ pub fn filed(
             cycle.title()
         )
     } else {
-        influence::locks_on(locks) + " Until then `/influence withdraw` takes it back."
+        influence::locks_on(locks) + " Until then you can take it back from **Orders**."
     };
     let message = plain(title)
         .line(numbered(order))
@@ -148,8 +148,13 @@ pub fn new_contact(contact: &ContactView, to: CharacterId) -> Message {
 }
 
 pub fn report(report: &Report, to: CharacterId) -> Message {
-    let mut message = plain(format!("Your report for {}", month(report.month)));
-    if report.orders.is_empty() && report.contacts.is_empty() && report.levels.is_empty() {
+    let mut message = plain(format!("Your report for {}", month(report.month))).lines(report.is_corrected.then_some("**Corrected.** A storyteller has made the close again, and this replaces your earlier report."));
+    let has_asked = !report.unanswered.is_empty() || !report.unconfirmed.is_empty();
+    if report.orders.is_empty()
+        && report.contacts.is_empty()
+        && report.levels.is_empty()
+        && !has_asked
+    {
         message = message.line(format!(
             "A quiet {}: you gave no orders, and nothing came to your notice.",
             report.month.word()
@@ -174,6 +179,14 @@ pub fn report(report: &Report, to: CharacterId) -> Message {
     }
     let budgets = report.budgets.iter().map(influence::budget);
     let message = message
+        .section(
+            "Not answered before the close, and still with the storytellers",
+            report.unanswered.iter().map(super::subject),
+        )
+        .section(
+            "Offered and not confirmed before the close, and still in your inbox",
+            report.unconfirmed.iter().map(super::subject),
+        )
         .section("Levels", report.levels.iter().map(level_change))
         .section("New contacts", report.contacts.iter().map(contact_line))
         .section(

@@ -9,7 +9,7 @@ use crate::words::message::Message;
 use crate::words::player::{allies, influence};
 use crate::words::text::moment;
 
-const WHERE_YOU_STAND: &str = "`/me` shows where you stand now.";
+const WHERE_YOU_STAND: &str = "`/home` shows where you stand now.";
 
 pub fn overridden(what: &Override) -> Message {
     match what {

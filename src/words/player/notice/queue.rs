@@ -18,12 +18,13 @@ pub(super) fn notice(notice: &QueueNotice) -> Message {
             waiting,
             held,
         } => {
-            let spheres = spheres
-                .as_ref()
-                .map_or_else(|| "every sphere".to_owned(), and);
+            let spheres = spheres.as_ref().map_or_else(
+                || "everywhere".to_owned(),
+                |spheres| format!("in {}", and(spheres)),
+            );
             alert("You are a narrator")
                 .line(format!(
-                    "You write outcomes in {spheres}, and go on playing as before."
+                    "You write outcomes {spheres}, and go on playing as before."
                 ))
                 .lines((!held.is_empty()).then(|| {
                     format!(
@@ -32,7 +33,7 @@ pub(super) fn notice(notice: &QueueNotice) -> Message {
                     )
                 }))
                 .line(format!(
-                    "You have {} to write. `/st queue` opens your cards, and so does this button.",
+                    "You have {} to write. They are under **My cards**, in `/home`.",
                     count(*waiting, "card")
                 ))
                 .main_button("Open my cards", cards)

@@ -29,6 +29,7 @@ pub fn subject(subject: &Subject) -> String {
         Subject::Claim(name) => format!("playing {name}"),
         Subject::Creation(name) => format!("a new character, {name}"),
         Subject::Defense(sphere) => format!("the defense of {sphere}"),
+        Subject::Sighting(sphere) => format!("a sighting in {sphere}"),
         Subject::Question => "a question".into(),
         Subject::SheetChange => "a change of sheet".into(),
     }
@@ -36,7 +37,7 @@ pub fn subject(subject: &Subject) -> String {
 
 pub fn asked(asked: &Subject) -> Message {
     let message = plain("Sent to the storytellers").line(format!(
-        "Your request is waiting: {}. You will be told their answer. Until then `/me` shows it, and \
+        "Your request is waiting: {}. You will be told their answer. Until then `/home` shows it, and \
          can withdraw it.",
         subject(asked)
     ));
@@ -53,7 +54,7 @@ pub fn approved(asked: &Subject) -> Message {
             let aid = actions / InfluenceNumbers::AID_RATE;
             format!("You have {aid} of aid in {place}. Spend it with the `aid` option.")
         }
-        _ => "`/character sheet` shows it.".into(),
+        _ => "**Sheet**, in `/home`, shows it.".into(),
     };
     Message::new(Tone::Success, format!("Approved: {}", subject(asked))).line(result)
 }

@@ -27,6 +27,6 @@ pub fn turn(turn: &UsesTurn, to: CharacterId) -> Message {
         .map(|(sphere, held)| format!("**{sphere}:** {}", purses(held)));
     message
         .paragraph(lines)
-        .main_button("Open /me", Own::HOME.of(to))
+        .main_button("Home", Own::HOME.of(to))
         .button("No reminders", Privacy::Reminders(false))
 }

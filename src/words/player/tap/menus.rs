@@ -1,53 +1,38 @@
-//! Laying out the long menus: the first step from `/me`, and the actions of a Type.
+//! Laying out the long menus: the first step from `/home`, and the actions of a Type.
 
 use itertools::Itertools;
 
 use super::question::choice;
-use crate::intent::{Ask, Draft, Pick, Questioner, Tap};
-use crate::rules::model::{Act, Place, Probe, System};
+use crate::intent::{Ask, Draft, Pick, Questioner};
+use crate::rules::model::{Act, Probe, System};
 use crate::rules::views::Dossier;
-use crate::words::message::{Choice, MENU};
+use crate::words::message::Choice;
 
-/// The first step, for the menu of `/me`. While there is room, each place with something left is
-/// followed by the short way to an action from its list.
+/// The first step, for the menu of `/home`: where the character holds anything, and one way to the rest.
 pub fn places(dossier: &Dossier) -> Vec<Choice> {
+    let public = dossier.public;
     let blank = Draft::default();
-    let places = Questioner::new(dossier, &blank)
+    let mut places = dossier.places();
+    // A gift can be used where nothing is held.
+    places.extend(public.spheres().iter().map(|sphere| public.home(sphere.id)));
+    let held = places
+        .into_iter()
+        .unique()
+        .filter(|place| dossier.means(*place).holds);
+    let mut choices =
+        Vec::from_iter(held.filter_map(|place| choice(dossier, &blank, Pick::Place(place))));
+    if Questioner::new(dossier, &blank)
         .answers(Ask::Place)
-        .collect_vec();
-    let mut room = MENU.saturating_sub(places.len());
-    let mut choices = Vec::new();
-    for pick in places {
-        choices.extend(choice(dossier, &blank, pick));
-        if let Pick::Place(place) = pick
-            && room > 0
-            && dossier.means(place).has_left
-        {
-            choices.push(shortcut(dossier, place));
-            room -= 1;
-        }
+        .next()
+        .is_some()
+    {
+        let (label, note) = match public.system() {
+            System::Allies => ("A new Type", "Ask for a first dot"),
+            System::Influence => ("A new category", "Ask for a first level"),
+        };
+        choices.push(Choice::new(label, note, blank.open(dossier.character())));
     }
-
     choices
-}
-
-fn shortcut(dossier: &Dossier, place: Place) -> Choice {
-    let name = dossier.public.place_name(place);
-    let label = match dossier.public.system() {
-        System::Allies => format!("Use {}", name.as_str()),
-        System::Influence => format!("Act in {}", name.as_str()),
-    };
-    let draft = Draft {
-        sphere: Some(place.sphere),
-        city: Some(place.city),
-        quick: true,
-        ..Draft::of(Tap::Use)
-    };
-    Choice::new(
-        label,
-        "Straight to its action list",
-        draft.open(dossier.character()),
-    )
 }
 
 /// A9: whether an answer is a Trace, a Watch or a Read Block of another action.

@@ -36,7 +36,7 @@ fn next_step(dossier: &Dossier, draft: &Draft) -> Refused<Message> {
             old.number
         ));
     }
-    message = match draft.question(system) {
+    message = match questioner.question() {
         Some(ask) => question::question(message, dossier, &questioner, ask)?,
         None => summary::summary(message, dossier, &questioner)?,
     };

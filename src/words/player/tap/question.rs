@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{menus, moves};
-use crate::intent::{Ask, Draft, Form, Pick, Questioner, Tap};
+use crate::intent::{Ask, Draft, Pick, Questioner, Tap};
 use crate::rules::facts::Refused;
 use crate::rules::model::{Place, Source, System};
 use crate::rules::views::{Dossier, Quote};
@@ -135,17 +135,7 @@ fn chosen(dossier: &Dossier, draft: &Draft) -> Vec<String> {
 
 /// An answer as a menu entry. `None` if it names something that the character does not know of.
 pub(super) fn choice(dossier: &Dossier, draft: &Draft, pick: Pick) -> Option<Choice> {
-    let character = dossier.character();
-    let next = draft.with(pick);
-    let intent = if next.quick && next.lacks_details() && matches!(pick, Pick::Action(_)) {
-        Form::Details {
-            character,
-            draft: Box::new(next),
-        }
-        .into()
-    } else {
-        next.open(character)
-    };
+    let intent = draft.with(pick).open(dossier.character());
     let note = note(dossier, draft, pick).unwrap_or_default();
     Some(Choice::new(label(dossier, pick)?, note, intent))
 }
@@ -176,7 +166,7 @@ fn label(dossier: &Dossier, pick: Pick) -> Option<String> {
 fn note(dossier: &Dossier, draft: &Draft, pick: Pick) -> Option<String> {
     let public = dossier.public;
     Some(match pick {
-        Pick::Place(place) => what_is_left(dossier, place),
+        Pick::Place(place) if dossier.means(place).holds => what_is_left(dossier, place),
         Pick::Move(tap) => moves::blurb(tap, public.system(), public.rulebook()),
         Pick::Action(act) => {
             let level = dossier.act(act)?.level;
@@ -218,9 +208,6 @@ fn note(dossier: &Dossier, draft: &Draft, pick: Pick) -> Option<String> {
 
 fn what_is_left(dossier: &Dossier, place: Place) -> String {
     let means = dossier.means(place);
-    if !means.holds {
-        return "You hold none yet".into();
-    }
     let left = match dossier.public.system() {
         System::Allies => allies::purses(&dossier.purses(place.sphere)),
         System::Influence => format!("{} left", count(dossier.budget(place).left, "action")),

@@ -9,7 +9,7 @@ use crate::rules::facts::{
     Audience, Correction, Entry, EntryBody, Headline, Informed, Label, Notice, QueueHeadline, Step,
     StoryHeadline,
 };
-use crate::rules::model::{Deed, Kind, MoveKind, Row, Scene, SetAside};
+use crate::rules::model::{Character, Deed, Kind, MoveKind, Row, Scene, SetAside, mark};
 
 impl Table {
     /// What each standing report says of its cycle.
@@ -126,8 +126,14 @@ impl Table {
                 && self.truth.rows.get(&record.mark()) != Some(record)
             {
                 let is_told = account.told.contains(&Informed::Character(order.character));
+                // The storyteller who closes reads of it, and an NPC has no other player.
+                let is_unplayed = matches!(&self.truth.rows[&mark::<Character>(&order.character)], Row::Character(owner) if owner.player.is_none());
+                let is_listed = close.steps().iter().any(|step| matches!(step, Step::Mended(Correction::ClosedAgain(differences)) if differences.voided.iter().any(|void| void.scene() == order.scene())));
                 assert!(
-                    is_told || order.standing || self.truth.recast.contains(&order.character),
+                    is_told
+                        || (is_unplayed && is_listed)
+                        || order.standing
+                        || self.truth.recast.contains(&order.character),
                     "{order:?} is lost, and nobody told"
                 );
             }

@@ -10,7 +10,7 @@ use self::corrections::is_correction;
 use super::super::memory_is_the_database;
 use super::Table;
 use super::truth::words_in;
-use crate::referee::tests::{Desk, Intent, Own};
+use crate::referee::tests::{Desk, Intent};
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::facts::Change;
@@ -110,7 +110,9 @@ impl Table {
         memory_is_the_database(bench).await;
         let character = luck.pick(bench.game().await.characters.all()).unwrap().id;
         let screens = [
-            Own::Everything.of(character),
+            Desk::file_of(character).into(),
+            Desk::Calendar.into(),
+            Desk::City.into(),
             Desk::Cards(Pile::Everything.into()).into(),
             Desk::Gazette.into(),
         ];

@@ -16,7 +16,9 @@ use crate::intent::{Answers, Privacy, Who};
 use crate::referee::Response;
 use crate::referee::tests::{Desk, Intent, Own};
 use crate::rules::desk::{Edit, Task};
-use crate::rules::model::{Authority, Caller, Character, EntryId, Field, Narrator, System};
+use crate::rules::model::{
+    Authority, Caller, Character, EntryId, Field, Narrator, Outcome, Row, System,
+};
 use crate::rules::tests::random::{Hand, Luck, chronicle, plays};
 use crate::rules::tests::twins::{Observer, number_in};
 use crate::rules::views::Pile;
@@ -89,6 +91,7 @@ impl Pair {
             2..=6 => self.observer_acts(luck).await,
             7..=9 => self.observer_presses(luck).await,
             10 => self.undo_in_both(luck).await,
+            11 => self.regrade_in_both(luck).await,
             _ => self.others_act(luck).await,
         }
     }
@@ -157,6 +160,26 @@ impl Pair {
             )
             .await;
         }
+    }
+
+    /// The observer's newest Allies action is given another result.
+    async fn regrade_in_both(&mut self, luck: &mut Luck) {
+        let outcome = if luck.one_in(2) {
+            Outcome::Failure
+        } else {
+            Outcome::Exceptional
+        };
+        let askings = self.sides.each_ref().map(|side| {
+            let own = side.table.truth.table("deeds").filter_map(|row| match row {
+                Row::Deed(deed) if self.observer.characters.contains(&deed.actor) => {
+                    Some(deed.entry)
+                }
+                _ => None,
+            });
+            own.max()
+                .map(|entry| by_storyteller(Task::Result { entry, outcome }))
+        });
+        self.step(askings, luck).await;
     }
 
     async fn observer_acts(&mut self, luck: &mut Luck) {

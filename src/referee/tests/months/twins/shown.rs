@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::super::Table;
 use super::super::mailboxes::Arrival;
-use crate::intent::{Guide, Privacy, Who};
+use crate::intent::{Door, Guide, Privacy, Who};
 use crate::referee::Response;
 use crate::referee::tests::{Desk, Intent, Own};
 use crate::rules::model::Caller;
@@ -20,6 +20,8 @@ pub fn screens(observer: &Observer) -> Vec<Intent> {
         Guide::Claim.into(),
         Desk::Cards(Pile::Everything.into()).into(),
         Intent::Own(Who::Active, Own::INBOX),
+        Door::Ask.into(),
+        Door::Desk.into(),
         Privacy::Explain.into(),
         Privacy::Copy.into(),
     ];
@@ -64,6 +66,7 @@ fn message(message: &Message) -> String {
         buttons,
         menu,
         files,
+        entry: _,
     } = message;
     let mut lines = format!("{tone:?} {about} {title}\n{body}\n{footer}\n");
     for button in buttons {
@@ -81,6 +84,7 @@ fn message(message: &Message) -> String {
 pub fn response(response: &Response) -> String {
     match response {
         Response::Message(reply) => message(reply),
+        Response::Server(job) => format!("{job:?}"),
         Response::Form(_, questions, held) => {
             let boxes = Vec::from_iter(
                 questions
