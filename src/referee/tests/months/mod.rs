@@ -67,6 +67,31 @@ struct Played {
 async fn play(system: System, seed: u64, steps: &[Step]) -> Played {
     let mut table = Table::new(system, seed).await;
     let playing = async {
+        match (seed % 5, system) {
+            (1, _) => table.post_a_lookout().await,
+            (2, _) => {
+                table
+                    .work_up_to(
+                        &["Play::OffList", "CardAction::Offer", "Play::DropOffer"],
+                        seed,
+                    )
+                    .await
+            }
+            (3, System::Allies) => {
+                table
+                    .work_up_to(&[&["Play::Move"; 8][..], &["Task::Lift"]].concat(), seed)
+                    .await
+            }
+            (3, System::Influence) => {
+                table
+                    .work_up_to(
+                        &[&["Play::Order"; 4][..], &["Task::Resolve"]].concat(),
+                        seed,
+                    )
+                    .await
+            }
+            _ => {}
+        }
         for step in steps {
             match *step {
                 Step::Act(seed) => table.act(seed).await,
@@ -194,6 +219,7 @@ fn generated_months_keep_every_promise() {
     wanted = &wanted - &play_both_systems(play, first..end);
     for seed in end..end + SPARE_GAMES {
         if !wanted.is_empty() {
+            println!("Game {seed} is played for {wanted:?}");
             wanted = &wanted - &play_both_systems(play, seed..seed + 1);
         }
     }

@@ -1,5 +1,7 @@
 //! Drawing one step of a month, and taking it as whoever would.
 
+use crate::rules::desk::{Placed, Placing};
+use crate::rules::model::{Act, Basic, Uses};
 use strum::IntoEnumIterator;
 
 use super::super::workbench::Workbench;
@@ -81,6 +83,47 @@ impl Table {
         table.truth.catch_up(&table.bench).await;
         table.mail.deliver(&mut table.bench).await;
         table
+    }
+
+    /// A hidden NPC Watches the first action of each list, so that their sightings raise cards.
+    pub async fn post_a_lookout(&mut self) {
+        self.take(by_storyteller(Task::Add {
+            name: "Lookout".into(),
+            player: None,
+            hidden: true,
+        }))
+        .await;
+        let game = self.bench.game().await;
+        for sphere in game.spheres_in_play() {
+            let watch = Placing {
+                character: game.characters.last().unwrap().id,
+                what: Placed::Watch,
+                place: game.home(sphere.id),
+                action: game
+                    .list(sphere.id)
+                    .first()
+                    .map(|first| Act::Basic(Basic::List(first.id))),
+                target: None,
+                strength: Uses::new(4).ok(),
+                exceptional: false,
+                days: None,
+            };
+            self.take(by_storyteller(Task::Place(watch))).await;
+        }
+    }
+
+    /// Draws until each of these kinds has gone through, in turn. Chance alone seldom strings them together.
+    pub async fn work_up_to(&mut self, kinds: &[&str], seed: u64) {
+        let luck = &mut luck_of(seed);
+        for kind in kinds {
+            for _ in 0..1_000 {
+                let asking = self.draw(luck).await;
+                if kinds_of(&asking.1).iter().any(|drawn| drawn == kind) && self.take(asking).await
+                {
+                    break;
+                }
+            }
+        }
     }
 
     pub async fn act(&mut self, seed: u64) {

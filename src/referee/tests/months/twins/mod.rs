@@ -469,6 +469,7 @@ fn an_observer_cannot_tell_twin_months_apart() {
     let wanted = BTreeSet::from(wanted.map(String::from));
     for seed in end..end + SPARE_PAIRS {
         if !wanted.is_subset(&covered) {
+            println!("Pair {seed} is played for {:?}", &wanted - &covered);
             covered.extend(play_both_systems(play, seed..seed + 1));
         }
     }
