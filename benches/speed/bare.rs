@@ -56,9 +56,13 @@ pub async fn run() {
             commands: vec![row()],
             ..Default::default()
         })
-        .setup(|discord, _, framework| {
+        .setup(|discord, ready, framework| {
             Box::pin(async move {
                 poise::builtins::register_globally(discord, &framework.options().commands).await?;
+                // The stand-in waits to hear of each server's own.
+                for server in &ready.guilds {
+                    server.id.set_commands(discord, Vec::new()).await?;
+                }
                 Ok(pool)
             })
         });

@@ -10,6 +10,11 @@ use tempfile::TempDir;
 
 use crate::harness::{PROGRAM, Seen};
 
+/// A period with no end is refreshed without a preview, whatever today's date.
+pub const REFRESH: [&str; 2] = [
+    "st> /chronicle rule name:refresh value:manual",
+    "st> /st refresh",
+];
 /// Each Type has one character who Watches the action that the Type's other holders take.
 pub const WATCHERS: usize = 12;
 pub const ORDERS_EACH: usize = 10;
@@ -159,7 +164,7 @@ impl Game {
             cast.iter()
                 .flat_map(|&who| succeeding(watch(who, who < WATCHERS))),
             cast.iter().flat_map(|&who| succeeding(action(who))),
-            ["st> /st refresh".into(), "st> press Confirm".into()],
+            REFRESH.map(String::from),
         );
         game.played(lines)
     }

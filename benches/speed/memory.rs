@@ -19,7 +19,7 @@ pub async fn measure() {
             .cycle()
             .take(5 * CAST)
             .map(|&who| games::action(who)),
-        ["st> /st refresh".into(), "st> press Confirm".into()],
+        games::REFRESH.map(String::from),
     );
     let lines = lines.collect();
     play("Allies", game, lines).await;
