@@ -3,12 +3,13 @@
 use serenity::all::UserId;
 
 use super::buttons::ButtonId;
+use super::commands::can_play;
 use super::exchange::Exchange;
 use crate::intent::{Answers, Form, Intent, Picker, Provision, ServerJob, Slot};
 use crate::referee::{Answered, Visit};
 use crate::rules::desk::Task;
-use crate::rules::facts::{Refusal, ensure};
-use crate::rules::model::PersonId;
+use crate::rules::facts::Refusal;
+use crate::rules::model::{Authority, PersonId};
 use crate::store::Stored;
 use crate::words::message::Message;
 use crate::words::refusal::button_is_gone;
@@ -110,7 +111,12 @@ impl Exchange<'_> {
             .await
             .map_err(|_| Refusal::Gone)?
             .user;
-        ensure(!user.bot, Refusal::BotPlayer)?;
-        self.meet_other(visit, account, Some(&user.name)).await
+        can_play(&user)?;
+        let call = self
+            .host
+            .referee
+            .admit(visit, Authority::Storyteller)
+            .await?;
+        Ok(call.meet(account.get(), Some(&user.name)).await?)
     }
 }

@@ -162,7 +162,7 @@ impl Exchange<'_> {
             Intent::Own(_, Own::Inbox { .. } | Own::Home { .. })
                 | Intent::Outdated
                 | Intent::Privacy(_)
-                | Intent::Desk(Desk::AcceptReaders(_))
+                | Intent::Desk(Desk::AcceptReaders(_) | Desk::Checkup)
         );
         let answered = match referee.answer(&visit, &intent).await {
             Ok(Response::Form(form, questions, held)) => {
@@ -204,11 +204,9 @@ impl Exchange<'_> {
                 name,
                 read,
             } => {
-                let other = self.meet_other(visit, account, name.as_deref()).await?;
-                read(
-                    &referee.admit(visit, Authority::Storyteller).await?.lookup(),
-                    other,
-                )?
+                let call = referee.admit(visit, Authority::Storyteller).await?;
+                let other = call.meet(account.get(), name.as_deref()).await?;
+                read(&call.lookup(), other)?
             }
             Incoming::Press(id, given) => {
                 return Box::pin(self.read_press(visit, &id, given)).await;
@@ -223,18 +221,6 @@ impl Exchange<'_> {
             Incoming::Refused(why) => return Err(why.into()),
         };
         Ok(Ok(intent))
-    }
-
-    /// Only a storyteller's word makes us store someone who has never used the bot.
-    pub(super) async fn meet_other(
-        &self,
-        visit: &Visit,
-        account: UserId,
-        name: Option<&str>,
-    ) -> Answered<PersonId> {
-        let referee = &self.host.referee;
-        referee.admit(visit, Authority::Storyteller).await?;
-        Ok(referee.meet(account.get(), name).await?.id)
     }
 
     async fn do_job(&self, visit: &mut Visit, job: &ServerJob) -> Answered<Message> {

@@ -328,6 +328,7 @@ async fn found(
         store.set_log_readers(id, &readers).await?;
     }
     referee.vet_readers(id, &mut visit.server).await?;
+    exchange.host.courier.note_explained(id, &visit.server);
     let call = referee.admit(visit, Authority::Manager).await?;
     let reply = call.submit(&Command::Setup(wanted)).await?;
     call.pin_desk().await;

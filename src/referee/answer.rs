@@ -54,6 +54,22 @@ fn load_of(intent: &Intent, game: &Game, caller: Caller) -> Option<Load> {
     }
 }
 
+/// A storyteller who acts for a character has nobody to ask.
+fn asks_for_another(intent: &Intent, game: &Game, visit: &Visit) -> bool {
+    let Intent::Form(
+        Form::Question {
+            character: Some(asker),
+            ..
+        },
+        _,
+    ) = intent
+    else {
+        return false;
+    };
+    let player = game.characters.get(asker).and_then(|asker| asker.player);
+    visit.caller.is_storyteller() && player != Some(visit.person.id)
+}
+
 impl Referee {
     /// Does what is asked, in its turn if that may take long.
     pub async fn answer(&self, visit: &Visit, intent: &Intent) -> Answered<Response> {
@@ -180,6 +196,9 @@ impl Referee {
         };
         let game = self.glance(visit.chronicle).await.unwrap_or_default();
         let mut message = self.name_people(message.with_menu_page(0)).await;
+        message
+            .buttons
+            .retain(|button| !asks_for_another(&button.intent, &game, visit));
         if game.is_set_up() {
             message = message.fitted(&game.zone());
         }

@@ -4,7 +4,7 @@
 use super::{Answered, Lookup, Referee, Visit};
 use crate::rules::access::authorise;
 use crate::rules::facts::{Refusal, ensure};
-use crate::rules::model::{Authority, Game, Need, System, Time};
+use crate::rules::model::{Authority, Game, Need, PersonId, System, Time};
 use crate::store::{ChronicleId, Store, Stored};
 
 /// What it takes to ask for something.
@@ -74,6 +74,11 @@ impl Call<'_> {
     /// Finds what typed names mean, as far as the caller may know.
     pub fn lookup(&self) -> Lookup<'_> {
         Lookup::new(&self.game, self.visit.caller, self.now)
+    }
+
+    /// A member whom a storyteller names. Nothing else stores someone who has never used the bot.
+    pub async fn meet(&self, account: u64, name: Option<&str>) -> Stored<PersonId> {
+        Ok(self.referee.meet(account, name).await?.id)
     }
 
     /// The same call, with another copy of the game: a later one, or one with more history.

@@ -216,7 +216,12 @@ impl Call<'_> {
             .await?
             .filter(|_| period + 1 == in_play);
         let close = close.ok_or(Refusal::from(StoryRefusal::NotTheLastClose))?;
-        self.submit(&Task::UndoChain(close).into()).await
+        let undo = Task::UndoChain(close).into();
+        let reopened = self.carry_out(&undo).await?;
+        Ok(Message {
+            title: reopening::title(&reopened.ruled.ruling.game),
+            ..reopened.reply(self.visit, &undo)
+        })
     }
 
     /// Does what was previewed, if it still reads the same.

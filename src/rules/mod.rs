@@ -66,10 +66,15 @@ pub fn rule(
         Command::Play { actor, play } => player::act(&mut ledger, *actor, play)?,
         Command::Personal(wish) => personal::carry_out(&mut ledger, wish)?,
     }
+    Ok(conclude(ledger))
+}
+
+/// Takes along all that follows from a ruling's changes, and closes it.
+fn conclude(mut ledger: Ledger) -> Ruling {
     story::follow_up(&mut ledger);
     desk::lookouts::follow_up(&mut ledger);
     desk::narrators::follow_up(&mut ledger);
-    Ok(ledger.close())
+    ledger.close()
 }
 
 /// Whether a command would be refused. That is all that is said, so the dice that it is tried with

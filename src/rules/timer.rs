@@ -74,10 +74,7 @@ fn sound(
         }
         (_, System::Influence) => end_month(&mut ledger, now, restoration.is_some()),
     }
-    super::story::follow_up(&mut ledger);
-    desk::lookouts::follow_up(&mut ledger);
-    desk::narrators::follow_up(&mut ledger);
-    ledger.close()
+    super::conclude(ledger)
 }
 
 fn end_window(ledger: &mut Ledger, entry: EntryId, restoration: Option<&Restoration>) {

@@ -14,11 +14,6 @@ use crate::rules::views::Annals;
 /// The most entries in one stretch.
 const STRETCH: u32 = 250;
 
-/// SQL for a deed that was taken since the last refresh.
-const IN_THIS_PERIOD: &str = "entry > ifnull((
-    SELECT number FROM entries INDEXED BY entries_by_kind
-    WHERE chronicle = $1 AND kind = 'Refresh' AND undone_by IS NULL ORDER BY number DESC LIMIT 1), 0)";
-
 /// A walk back through the entries that a filter lets through.
 pub struct Lookback<'a> {
     store: &'a Store,
@@ -311,10 +306,13 @@ impl Store {
 
     /// How often each character has taken each action since the last refresh.
     pub async fn deeds_this_period(&self, id: ChronicleId) -> Stored<Vec<(CharacterId, Act, u32)>> {
-        let sql = format!(
-            "SELECT actor, act, count(*) FROM deeds WHERE chronicle = $1 AND {IN_THIS_PERIOD} GROUP BY actor, act"
-        );
-        let rows: Vec<(u32, String, u32)> = sqlx::query_as(sqlx::AssertSqlSafe(sql))
+        let sql = "
+            SELECT actor, act, count(*) FROM deeds WHERE chronicle = $1 AND entry > ifnull((
+                SELECT number FROM entries INDEXED BY entries_by_kind
+                WHERE chronicle = $1 AND kind = 'Refresh' AND undone_by IS NULL
+                ORDER BY number DESC LIMIT 1), 0)
+            GROUP BY actor, act";
+        let rows: Vec<(u32, String, u32)> = sqlx::query_as(sql)
             .bind(id)
             .fetch_all(&self.readers)
             .await?;

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 
 use super::text::escape;
 use crate::rules::facts::{Altered, EffectName, EffectView};
-use crate::rules::model::{ActName, AimName, FieldName, Name, Named, PeriodName, System};
+use crate::rules::model::{ActName, AimName, FieldName, Measure, Name, Named, PeriodName, System};
 use crate::rules::rulebook::Rulebook;
 
 macro_rules! escaped {
@@ -83,10 +83,21 @@ impl FieldName {
 }
 
 impl Altered {
-    /// The roster's heading.
+    /// The roster's heading, where a player would know it.
     pub fn plain(&self) -> String {
         match self {
             Self::Name => "Name".into(),
+            Self::Field(FieldName::Held {
+                measure, sphere, ..
+            }) if measure.is_spent() => {
+                let source = match measure {
+                    Measure::AscendantSpent => "Ascendant ",
+                    Measure::DomainSpent => "Domain ",
+                    Measure::RetainerSpent => "Retainer ",
+                    _ => "",
+                };
+                format!("{} {source}uses spent", sphere.as_str())
+            }
             Self::Field(field) => field.plain(),
         }
     }

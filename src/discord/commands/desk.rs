@@ -32,7 +32,7 @@ pub(super) async fn for_player(
     hand_over(ctx, about).await
 }
 
-fn can_play(member: &User) -> Refused {
+pub(in crate::discord) fn can_play(member: &User) -> Refused {
     ensure(!member.bot, Refusal::BotPlayer)
 }
 

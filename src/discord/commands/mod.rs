@@ -24,6 +24,7 @@ mod reference;
 mod story;
 
 use access::access_of;
+pub(super) use desk::can_play;
 use futures_util::FutureExt;
 pub use manual::manual;
 use serenity::all::{CreateCommand, InstallationContext, InteractionContext, Permissions};

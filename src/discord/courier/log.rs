@@ -13,6 +13,7 @@ use crate::rules::model::{Game, RequestId};
 use crate::store::outbox::{Content, Outgoing, Receipt};
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::checkup;
+use crate::words::desk::checkup::ServerState;
 use crate::words::message::{Button, Message, Post};
 
 /// How often a post looks to see whether its entry's DMs have gone.
@@ -52,6 +53,11 @@ impl Courier {
                 .await?;
         }
         Ok(None)
+    }
+
+    /// A fault of the log that a reply has just explained needs no DM.
+    pub fn note_explained(&self, chronicle: ChronicleId, state: &ServerState) {
+        lock(&self.alarms).extend(state.alarm().map(|alarm| (chronicle, alarm)));
     }
 
     pub(super) async fn send_post(

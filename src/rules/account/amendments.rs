@@ -43,6 +43,9 @@ pub fn amendments(account: &Account, changes: &[Change], names: Names) -> Vec<Am
             numbers,
         });
     }
+    // Notes give an entry its title only when they are all that changed.
+    amendments
+        .sort_by_key(|amendment| matches!(amendment, Amendment::Put(RecordView::Notes { .. })));
     amendments
 }
 

@@ -4,7 +4,7 @@ use strum::IntoEnumIterator;
 
 use super::{Pile, Stall, stalled};
 use crate::rules::desk::orders::Turnout;
-use crate::rules::model::{DAY, Game, OrderState, Period, Standing, System, Time};
+use crate::rules::model::{DAY, Game, Order, OrderState, Period, Standing, System, Time};
 
 /// The game's side of the desk.
 pub struct Agenda {
@@ -37,10 +37,6 @@ impl Agenda {
                 .filter(|card| pile.holds(card) && !game.is_aside(card))
                 .count()
         };
-        let orders = game
-            .orders
-            .all()
-            .filter(|order| order.period == period.number && order.state != OrderState::Withdrawn);
         Self {
             system: game.system(),
             period,
@@ -56,7 +52,7 @@ impl Agenda {
                 .count(),
             piles: Pile::iter().map(|pile| (pile, waiting(pile))).collect(),
             turnout: game.turnout(),
-            orders: orders.count(),
+            orders: game.filed_orders().count(),
             stalled: stalled(game, now),
             held: game.held_passages().count(),
             lines: game
@@ -71,5 +67,15 @@ impl Agenda {
             .iter()
             .find(|(own, _)| *own == pile)
             .map_or(0, |(_, size)| *size)
+    }
+}
+
+impl Game {
+    /// This cycle's orders, but for those that were withdrawn.
+    pub fn filed_orders(&self) -> impl Iterator<Item = &Order> {
+        let period = self.period().number;
+        self.orders
+            .all()
+            .filter(move |order| order.period == period && order.state != OrderState::Withdrawn)
     }
 }

@@ -21,6 +21,7 @@ pub enum Pile {
     Purchases,
     Assists,
     Requests,
+    #[strum(to_string = "Claims")]
     Characters,
     Questions,
 }

@@ -45,16 +45,12 @@ pub fn screen(game: &Game, agenda: &Agenda, now: Time) -> Message {
             [1, 2, 3, 7, 14].into_iter().flat_map(Days::new).map(later),
         );
     }
-    let cadence = match agenda.system {
-        System::Allies => HouseRule::Refresh,
-        System::Influence => HouseRule::Cycle,
-    };
     screen = screen
         .button("New deadline", Form::Deadline)
         .when(has_end, |screen| {
             screen.button("Skip this end", Intent::Preview(Task::Skip.into()))
         })
-        .button("How often", Desk::HouseRule(cadence));
+        .button("How often", Desk::HouseRule(cadence_rule(agenda.system)));
     if agenda.is_paused {
         return screen.main_button("Resume", Task::Resume);
     }
@@ -147,10 +143,10 @@ fn local_end(end: &PeriodEnd) -> String {
     )
 }
 
-fn cadence_rule(system: System) -> &'static str {
+fn cadence_rule(system: System) -> HouseRule {
     match system {
-        System::Allies => "refresh",
-        System::Influence => "cycle",
+        System::Allies => HouseRule::Refresh,
+        System::Influence => HouseRule::Cycle,
     }
 }
 

@@ -35,8 +35,8 @@ impl LogFault {
                  View Channel there, or choose a private channel."
             }
             Self::NewReaders => {
-                "Someone new can read the log channel. Take them out of it, or accept them in \
-                 `/chronicle check`."
+                "Someone new can read the log channel. Take them out of it, or accept them with \
+                **Check**, in the desk's **Settings**."
             }
             Self::Unseen => {
                 "Discord has not shown Catspaw this server's channels and roles, so it cannot tell \
@@ -182,17 +182,18 @@ pub(super) fn with_accept(message: Message, server: &ServerState) -> Message {
 pub(super) fn stall(stall: &Stall, names: Names) -> String {
     match stall {
         Stall::LockedMonth(locked) => {
-            format!("{} is locked. Close it with `/st close`.", locked.title())
+            format!("{} is locked. The desk has **Close**.", locked.title())
         }
         Stall::Reopened(month) => format!(
-            "{} is reopened, and no player can file. Close it again with `/st close`.",
+            "{} is reopened, and no player can file. The desk has **Close**.",
             month.title()
         ),
         Stall::RefreshUndone => {
-            "The refresh was undone, so uses return only with `/st refresh`.".into()
+            "The refresh was undone, so uses return only with **Refresh now**, in **Calendar**."
+                .into()
         }
         Stall::Attack { attacker, entry } => format!(
-            "{}'s Attack (entry {}) waits for `/st window` or `/st result`.",
+            "{}'s Attack (entry {}) waits on the desk, to be rolled or decided.",
             names.character(*attacker),
             entry.0
         ),
@@ -217,13 +218,12 @@ pub fn checkup(
     checks.extend(mail_checks(mail, server, names));
     checks.extend([claims(game, names), limits(game, names)]);
     if game.paused {
-        let paused = "The chronicle is paused. `/chronicle resume` starts it again.";
+        let paused = "The chronicle is paused. The desk has **Resume**.";
         checks.push(Check::Failed(paused.into()));
     }
     if let Some(zone) = &game.unknown_zone {
         checks.push(Check::Failed(format!(
-            "Catspaw knows no time zone called {}, so it is using UTC. Choose one with \
-             `/chronicle setup`.",
+            "Catspaw knows no time zone called {}, so it is using UTC. Choose one with **Set up**, in **Settings**.",
             escape(zone)
         )));
     }
@@ -321,7 +321,7 @@ fn role(server: &ServerState) -> Check {
     }
     Check::Failed(
         "The storyteller role has been deleted. Whoever has Manage Server stands in, and can \
-         choose another with `/chronicle setup`."
+         choose another with **Set up**, in `/help`."
             .into(),
     )
 }
@@ -348,8 +348,7 @@ fn mail_checks(mail: &Mailroom, server: &ServerState, names: Names) -> Vec<Check
     }
     for character in mail.left.iter().take(10) {
         troubles.push(format!(
-            "{}'s player has left the server, and is told nothing. Use `/st assign`, `/st npc` \
-             or `/st retire`.",
+            "{}'s player has left the server, and is told nothing. In their file, hand them over or change their Standing.",
             names.character(*character)
         ));
     }
@@ -401,6 +400,6 @@ fn limits(game: &Checkup, names: Names) -> Check {
     let words = |broken| breach(broken, game.system, &game.rulebook, names);
     let broken = game.breaches.iter().map(words).join("\n⚠️ ");
     Check::Failed(format!(
-        "{broken}\nMend a limit with `/st set`, or leave it if you meant it."
+        "{broken}\nMend a limit with **Edit** in the character's file, or leave it if you meant it."
     ))
 }

@@ -52,7 +52,7 @@ pub(super) fn doubt(doubt: &Doubt, names: Names) -> String {
                 Standing::Played | Standing::OnPaper | Standing::Npc => "Another character",
             };
             format!(
-                "{holder} is already called {name}. Rename them with `/st set` before you \
+                "{holder} is already called {name}. Rename them in their file before you \
                  approve, or decline."
             )
         }

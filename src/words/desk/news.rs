@@ -100,11 +100,11 @@ impl NewsFault {
     pub fn words(self) -> &'static str {
         match self {
             Self::Unknown => {
-                "Catspaw cannot find the news channel. Choose one with `/chronicle news`."
+                "Catspaw cannot find the news channel. Choose one in the desk's **Settings**."
             }
             Self::IsTheLog => {
                 "The news cannot go in the storytellers' log, which players must never read. \
-                 Choose a public channel with `/chronicle news`."
+                 Choose a public channel in the desk's **Settings**."
             }
             Self::OutOfReach => {
                 "Catspaw cannot post in the news channel. Give it View Channel, Send Messages and \

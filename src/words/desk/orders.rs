@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::intent::{Desk, Door};
 use crate::rules::desk::orders::Turnout;
 use crate::rules::desk::{Laggards, Task};
-use crate::rules::model::{CharacterId, Game, Names, OrderState, System};
+use crate::rules::model::{CharacterId, Game, Names, System};
 use crate::words::message::{Message, Tone};
 use crate::words::text::{count, month};
 
@@ -82,11 +82,9 @@ pub fn screen(
 /// The cycle's sealed orders, in place of a post for each.
 pub(super) fn summed_up(game: &Game) -> Message {
     let period = game.period();
-    let sealed = game
-        .orders
-        .all()
-        .filter(|order| order.period == period.number && order.state != OrderState::Withdrawn);
-    let by_category = sealed.counts_by(|order| game.names().sphere(order.sphere));
+    let by_category = game
+        .filed_orders()
+        .counts_by(|order| game.names().sphere(order.sphere));
     let total: usize = by_category.values().sum();
     let categories = by_category
         .into_iter()

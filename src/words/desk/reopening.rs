@@ -154,8 +154,11 @@ pub fn with_close_again(screen: Message, game: &Game) -> Message {
 
 /// What **Late order** shows of a cycle that is open already.
 pub fn already_open(game: &Game) -> Message {
-    let title = format!("{} is reopened", game.period().month.title());
-    with_ways_on(Message::new(Tone::Plain, title), game)
+    with_ways_on(Message::new(Tone::Plain, title(game)), game)
+}
+
+pub fn title(game: &Game) -> String {
+    format!("{} is reopened", game.period().month.title())
 }
 
 /// On a close's post and its reply. `game` is the one that it left.

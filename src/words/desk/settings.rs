@@ -154,7 +154,7 @@ pub fn choose(game: &Game, picker: &Picker) -> Message {
     let (title, words, prompt) = match picker {
         Picker::Player(character) => (
             format!("Hand over {}", game.names().character(*character)),
-            "Whoever you pick plays them at once, and can read all that they know.",
+            "Their new player can read all that they know. You confirm after you pick.",
             "Pick a member…",
         ),
         Picker::Narrator => (

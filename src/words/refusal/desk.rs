@@ -84,7 +84,7 @@ pub const WOULD_BE_VOID: &str = "Their level or budget no longer covers that ord
     would void it. Give `outcome` to decide it anyway.";
 
 pub const GROWTH_GONE: &str =
-    "That Growth has since been spent or lost. Undo that first, or use `/st set`.";
+    "That Growth has since been spent or lost. Undo that first, or **Edit** the character's file.";
 
 pub const NOTHING_TO_LIFT: &str = "That character has no lock-out or limit running in that Type.";
 

@@ -27,6 +27,9 @@ pub fn unknown(noun: &Noun, typed: &Name, nearest: Option<&Name>) -> String {
         (None, Noun::Action(_)) => {
             "Pick a suggestion as you type, or browse the list in `/rules`.".into()
         }
+        (None, Noun::Zone) => {
+            "Try a large city near you, such as `London` or `America/Chicago`.".into()
+        }
         (None, _) => PICK.into(),
     };
     format!("{none} called “{typed}”. {hint}")

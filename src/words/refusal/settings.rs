@@ -21,7 +21,7 @@ pub fn words(why: &SettingRefusal) -> String {
             moment(*at)
         ),
         SettingRefusal::DistantDeadline => "That is more than a year away. Check the year.".into(),
-        SettingRefusal::InRecess => "Its close was undone, so players cannot file. Press **Reopen for players** under the undo first, or `/st close` again.".into(),
+        SettingRefusal::InRecess => "Its close was undone, so players cannot file. Press **Reopen for players** under the undo first, or close it again.".into(),
         SettingRefusal::HiddenAndPlayed => "A player's character cannot be hidden. Leave out `player` or `hidden`.".into(),
         SettingRefusal::BreaksLimit => "Approving that would break a limit of the game, as its card warns. It is still in the queue.".into(),
         SettingRefusal::JustDone(by) => format!(
@@ -36,7 +36,7 @@ pub fn words(why: &SettingRefusal) -> String {
             "A Type has one or two Skills, such as `Intimidation, Streetwise`.".into()
         }
         SettingRefusal::SphereHeld { sphere, holders } => format!(
-            "{sphere} is still on the sheet of {}. Clear it with `/st set` first, or use \
+            "{sphere} is still on the sheet of {}. Clear it in their files first, or use \
              `/chronicle rename`.",
             some_of(holders, 12)
         ),

@@ -18,9 +18,9 @@ pub fn words(why: StoryRefusal) -> String {
                 .into()
         }
         StoryRefusal::WrittenSince => "That move has been given another outcome since. **Edit**, in its file, changes it.".into(),
-StoryRefusal::SetAside => "That is set aside while a close is reopened. `/st close` first: whatever is unchanged comes back as it was.".into(),
-        StoryRefusal::ClosedAgain => "A close has been made again since, and has taken that into account. Mend it with `/st result` or `/st set`.".into(),
-        StoryRefusal::NoLongerHeld => "Those words are no longer held. `/story release` shows what is.".into(),
+StoryRefusal::SetAside => "That is set aside while a close is reopened. **Close** it again first, from the desk: whatever is unchanged comes back as it was.".into(),
+        StoryRefusal::ClosedAgain => "A close has been made again since, and has taken that into account. Mend it in the move's file, or the character's.".into(),
+        StoryRefusal::NoLongerHeld => "Those words are no longer held. **Release**, on the desk, shows what is.".into(),
         StoryRefusal::NotTheLastClose => "That is no longer the last close. `/st undo` can reopen it, together with those since.".into(),
         StoryRefusal::Unheard => {
             "Nobody holds that much, so nobody would hear it. Choose a lower level.".into()
@@ -28,7 +28,7 @@ StoryRefusal::SetAside => "That is set aside while a close is reopened. `/st clo
         StoryRefusal::ChangedHands => "That character has changed hands since the form opened, so nothing was sent.".into(),
         StoryRefusal::CardTaken => "Someone else has taken that card, and is writing it.".into(),
         StoryRefusal::TalkEnded => {
-            "That is no longer there. `/story tell` can still reach the player.".into()
+            "That is no longer there. **Tell**, in the character's file, can still reach the player.".into()
         }
         StoryRefusal::AlreadySaid => {
             "Messages and news cannot be undone: they may have been read. Send a correction.".into()

@@ -5,6 +5,7 @@ mod browsing;
 mod buttons;
 mod cast;
 mod commands;
+mod doors;
 mod influence;
 mod menus;
 mod reports;

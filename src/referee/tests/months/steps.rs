@@ -1,7 +1,5 @@
 //! Drawing one step of a month, and taking it as whoever would.
 
-use crate::rules::desk::{Placed, Placing};
-use crate::rules::model::{Act, Basic, Uses};
 use strum::IntoEnumIterator;
 
 use super::super::workbench::Workbench;
@@ -10,9 +8,10 @@ use crate::intent::{CardAction, CardPress, Form, Slot, Via};
 use crate::referee::tests::Intent;
 use crate::referee::{DiceCup, Response, Unanswered, Visit};
 use crate::rules::command::{Command, Personal, PersonalKind, PlayKind};
-use crate::rules::desk::{Task, TaskKind};
+use crate::rules::desk::{Placed, Placing, Task, TaskKind};
 use crate::rules::model::{
-    Authority, Caller, DAY, Game, Matter, Narrator, Request, Standing, System, Verdict,
+    Act, Authority, Basic, Caller, DAY, Game, Matter, Narrator, Request, Standing, System, Uses,
+    Verdict,
 };
 use crate::rules::rulebook::{Outcomes, Setting};
 use crate::rules::story::{StoryKind, StoryTask};

@@ -91,6 +91,5 @@ fn new_end(end: &PeriodEnd) -> String {
 }
 
 fn rule_change(RuleChange { from, to }: &RuleChange) -> String {
-    let rule = to.rule();
-    format!("{}, `{rule}`: {from} → **{to}**", meaning(rule))
+    format!("{}: {from} → **{to}**", meaning(to.rule()))
 }
