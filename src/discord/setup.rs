@@ -62,8 +62,10 @@ pub async fn set_up(
     visit.server = ServerState::default();
 
     let game = host.referee.glance(visit.chronicle).await?;
-    let is_overtaken = draft.is_first && game.is_set_up();
-    let Some(system) = draft.system.filter(|_| !is_overtaken) else {
+    if draft.is_first && game.is_set_up() {
+        return Ok(setup::overtaken(&game));
+    }
+    let Some(system) = draft.system else {
         return Ok(setup::start(&game));
     };
     let draft = &SetupDraft {

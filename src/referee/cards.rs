@@ -5,7 +5,7 @@ use super::{Answered, Call, Response, Unanswered};
 use crate::intent::{Answers, CardAction, CardPress, Form, Own, Slot, Via};
 use crate::rules::command::Command;
 use crate::rules::desk::{Answer, Task};
-use crate::rules::facts::{Refusal, Refused, SettingRefusal, StoryRefusal, ensure};
+use crate::rules::facts::{Refusal, Refused, StoryRefusal, ensure};
 use crate::rules::model::{Need, Request, RequestId};
 use crate::rules::views::{self, Assignment, Narrowing, Pile, Queue, Tray};
 use crate::store::Stored;
@@ -182,7 +182,7 @@ impl Call<'_> {
     ) -> Answered<Message> {
         let command = self.with_card(card).await?.command_of(card, answers)?;
         let done = match self.carry_out(&command).await {
-            Err(Unanswered::Refused(why)) if why == SettingRefusal::BreaksLimit.into() => {
+            Err(Unanswered::Refused(why)) if why.is_of_a_limit() => {
                 return Ok(queue::with_break(
                     self.referee.refused(self.visit, &why).await?,
                     card.request,

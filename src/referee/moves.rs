@@ -65,7 +65,7 @@ impl Call<'_> {
             .await?
             .ok_or(Refusal::Gone)?;
         if scene.order().is_none() {
-            return self.entry(origin, page).await;
+            return self.deed_file(scene, origin, page).await;
         }
         let recalled = self
             .store
@@ -93,6 +93,19 @@ impl Call<'_> {
                 file.button("Undo", audit::undo(origin, None))
             });
         Ok(self.with_tools(file, &annals, scene).await?)
+    }
+
+    /// An action's entry, under its result as that now stands.
+    async fn deed_file(&self, scene: Scene, origin: EntryId, page: usize) -> Answered<Message> {
+        let mut file = self.entry(origin, page).await?;
+        let recalled = self
+            .store
+            .recall_moves(self.id, &self.game, &[scene])
+            .await?;
+        if let Some(line) = MoveLine::of(&recalled.annals(), scene) {
+            file.title = line.title();
+        }
+        Ok(file)
     }
 
     /// Adds all that can be done to a move. The rules say which corrections apply, by being asked.

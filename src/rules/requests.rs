@@ -39,6 +39,14 @@ impl Request {
         asks && self.verdict.is_none()
     }
 
+    /// Whether it only tells storytellers what an NPC's player would have been told.
+    pub fn is_for_an_npc(&self) -> bool {
+        matches!(
+            self.matter,
+            Matter::UnderAttack { .. } | Matter::Noticed { .. }
+        )
+    }
+
     /// Who is told the answer: the person, where they do not play the character yet.
     pub fn audience(&self) -> Audience {
         match self.person {

@@ -95,7 +95,7 @@ fn nearest_zone(typed: &str) -> Option<Name> {
         .filter_map(|zone| Some(zone.as_str().rsplit_once('/')?.1));
     let names = cities
         .chain(everyday().map(|(name, _)| name))
-        .filter(|name| name.len() > 4);
+        .filter(|name| name.len() > 4 && !name.starts_with("GMT"));
     let names: Vec<Name> = names.map(Name::new).collect();
     let near = nearest(&wanted, &names)?;
     zones_meant(near.as_str())

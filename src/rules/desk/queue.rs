@@ -42,7 +42,7 @@ pub(super) fn answer(ledger: &mut Ledger, id: RequestId, answer: &Answer) -> Ref
     }
     let verdict = match answer {
         Answer::Approve => {
-            let verdict = approve(ledger, request)?;
+            let verdict = approve(ledger, request, Limits::Hold)?;
             let is_sheet = matches!(
                 request.matter,
                 Matter::Creation(_) | Matter::SheetChange { .. }
@@ -51,7 +51,7 @@ pub(super) fn answer(ledger: &mut Ledger, id: RequestId, answer: &Answer) -> Ref
             ensure(!breaks_limit, SettingRefusal::BreaksLimit.into())?;
             verdict
         }
-        Answer::BreakLimit => approve(ledger, request)?,
+        Answer::BreakLimit => approve(ledger, request, Limits::Yield)?,
         Answer::Decline(reason) => decline(ledger, request, reason)?,
         Answer::Narrate(prose) => outcome::answer_card(ledger, request, Some(prose))?,
         Answer::Say(_) | Answer::Done | Answer::Edit(_) => return Err(Refusal::WrongAnswer),
@@ -64,8 +64,15 @@ pub(super) fn answer(ledger: &mut Ledger, id: RequestId, answer: &Answer) -> Ref
     Ok(())
 }
 
+/// G11: what the game's limits do to an approval.
+#[derive(Clone, Copy, PartialEq)]
+enum Limits {
+    Hold,
+    Yield,
+}
+
 /// G7: only now does what a player asked for reach a sheet.
-fn approve(ledger: &mut Ledger, request: &Request) -> Refused<Verdict> {
+fn approve(ledger: &mut Ledger, request: &Request, limits: Limits) -> Refused<Verdict> {
     if let Matter::Creation(sheet) = &request.matter {
         let character = cast::add(ledger, &sheet.name, request.person, false)?;
         cast::fill(ledger, character, sheet)?;
@@ -82,7 +89,7 @@ fn approve(ledger: &mut Ledger, request: &Request) -> Refused<Verdict> {
         }
         Matter::SheetChange { sheet, .. } => cast::fill(ledger, character, sheet)?,
         Matter::Purchase { place, level } => {
-            sell(ledger, character, *place, *level)?;
+            sell(ledger, character, *place, *level, limits)?;
             if ledger.is_locked(ledger.now) {
                 late::count_from_next_month(ledger, character, *place);
                 return Ok(Verdict::Approved);
@@ -143,13 +150,21 @@ fn mark_order(
 
 /// A17, I2: the purchase must still be one that could be asked for. Approval empties an Allies
 /// Type's Growth, and is its one purchase of the period.
-fn sell(ledger: &mut Ledger, buyer: CharacterId, place: Place, level: u32) -> Refused {
+fn sell(
+    ledger: &mut Ledger,
+    buyer: CharacterId,
+    place: Place,
+    level: u32,
+    limits: Limits,
+) -> Refused {
     let held = ledger.level(buyer, place);
     ensure(held + 1 == level, Refusal::LevelChanged { held })?;
-    if let Err(why) = ledger.purchasable(buyer, place, ledger.now) {
-        return Err(Refusal::CannotSell(ledger.name(buyer), Box::new(why)));
+    match ledger.purchasable(buyer, place, ledger.now) {
+        Err(Refusal::OverCap { .. }) if limits == Limits::Yield => {}
+        Err(why) => return Err(Refusal::CannotSell(ledger.name(buyer), Box::new(why))),
+        Ok(_) => {}
     }
-    if ledger.takes_a_seat(buyer) {
+    if limits == Limits::Hold && ledger.takes_a_seat(buyer) {
         check_seat(ledger, place, level)?;
     }
 

@@ -347,3 +347,14 @@ impl From<OutOfBounds> for Refusal {
         }
     }
 }
+
+impl Refusal {
+    /// G11: whether an approval was refused only by a limit, which a storyteller may break.
+    pub fn is_of_a_limit(&self) -> bool {
+        match self {
+            Self::CannotSell(_, why) => matches!(**why, Self::OverCap { .. }),
+            Self::LevelFull { .. } => true,
+            _ => *self == SettingRefusal::BreaksLimit.into(),
+        }
+    }
+}

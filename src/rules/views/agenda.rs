@@ -54,7 +54,10 @@ impl Agenda {
             turnout: game.turnout(),
             orders: game.filed_orders().count(),
             stalled: stalled(game, now),
-            held: game.held_passages().count(),
+            held: game
+                .held_passages()
+                .filter(|words| !game.is_set_aside(words.scene))
+                .count(),
             lines: game
                 .waiting_clippings()
                 .filter(|line| !game.is_set_aside(line.scene))

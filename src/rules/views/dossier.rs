@@ -146,6 +146,7 @@ impl<'a> Dossier<'a> {
         let waiting = self.game().waiting(self.character).chain(answered);
         waiting
             .filter(|request| !self.game().has_set_aside(request))
+            .filter(|request| !request.is_for_an_npc())
             .sorted_by_key(|request| request.id)
             .map(|request| RequestView::of(self.game(), request))
             .collect()

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use super::{Dossier, LeadView};
 use crate::rules::facts::{Acted, AimView, ContactView, Finding, Notice, OrderFinding, Report};
 use crate::rules::model::{
-    ActName, AimName, CharacterId, How, Meeting, MoveKind, Name, PeriodName, SphereId, Time,
+    ActName, AimName, CharacterId, MoveKind, Name, PeriodName, SphereId, Time,
 };
 
 /// All that one character has learned.
@@ -15,7 +15,7 @@ use crate::rules::model::{
 pub struct Knowledge {
     /// The one most lately heard of first.
     pub rivals: Vec<Rival>,
-    /// What has no name to it: Blocks read, holders counted, and Attacks by someone unknown.
+    /// What has no name to it: Blocks read, holders counted, and whatever someone unknown did.
     pub unnamed: Vec<Learned>,
 }
 
@@ -233,7 +233,6 @@ impl Gathering {
         if names.is_empty() {
             names.extend(lead.clue.actor.clone());
         }
-        let is_hostile = matches!(lead.clue.how, How::Attack | How::Block);
         let learned = Learned {
             at: Some(lead.clue.at),
             sphere: Some(lead.sphere),
@@ -242,17 +241,13 @@ impl Gathering {
         for name in &names {
             self.add(name, learned.clone());
         }
-        if names.is_empty() && is_hostile {
+        if names.is_empty() {
             self.unnamed.push(learned);
         }
     }
 
     fn add_contact(&mut self, contact: ContactView) {
         let name = contact.name.clone();
-        let is_hostile = matches!(
-            contact.meeting,
-            Meeting::AttackedYou | Meeting::BlockedYou(_)
-        );
         let learned = Learned {
             at: None,
             sphere: None,
@@ -260,8 +255,7 @@ impl Gathering {
         };
         match name {
             Some(name) => self.add(&name, learned),
-            None if is_hostile => self.unnamed.push(learned),
-            None => {}
+            None => self.unnamed.push(learned),
         }
     }
 }

@@ -28,9 +28,12 @@ pub fn describe(account: &Account, changes: &[Change], names: Names, tense: Tens
     // C3: the preview of a close that is made again shows only what differs.
     let is_brief = tense == Tense::Preview && account.is_close_made_again();
     for step in &account.steps {
-        if !(is_brief && matches!(step, Step::Closed { .. })) {
-            post = add_step(post, step, account, changes, names);
-        }
+        post = match step {
+            Step::Closed { reckoning, .. } if is_brief => {
+                reckoning::add_warnings(post, reckoning, account, names)
+            }
+            _ => add_step(post, step, account, changes, names),
+        };
     }
     if let Headline::Story(headline) = &account.headline {
         post = post.lines(writing::summary(headline, changes));

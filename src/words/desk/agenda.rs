@@ -54,8 +54,8 @@ pub fn desk(agenda: &Agenda, errands: &Errands, names: Names) -> Message {
         screen = screen.weighted(weight, job.label, job.intent);
     }
     let is_early = has_idlers(agenda) && !agenda.is_near_its_end;
-    let last_close = agenda.period.number - 1;
-    let can_reopen = agenda.system == System::Influence && last_close > 0 && !agenda.is_reopened;
+    let last_close = agenda.period.number - u32::from(!agenda.is_reopened);
+    let can_reopen = agenda.system == System::Influence && last_close > 0;
     with_doors(screen)
         .when(is_early, |screen| {
             screen.button("Who is late", Door::Turnout)
@@ -180,8 +180,8 @@ fn jobs(agenda: &Agenda, errands: &Errands, names: Names) -> Vec<Job> {
         (
             Pile::Requests,
             (
-                "request or NPC's sighting to read",
-                "requests and NPCs' sightings to read",
+                "request, or NPC who was attacked or saw something",
+                "requests, and NPCs who were attacked or saw something",
             ),
             "Requests",
             Door::Requests,
@@ -254,7 +254,11 @@ fn ending(agenda: &Agenda, names: Names) -> Vec<Job> {
             ),
             Stall::Reopened(_) => {
                 let line = "A reopened close. No player can file until you make it again.";
-                Job::new(line.into(), "Close", Intent::Close(agenda.period.number))
+                Job::new(
+                    line.into(),
+                    "Close again",
+                    Intent::Close(agenda.period.number),
+                )
             }
             Stall::RefreshUndone => {
                 Job::new(checkup::stall(stall, names), "Refresh", Door::Calendar)

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::breach::{breach, warning};
 use super::news::NewsFault;
-use crate::intent::Desk;
+use crate::intent::{Desk, Door};
 use crate::rules::model::{CharacterId, Names, Time};
 use crate::rules::rulebook::Outcomes;
 use crate::rules::views::{Checkup, Stall};
@@ -28,7 +28,7 @@ impl LogFault {
     pub fn words(self) -> &'static str {
         match self {
             Self::Gone => {
-                "The log channel has been deleted. Choose another with **Set up**, in `/help`."
+                "The log channel has been deleted. **Set up**, in **Settings**, can choose another."
             }
             Self::Public => {
                 "Everyone can read the log channel, and it would hold every secret. Deny @everyone \
@@ -185,7 +185,7 @@ pub(super) fn stall(stall: &Stall, names: Names) -> String {
             format!("{} is locked. The desk has **Close**.", locked.title())
         }
         Stall::Reopened(month) => format!(
-            "{} is reopened, and no player can file. The desk has **Close**.",
+            "{} is reopened, and no player can file. The desk has **Close again**.",
             month.title()
         ),
         Stall::RefreshUndone => {
@@ -249,6 +249,9 @@ pub fn checkup(
     };
     report = with_accept(report, server);
     report = super::release::with_count(report, game.held);
+    if server.role_gone || server.log == Some(LogFault::Gone) {
+        report = report.main_button("Set up", Door::SetUp);
+    }
     if host.timer_set_aside {
         report = report.button("Try again", Desk::RetryTimer);
     }
@@ -321,7 +324,7 @@ fn role(server: &ServerState) -> Check {
     }
     Check::Failed(
         "The storyteller role has been deleted. Whoever has Manage Server stands in, and can \
-         choose another with **Set up**, in `/help`."
+         choose another with **Set up**."
             .into(),
     )
 }

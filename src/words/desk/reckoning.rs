@@ -36,13 +36,7 @@ pub fn add(
         count(moved.len(), "change") + " of level",
     ];
 
-    if closed.early {
-        let early = format!(
-            "This is before the {}'s end, so players lose the days that are left.",
-            closed.month.word()
-        );
-        post = post.line(warning(early));
-    }
+    post = post.lines(earliness(closed));
     post = post.line(format!("{}. {} opens next.", and(totals), opens.title()));
     if exceptions.is_empty() {
         post = post.line("No exceptions.");
@@ -70,6 +64,22 @@ pub fn add(
         "Contacts",
         closed.contacts.iter().map(|made| contact(made, names)),
     )
+}
+
+/// Only what should be read before Confirm.
+pub fn add_warnings(post: Message, closed: &Reckoning, account: &Account, names: Names) -> Message {
+    let exceptions = exceptions(closed, account, names);
+    post.lines(earliness(closed))
+        .section("Exceptions", exceptions.iter().map(warning))
+}
+
+fn earliness(closed: &Reckoning) -> Option<String> {
+    closed.early.then(|| {
+        warning(format!(
+            "This is before the {}'s end, so players lose the days that are left.",
+            closed.month.word()
+        ))
+    })
 }
 
 /// All that a close decided in one category.

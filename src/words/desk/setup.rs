@@ -52,6 +52,11 @@ pub fn greeting() -> Message {
         .main_button("Set up", Door::SetUp)
 }
 
+/// For a first set-up that someone else has beaten to it.
+pub fn overtaken(game: &Game) -> Message {
+    start(game).paragraph(["Someone else set it up while you were choosing, so your choices were not used. Its storytellers' role opens `/desk`."])
+}
+
 /// The first step: which system or, in a chronicle, what to change.
 pub fn start(game: &Game) -> Message {
     let playing = |system| SetupDraft {

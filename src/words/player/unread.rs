@@ -3,7 +3,7 @@
 use super::lists::TRAILS;
 use super::notice::notice;
 use crate::intent::{Own, Tap};
-use crate::rules::facts::{Audience, Edition, Notice};
+use crate::rules::facts::{Audience, Bulletin, Edition, Notice};
 use crate::rules::model::Time;
 use crate::rules::views::Dossier;
 use crate::words::message::Message;
@@ -38,7 +38,14 @@ fn is_news(notice: &Notice) -> bool {
     }
     !matches!(
         notice,
-        Notice::Welcome(_) | Notice::UnderAttack { .. } | Notice::Reminder { .. } | Notice::Uses(_)
+        Notice::Welcome(_)
+            | Notice::UnderAttack { .. }
+            | Notice::Reminder { .. }
+            | Notice::Uses(_)
+            | Notice::Bulletin {
+                bulletin: Bulletin::Paused,
+                ..
+            }
     )
 }
 
