@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Intent;
 use crate::roster::merge::Preferences;
-use crate::roster::{Choices, Missing};
+use crate::roster::{Choices, Missing, SheetKind};
 
 /// A file that has been sent, and all that the storyteller has said of it so far.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Importing {
     /// Which of the kept files it is.
     pub upload: i64,
@@ -15,6 +15,8 @@ pub struct Importing {
     pub preferences: Preferences,
     /// Whether an action list takes the place of the whole list.
     pub replaces: bool,
+    /// Whether the good rows are wanted without those that were refused.
+    pub without_refused: bool,
 }
 
 /// What a button of an import asks for.
@@ -22,7 +24,7 @@ pub struct Importing {
 pub enum ImportStep {
     Preview,
     /// The menu of what one column can be.
-    Column(String),
+    Column(SheetKind, String),
     /// The menu of the values on which the file and play differ.
     Clashes,
     /// Adds these to the chronicle, and previews again.

@@ -18,12 +18,13 @@ pub use server::{Picker, Provision, ServerJob, SetupDraft};
 use strum::{Display, EnumIter};
 
 use crate::rules::allies::plan::Effort;
-use crate::rules::command::{Command, Condition, Play};
+use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::facts::{Filter, Mail};
 use crate::rules::model::{
     Act, Authority, CharacterId, EntryId, Level, RequestId, Scene, SphereId, Time,
 };
+use crate::rules::play::{Condition, Play};
 use crate::rules::rulebook::HouseRule;
 use crate::rules::views::{Narrowing, Quote};
 pub use crate::rules::views::{Pile, Tray};

@@ -226,7 +226,7 @@ impl Call<'_> {
             }
             Intent::Do(command) => self.submit(command).await?,
             Intent::Preview(command) => self.preview(command).await?,
-            Intent::Confirm { command, shown } => self.confirm(command, *shown).await?,
+            Intent::Confirm { command, shown } => self.confirm(command, *shown, Vec::new()).await?,
             Intent::Spend {
                 character,
                 draft,

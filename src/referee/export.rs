@@ -20,7 +20,7 @@ impl Call<'_> {
                 .and(&self.game.annotated_sheet(character.id));
             cast.insert(character.id, said);
         }
-        self.store.note_export(self.id, Some(&cast)).await
+        self.store.note_export(self.id, &cast).await
     }
 
     pub(super) async fn export_roster(&self) -> Stored<Message> {

@@ -2,28 +2,27 @@
 
 use tokio::time::timeout;
 
-use super::orders::Checked;
-use super::ruling::Ruled;
-use super::{Answered, Call};
+use super::{Answered, Call, Unanswered};
 use crate::intent::{ImportStep, Importing};
 use crate::roster::merge::{self, Earlier};
 use crate::roster::{
-    self, Choices, Contents, Destination, Missing, PaperOrder, Remarks, TimeLimit, Upload,
-    Vocabulary,
+    self, Choices, Contents, Destination, Findings, Missing, RowBatch, SheetKind, SheetRow,
+    TimeLimit, Upload, Vocabulary,
 };
-use crate::rules::account::Tally;
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::model::{CityId, DAY, Origin};
 use crate::rules::story::StoryTask;
 use crate::store::Stored;
 use crate::store::files::Explained;
-use crate::words::desk::import::{self, FileHolds, ImportPreview, RosterSummary};
-use crate::words::desk::import_choices;
+use crate::words::desk::import::{self, FileHolds, FileRead, Rehearsal, RosterSummary};
+use crate::words::desk::{import_choices, import_clashes};
 use crate::words::message::Message;
 
 /// How long a file is kept for its preview's buttons.
 const KEPT_FOR: i64 = 7 * DAY;
+/// Each order is ruled on after those above it, and each rumour is tried on every character.
+const MOST_NEW_ROWS: usize = 1_000;
 
 /// A file that a storyteller has attached to a command.
 pub struct Sent<'a> {
@@ -33,43 +32,45 @@ pub struct Sent<'a> {
     pub city: Option<&'a str>,
 }
 
-/// What importing a file would do.
+/// What importing a file would ask for.
 struct Proposal {
     command: Command,
     held: FileHolds,
-    remarks: Remarks,
-    ruled: Ruled,
+    /// The digests of the rows that it would settle.
+    sheet_rows: Vec<i64>,
 }
 
-/// A file that cannot be imported yet is answered with why.
-type Proposed = Result<Proposal, Box<Message>>;
+/// A file's screen and, if that is a preview, its proposal with the digest of its ruling.
+struct Previewed {
+    screen: Message,
+    proposal: Option<(Proposal, u64)>,
+}
 
 impl Call<'_> {
     /// Reads a file, keeps it, and previews its import.
     pub async fn import(&self, sent: Sent<'_>) -> Answered<Message> {
-        let mut choices = Choices {
-            city: self.city_of(&sent)?,
-            ..Choices::default()
-        };
+        let city = self.city_of(&sent)?;
         let deadline = TimeLimit::after(TimeLimit::ALLOWED);
         let source =
             match Upload::open(sent.name, sent.bytes, &Vocabulary::of(&self.game), deadline) {
                 Ok(source) => source,
-                Err(problem) => return Ok(import::unreadable(&[problem])),
+                Err(problem) => return Ok(import::unreadable(&problem)),
             };
-        if let Some(explained) = self.store.explained_columns(self.id).await?
-            && explained.headings == source.headings()
-        {
-            choices.headings = explained.meanings;
-        }
-        let expires = self.now + KEPT_FOR;
+        let explained = self.store.explained(self.id, &source.headings).await?;
         let importing = Importing {
-            upload: self.store.keep_upload(self.id, &source, expires).await?,
-            choices,
-            preferences: Default::default(),
-            replaces: false,
+            upload: self
+                .store
+                .keep_upload(self.id, &source, self.now + KEPT_FOR)
+                .await?,
+            choices: Choices {
+                kind: explained.kind,
+                headings: explained.meanings,
+                city,
+                ..Choices::default()
+            },
+            ..Importing::default()
         };
-        self.preview_import(&source, &importing).await
+        Ok(self.preview_import(source, &importing).await?.screen)
     }
 
     pub(super) fn city_of(&self, sent: &Sent) -> Answered<Option<CityId>> {
@@ -88,29 +89,31 @@ impl Call<'_> {
             return Ok(import::gone());
         };
         match step {
-            ImportStep::Preview => self.preview_import(&source, importing).await,
-            ImportStep::Column(heading) => {
-                let meanings = roster::meanings(&Vocabulary::of(&self.game));
+            ImportStep::Preview => {
+                // The columns are remembered at once, for a file that must be mended and sent again.
+                self.remember(&source.headings, importing, None).await?;
+                Ok(self.preview_import(source, importing).await?.screen)
+            }
+            ImportStep::Column(kind, heading) => {
+                let meanings = kind.meanings(&Vocabulary::of(&self.game));
                 Ok(import_choices::column(importing, heading, &meanings))
             }
-            ImportStep::Clashes => Ok(match self.propose(&source, importing).await? {
-                Ok(proposal) => {
-                    import_choices::clashes(importing, proposal.held.clashes(), &self.game)
-                }
-                Err(stopped) => *stopped,
-            }),
+            ImportStep::Clashes => {
+                let Previewed { screen, proposal } = self.preview_import(source, importing).await?;
+                Ok(proposal.map_or(screen, |(proposal, _)| {
+                    import_clashes::one_by_one(importing, proposal.held.clashes(), &self.game)
+                }))
+            }
             ImportStep::Add(missing) => {
                 let Missing { spheres, cities } = missing.clone();
                 let added = self
                     .carry_out(&Task::AddPlaces { spheres, cities }.into())
                     .await?;
-                let preview = self
-                    .with_game(added.ruled.ruling.game)
-                    .preview_import(&source, importing)
-                    .await?;
+                let after = self.with_game(added.ruled.ruling.game);
+                let preview = after.preview_import(source, importing).await?.screen;
                 Ok(import_choices::added(preview, missing, self.game.system()))
             }
-            ImportStep::Confirm { shown } => self.confirm_import(&source, importing, *shown).await,
+            ImportStep::Confirm { .. } => self.confirm_import(source, importing, step).await,
             ImportStep::Cancel => {
                 self.store.drop_upload(self.id, importing.upload).await?;
                 Ok(import::cancelled())
@@ -118,49 +121,32 @@ impl Call<'_> {
         }
     }
 
-    async fn preview_import(&self, source: &Upload, importing: &Importing) -> Answered<Message> {
-        let Proposal {
-            held,
-            remarks,
-            ruled,
-            ..
-        } = match self.propose(source, importing).await? {
-            Ok(proposal) => proposal,
-            Err(stopped) => return Ok(*stopped),
-        };
-        Ok(import::preview(&ImportPreview {
-            importing,
-            shown: ruled.digest(),
-            account: &ruled.account,
-            changes: &ruled.ruling.changes,
-            after: &ruled.ruling.game,
-            tally: Tally::of(&ruled.before, &ruled.ruling.changes),
-            held: &held,
-            remarks: &remarks,
-        }))
-    }
-
+    /// Imports the file if its preview would still have this very Confirm.
     async fn confirm_import(
         &self,
-        source: &Upload,
+        source: Upload,
         importing: &Importing,
-        shown: u64,
+        confirm: &ImportStep,
     ) -> Answered<Message> {
-        let proposal = match self.propose(source, importing).await? {
-            Ok(proposal) if proposal.ruled.digest() == shown => proposal,
-            _ => {
-                self.referee.check_not_repeated(self.visit).await?;
-                return Ok(import::changed(importing));
-            }
+        let headings = source.headings.clone();
+        let Previewed { screen, proposal } = self.preview_import(source, importing).await?;
+        let is_as_shown = screen.intents().contains(&&importing.step(confirm.clone()));
+        drop(screen);
+        let Some((proposal, digest)) = proposal.filter(|_| is_as_shown) else {
+            self.referee.check_not_repeated(self.visit).await?;
+            return Ok(import::changed(importing));
         };
-        // Confirm rules again, and two rulings of a whole roster need not be in memory together.
-        drop(proposal.ruled);
-        let reply = self.confirm(&proposal.command, shown).await?;
+        let reply = self
+            .confirm(&proposal.command, digest, proposal.sheet_rows)
+            .await?;
         if self.referee.game(Some(self.id)).await?.newest == self.game.newest {
             return Ok(reply);
         }
         // The import is done, and a failure to tidy up must not hide that.
-        if let Err(error) = self.after_import(source, importing, &proposal.held).await {
+        if let Err(error) = self
+            .after_import(&headings, importing, &proposal.held)
+            .await
+        {
             tracing::warn!("an imported file could not be let go: {error}");
         }
         Ok(reply)
@@ -168,92 +154,202 @@ impl Call<'_> {
 
     async fn after_import(
         &self,
-        source: &Upload,
+        headings: &[String],
         importing: &Importing,
         held: &FileHolds,
     ) -> Stored {
-        if !importing.choices.headings.is_empty() {
-            let explained = Explained {
-                headings: source.headings().to_vec(),
-                meanings: importing.choices.headings.clone(),
-            };
-            self.store.note_columns(self.id, &explained).await?;
-        }
+        self.remember(headings, importing, importing.choices.kind)
+            .await?;
         if matches!(held, FileHolds::Roster(roster) if roster.origin == Origin::Export) {
-            self.store.note_export(self.id, None).await?;
+            self.store.note_export_is_back(self.id).await?;
         }
         self.store.drop_upload(self.id, importing.upload).await
     }
 
+    /// Keeps what was said of a file for the next with its headings. Its kind is kept only once it
+    /// has been `confirmed`.
+    async fn remember(
+        &self,
+        headings: &[String],
+        importing: &Importing,
+        confirmed: Option<SheetKind>,
+    ) -> Stored {
+        let known = self.store.explained(self.id, headings).await?;
+        let explained = Explained {
+            headings: headings.to_vec(),
+            meanings: importing.choices.headings.clone(),
+            kind: confirmed.or(known.kind),
+        };
+        if (&explained.meanings, explained.kind) != (&known.meanings, known.kind) {
+            self.store.note_explained(self.id, explained).await?;
+        }
+        Ok(())
+    }
+
     /// Reads the file with the choices made so far, and rules on its import without committing.
-    async fn propose(&self, source: &Upload, importing: &Importing) -> Answered<Proposed> {
+    async fn preview_import(&self, source: Upload, importing: &Importing) -> Answered<Previewed> {
         let deadline = TimeLimit::after(TimeLimit::ALLOWED);
-        let roster::Reading { contents, remarks } = roster::read(
+        let is_spreadsheet = !source.headings.is_empty();
+        let roster::Reading {
+            kind,
+            contents,
+            mut findings,
+        } = roster::read(
             source,
             &Destination::of(&self.game),
             &importing.choices,
             deadline,
         );
-        let contents = match contents {
-            Ok(contents) => contents,
-            Err(problems) => {
-                let stopped = import::stopped(&problems, &remarks, importing, self.game.system());
-                return Ok(Err(Box::new(stopped)));
-            }
+        let proposal = match contents {
+            Some(contents) => Some(self.propose(contents, importing, &mut findings).await?),
+            None => None,
         };
-        // Each kind of sheet becomes its task here.
+        let file = FileRead {
+            importing,
+            kind,
+            is_spreadsheet,
+            findings: &findings,
+            game: &self.game,
+        };
+        let unready = |screen| {
+            Ok(Previewed {
+                screen,
+                proposal: None,
+            })
+        };
+        let proposal = match (
+            file.obstacle(proposal.as_ref().map_or(0, |it| it.held.rows())),
+            proposal,
+        ) {
+            (Some(obstacle), _) => return unready(obstacle),
+            (None, Some(proposal)) if proposal.held.rows() > 0 => proposal,
+            (None, _) => return unready(file.nothing_new()),
+        };
+        let ruled = match self.rehearse(&proposal.command).await {
+            Err(Unanswered::Refused(why)) => {
+                let refused = self.referee.refused(self.visit, &why).await?;
+                return unready(file.with_choices(refused.paragraph(file.taken_for())));
+            }
+            ruled => ruled?,
+        };
+        let digest = ruled.digest();
+        let rehearsal = Rehearsal {
+            before: &ruled.before,
+            ruling: &ruled.ruling,
+            account: &ruled.account,
+            digest,
+        };
+        Ok(Previewed {
+            screen: file.preview(&proposal.held, &rehearsal),
+            proposal: Some((proposal, digest)),
+        })
+    }
+
+    /// Each kind of sheet becomes its task here.
+    async fn propose(
+        &self,
+        contents: Contents,
+        importing: &Importing,
+        findings: &mut Findings,
+    ) -> Answered<Proposal> {
+        let mut sheet_rows = Vec::new();
         let (held, task) = match contents {
             Contents::Roster(roster) => {
-                let mut summary = RosterSummary::of(&roster);
-                let earlier = self.earlier_files().await?;
-                let merged = merge::merge(roster, &self.game, &earlier, &importing.preferences);
-                summary.add_merged(&merged);
-                let task = Task::ImportCast {
-                    origin: merged.origin,
-                    arrivals: merged.arrivals,
+                let earlier = Earlier {
+                    superseded: self.store.superseded(self.id).await?,
+                    played: self.store.played_holdings(self.id).await?,
+                    ..self.earlier_files().await?
                 };
-                (FileHolds::Roster(summary), task)
+                let mut summary = RosterSummary::of(&roster);
+                let merged = merge::merge(roster, &self.game, &earlier, &importing.preferences);
+                (summary.origin, summary.clashes) = (merged.origin, merged.clashes);
+                let (origin, arrivals) = (merged.origin, merged.arrivals);
+                (
+                    FileHolds::Roster(summary),
+                    Task::ImportCast { origin, arrivals },
+                )
             }
-            Contents::Outcomes(outcomes) => (
-                FileHolds::Outcomes(outcomes.len()),
-                Task::AnswerMany(outcomes),
-            ),
-            Contents::Orders(rows) => match self.check_in_time(&rows).await? {
-                Ok(orders) => (FileHolds::Orders(orders.len()), Task::FileOrders(orders)),
-                Err(problems) => {
-                    let stopped =
-                        import::stopped(&problems, &remarks, importing, self.game.system());
-                    return Ok(Err(Box::new(stopped)));
-                }
-            },
-            Contents::Rumours(rumours) => (
-                FileHolds::Rumours(rumours.len()),
-                Task::Story(StoryTask::Rumours(rumours)),
-            ),
+            Contents::ActionList(rows) => {
+                let replace = importing.replaces;
+                (
+                    FileHolds::Actions(rows.len()),
+                    Task::ImportList { rows, replace },
+                )
+            }
             Contents::HouseRules(settings) => (
                 FileHolds::HouseRules(settings.len()),
                 Task::ImportRules(settings),
             ),
-            Contents::ActionList(rows) => {
-                let held = FileHolds::Actions(rows.len());
-                let replace = importing.replaces;
-                (held, Task::ImportList { rows, replace })
+            Contents::Outcomes(outcomes) => (
+                FileHolds::Outcomes(outcomes.len()),
+                Task::AnswerMany(outcomes),
+            ),
+            Contents::Rumours(records) => {
+                let (batch, seen) = self.batch_of(records).await?;
+                let mut rows = batch.sift(&seen, &self.cycle().await?, findings);
+                findings.check(roster::at_most(rows.len(), MOST_NEW_ROWS, "new rumours"));
+                let vocabulary = Vocabulary::of(&self.game);
+                let mut rumours = Vec::new();
+                rows.retain(|row| {
+                    let read = findings.accept(row.record, roster::rumour(row.record, &vocabulary));
+                    read.map(|rumour| rumours.push(rumour)).is_some()
+                });
+                sheet_rows = batch.settled(&rows, findings);
+                (
+                    FileHolds::Rumours(rumours.clone()),
+                    Task::Story(StoryTask::Rumours(rumours)),
+                )
+            }
+            Contents::Orders(records) => {
+                let (batch, seen) = self.batch_of(records).await?;
+                let mut rows = batch.sift(&seen, &self.cycle().await?, findings);
+                if findings
+                    .check(roster::at_most(rows.len(), MOST_NEW_ROWS, "new orders"))
+                    .is_none()
+                {
+                    rows.clear();
+                }
+                // Each order may fetch history. Nothing is written, so the check can be dropped part way.
+                let checked = timeout(TimeLimit::ALLOWED, self.check_paper(&rows, findings)).await;
+                let paper = findings
+                    .check(checked.map_err(|_| TimeLimit::missed()))
+                    .transpose()?
+                    .unwrap_or_default();
+                sheet_rows = batch.settled(&paper.rows, findings);
+                (
+                    FileHolds::Orders(paper.cautions),
+                    Task::FileOrders(paper.orders),
+                )
             }
         };
-        let command = Command::from(task);
-        let ruled = self.rehearse(&command).await?;
-        Ok(Ok(Proposal {
-            command,
+        Ok(Proposal {
+            command: task.into(),
             held,
-            remarks,
-            ruled,
-        }))
+            sheet_rows,
+        })
     }
 
-    /// Each order may fetch history. Nothing is written, so the check can be dropped part way.
-    async fn check_in_time(&self, rows: &[PaperOrder]) -> Answered<Checked> {
-        let checking = timeout(TimeLimit::ALLOWED, self.check_paper(rows));
-        checking.await.unwrap_or(Ok(Err(vec![TimeLimit::missed()])))
+    async fn cycle(&self) -> Stored<roster::Cycle> {
+        let began = self.store.period_began(self.id).await?;
+        let zone = self.game.zone();
+        Ok(roster::Cycle {
+            number: self.game.period().number,
+            // A form's clock may be in a zone that is a day ahead.
+            days: began.unwrap_or(self.game.settings().founded).date(&zone)
+                ..=(self.now + DAY).date(&zone),
+        })
+    }
+
+    /// A sheet's rows, and what is known of them. One with a timestamp is noted as shown, so that
+    /// a later cycle does not take it for new.
+    async fn batch_of(&self, records: Vec<SheetRow>) -> Stored<(RowBatch, roster::SeenRows)> {
+        let batch = RowBatch::of(records);
+        let seen = self.store.seen_rows(self.id, &batch.digests()).await?;
+        let period = self.game.period().number;
+        self.store
+            .note_shown_rows(self.id, &batch.stamped(), period)
+            .await?;
+        Ok((batch, seen))
     }
 
     /// What is known of earlier files, beside the game's own records of them.

@@ -21,6 +21,7 @@ mod mail;
 mod moves;
 mod orders;
 mod overview;
+mod paper;
 mod people;
 mod player;
 mod posts;

@@ -6,11 +6,12 @@ use super::chronicle::Turn;
 use super::{Answered, Call, Referee, Unanswered, Visit, mail};
 use crate::intent::{Draft, Intent, Own};
 use crate::rules;
-use crate::rules::command::{Command, Personal, Play};
+use crate::rules::command::{Command, Personal};
 use crate::rules::desk::Task;
 use crate::rules::facts::{Account, Caution, History, Refusal, StoryRefusal};
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{CharacterId, Game, Kind, Name, Row, Time};
+use crate::rules::play::Play;
 use crate::rules::story::StoryTask;
 use crate::rules::views::{Dossier, Quote};
 use crate::store::Stored;
@@ -34,6 +35,8 @@ pub(super) struct Ruled {
     recalled: Vec<Row>,
     pub ruling: Ruling,
     pub account: Account,
+    /// The digests of the rows of a sheet that it settles.
+    sheet_rows: Vec<i64>,
 }
 
 impl Ruled {
@@ -50,6 +53,7 @@ impl Ruled {
             recalled,
             ruling,
             account,
+            sheet_rows: Vec::new(),
         }
     }
 
@@ -225,13 +229,19 @@ impl Call<'_> {
     }
 
     /// Does what was previewed, if it still reads the same.
-    pub(super) async fn confirm(&self, command: &Command, shown: u64) -> Answered<Message> {
+    pub(super) async fn confirm(
+        &self,
+        command: &Command,
+        shown: u64,
+        sheet_rows: Vec<i64>,
+    ) -> Answered<Message> {
         let (mut turn, now) = self.referee.take_turn(self.id, None).await?;
-        let ruled = self.rule_on(&turn.game, command, now).await?;
+        let mut ruled = self.rule_on(&turn.game, command, now).await?;
         if ruled.digest() != shown {
             self.referee.check_not_repeated(self.visit).await?;
             return Ok(refusal::preview_is_stale(Intent::Preview(command.clone())));
         }
+        ruled.sheet_rows = sheet_rows;
         Ok(self
             .commit(&mut turn, ruled, command)
             .await?
@@ -360,6 +370,7 @@ impl Referee {
             offers_opened: &mail::offers_opened(&ruled.before, ruling),
             notices: &notices,
             posts: &posts,
+            sheet_rows: &ruled.sheet_rows,
             gathering: mail::gathering(&ruled.before, ruling),
         };
         let committed = self.store.commit(turn.id, commit).await;

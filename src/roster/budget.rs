@@ -11,7 +11,7 @@ pub const MAX_ROWS: usize = 10_000;
 pub const MAX_COLUMNS: usize = 1_000;
 /// Over all tabs, as are the next two.
 pub const MAX_CELLS: usize = 300_000;
-const MAX_FILLED_ROWS: usize = 30_000;
+pub const MAX_FILLED_ROWS: usize = 30_000;
 const MAX_TEXT: usize = 4 << 20;
 /// In characters. No spreadsheet program holds more.
 const MAX_CELL: usize = 50_000;

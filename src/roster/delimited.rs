@@ -36,10 +36,15 @@ impl SeparatorFit {
         let mut table = Grid::default();
         // A fault is reported when the whole file is read.
         let _ = fill(&mut table, sample, separator);
+        // A line that was parted in the wrong places can have a heading's words too.
+        let is_parted = |row: &&GridRow| {
+            !row.filled()
+                .any(|(_, cell)| cell.contains([';', '\t', '|']))
+        };
         let headings_in = |row: &GridRow| row.filled().filter(|(_, cell)| is_heading(cell)).count();
-        let widest = table.widest_row().map_or(0, |row| row.filled().count());
-        match table.top().iter().map(headings_in).max() {
-            None | Some(0) => Self::Cells(widest),
+        let widest = table.top().iter().map(|row| row.filled().count()).max();
+        match table.top().iter().filter(is_parted).map(headings_in).max() {
+            None | Some(0) => Self::Cells(widest.unwrap_or(0)),
             Some(headings) => Self::Headings(headings),
         }
     }
@@ -62,11 +67,14 @@ fn fill(table: &mut Grid, text: &str, separator: u8) -> Result<(), Problem> {
         // The reader skips empty lines, which a spreadsheet numbers.
         let line = source.trim_start_matches('\n');
         number += 1 + source.len() - line.len();
-        if line.trim_end().contains('\n') && line.matches('"').count() % 2 == 1 {
-            return Err(Problem::row(
-                number,
-                "A quotation mark is opened and never closed.",
-            ));
+        // The reader forgives a stray quotation mark by running on into the next rows.
+        let is_quoted = |cell: &str| line.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+        if record
+            .iter()
+            .any(|cell| cell.trim_end().contains('\n') && !is_quoted(cell))
+        {
+            let why = "A quotation mark is opened and not closed, so this row runs into the next.";
+            return Err(Problem::row(number, why));
         }
         for (column, cell) in record.iter().enumerate() {
             table.set(number, column, cell, &mut size)?;

@@ -2,13 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
 use rust_xlsxwriter::{DataValidation, DataValidationRule, Format, Workbook, XlsxError};
 use strum::IntoEnumIterator;
 
 use super::budget::{MAX_COLUMNS, MAX_ROWS};
 use super::formula::{guard, name_cell};
+use super::{Heading, Problem, SheetKind, SheetRow};
 use crate::roster::{Column, Vocabulary};
-use crate::rules::model::{Field, ListRow, Sheet, Standing};
+use crate::rules::model::{
+    Field, ListRow, Matter, Names, Outcome, Request, Sheet, Standing, System,
+};
 
 /// Without it Excel takes UTF-8 for the local code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -176,4 +180,73 @@ fn heading(column: Column, vocabulary: &Vocabulary) -> String {
         Column::Notes => "Notes".into(),
         Column::Number(field) => vocabulary.heading(field),
     }
+}
+
+/// The cards that wait for an outcome, each with empty cells for it and for its gazette line.
+pub fn queue_csv(cards: &[Request], names: Names) -> Vec<u8> {
+    let headings =
+        "Card,Character,Sphere,Action,Result,Details,Note,Outcome,What the city sees,Noticed by";
+    let mut rows = vec![headings.split(',').map(String::from).collect()];
+    for card in cards {
+        if let Matter::Outcome {
+            place,
+            action,
+            details,
+            roll,
+            noticed,
+            ..
+        } = &card.matter
+            && let Some(actor) = card.character
+        {
+            let result = match roll {
+                Some(roll) if roll.outcome() == Outcome::Exceptional => "Exceptional success",
+                _ => "Success",
+            };
+            let mut witnesses = noticed
+                .iter()
+                .flatten()
+                .map(|id| String::from(names.character(*id)));
+            rows.push(vec![
+                card.id.0.to_string(),
+                name_cell(names.character(actor).as_str()),
+                name_cell(names.place(*place).as_str()),
+                name_cell(names.action(*action).as_str()),
+                result.to_owned(),
+                details.clone(),
+                card.note.clone().unwrap_or_default(),
+                String::new(),
+                String::new(),
+                witnesses.join(", "),
+            ]);
+        }
+    }
+    to_csv(rows)
+}
+
+/// The rows that were refused, each with its reason, as a sheet that can be mended and sent.
+pub fn refused_csv(refused: &[(SheetRow, Problem)], kind: SheetKind, system: System) -> Vec<u8> {
+    let columns = || kind.columns().iter().map(|(heading, _)| *heading);
+    let is_filled = |heading: &Heading| {
+        refused
+            .iter()
+            .any(|(record, _)| record.get(*heading).is_some())
+    };
+    let is_optional = |heading: &Heading| {
+        matches!(
+            heading,
+            Heading::Action | Heading::Name | Heading::Timestamp
+        )
+    };
+    let columns = columns()
+        .filter(|heading| !is_optional(heading) || is_filled(heading))
+        .collect_vec();
+    let labels = columns.iter().map(|heading| heading.label(system));
+    let mut rows = vec![labels.chain(["Problem".into()]).collect()];
+    for (record, problem) in refused {
+        let cells = columns
+            .iter()
+            .map(|heading| record.text(*heading).to_owned());
+        rows.push(cells.chain([problem.to_string()]).collect());
+    }
+    to_csv(rows)
 }

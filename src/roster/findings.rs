@@ -1,29 +1,104 @@
-//! All that is noticed while a file is read, so that one round of mending is enough.
+//! All that is noticed while a file is read: what stops it, what it leaves open, and what of it is
+//! not read.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use super::problem::{Problem, excerpt};
-use super::reading::LEFT_OUT_MARK;
+use super::record::SheetRow;
 use crate::rules::model::{MAX_NAME, Name};
 
 /// More than anyone mends in one sitting. The rest are counted.
 const MAX_LISTED: usize = 200;
 
-/// What the storyteller should know about a file, whether or not it can be imported.
-#[derive(Debug, Default, PartialEq)]
-pub struct Remarks {
-    /// How something that could be read two ways was read.
-    pub notes: Vec<String>,
-    /// What was left out, or may be misread.
-    pub warnings: Vec<Problem>,
-    /// The columns that were not read.
-    pub ignored: Vec<String>,
-    /// The headings whose meaning the storyteller may want to say.
-    pub doubtful: Vec<String>,
-    pub missing: Missing,
-    pub questions: Vec<Question>,
-    /// The tabs that could be imported, where there are several.
-    pub tabs: Vec<String>,
+/// What a file can leave open. `words/desk/import_questions.rs` says what each resolution does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Ambiguity {
+    /// A row with only a name may be a character or a note.
+    BareName,
+    /// A title such as `Secret villains` may give a standing to those under it.
+    Title,
+    /// A title such as `Drafts` may keep the rows under it from being meant.
+    Section,
+    /// A holding in a list has no number.
+    BareHolding,
+    UnknownCity,
+    /// No level was read, and some column was not understood.
+    NoLevels,
+    /// An entry of an action list has several lines.
+    Lines,
+    Semicolons,
+    /// A cell holds what look like other rows.
+    SwallowedRows,
+    /// A row gives an endeavor more actions than it costs.
+    Surplus,
+    AlreadyIn,
+    EarlierCycle,
+    /// Every new row is dated before this cycle, as late ones are.
+    AllOlder,
+    Repeat,
+    Correction,
+    /// An order is on the subject of one that is filed, and that no row of this file gave.
+    Addition,
+}
+
+/// What is to be done about an ambiguity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Resolution {
+    Take,
+    Leave,
+    Replace,
+}
+
+impl Ambiguity {
+    /// What holds until the storyteller says otherwise. With none, there is no Confirm until then.
+    fn usual(self) -> Option<Resolution> {
+        match self {
+            Self::BareName | Self::Lines | Self::Addition | Self::AllOlder => {
+                Some(Resolution::Take)
+            }
+            Self::AlreadyIn | Self::Repeat => Some(Resolution::Leave),
+            _ => None,
+        }
+    }
+}
+
+/// What the storyteller has decided: of a whole ambiguity, or of one place.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Resolutions(BTreeMap<Ambiguity, BTreeMap<String, Resolution>>);
+
+impl Resolutions {
+    /// With no place, it holds for all.
+    pub fn set(&mut self, ambiguity: Ambiguity, place: Option<&Problem>, resolution: Resolution) {
+        let places = self.0.entry(ambiguity).or_default();
+        if place.is_none() {
+            places.clear();
+        }
+        places.insert(place.map(Problem::place).unwrap_or_default(), resolution);
+    }
+
+    fn of(&self, ambiguity: Ambiguity, about: &Problem) -> Option<Resolution> {
+        let places = self.0.get(&ambiguity)?;
+        places.get(&about.place()).or(places.get("")).copied()
+    }
+}
+
+/// One place where a file is ambiguous.
+#[derive(Debug, PartialEq)]
+pub struct Question {
+    pub about: Problem,
+    pub resolution: Option<Resolution>,
+}
+
+/// What became of a column, the most pressing first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ColumnUse {
+    /// It could change the meaning of its rows, so the storyteller must say what it is.
+    Unclear,
+    Unread,
+    /// With what it is read as.
+    Read(String),
 }
 
 /// What the file names and the chronicle lacks.
@@ -33,37 +108,69 @@ pub struct Missing {
     pub cities: Vec<Name>,
 }
 
-/// Something that only the storyteller can settle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Question {
-    /// The same three columns can hold a roster or an action list.
-    RosterOrList,
-    /// No level was read. Are the characters wanted even so?
-    WithoutLevels,
-    /// Rows that hold only a name may be characters or notes.
-    BareNames,
+/// The first few of something, and a count of the rest.
+#[derive(Debug)]
+pub struct Listed<T> {
+    pub first: Vec<T>,
+    pub more: usize,
 }
 
-/// The remarks, and the errors that stop an import.
-#[derive(Default)]
+/// What the storyteller should know about a file, whether or not it can be imported.
+#[derive(Debug, Default)]
 pub struct Findings {
-    errors: Listed,
-    warnings: Listed,
-    remarks: Remarks,
+    resolutions: Resolutions,
+    /// These stop the whole file.
+    pub errors: Listed<Problem>,
+    /// Rows that the rest can go in without.
+    pub refused: Vec<(SheetRow, Problem)>,
+    pub questions: BTreeMap<Ambiguity, Listed<Question>>,
+    /// The first ambiguity that waits for a resolution.
+    pub open: Option<Ambiguity>,
+    pub warnings: Listed<Problem>,
+    /// How something was read.
+    pub notes: Vec<String>,
+    /// Under each reason, what was not read.
+    pub left_out: BTreeMap<&'static str, Listed<String>>,
+    pub columns: Vec<(String, ColumnUse)>,
+    pub missing: Missing,
+    /// The tabs that could be imported, where there are several.
+    pub tabs: Vec<String>,
+    /// Each alphabet, with a few of the file's words as it reads them, if that is in doubt.
+    pub alphabets: Vec<(&'static str, String)>,
 }
 
 impl Findings {
+    pub fn given(resolutions: &Resolutions) -> Self {
+        Self {
+            resolutions: resolutions.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// The storyteller's resolution, or else the usual one. While there is neither, it is `Leave`.
+    pub fn ask(&mut self, ambiguity: Ambiguity, about: Problem) -> Resolution {
+        let resolution = self.resolutions.of(ambiguity, &about).or(ambiguity.usual());
+        if resolution.is_none() {
+            self.open.get_or_insert(ambiguity);
+        }
+        let asked = self.questions.entry(ambiguity).or_default();
+        asked.push(Question { about, resolution });
+        resolution.unwrap_or(Resolution::Leave)
+    }
+
     pub fn error(&mut self, problem: Problem) {
         self.errors.push(problem);
     }
 
-    pub fn has_errors(&self) -> bool {
-        !self.errors.first.is_empty()
-    }
-
-    /// The value, or nothing once its problem is recorded.
+    /// The value, or nothing once its problem is recorded as an error.
     pub fn check<T>(&mut self, read: Result<T, Problem>) -> Option<T> {
         read.map_err(|problem| self.error(problem)).ok()
+    }
+
+    /// What a row says, or nothing once the row is refused.
+    pub fn accept<T>(&mut self, record: &SheetRow, read: Result<T, Problem>) -> Option<T> {
+        read.map_err(|why| self.refused.push((record.clone(), why)))
+            .ok()
     }
 
     pub fn warn(&mut self, problem: Problem) {
@@ -71,50 +178,46 @@ impl Findings {
     }
 
     pub fn note(&mut self, note: String) {
-        add_once(&mut self.remarks.notes, note);
-    }
-
-    pub fn ignore(&mut self, heading: &str) {
-        add_once(&mut self.remarks.ignored, excerpt(heading));
-    }
-
-    pub fn doubt(&mut self, heading: &str) {
-        if heading.chars().count() <= 3 * MAX_NAME && !heading.ends_with(LEFT_OUT_MARK) {
-            add_once(&mut self.remarks.doubtful, heading.to_owned());
+        if self.notes.len() < MAX_LISTED && !self.notes.contains(&note) {
+            self.notes.push(note);
         }
     }
 
-    pub fn ask(&mut self, question: Question) {
-        add_once(&mut self.remarks.questions, question);
+    pub fn leave_out(&mut self, reason: &'static str, what: &str) {
+        self.left_out.entry(reason).or_default().push(excerpt(what));
     }
 
-    pub fn offer_tab(&mut self, tab: &str) {
-        add_once(&mut self.remarks.tabs, tab.to_owned());
+    pub fn column(&mut self, heading: &str, used: ColumnUse) {
+        let heading = excerpt(heading);
+        match self.columns.iter().position(|(known, _)| *known == heading) {
+            Some(at) if used < self.columns[at].1 => self.columns[at].1 = used,
+            None if self.columns.len() < MAX_LISTED
+                || used == ColumnUse::Unclear && !self.is_stopped() =>
+            {
+                self.columns.push((heading, used));
+            }
+            None if used == ColumnUse::Unread => self.leave_out("Further columns", &heading),
+            _ => {}
+        }
+    }
+
+    /// The headings of the columns that came to this.
+    pub fn columns_that(&self, are: &ColumnUse) -> Vec<&str> {
+        let alike = self.columns.iter().filter(|(_, used)| used == are);
+        alike.map(|(heading, _)| heading.as_str()).collect()
+    }
+
+    /// Whether there is no use in reading on.
+    pub fn is_stopped(&self) -> bool {
+        !self.errors.first.is_empty() || !self.columns_that(&ColumnUse::Unclear).is_empty()
     }
 
     pub fn lacks_sphere(&mut self, name: &str) {
-        add_name(&mut self.remarks.missing.spheres, name);
+        add_name(&mut self.missing.spheres, name);
     }
 
     pub fn lacks_city(&mut self, name: &str) {
-        add_name(&mut self.remarks.missing.cities, name);
-    }
-
-    /// Whether any of the file was passed over for not being understood.
-    pub fn left_some_unread(&self) -> bool {
-        !self.remarks.ignored.is_empty() || self.remarks.missing != Missing::default()
-    }
-
-    /// The errors, and everything else.
-    pub fn finish(mut self) -> (Vec<Problem>, Remarks) {
-        self.remarks.warnings = self.warnings.finish();
-        (self.errors.finish(), self.remarks)
-    }
-}
-
-fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) {
-    if list.len() < MAX_LISTED && !list.contains(&item) {
-        list.push(item);
+        add_name(&mut self.missing.cities, name);
     }
 }
 
@@ -123,32 +226,26 @@ fn add_name(names: &mut Vec<Name>, typed: &str) {
         return;
     }
     let name = Name::new(typed);
-    let is_new = names.iter().all(|known| known.folded() != name.folded());
-    if is_new && typed.contains(char::is_alphabetic) {
+    if typed.contains(char::is_alphabetic) && !names.iter().any(|known| known.is_same(&name)) {
         names.push(name);
     }
 }
 
-#[derive(Default)]
-struct Listed {
-    first: Vec<Problem>,
-    more: usize,
-}
-
-impl Listed {
-    fn push(&mut self, problem: Problem) {
-        if self.first.len() < MAX_LISTED {
-            self.first.push(problem);
-        } else {
-            self.more += 1;
+impl<T> Default for Listed<T> {
+    fn default() -> Self {
+        Self {
+            first: Vec::new(),
+            more: 0,
         }
     }
+}
 
-    fn finish(mut self) -> Vec<Problem> {
-        if self.more > 0 {
-            let rest = format!("And {} more.", self.more);
-            self.first.push(Problem::file(rest));
+impl<T: PartialEq> Listed<T> {
+    fn push(&mut self, item: T) {
+        if self.first.len() == MAX_LISTED {
+            self.more += 1;
+        } else if !self.first.contains(&item) {
+            self.first.push(item);
         }
-        self.first
     }
 }

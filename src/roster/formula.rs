@@ -3,20 +3,8 @@
 
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 const NUMBER_MARKS: &str = " /-.,:%$€£()+";
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+const MONTHS: &str =
+    "january february march april may june july august september october november december";
 /// A spreadsheet writes a longer whole number in scientific form.
 const MAX_PLAIN_DIGITS: usize = 9;
 
@@ -70,9 +58,13 @@ fn is_convertible(cell: &str) -> bool {
         return false;
     }
     text.split(|c: char| c.is_ascii_digit() || NUMBER_MARKS.contains(c))
-        .all(|word| matches!(word, "" | "e" | "a" | "p" | "am" | "pm") || is_month(word))
+        .all(|word| matches!(word, "" | "e" | "a" | "p" | "am" | "pm") || month(word).is_some())
 }
 
-fn is_month(word: &str) -> bool {
-    word.len() >= 3 && MONTHS.iter().any(|month| month.starts_with(word))
+/// The number of the month that a word in lower case names or begins.
+pub fn month(word: &str) -> Option<usize> {
+    let found = MONTHS
+        .split(' ')
+        .position(|month| word.len() >= 3 && month.starts_with(word));
+    found.map(|at| at + 1)
 }

@@ -1,65 +1,29 @@
 //! A chronicle's house rules as a file: `Rule`, `Value`, `Meaning`.
 
-use strum::{Display, EnumIter};
-
 use super::findings::Findings;
-use super::listing::{Heading, ListedRow, Listing};
+use super::heading::Heading;
 use super::problem::{Problem, excerpt};
-use super::table::Grid;
+use super::record::SheetRow;
 use crate::rules::model::{Name, System, nearest};
 use crate::rules::rulebook::{HouseRule, Setting};
 
-/// A column of a file of house rules.
-#[derive(Clone, Copy, Display, EnumIter, PartialEq)]
-pub enum RuleColumn {
-    Rule,
-    Value,
-    /// For whoever edits the file. It is never read.
-    Meaning,
-}
-
-impl Heading for RuleColumn {
-    fn also_called(self) -> &'static [&'static str] {
-        match self {
-            Self::Rule => &["rules", "house rule", "house rules"],
-            Self::Value => &["values", "setting"],
-            Self::Meaning => &["means"],
-        }
-    }
-}
-
-/// Whether a table has the headings of house rules.
-pub fn recognises(table: &Grid) -> bool {
-    Listing::find(table)
-        .is_some_and(|listing| listing.has(RuleColumn::Rule) && listing.has(RuleColumn::Value))
-}
-
-/// Reads the settings of each table. A rule that is left out, or left blank, stays as it is.
-pub fn read(tables: &[&Grid], system: System, findings: &mut Findings) -> Vec<Setting> {
-    let mut settings: Vec<Setting> = Vec::new();
-    for listing in tables.iter().filter_map(|table| Listing::find(table)) {
-        listing.check(findings);
-        for record in listing
-            .records()
-            .filter(|record| record.get(RuleColumn::Value).is_some())
-        {
-            let Some(setting) = findings.check(setting(&record, system)) else {
-                continue;
-            };
-            let rule = setting.rule();
-            if settings.iter().any(|earlier| earlier.rule() == rule) {
-                findings.error(record.problem(format!("{rule} is there twice. Give it once.")));
-            }
-            settings.push(setting);
-        }
+/// A rule that is left out, or left blank, stays as it is.
+pub fn read(records: &[SheetRow], system: System, findings: &mut Findings) -> Vec<Setting> {
+    let mut settings = Vec::new();
+    for record in records {
+        let read = setting(record, system, &settings);
+        settings.extend(findings.accept(record, read));
     }
     settings
 }
 
-fn setting(record: &ListedRow<RuleColumn>, system: System) -> Result<Setting, Problem> {
-    let rule = record.read(RuleColumn::Rule, |name| rule(name, system))?;
-    record.read(RuleColumn::Value, |value| {
-        rule.read(value).ok_or_else(|| {
+fn setting(record: &SheetRow, system: System, earlier: &[Setting]) -> Result<Setting, Problem> {
+    let rule = record.read(Heading::Rule, |name| rule(name, system))?;
+    if earlier.iter().any(|setting| setting.rule() == rule) {
+        return Err(record.problem(format!("{rule} is there twice. Give it once.")));
+    }
+    record.read(Heading::Value, |value| {
+        rule.read(value.trim_end_matches('.')).ok_or_else(|| {
             let bounds = match rule.bounds() {
                 Some(bounds) => format!(
                     "Its numbers are from {} to {}.",

@@ -1,158 +1,494 @@
-//! A table whose columns are known in advance, such as an action list.
+//! A table whose columns are known in advance, such as a sheet of orders, read into records.
 
-use std::fmt::Display;
+use std::collections::HashMap;
 
-use strum::IntoEnumIterator;
+use itertools::Itertools;
 
-use super::cell;
-use super::findings::Findings;
-use super::problem::Problem;
+use super::budget::{MAX_FILLED_ROWS, at_most};
+use super::cast::Glossary;
+use super::findings::{Ambiguity, ColumnUse, Findings, Resolution};
+use super::heading::{self, Heading, LEFT_OUT, Wording};
+use super::kind::SheetKind;
+use super::problem::{Problem, excerpt};
+use super::record::SheetRow;
+use super::stamp::is_moment;
 use super::table::{Grid, GridRow};
-use crate::rules::model::MAX_NAME;
+use super::{Destination, cell, private};
 
-/// The columns of one kind of sheet. Each is known by the word that it displays.
-pub trait Heading: Copy + PartialEq + Display + IntoEnumIterator {
-    /// What else people call it, in lower case.
-    fn also_called(self) -> &'static [&'static str] {
-        &[]
-    }
+/// Headings that change no row's meaning, whatever is under them.
+const IDLE: &str = "your player players real name discord username user id no number row page \
+    score total problem meaning means";
+/// What the queue's export gives only to be read.
+const OF_THE_QUEUE: &str = "sphere action result details note noticed by";
+
+/// In a title or a short cell, these may say that a row is not meant, or not for everyone.
+const OF_HOLDING_BACK: &str = "draft drafts withdrawn cancelled canceled void secret secrets hidden \
+    private only not don ignore skip hold pending later next old unused";
+/// Headings that say whether, when or for whom a row is meant.
+const OF_STATUS: &str = "status state visibility visible who audience month cycle period";
+
+struct ListedColumn {
+    at: usize,
+    /// Its heading, or else its letter.
+    text: String,
+    heading: Option<Heading>,
+    /// In a grid of actions, whether its heading is their category or their level.
+    gives: Option<Heading>,
+    /// Which of a row's several orders it belongs to. 0 is all of them.
+    part: usize,
 }
 
-/// The column that a cell is the heading of.
-pub fn heading<H: Heading>(text: &str) -> Option<H> {
-    if text.len() > MAX_NAME {
-        return None;
-    }
-    let text = cell::words(text).join(" ");
-    H::iter().find(|column| {
-        cell::words(&column.to_string()).join(" ") == text
-            || column.also_called().contains(&text.as_str())
-    })
-}
-
-/// A table, with its row of headings found.
-pub struct Listing<'a, H> {
-    pub table: &'a Grid,
-    headings: &'a GridRow,
+/// A table, with its headings read as those of one kind.
+pub struct Listing<'a> {
+    table: &'a Grid,
+    kind: SheetKind,
+    glossary: &'a Glossary<'a>,
+    pub headings: &'a GridRow,
     body: &'a [GridRow],
-    columns: Vec<(usize, H)>,
+    columns: Vec<ListedColumn>,
 }
 
-/// One row under the headings.
-pub struct ListedRow<'a, H> {
-    listing: &'a Listing<'a, H>,
-    pub row: &'a GridRow,
-}
-
-impl<'a, H: Heading> Listing<'a, H> {
-    /// Finds the row near the top that names the most columns, if it names two or more.
-    pub fn find(table: &'a Grid) -> Option<Self> {
-        let mut best: Option<Self> = None;
-        for (at, row) in table.top().iter().enumerate() {
-            let columns: Vec<(usize, H)> = row
-                .filled()
-                .filter_map(|(column, text)| Some((column, heading(text)?)))
-                .collect();
-            let to_beat = best.as_ref().map_or(1, |best| best.columns.len());
-            if columns.len() > to_beat {
-                best = Some(Self {
-                    table,
-                    headings: row,
-                    body: &table.rows[at + 1..],
-                    columns,
-                });
-            }
-        }
-        best
-    }
-
-    /// Where a column is.
-    pub fn position(&self, wanted: H) -> Option<usize> {
-        let found = self.columns.iter().find(|(_, column)| *column == wanted);
-        found.map(|(at, _)| *at)
-    }
-
-    pub fn has(&self, column: H) -> bool {
-        self.position(column).is_some()
-    }
-
-    /// The row of headings.
-    pub fn headings(&self) -> &'a GridRow {
-        self.headings
-    }
-
-    /// Refuses the table if it lacks this column. `kind` is "An action list".
-    pub fn require(&self, column: H, kind: &str) -> Result<(), Problem> {
-        if self.has(column) {
-            return Ok(());
-        }
-        let why = format!("{kind} needs a {column} column.");
-        Err(self.table.problem(self.headings, why))
-    }
-
-    /// Reports the columns that are not read or are there twice, and rows that do not fit.
-    pub fn check(&self, findings: &mut Findings) {
-        for (at, text) in self.headings.filled() {
-            match heading::<H>(text).and_then(|column| self.position(column)) {
-                None => {
-                    findings.ignore(text);
-                    findings.doubt(text);
-                }
-                Some(first) if first != at => {
-                    findings.doubt(text);
-                    let why = format!(
-                        "This means the same as \"{}\". Rename or remove one.",
-                        self.headings.cell(first)
-                    );
-                    findings.error(self.table.problem(self.headings, why).under(text));
-                }
-                Some(_) => {}
-            }
-        }
-        for row in self.body {
-            findings.check(self.table.check_width(row, self.headings));
-        }
-        if self.records().next().is_none() {
-            let why = "There is nothing under the headings.";
-            findings.error(self.table.problem(self.headings, why));
-        }
-    }
-
-    /// The rows that fill a known column, less any repeat of the headings.
-    pub fn records(&'a self) -> impl Iterator<Item = ListedRow<'a, H>> {
-        let is_record = |row: &&GridRow| {
-            let fills_one = self.columns.iter().any(|(at, _)| !row.cell(*at).is_empty());
-            fills_one && row.cells != self.headings.cells
+impl<'a> Listing<'a> {
+    /// `None` if the table is empty.
+    pub fn find(table: &'a Grid, kind: SheetKind, glossary: &'a Glossary<'a>) -> Option<Self> {
+        let headings = heading::row(table, glossary)?;
+        let mut listing = Self {
+            table,
+            kind,
+            glossary,
+            headings,
+            body: &table.rows[table.above(headings).len() + 1..],
+            columns: Vec::new(),
         };
-        let rows = self.body.iter().filter(is_record);
-        rows.map(move |row| ListedRow { listing: self, row })
-    }
-}
-
-impl<'a, H: Heading> ListedRow<'a, H> {
-    /// The cell in a column, unless it is empty or there is no such column.
-    pub fn get(&self, column: H) -> Option<&'a str> {
-        let text = self.row.cell(self.listing.position(column)?);
-        (!text.is_empty()).then_some(text)
-    }
-
-    /// Reads a cell, which may be empty, and places its problem by row and heading.
-    pub fn read<T>(
-        &self,
-        column: H,
-        read: impl FnOnce(&str) -> Result<T, String>,
-    ) -> Result<T, Problem> {
-        read(self.get(column).unwrap_or_default()).map_err(|why| {
-            let problem = self.problem(why);
-            match self.listing.position(column) {
-                Some(at) => problem.under(self.listing.headings.cell(at)),
-                None => problem.under(&column.to_string()),
+        let mut wordings = Vec::new();
+        for at in 0..table.width() {
+            let text = match headings.cell(at) {
+                "" => table.column_name(at),
+                text => excerpt(text),
+            };
+            // `Order 2` and `Category 2` are of a form's second order.
+            let unnumbered =
+                text.trim_end_matches(|c: char| c.is_ascii_digit() && kind == SheetKind::Orders);
+            let part = text[unnumbered.len()..].parse().unwrap_or(0);
+            let said = glossary.said(&text);
+            let wording = Wording::of(if said == text { unnumbered } else { said });
+            let mut known = kind.columns().iter().map(|(heading, _)| *heading);
+            let heading = known.find(|heading| wording.names(*heading));
+            listing.columns.push(ListedColumn {
+                at,
+                text,
+                heading,
+                gives: None,
+                part,
+            });
+            wordings.push(wording);
+        }
+        for &(heading, loosely) in kind.columns() {
+            let is_stamped = |column: &ListedColumn| {
+                let first = listing.body.first().map_or("", |row| row.cell(column.at));
+                heading == Heading::Timestamp && is_moment(first) && !listing.is_left_out(column)
+            };
+            let mut unknown = listing
+                .columns
+                .iter()
+                .filter(|column| column.heading.is_none());
+            let found =
+                unknown.find(|column| wordings[column.at].is(loosely) || is_stamped(column));
+            if let Some(at) = found
+                .map(|column| column.at)
+                .filter(|_| !listing.has(heading))
+            {
+                listing.columns[at].heading = Some(heading);
             }
+        }
+        if kind == SheetKind::ActionList {
+            listing.find_grid();
+        }
+        listing.find_parts();
+        Some(listing)
+    }
+
+    /// A form that asks for the order again and again has several in each row.
+    fn find_parts(&mut self) {
+        let counts = self.columns.iter().counts_by(|column| column.heading);
+        let has_parts = counts
+            .get(&Some(Heading::Order))
+            .is_some_and(|orders| *orders > 1);
+        let mut met = HashMap::<_, usize>::new();
+        for column in &mut self.columns {
+            let nth = met
+                .entry(column.heading)
+                .and_modify(|nth| *nth += 1)
+                .or_insert(1);
+            if !has_parts || column.heading.is_none() {
+                column.part = 0;
+            } else if column.part == 0 && counts[&column.heading] > 1 {
+                column.part = *nth;
+            }
+        }
+    }
+
+    /// A chart has levels down its side and categories along its top, or the reverse.
+    fn find_grid(&mut self) {
+        let corner = self.columns.iter().find_map(|column| column.heading);
+        let has_names = self.has(Heading::Action) || self.has(Heading::Name);
+        for column in self.columns.iter_mut().filter(|_| !has_names) {
+            let is_sphere = self.glossary.vocabulary.sphere(&column.text).is_some();
+            column.gives = match corner {
+                Some(Heading::Level) if is_sphere => Some(Heading::Category),
+                Some(Heading::Category) if cell::is_number(&column.text) => Some(Heading::Level),
+                _ => continue,
+            };
+            column.heading = Some(Heading::Action);
+        }
+    }
+
+    pub fn is_grid(&self) -> bool {
+        self.columns.iter().any(|column| column.gives.is_some())
+    }
+
+    pub fn position(&self, wanted: Heading) -> Option<usize> {
+        let is_wanted =
+            |column: &ListedColumn| [column.heading, column.gives].contains(&Some(wanted));
+        self.columns.iter().position(is_wanted)
+    }
+
+    pub fn has(&self, heading: Heading) -> bool {
+        self.position(heading).is_some()
+    }
+
+    /// The filled cells of a column.
+    pub fn cells(&self, heading: Heading) -> impl Iterator<Item = &'a str> {
+        let body = self.body;
+        self.position(heading)
+            .into_iter()
+            .flat_map(move |at| cell::column(body, at))
+    }
+
+    /// Whether it has every column that its kind needs.
+    pub fn is_whole(&self) -> bool {
+        self.lacking().is_none()
+    }
+
+    fn lacking(&self) -> Option<Heading> {
+        let substance = self.kind.substance();
+        let has_substance = substance.iter().any(|heading| self.has(*heading));
+        let needed = self
+            .kind
+            .needs()
+            .iter()
+            .find(|heading| !self.has(**heading));
+        needed
+            .or(substance.first().filter(|_| !has_substance))
+            .copied()
+    }
+
+    fn is_left_out(&self, column: &ListedColumn) -> bool {
+        self.glossary.said(&column.text) == LEFT_OUT
+    }
+
+    /// Says what becomes of each column.
+    fn account_for_columns(&self, context: &Destination, findings: &mut Findings) {
+        for column in &self.columns {
+            let cells = || cell::column(self.body, column.at);
+            if cells().next().is_some() && cells().all(|text| text == private::REMOVED) {
+                findings.leave_out(private::REASON, &column.text);
+            } else if let Some(heading) = column.heading {
+                let label = heading.label(context.vocabulary.system);
+                findings.column(&column.text, ColumnUse::Read(label));
+            } else if self.could_matter(column, context) {
+                findings.column(&column.text, ColumnUse::Unclear);
+            } else if cells().next().is_some() {
+                findings.column(&column.text, ColumnUse::Unread);
+            }
+        }
+    }
+
+    /// Free text changes no row's meaning. A number, a tick or one of the chronicle's names may.
+    fn could_matter(&self, column: &ListedColumn, context: &Destination) -> bool {
+        let is_idle = |word: &String| {
+            cell::is_among(word, IDLE)
+                || self.kind == SheetKind::Outcomes && cell::is_among(word, OF_THE_QUEUE)
+        };
+        let cells = || cell::column(self.body, column.at);
+        let is_amount = |text: &str| cell::is_number(text) || cell::flag(text).is_ok();
+        let is_telling = |text: &str| context.knows(text) || holds_back(text);
+        let is_of_status =
+            cell::has_any(&column.text, OF_STATUS) && cells().any(|text| text != private::REMOVED);
+        !self.is_left_out(column)
+            && !cell::words(&column.text).iter().all(is_idle)
+            && (is_of_status
+                || cell::mostly(cells(), &is_amount)
+                || cells().take(cell::SAMPLED).any(is_telling))
+    }
+
+    /// Adds the rows that say anything. Each of the others is refused or left out.
+    pub fn read(
+        &self,
+        records: &mut Vec<SheetRow>,
+        context: &Destination,
+        findings: &mut Findings,
+    ) -> Result<(), Problem> {
+        self.account_for_columns(context, findings);
+        self.table.leave_out_above(self.headings, findings);
+        if let Some(heading) = self.lacking() {
+            let heading = heading.label(context.vocabulary.system);
+            let why = format!("As {}, it needs a {heading} column.", self.kind);
+            return Err(self.table.problem(self.headings, why));
+        }
+        if self.body.is_empty() {
+            return Err(self
+                .table
+                .problem(self.headings, "There is nothing under the headings."));
+        }
+        let mut carried = Carried::new(self, context);
+        let over = self
+            .table
+            .above(self.headings)
+            .iter()
+            .filter_map(GridRow::only_cell);
+        let title = over
+            .chain(self.table.tab.as_deref())
+            .find(|title| holds_back(title));
+        let mut is_meant = title.is_none_or(|title| is_meant_under(title, findings));
+        for row in self
+            .body
+            .iter()
+            .filter(|row| row.cells != self.headings.cells)
+        {
+            self.glossary.deadline.check()?;
+            if let Some(title) = self.unknown_title(row, context) {
+                is_meant = is_meant_under(title, findings);
+                carried.enter_unknown(row);
+                continue;
+            }
+            let parts = row
+                .filled()
+                .map(|(at, _)| self.columns[at].part)
+                .sorted()
+                .dedup()
+                .collect_vec();
+            for &part in parts.iter().filter(|part| **part > 0 || parts.len() == 1) {
+                let (mut record, fault) = self.record(row, part, context);
+                if !carried.pass(row, &mut record) {
+                    continue;
+                }
+                let fault = fault.and(self.table.check_width(row, self.headings));
+                if !is_meant {
+                    findings.leave_out("Under a title", &record.place.place());
+                } else if findings.accept(&record, fault).is_some()
+                    && !self.is_withheld(&record, context, findings)
+                {
+                    records.extend(self.entries(record, row, findings));
+                }
+            }
+            at_most(records.len(), MAX_FILLED_ROWS, "entries")?;
+        }
+        Ok(())
+    }
+
+    /// The only cell of a row, if that is neither a name that the chronicle knows nor an entry.
+    fn unknown_title(&self, row: &'a GridRow, context: &Destination) -> Option<&'a str> {
+        let (at, text) = row.filled().exactly_one().ok()?;
+        let heading = self.columns[at].heading;
+        let is_entry = heading.is_some_and(|heading| self.kind.substance().contains(&heading));
+        let is_title = at <= self.headings.filled().next()?.0 && !is_entry || holds_back(text);
+        (is_title && !context.knows(text) && !cell::is_number(text) && !is_moment(text))
+            .then_some(text)
+    }
+
+    /// A row's own cells, and the first thing wrong with them. A form that branches has several
+    /// columns of one meaning, and fills one.
+    fn record(
+        &self,
+        row: &GridRow,
+        part: usize,
+        context: &Destination,
+    ) -> (SheetRow, Result<(), Problem>) {
+        let mut record = SheetRow {
+            place: self.table.problem(row, ""),
+            cells: Vec::new(),
+        };
+        if part > 0 {
+            record.place = record.place.under(&format!("order {part}"));
+        }
+        let mut fault = Ok(());
+        for (at, text) in row.filled() {
+            let column = &self.columns[at];
+            let Some(heading) = column
+                .heading
+                .filter(|_| column.gives.is_none() && [0, part].contains(&column.part))
+            else {
+                continue;
+            };
+            let is_known = context.knows(text);
+            let says_no = heading == Heading::CitySees && cell::flag(text) == Ok(Some(false));
+            if says_no || cell::is_blank(text) && heading != Heading::Value && !is_known {
+                continue;
+            }
+            let why = match record.get(heading) {
+                Some(first) if first == text || heading == Heading::Timestamp => continue,
+                Some(first) => Some(format!("The row has both \"{}\" and", excerpt(first))),
+                None => {
+                    record.cells.push((heading, text.to_owned()));
+                    let is_void = cell::is_placeholder(text) && !is_known && !cell::is_number(text);
+                    is_void.then(|| "Nothing can be read from".to_owned())
+                }
+            };
+            if let Some(why) = why {
+                let why = format!("{why} \"{}\".", excerpt(text));
+                fault = fault.and(Err(record.problem_in(heading, why)));
+            }
+        }
+        (record, fault)
+    }
+
+    /// Stray quotation marks make one cell of several rows, and would send one row's secret to
+    /// another's readers.
+    fn is_withheld(
+        &self,
+        record: &SheetRow,
+        context: &Destination,
+        findings: &mut Findings,
+    ) -> bool {
+        let is_field = |text: &str| {
+            cell::is_number(text) || is_moment(text) || text.is_empty() || context.knows(text)
+        };
+        let is_row = |line: &&str| {
+            let fields = line
+                .split([',', ';', '\t', '|'])
+                .map(str::trim)
+                .next_tuple();
+            fields.is_some_and(|(first, second, _)| is_field(first) && is_field(second))
+        };
+        let mut lines = record
+            .cells
+            .iter()
+            .flat_map(|(_, text)| text.lines().skip(1));
+        lines.find(is_row).is_some_and(|line| {
+            let about = record.problem(format!("A cell holds \"{}\".", excerpt(line)));
+            findings.ask(Ambiguity::SwallowedRows, about) == Resolution::Leave
         })
     }
 
-    /// A problem of this row.
-    pub fn problem(&self, message: impl Into<String>) -> Problem {
-        self.listing.table.problem(self.row, message)
+    /// The record, if it says anything. A row of a grid is one for each of its cells.
+    fn entries(&self, record: SheetRow, row: &GridRow, findings: &mut Findings) -> Vec<SheetRow> {
+        let mut spread = Vec::new();
+        for (at, text) in row.filled().filter(|(_, text)| !cell::is_blank(text)) {
+            let column = &self.columns[at];
+            if let Some(given) = column.gives {
+                let mut cells = vec![
+                    (given, column.text.clone()),
+                    (Heading::Action, text.to_owned()),
+                ];
+                cells.extend(
+                    record
+                        .cells
+                        .iter()
+                        .map(|(heading, text)| (*heading, excerpt(text))),
+                );
+                let place = record.place.clone().under(&column.text);
+                spread.push(SheetRow { place, cells });
+            }
+        }
+        if self
+            .kind
+            .substance()
+            .iter()
+            .any(|heading| record.get(*heading).is_some())
+        {
+            spread.push(record);
+        } else if spread.is_empty() {
+            findings.leave_out("Nothing is written", &record.place.place());
+        }
+        spread
+    }
+}
+
+fn holds_back(text: &str) -> bool {
+    text.split_whitespace().nth(6).is_none() && cell::has_any(text, OF_HOLDING_BACK)
+}
+
+fn is_meant_under(title: &str, findings: &mut Findings) -> bool {
+    let about = Problem::file("This is no category or character of the chronicle.").under(title);
+    findings.ask(Ambiguity::Section, about) == Resolution::Take
+}
+
+/// What has been written once for the rows under it: in a cell, over them, or on their tab.
+struct Carried<'a> {
+    listing: &'a Listing<'a>,
+    context: &'a Destination,
+    cells: Vec<(Heading, String)>,
+    last_row: usize,
+}
+
+impl<'a> Carried<'a> {
+    fn new(listing: &'a Listing<'a>, context: &'a Destination) -> Self {
+        let mut carried = Self {
+            listing,
+            context,
+            cells: Vec::new(),
+            last_row: listing.headings.number,
+        };
+        let title = listing.table.above(listing.headings).last();
+        carried.enter_section(listing.table.tab.as_deref());
+        carried.enter_section(title.and_then(GridRow::only_cell));
+        carried
+    }
+
+    fn enter_section(&mut self, title: Option<&str>) -> bool {
+        let has_sections = self.listing.kind.carries().contains(&Heading::Category);
+        let is_sphere =
+            |title: &&str| has_sections && self.context.vocabulary.sphere(title).is_some();
+        let Some(title) = title.filter(is_sphere) else {
+            return false;
+        };
+        self.cells = vec![(Heading::Category, title.to_owned())];
+        true
+    }
+
+    /// Nothing holds past a title that is not understood. It may be a category that is yet to be added.
+    fn enter_unknown(&mut self, row: &GridRow) {
+        self.last_row = row.number;
+        self.cells.clear();
+        if let Some(at) = self.listing.position(Heading::Category)
+            && self.listing.kind.carries().contains(&Heading::Category)
+            && !row.cell(at).is_empty()
+        {
+            self.cells.push((Heading::Category, excerpt(row.cell(at))));
+        }
+    }
+
+    /// Fills a record's gaps. `false` is a row that only heads those under it.
+    fn pass(&mut self, row: &GridRow, record: &mut SheetRow) -> bool {
+        let last_row = std::mem::replace(&mut self.last_row, row.number);
+        if self.listing.table.hides_between(last_row, row.number) {
+            self.cells.clear();
+        }
+        let is_stamped = record.get(Heading::Timestamp).is_some();
+        if is_stamped || !row.continues(last_row) {
+            self.cells
+                .retain(|(heading, _)| *heading != Heading::Character);
+        }
+        if self.enter_section(row.only_cell()) {
+            return false;
+        }
+        let carries = self.listing.kind.carries();
+        let is_head = matches!(&record.cells[..], [(only, _)] if carries.contains(only))
+            && row.only_cell().is_some();
+        for &heading in carries {
+            if let Some(text) = record.get(heading) {
+                // A new category ends the level that was in force.
+                self.cells.retain(|(own, _)| *own < heading);
+                if !row.is_answer() {
+                    self.cells.push((heading, excerpt(text)));
+                }
+            } else {
+                record
+                    .cells
+                    .extend(self.cells.iter().find(|(own, _)| *own == heading).cloned());
+            }
+        }
+        !is_head
     }
 }

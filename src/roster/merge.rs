@@ -22,7 +22,13 @@ pub struct Earlier {
     pub unrecorded: Cast,
     /// The roster as it was last exported, unless that has come back since.
     pub exported: Option<Cast>,
+    pub superseded: Superseded,
+    /// The holdings that anything but an import has changed, those that are gone included.
+    pub played: HashSet<(CharacterId, Field)>,
 }
+
+/// What earlier exports said, and a later one did not. It tells an old export from an edit.
+pub type Superseded = BTreeSet<(CharacterId, Cell, CellValue)>;
 
 /// One cell of a character's row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -32,7 +38,7 @@ pub enum Cell {
 }
 
 /// What a cell holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum CellValue {
     Standing(Standing),
     /// `None` is unrecorded.
@@ -40,8 +46,9 @@ pub enum CellValue {
 }
 
 /// Whose value holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Winner {
+    #[default]
     Play,
     File,
 }
@@ -49,8 +56,8 @@ pub enum Winner {
 /// What the storyteller has said of the values on which the file and play differ.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Preferences {
-    /// For all of them. `None` leaves each to its default.
-    pub all: Option<Winner>,
+    /// For all of them.
+    pub all: Winner,
     /// Those that go the other way.
     pub exceptions: BTreeSet<(CharacterId, Cell)>,
 }
@@ -87,15 +94,6 @@ pub struct Merged {
     pub clashes: Vec<Conflict>,
 }
 
-/// What a character's row is compared with.
-enum Baseline<'a> {
-    /// What the file said before. Only what it has changed since is applied.
-    Imported(&'a FileSheet),
-    /// What went out in the export that is coming back, if that is known. The file does what it says.
-    Exported(Option<&'a FileSheet>),
-    Nothing,
-}
-
 /// Works out what importing a roster is to change.
 pub fn merge(roster: Roster, game: &Game, earlier: &Earlier, preferences: &Preferences) -> Merged {
     let origin = origin_of(&roster);
@@ -114,8 +112,8 @@ pub fn merge(roster: Roster, game: &Game, earlier: &Earlier, preferences: &Prefe
             .and(&sheet);
         if let Some(id) = character {
             let baseline = baseline(id, origin, game, earlier);
-            sheet.notes = merged_notes(sheet.notes.take(), game.notes_on(id), &baseline);
-            for mut clash in clashes(&sheet, game.character(id), game, &baseline) {
+            sheet.notes = merged_notes(sheet.notes.take(), game.notes_on(id), baseline);
+            for mut clash in clashes(&sheet, game.character(id), game, origin, earlier) {
                 clash.winner = preferences.winner(&clash);
                 if clash.winner == Winner::Play {
                     leave_out(&mut sheet, clash.cell);
@@ -183,38 +181,36 @@ pub fn names_of<'a>(
     names
 }
 
+/// What a character's row is compared with: the export that is coming back, or else the last file.
 fn baseline<'a>(
     id: CharacterId,
     origin: Origin,
     game: &'a Game,
     earlier: &'a Earlier,
-) -> Baseline<'a> {
-    let recorded = game.imports.get(&(id, origin));
-    if origin == Origin::Export {
-        // An export that has come back once is from then on a file like any other.
-        return match (&earlier.exported, recorded) {
-            (None, Some(record)) => Baseline::Imported(&record.said),
-            (exported, _) => Baseline::Exported(exported.as_ref().and_then(|cast| cast.get(&id))),
-        };
-    }
+) -> Option<&'a FileSheet> {
+    let exported = earlier
+        .exported
+        .as_ref()
+        .filter(|_| origin == Origin::Export);
     let is_outside = |record: &&Imported| record.origin != Origin::Export;
-    let nearest = recorded.or_else(|| game.imports_of(id).find(is_outside));
-    match nearest
-        .map(|record| &record.said)
+    let recorded = game
+        .imports
+        .get(&(id, origin))
+        .or_else(|| game.imports_of(id).find(is_outside));
+    exported
+        .and_then(|cast| cast.get(&id))
+        .or(recorded.map(|record| &record.said))
         .or(earlier.unrecorded.get(&id))
-    {
-        Some(said) => Baseline::Imported(said),
-        None => Baseline::Nothing,
-    }
 }
 
 /// What to write of a row's Notes. Where the file and a storyteller have both changed them, both are kept.
-fn merged_notes(file: Option<String>, play: Option<&str>, baseline: &Baseline) -> Option<String> {
+fn merged_notes(
+    file: Option<String>,
+    play: Option<&str>,
+    baseline: Option<&FileSheet>,
+) -> Option<String> {
     let file = file?;
-    let said = match baseline {
-        Baseline::Imported(said) | Baseline::Exported(Some(said)) => said.notes.as_deref(),
-        Baseline::Exported(None) | Baseline::Nothing => None,
-    };
+    let said = baseline.and_then(|said| said.notes.as_deref());
     match play {
         _ if said == Some(&file) => None,
         Some(play) if said != Some(play) && !file.contains(play) => {
@@ -230,7 +226,8 @@ fn clashes(
     sheet: &Sheet,
     character: &Character,
     game: &Game,
-    baseline: &Baseline,
+    origin: Origin,
+    earlier: &Earlier,
 ) -> Vec<Conflict> {
     let mut cells = Vec::new();
     // A file never takes a character from their player, so that is no choice to offer.
@@ -251,16 +248,20 @@ fn clashes(
     }
 
     let blank = FileSheet::blank(character.name.clone());
+    let baseline = baseline(character.id, origin, game, earlier);
     let mut clashes = Vec::new();
     for (cell, [file, play]) in cells {
-        let why = match *baseline {
+        let is_old = earlier.superseded.contains(&(character.id, cell, file));
+        let was_played =
+            matches!(cell, Cell::Number(field) if earlier.played.contains(&(character.id, field)));
+        let why = match baseline.map(|said| cell.of(said)) {
             _ if file == play => continue,
-            Baseline::Imported(said) if cell.of(said) == play => continue,
-            Baseline::Imported(said) if cell.of(said) == file => Why::PlayChanged,
-            Baseline::Imported(_) => Why::BothChanged,
-            Baseline::Exported(Some(said)) if cell.of(said) != play => Why::SinceExport,
-            Baseline::Nothing if cell.of(&blank) != play => Why::NoRecord,
-            Baseline::Exported(_) | Baseline::Nothing => continue,
+            Some(said) if origin == Origin::Export && (is_old || said != play) => Why::SinceExport,
+            Some(said) if said == play => continue,
+            Some(said) if said == file => Why::PlayChanged,
+            Some(_) => Why::BothChanged,
+            None if was_played || cell.of(&blank) != play => Why::NoRecord,
+            None => continue,
         };
         clashes.push(Conflict {
             character: character.id,
@@ -268,22 +269,25 @@ fn clashes(
             file,
             play,
             why,
-            winner: default_winner(why, play),
+            winner: Winner::Play,
         });
     }
     clashes
 }
 
-/// Where it is not known that the file is stale, it holds; but it unhides and revives nobody.
-fn default_winner(why: Why, play: CellValue) -> Winner {
-    let is_out_of_sight = matches!(
-        play,
-        CellValue::Standing(Standing::Hidden | Standing::Retired)
-    );
-    match why {
-        Why::BothChanged | Why::PlayChanged => Winner::Play,
-        Why::NoRecord | Why::SinceExport if is_out_of_sight => Winner::Play,
-        Why::NoRecord | Why::SinceExport => Winner::File,
+/// Adds what one export said and the next does not.
+pub fn supersede(superseded: &mut Superseded, old: &Cast, new: &Cast) {
+    for (id, old) in old {
+        let Some(new) = new.get(id) else { continue };
+        let fields = old
+            .values
+            .iter()
+            .chain(&new.values)
+            .map(|(field, _)| Cell::Number(*field));
+        let changed = fields
+            .chain([Cell::Standing])
+            .filter(|cell| cell.of(old) != cell.of(new));
+        superseded.extend(changed.map(|cell| (*id, cell, cell.of(old))));
     }
 }
 
@@ -305,13 +309,12 @@ impl Cell {
 
 impl Preferences {
     fn winner(&self, clash: &Conflict) -> Winner {
-        let usual = self.all.unwrap_or(clash.winner);
-        if !self.exceptions.contains(&(clash.character, clash.cell)) {
-            return usual;
-        }
-        match usual {
-            Winner::Play => Winner::File,
-            Winner::File => Winner::Play,
+        match (
+            self.all,
+            self.exceptions.contains(&(clash.character, clash.cell)),
+        ) {
+            (Winner::Play, false) | (Winner::File, true) => Winner::Play,
+            _ => Winner::File,
         }
     }
 

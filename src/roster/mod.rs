@@ -1,10 +1,12 @@
 //! Files in and out: spreadsheets and Grapevine's.
 //!
 //! [`Upload::open`] turns bytes into tables or Grapevine characters, and [`read`] says what they
-//! mean. To add a kind of sheet, describe its columns as a `listing::Heading`, read its rows as
-//! `actions` does, and add it to `reading::SheetKind`.
+//! mean. Whatever could be read two ways goes to [`Findings::ask`], and whatever is not read to
+//! [`Findings::leave_out`]. To add a kind of sheet, describe its columns in `kind`, and read each
+//! `SheetRow` as `rumours` does.
 
 mod actions;
+mod alphabet;
 mod budget;
 mod cast;
 mod cell;
@@ -13,16 +15,22 @@ mod export;
 mod findings;
 mod formula;
 mod grapevine;
+mod heading;
 mod house_rules;
 mod items;
+mod kind;
 mod listing;
 pub mod merge;
 mod orders;
 mod outcomes;
+mod private;
 mod problem;
 mod reading;
+mod record;
+mod repeats;
 mod rumours;
 mod source;
+mod stamp;
 mod starter;
 mod table;
 #[cfg(test)]
@@ -31,16 +39,22 @@ mod typed;
 mod vocabulary;
 mod workbook;
 
-pub use budget::{MAX_BYTES, TimeLimit};
+pub use budget::{MAX_BYTES, TimeLimit, at_most};
 pub use cast::{Layout, Roster};
-pub use export::{ChangedInPlay, changes_csv, list_csv, roster_csv, template, to_csv};
-pub use findings::{Missing, Question, Remarks};
+pub use export::{
+    ChangedInPlay, changes_csv, list_csv, queue_csv, refused_csv, roster_csv, template, to_csv,
+};
+pub use findings::{Ambiguity, ColumnUse, Findings, Listed, Missing, Question, Resolution};
 pub use grapevine::{Rewritten, update_grapevine};
+pub use heading::{Heading, LEFT_OUT};
 pub use items::{Item, items};
-pub use orders::{OrderWord, PaperOrder};
-pub use outcomes::queue_csv;
+pub use kind::SheetKind;
+pub use orders::{OrderWord, order_word};
 pub use problem::Problem;
-pub use reading::{Choices, Contents, Destination, Reading, SheetKind, meanings, read};
+pub use reading::{Choices, Contents, Destination, Reading, read};
+pub use record::SheetRow;
+pub use repeats::{Cycle, RowBatch, SeenRows, Wanted};
+pub use rumours::rumour;
 pub use source::Upload;
 pub use starter::{CONTINENTS, starter, zones};
 pub use typed::read_number;

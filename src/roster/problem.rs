@@ -35,8 +35,20 @@ impl Problem {
     }
 
     /// Another problem of the same place.
-    pub(super) fn saying(self, message: String) -> Self {
-        Self { message, ..self }
+    pub(super) fn saying(&self, message: impl Into<String>) -> Self {
+        Self {
+            place: self.place.clone(),
+            message: message.into(),
+        }
+    }
+
+    /// `Row 3, Level`
+    pub fn place(&self) -> String {
+        self.place.join(", ")
+    }
+
+    pub fn message(&self) -> &str {
+        &self.message
     }
 
     /// Narrows its place.
@@ -49,7 +61,7 @@ impl Problem {
 impl Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if !self.place.is_empty() {
-            write!(f, "{}: ", self.place.join(", "))?;
+            write!(f, "{}: ", self.place())?;
         }
         f.write_str(&self.message)
     }

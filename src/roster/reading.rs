@@ -1,54 +1,33 @@
 //! What a file is taken for, and what it then says.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use strum::Display;
 
-use super::actions::{self, ListColumn, RowsAre};
+use super::budget::{Size, TimeLimit};
 use super::cast::{self, Glossary, Roster};
-use super::findings::{Findings, Question, Remarks};
+use super::findings::{Findings, Resolutions};
+use super::kind::{self, SheetKind};
 use super::listing::Listing;
-use super::problem::{Problem, excerpt, quoted};
+use super::orders::OrderWord;
+use super::problem::{Problem, excerpt};
+use super::source::{Opened, Upload};
 use super::table::Grid;
-use super::{TimeLimit, Upload, Vocabulary, grapevine, house_rules, orders, outcomes, rumours};
+use super::{SheetRow, Vocabulary, actions, cell, grapevine, house_rules, outcomes};
 use crate::rules::desk::Written;
-use crate::rules::model::{CityId, Game, ListRow, System, fold};
+use crate::rules::model::{CityId, Game, ListRow, MAX_NAME, fold};
 use crate::rules::rulebook::Setting;
-use crate::rules::story::Rumour;
 
-/// The heading that a storyteller gives a column to have it passed over.
-const LEFT_OUT: &str = "Leave it out";
-/// Added to such a heading, so that it means nothing.
-pub(super) const LEFT_OUT_MARK: &str = " (left out)";
-
-/// What a table can be.
-#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Serialize, Deserialize)]
-pub enum SheetKind {
-    #[strum(to_string = "a roster")]
-    Roster,
-    #[strum(to_string = "an action list")]
-    ActionList,
-    #[strum(to_string = "house rules")]
-    HouseRules,
-    #[strum(to_string = "a sheet of rumours")]
-    Rumours,
-    #[strum(to_string = "a sheet of outcomes")]
-    Outcomes,
-    #[strum(to_string = "a sheet of orders")]
-    Orders,
-}
-
-/// What a file says.
+/// What a file says. Orders and rumours are read on once it is known which rows have come in before.
 #[derive(Debug, PartialEq)]
 pub enum Contents {
     Roster(Roster),
     ActionList(Vec<ListRow>),
     HouseRules(Vec<Setting>),
-    Rumours(Vec<Rumour>),
     Outcomes(Vec<Written>),
-    Orders(Vec<orders::PaperOrder>),
+    Rumours(Vec<SheetRow>),
+    Orders(Vec<SheetRow>),
 }
 
 /// The chronicle that a file is read for.
@@ -70,267 +49,215 @@ impl Destination {
             actions: actions.map(|name| name.folded().to_owned()).collect(),
         }
     }
+
+    pub(super) fn has_character(&self, text: &str) -> bool {
+        self.characters.contains(&fold(&excerpt(text)))
+    }
+
+    /// Whether a cell is the name of anything in the chronicle, or of an order.
+    pub(super) fn knows(&self, text: &str) -> bool {
+        text.len() <= 4 * MAX_NAME
+            && (self.has_character(text)
+                || self.actions.contains(&fold(text))
+                || self.vocabulary.sphere(text).is_some()
+                || self.vocabulary.city(text).is_some()
+                || OrderWord::read(text).is_some())
+    }
+
+    /// A character's name. One that the chronicle has may be as odd as it likes.
+    pub(super) fn name(&self, text: &str) -> Result<String, String> {
+        let is_void = cell::is_placeholder(text) || text.contains("??");
+        if is_void && !self.has_character(text) {
+            return Err(format!("\"{}\" is not a name.", excerpt(text)));
+        }
+        cell::name(text)
+    }
 }
 
 /// What the storyteller has said about a file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Choices {
     pub kind: Option<SheetKind>,
     /// The one tab to read.
     pub tab: Option<String>,
-    /// Headings of the file, each with the one of [`meanings`] that it stands for.
+    /// Folded headings of the file, each with the one of [`SheetKind::meanings`] that it stands for.
     pub headings: BTreeMap<String, String>,
     /// Where holdings are that name no city. `None` is the home city.
     pub city: Option<CityId>,
-    /// Whether characters are wanted although no level was read.
-    pub without_levels: bool,
-    /// Whether rows that hold only a name are left out.
-    pub without_bare_names: bool,
+    /// Its place among [`Findings::alphabets`].
+    pub alphabet: usize,
+    pub resolutions: Resolutions,
 }
 
 /// What became of a file.
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub struct Reading {
-    /// What it says, or everything that stops its import.
-    pub contents: Result<Contents, Vec<Problem>>,
-    pub remarks: Remarks,
+    /// `None` until the storyteller says.
+    pub kind: Option<SheetKind>,
+    /// `None` if it has no kind, or its findings stop it.
+    pub contents: Option<Contents>,
+    pub findings: Findings,
 }
 
 /// Reads a whole file.
 pub fn read(
-    source: &Upload,
+    upload: Upload,
     context: &Destination,
     choices: &Choices,
     deadline: TimeLimit,
 ) -> Reading {
-    let mut findings = Findings::default();
-    let contents = match source {
-        Upload::Grapevine(file) => {
-            grapevine::roster(file, context, choices, &mut findings).map(Contents::Roster)
+    let mut findings = Findings::given(&choices.resolutions);
+    let mut kind = None;
+    let contents = match upload.decoded(choices.alphabet, &mut findings) {
+        Opened::Grapevine(file) => {
+            kind = Some(SheetKind::Roster);
+            grapevine::roster(&file, context, choices, &mut findings)
+                .map(|cast| Some(Contents::Roster(cast)))
         }
-        Upload::Tables(tables) => {
-            let tables = with_chosen_headings(tables, choices);
-            let glossary = Glossary::new(&context.vocabulary, deadline);
-            read_tables(&tables, &glossary, context, choices, &mut findings)
-        }
+        Opened::Tables(mut tables) => prepare(&mut tables, context, &mut findings).and_then(|()| {
+            let glossary = Glossary::new(&context.vocabulary, choices.headings.clone(), deadline);
+            let Some((taken_for, chosen)) =
+                choose(&tables, &glossary, context, choices, &mut findings)
+            else {
+                return Ok(None);
+            };
+            kind = Some(taken_for);
+            read_as(
+                taken_for,
+                &chosen,
+                &glossary,
+                context,
+                choices,
+                &mut findings,
+            )
+            .map(Some)
+        }),
     };
-    if let Err(late) = deadline.check() {
-        return Reading {
-            contents: Err(vec![late]),
-            remarks: Remarks::default(),
-        };
+    if deadline.has_passed() {
+        findings = Findings::default();
     }
-    let contents = findings.check(contents);
-    let (errors, remarks) = findings.finish();
+    let contents = findings.check(deadline.check().and(contents)).flatten();
     Reading {
-        contents: contents.filter(|_| errors.is_empty()).ok_or(errors),
-        remarks,
+        kind,
+        contents: contents.filter(|_| !findings.is_stopped()),
+        findings,
     }
 }
 
-/// The headings that a storyteller can give a column, the likeliest first.
-pub fn meanings(vocabulary: &Vocabulary) -> Vec<String> {
-    let (list, sphere) = match vocabulary.system {
-        System::Allies => ("Allies", "Type"),
-        System::Influence => ("Influences", "Category"),
-    };
-    let general = [
-        LEFT_OUT,
-        "Character",
-        "Player",
-        "Standing",
-        "Notes",
-        list,
-        sphere,
-        "Level",
-        "Action",
-    ];
-    let mut fields = vocabulary.fields();
-    fields.retain(|field| cast::is_everyday(*field, vocabulary));
-    fields.sort_by_key(|field| cast::likelihood(*field));
-    let headings = fields.into_iter().map(|field| vocabulary.heading(field));
-    general
-        .map(String::from)
-        .into_iter()
-        .chain(headings)
-        .collect()
-}
-
-fn with_chosen_headings<'a>(tables: &'a [Grid], choices: &Choices) -> Cow<'a, [Grid]> {
-    if choices.headings.is_empty() {
-        return Cow::Borrowed(tables);
-    }
-    let mut tables = tables.to_vec();
-    for table in &mut tables {
-        // Further down, the same words are no heading.
-        let mut unmet = choices.headings.clone();
-        for cell in table.rows.iter_mut().flat_map(|row| &mut row.cells) {
-            match unmet.remove(cell) {
-                Some(meaning) if meaning == LEFT_OUT => *cell = format!("{cell}{LEFT_OUT_MARK}"),
-                Some(meaning) => *cell = meaning,
-                None => {}
-            }
+/// Says what was hidden, drops the empty tabs, and writes out each ditto mark.
+fn prepare(
+    tables: &mut Vec<Grid>,
+    context: &Destination,
+    findings: &mut Findings,
+) -> Result<(), Problem> {
+    let mut size = Size::default();
+    for table in tables.iter_mut() {
+        if table.is_hidden {
+            findings.leave_out("Hidden tabs", table.tab.as_deref().unwrap_or_default());
         }
+        for &number in &table.hidden_rows {
+            findings.leave_out("Hidden or filtered", &table.problem_at(number, "").place());
+        }
+        table.repeat_dittos(
+            |text| cell::is_ditto(text) && !context.has_character(text),
+            &mut size,
+        )?;
     }
-    Cow::Owned(tables)
+    tables.retain(|table| !table.rows.is_empty());
+    if tables.is_empty() {
+        return Err(Problem::file(
+            "No row of headings was found: the file is empty.",
+        ));
+    }
+    Ok(())
 }
 
-/// Reads every tab that is of the same kind as the first.
-fn read_tables(
-    tables: &[Grid],
+/// The kind that the storyteller has said, or else the only one that the first tab to fit any
+/// fits; and the tabs of that kind.
+fn choose<'a>(
+    tables: &'a [Grid],
+    glossary: &Glossary,
+    context: &Destination,
+    choices: &Choices,
+    findings: &mut Findings,
+) -> Option<(SheetKind, Vec<&'a Grid>)> {
+    if tables.len() > 1 {
+        findings
+            .tabs
+            .extend(tables.iter().filter_map(|table| table.tab.clone()));
+    }
+    let wanted = tables
+        .iter()
+        .filter(|table| choices.tab.is_none() || table.tab == choices.tab);
+    let fitted = wanted
+        .map(|table| (table, kind::fitting(table, glossary, context)))
+        .collect_vec();
+    let first = fitted.iter().find(|(_, kinds)| !kinds.is_empty());
+    let kind = choices
+        .kind
+        .or_else(|| first?.1.iter().copied().exactly_one().ok())?;
+
+    let is_sure =
+        |kinds: &[SheetKind]| kinds == [kind] || choices.kind.is_some() && kinds.contains(&kind);
+    let mut chosen = fitted
+        .iter()
+        .filter(|(_, kinds)| is_sure(kinds))
+        .map(|(table, _)| *table)
+        .collect_vec();
+    if chosen.is_empty() {
+        // Tabs that fit no kind are read together only if they have the same headings.
+        let headings = |table| super::heading::row(table, glossary).map(|row| &row.cells);
+        let fullest = fitted
+            .iter()
+            .rev()
+            .map(|(table, _)| *table)
+            .max_by_key(|table| table.cells())?;
+        chosen.extend(
+            fitted
+                .iter()
+                .map(|(table, _)| *table)
+                .filter(|table| headings(table) == headings(fullest)),
+        );
+    }
+    for table in tables
+        .iter()
+        .filter(|table| chosen.iter().all(|read| read.tab != table.tab))
+    {
+        findings.leave_out("Other tabs", table.tab.as_deref().unwrap_or_default());
+    }
+    Some((kind, chosen))
+}
+
+fn read_as(
+    kind: SheetKind,
+    tables: &[&Grid],
     glossary: &Glossary,
     context: &Destination,
     choices: &Choices,
     findings: &mut Findings,
 ) -> Result<Contents, Problem> {
-    let mut guesses: Vec<(&Grid, Guess)> = tables
-        .iter()
-        .take_while(|_| !glossary.deadline.has_passed())
-        .filter_map(|table| Some((table, Guess::of(table, glossary, context)?)))
-        .collect();
-    if guesses.len() > 1 {
-        for tab in guesses.iter().filter_map(|(table, _)| table.tab.as_ref()) {
-            findings.offer_tab(tab);
+    let system = context.vocabulary.system;
+    if !SheetKind::of(system).contains(&kind) {
+        return Err(Problem::file(format!(
+            "This is {kind}, which {system} has no use for."
+        )));
+    }
+    let mut records = Vec::new();
+    for table in tables.iter().filter(|_| kind != SheetKind::Roster) {
+        if let Some(listing) = Listing::find(table, kind, glossary) {
+            listing.read(&mut records, context, findings)?;
         }
     }
-    if choices.tab.is_some() {
-        guesses.retain(|(table, _)| table.tab == choices.tab);
-    }
-    let Some(&(first, guess)) = guesses.first() else {
-        return Err(no_headings(tables, findings));
-    };
-    if guess.is_doubtful {
-        findings.ask(Question::RosterOrList);
-    }
-    let Some(kind) = choices.kind.or(guess.kind) else {
-        return Err(looks_like_characters(first));
-    };
-
-    let is_alike = |other: &Guess| other.kind == guess.kind || other.kind.is_none();
-    let alike = guesses.iter().filter(|(_, other)| is_alike(other));
-    let chosen: Vec<&Grid> = alike.map(|(table, _)| *table).collect();
-    let unread = tables
-        .iter()
-        .filter(|table| chosen.iter().all(|read| read.tab != table.tab));
-    let unread: Vec<&String> = unread.filter_map(|table| table.tab.as_ref()).collect();
-    if !unread.is_empty() && choices.tab.is_none() {
-        let tabs = quoted(unread);
-        findings.note(format!("Tabs left out, for not being {kind}: {tabs}."));
-    }
-
     Ok(match kind {
         SheetKind::Roster => {
-            Contents::Roster(cast::read(&chosen, glossary, context, choices, findings)?)
+            Contents::Roster(cast::read(tables, glossary, context, choices, findings)?)
         }
-        SheetKind::HouseRules => Contents::HouseRules(house_rules::read(
-            &chosen,
-            context.vocabulary.system,
-            findings,
-        )),
-        SheetKind::Orders => Contents::Orders(orders::read(&chosen, findings)),
-        SheetKind::Outcomes => Contents::Outcomes(outcomes::read(&chosen, findings)),
-        SheetKind::Rumours => {
-            Contents::Rumours(rumours::read(&chosen, &context.vocabulary, findings))
+        SheetKind::ActionList => Contents::ActionList(actions::read(&records, context, findings)?),
+        SheetKind::HouseRules => {
+            Contents::HouseRules(house_rules::read(&records, system, findings))
         }
-        SheetKind::ActionList => {
-            Contents::ActionList(actions::read(&chosen, &context.vocabulary, findings))
-        }
+        SheetKind::Outcomes => Contents::Outcomes(outcomes::read(&records, findings)),
+        SheetKind::Rumours => Contents::Rumours(records),
+        SheetKind::Orders => Contents::Orders(records),
     })
-}
-
-/// What a table seems to be.
-#[derive(Clone, Copy)]
-struct Guess {
-    /// `None` where the storyteller must say.
-    kind: Option<SheetKind>,
-    /// Whether it could be a roster or an action list.
-    is_doubtful: bool,
-}
-
-impl Guess {
-    /// Each kind of sheet is recognised here. Those with the most telling headings come first.
-    fn of(table: &Grid, glossary: &Glossary, context: &Destination) -> Option<Self> {
-        if outcomes::recognises(table) {
-            return Some(Self::sure(SheetKind::Outcomes));
-        }
-        if orders::recognises(table) {
-            return Some(Self::sure(SheetKind::Orders));
-        }
-        if rumours::recognises(table) {
-            return Some(Self::sure(SheetKind::Rumours));
-        }
-        if house_rules::recognises(table) {
-            return Some(Self::sure(SheetKind::HouseRules));
-        }
-        if let Some(guess) = Self::of_list(table, glossary, context) {
-            return Some(guess);
-        }
-        cast::recognises(table, glossary).then_some(Self::sure(SheetKind::Roster))
-    }
-
-    fn sure(kind: SheetKind) -> Self {
-        Self {
-            kind: Some(kind),
-            is_doubtful: false,
-        }
-    }
-
-    /// For a table with the headings of an action list and none that only a roster has.
-    fn of_list(table: &Grid, glossary: &Glossary, context: &Destination) -> Option<Self> {
-        let listing = Listing::<ListColumn>::find(table)?;
-        let column = actions::name_column(&listing)?;
-        let headings = || listing.headings().filled().map(|(_, heading)| heading);
-        if headings().any(|heading| glossary.is_only_of_rosters(heading)) {
-            return None;
-        }
-        if !listing.has(ListColumn::Level) {
-            // "Type" and "Name" could head either, but a roster has no use for the word "Sphere".
-            let says_sphere = headings().any(|heading| fold(heading) == "sphere");
-            let is_list = says_sphere || column == ListColumn::Action;
-            return is_list.then_some(Self::sure(SheetKind::ActionList));
-        }
-        let kind = match actions::judge(&listing, context) {
-            RowsAre::Actions if column != ListColumn::Name => {
-                return Some(Self::sure(SheetKind::ActionList));
-            }
-            RowsAre::Actions => Some(SheetKind::ActionList),
-            RowsAre::Characters => Some(SheetKind::Roster),
-            RowsAre::Unsure => None,
-        };
-        Some(Self {
-            kind,
-            is_doubtful: true,
-        })
-    }
-}
-
-fn no_headings(tables: &[Grid], findings: &mut Findings) -> Problem {
-    let Some(row) = tables.iter().find_map(Grid::widest_row) else {
-        return Problem::file("No row of headings was found: the file is empty.");
-    };
-    for (_, heading) in row.filled() {
-        findings.doubt(heading);
-    }
-    Problem::file(format!(
-        "No row of headings was found. Row {} has {}. A roster needs a Name or Character column; \
-         an action list needs Sphere, Level and Name.",
-        row.number,
-        quoted(row.filled().map(|(_, heading)| heading))
-    ))
-}
-
-fn looks_like_characters(table: &Grid) -> Problem {
-    let example = Listing::<ListColumn>::find(table).and_then(|listing| {
-        let column = actions::name_column(&listing)?;
-        listing
-            .records()
-            .find_map(|row| row.get(column))
-            .map(excerpt)
-    });
-    Problem::file(format!(
-        "The headings are an action list's, but names such as \"{}\" look like characters. Every \
-         player can read an action list, so say which this is.",
-        example.unwrap_or_default()
-    ))
 }

@@ -1,31 +1,29 @@
 //! From a file's bytes to what it holds, before any of it is given a meaning.
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize};
 
+use super::budget::{self, TimeLimit};
 use super::cast::Glossary;
+use super::problem::Problem;
 use super::table::Grid;
 use super::{
-    Problem, TimeLimit, Vocabulary, actions, budget, cell, delimited, grapevine, listing, workbook,
+    Findings, Vocabulary, alphabet, cell, delimited, grapevine, heading, private, workbook,
 };
-
-/// A column under one of these words says how to reach a real person.
-const PRIVATE_WORDS: [&str; 9] = [
-    "address",
-    "email",
-    "mail",
-    "phone",
-    "telephone",
-    "tel",
-    "mobile",
-    "cell",
-    "birthday",
-];
+use crate::rules::model::fold;
 
 /// What a file holds. It can be kept while its preview is open: nothing in it says how to reach a
 /// player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Upload {
+pub struct Upload {
+    content: Opened,
+    is_unicode: bool,
+    /// Folded. They tell one storyteller's spreadsheet from another.
+    pub headings: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Opened {
     Tables(Vec<Grid>),
     Grapevine(grapevine::GameFile),
 }
@@ -39,87 +37,91 @@ impl Upload {
         deadline: TimeLimit,
     ) -> Result<Self, Problem> {
         budget::check_file(bytes)?;
+        let glossary = Glossary::new(vocabulary, Default::default(), deadline);
         if grapevine::is_binary(bytes) {
-            return grapevine::read_binary(bytes).map(Self::Grapevine);
+            return Ok(Self::of_grapevine(grapevine::read_binary(bytes)?, false));
         }
         if bytes.starts_with(b"PK\x03\x04") {
-            return Ok(Self::of_tables(workbook::read(bytes, deadline)?));
+            return Self::of_tables(workbook::read(bytes, deadline)?, true, &glossary);
         }
         if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err(Problem::file(
                 "This is an old xls workbook, or has a password. Save it as plain xlsx or CSV.",
             ));
         }
-        let (text, ..) = encoding(bytes).decode(bytes);
+        let (text, used, _) = unicode_or(alphabet::UNDECIDED, bytes).decode(bytes);
+        let is_unicode = used != alphabet::UNDECIDED;
         if grapevine::is_xml(file_name, &text) {
-            return grapevine::read_xml(&text).map(Self::Grapevine);
+            return Ok(Self::of_grapevine(grapevine::read_xml(&text)?, is_unicode));
         }
         if text.contains('\0') {
             return Err(Problem::file(
                 "This is not a spreadsheet that can be read. Save it as xlsx or UTF-8 CSV.",
             ));
         }
-        let glossary = Glossary::new(vocabulary, deadline);
-        let is_heading = |cell: &str| {
-            glossary.is_plain_heading(cell)
-                || listing::heading::<actions::ListColumn>(cell).is_some()
-        };
-        let table = delimited::read(&text, is_heading);
-        deadline.check()?;
-        Ok(Self::of_tables(vec![table?]))
+        let is_heading = |cell: &str| glossary.meaning(cell).is_ok() || heading::is_known(cell);
+        Self::of_tables(
+            vec![delimited::read(&text, is_heading)?],
+            is_unicode,
+            &glossary,
+        )
     }
 
-    /// The row that tells one storyteller's spreadsheet from another: most likely its headings.
-    pub fn headings(&self) -> &[String] {
-        match self {
-            Self::Tables(tables) => tables
-                .iter()
-                .find_map(Grid::widest_row)
-                .map_or(&[], |row| &row.cells),
-            Self::Grapevine(_) => &[],
+    fn of_grapevine(file: grapevine::GameFile, is_unicode: bool) -> Self {
+        Self {
+            content: Opened::Grapevine(file),
+            is_unicode,
+            headings: Vec::new(),
         }
     }
 
-    fn of_tables(mut tables: Vec<Grid>) -> Self {
-        tables.retain(|table| !table.rows.is_empty());
-        let is_one_of_many = tables.len() > 1;
+    fn of_tables(
+        mut tables: Vec<Grid>,
+        is_unicode: bool,
+        glossary: &Glossary,
+    ) -> Result<Self, Problem> {
+        let is_one_of_many = tables.iter().filter(|table| !table.rows.is_empty()).count() > 1;
+        let mut headings = Vec::new();
         for table in &mut tables {
             table.is_one_of_many = is_one_of_many;
-            forget_contact_details(table);
-        }
-        Self::Tables(tables)
-    }
-}
-
-/// The encoding of text that has no byte order mark. Windows-1252 is what Excel and Grapevine
-/// write. A statistical detector takes a roster of its dots for Cyrillic, whatever it is hinted.
-pub fn encoding(bytes: &[u8]) -> &'static Encoding {
-    str::from_utf8(bytes).map_or(WINDOWS_1252, |_| UTF_8)
-}
-
-/// Empties the cells under a heading such as `Email Address`.
-fn forget_contact_details(table: &mut Grid) {
-    let Some(headings) = table.widest_row() else {
-        return;
-    };
-    let is_private = |heading: &str| {
-        let words = cell::words(heading);
-        words
-            .iter()
-            .any(|word| PRIVATE_WORDS.contains(&word.as_str()))
-    };
-    // Were this row not the headings, it would hold a number, and "Tap a phone" would be an action.
-    if headings.filled().any(|(_, cell)| cell::is_number(cell)) {
-        return;
-    }
-    let private = headings.filled().filter(|(_, heading)| is_private(heading));
-    let columns: Vec<usize> = private.map(|(column, _)| column).collect();
-    let first = headings.number + 1;
-    for row in table.rows.iter_mut().filter(|row| row.number >= first) {
-        for column in &columns {
-            if let Some(cell) = row.cells.get_mut(*column) {
-                cell.clear();
+            let Some(row) = heading::row(table, glossary) else {
+                continue;
+            };
+            if headings.is_empty() {
+                headings.extend(row.filled().map(|(_, text)| fold(text)));
             }
+            // In a file with no headings, "Tap a phone" is an action, and has a number beside it.
+            let has_number = row.filled().any(|(_, text)| cell::is_number(text));
+            let is_headed = !has_number || heading::count(row, glossary) > 0;
+            private::forget(table, if is_headed { row.number } else { 0 });
         }
+        glossary.deadline.check()?;
+        Ok(Self {
+            content: Opened::Tables(tables),
+            is_unicode,
+            headings,
+        })
     }
+
+    /// What it holds, in the alphabet of this number unless it is Unicode.
+    pub(super) fn decoded(mut self, alphabet: usize, findings: &mut Findings) -> Opened {
+        if self.is_unicode {
+            return self.content;
+        }
+        let mut texts = match &mut self.content {
+            Opened::Grapevine(file) => file.texts_mut(),
+            Opened::Tables(tables) => tables.iter_mut().flat_map(Grid::texts_mut).collect(),
+        };
+        texts.retain(|text| !text.is_ascii());
+        findings.alphabets = alphabet::readings(texts.iter().map(|text| text.as_str()));
+        for text in texts {
+            *text = alphabet::decoded(text, alphabet);
+        }
+        self.content
+    }
+}
+
+/// The encoding of text that has no byte order mark.
+pub fn unicode_or(other: &'static Encoding, bytes: &[u8]) -> &'static Encoding {
+    str::from_utf8(bytes).map_or(other, |_| UTF_8)
 }

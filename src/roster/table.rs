@@ -2,11 +2,16 @@
 
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::Problem;
 use super::budget::{Size, check_cell, check_reach};
+use super::findings::Findings;
 use super::formula::unguard;
+use super::private::REMOVED;
+use super::problem::excerpt;
+use super::stamp::is_moment;
 
 /// How far down the headings may be. Titles and notes can come first.
 pub const ROWS_SEARCHED: usize = 20;
@@ -23,6 +28,10 @@ pub struct Grid {
     pub rows: Vec<GridRow>,
     /// The cells near the top that are merged across columns.
     pub spans: Vec<Span>,
+    /// A hidden tab has no rows.
+    pub is_hidden: bool,
+    /// The numbers of the filled rows that were hidden or filtered out, in order.
+    pub hidden_rows: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,6 +60,17 @@ impl GridRow {
     pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
         let cells = self.cells.iter().map(String::as_str).enumerate();
         cells.filter(|(_, cell)| !cell.is_empty())
+    }
+
+    /// Whether a form wrote it, with a time or an address of its own.
+    pub fn is_answer(&self) -> bool {
+        self.filled()
+            .any(|(_, text)| text == REMOVED || is_moment(text))
+    }
+
+    /// Whether it can be more of the row of this number.
+    pub fn continues(&self, number: usize) -> bool {
+        self.number == number + 1 && !self.is_answer()
     }
 
     /// Its text, if one cell holds all of it.
@@ -111,10 +131,66 @@ impl Grid {
         &self.rows[..self.rows.len().min(ROWS_SEARCHED)]
     }
 
-    /// The row near the top that fills the most cells; the first, among equals.
-    pub fn widest_row(&self) -> Option<&GridRow> {
-        let rows = self.top().iter().rev();
-        rows.max_by_key(|row| row.filled().count())
+    /// The rows before this one.
+    pub fn above(&self, row: &GridRow) -> &[GridRow] {
+        &self.rows[..self.rows.partition_point(|other| other.number < row.number)]
+    }
+
+    /// Accounts for what stands over a row of headings.
+    pub fn leave_out_above(&self, headings: &GridRow, findings: &mut Findings) {
+        for row in self.above(headings) {
+            findings.leave_out(
+                "Above the headings",
+                &row.filled().map(|(_, text)| excerpt(text)).join(" "),
+            );
+        }
+    }
+
+    pub fn hidden_tab(name: String) -> Self {
+        Self {
+            tab: Some(name),
+            is_hidden: true,
+            ..Self::default()
+        }
+    }
+
+    /// Takes out the rows that their storyteller does not see.
+    pub fn hide(&mut self, is_hidden: impl Fn(usize) -> bool) {
+        let hidden = self.rows.extract_if(.., |row| is_hidden(row.number));
+        self.hidden_rows.extend(hidden.map(|row| row.number));
+    }
+
+    /// Whether a row that was taken out may have ended what an earlier one began.
+    pub fn hides_between(&self, earlier: usize, later: usize) -> bool {
+        let next = self.hidden_rows.partition_point(|number| *number < earlier);
+        self.hidden_rows
+            .get(next)
+            .is_some_and(|number| *number < later)
+    }
+
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.rows.iter_mut().flat_map(|row| &mut row.cells)
+    }
+
+    /// Puts in place of each ditto mark the cell just above it.
+    pub fn repeat_dittos(
+        &mut self,
+        is_ditto: impl Fn(&str) -> bool,
+        size: &mut Size,
+    ) -> Result<(), Problem> {
+        for at in 1..self.rows.len() {
+            let [above, row] = self.rows.get_disjoint_mut([at - 1, at]).expect("two rows");
+            for (column, text) in row.cells.iter_mut().enumerate() {
+                if above.number + 1 == row.number
+                    && is_ditto(text)
+                    && !above.cell(column).is_empty()
+                {
+                    size.add_text(above.cell(column).len())?;
+                    *text = above.cell(column).to_owned();
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The same cells with rows and columns exchanged, unless that is past the limits.
@@ -139,6 +215,10 @@ impl Grid {
 
     /// A problem of one row, placed as the storyteller's spreadsheet shows it.
     pub fn problem(&self, row: &GridRow, message: impl Into<String>) -> Problem {
+        self.problem_at(row.number, message)
+    }
+
+    pub fn problem_at(&self, number: usize, message: impl Into<String>) -> Problem {
         let mut problem = Problem::file(message);
         if let Some(tab) = &self.tab
             && self.is_one_of_many
@@ -146,9 +226,9 @@ impl Grid {
             problem = problem.under(tab);
         }
         if self.is_sideways {
-            problem.under(&format!("Column {}", letters(row.number - 1)))
+            problem.under(&format!("Column {}", letters(number - 1)))
         } else {
-            problem.under(&format!("Row {}", row.number))
+            problem.under(&format!("Row {number}"))
         }
     }
 

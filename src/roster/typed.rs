@@ -5,13 +5,13 @@ use crate::rules::model::{Standing, fold};
 impl Standing {
     /// Its own word, or an everyday one such as `PC` or `Dead`.
     pub fn read(typed: &str) -> Option<Self> {
-        match fold(typed).as_str() {
+        match fold(typed).trim_end_matches('.') {
             "played" | "pc" | "active" | "alive" | "player" | "player character" => {
                 Some(Self::Played)
             }
             "on paper" | "paper" | "offline" => Some(Self::OnPaper),
             "npc" | "non-player character" | "spc" => Some(Self::Npc),
-            "hidden" | "hidden npc" | "secret npc" => Some(Self::Hidden),
+            "hidden" | "secret" | "hidden npc" | "secret npc" => Some(Self::Hidden),
             "retired" | "dead" | "deceased" | "destroyed" | "final death" | "ashed"
             | "inactive" | "shelved" | "archived" => Some(Self::Retired),
             _ => None,

@@ -16,6 +16,7 @@ pub mod ledger;
 pub mod limits;
 pub mod model;
 mod personal;
+pub mod play;
 mod player;
 mod requests;
 pub mod rulebook;

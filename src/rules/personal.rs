@@ -7,8 +7,7 @@ use super::command::Personal;
 use super::facts::{Audience, Notice, Refusal, Refused, ensure};
 use super::ledger::Ledger;
 use super::model::{
-    CharacterId, Favourite, Game, Kind, Matter, Measure, Name, PersonId, Request, RequestId, Sheet,
-    Verdict,
+    CharacterId, Favourite, Kind, Matter, Name, PersonId, Request, RequestId, Sheet, Verdict,
 };
 use super::{desk, influence, limits, sheets};
 
@@ -101,7 +100,7 @@ fn ask_to_create(ledger: &mut Ledger, person: PersonId, sheet: &Sheet) -> Refuse
         matches!(&request.matter, Matter::Creation(asked) if Name::new(&asked.name).is_same(&name))
     });
     ensure(!already_asked, Refusal::AlreadyAsked)?;
-    faults.extend(faults_of_request(ledger, sheet));
+    faults.extend(sheets::faults_of_request(ledger, sheet));
     faults.extend(sheets::check_starting(ledger, sheet).err());
     Refusal::all(faults)?;
 
@@ -111,43 +110,4 @@ fn ask_to_create(ledger: &mut Ledger, person: PersonId, sheet: &Sheet) -> Refuse
         ..Sheet::default()
     };
     ledger.ask(None, Some(person), Matter::Creation(sheet))
-}
-
-/// Asks for those of the sheet's numbers that differ from the character's.
-pub(super) fn ask_to_change(
-    ledger: &mut Ledger,
-    character: CharacterId,
-    sheet: &Sheet,
-    why: &str,
-) -> Refused {
-    Refusal::all(faults_of_request(ledger, sheet))?;
-    let mut values = sheet.values.clone();
-    values.retain(|(field, wanted)| {
-        let current = ledger.value(character, *field).unwrap_or(0);
-        *wanted != Some(current)
-    });
-    ensure(!values.is_empty(), Refusal::NothingToChange)?;
-    let matter = Matter::SheetChange {
-        sheet: Sheet {
-            values,
-            ..Sheet::default()
-        },
-        why: limits::details(why)?,
-    };
-    ledger.ask(Some(character), None, matter)
-}
-
-/// Growth and what is spent come only from play.
-fn faults_of_request(game: &Game, sheet: &Sheet) -> Vec<Refusal> {
-    let mut faults = sheets::faults_of_fields(game, sheet);
-    for &(field, _) in &sheet.values {
-        if field.measure().is_some_and(Measure::comes_from_play)
-            && game.check_value(field, None).is_ok()
-        {
-            faults.push(Refusal::NotYoursToSet(
-                game.names().field(game.system(), field),
-            ));
-        }
-    }
-    faults
 }

@@ -1,10 +1,12 @@
 //! What a character does: each play is sent to its system, or becomes a request.
 
-use super::command::{Condition, Play};
 use super::facts::{Notice, Refusal, Refused, ensure};
 use super::ledger::Ledger;
-use super::model::{CharacterId, Kind, Level, Matter, Place, RequestId, Route, SphereId, Verdict};
-use super::{allies, influence, limits, personal};
+use super::model::{
+    CharacterId, Kind, Level, Matter, Place, RequestId, Route, Sheet, SphereId, Verdict,
+};
+use super::play::{Condition, Play};
+use super::{allies, influence, limits, sheets};
 
 pub(super) fn act(ledger: &mut Ledger, actor: CharacterId, play: &Play) -> Refused {
     if let Some(system) = play.system() {
@@ -50,10 +52,11 @@ pub(super) fn act(ledger: &mut Ledger, actor: CharacterId, play: &Play) -> Refus
             ..
         } => ask_off_list(ledger, actor, *sphere, details, *route),
         Play::DropOffer(offer) => drop_offer(ledger, actor, *offer),
-        Play::ChangeSheet { sheet, why } => personal::ask_to_change(ledger, actor, sheet, why),
+        Play::ChangeSheet { sheet, why } => ask_to_change(ledger, actor, sheet, why),
         Play::Noted(note, play) => {
+            let earlier = ledger.changes().count();
             act(ledger, actor, play)?;
-            super::story::attach_note(ledger, note)
+            super::story::attach_note(ledger, note, earlier)
         }
         Play::While(Condition::Month(number), play) => {
             let period = ledger.period();
@@ -125,4 +128,23 @@ fn drop_offer(ledger: &mut Ledger, actor: CharacterId, offer: RequestId) -> Refu
     ledger.settle(offer, Verdict::Lapsed);
     ledger.acknowledge(actor, Notice::OfferDropped);
     Ok(())
+}
+
+/// Asks for those of the sheet's numbers that differ from the character's.
+fn ask_to_change(ledger: &mut Ledger, character: CharacterId, sheet: &Sheet, why: &str) -> Refused {
+    Refusal::all(sheets::faults_of_request(ledger, sheet))?;
+    let mut values = sheet.values.clone();
+    values.retain(|(field, wanted)| {
+        let current = ledger.value(character, *field).unwrap_or(0);
+        *wanted != Some(current)
+    });
+    ensure(!values.is_empty(), Refusal::NothingToChange)?;
+    let matter = Matter::SheetChange {
+        sheet: Sheet {
+            values,
+            ..Sheet::default()
+        },
+        why: limits::details(why)?,
+    };
+    ledger.ask(Some(character), None, matter)
 }

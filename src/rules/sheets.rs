@@ -143,3 +143,18 @@ fn levels_on(sheet: &Sheet) -> Vec<u32> {
         .filter(|level| *level > 0)
         .collect()
 }
+
+/// Growth and what is spent come only from play.
+pub fn faults_of_request(game: &Game, sheet: &Sheet) -> Vec<Refusal> {
+    let mut faults = faults_of_fields(game, sheet);
+    for &(field, _) in &sheet.values {
+        if field.measure().is_some_and(Measure::comes_from_play)
+            && game.check_value(field, None).is_ok()
+        {
+            faults.push(Refusal::NotYoursToSet(
+                game.names().field(game.system(), field),
+            ));
+        }
+    }
+    faults
+}

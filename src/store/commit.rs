@@ -30,6 +30,8 @@ pub struct Commit<'a> {
     pub posts: &'a [Post],
     /// If it changes a rule or a deadline that players are to hear of later.
     pub gathering: Option<Gathering>,
+    /// The digests of the rows of a sheet that it settles.
+    pub sheet_rows: &'a [i64],
 }
 
 /// A notice for an inbox.
@@ -97,6 +99,13 @@ impl Store {
         add_mail(&mut batch, &commit)?;
         if let Some(gathering) = &commit.gathering {
             add_gathering(&mut batch, gathering)?;
+        }
+        if !commit.sheet_rows.is_empty() {
+            let digests = batch.value(json(&commit.sheet_rows)?)?;
+            let period = batch.value(commit.ruling.game.period().number)?;
+            batch.push(&format!(
+                "INSERT OR IGNORE INTO imported_rows SELECT $1, value, $2, {period} FROM json_each({digests})"
+            ));
         }
         let mut writes = self.shapes.writes(&commit.ruling.off_record)?;
         writes.extend(self.shapes.writes(&commit.ruling.changes)?);

@@ -1,24 +1,37 @@
 //! Files on their way in, and what is noted of those that have come and gone.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::packed::{pack, unpack};
-use super::{ChronicleId, Store, Stored};
-use crate::roster::Upload;
-use crate::roster::merge::Cast;
-use crate::rules::model::Time;
+use super::{ChronicleId, Store, Stored, json};
+use crate::roster::merge::{self, Cast, Superseded};
+use crate::roster::{SeenRows, SheetKind, Upload};
+use crate::rules::model::{CharacterId, Field, Time, fold};
 
 /// How many previews of one chronicle can be open at once.
 const UPLOADS_KEPT: u32 = 5;
 
-/// What a storyteller said that the headings of one spreadsheet mean.
-#[derive(Serialize, Deserialize)]
+/// How many spreadsheets a chronicle remembers the headings of.
+const EXPLAINED_KEPT: usize = 20;
+
+/// What a storyteller said of one spreadsheet.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 pub struct Explained {
     /// Tells that spreadsheet from others.
     pub headings: Vec<String>,
     pub meanings: BTreeMap<String, String>,
+    #[serde(default)]
+    pub kind: Option<SheetKind>,
+}
+
+/// Format 2 kept one, with its headings as they were typed.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum AllExplained {
+    Several(Vec<Explained>),
+    One(Explained),
 }
 
 impl Store {
@@ -66,32 +79,134 @@ impl Store {
         Ok(())
     }
 
-    /// Notes the roster as it goes out or, with `None`, that it has come back.
-    pub async fn note_export(&self, id: ChronicleId, cast: Option<&Cast>) -> Stored {
-        let sql = "INSERT INTO file_notes (chronicle, exported) VALUES ($1, $2)
-                   ON CONFLICT DO UPDATE SET exported = $2";
-        let packed = cast.map(pack).transpose()?;
-        self.write_unsynced(sqlx::query(sql).bind(id).bind(packed))
-            .await?;
+    /// Notes the roster as it goes out, and what the last one said otherwise.
+    pub async fn note_export(&self, id: ChronicleId, cast: &Cast) -> Stored {
+        let mut superseded = self.superseded(id).await?;
+        let last = self.file_note(id, "SELECT exported FROM file_notes WHERE chronicle = $1");
+        merge::supersede(&mut superseded, &last.await?.unwrap_or_default(), cast);
+        let sql = "INSERT INTO file_notes (chronicle, exported, superseded) VALUES ($1, $2, $3)
+                ON CONFLICT DO UPDATE SET exported = $2, superseded = $3, came_back = 0";
+        let query = sqlx::query(sql)
+            .bind(id)
+            .bind(pack(cast)?)
+            .bind(pack(&superseded)?);
+        self.write_unsynced(query).await?;
         Ok(())
     }
 
+    pub async fn note_export_is_back(&self, id: ChronicleId) -> Stored {
+        let sql = "UPDATE file_notes SET came_back = 1 WHERE chronicle = $1";
+        self.write_unsynced(sqlx::query(sql).bind(id)).await?;
+        Ok(())
+    }
+
+    /// The roster as it last went out, unless that has come back.
     pub async fn exported(&self, id: ChronicleId) -> Stored<Option<Cast>> {
-        self.file_note(id, "SELECT exported FROM file_notes WHERE chronicle = $1")
-            .await
+        let sql = "SELECT exported FROM file_notes WHERE chronicle = $1 AND NOT came_back";
+        self.file_note(id, sql).await
     }
 
-    pub async fn note_columns(&self, id: ChronicleId, explained: &Explained) -> Stored {
+    pub async fn superseded(&self, id: ChronicleId) -> Stored<Superseded> {
+        let sql = "SELECT superseded FROM file_notes WHERE chronicle = $1";
+        Ok(self.file_note(id, sql).await?.unwrap_or_default())
+    }
+
+    /// The holdings that anything but an import has changed.
+    pub async fn played_holdings(&self, id: ChronicleId) -> Stored<HashSet<(CharacterId, Field)>> {
+        let sql = "
+            SELECT DISTINCT substr(mark, length('holdings:') + 1) FROM marks m
+            CROSS JOIN entries e ON (e.chronicle, e.number) = (m.chronicle, m.entry)
+            WHERE m.chronicle = $1 AND mark GLOB 'holdings:*' AND m.changed
+                AND undone_by IS NULL AND kind NOT IN ('Import', 'Undo', 'Redo')";
+        let keys: Vec<String> = sqlx::query_scalar(sql)
+            .bind(id)
+            .fetch_all(&self.readers)
+            .await?;
+        let mut played = HashSet::new();
+        for key in keys {
+            let (character, sphere, city, measure) = serde_json::from_str(&key)?;
+            played.insert((
+                character,
+                Field::Held {
+                    sphere,
+                    city,
+                    measure,
+                },
+            ));
+        }
+        Ok(played)
+    }
+
+    /// Remembers it in place of whatever was said of the same headings.
+    pub async fn note_explained(&self, id: ChronicleId, explained: Explained) -> Stored {
+        let mut all = self.all_explained(id).await?;
+        all.retain(|other| other.headings != explained.headings);
+        all.insert(0, explained);
+        all.truncate(EXPLAINED_KEPT);
         let sql = "INSERT INTO file_notes (chronicle, columns) VALUES ($1, $2)
-                   ON CONFLICT DO UPDATE SET columns = $2";
-        self.write_unsynced(sqlx::query(sql).bind(id).bind(pack(explained)?))
+                ON CONFLICT DO UPDATE SET columns = $2";
+        self.write_unsynced(sqlx::query(sql).bind(id).bind(pack(&all)?))
             .await?;
         Ok(())
     }
 
-    pub async fn explained_columns(&self, id: ChronicleId) -> Stored<Option<Explained>> {
-        self.file_note(id, "SELECT columns FROM file_notes WHERE chronicle = $1")
-            .await
+    /// What has been said of a spreadsheet with these folded headings, which may be nothing.
+    pub async fn explained(&self, id: ChronicleId, headings: &[String]) -> Stored<Explained> {
+        let mut all = self.all_explained(id).await?.into_iter();
+        Ok(all
+            .find(|explained| explained.headings == headings)
+            .unwrap_or_default())
+    }
+
+    async fn all_explained(&self, id: ChronicleId) -> Stored<Vec<Explained>> {
+        let sql = "SELECT columns FROM file_notes WHERE chronicle = $1";
+        Ok(match self.file_note(id, sql).await? {
+            None => Vec::new(),
+            Some(AllExplained::Several(all)) => all,
+            Some(AllExplained::One(typed)) => vec![Explained {
+                headings: typed
+                    .headings
+                    .iter()
+                    .map(|text| fold(text))
+                    .filter(|text| !text.is_empty())
+                    .collect(),
+                meanings: typed
+                    .meanings
+                    .into_iter()
+                    .map(|(text, meaning)| (fold(&text), meaning))
+                    .collect(),
+                kind: None,
+            }],
+        })
+    }
+
+    /// What is known of the rows that have these digests.
+    pub async fn seen_rows(&self, id: ChronicleId, digests: &[i64]) -> Stored<SeenRows> {
+        let sql = "
+            SELECT digest, r.entry > 0, period FROM json_each($2) wanted
+            CROSS JOIN imported_rows r ON (r.chronicle, r.digest) = ($1, wanted.value)
+            LEFT JOIN entries e ON (e.chronicle, e.number) = ($1, r.entry)
+            WHERE undone_by IS NULL ORDER BY period";
+        let query = sqlx::query_as(sql).bind(id).bind(json(&digests)?);
+        let rows: Vec<(i64, bool, u32)> = query.fetch_all(&self.readers).await?;
+        let mut seen = SeenRows::default();
+        for (digest, came, period) in rows {
+            let periods = if came {
+                &mut seen.came
+            } else {
+                &mut seen.shown
+            };
+            periods.insert(digest, period);
+        }
+        Ok(seen)
+    }
+
+    /// Notes that these rows were in a preview, unless they have been before.
+    pub async fn note_shown_rows(&self, id: ChronicleId, digests: &[i64], period: u32) -> Stored {
+        let sql = "INSERT OR IGNORE INTO imported_rows SELECT $1, value, 0, $3 FROM json_each($2)";
+        self.write_unsynced(sqlx::query(sql).bind(id).bind(json(&digests)?).bind(period))
+            .await?;
+        Ok(())
     }
 
     async fn file_note<T: serde::de::DeserializeOwned>(

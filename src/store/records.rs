@@ -176,6 +176,12 @@ impl Store {
             Need::NewestLeads(holder, most) => Selection::of("leads", NEWEST, holder.0, most),
             Need::Contact(holder, number) => Selection::of("contacts", NUMBERED, holder.0, number),
             Need::NewestContacts(holder, most) => Selection::of("contacts", NEWEST, holder.0, most),
+            Need::NamedContacts(holder, other) => Selection::of(
+                "contacts",
+                "holder = $2 AND other = $3 AND named",
+                holder.0,
+                other.0,
+            ),
             Need::Contacts(ref keys) => {
                 return Ok(History {
                     rows: self.contacts(id, keys).await?,

@@ -7,9 +7,9 @@ use crate::discord::{Context, Done};
 use crate::referee::Lookup;
 use crate::referee::lookup::number;
 use crate::rules::allies::plan::{Effort, Move, Verb};
-use crate::rules::command::Play;
 use crate::rules::facts::{Numbered, Refused};
 use crate::rules::model::{Route, Source, SphereId, System, Uses};
+use crate::rules::play::Play;
 use crate::rules::views::Dossier;
 
 /// The options that say how a move is paid for.

@@ -6,10 +6,10 @@ use crate::discord::{Context, Done};
 use crate::intent::Own;
 use crate::referee::Lookup;
 use crate::referee::lookup::number;
-use crate::rules::command::Play;
 use crate::rules::facts::{Numbered, Refused};
 use crate::rules::influence::filing::{Filing, OrderVerb};
 use crate::rules::model::{Actions, Place, Route, SphereId, System};
+use crate::rules::play::Play;
 use crate::rules::views::Dossier;
 
 /// The options that most orders share.

@@ -8,9 +8,9 @@ use crate::discord::{Context, Done, SlashCommand};
 use crate::intent::Own;
 use crate::referee::lookup::number;
 use crate::rules::allies::plan::{Move, Verb};
-use crate::rules::command::Play;
 use crate::rules::facts::Numbered;
 use crate::rules::model::{Level, SphereId};
+use crate::rules::play::Play;
 
 pub fn all() -> [SlashCommand; 7] {
     [

@@ -36,10 +36,11 @@ use crate::intent::{Intent, Own, Who};
 use crate::referee::Lookup;
 use crate::referee::lookup::typed::unquoted;
 use crate::referee::workload::with_places;
-use crate::rules::command::{self, Play};
+use crate::rules::command::{self};
 use crate::rules::desk::Task;
 use crate::rules::facts::Refused;
 use crate::rules::model::{Authority, System};
+use crate::rules::play::Play;
 use crate::rules::views::Dossier;
 
 /// The commands that also work in a DM. All others are registered server by server.

@@ -13,10 +13,10 @@ pub use questions::{Pick, Questioner};
 use serde::{Deserialize, Serialize};
 
 use super::{Intent, Own};
-use crate::rules::command::SealedOrder;
 use crate::rules::model::{
     Act, Actions, CharacterId, CityId, Level, RequestId, Source, SphereId, Uses,
 };
+use crate::rules::play::SealedOrder;
 
 /// What has been chosen so far.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

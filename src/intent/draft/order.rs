@@ -1,8 +1,8 @@
 //! A sealed order as a draft, so that it can be changed.
 
 use super::{Draft, Tap};
-use crate::rules::command::SealedOrder;
 use crate::rules::model::{Act, Actions, Basic, Order, OrderAim};
+use crate::rules::play::SealedOrder;
 
 impl Draft {
     /// The draft that would file an order again, in its own place. A gift or an assist has none.

@@ -2,10 +2,10 @@
 
 use super::{Draft, Tap};
 use crate::rules::allies::plan::{Effort, Move, Verb};
-use crate::rules::command::{Condition, Play};
 use crate::rules::facts::{Refusal, Refused};
 use crate::rules::influence::filing::{Filing, OrderVerb};
 use crate::rules::model::{Act, ActionId, Basic, Place, Route, System};
+use crate::rules::play::{Condition, Play};
 
 /// Stands in for details that are not written yet: they come last, and the rest can be checked.
 const UNWRITTEN: &str = "…";

@@ -2,6 +2,7 @@
 
 mod dead_ends;
 mod months;
+mod previews;
 mod workbench;
 
 use std::collections::HashSet;

@@ -5,27 +5,31 @@ use itertools::Itertools;
 use super::glossary::{Gap, Glossary, Meaning, Usual, is_bare_name, is_skill};
 use super::header::{Block, Headed};
 use super::label;
-use crate::roster::findings::Findings;
+use crate::roster::findings::{ColumnUse, Findings};
+use crate::roster::heading::LEFT_OUT;
 use crate::roster::problem::{Problem, excerpt};
-use crate::roster::reading::LEFT_OUT_MARK;
-use crate::roster::{Column, Vocabulary, cell, items};
+use crate::roster::{Column, Vocabulary, cell, items, private};
 use crate::rules::model::{Field, Measure, Standing, System, fold};
 
 /// "Bureaucracy" is this like "Bureaucratic"; "Stealth" is less like "Health".
 const LIKENESS: f64 = 0.75;
-/// How many of a column's cells are looked at to tell what it holds.
-const CELLS_SAMPLED: usize = 200;
 /// Numbers that a Vampire sheet has, and that are nobody's Type or category.
-const NEVER_SPHERES: &str = "total totals sum count max cap id no number age generation gen xp \
+const NEVER_SPHERES: &str = "before total totals sum count max cap id no number age generation gen xp \
     experience willpower blood potency humanity status physical social mental actions left \
     strength dexterity stamina intelligence wits composure athletics brawl drive firearms larceny \
     stealth survival weaponry empathy expression intimidation subterfuge crafts investigation \
     resources herd haven contacts conscience courage";
 
+/// Over a column of yes and no, these may say who is kept from players or out of play.
+const OF_STANDING: &str = "secret hidden public known visible revealed listed dead npc retired";
+
 /// A column that is read.
 pub struct Settled {
     pub column: usize,
+    /// What its meaning was read from.
     pub heading: String,
+    /// Its own cell of the headings.
+    pub own: String,
     pub meaning: Meaning,
 }
 
@@ -36,22 +40,36 @@ pub fn settle(block: &Block, glossary: &Glossary, findings: &mut Findings) -> Ve
         if glossary.deadline.has_passed() {
             break;
         }
-        let is_notes = glossary.vocabulary.column(heading.own) == Ok(Column::Notes);
-        let meaning = heading.meaning.clone().or_else(|gap| {
-            if is_notes {
-                Ok(Meaning::Notes)
-            } else {
-                Err(gap)
+        let mut cells = block.cells(heading.column).peekable();
+        if private::is_heading(heading.own)
+            || cells.peek().is_some() && cells.all(|text| text == private::REMOVED)
+        {
+            findings.leave_out(private::REASON, heading.own);
+            continue;
+        }
+        let said = glossary.said(heading.own);
+        let meaning = match heading.meaning.clone() {
+            _ if said == LEFT_OUT => {
+                findings.column(heading.own, ColumnUse::Unread);
+                continue;
             }
-        });
-        match meaning.and_then(|meaning| by_cells(meaning, heading, block, glossary)) {
+            Err(_) if glossary.vocabulary.column(said) == Ok(Column::Notes) => Ok(Meaning::Notes),
+            Err(_) if names_sources(heading, block, glossary) => Ok(Meaning::Source),
+            meaning => meaning.and_then(|meaning| by_cells(meaning, heading, block, glossary)),
+        };
+        match meaning {
             Ok(meaning) => {
                 mind_the_group(heading, meaning, block, findings);
+                findings.column(heading.own, ColumnUse::Read(excerpt(&heading.text)));
                 columns.push(Settled {
                     column: heading.column,
                     heading: heading.text.clone(),
+                    own: excerpt(heading.own),
                     meaning,
                 });
+            }
+            Err(_) if could_matter(heading, block, glossary) => {
+                findings.column(heading.own, ColumnUse::Unclear)
             }
             Err(gap) => report_gap(&gap, heading, block, glossary.vocabulary, findings),
         }
@@ -62,6 +80,53 @@ pub fn settle(block: &Block, glossary: &Glossary, findings: &mut Findings) -> Ve
     without_repeats(columns, block, glossary.vocabulary, findings)
 }
 
+/// Whether, beside a column of Types, most of its cells are `Domain`, `Retainer` and the like.
+fn names_sources(heading: &Headed, block: &Block, glossary: &Glossary) -> bool {
+    glossary.vocabulary.system == System::Allies
+        && has_category(block)
+        && cell::mostly(block.cells(heading.column), &|text| {
+            glossary.measure(text).is_some()
+        })
+}
+
+/// Whether some column names a sphere in each row, with no number in the same cell.
+fn has_category(block: &Block) -> bool {
+    block.headings.iter().any(|heading| {
+        matches!(heading.meaning, Ok(Meaning::Sphere | Meaning::List(_)))
+            && cell::mostly(block.cells(heading.column), &is_one_word)
+    })
+}
+
+fn is_one_word(text: &str) -> bool {
+    matches!(&items(&excerpt(text))[..], [only] if only.amount.is_none())
+}
+
+/// Whether a column that is not understood could change what the rest of its row means: how much
+/// is held, of what kind, where, or whether players may know of the character.
+fn could_matter(heading: &Headed, block: &Block, glossary: &Glossary) -> bool {
+    let vocabulary = glossary.vocabulary;
+    let mostly = |test: &dyn Fn(&str) -> bool| cell::mostly(block.cells(heading.column), test);
+    let is_telling = |text: &str| {
+        let text = &excerpt(text);
+        Standing::read(text).is_some_and(|standing| standing >= Standing::Npc)
+            || text.split(' ').nth(2).is_none()
+                && label::hinted_standing(text) == Some(Standing::Hidden)
+            || vocabulary
+                .city(text)
+                .is_some_and(|city| city != vocabulary.home())
+            || glossary
+                .measure(text)
+                .is_some_and(|measure| measure != Measure::Level)
+    };
+    let is_amount = mostly(&cell::is_number) && !cell::has_any(heading.own, NEVER_SPHERES);
+    is_amount && has_category(block)
+        || cell::has_any(heading.own, OF_STANDING) && mostly(&|text| cell::flag(text).is_ok())
+        || block
+            .cells(heading.column)
+            .take(cell::SAMPLED)
+            .any(is_telling)
+}
+
 /// Some headings are used for several things, and the cells tell which.
 fn by_cells(
     meaning: Meaning,
@@ -69,10 +134,8 @@ fn by_cells(
     block: &Block,
     glossary: &Glossary,
 ) -> Result<Meaning, Gap> {
-    let cells: Vec<&str> = block.cells(heading.column).take(CELLS_SAMPLED).collect();
-    let mostly = |test: &dyn Fn(&str) -> bool| {
-        2 * cells.iter().filter(|text| test(text)).count() > cells.len()
-    };
+    let cells: Vec<&str> = block.cells(heading.column).take(cell::SAMPLED).collect();
+    let mostly = |test: &dyn Fn(&str) -> bool| cell::mostly(cells.iter().copied(), test);
     let usual = Usual {
         measure: Measure::Level,
         city: glossary.vocabulary.home(),
@@ -91,7 +154,6 @@ fn by_cells(
             .iter()
             .any(|item| glossary.holding(&item.label, usual).is_ok())
     });
-    let is_one_word = |text: &str| matches!(&items(text)[..], [only] if only.amount.is_none());
     let has_amounts = block
         .headings
         .iter()
@@ -128,11 +190,11 @@ fn mind_the_group(heading: &Headed, meaning: Meaning, block: &Block, findings: &
     };
     let is_title = block.above.and_then(|row| row.only_cell()) == Some(group);
     if !is_title && matches!(meaning, Meaning::Number(Field::Held { .. })) {
-        findings.note(format!(
+        findings.warn(Problem::file(format!(
             "The heading \"{}\" is no city or kind of holding of this chronicle. The columns under \
              it are read as plain levels.",
             excerpt(group)
-        ));
+        )));
     }
 }
 
@@ -143,10 +205,7 @@ fn report_gap(
     vocabulary: &Vocabulary,
     findings: &mut Findings,
 ) {
-    if heading.own.ends_with(LEFT_OUT_MARK) {
-        return findings.ignore(heading.own);
-    }
-    findings.doubt(heading.own);
+    findings.column(heading.own, ColumnUse::Unread);
     let lacks_sphere = format!("This chronicle has no such {}.", vocabulary.sphere_word());
     let holds_levels = holds_levels(block, heading.column, vocabulary);
     let why = match gap {
@@ -159,7 +218,6 @@ fn report_gap(
             lacks_sphere
         }
         _ => {
-            findings.ignore(heading.own);
             let may_be_sphere = holds_levels && may_be_sphere(heading.own);
             match near_miss(heading.own, vocabulary) {
                 Some(meant) => format!("Did you mean \"{meant}\"?"),
@@ -184,15 +242,15 @@ fn holds_levels(block: &Block, column: usize, vocabulary: &Vocabulary) -> bool {
         city: vocabulary.home(),
     };
     let range = vocabulary.range(any_level.field(Default::default()));
-    let cells: Vec<&str> = block.cells(column).take(CELLS_SAMPLED).collect();
-    let is_level = |text: &&&str| cell::number(text, range.clone()).is_ok();
-    2 * cells.iter().filter(is_level).count() > cells.len()
+    cell::mostly(block.cells(column), &|text| {
+        cell::number(text, range.clone()).is_ok()
+    })
 }
 
 fn may_be_sphere(heading: &str) -> bool {
     let words = cell::words(heading);
     let is_plain = |word: &String| {
-        word.chars().all(char::is_alphabetic) && NEVER_SPHERES.split(' ').all(|never| never != word)
+        word.chars().all(char::is_alphabetic) && !cell::is_among(word, NEVER_SPHERES)
     };
     (1..=3).contains(&words.len()) && words.iter().all(is_plain)
 }
@@ -258,7 +316,6 @@ fn tell_types_from_skills(
         let is_only = !is_second && !after.iter().any(is_alike);
 
         let name = vocabulary.sphere_name(sphere);
-        findings.doubt(&columns[at].heading);
         if is_all_types && is_only {
             findings.note(format!(
                 "{name} is read as a Type, as the sheet has no other Skill."
@@ -283,7 +340,7 @@ fn report_unheaded(block: &Block, findings: &mut Findings) {
             .iter()
             .all(|heading| heading.column != column)
         {
-            findings.ignore(&format!("{} (no heading)", block.table.column_name(column)));
+            findings.leave_out("No heading", &block.table.column_name(column));
         }
     }
 }
@@ -306,17 +363,15 @@ fn without_repeats(
             .find(|earlier| earlier.meaning == settled.meaning);
         match (settled.meaning, earlier) {
             (Meaning::Amount(_), _) if !has_spheres => {
-                findings.ignore(&settled.heading);
-                findings.doubt(&settled.heading);
+                findings.column(&settled.own, ColumnUse::Unread)
             }
             (Meaning::Name | Meaning::Standing | Meaning::Number(_), Some(earlier)) => {
-                findings.doubt(&earlier.heading);
-                findings.doubt(&settled.heading);
                 findings.error(repeated(block, earlier, &settled));
             }
-            (Meaning::Player | Meaning::City | Meaning::Source, Some(_)) => {
-                findings.ignore(&settled.heading);
+            (Meaning::City | Meaning::Source, Some(_)) => {
+                findings.column(&settled.own, ColumnUse::Unclear)
             }
+            (Meaning::Player, Some(_)) => findings.column(&settled.own, ColumnUse::Unread),
             _ => kept.push(settled),
         }
     }

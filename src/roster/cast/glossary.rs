@@ -3,41 +3,22 @@
 //! A heading is taken as a bag of words: a sphere, a measure and a city in any order, among words
 //! that add nothing. So `Health Level`, `Influences [Health]` and `Influence (Health)` are alike.
 
-use crate::roster::cell::words;
+use std::collections::BTreeMap;
+
+use crate::roster::cell::{is_among, words};
+use crate::roster::problem::excerpt;
 use crate::roster::{Column, TimeLimit, Vocabulary};
-use crate::rules::model::{CityId, Field, MAX_NAME, Measure, SphereId, System};
+use crate::rules::model::{CityId, Field, MAX_NAME, Measure, SphereId, System, fold};
 
 /// A measure, a sphere and a city.
 pub const MAX_HEADING: usize = 3 * MAX_NAME;
 /// The words that a form wraps around what it asks for.
-const FILLER: [&str; 22] = [
-    "what", "which", "is", "are", "your", "you", "do", "does", "have", "hold", "the", "of", "in",
-    "please", "enter", "how", "many", "current", "full", "list", "held", "all",
-];
-const LEVEL_WORDS: [&str; 8] = [
-    "level", "levels", "lvl", "lv", "dots", "rating", "score", "value",
-];
-const TRAIT_WORDS: [&str; 7] = [
-    "trait",
-    "traits",
-    "skill",
-    "skills",
-    "attribute",
-    "attributes",
-    "total",
-];
-const PLAYER_WORDS: [&str; 9] = [
-    "player", "players", "played", "by", "discord", "username", "user", "handle", "real",
-];
-const CHARACTER_WORDS: [&str; 7] = [
-    "character",
-    "characters",
-    "char",
-    "pc",
-    "kindred",
-    "vampire",
-    "holder",
-];
+const FILLER: &str = "what which is are your you do does have hold the of in please enter how \
+    many current full list held all";
+const LEVEL_WORDS: &str = "level levels lvl lv dots rating score value";
+const TRAIT_WORDS: &str = "trait traits skill skills attribute attributes total";
+const PLAYER_WORDS: &str = "player players played by discord username user handle real";
+const CHARACTER_WORDS: &str = "character characters char pc kindred vampire holder";
 
 /// What a column of a roster holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -112,13 +93,19 @@ pub struct Glossary<'a> {
     /// Looking words up is the slow part of reading. Past this, none is known, so every search
     /// ends quickly; whoever set it then discards what was read.
     pub deadline: TimeLimit,
+    /// What the storyteller has said that each folded heading stands for.
+    said: BTreeMap<String, String>,
     spheres: Phrases<SphereId>,
     cities: Phrases<CityId>,
     measures: Phrases<Measure>,
 }
 
 impl<'a> Glossary<'a> {
-    pub fn new(vocabulary: &'a Vocabulary, deadline: TimeLimit) -> Self {
+    pub fn new(
+        vocabulary: &'a Vocabulary,
+        said: BTreeMap<String, String>,
+        deadline: TimeLimit,
+    ) -> Self {
         let system = vocabulary.system;
         let spheres = vocabulary
             .spheres
@@ -142,10 +129,27 @@ impl<'a> Glossary<'a> {
         Self {
             vocabulary,
             deadline,
+            said,
             spheres: Phrases::new(spheres.chain(politics)),
             cities: Phrases::new(cities.filter(|_| system == System::Influence)),
             measures: Phrases::new(measures),
         }
+    }
+
+    /// A heading, or what the storyteller has said that it stands for.
+    pub fn said<'t>(&'t self, heading: &'t str) -> &'t str {
+        if self.said.is_empty() {
+            return heading;
+        }
+        self.said
+            .get(&fold(&excerpt(heading)))
+            .map_or(heading, String::as_str)
+    }
+
+    /// Whether a cell is the heading of the characters' names.
+    pub fn heads_names(&self, cell: &str) -> bool {
+        let cell = self.said(cell);
+        cell.len() <= MAX_NAME && about_the_character(&telling_words(cell)) == Some(Meaning::Name)
     }
 
     /// What a heading says by itself. The cells under it may yet say otherwise.
@@ -169,19 +173,19 @@ impl<'a> Glossary<'a> {
         self.as_holding(heading)
     }
 
-    /// Whether a cell is a heading and nothing more. A line that was parted in the wrong places
-    /// can have a heading's words too.
-    pub fn is_plain_heading(&self, cell: &str) -> bool {
-        !cell.contains([';', '\t', '|']) && self.meaning(cell).is_ok()
+    /// Whether it heads a character or their player. A bare `Name` may head anything.
+    pub fn is_of_the_character(&self, heading: &str) -> bool {
+        heading.len() <= MAX_NAME
+            && matches!(
+                about_the_character(&telling_words(heading)),
+                Some(Meaning::Name | Meaning::Player)
+            )
+            && !is_bare_name(heading)
     }
 
-    /// Whether an action list would never have this heading.
-    pub fn is_only_of_rosters(&self, heading: &str) -> bool {
-        match self.meaning(heading) {
-            Ok(Meaning::Name) => !is_bare_name(heading),
-            Ok(Meaning::Player | Meaning::Standing | Meaning::Number(_)) => true,
-            _ => false,
-        }
+    /// Whether it heads one number of a sheet.
+    pub fn is_number(&self, heading: &str) -> bool {
+        matches!(self.meaning(heading), Ok(Meaning::Number(_)))
     }
 
     /// The measure that a cell names, such as `Domain`.
@@ -222,10 +226,10 @@ impl<'a> Glossary<'a> {
 
     /// `Physical Traits`, `Skills [Occult]`
     fn as_trait(&self, bag: &[String]) -> Option<Meaning> {
-        let is_telling = |word: &&String| !TRAIT_WORDS.contains(&word.as_str());
+        let is_telling = |word: &&String| !is_among(word, TRAIT_WORDS);
         let telling: Vec<&String> = bag.iter().filter(is_telling).collect();
         let says_trait = telling.len() < bag.len();
-        let is_name = |word: &&String| !LEVEL_WORDS.contains(&word.as_str());
+        let is_name = |word: &&String| !is_among(word, LEVEL_WORDS);
         let name = itertools::join(telling.into_iter().filter(is_name), " ");
         if !says_trait && self.vocabulary.sphere(&name).is_some() {
             return None;
@@ -257,8 +261,11 @@ impl<'a> Glossary<'a> {
             "" if parts.says_level => Ok(Meaning::Amount(measure)),
             "" if parts.measure.is_some() => Ok(Meaning::List(measure)),
             "holdings" | "and" => Ok(Meaning::List(measure)),
-            "category" | "type" | "sphere" | "area" => Ok(Meaning::Sphere),
-            "source" | "kind" if self.vocabulary.system == System::Allies => Ok(Meaning::Source),
+            "category" | "type" | "sphere" | "area" | "field" => Ok(Meaning::Sphere),
+            "now" => Ok(Meaning::Amount(measure)),
+            "source" | "kind" | "merit" if self.vocabulary.system == System::Allies => {
+                Ok(Meaning::Source)
+            }
             "city" if self.vocabulary.system == System::Influence => Ok(Meaning::City),
             "total" | "totals" | "sum" | "notes" | "max" | "cap" => Err(Gap::Heading),
             _ if is_of_a_holding => Err(Gap::Sphere(as_typed(heading, &parts.rest))),
@@ -271,10 +278,8 @@ impl<'a> Glossary<'a> {
         let sphere = self.spheres.take(&mut rest);
         let city = self.cities.take(&mut rest);
         let measure = self.take_measure(&mut rest);
-        let says_level = rest.iter().any(|word| LEVEL_WORDS.contains(&word.as_str()));
-        rest.retain(|word| {
-            !LEVEL_WORDS.contains(&word.as_str()) && !FILLER.contains(&word.as_str())
-        });
+        let says_level = rest.iter().any(|word| is_among(word, LEVEL_WORDS));
+        rest.retain(|word| !is_among(word, LEVEL_WORDS) && !is_among(word, FILLER));
         HeadingWords {
             sphere,
             city,
@@ -329,17 +334,17 @@ struct HeadingWords {
 
 /// A heading about who the character is, and not about what they hold.
 fn about_the_character(bag: &[String]) -> Option<Meaning> {
-    let all_among = |known: &[&str]| {
-        let is_known = |word: &String| known.contains(&word.as_str());
+    let all_among = |known: &str| {
+        let is_known = |word: &String| is_among(word, known);
         bag.iter().any(is_known)
             && bag
                 .iter()
                 .all(|word| is_known(word) || word == "name" || word == "names")
     };
-    if all_among(&CHARACTER_WORDS) {
+    if all_among(CHARACTER_WORDS) {
         return Some(Meaning::Name);
     }
-    if all_among(&PLAYER_WORDS) {
+    if all_among(PLAYER_WORDS) {
         return Some(Meaning::Player);
     }
     Some(match bag.join(" ").as_str() {
@@ -360,14 +365,9 @@ pub fn is_bare_name(heading: &str) -> bool {
     telling_words(heading) == ["name"]
 }
 
-/// Whether a cell is the heading of the characters' names.
-pub fn heads_names(cell: &str) -> bool {
-    cell.len() <= MAX_NAME && about_the_character(&telling_words(cell)) == Some(Meaning::Name)
-}
-
-fn telling_words(heading: &str) -> Vec<String> {
+pub fn telling_words(heading: &str) -> Vec<String> {
     let mut bag = words(heading);
-    bag.retain(|word| !FILLER.contains(&word.as_str()));
+    bag.retain(|word| !is_among(word, FILLER));
     bag
 }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::glossary::{Gap, Glossary, MAX_HEADING, Meaning, heads_names};
+use super::glossary::{Gap, Glossary, MAX_HEADING, Meaning};
 use crate::roster::cell;
 use crate::roster::table::{Grid, GridRow};
 
@@ -44,7 +44,7 @@ pub fn blocks<'a>(table: &'a Grid, glossary: &Glossary) -> Vec<Block<'a>> {
     let may_be_headings = |at: &usize| {
         let row = &table.rows[*at];
         let mut cells = row.cells.iter().take(COLUMNS_SEARCHED);
-        cells.any(|cell| heads_names(cell)) && is_all_words(row)
+        cells.any(|cell| glossary.heads_names(cell)) && is_all_words(row)
     };
     let mut starts = vec![first];
     for at in (first + 1..table.rows.len())
@@ -69,7 +69,7 @@ fn first_heading_row(table: &Grid, glossary: &Glossary) -> Option<usize> {
     let block = |at: usize| Block::at(table, at, table.rows.len(), glossary);
     let has_names = |at: &usize| {
         let mut cells = table.rows[*at].filled();
-        cells.any(|(_, cell)| heads_names(cell))
+        cells.any(|(_, cell)| glossary.heads_names(cell))
     };
     let named: Vec<usize> = rows.clone().filter(has_names).collect();
     if let Some(at) = named.iter().find(|at| block(**at).known() > 0) {
@@ -88,7 +88,7 @@ impl<'a> Block<'a> {
     fn at(table: &'a Grid, at: usize, end: usize, glossary: &Glossary) -> Self {
         let row = &table.rows[at];
         let above = at.checked_sub(1).map(|at| &table.rows[at]);
-        let names = row.filled().find(|(_, cell)| heads_names(cell));
+        let names = row.filled().find(|(_, cell)| glossary.heads_names(cell));
         let names = names.map(|(column, _)| column);
 
         let mut stack = vec![row];
@@ -166,6 +166,17 @@ impl<'a> Block<'a> {
             .filter_map(|heading| heading.meaning.clone().ok())
     }
 
+    /// The highest row that any heading was read from.
+    pub fn top_row(&self) -> &'a GridRow {
+        let is_read = |text: &str| {
+            self.headings
+                .iter()
+                .any(|heading| heading.text.starts_with(text))
+        };
+        let is_headings = |above: &&GridRow| above.filled().any(|(_, text)| is_read(text));
+        self.above.filter(is_headings).unwrap_or(self.row)
+    }
+
     /// How many of its columns are known, beside the names.
     fn known(&self) -> usize {
         self.meanings()
@@ -192,8 +203,7 @@ impl<'a> Block<'a> {
 
     /// The filled cells of one column.
     pub fn cells(&self, column: usize) -> impl Iterator<Item = &'a str> {
-        let cells = self.body.iter().map(move |row| row.cell(column));
-        cells.filter(|text| !cell::is_blank(text))
+        cell::column(self.body, column)
     }
 }
 
@@ -203,7 +213,7 @@ fn is_all_words(row: &GridRow) -> bool {
 
 /// Whether a row holds the lower halves of the headings above it.
 fn continues_headings(row: &GridRow, below: &GridRow, names: usize, glossary: &Glossary) -> bool {
-    let has_no_name = below.cell(names).is_empty() || heads_names(below.cell(names));
+    let has_no_name = below.cell(names).is_empty() || glossary.heads_names(below.cell(names));
     has_no_name
         && below.number == row.number + 1
         && is_all_words(below)
@@ -232,11 +242,12 @@ impl<'a> Stack<'a> {
             .iter()
             .filter_map(|row| self.group(row, column));
         let cells: Vec<&str> = groups.chain([own]).collect();
+        let said = cells.iter().map(|cell| glossary.said(cell)).collect_vec();
         // A group is copied for each column under it. Cut here, it is still too long to mean anything.
-        let start_of = |cell: &&'a str| &cell[..cell.ceil_char_boundary(MAX_HEADING + 1)];
+        let start_of = |cell: &&str| cell[..cell.ceil_char_boundary(MAX_HEADING + 1)].to_owned();
 
         let readings = (0..cells.len()).map(|skipped| {
-            let text = cells[skipped..].iter().map(start_of).join(" ");
+            let text = said[skipped..].iter().map(start_of).join(" ");
             Headed {
                 column,
                 own,

@@ -3,78 +3,21 @@
 
 use super::header::Block;
 use crate::roster::Vocabulary;
-use crate::roster::cell::words;
+use crate::roster::cell::{is_among, words};
+use crate::roster::problem::excerpt;
 use crate::rules::model::{CityId, SphereId, Standing, System};
 
 /// What storytellers sort a cast by. A plural's "s" is left off.
-const GROUPS: [&str; 55] = [
-    "assamite",
-    "banu",
-    "haqim",
-    "brujah",
-    "caitiff",
-    "gangrel",
-    "giovanni",
-    "hecata",
-    "lasombra",
-    "malkavian",
-    "ministry",
-    "nosferatu",
-    "ravnos",
-    "salubri",
-    "setite",
-    "follower",
-    "set",
-    "toreador",
-    "tremere",
-    "tzimisce",
-    "ventrue",
-    "daeva",
-    "mekhet",
-    "camarilla",
-    "anarch",
-    "sabbat",
-    "independent",
-    "invictus",
-    "carthian",
-    "movement",
-    "circle",
-    "crone",
-    "lancea",
-    "sanctum",
-    "ordo",
-    "dracul",
-    "unaligned",
-    "clan",
-    "ghoul",
-    "mortal",
-    "elder",
-    "ancillae",
-    "neonate",
-    "primogen",
-    "visitor",
-    "other",
-    "character",
-    "kindred",
-    "vampire",
-    "thin",
-    "blood",
-    "the",
-    "of",
-    "et",
-    "and",
-];
-const TOTALS: [&str; 9] = [
-    "total",
-    "totals",
-    "subtotal",
-    "subtotals",
-    "sum",
-    "average",
-    "avg",
-    "count",
-    "maximum",
-];
+const GROUPS: &str = "assamite banu haqim brujah caitiff gangrel giovanni hecata lasombra \
+    malkavian ministry nosferatu ravnos salubri setite follower set toreador tremere tzimisce \
+    ventrue daeva mekhet camarilla anarch sabbat independent invictus carthian movement circle \
+    crone lancea sanctum ordo dracul unaligned clan ghoul mortal elder ancillae neonate primogen \
+    visitor other character kindred vampire thin blood the of et and";
+const TOTALS: &str = "total totals subtotal subtotals sum";
+/// These name a row of sums only when they stand alone: "Count Orlok" is a character.
+const LONE_TOTALS: &str = "average avg count maximum";
+/// Words that may keep those under a title from players.
+const OF_SECRETS: &str = "secrets private only unrevealed spoiler spoilers";
 
 /// What a title says of all that is under it.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -101,9 +44,9 @@ impl TitleMeaning {
         let phrase = words(text).join(" ").replace("non player", "npc");
         for word in phrase.split(' ') {
             let singular = word.strip_suffix('s').unwrap_or(word);
-            if let Some(standing) = Standing::read(word).or_else(|| Standing::read(singular)) {
-                label.standing = Some(combined(label.standing, standing));
-            } else if !GROUPS.contains(&word) && !GROUPS.contains(&singular) {
+            if let Some(standing) = standing_of(word) {
+                label.standing = label.standing.max(Some(standing));
+            } else if !is_among(word, GROUPS) && !is_among(singular, GROUPS) {
                 return None;
             }
         }
@@ -120,17 +63,17 @@ impl TitleMeaning {
     }
 }
 
-/// Of two things said of a character, the one that takes them further out of play holds: a dead
-/// NPC is retired, and an active NPC is an NPC.
-pub fn combined(earlier: Option<Standing>, later: Standing) -> Standing {
-    let rank = |standing: &Standing| match standing {
-        Standing::Played => 0,
-        Standing::OnPaper => 1,
-        Standing::Npc => 2,
-        Standing::Hidden => 3,
-        Standing::Retired => 4,
+fn standing_of(word: &str) -> Option<Standing> {
+    Standing::read(word).or_else(|| Standing::read(word.strip_suffix('s')?))
+}
+
+/// The standing that some word of a title gives, where the others are unknown.
+pub fn hinted_standing(title: &str) -> Option<Standing> {
+    let of_word = |word: &String| match standing_of(word) {
+        _ if is_among(word, OF_SECRETS) => Some(Standing::Hidden),
+        standing => standing.filter(|standing| *standing != Standing::Played),
     };
-    std::cmp::max_by_key(earlier.unwrap_or(later), later, rank)
+    words(&excerpt(title)).iter().filter_map(of_word).max()
 }
 
 /// Whether it is written as titles are: `--- Court ---`, `Court:`, or in capitals among names that
@@ -147,11 +90,8 @@ pub fn is_capitals(text: &str) -> bool {
 /// Whether it names a row of sums: `Grand Total`, `Total (Ventrue)`, `Average`.
 pub fn is_total(text: &str) -> bool {
     match &words(text)[..] {
-        [only] => TOTALS.contains(&only.as_str()),
-        // "Count Orlok" is a character.
-        [first, .., last] => [first, last]
-            .iter()
-            .any(|word| TOTALS[..5].contains(&word.as_str())),
+        [only] => is_among(only, TOTALS) || is_among(only, LONE_TOTALS),
+        [first, .., last] => is_among(first, TOTALS) || is_among(last, TOTALS),
         [] => false,
     }
 }

@@ -16,19 +16,19 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use columns::Settled;
-pub use glossary::Glossary;
 use glossary::Meaning;
+pub use glossary::{Glossary, telling_words};
 use header::Block;
 use rows::Walker;
 use strum::Display;
 use values::Gathered;
 
 use super::budget::Size;
-use super::findings::{Findings, Question};
+use super::findings::{Ambiguity, ColumnUse, Findings, Missing};
 use super::problem::{Problem, quoted};
-use super::table::Grid;
-use super::{Choices, Destination, Vocabulary};
-use crate::rules::model::{Field, Measure, Sheet, fold};
+use super::table::{Grid, GridRow};
+use super::{Choices, Destination, Vocabulary, heading};
+use crate::rules::model::{Field, Measure, Sheet, System, fold};
 
 /// The characters of a file.
 #[derive(Debug, PartialEq)]
@@ -71,20 +71,26 @@ pub fn is_level(field: Field) -> bool {
     matches!(field, Field::Held { measure, .. } if !measure.comes_from_play())
 }
 
-/// Whether a column is likely enough to hold this field for a menu to offer it.
-pub fn is_everyday(field: Field, vocabulary: &Vocabulary) -> bool {
-    match field {
-        Field::Trait(_) => true,
-        Field::Held { city, measure, .. } => city == vocabulary.home() && !measure.is_spent(),
-    }
-}
-
-/// Orders fields for a menu: levels, then Traits, then the other measures.
-pub fn likelihood(field: Field) -> (bool, Option<Measure>) {
-    match field {
-        Field::Trait(_) => (true, None),
-        Field::Held { measure, .. } => (measure != Measure::Level, Some(measure)),
-    }
+/// What a storyteller can say that a column of a roster is: levels, then Traits, then the rest.
+pub fn meanings(vocabulary: &Vocabulary) -> Vec<String> {
+    let of_system = match vocabulary.system {
+        System::Allies => ["Allies", "Type", "Level", "Source"],
+        System::Influence => ["Influences", "Category", "Level", "City"],
+    };
+    let general = ["Character", "Player", "Standing", "Hidden", "Notes"];
+    let mut fields = vocabulary.fields();
+    fields.sort_by_key(|field| match *field {
+        Field::Trait(_) => (false, true, None),
+        Field::Held { city, measure, .. } => (
+            city != vocabulary.home(),
+            measure != Measure::Level,
+            Some(measure),
+        ),
+    });
+    let named = general.into_iter().chain(of_system).map(String::from);
+    named
+        .chain(fields.into_iter().map(|field| vocabulary.heading(field)))
+        .collect()
 }
 
 /// Whether a table has a roster's headings, along its top or down its side.
@@ -98,13 +104,28 @@ fn upright<'a>(table: &'a Grid, glossary: &Glossary) -> Cow<'a, Grid> {
     if blocks.first().is_some_and(Block::has_values) {
         return Cow::Borrowed(table);
     }
-    let has_numbers = |turned: &Grid| {
+    // A lone column beside the spheres, under `Level` or any other word, is no character's.
+    let has_characters = |block: &Block| {
+        let is_named = block
+            .row
+            .filled()
+            .any(|(_, text)| glossary.heads_names(text));
+        let mut names = block.body.iter().filter_map(|row| row.filled().next());
+        block.body.len() > usize::from(!is_named)
+            && !names.any(|(_, name)| {
+                matches!(
+                    glossary.meaning(name),
+                    Ok(Meaning::Amount(_) | Meaning::Sphere)
+                )
+            })
+    };
+    let is_roster = |turned: &Grid| {
         let blocks = header::blocks(turned, glossary);
         blocks
             .first()
-            .is_some_and(|block| block.numbers() > 0 && !block.body.is_empty())
+            .is_some_and(|block| block.numbers() > 0 && has_characters(block))
     };
-    match table.turned().filter(has_numbers) {
+    match table.turned().filter(is_roster) {
         Some(turned) => Cow::Owned(turned),
         None => Cow::Borrowed(table),
     }
@@ -139,6 +160,10 @@ pub fn read(
     tabs.retain(|blocks| !blocks.is_empty());
     leave_out_logs(&mut tabs, findings);
     let Some(first) = tabs.first().and_then(|blocks| blocks.first()) else {
+        let headings = heading::row(tables[0], glossary)
+            .into_iter()
+            .flat_map(GridRow::filled);
+        headings.for_each(|(_, text)| findings.column(text, ColumnUse::Unread));
         return Err(Problem::file("A roster needs a Name or Character column."));
     };
     if tabs.iter().flatten().all(|block| block.body.is_empty()) {
@@ -152,14 +177,16 @@ pub fn read(
     let mut values = Size::default();
     for blocks in &tabs {
         let tab = blocks[0].table.tab.as_deref();
-        let mut walker = Walker::new(tab, glossary, context, choices);
+        let mut walker = Walker::new(tab, glossary, context, choices, findings);
+        blocks[0]
+            .table
+            .leave_out_above(blocks[0].top_row(), findings);
         for block in blocks {
             glossary.deadline.check()?;
             let columns = columns::settle(block, glossary, findings);
             layout.get_or_insert_with(|| layout_of(block, &columns));
             walker.walk(block, &columns, &mut values, findings)?;
         }
-        walker.report(findings);
         cast.add_tab(tab, walker.characters, findings);
     }
     if cast.tabs.len() > 1 {
@@ -174,8 +201,8 @@ pub fn read(
             .collect(),
         layout: layout.unwrap_or(Layout::RowPerCharacter),
     };
-    if !findings.has_errors() {
-        check_levels(&roster, first, choices, findings)?;
+    if !findings.is_stopped() && findings.open.is_none() {
+        check_levels(&roster, first, findings)?;
     }
     Ok(roster)
 }
@@ -186,15 +213,11 @@ fn leave_out_logs(tabs: &mut Vec<Vec<Block>>, findings: &mut Findings) {
     if !tabs.iter().any(has_values) {
         return;
     }
-    let logs = tabs.extract_if(.., |blocks| !has_values(blocks));
-    let names: Vec<String> = logs
-        .filter_map(|blocks| blocks[0].table.tab.clone())
-        .collect();
-    if !names.is_empty() {
-        findings.note(format!(
-            "Tabs left out, for holding no levels: {}.",
-            quoted(names)
-        ));
+    for blocks in tabs.extract_if(.., |blocks| !has_values(blocks)) {
+        findings.leave_out(
+            "Tabs with no levels",
+            blocks[0].table.tab.as_deref().unwrap_or_default(),
+        );
     }
 }
 
@@ -218,13 +241,8 @@ fn layout_of(block: &Block, columns: &[Settled]) -> Layout {
 }
 
 /// A roster with no levels has most likely been misread, if any of it was not understood.
-fn check_levels(
-    roster: &Roster,
-    first: &Block,
-    choices: &Choices,
-    findings: &mut Findings,
-) -> Result<(), Problem> {
-    let headings = quoted(first.headings.iter().map(|heading| &heading.text));
+fn check_levels(roster: &Roster, first: &Block, findings: &mut Findings) -> Result<(), Problem> {
+    let headings = quoted(first.headings.iter().map(|heading| heading.own));
     if roster.sheets.is_empty() {
         return Err(Problem::file(format!(
             "No character was found under {headings}."
@@ -234,16 +252,17 @@ fn check_levels(
     if values.any(|(field, value)| matches!(field, Field::Held { .. }) && value.is_some()) {
         return Ok(());
     }
-    if choices.without_levels || !findings.left_some_unread() {
+    if findings.columns_that(&ColumnUse::Unread).is_empty()
+        && findings.missing == Missing::default()
+    {
         findings.warn(Problem::file("The file gives nobody any level."));
-        return Ok(());
+    } else {
+        findings.ask(
+            Ambiguity::NoLevels,
+            Problem::file(format!("Its headings are {headings}.")),
+        );
     }
-    findings.ask(Question::WithoutLevels);
-    Err(Problem::file(format!(
-        "This was taken for {}, but no level was read from it. Its headings are {headings}. Head \
-         each column of levels with the name of what is held, or say what a column is.",
-        roster.layout
-    )))
+    Ok(())
 }
 
 /// The characters of all the tabs.

@@ -8,8 +8,8 @@ use super::header::Block;
 use super::label::{self, TitleMeaning};
 use super::values::{Gathered, RowReader};
 use crate::roster::budget::Size;
-use crate::roster::findings::{Findings, Question};
-use crate::roster::problem::{Problem, excerpt, quoted};
+use crate::roster::findings::{Ambiguity, Findings, Resolution};
+use crate::roster::problem::Problem;
 use crate::roster::table::GridRow;
 use crate::roster::{Choices, Destination, cell, read_number};
 use crate::rules::model::fold;
@@ -18,7 +18,7 @@ use crate::rules::model::fold;
 enum RowKind<'a> {
     /// It fills no column that is read, or is a formula's leavings.
     Empty,
-    Section(&'a str),
+    Section(&'a str, TitleMeaning),
     Total,
     /// A formula failed where the name should be.
     Failed,
@@ -37,8 +37,6 @@ pub struct Walker<'a> {
     follows_section: bool,
     pub characters: Vec<Gathered>,
     places: HashMap<String, usize>,
-    sections: Vec<String>,
-    bare_names: Vec<String>,
 }
 
 /// A block and what is known of its columns.
@@ -59,8 +57,9 @@ impl<'a> Walker<'a> {
         glossary: &'a Glossary<'a>,
         context: &'a Destination,
         choices: &'a Choices,
+        findings: &mut Findings,
     ) -> Self {
-        let tab = tab.and_then(|tab| TitleMeaning::read(tab, &context.vocabulary));
+        let tab = tab.and_then(|tab| title_meaning(tab, context, findings));
         Self {
             context,
             choices,
@@ -71,8 +70,6 @@ impl<'a> Walker<'a> {
             follows_section: false,
             characters: Vec::new(),
             places: HashMap::new(),
-            sections: Vec::new(),
-            bare_names: Vec::new(),
         }
     }
 
@@ -89,9 +86,7 @@ impl<'a> Walker<'a> {
             return Ok(());
         };
         let title = block.above.and_then(GridRow::only_cell);
-        if let Some(label) =
-            title.and_then(|text| TitleMeaning::read(text, &self.context.vocabulary))
-        {
+        if let Some(label) = title.and_then(|text| title_meaning(text, self.context, findings)) {
             self.section = label;
         }
         let mut reader = RowReader::new(block, columns, self.glossary, self.choices);
@@ -104,31 +99,24 @@ impl<'a> Walker<'a> {
             {
                 continue;
             }
-            let name = excerpt(row.cell(shape.names));
-            match self.kind_of(at, &shape) {
-                RowKind::Empty => {}
-                RowKind::Section(title) => {
-                    self.enter_section(title);
+            let place = || block.table.problem(row, "").place();
+            match self.kind_of(at, &shape, findings) {
+                RowKind::Empty => findings.leave_out("No name and no level", &place()),
+                RowKind::Section(title, meaning) => {
+                    findings.leave_out("Titles of sections", title);
+                    self.enter_section(meaning);
                     current = None;
                 }
-                RowKind::Total => {
-                    let named = if name.is_empty() {
-                        name
-                    } else {
-                        format!(", \"{name}\",")
-                    };
-                    let why = format!("This row of totals{named} was left out.");
-                    findings.warn(block.table.problem(row, why));
-                }
+                RowKind::Total => findings.leave_out("Totals", &place()),
                 RowKind::Failed => {
-                    let why = format!("The name is a formula's error, {name}. It was left out.");
-                    findings.warn(block.table.problem(row, why));
+                    findings.leave_out("A formula's error for a name", &place());
                     current = None;
                 }
                 RowKind::Character => {
                     self.follows_section = false;
-                    if !name.is_empty() || current.is_none() || !shape.repeats {
-                        current = findings.check(self.character_of(row, &shape)).flatten();
+                    if !current.is_some_and(|whose| shape.continues(at, &self.characters[whose])) {
+                        let found = self.character_of(row, &shape, findings);
+                        current = findings.check(found).flatten();
                     }
                     // A row with no character is read even so, for the rest of its problems.
                     let mut nobody = Gathered::default();
@@ -143,17 +131,21 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    fn kind_of<'r>(&self, at: usize, shape: &BlockColumns<'r>) -> RowKind<'r> {
+    fn kind_of<'r>(
+        &self,
+        at: usize,
+        shape: &BlockColumns<'r>,
+        findings: &mut Findings,
+    ) -> RowKind<'r> {
         let row = &shape.block.body[at];
         let name = row.cell(shape.names);
-        if self.context.characters.contains(&fold(&excerpt(name))) {
+        if self.context.has_character(name) {
             return RowKind::Character;
         }
         if let Some(text) = row.only_cell()
-            && shape.has_sheets
-            && self.is_section(text, name, shape)
+            && let Some(meaning) = self.section(text, row, shape, findings)
         {
-            return RowKind::Section(text);
+            return RowKind::Section(text, meaning);
         }
         let has_no_name = name.is_empty() || name == "0" || cell::is_error(name);
         if has_no_name && shape.values(row).all(cell::is_nothing) && !cell::is_error(name) {
@@ -172,19 +164,32 @@ impl<'a> Walker<'a> {
         RowKind::Character
     }
 
-    /// Whether the only cell of a row is the title of the rows under it.
-    fn is_section(&self, text: &str, name: &str, shape: &BlockColumns) -> bool {
-        if TitleMeaning::read(text, &self.context.vocabulary).is_some() {
+    /// What the only cell of a row says of the rows under it, if it is their title.
+    fn section(
+        &self,
+        text: &str,
+        row: &GridRow,
+        shape: &BlockColumns,
+        findings: &mut Findings,
+    ) -> Option<TitleMeaning> {
+        if row.cell(shape.names).is_empty() {
             // In a column of its own, a lone sphere with no number is a holding.
-            return !name.is_empty() || !shape.has(|meaning| matches!(meaning, Meaning::List(_)));
+            let has_lists = shape.has(|meaning| matches!(meaning, Meaning::List(_)));
+            return match row.cells.len() <= shape.names {
+                true => title_meaning(text, self.context, findings),
+                false => TitleMeaning::read(text, &self.context.vocabulary).filter(|_| !has_lists),
+            };
+        }
+        let meaning = title_meaning(text, self.context, findings);
+        if !shape.has_sheets {
+            return meaning.filter(|meaning| meaning.standing.is_some());
         }
         // Where a name heads its own rows, capitals are as likely to be a character's.
         let may_be_capitals = shape.names_are_capitals || shape.repeats;
-        !name.is_empty() && label::is_styled_as_title(text, may_be_capitals)
+        meaning.or(label::is_styled_as_title(text, may_be_capitals).then(TitleMeaning::default))
     }
 
-    fn enter_section(&mut self, title: &str) {
-        let label = TitleMeaning::read(title, &self.context.vocabulary).unwrap_or_default();
+    fn enter_section(&mut self, label: TitleMeaning) {
         if self.follows_section {
             self.wider = self.section;
         } else if label.standing.is_some() {
@@ -192,7 +197,6 @@ impl<'a> Walker<'a> {
         }
         self.section = label;
         self.follows_section = true;
-        self.sections.push(title.to_owned());
     }
 
     /// Finds or adds the character that a row names. `None` if the storyteller leaves it out.
@@ -200,9 +204,12 @@ impl<'a> Walker<'a> {
         &mut self,
         row: &GridRow,
         shape: &BlockColumns,
+        findings: &mut Findings,
     ) -> Result<Option<usize>, Problem> {
         let table = shape.block.table;
-        let name = cell::name(row.cell(shape.names))
+        let name = self
+            .context
+            .name(row.cell(shape.names))
             .map_err(|why| table.problem(row, why).under(shape.names_heading()))?;
         let folded = fold(&name);
         if let Some(&at) = self.places.get(&folded) {
@@ -214,8 +221,8 @@ impl<'a> Walker<'a> {
         }
         let is_bare = shape.has_sheets && !shape.repeats && row.only_cell().is_some();
         if is_bare && !self.context.characters.contains(&folded) {
-            self.bare_names.push(name.clone());
-            if self.choices.without_bare_names {
+            let about = table.problem(row, format!("\"{name}\""));
+            if findings.ask(Ambiguity::BareName, about) == Resolution::Leave {
                 return Ok(None);
             }
         }
@@ -223,27 +230,22 @@ impl<'a> Walker<'a> {
         self.characters.push(Gathered::new(name, row.number));
         Ok(Some(self.characters.len() - 1))
     }
+}
 
-    /// Says which rows were not taken for characters, and which may be none.
-    pub fn report(&self, findings: &mut Findings) {
-        if !self.sections.is_empty() {
-            let titles = quoted(&self.sections);
-            findings.note(format!("Left out as the titles of sections: {titles}."));
-        }
-        if self.bare_names.is_empty() {
-            return;
-        }
-        let names = quoted(&self.bare_names);
-        if self.choices.without_bare_names {
-            findings.note(format!("Left out for holding only a name: {names}."));
-        } else {
-            findings.ask(Question::BareNames);
-            findings.warn(Problem::file(format!(
-                "A row with only a name is read as a character with a blank sheet: {names}. If it \
-                 is a note, leave it out."
-            )));
-        }
-    }
+/// What a title says of those under it. One that only hints at a standing is asked about.
+fn title_meaning(
+    title: &str,
+    context: &Destination,
+    findings: &mut Findings,
+) -> Option<TitleMeaning> {
+    TitleMeaning::read(title, &context.vocabulary).or_else(|| {
+        let standing = label::hinted_standing(title)?;
+        let about = Problem::file(format!("Those under it would be {standing}.")).under(title);
+        (findings.ask(Ambiguity::Title, about) == Resolution::Take).then_some(TitleMeaning {
+            standing: Some(standing),
+            ..TitleMeaning::default()
+        })
+    })
 }
 
 impl<'a> BlockColumns<'a> {
@@ -279,6 +281,21 @@ impl<'a> BlockColumns<'a> {
 
     fn has(&self, test: impl Fn(Meaning) -> bool) -> bool {
         self.columns.iter().any(|settled| test(settled.meaning))
+    }
+
+    /// Whether a row with no name is plainly more of the character just above it.
+    fn continues(&self, at: usize, above: &Gathered) -> bool {
+        let row = &self.block.body[at];
+        let has_other_player = self.columns.iter().any(|settled| {
+            let text = row.cell(settled.column);
+            settled.meaning == Meaning::Player
+                && !text.is_empty()
+                && Some(text) != above.player.as_deref()
+        });
+        self.repeats
+            && row.cell(self.names).is_empty()
+            && row.continues(self.block.body[at - 1].number)
+            && !has_other_player
     }
 
     fn names_heading(&self) -> &str {

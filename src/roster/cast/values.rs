@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use super::columns::Settled;
 use super::glossary::{Flag, Gap, Glossary, Meaning, Usual};
 use super::header::Block;
-use super::label::{TitleMeaning, combined};
+use super::label::TitleMeaning;
 use crate::roster::findings::Findings;
 use crate::roster::formula::unguard;
 use crate::roster::problem::{Problem, excerpt};
 use crate::roster::table::GridRow;
-use crate::roster::{Choices, Item, cell, items};
+use crate::roster::{Ambiguity, Choices, Column, Item, cell, items, private};
 use crate::rules::limits::DETAILS;
 use crate::rules::model::{CityId, Field, Measure, Sheet, SphereId, Standing};
 
@@ -86,9 +86,7 @@ impl Gathered {
     }
 
     fn stand(&mut self, standing: Option<Standing>) {
-        if let Some(standing) = standing {
-            self.standing = Some(combined(self.standing, standing));
-        }
+        self.standing = self.standing.max(standing);
     }
 
     fn set(&mut self, field: Field, value: Option<u32>, glossary: &Glossary) -> Result<(), String> {
@@ -115,8 +113,8 @@ pub struct RowReader<'a> {
     columns: &'a [Settled],
     glossary: &'a Glossary<'a>,
     choices: &'a Choices,
-    /// The last sphere that was written, which holds for a block of rows.
-    carried: Option<&'a str>,
+    /// The last sphere that was written, with its row. It holds for a block of rows.
+    carried: Option<(usize, &'a str)>,
 }
 
 /// One row, with what holds for all of its cells.
@@ -177,7 +175,7 @@ impl<'a> RowReader<'a> {
         }
         let written = self.cell(row, Meaning::Sphere);
         if !written.is_empty() {
-            self.carried = Some(written);
+            self.carried = Some((row.number, written));
         }
     }
 
@@ -190,15 +188,32 @@ impl<'a> RowReader<'a> {
     ) -> Result<(), String> {
         let text = setting.row.cell(settled.column);
         match settled.meaning {
+            Meaning::Source if setting.source.is_none() && !cell::is_blank(text) => {
+                return Err(format!(
+                    "\"{}\" is not Standard, Ascendant, Domain or Retainer.",
+                    excerpt(text)
+                ));
+            }
             Meaning::Name | Meaning::Source | Meaning::City => {}
             Meaning::Player if text.eq_ignore_ascii_case("npc") => {
                 character.stand(Some(Standing::Npc))
             }
             Meaning::Player => character.player = character.player.take().or(cell::player(text)?),
+            Meaning::Notes if cell::is_blank(text) => {}
             Meaning::Notes => {
-                if !cell::is_blank(text) && !character.note(unguard(text)) {
-                    let why = format!("Notes hold {DETAILS} characters, and these were left out.");
-                    findings.warn(self.problem(setting.row, settled, why));
+                let line = match self.glossary.vocabulary.column(&settled.own) {
+                    Ok(Column::Notes) => unguard(text).to_owned(),
+                    _ => format!("{}: {text}", settled.own),
+                };
+                let place = || self.problem(setting.row, settled, String::new()).place();
+                if text == private::REMOVED || private::is_within(text) || private::is_address(text)
+                {
+                    findings.leave_out(private::REASON, &place());
+                } else if cell::is_error(text) || !character.note(&line) {
+                    findings.leave_out(
+                        "Notes that are an error, or would pass 1,000 characters",
+                        &place(),
+                    );
                 }
             }
             Meaning::Standing => character.stand(cell::standing(text)?),
@@ -268,11 +283,7 @@ impl<'a> RowReader<'a> {
             } else if let Some(measure) = self.glossary.measure(note) {
                 usual.measure = measure;
             } else {
-                findings.note(
-                    "What stands in brackets after a level is read as a note, unless it is a city \
-                     or a kind of holding of this chronicle."
-                        .into(),
-                );
+                findings.leave_out("In brackets, and no city or kind of holding", note);
             }
         }
         if item.label.is_empty() {
@@ -284,7 +295,12 @@ impl<'a> RowReader<'a> {
         let Some(field) = self.holding(&item.label, usual, character, findings) else {
             return Ok(());
         };
-        // Mind's Eye Theatre writes one level with no number.
+        // Mind's Eye Theatre writes one level with no number, and a form's tick box any level.
+        if item.amount.is_none() {
+            let about =
+                Problem::file(format!("\"{}\"", excerpt(&item.label))).under(&character.name);
+            findings.ask(Ambiguity::BareHolding, about);
+        }
         let level = cell::number(
             item.amount.as_deref().unwrap_or("1"),
             vocabulary.range(field),
@@ -304,7 +320,8 @@ impl<'a> RowReader<'a> {
         let text = setting.row.cell(settled.column);
         let usual = setting.usual(measure);
         let spheres: Vec<usize> = self.columns_of(Meaning::Sphere).collect();
-        if !spheres.is_empty() {
+        // The export of changed levels has only those.
+        if !spheres.is_empty() && !settled.own.eq_ignore_ascii_case("now") {
             character.blank_the_rest(usual, self.glossary);
         }
         if cell::is_blank(text) {
@@ -320,11 +337,16 @@ impl<'a> RowReader<'a> {
             .filter(|text| !text.is_empty());
         // Beside a blank name, a blank sphere would only repeat the row above.
         let has_name = !self.cell(setting.row, Meaning::Name).is_empty();
-        let carried = self.carried.filter(|_| spheres.len() == 1 && has_name);
+        let holds = |from: usize| {
+            !self.block.table.hides_between(from, setting.row.number) && !setting.row.is_answer()
+        };
+        let carried = self
+            .carried
+            .filter(|(from, _)| spheres.len() == 1 && has_name && holds(*from));
 
         let field = match (written, setting.section, carried) {
             (None, Some(sphere), _) => Some(usual.field(sphere)),
-            (Some(label), ..) | (None, None, Some(label)) => {
+            (Some(label), ..) | (None, None, Some((_, label))) => {
                 self.holding(label, usual, character, findings)
             }
             (None, None, None) => {
@@ -379,11 +401,10 @@ impl<'a> RowReader<'a> {
         let city = self.glossary.vocabulary.city(text);
         if city.is_none() {
             findings.lacks_city(text);
-            findings.note(format!(
-                "This chronicle has no city \"{}\". Until it is added, its rows are read as the \
-                 home city's.",
-                excerpt(text)
-            ));
+            findings.ask(
+                Ambiguity::UnknownCity,
+                Problem::file(format!("\"{}\"", excerpt(text))),
+            );
         }
         city
     }
@@ -412,7 +433,7 @@ impl<'a> RowReader<'a> {
     }
 
     fn problem(&self, row: &GridRow, settled: &Settled, why: String) -> Problem {
-        self.block.table.problem(row, why).under(&settled.heading)
+        self.block.table.problem(row, why).under(&settled.own)
     }
 }
 

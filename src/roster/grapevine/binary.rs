@@ -4,10 +4,9 @@
 //! Every step uses up bytes or fails, and nothing is allocated on a count's say-so, so a damaged
 //! file costs no more than its size.
 
-use encoding_rs::WINDOWS_1252;
-
 use super::races::Run::{self, Dates, Each, Longs, Shorts, Strings};
 use super::{Banked, Creature, GameFile, races};
+use crate::roster::alphabet::UNDECIDED;
 use crate::roster::problem::{Problem, excerpt};
 
 const EXCHANGE: &[u8] = b"\x04\0GVBE";
@@ -252,7 +251,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn text(&mut self) -> Result<String, Problem> {
-        let (text, _) = WINDOWS_1252.decode_without_bom_handling(self.string()?);
+        let (text, _) = UNDECIDED.decode_without_bom_handling(self.string()?);
         Ok(excerpt(text.trim()))
     }
 }

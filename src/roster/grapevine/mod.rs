@@ -66,6 +66,23 @@ struct Banked {
 }
 
 impl GameFile {
+    /// Every name in it.
+    pub(super) fn texts_mut(&mut self) -> Vec<&mut String> {
+        let mut texts = Vec::new();
+        for creature in &mut self.characters {
+            texts.extend([
+                &mut creature.name,
+                &mut creature.player,
+                &mut creature.status,
+            ]);
+            texts.extend(creature.traits.iter_mut().map(|rated| &mut rated.name));
+        }
+        for banked in &mut self.growth {
+            texts.extend([&mut banked.character, &mut banked.category]);
+        }
+        texts
+    }
+
     fn add_character(&mut self, character: Creature) -> Result<(), Problem> {
         at_most(self.characters.len() + 1, MAX_ROWS, "characters")?;
         self.characters.push(character);
@@ -131,7 +148,7 @@ pub fn roster(
     let mut size = Size::default();
     for (number, creature) in (1..).zip(&file.characters) {
         let unnamed = |why| Problem::file(why).under(&format!("Character {number}"));
-        let Some(name) = findings.check(cell::name(&creature.name).map_err(unnamed)) else {
+        let Some(name) = findings.check(context.name(&creature.name).map_err(unnamed)) else {
             continue;
         };
         if !names.insert(fold(&name)) {

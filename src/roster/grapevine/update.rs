@@ -42,7 +42,7 @@ pub fn update_grapevine(
     let unmarked = if bytes.is_ascii() {
         WINDOWS_1252
     } else {
-        source::encoding(bytes)
+        source::unicode_or(WINDOWS_1252, bytes)
     };
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((unmarked, 0));
     let (text, _) = encoding.decode_without_bom_handling(&bytes[mark..]);

@@ -166,9 +166,9 @@ fn a_file_that_is_damaged_anywhere_is_refused_or_keeps_its_cast() {
             _ => drop(file.drain(at..at + random.random_range(1..8))),
         }
         match import(Influence, &file).contents {
-            Ok(Contents::Roster(roster)) => assert_eq!(roster.sheets.len(), 3),
-            Ok(list) => panic!("{list:?}"),
-            Err(_) => refused += 1,
+            Some(Contents::Roster(roster)) => assert_eq!(roster.sheets.len(), 3),
+            Some(list) => panic!("{list:?}"),
+            None => refused += 1,
         }
     }
     assert!(refused > 1500, "{refused}");

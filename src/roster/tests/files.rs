@@ -6,6 +6,7 @@ use rust_xlsxwriter::Workbook;
 use zip::write::SimpleFileOptions;
 
 use super::*;
+use crate::roster::source::Opened;
 use crate::rules::model::System::Allies;
 
 const ZOE: [&str; 1] = ["Zoë Lefèvre: Resolve 2, Allies (Media) 3"];
@@ -123,10 +124,11 @@ fn a_workbook_gives_its_visible_tabs_that_hold_levels() {
     let file = book.save_to_buffer().unwrap();
     assert_eq!(roster(Allies, &file), ZOE);
     assert_eq!(
-        import(Allies, &file).remarks.notes,
+        left_out(&import(Allies, &file)),
         [
-            "Tabs left out, for not being a roster: \"Sheet1\".",
-            "Tabs left out, for holding no levels: \"Sheet4\"."
+            "Hidden tabs: Sheet2",
+            "Other tabs: Sheet1",
+            "Tabs with no levels: Sheet4"
         ]
     );
 }
@@ -188,7 +190,10 @@ fn an_ods_cell_gives_its_stored_value_or_else_its_text() {
              <table:table-cell {attributes}>{inner}</table:table-cell></table:table-row>"
         ));
         let source = Upload::open("", &file, &vocabulary(Allies), ample()).unwrap();
-        assert_eq!(source.headings(), ["", expected]);
+        let Opened::Tables(tables) = source.decoded(0, &mut Findings::default()) else {
+            panic!("not a table");
+        };
+        assert_eq!(tables[0].rows[0].cells, ["", expected]);
     }
 }
 

@@ -32,7 +32,7 @@ fn reading(system: System, file: impl AsRef<[u8]>) -> Reading {
 /// The cast as `Mara: Health 4; Silas (NPC): Finance 3`, without blanks and zeros.
 #[track_caller]
 fn cast_of(system: System, reading: Reading) -> String {
-    let Ok(Contents::Roster(roster)) = reading.contents else {
+    let Some(Contents::Roster(roster)) = reading.contents else {
         panic!("not a roster: {reading:?}");
     };
     let vocabulary = chronicle(system).vocabulary;
@@ -63,7 +63,7 @@ fn cast(system: System, file: impl AsRef<[u8]>) -> String {
 
 fn actions(file: impl AsRef<[u8]>) -> Vec<ListRow> {
     match reading(Influence, file).contents {
-        Ok(Contents::ActionList(actions)) => actions,
+        Some(Contents::ActionList(actions)) => actions,
         other => panic!("not a list: {other:?}"),
     }
 }
@@ -188,7 +188,7 @@ fn a_merged_heading_reaches_only_as_far_as_it_is_merged() {
 #[test]
 fn occult_is_a_type_or_a_skill_by_the_company_it_keeps() {
     let twelve = reading(Allies, sample("allies-twelve-types.csv"));
-    assert!(twelve.remarks.notes[1].contains("Occult is read as a Type"));
+    assert!(twelve.findings.notes[1].contains("Occult is read as a Type"));
     assert_eq!(
         cast_of(Allies, twelve),
         "Kyle: Allies (Computers) 2, Allies (Media) 4, Allies (Occult) 3"
@@ -223,8 +223,10 @@ fn tabs_are_joined_unless_one_contradicts_another() {
     }
     let file = book.save_to_buffer().unwrap();
     let joined = reading(Influence, &file);
-    assert!(shown(&joined.remarks.warnings)[0].starts_with("Old: This tab gives Mara other"));
-    assert_eq!(joined.remarks.tabs, ["Now", "More", "Old"]);
+    assert!(
+        shown(&joined.findings.warnings.first)[0].starts_with("Old: This tab gives Mara other")
+    );
+    assert_eq!(joined.findings.tabs, ["Now", "More", "Old"]);
     assert_eq!(cast_of(Influence, joined), "Mara: Health 4, Police 2");
 
     let choices = Choices {
@@ -239,19 +241,14 @@ fn tabs_are_joined_unless_one_contradicts_another() {
 fn characters_are_never_taken_for_actions() {
     let file = "Sphere,Level,Name\nHealth,4,Mara Vane\nFinance,3,Silas de Vries\n";
     let unsure = reading(Influence, file);
-    assert!(shown(&unsure.contents.unwrap_err())[0].contains("look like characters"));
-    assert_eq!(unsure.remarks.questions, [Question::RosterOrList]);
+    assert_eq!((unsure.kind, unsure.contents), (None, None));
 
     let mut known = chronicle(Influence);
     known.characters.insert("mara".into());
     let file = "Category,Level,Action\nHealth,4,Mara\n";
-    assert!(
-        read_with(&known, file, &Choices::default())
-            .contents
-            .is_err()
-    );
+    assert_eq!(read_with(&known, file, &Choices::default()).kind, None);
     assert_eq!(
-        actions("Name,Category,Level\nRead a chart,Health,1\n").len(),
+        actions("Category,Level,Name\nHealth,1,Read a chart\n").len(),
         1
     );
 }
@@ -259,16 +256,17 @@ fn characters_are_never_taken_for_actions() {
 #[test]
 fn a_roster_with_no_levels_is_stopped_until_its_columns_are_explained() {
     let file = "Who,Stuff\nMara,Health x4\n";
-    let mut choices = Choices::default();
     let with = |choices: &Choices| read_with(&chronicle(Influence), file, choices);
-    assert!(shown(&with(&choices).contents.unwrap_err())[0].contains("\"Who\", \"Stuff\""));
+    assert_eq!(with(&Choices::default()).kind, None);
+    let mut choices = as_kind(SheetKind::Roster);
+    assert_eq!(ignored(&with(&choices)), ["Who", "Stuff"]);
 
-    choices.headings.insert("Who".into(), "Character".into());
+    choices.headings.insert("who".into(), "Character".into());
     let stopped = with(&choices);
-    assert!(shown(&stopped.contents.unwrap_err())[0].contains("no level was read"));
-    assert_eq!(stopped.remarks.doubtful, ["Stuff"]);
+    assert_eq!(stopped.findings.open, Some(Ambiguity::NoLevels));
+    assert_eq!(ignored(&stopped), ["Stuff"]);
 
-    choices.headings.insert("Stuff".into(), "Influences".into());
+    choices.headings.insert("stuff".into(), "Influences".into());
     assert_eq!(cast_of(Influence, with(&choices)), "Mara: Health 4");
 }
 
@@ -280,11 +278,11 @@ fn what_the_chronicle_lacks_is_offered() {
         b"Name,Category,Level\nMara,Military,3\nMara,Espionage,1\n",
         b"Name,Military Level,Influences [Espionage]\nMara,3,1\n",
     ] {
-        let missing = reading(Influence, file).remarks.missing;
+        let missing = reading(Influence, file).findings.missing;
         assert_eq!(missing.spheres, ["Military", "Espionage"].map(Name::new));
     }
     let missing = reading(Influence, "Name,Health (New York)\nMara,1\n")
-        .remarks
+        .findings
         .missing;
     assert_eq!(missing.cities, [Name::new("New York")]);
 }

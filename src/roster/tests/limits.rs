@@ -178,19 +178,38 @@ fn a_cell_that_holds_for_many_is_not_copied_whole_to_each() {
     let over_columns = format!(",{long}\nName,{}\nVane", ["Odd"; 200].join(","));
     // Whole, the copies would pass the limit on text.
     let reading = import(Allies, over_columns);
-    assert_eq!(reading.remarks.ignored, ["Odd"]);
+    assert_eq!(ignored(&reading), ["Odd"]);
 
     let over_rows = format!("Character,Order,Category,Actions\n{long},Grow,Media,1\n,Grow,Media,1");
-    let Ok(Contents::Orders(orders)) = import(Influence, over_rows).contents else {
+    let Some(Contents::Orders(orders)) = import(Influence, over_rows).contents else {
         panic!("not orders");
     };
-    assert_eq!(orders[1].character, format!("{}…", &long[..100]));
+    assert_eq!(
+        orders[1].text(Heading::Character),
+        format!("{}…", &long[..100])
+    );
 }
 
 #[test]
-fn a_sheet_of_rumours_has_a_limit() {
-    let rows = "Media,1,The Prince is dead\n".repeat(1_001);
-    assert_refused(Allies, format!("Type,Level,Rumour\n{rows}"), "1000 rumours");
+fn neither_ditto_marks_nor_split_cells_grow_past_the_limits() {
+    let dittos = "Media,1,ditto\n".repeat(100);
+    let file = format!(
+        "Type,Level,Rumour\nMedia,1,{}\n{dittos}",
+        "a".repeat(50_000)
+    );
+    assert_refused(Allies, file, "4 MiB of text");
+    let cell = |row| {
+        (0..400)
+            .map(|line| format!("{row} {line}"))
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    let rows = String::from_iter((0..80).map(|row| format!("Media,1,\"{}\"\n", cell(row))));
+    assert_refused(
+        Allies,
+        format!("Type,Level,Action\n{rows}"),
+        "30000 entries",
+    );
 }
 
 #[test]
@@ -233,7 +252,7 @@ fn no_file_is_opened_or_read_past_its_deadline() {
         let late = Upload::open("", &file, &context.vocabulary, passed);
         assert_eq!(late, Err(TimeLimit::missed()));
         let source = Upload::open("", &file, &context.vocabulary, ample()).unwrap();
-        let reading = read(&source, &context, &Choices::default(), passed);
-        assert_eq!(reading.contents, Err(vec![TimeLimit::missed()]));
+        let reading = read(source, &context, &Choices::default(), passed);
+        assert_eq!(reading.findings.errors.first, [TimeLimit::missed()]);
     }
 }

@@ -2,6 +2,7 @@ mod binary;
 mod export_back;
 mod files;
 mod grapevine;
+mod kinds;
 mod layouts;
 mod limits;
 mod round_trip;
@@ -43,11 +44,16 @@ fn ample() -> TimeLimit {
 
 fn read_with(context: &Destination, file: impl AsRef<[u8]>, choices: &Choices) -> Reading {
     match Upload::open("file", file.as_ref(), &context.vocabulary, ample()) {
-        Ok(source) => read(&source, context, choices, ample()),
-        Err(problem) => Reading {
-            contents: Err(vec![problem]),
-            remarks: Remarks::default(),
-        },
+        Ok(source) => read(source, context, choices, ample()),
+        Err(problem) => {
+            let mut findings = Findings::default();
+            findings.error(problem);
+            Reading {
+                kind: None,
+                contents: None,
+                findings,
+            }
+        }
     }
 }
 
@@ -57,13 +63,13 @@ fn import(system: System, file: impl AsRef<[u8]>) -> Reading {
 
 fn sheets(system: System, file: impl AsRef<[u8]>) -> Vec<Sheet> {
     match import(system, file).contents {
-        Ok(Contents::Roster(roster)) => roster.sheets,
+        Some(Contents::Roster(roster)) => roster.sheets,
         other => panic!("not a roster: {other:?}"),
     }
 }
 
 fn warnings(system: System, file: impl AsRef<[u8]>) -> Vec<String> {
-    shown(&import(system, file).remarks.warnings)
+    shown(&import(system, file).findings.warnings.first)
 }
 
 /// Each character as `Kyle: Resolve 2, Humanity blank`.
@@ -83,7 +89,28 @@ fn roster(system: System, file: impl AsRef<[u8]>) -> Vec<String> {
 }
 
 fn errors(system: System, file: impl AsRef<[u8]>) -> Vec<String> {
-    shown(&import(system, file).contents.unwrap_err())
+    let findings = import(system, file).findings;
+    let refused = findings.refused.into_iter().map(|(_, problem)| problem);
+    shown(&Vec::from_iter(
+        findings.errors.first.into_iter().chain(refused),
+    ))
+}
+
+fn left_out(reading: &Reading) -> Vec<String> {
+    let all = reading.findings.left_out.iter();
+    all.map(|(reason, what)| format!("{reason}: {}", what.first.join("; ")))
+        .collect()
+}
+
+fn ignored(reading: &Reading) -> Vec<&str> {
+    reading.findings.columns_that(&ColumnUse::Unread)
+}
+
+fn as_kind(kind: SheetKind) -> Choices {
+    Choices {
+        kind: Some(kind),
+        ..Choices::default()
+    }
 }
 
 fn shown(problems: &[Problem]) -> Vec<String> {

@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::rules::model::System::{Allies, Influence};
-use crate::rules::model::{Field, Standing, Trait};
+use crate::rules::model::{Field, Standing, Trait, fold};
 
 const AWKWARD: [&str; 14] = [
     "#1",
@@ -24,6 +24,18 @@ const AWKWARD: [&str; 14] = [
     "Name",
     "李小龍",
 ];
+
+/// What comes back to the chronicle that has these characters.
+fn back(all: &[Sheet], words: &Vocabulary) -> Option<Vec<Sheet>> {
+    let context = Destination {
+        characters: all.iter().map(|sheet| fold(&sheet.name)).collect(),
+        ..context(words.clone())
+    };
+    match read_with(&context, roster_csv(all, words), &Choices::default()).contents? {
+        Contents::Roster(roster) => Some(roster.sheets),
+        _ => None,
+    }
+}
 
 fn sheet(name: &str, values: &[(Field, Option<u32>)]) -> Sheet {
     Sheet {
@@ -48,7 +60,7 @@ fn awkward_names_survive_with_every_column() {
             }
         };
         let all = (0..).zip(AWKWARD).map(character).collect_vec();
-        assert_eq!(sheets(words.system, roster_csv(&all, &words)), all);
+        assert_eq!(back(&all, &words), Some(all));
     }
 }
 
@@ -63,7 +75,7 @@ fn an_action_list_survives() {
         })
         .to_vec();
     let context = Destination {
-        actions: AWKWARD.map(crate::rules::model::fold).into(),
+        actions: AWKWARD.map(fold).into(),
         ..context(vocabulary(Allies))
     };
     assert_eq!(
@@ -73,7 +85,7 @@ fn an_action_list_survives() {
             &Choices::default()
         )
         .contents,
-        Ok(Contents::ActionList(rows))
+        Some(Contents::ActionList(rows))
     );
 }
 
@@ -157,6 +169,6 @@ proptest! {
         let values = words.fields().into_iter().take(columns).map(|field| (field, Some(2))).collect_vec();
         let names = names.iter().map(|name| Name::new(name)).unique_by(|name| name.folded().to_owned());
         let all = names.map(|name| sheet(name.as_str(), &values)).collect_vec();
-        prop_assert_eq!(sheets(Allies, roster_csv(&all, &words)), all);
+        prop_assert_eq!(back(&all, &words), Some(all));
     }
 }

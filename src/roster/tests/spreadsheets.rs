@@ -16,7 +16,7 @@ fn a_roster_is_read_as_a_storyteller_keeps_it() {
             "Tobias: Humanity blank, Occult blank, Allies (Occult) 3, Allies (Law & Enforcement) 0",
         ]
     );
-    assert_eq!(import(Allies, file).remarks.ignored, ["Clan"]);
+    assert_eq!(ignored(&import(Allies, file)), ["Clan"]);
 }
 
 #[test]
@@ -60,7 +60,8 @@ fn a_flood_of_errors_is_counted() {
         "Name,Media\n{}",
         (0..250).map(|n| format!("Ghoul {n},x\n")).join("")
     );
-    assert_eq!(errors(Allies, file)[200..], ["And 50 more."]);
+    let errors = import(Allies, file).findings.errors;
+    assert_eq!((errors.first.len(), errors.more), (200, 50));
 }
 
 #[test]
@@ -68,7 +69,7 @@ fn what_the_chronicle_lacks_is_a_warning() {
     let file = "Name,Influence (Tribal),Media (Paris),Media (Chicago),Politcal,\nVane,1,2,3,4,owes a boon\n";
     let import = import(Influence, file);
     assert_eq!(
-        shown(&import.remarks.warnings),
+        shown(&import.findings.warnings.first),
         [
             "Row 1, Influence (Tribal): This chronicle has no such category. The column was left out.",
             "Row 1, Media (Paris): This chronicle has no such city. The column was left out.",
@@ -76,9 +77,10 @@ fn what_the_chronicle_lacks_is_a_warning() {
         ]
     );
     assert_eq!(
-        import.remarks.ignored,
-        ["Politcal", "column F (no heading)"]
+        ignored(&import),
+        ["Influence (Tribal)", "Media (Paris)", "Politcal"]
     );
+    assert_eq!(left_out(&import), ["No heading: column F"]);
     assert_eq!(
         roster(Influence, file),
         ["Vane: Influence (Media, Chicago) 3"]
@@ -92,18 +94,18 @@ fn a_last_row_that_may_not_be_a_character_is_pointed_out() {
         roster(Allies, summed),
         ["Vane: Allies (Media) 4", "Tobias: Allies (Media) 3"]
     );
-    assert_eq!(
-        warnings(Allies, summed),
-        ["Row 4: This row of totals, \"Total\", was left out."]
-    );
+    assert_eq!(left_out(&import(Allies, summed)), ["Totals: Row 4"]);
     let signed = import(Allies, "Name,Media\nVane,4\nUpdated in May,\n");
-    assert!(shown(&signed.remarks.warnings)[0].contains("If it is a note"));
+    assert_eq!(
+        signed.findings.questions[&Ambiguity::BareName].first.len(),
+        1
+    );
 }
 
 #[test]
 fn a_file_that_cannot_be_a_roster_says_why() {
     assert_refused(Allies, "", "No row of headings");
-    assert_refused(Allies, "Vane,3\nTobias,2\n", "No row of headings");
+    assert_eq!(import(Allies, "Vane,3\nTobias,2\n").kind, None);
     assert_refused(Allies, "Name,Media\n", "nothing under the headings");
     assert_refused(
         Allies,
@@ -134,17 +136,22 @@ fn an_action_list_is_told_by_its_headings() {
         name: "Buy a vote".into(),
         description: None,
     };
-    assert_eq!(import.contents, Ok(Contents::ActionList(vec![row])));
-    assert_eq!(import.remarks.ignored, ["Page"]);
+    assert_eq!(import.contents, Some(Contents::ActionList(vec![row])));
+    assert_eq!(ignored(&import), ["Page"]);
     assert_eq!(
-        shown(&import.remarks.warnings),
+        shown(&import.findings.warnings.first),
         ["Row 3: This chronicle has no category \"Military\". The row was left out."]
     );
 }
 
 #[test]
 fn an_action_needs_a_level_and_a_name_of_its_own_in_its_sphere() {
-    assert_refused(Allies, "Sphere,Name\nMedia,Leak\n", "needs a Level column");
+    let levelless = read_with(
+        &context(vocabulary(Allies)),
+        "Sphere,Name\nMedia,Leak\n",
+        &as_kind(SheetKind::ActionList),
+    );
+    assert!(shown(&levelless.findings.errors.first)[0].contains("needs a Level column"));
     assert_refused(
         Allies,
         "Sphere,Level,Action\nMedia,0,Leak\n",
@@ -153,6 +160,6 @@ fn an_action_needs_a_level_and_a_name_of_its_own_in_its_sphere() {
     assert_refused(
         Allies,
         "Sphere,Level,Action\nMedia,1,Leak\nOccult,1,Leak\nMedia,2,LEAK\n",
-        "Row 4: \"LEAK\" is also in row 2",
+        "Row 4: \"LEAK\" is also in Row 2",
     );
 }

@@ -9,13 +9,13 @@ use package::Package;
 use super::table::Grid;
 use super::{Problem, TimeLimit};
 
-/// The visible tabs, in order.
+/// The tabs, in order.
 pub fn read(bytes: &[u8], deadline: TimeLimit) -> Result<Vec<Grid>, Problem> {
     let package = Package::measure(bytes, deadline)?;
     let tables = if package.has("content.xml") {
         ods::read(package.file())
     } else if package.has("xl/workbook.xml") {
-        xlsx::read(package.file())
+        xlsx::read(&package)
     } else {
         Err(not_a_workbook())
     };

@@ -4,12 +4,12 @@
 use std::collections::HashSet;
 use std::io::{self, BufRead, Read, Seek};
 
+use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Reader, XmlVersion};
 use zip::ZipArchive;
 
-use super::package::xml_reader;
+use super::package::{attribute, xml_reader};
 use crate::roster::Problem;
 use crate::roster::budget::{Size, check_reach};
 use crate::roster::table::Grid;
@@ -42,7 +42,10 @@ pub fn read(file: impl Read + Seek) -> Result<Vec<Grid>, Problem> {
                 let is_hidden = style.is_some_and(|style| hidden_styles.contains(&style));
                 match attribute(&tag, "table:name")? {
                     Some(name) if !is_hidden => tables.push(content.table(name)?),
-                    _ => content.skip(&tag)?,
+                    name => {
+                        tables.extend(name.map(Grid::hidden_tab));
+                        content.skip(&tag)?;
+                    }
                 }
             }
             _ => {}
@@ -64,6 +67,7 @@ impl<R: BufRead> ContentReader<R> {
             ..Grid::default()
         };
         let mut first = 1_usize;
+        let mut hidden = HashSet::new();
         while let Some(tag) = self.next_tag("table:table")? {
             if tag.name().as_ref() != "table:table-row" {
                 continue;
@@ -71,12 +75,16 @@ impl<R: BufRead> ContentReader<R> {
             let next = first.saturating_add(count(&tag, "table:number-rows-repeated")?);
             let cells = self.row(next - 1)?;
             if !cells.is_empty() {
+                if attribute(&tag, "table:visibility")?.is_some_and(|shown| shown != "visible") {
+                    hidden.extend(first..next);
+                }
                 for (number, (column, text)) in itertools::iproduct!(first..next, &cells) {
                     table.set(number, *column, text, &mut self.size)?;
                 }
             }
             first = next;
         }
+        table.hide(|number| hidden.contains(&number));
         Ok(table)
     }
 
@@ -178,14 +186,6 @@ impl<R: BufRead> ContentReader<R> {
             event => event.map(Event::into_owned).map_err(Problem::damaged),
         }
     }
-}
-
-fn attribute(tag: &BytesStart, name: &str) -> Result<Option<String>, Problem> {
-    let Some(found) = tag.try_get_attribute(name).map_err(Problem::damaged)? else {
-        return Ok(None);
-    };
-    let value = found.normalized_value(XmlVersion::Implicit1_0);
-    Ok(Some(value.map_err(Problem::damaged)?.into_owned()))
 }
 
 /// How many times something is repeated.

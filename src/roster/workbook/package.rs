@@ -4,10 +4,11 @@ use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 
+use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
-use crate::roster::budget::{MAX_CELLS, at_most};
+use crate::roster::budget::{MAX_CELLS, MAX_ROWS, at_most};
 use crate::roster::{Problem, TimeLimit};
 
 const MAX_PARTS: usize = 2_000;
@@ -67,6 +68,10 @@ pub struct Package<'a> {
     sizes: HashMap<u64, usize>,
     /// The sizes of the parts that have been opened, once for each time.
     unzipped: Cell<usize>,
+    /// The hidden rows of xlsx tabs, by where their part begins. calamine does not give them.
+    hidden_rows: HashSet<(u64, usize)>,
+    /// Where the part that was last opened begins.
+    opened: Cell<u64>,
 }
 
 impl<'a> Package<'a> {
@@ -80,11 +85,16 @@ impl<'a> Package<'a> {
             names: HashSet::new(),
             sizes: HashMap::new(),
             unzipped: Cell::new(0),
+            hidden_rows: HashSet::new(),
+            opened: Cell::new(0),
         };
         let parts = package.parts();
         package.check()?;
         for part in parts? {
             package.names.insert(part.name);
+            package
+                .hidden_rows
+                .extend(part.hidden_rows.iter().map(|number| (part.start, *number)));
             let size = package.sizes.entry(part.start).or_default();
             *size = part.size.max(*size);
         }
@@ -99,7 +109,8 @@ impl<'a> Package<'a> {
         let mut survey = Survey::default();
         for index in 0..zip.len() {
             let data = zip.by_index(index).map_err(Problem::damaged)?;
-            let part = Member {
+            let mut part = Member {
+                hidden_rows: Vec::new(),
                 name: data.name_raw().to_vec(),
                 start: data.data_start().unwrap_or_default(),
                 size: data.size().try_into().unwrap_or(usize::MAX),
@@ -111,7 +122,7 @@ impl<'a> Package<'a> {
             if found.map_err(Problem::damaged)? > part.size as u64 {
                 return Err(Problem::damaged("it holds more than it declares"));
             }
-            survey.add(zip.by_index(index).map_err(Problem::damaged)?)?;
+            part.hidden_rows = survey.add(zip.by_index(index).map_err(Problem::damaged)?)?;
             parts.push(part);
         }
         Ok(parts)
@@ -119,6 +130,11 @@ impl<'a> Package<'a> {
 
     pub fn has(&self, name: &str) -> bool {
         self.names.contains(name.as_bytes())
+    }
+
+    /// Whether the tab that has just been read hides the row of this number.
+    pub fn hides(&self, row: usize) -> bool {
+        self.hidden_rows.contains(&(self.opened.get(), row))
     }
 
     /// The zip's bytes, which fail to be read once [`Self::check`] does.
@@ -138,6 +154,7 @@ impl<'a> Package<'a> {
 }
 
 struct Member {
+    hidden_rows: Vec<usize>,
     name: Vec<u8>,
     start: u64,
     size: usize,
@@ -154,6 +171,7 @@ impl Read for Metered<'_> {
         let package = self.package;
         if let Some(size) = package.sizes.get(&self.cursor.position()) {
             package.unzipped.update(|unzipped| unzipped + size);
+            package.opened.set(self.cursor.position());
         }
         if package.check().is_err() {
             return Err(io::Error::other("past a limit"));
@@ -176,7 +194,10 @@ struct Survey {
 }
 
 impl Survey {
-    fn add(&mut self, part: impl Read) -> Result<(), Problem> {
+    /// Gives the numbers of the rows that the part hides.
+    fn add(&mut self, part: impl Read) -> Result<Vec<usize>, Problem> {
+        let mut hidden_rows = Vec::new();
+        let mut row = 0;
         let mut xml = xml_reader(part);
         let mut buffer = Vec::new();
         let mut depth = 0_usize;
@@ -187,12 +208,20 @@ impl Survey {
                     depth += 1;
                     at_most(depth, MAX_DEPTH, "tags inside one another")?;
                     self.add_tag(&tag)?;
+                    if tag.local_name().as_ref() == "row" && row <= MAX_ROWS {
+                        row = attribute(&tag, "r")?
+                            .and_then(|r| r.parse().ok())
+                            .unwrap_or(row + 1);
+                        if matches!(attribute(&tag, "hidden")?.as_deref(), Some("1" | "true")) {
+                            hidden_rows.push(row);
+                        }
+                    }
                 }
                 Ok(Event::End(_)) => depth = depth.saturating_sub(1),
                 Ok(Event::Text(text)) => self.add_text(text.len())?,
                 Ok(Event::CData(text)) => self.add_text(text.len())?,
                 // A picture is no XML. In any other part, a reader gets no further either.
-                Ok(Event::Eof) | Err(_) => return Ok(()),
+                Ok(Event::Eof) | Err(_) => return Ok(hidden_rows),
                 Ok(_) => {}
             }
         }
@@ -228,4 +257,12 @@ pub fn xml_reader<R: Read>(part: R) -> quick_xml::Reader<BufReader<R>> {
     xml.config_mut().check_end_names = false;
     xml.config_mut().expand_empty_elements = true;
     xml
+}
+
+pub fn attribute(tag: &BytesStart, name: &str) -> Result<Option<String>, Problem> {
+    let Some(found) = tag.try_get_attribute(name).map_err(Problem::damaged)? else {
+        return Ok(None);
+    };
+    let value = found.normalized_value(XmlVersion::Implicit1_0);
+    Ok(Some(value.map_err(Problem::damaged)?.into_owned()))
 }

@@ -1,27 +1,30 @@
 //! xlsx, a cell at a time.
 
 use std::borrow::Cow;
-use std::io::{Read, Seek};
 
 use calamine::{Data, DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx};
 
+use super::package::Package;
 use crate::roster::Problem;
 use crate::roster::budget::Size;
 use crate::roster::table::{Grid, Span};
 
 const MAX_SPANS: usize = 500;
 
-pub fn read(file: impl Read + Seek) -> Result<Vec<Grid>, Problem> {
-    let mut book = Xlsx::new(file).map_err(Problem::damaged)?;
-    let visible: Vec<String> = book
-        .sheets_metadata()
-        .iter()
-        .filter(|tab| tab.typ == SheetType::WorkSheet && tab.visible == SheetVisible::Visible)
-        .map(|tab| tab.name.clone())
-        .collect();
+pub fn read(package: &Package) -> Result<Vec<Grid>, Problem> {
+    let mut book = Xlsx::new(package.file()).map_err(Problem::damaged)?;
+    let tabs = book.sheets_metadata().to_vec();
     let mut size = Size::default();
     let mut tables = Vec::new();
-    for tab in visible {
+    for tab in tabs
+        .into_iter()
+        .filter(|tab| tab.typ == SheetType::WorkSheet)
+    {
+        if tab.visible != SheetVisible::Visible {
+            tables.push(Grid::hidden_tab(tab.name));
+            continue;
+        }
+        let tab = tab.name;
         let mut table = Grid::default();
         let mut cells = book
             .worksheet_cells_reader(&tab)
@@ -32,6 +35,7 @@ pub fn read(file: impl Read + Seek) -> Result<Vec<Grid>, Problem> {
             table.set(row as usize + 1, column as usize, &text, &mut size)?;
         }
         drop(cells);
+        table.hide(|number| package.hides(number));
         let merged = book.merge_cells_by_sheet_name(&tab);
         table.spans = spans(&table, &merged.map_err(Problem::damaged)?);
         table.tab = Some(tab);
@@ -58,10 +62,12 @@ fn text<'a>(value: &'a DataRef) -> Cow<'a, str> {
     match value {
         DataRef::String(text) => text.into(),
         DataRef::SharedString(text) => (*text).into(),
-        DataRef::DateTime(date) if date.is_datetime() => {
-            let (year, month, day, ..) = date.to_ymd_hms_milli();
-            format!("{year:04}-{month:02}-{day:02}").into()
-        }
+        DataRef::DateTime(date) if date.is_datetime() => match date.to_ymd_hms_milli() {
+            (year, month, day, 0, 0, 0, _) => format!("{year:04}-{month:02}-{day:02}").into(),
+            (year, month, day, hour, minute, second, _) => {
+                format!("{year:04}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}").into()
+            }
+        },
         other => Data::from(other.clone()).to_string().into(),
     }
 }

@@ -3,13 +3,13 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::rules::allies::plan::{Effort, Move, Verb};
-use crate::rules::command::Play;
 use crate::rules::desk::{Edit, Setup, Task};
 use crate::rules::facts::{Amendment, Change, History};
 use crate::rules::model::{
     Act, Authority, Basic, Caller, Chance, CharacterId, Field, Measure, PersonId, Sheet, SphereId,
     System, Time, Trait,
 };
+use crate::rules::play::Play;
 use crate::rules::rulebook::Setting;
 use crate::rules::tests::random::chronicle;
 

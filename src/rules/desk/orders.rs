@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 
 use crate::rules::desk::Laggards;
 use crate::rules::facts::{Notice, QueueHeadline, QueueNotice, Refusal, Refused, ensure};
-use crate::rules::influence::filing::Filing;
-use crate::rules::influence::sheet;
 use crate::rules::ledger::Ledger;
-use crate::rules::model::{Caller, CharacterId, Game, Kind, OrderState, Standing, System};
+use crate::rules::model::{
+    Caller, CharacterId, Game, Kind, Matter, OrderState, Request, Standing, System,
+};
+use crate::rules::play::Play;
+use crate::rules::player;
 
 /// How far one player's character has got with the period in play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,13 +97,11 @@ pub(super) fn remind(ledger: &mut Ledger, whom: Laggards) -> Refused {
 }
 
 /// I5: all the orders are filed, or none. Each character gets one receipt.
-pub(super) fn file_all(ledger: &mut Ledger, orders: &[(CharacterId, Filing)]) -> Refused {
+pub(super) fn file_all(ledger: &mut Ledger, orders: &[(CharacterId, Play)]) -> Refused {
     ledger.plays(System::Influence)?;
     let mut filers = BTreeSet::new();
-    for (character, filing) in orders {
-        ledger.actor(ledger.caller, *character)?;
-        ledger.concerns(*character);
-        sheet::file(ledger, *character, filing)?;
+    for (character, play) in orders {
+        player::act(ledger, *character, play)?;
         filers.insert(*character);
     }
     ledger.drop_answers();
@@ -110,9 +110,19 @@ pub(super) fn file_all(ledger: &mut Ledger, orders: &[(CharacterId, Filing)]) ->
         let filed = ledger
             .orders_of(character)
             .filter(|order| !earlier.contains(order));
+        // An assist is among the orders.
+        let is_new = |request: &&Request| {
+            ledger.before.requests.get(&request.id).is_none()
+                && !matches!(request.matter, Matter::Assist { .. })
+        };
         let notice = QueueNotice::Receipt {
             character,
             orders: filed.map(|order| ledger.order_view(order)).collect(),
+            requests: ledger
+                .waiting(character)
+                .filter(is_new)
+                .map(|request| ledger.subject(request))
+                .collect(),
         };
         ledger.tell(character, Notice::Team(notice));
     }

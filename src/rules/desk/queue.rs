@@ -13,7 +13,7 @@ use crate::rules::model::{
     ActionId, CharacterId, Game, Kind, Level, ListAction, Matter, Measure, Name, Order, OrderState,
     Place, Purchase, Request, RequestId, SphereId, Standing, System, Verdict,
 };
-use crate::rules::story::{outcome, talk};
+use crate::rules::story::{gazette, outcome, talk};
 
 pub(super) fn answer(ledger: &mut Ledger, id: RequestId, answer: &Answer) -> Refused {
     if let Some(card) = ledger
@@ -310,7 +310,12 @@ pub(super) fn answer_many(ledger: &mut Ledger, outcomes: &[Written]) -> Refused 
     for written in outcomes {
         if !awaits(ledger, written) {
             left.push(written.card);
-        } else if let Some(text) = &written.text {
+            continue;
+        }
+        if let Some(scene) = ledger.card_in_play(written.card)?.scene() {
+            gazette::clip(ledger, scene, written.news.as_deref())?;
+        }
+        if let Some(text) = &written.text {
             answer(ledger, written.card, &Answer::Narrate(text.as_str().into()))?;
             narrated += 1;
         } else {

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::influence::filing::Filing;
 use crate::rules::model::{
     Act, ActionId, Actions, Arrival, CharacterId, Days, Dice, EntryId, Field, Level, ListRow, Name,
     Narrator, Need, Origin, Outcome, PersonId, Place, RequestId, Scene, Sheet, SphereId, Standing,
     System, Trait, Uses,
 };
+use crate::rules::play::Play;
 use crate::rules::rulebook::{Deadline, Setting};
 use crate::rules::story::{Prose, StoryTask};
 
@@ -140,7 +140,7 @@ pub enum Task {
     Skip,
     Remind(Laggards),
     /// Files orders that were handed in on paper.
-    FileOrders(Vec<(CharacterId, Filing)>),
+    FileOrders(Vec<(CharacterId, Play)>),
 
     // The queue
     Answer {
@@ -244,6 +244,8 @@ pub struct Written {
     pub actor: Option<Name>,
     /// `None` is routine.
     pub text: Option<String>,
+    /// What the city sees, for the gazette.
+    pub news: Option<String>,
 }
 
 /// A change to one cell of the roster.
@@ -386,9 +388,13 @@ impl Task {
             Self::Refresh => allies,
             Self::Close => influence,
             Self::FileOrders(ref orders) => {
-                let pursued = orders
-                    .iter()
-                    .filter_map(|(character, filing)| Some((*character, filing.verb.contact()?)));
+                let pursued =
+                    orders
+                        .iter()
+                        .filter_map(|(character, play)| match play.needs(*character)? {
+                            Need::Contact(holder, number) => Some((holder, number)),
+                            _ => None,
+                        });
                 either.needing(Need::Contacts(pursued.collect()))
             }
             Self::Deadline(_)

@@ -22,7 +22,7 @@ fn window(task: &Task) -> Option<i64> {
         | Task::Contact { .. }
         | Task::Lead { .. } => Some(60),
         // Each reads a preview first.
-        Task::FileOrders(_) | Task::Story(StoryTask::Rumours(_)) => Some(HOUR),
+        Task::Story(StoryTask::Rumours(_)) => Some(HOUR),
         _ => None,
     }
 }

@@ -53,6 +53,8 @@ pub enum QueueNotice {
     Receipt {
         character: CharacterId,
         orders: Vec<OrderView>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        requests: Vec<Subject>,
     },
     SentBack {
         subject: Subject,

@@ -16,6 +16,8 @@ pub enum Need {
     Contact(CharacterId, u32),
     /// This many of the newest contacts.
     NewestContacts(CharacterId, u32),
+    /// The contacts that a character knows to be another.
+    NamedContacts(CharacterId, CharacterId),
     /// Several contacts, each by its holder and its number.
     Contacts(Vec<(CharacterId, u32)>),
     /// An entry's deed, with the one that it traced and the lead that it followed.

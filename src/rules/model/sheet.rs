@@ -13,8 +13,11 @@ pub const MAX_ACTION_LEVEL: u32 = 10;
 /// The longest description of a list action, in characters.
 pub const MAX_DESCRIPTION: usize = 1_000;
 
-/// A character's place in the chronicle.
-#[derive(Clone, Copy, Debug, Display, EnumIter, PartialEq, Eq, Serialize, Deserialize)]
+/// A character's place in the chronicle. Of two, the greater is further out of play: a dead NPC is
+/// retired.
+#[derive(
+    Clone, Copy, Debug, Display, EnumIter, PartialEq, PartialOrd, Ord, Eq, Serialize, Deserialize,
+)]
 pub enum Standing {
     /// A player's character, claimed or not yet.
     Played,

@@ -66,7 +66,7 @@ pub fn article(issue: &[Clipping]) -> Article {
 }
 
 /// Keeps what the city saw of a scene for the gazette or, with no words, takes it out again.
-pub(super) fn clip(ledger: &mut Ledger, scene: Scene, typed: Option<&str>) -> Refused {
+pub fn clip(ledger: &mut Ledger, scene: Scene, typed: Option<&str>) -> Refused {
     let Some(typed) = typed else {
         return Ok(());
     };

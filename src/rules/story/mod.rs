@@ -13,6 +13,7 @@ pub mod withdrawal;
 
 pub use held::Held;
 pub use note::attach_note;
+pub use rumour::hearers;
 use serde::{Deserialize, Serialize};
 
 use super::facts::{Refusal, Refused, StoryRefusal};

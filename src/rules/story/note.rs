@@ -6,13 +6,15 @@ use crate::rules::limits;
 use crate::rules::model::{Kind, Order, Request, Row};
 
 /// Puts the note on the order or the card that the move made, and in its entry.
-pub fn attach_note(ledger: &mut Ledger, typed: &str) -> Refused {
+/// The `earlier` changes are those of other rows of a sheet.
+pub fn attach_note(ledger: &mut Ledger, typed: &str, earlier: usize) -> Refused {
     let text = limits::details(typed)?;
     if text.is_empty() {
         return Ok(());
     }
     let made: Vec<Row> = ledger
         .changes()
+        .skip(earlier)
         .filter(|change| change.before.is_none())
         .map(|change| change.row().clone())
         .collect();

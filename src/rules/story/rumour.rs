@@ -10,7 +10,7 @@ use crate::rules::story::StoryRefusal;
 
 /// A rumour is heard by each character in play who holds at least its level, from any one source,
 /// in the home city.
-fn hearers(game: &Game, rumour: &Rumour) -> Vec<CharacterId> {
+pub fn hearers(game: &Game, rumour: &Rumour) -> Vec<CharacterId> {
     let place = game.home(rumour.sphere);
     let holds_enough = |character: CharacterId| {
         let mut levels = Source::OWN.into_iter().filter_map(Source::level);

@@ -5,13 +5,14 @@ use strum::IntoEnumIterator;
 
 use super::table::{Table, midnight, setup, storyteller};
 use crate::rules::allies::plan::{Effort, Verb};
-use crate::rules::command::{Command, Play};
+use crate::rules::command::Command;
 use crate::rules::desk::{Answer, Setup, Task};
 use crate::rules::facts::{Bulletin, Event, Notice, Refusal, SettingRefusal, Shown};
 use crate::rules::model::{
     Authority, Caller, CharacterId, DAY, Days, HOUR, Level, Measure, PeriodName, PersonId, Pool,
     System, Term, Time, Trait,
 };
+use crate::rules::play::Play;
 use crate::rules::rulebook::{Deadline, HouseRule, NpcSeats, Refresh, Setting, Unused};
 
 fn end_of(day: Date) -> Task {

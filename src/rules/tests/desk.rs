@@ -3,7 +3,7 @@
 use super::table::{Table, setup, storyteller};
 use crate::rules;
 use crate::rules::Game;
-use crate::rules::command::{Command, Personal, Play};
+use crate::rules::command::{Command, Personal};
 use crate::rules::desk::{Answer, Edit, Offered, Placed, Placing, Task};
 use crate::rules::facts::{Change, Extent, Headline, History, Notice, Numbered, Refusal, Undoing};
 use crate::rules::model::{
@@ -11,6 +11,7 @@ use crate::rules::model::{
     Level, ListRow, Measure, Outcome, PersonId, Place, RequestId, Sheet, SphereId, Standing,
     System, Trait, Uses,
 };
+use crate::rules::play::Play;
 use crate::rules::rulebook::{Blocks, HouseRule, Setting};
 use crate::rules::tests::random::chronicle;
 

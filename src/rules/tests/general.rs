@@ -4,7 +4,7 @@ use jiff::civil::date;
 
 use super::table::{Table, midnight, setup, storyteller};
 use crate::rules::allies::plan::{Effort, Verb};
-use crate::rules::command::{Command, Personal, Play};
+use crate::rules::command::{Command, Personal};
 use crate::rules::desk::{Answer, Edit, Setup, Task};
 use crate::rules::facts::{Acted, Notice, Refusal, Refused, Subject};
 use crate::rules::influence::filing::{Filing, OrderVerb};
@@ -12,6 +12,7 @@ use crate::rules::model::{
     Act, ActionId, Actions, Basic, Caller, CharacterId, DAY, Dice, Field, HOUR, ListRow, Name,
     Outcome, Sheet, SphereId, Standing, System, Trait, Uses,
 };
+use crate::rules::play::Play;
 use crate::rules::rulebook::Setting;
 
 /// An Allies chronicle in which Ada and Bram each hold Media 2.

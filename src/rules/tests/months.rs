@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use super::random::{Luck, rulebook};
 use super::table::{FIRST_DAY, Table, midnight, storyteller};
 use crate::rules;
-use crate::rules::command::{Command, Play};
+use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::facts::{Breach, History};
 use crate::rules::influence::filing::{Filing, OrderVerb};
@@ -16,6 +16,7 @@ use crate::rules::model::{
     ActionId, Actions, Blanks, CharacterId, CityId, Game, Matter, Measure, Place, Row, System,
     Trait,
 };
+use crate::rules::play::Play;
 
 const CAST: [&str; 8] = ["Ada", "Bram", "Cleo", "Dov", "Eve", "Finn", "Gus", "Hana"];
 

@@ -1,13 +1,14 @@
 //! G9: what a narrator is given, and that nothing shows them what is withheld.
 
 use super::table::Table;
-use crate::rules::command::{Command, Play};
+use crate::rules::command::Command;
 use crate::rules::desk::{Answer, Task, Written};
 use crate::rules::facts::{Notice, Refusal, Refused, StoryRefusal};
 use crate::rules::influence::filing::{Filing, OrderVerb};
 use crate::rules::model::{
     Actions, Authority, Caller, CharacterId, Narrator, PersonId, RequestId, Standing,
 };
+use crate::rules::play::Play;
 use crate::rules::views::{Assignment, Narrowing};
 use crate::words::player::narrator;
 
@@ -147,6 +148,7 @@ fn g9_a_narrator_answers_one_card_that_nobody_else_has_taken_and_does_nothing_el
         card: request,
         actor: None,
         text: None,
+        news: None,
     }];
     let decline = Answer::Decline(String::new());
     for task in [

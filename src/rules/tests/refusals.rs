@@ -1,10 +1,11 @@
 //! Refusals that no command or button leads to, and that guard against one that is forged.
 
 use super::table::Table;
-use crate::rules::command::{Personal, Play};
+use crate::rules::command::Personal;
 use crate::rules::desk::Answer;
 use crate::rules::facts::Refusal;
 use crate::rules::model::System;
+use crate::rules::play::Play;
 
 #[test]
 fn a_request_takes_only_the_answers_that_its_card_offers() {

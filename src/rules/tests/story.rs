@@ -1,7 +1,7 @@
 //! The story: conversations, held words, rumours and the gazette.
 
 use super::table::{Table, storyteller};
-use crate::rules::command::{Command, Personal, Play};
+use crate::rules::command::{Command, Personal};
 use crate::rules::desk::{Answer, Task};
 use crate::rules::facts::{Notice, Refusal, Refused, StoryRefusal};
 use crate::rules::influence::filing::{Filing, OrderVerb};
@@ -9,6 +9,7 @@ use crate::rules::limits::{MESSAGES_AN_HOUR, QUESTIONS};
 use crate::rules::model::{
     Actions, Caption, CharacterId, Concern, DAY, EntryId, HOUR, Level, Measure, Place, Standing,
 };
+use crate::rules::play::Play;
 use crate::rules::rulebook::{Outcomes, Setting};
 use crate::rules::story::{Held, Prose, Rumour, StoryTask, gazette};
 use crate::rules::views::Dossier;

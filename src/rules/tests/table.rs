@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 
 use crate::roster;
 use crate::rules::allies::plan::{Effort, Move, Verb};
-use crate::rules::command::{Command, Personal, Play};
+use crate::rules::command::{Command, Personal};
 use crate::rules::desk::{Answer, Edit, Setup, Task};
 use crate::rules::facts::{
     Acted, Audience, Event, Extent, Headline, History, Notice, Refused, Told, Undoing,
@@ -17,6 +17,7 @@ use crate::rules::model::{
     ActionId, Authority, Caller, Chance, CharacterId, CityId, EntryId, Field, Game, HOUR, Level,
     Measure, Name, Need, PersonId, Place, RequestId, SphereId, Standing, System, Time, Trait,
 };
+use crate::rules::play::Play;
 use crate::rules::rulebook::Setting;
 use crate::rules::{self, account, timer};
 

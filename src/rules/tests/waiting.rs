@@ -1,11 +1,12 @@
 //! G7, A3 and I5: what waits, what is kept, and what a player hears while they are away.
 
 use super::table::{Table, storyteller};
-use crate::rules::command::{Command, Condition, Personal, Play, SealedOrder};
+use crate::rules::command::{Command, Personal};
 use crate::rules::desk::Task;
 use crate::rules::facts::{Doubt, Notice, Refusal};
 use crate::rules::influence::filing::{Filing, OrderVerb};
 use crate::rules::model::{Actions, CharacterId, DAY, Field, Measure, RequestId, Sheet, SphereId};
+use crate::rules::play::{Condition, Play, SealedOrder};
 
 fn conceal(table: &Table, sphere: SphereId, actions: u32) -> Play {
     Play::Order(Filing {

@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::Dossier;
 use crate::rules::allies::plan::{Move, Verb};
-use crate::rules::command::Play;
 use crate::rules::facts::{Caution, History, Readiness};
 use crate::rules::influence::filing::{Filing, OrderVerb};
 use crate::rules::model::{ActionId, Blanks, Brace, Place, Row, Source, SphereId, Uses};
+use crate::rules::play::Play;
 use crate::rules::rule;
 
 impl Dossier<'_> {

@@ -1,9 +1,9 @@
 //! What a character can do with the orders that they have filed, this month and last.
 
 use super::Dossier;
-use crate::rules::command::{Play, SealedOrder};
 use crate::rules::facts::{History, Notice, OrderView, Refusal, Refused, ensure};
 use crate::rules::model::{Blanks, Order, OrderState, Row};
+use crate::rules::play::{Play, SealedOrder};
 use crate::rules::rule;
 
 impl<'a> Dossier<'a> {

@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Dossier;
 use crate::rules::allies::plan::{Effort, Move, Plan};
-use crate::rules::command::{Condition, Play};
 use crate::rules::facts::{Budget, Caution, OrderView, Purse, Refused};
 use crate::rules::influence::filing::Filing;
 use crate::rules::model::{
     Act, ActName, AimName, Level, MoveKind, Name, Place, Pool, Source, SphereId, System,
 };
+use crate::rules::play::{Condition, Play};
 use crate::rules::{History, would_accept};
 
 /// An Allies action as it would be taken.

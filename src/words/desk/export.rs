@@ -39,7 +39,7 @@ pub fn queue(game: &Game) -> Message {
             .line("No card waits for an outcome.");
     }
     let words = format!(
-        "{}. Write in the Outcome column, or put `routine` there, and send it back with \
+        "{}. Write in the Outcome column, or put `routine` there, with any gazette line beside it, and send it back with \
          `/chronicle import`. A card whose cell is empty stays in the queue.",
         count(cards.len(), "card")
     );

@@ -1,33 +1,41 @@
-//! What is said of a file, beside the preview of what it would change.
+//! The screens of a file: whatever stands in its way, and then the one preview that every kind has.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use itertools::Itertools;
 
 use super::account::{self, Tense};
 use super::breach::warning;
-use super::{import_choices, writing};
+use super::{import_clashes, import_effects, import_questions};
 use crate::intent::{ImportStep, Importing};
-use crate::roster::merge::{Conflict, Merged};
-use crate::roster::{Layout, Problem, Remarks, Roster, SheetKind, Vocabulary};
+use crate::roster::merge::Conflict;
+use crate::roster::{
+    self, ColumnUse, Findings, LEFT_OUT, Layout, Listed, Problem, Roster, SheetKind,
+};
 use crate::rules::account::Tally;
-use crate::rules::facts::{Account, Change, Headline};
-use crate::rules::model::{Character, CharacterId, Game, Origin, Row, Standing, System, fold};
-use crate::words::message::{Message, Tone, Weight};
+use crate::rules::facts::{Account, Caution};
+use crate::rules::ledger::Ruling;
+use crate::rules::model::{CharacterId, Game, Origin, Row, fold};
+use crate::rules::story::Rumour;
+use crate::words::message::{FILE, Message, Tone, Weight};
+use crate::words::player::caution;
 use crate::words::refusal::not_done;
-use crate::words::text::{count, escape, some_of};
+use crate::words::text::{count, escape, month, some_of};
 
 const RESPENDS: &str = "The file marks uses as spent that are not spent now. If it is from before \
                         the last refresh, delete its Spent columns.";
-/// How many characters a preview shows whole.
-const SAMPLES: usize = 3;
+/// How many things are named under one reason. The rest are counted.
+const NAMED: usize = 20;
 
-/// What a file was taken for, and how much of it there is.
+/// What a file holds that is to go in.
 pub enum FileHolds {
     Roster(RosterSummary),
     Actions(usize),
     HouseRules(usize),
-    Rumours(usize),
+    Rumours(Vec<Rumour>),
     Outcomes(usize),
-    Orders(usize),
+    /// Whose each order is, and what it is warned of.
+    Orders(Vec<(CharacterId, Vec<Caution>)>),
 }
 
 /// What a preview says of a roster.
@@ -37,9 +45,7 @@ pub struct RosterSummary {
     characters: usize,
     holdings: usize,
     levels: u32,
-    /// The first few who hold anything: their id if they are known, and their name in the file.
-    samples: Vec<(Option<CharacterId>, String)>,
-    clashes: Vec<Conflict>,
+    pub clashes: Vec<Conflict>,
 }
 
 impl RosterSummary {
@@ -50,36 +56,18 @@ impl RosterSummary {
             characters: roster.sheets.len(),
             holdings: roster.levels().count(),
             levels: roster.levels().sum(),
-            samples: Vec::new(),
             clashes: Vec::new(),
         }
-    }
-
-    /// Adds what came of setting it against the chronicle.
-    pub fn add_merged(&mut self, merged: &Merged) {
-        self.origin = merged.origin;
-        self.clashes.clone_from(&merged.clashes);
-        let holders = merged.arrivals.iter().filter(|arrival| {
-            arrival
-                .said
-                .values
-                .iter()
-                .any(|(field, _)| field.place().is_some())
-        });
-        let samples = holders.map(|arrival| (arrival.character, fold(&arrival.sheet.name)));
-        self.samples = samples.take(SAMPLES).collect();
     }
 }
 
 impl FileHolds {
-    fn kind(&self) -> SheetKind {
+    pub fn rows(&self) -> usize {
         match self {
-            Self::Outcomes(_) => SheetKind::Outcomes,
-            Self::Orders(_) => SheetKind::Orders,
-            Self::Rumours(_) => SheetKind::Rumours,
-            Self::Roster(_) => SheetKind::Roster,
-            Self::Actions(_) => SheetKind::ActionList,
-            Self::HouseRules(_) => SheetKind::HouseRules,
+            Self::Roster(roster) => roster.characters,
+            Self::Actions(rows) | Self::HouseRules(rows) | Self::Outcomes(rows) => *rows,
+            Self::Rumours(rumours) => rumours.len(),
+            Self::Orders(orders) => orders.len(),
         }
     }
 
@@ -92,45 +80,46 @@ impl FileHolds {
     }
 }
 
-/// A file that was read, and the ruling that importing it would be.
-pub struct ImportPreview<'a> {
-    pub importing: &'a Importing,
-    /// The ruling's digest, for Confirm.
-    pub shown: u64,
+/// The ruling that importing a file would be.
+#[derive(Clone, Copy)]
+pub struct Rehearsal<'a> {
+    pub before: &'a Game,
+    pub ruling: &'a Ruling,
     pub account: &'a Account,
-    pub changes: &'a [Change],
-    /// The game as the import would leave it.
-    pub after: &'a Game,
-    pub tally: Tally,
-    pub held: &'a FileHolds,
-    pub remarks: &'a Remarks,
+    pub digest: u64,
+}
+
+/// A file, as far as it has been read.
+pub struct FileRead<'a> {
+    pub importing: &'a Importing,
+    pub kind: Option<SheetKind>,
+    /// Grapevine's files can be only one thing.
+    pub is_spreadsheet: bool,
+    pub findings: &'a Findings,
+    pub game: &'a Game,
 }
 
 /// For a file that could not be opened at all.
-pub fn unreadable(problems: &[Problem]) -> Message {
-    let mend = count(problems.len(), "problem");
-    let listed = problems
-        .iter()
-        .map(|problem| format!("- {}", escape(&problem.to_string())));
+pub fn unreadable(problem: &Problem) -> Message {
+    to_mend(&[problem], 1)
+}
+
+fn to_mend(problems: &[&Problem], in_all: usize) -> Message {
+    let mend = count(in_all, "problem");
     not_done(format!(
         "Nothing was imported. Mend {mend} in the file, and send it again:"
     ))
-    .lines(listed)
+    .lines(listed(problems, in_all))
 }
 
-/// For a file that was opened and cannot be imported as it was read.
-pub fn stopped(
-    problems: &[Problem],
-    remarks: &Remarks,
-    importing: &Importing,
-    system: System,
-) -> Message {
-    let message = unreadable(problems).section("Warnings", file_warnings(remarks));
-    let message = import_choices::offer(message, remarks, importing, None, system);
-    if message.intents().is_empty() {
-        return message;
-    }
-    message.paragraph(["Or say below how it should be read."])
+fn listed(problems: &[&Problem], in_all: usize) -> Vec<String> {
+    let lines = problems
+        .iter()
+        .map(|problem| format!("- {}", escape(&problem.to_string())));
+    let more = in_all - problems.len();
+    lines
+        .chain((more > 0).then(|| format!("And {more} more.")))
+        .collect()
 }
 
 pub fn gone() -> Message {
@@ -146,209 +135,302 @@ pub fn changed(importing: &Importing) -> Message {
         .button("Preview again", importing.step(ImportStep::Preview))
 }
 
-/// What needs a second look goes above the list of changes, which can be long.
-pub fn preview(import: &ImportPreview) -> Message {
-    let ImportPreview {
-        importing,
-        remarks,
-        after,
-        ..
-    } = *import;
-    let only_remembers = !import.changes.is_empty()
-        && import
+/// A question is no refusal, so that its answer replaces it on the screen.
+fn question(what: &str) -> Message {
+    Message::new(Tone::Alert, format!("Not done yet: {what}"))
+}
+
+impl FileRead<'_> {
+    /// The first thing that must be settled before there is a preview. `good` rows could go in.
+    pub fn obstacle(&self, good: usize) -> Option<Message> {
+        let findings = self.findings;
+        let errors = findings.errors.first.iter().collect_vec();
+        let unclear = findings.columns_that(&ColumnUse::Unclear);
+        let takes_the_good_rows = self.importing.without_refused && good > 0;
+        let screen = if !unclear.is_empty() {
+            self.ask_columns(&unclear)
+        } else if !errors.is_empty() {
+            to_mend(&errors, errors.len() + findings.errors.more).paragraph(self.taken_for())
+        } else if self.kind.is_none() {
+            question("what is this file?").line("Its headings fit more than one kind of sheet, or none. Say which it is, and you get a preview.")
+        } else if let Some(open) = findings.open {
+            import_questions::add(
+                question("a question").lines(self.taken_for()),
+                self,
+                open,
+                &findings.questions[&open],
+            )
+        } else if !findings.refused.is_empty() && !takes_the_good_rows {
+            self.refused_rows(good)
+        } else {
+            return None;
+        };
+        let screen = screen
+            .section("Warnings", self.warnings())
+            .section("Left out", self.left_out());
+        Some(self.with_choices(screen))
+    }
+
+    pub fn taken_for(&self) -> Option<String> {
+        let kind = self.kind.filter(|_| self.is_spreadsheet)?;
+        Some(format!(
+            "It is read as {kind}. The menu can change that, or what a column is."
+        ))
+    }
+
+    fn ask_columns(&self, unclear: &[&str]) -> Message {
+        let without = self.importing.preview_with(|next| {
+            next.choices.headings.extend(
+                unclear
+                    .iter()
+                    .map(|heading| (fold(heading), LEFT_OUT.to_owned())),
+            );
+        });
+        let headings = some_of(
+            unclear
+                .iter()
+                .map(|heading| format!("“{}”", escape(heading))),
+            NAMED,
+        );
+        question("what is this column?")
+            .line(format!("{headings} could change what a row means. Pick each in the menu, and say what it is."))
+            .lines(self.taken_for())
+            .button(if unclear.len() == 1 { "Go on without it" } else { "Go on without them" }, without)
+    }
+
+    fn refused_rows(&self, good: usize) -> Message {
+        let refused = &self.findings.refused;
+        let problems = refused
+            .iter()
+            .take(NAMED)
+            .map(|(_, problem)| problem)
+            .collect_vec();
+        let only_good = self
+            .importing
+            .preview_with(|next| next.without_refused = true);
+        let screen = to_mend(&problems, refused.len()).paragraph(self.taken_for());
+        self.with_refused(screen).when(good > 0, |screen| {
+            screen.main_button("Take the good rows…", only_good)
+        })
+    }
+
+    fn with_refused(&self, screen: Message) -> Message {
+        let refused = &self.findings.refused;
+        let Some(kind) = self.kind.filter(|_| !refused.is_empty()) else {
+            return screen;
+        };
+        let sheet = roster::refused_csv(refused, kind, self.game.system());
+        // A long preview may need the rest of what Discord allows.
+        screen.when(sheet.len() < FILE / 4, |screen| {
+            screen
+                .line("The attached sheet has the refused rows, to mend and send.")
+                .file("refused-rows.csv", sheet)
+        })
+    }
+
+    /// For a file with no row to take.
+    pub fn nothing_new(&self) -> Message {
+        let screen = Message::new(Tone::Alert, "Nothing to import").lines(self.taken_for());
+        self.with_choices(self.with_findings(screen, Vec::new()))
+    }
+
+    /// What needs a second look goes above the rows, which can be many.
+    pub fn preview(&self, held: &FileHolds, rehearsal: &Rehearsal) -> Message {
+        let Rehearsal {
+            ruling, account, ..
+        } = *rehearsal;
+        let importing = self.importing;
+        let only_remembers = ruling
             .changes
             .iter()
             .all(|change| matches!(change.row(), Row::Imported(_)));
-    let is_export =
-        matches!(import.held, FileHolds::Roster(roster) if roster.origin == Origin::Export);
-    let has_changes = !(import.changes.is_empty() || only_remembers && is_export);
+        let is_export =
+            matches!(held, FileHolds::Roster(roster) if roster.origin == Origin::Export);
+        let has_changes = !(ruling.changes.is_empty() || only_remembers && is_export);
+        let tally = Tally::of(rehearsal.before, &ruling.changes);
 
-    let mut preview = Message::new(Tone::Alert, "Nothing to import");
-    if has_changes {
-        let weight = if importing.replaces {
+        let mut preview = match has_changes {
+            true => account::heading(account, Tense::Preview),
+            false => Message::new(Tone::Alert, "Nothing to import"),
+        };
+        preview = preview
+            .lines(import_effects::stakes(held, rehearsal))
+            .paragraph(self.totals(held, tally));
+        preview = self.with_findings(preview, rehearsal_warnings(held, rehearsal, tally));
+        preview = import_clashes::with_clashes(preview, held.clashes(), importing, &ruling.game);
+        if matches!(held, FileHolds::Actions(_)) && !importing.replaces {
+            preview = preview.button(
+                "Replace the whole list…",
+                importing.preview_with(|next| next.replaces = true),
+            );
+        }
+        if !has_changes {
+            let is_story = matches!(held, FileHolds::Outcomes(_));
+            return self.with_choices(preview.when(is_story, |screen| {
+                screen.paragraph(import_effects::rows(held, rehearsal))
+            }));
+        }
+        preview = match only_remembers {
+            true => preview.paragraph([
+                "No sheet changes. Confirm remembers this file, to compare the next one with.",
+            ]),
+            false => preview.section("As it will be", import_effects::rows(held, rehearsal)),
+        };
+        self.with_confirm(self.with_choices(preview), rehearsal.digest)
+    }
+
+    /// Confirm is for this ruling, shown in these words.
+    fn with_confirm(&self, mut preview: Message, digest: u64) -> Message {
+        let mut hasher = DefaultHasher::new();
+        (digest, &preview.body).hash(&mut hasher);
+        // Small enough to pass through SQLite's JSON whole.
+        let confirm = self.importing.step(ImportStep::Confirm {
+            shown: hasher.finish() >> 1,
+        });
+        let weight = if self.importing.replaces {
             Weight::Danger
         } else {
             Weight::Main
         };
-        let confirm = importing.step(ImportStep::Confirm {
-            shown: import.shown,
-        });
-        preview =
-            account::heading(import.account, Tense::Preview).weighted(weight, "Confirm", confirm);
-    }
-    if matches!(import.held, FileHolds::Actions(_)) && !importing.replaces {
-        let replacing = importing.preview_with(|next| next.replaces = true);
-        preview = preview.button("Replace the whole list…", replacing);
+        preview = preview.weighted(weight, "Confirm", confirm);
+        preview.buttons.rotate_right(1);
+        preview.button("Cancel", self.importing.step(ImportStep::Cancel))
     }
 
-    preview = preview
-        .lines(totals(import))
-        .lines(notes(import))
-        .section("As they will be", samples(import))
-        .section("Warnings", warnings(import));
-    preview = import_choices::with_clashes(preview, import.held.clashes(), importing, after);
-    preview = import_choices::offer(
-        preview,
-        remarks,
-        importing,
-        Some(import.held.kind()),
-        after.system(),
-    );
-    if !has_changes {
-        return preview;
-    }
-    let changes = if only_remembers {
-        vec!["No sheet changes. Confirm remembers this file, to compare the next one with.".into()]
-    } else {
-        change_lines(import)
-    };
-    preview
-        .section("Changes", changes)
-        .button("Cancel", importing.step(ImportStep::Cancel))
-}
-
-fn change_lines(import: &ImportPreview) -> Vec<String> {
-    let names = import.after.names();
-    let mut lines = account::change_lines(import.account, import.changes, names);
-    lines.extend(account::closing_lines(
-        import.account,
-        names,
-        Tense::Preview,
-    ));
-    lines
-}
-
-/// A file of a storyteller's words, each with its readers.
-fn words_read(import: &ImportPreview, held: &str) -> Vec<String> {
-    let mut lines = vec![format!("Read as {held}.")];
-    if let Headline::Story(headline) = &import.account.headline {
-        lines.extend(writing::summary(headline, import.changes));
-    }
-    lines.extend(writing::changed(import.changes, import.after.names()));
-    lines
-}
-
-/// What the file was taken for, and how much of it is new.
-fn totals(import: &ImportPreview) -> Vec<String> {
-    let Tally { added, changed, .. } = import.tally;
-    let tally = |rows: usize, noun: &str| {
-        let same = rows.saturating_sub(added + changed);
-        format!(
-            "The file holds {}: {added} to add, {changed} to change, and {same} as they are.",
-            count(rows, noun)
-        )
-    };
-    match import.held {
-        FileHolds::Roster(roster) => vec![
+    /// What the file was taken for, and how much of it is new.
+    fn totals(&self, held: &FileHolds, Tally { added, changed, .. }: Tally) -> Vec<String> {
+        let rows = |noun| count(held.rows(), noun);
+        let same = held.rows().saturating_sub(added + changed);
+        let tally = |noun| {
             format!(
-                "Read as {}: {} in {}.",
-                roster.layout,
-                count(roster.levels, "level"),
-                count(roster.holdings, "holding")
-            ),
-            tally(roster.characters, "character"),
-        ],
-        FileHolds::Rumours(rumours) => words_read(import, &count(*rumours, "rumour")),
-        FileHolds::Outcomes(outcomes) => words_read(import, &count(*outcomes, "outcome")),
-        FileHolds::Orders(orders) => vec![format!(
-            "Read as {}. Each player gets a receipt.",
-            count(*orders, "order")
-        )],
-        FileHolds::HouseRules(rules) => vec![format!(
-            "Read as house rules. The file sets {}, and any others stay as they are.",
-            count(*rules, "rule")
-        )],
-        FileHolds::Actions(actions) if import.importing.replaces => {
-            vec![format!(
-                "The file's {} will be the whole list.",
-                count(*actions, "action")
-            )]
-        }
-        FileHolds::Actions(actions) => vec![
-            "Read as an action list, which every player can see in `/rules`.".into(),
-            tally(*actions, "action"),
-        ],
-    }
-}
-
-fn notes(import: &ImportPreview) -> Vec<String> {
-    let choices = &import.importing.choices;
-    let mut notes: Vec<String> = import
-        .remarks
-        .notes
-        .iter()
-        .map(|note| escape(note))
-        .collect();
-    if let Some(tab) = &choices.tab {
-        notes.push(format!("Only the tab “{}” is read.", escape(tab)));
-    }
-    if let Some(city) = choices.city.and_then(|city| import.after.cities.get(&city)) {
-        notes.push(format!("Holdings that name no city are in {}.", city.name));
-    }
-    for (heading, meaning) in &choices.headings {
-        notes.push(format!(
-            "As you said of “{}”: {}.",
-            escape(heading),
-            escape(meaning)
-        ));
-    }
-    if !import.remarks.ignored.is_empty() {
-        let ignored = import.remarks.ignored.iter().map(|heading| escape(heading));
-        notes.push(format!("Ignored columns: {}.", some_of(ignored, 30)));
-    }
-    notes
-}
-
-/// A few characters whole, unless the changes are no more than that.
-fn samples(import: &ImportPreview) -> Vec<String> {
-    let FileHolds::Roster(roster) = import.held else {
-        return Vec::new();
-    };
-    if roster.characters <= SAMPLES && import.tally.added == roster.characters {
-        return Vec::new();
-    }
-    let game = import.after;
-    let vocabulary = Vocabulary::of(game);
-    let find = |(id, name): &(Option<CharacterId>, String)| match id {
-        Some(id) => game.characters.get(id),
-        None => game
-            .characters
-            .all()
-            .find(|character| character.name.folded() == name),
-    };
-    let line = |character: &Character| {
-        let values = game.sheet(character.id).values.into_iter();
-        let held =
-            values.filter(|(field, _)| field.measure().is_some_and(|measure| !measure.is_spent()));
-        let mut parts = held.map(|(field, value)| {
-            format!(
-                "{} {}",
-                escape(&vocabulary.heading(field)),
-                value.unwrap_or(0)
+                "The file holds {}: {added} to add, {changed} to change, and {same} as they are.",
+                rows(noun)
             )
-        });
-        let held = Some(parts.join(", ")).filter(|held| !held.is_empty());
-        let held = held.as_deref().unwrap_or("nothing");
-        match character.standing {
-            Standing::Played => format!("- **{}**: {held}", character.name),
-            standing => format!("- **{}** ({standing}): {held}", character.name),
+        };
+        let mut lines = vec![match held {
+            FileHolds::Roster(roster) => {
+                let (levels, holdings) = (
+                    count(roster.levels, "level"),
+                    count(roster.holdings, "holding"),
+                );
+                format!(
+                    "Read as {}: {levels} in {holdings}. {}",
+                    roster.layout,
+                    tally("character")
+                )
+            }
+            FileHolds::Rumours(_) => format!("Read as {}.", rows("rumour")),
+            FileHolds::Outcomes(_) => format!("Read as {}.", rows("outcome")),
+            FileHolds::Orders(_) => {
+                format!(
+                    "Read as {}, for {}. Each player gets a receipt.",
+                    rows("order"),
+                    month(self.game.period().month)
+                )
+            }
+            FileHolds::HouseRules(_) => format!(
+                "Read as house rules. The file sets {}, and any others stay as they are.",
+                rows("rule")
+            ),
+            FileHolds::Actions(_) if self.importing.replaces => {
+                format!("The file's {} will be the whole list.", rows("action"))
+            }
+            FileHolds::Actions(_) => format!("Read as an action list. {}", tally("action")),
+        }];
+        let choices = &self.importing.choices;
+        lines.extend(self.findings.notes.iter().map(|note| escape(note)));
+        if let Some(city) = choices.city.and_then(|city| self.game.cities.get(&city)) {
+            lines.push(format!("Holdings that name no city are in {}.", city.name));
         }
-    };
-    roster.samples.iter().filter_map(find).map(line).collect()
-}
-
-fn file_warnings(remarks: &Remarks) -> Vec<String> {
-    let warnings = remarks.warnings.iter();
-    warnings
-        .map(|problem| warning(escape(&problem.to_string())))
-        .collect()
-}
-
-fn warnings(import: &ImportPreview) -> Vec<String> {
-    let mut warnings = file_warnings(import.remarks);
-    if import.tally.respends {
-        warnings.push(warning(RESPENDS));
+        for (heading, used) in &self.findings.columns {
+            if let (Some(meaning), ColumnUse::Read(_)) =
+                (choices.headings.get(&fold(heading)), used)
+            {
+                lines.push(format!(
+                    "As you said, “{}” is {}.",
+                    escape(heading),
+                    escape(meaning)
+                ));
+            }
+        }
+        lines
     }
-    warnings.extend(account::warnings(import.account, import.after.names()));
+
+    fn with_findings(&self, mut screen: Message, more_warnings: Vec<String>) -> Message {
+        screen = screen.section("Warnings", self.warnings().into_iter().chain(more_warnings));
+        for (ambiguity, asked) in &self.findings.questions {
+            screen = import_questions::add(screen, self, *ambiguity, asked);
+        }
+        let refused = &self.findings.refused;
+        let problems = refused
+            .iter()
+            .take(NAMED)
+            .map(|(_, problem)| problem)
+            .collect_vec();
+        screen = screen
+            .section("Left out", self.left_out())
+            .section("Refused", listed(&problems, refused.len()));
+        self.with_refused(screen)
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let Findings {
+            warnings,
+            alphabets,
+            ..
+        } = self.findings;
+        let mut lines = Vec::new();
+        if let Some((alphabet, words)) = alphabets.get(self.importing.choices.alphabet) {
+            lines.push(format!(
+                "The file is not Unicode (UTF-8), so its alphabet is unknown. As {alphabet}, it has “{}”. If that is wrong, pick another in the menu.",
+                escape(words)
+            ));
+        }
+        lines.extend(
+            warnings
+                .first
+                .iter()
+                .map(|problem| escape(&problem.to_string())),
+        );
+        lines.extend((warnings.more > 0).then(|| format!("And {} more.", warnings.more)));
+        lines.into_iter().map(warning).collect()
+    }
+
+    fn left_out(&self) -> Vec<String> {
+        let unread = self.findings.columns_that(&ColumnUse::Unread);
+        let mut lines = Vec::new();
+        if !unread.is_empty() {
+            lines.push(format!(
+                "- Ignored columns: {}",
+                unread.into_iter().map(escape).join(", ")
+            ));
+        }
+        for (reason, Listed { first, more }) in &self.findings.left_out {
+            let named = first.iter().take(NAMED).map(|what| escape(what)).join("; ");
+            match (first.len() + more).saturating_sub(NAMED) {
+                0 => lines.push(format!("- {reason}: {named}")),
+                more => lines.push(format!("- {reason}: {named}; and {more} more")),
+            }
+        }
+        lines
+    }
+}
+
+fn rehearsal_warnings(held: &FileHolds, rehearsal: &Rehearsal, tally: Tally) -> Vec<String> {
+    let game = &rehearsal.ruling.game;
+    let mut warnings = account::warnings(rehearsal.account, game.names());
+    warnings.extend(tally.respends.then(|| warning(RESPENDS)));
+    if let FileHolds::Orders(orders) = held {
+        for (character, cautions) in orders {
+            let to_them = |each| {
+                warning(format!(
+                    "For **{}**: {}",
+                    game.name(*character),
+                    caution::words(each)
+                ))
+            };
+            warnings.extend(cautions.iter().map(to_them));
+        }
+    }
     warnings
 }

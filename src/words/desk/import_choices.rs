@@ -1,93 +1,119 @@
-//! What a storyteller can say about a file: its kind, tabs and columns, what to add for it, and
-//! whose value holds where it differs from play.
+//! What a storyteller can say about how a file is read: its kind, alphabet, tabs and columns, and
+//! what to add for it.
 
 use itertools::Itertools;
 
-use crate::intent::{ImportStep, Importing, Intent};
-use crate::roster::merge::{Cell, CellValue, Conflict, Preferences, Why, Winner};
-use crate::roster::{Missing, Question, Remarks, SheetKind, Vocabulary};
+use super::import::FileRead;
+use super::import_questions;
+use crate::intent::{ImportStep, Importing};
+use crate::roster::{ColumnUse, Missing, SheetKind};
 use crate::rules::desk::SKILL_OF_NEW_TYPES;
-use crate::rules::model::{Game, Name, System};
-use crate::words::message::{Choice, MENU, Message, Tone};
+use crate::rules::model::{Name, System, fold};
+use crate::words::message::{Choice, Message, Tone};
 use crate::words::text::{and, clip, escape, some_of};
 
-/// How many values a preview lists under one heading. **Choose** lists them all.
-const CLASHES_LISTED: usize = 15;
-const MAX_LABEL: usize = 80;
+pub(super) const MAX_LABEL: usize = 80;
 
-/// Adds the buttons and the menu that a file's remarks call for. `taken_for` is `None` for a file
-/// that was stopped.
-pub(super) fn offer(
-    mut message: Message,
-    remarks: &Remarks,
-    importing: &Importing,
-    taken_for: Option<SheetKind>,
-    system: System,
-) -> Message {
-    let missing = &remarks.missing;
-    if *missing != Missing::default() {
-        let names = missing
-            .spheres
-            .iter()
-            .chain(&missing.cities)
-            .map(Name::as_str);
-        let label = clip(&format!("Add {}", some_of(names, 3)), MAX_LABEL);
-        message = message.button(label, importing.step(ImportStep::Add(missing.clone())));
-    }
-    for question in &remarks.questions {
-        message = match question {
-            Question::RosterOrList => either_kind(message, importing, taken_for),
-            Question::WithoutLevels => message.button(
-                "Import with no levels…",
-                importing.preview_with(|next| next.choices.without_levels = true),
-            ),
-            Question::BareNames => message.button(
-                "Leave out the bare names",
-                importing.preview_with(|next| next.choices.without_bare_names = true),
-            ),
-        };
-    }
-    let mut choices = tabs(remarks, importing);
-    choices.extend(single_additions(missing, importing, system));
-    let prompt = if choices.is_empty() {
-        "Say what a column is"
-    } else {
-        "Change how it is read"
-    };
-    choices.extend(columns(remarks, importing));
-    message
-        .menu(prompt, choices)
-        .drawn_by(importing.step(ImportStep::Preview))
-}
-
-fn either_kind(
-    mut message: Message,
-    importing: &Importing,
-    taken_for: Option<SheetKind>,
-) -> Message {
-    for kind in [SheetKind::Roster, SheetKind::ActionList] {
-        if taken_for != Some(kind) {
-            let preview = importing.preview_with(|next| next.choices.kind = Some(kind));
-            message = message.button(format!("It is {kind}"), preview);
+impl FileRead<'_> {
+    /// Adds the menu that every screen of a file has, the most pressing choices first.
+    pub fn with_choices(&self, mut screen: Message) -> Message {
+        let (importing, missing) = (self.importing, &self.findings.missing);
+        if *missing != Missing::default() {
+            let names = missing
+                .spheres
+                .iter()
+                .chain(&missing.cities)
+                .map(Name::as_str);
+            let label = clip(&format!("Add {}", some_of(names, 3)), MAX_LABEL);
+            screen = screen.button(label, importing.step(ImportStep::Add(missing.clone())));
         }
+        let (read, unread): (Vec<_>, Vec<_>) = self
+            .findings
+            .columns
+            .iter()
+            .sorted_by_key(|(_, used)| *used != ColumnUse::Unclear)
+            .partition(|(_, used)| matches!(used, ColumnUse::Read(_)));
+        let choices = itertools::chain!(
+            self.kinds().filter(|_| self.kind.is_none()),
+            self.alphabets(),
+            unread.into_iter().filter_map(|column| self.column(column)),
+            self.kinds().filter(|_| self.kind.is_some()),
+            self.tabs(),
+            single_additions(missing, importing, self.game.system()),
+            read.into_iter().filter_map(|column| self.column(column)),
+            import_questions::one_by_one(self),
+        );
+        let prompt = if self.kind.is_some() {
+            "Change how it is read…"
+        } else {
+            "It is…"
+        };
+        screen
+            .menu(prompt, choices)
+            .over_rows(2)
+            .drawn_by(importing.step(ImportStep::Preview))
     }
-    message
-}
 
-fn tabs(remarks: &Remarks, importing: &Importing) -> Vec<Choice> {
-    let tabs = remarks.tabs.iter().cloned().map(Some).chain([None]);
-    let others = tabs.filter(|tab| *tab != importing.choices.tab);
-    let choice = |tab: Option<String>| {
-        let label = tab
-            .as_ref()
-            .map_or("Every tab".into(), |tab| format!("Only the tab {tab}"));
-        Choice::new(
-            label,
-            "",
-            importing.preview_with(|next| next.choices.tab = tab),
-        )
-    };
-    others.map(choice).collect()
+    fn kinds(&self) -> impl Iterator<Item = Choice> {
+        let others = SheetKind::of(self.game.system())
+            .filter(|kind| self.is_spreadsheet && Some(*kind) != self.kind);
+        others.map(|kind| {
+            let note = match kind {
+                SheetKind::Roster => "Characters and their levels",
+                SheetKind::ActionList => {
+                    "What can be done at each level. Every player can read it."
+                }
+                SheetKind::Orders => "What characters do this cycle",
+                SheetKind::Rumours => "Each is heard only by those who hold its level",
+                SheetKind::Outcomes => "What came of the moves in the queue",
+                SheetKind::HouseRules => "The chronicle's numbers and choices",
+            };
+            let preview = self
+                .importing
+                .preview_with(|next| next.choices.kind = Some(kind));
+            Choice::new(format!("It is {kind}"), note, preview)
+        })
+    }
+
+    fn alphabets(&self) -> impl Iterator<Item = Choice> {
+        let all = self.findings.alphabets.iter().enumerate();
+        all.filter(|(at, _)| *at != self.importing.choices.alphabet)
+            .map(|(at, (name, words))| {
+                Choice::new(
+                    *name,
+                    words,
+                    self.importing
+                        .preview_with(|next| next.choices.alphabet = at),
+                )
+            })
+    }
+
+    fn tabs(&self) -> impl Iterator<Item = Choice> {
+        let tabs = self.findings.tabs.iter().cloned().map(Some).chain([None]);
+        tabs.filter(|tab| *tab != self.importing.choices.tab)
+            .map(|tab| {
+                let label = tab
+                    .as_ref()
+                    .map_or("Every tab".into(), |tab| format!("Only the tab {tab}"));
+                Choice::new(
+                    label,
+                    "",
+                    self.importing.preview_with(|next| next.choices.tab = tab),
+                )
+            })
+    }
+
+    fn column(&self, (heading, used): &(String, ColumnUse)) -> Option<Choice> {
+        let note = match used {
+            ColumnUse::Unclear => "Say what this column is".into(),
+            ColumnUse::Unread => "This column is left out".into(),
+            ColumnUse::Read(meaning) => format!("This column is read as {meaning}"),
+        };
+        let step = self
+            .importing
+            .step(ImportStep::Column(self.kind?, heading.clone()));
+        Some(Choice::new(clip(heading, MAX_LABEL), note, step))
+    }
 }
 
 /// Where several names are unknown, some may be no sphere or city at all.
@@ -129,31 +155,16 @@ fn single_additions(missing: &Missing, importing: &Importing, system: System) ->
     spheres.chain(cities).collect()
 }
 
-fn columns(remarks: &Remarks, importing: &Importing) -> Vec<Choice> {
-    let explained = &importing.choices.headings;
-    let headings = explained.keys().chain(&remarks.doubtful).unique();
-    let choice = |heading: &String| {
-        let note = match explained.get(heading) {
-            Some(meaning) => format!("Now: {meaning}"),
-            None => "Say what this column is".to_owned(),
-        };
-        let step = ImportStep::Column(heading.clone());
-        Choice::new(clip(heading, MAX_LABEL), note, importing.step(step))
-    };
-    headings.map(choice).collect()
-}
-
 /// The menu of what one column can be.
 pub fn column(importing: &Importing, heading: &str, meanings: &[String]) -> Message {
     let choice = |meaning: &String| {
         let preview = importing.preview_with(|next| {
-            next.choices
-                .headings
-                .insert(heading.to_owned(), meaning.clone());
+            next.choices.headings.insert(fold(heading), meaning.clone());
         });
         let note = match meaning.as_str() {
             "Allies" | "Influences" => "Several holdings in one cell",
-            "Type" | "Category" | "Level" => "Where each holding or action has a row",
+            "Notes" => "For storytellers only. Several columns can be kept there.",
+            "Timestamp" => "When the row was sent, so that it goes in only once",
             _ => "",
         };
         Choice::new(meaning, note, preview)
@@ -184,112 +195,4 @@ pub fn added(preview: Message, missing: &Missing, system: System) -> Message {
     }
     let body = format!("{}\n\n{}", lines.join(" "), preview.body);
     Message { body, ..preview }
-}
-
-/// Lists the values on which the file and play differ, with the buttons that settle them.
-pub(super) fn with_clashes(
-    mut message: Message,
-    clashes: &[Conflict],
-    importing: &Importing,
-    game: &Game,
-) -> Message {
-    let vocabulary = Vocabulary::of(game);
-    for (why, alike) in &clashes.iter().chunk_by(|clash| clash.why) {
-        let mut lines: Vec<String> = alike
-            .map(|clash| clash_line(clash, game, &vocabulary))
-            .collect();
-        // A value that only play has changed is safe, so a long list of them can be cut.
-        if why == Why::PlayChanged && lines.len() > CLASHES_LISTED {
-            let more = lines.split_off(CLASHES_LISTED).len();
-            lines.push(format!("And {more} more."));
-        }
-        message = message.section(clash_heading(why), lines);
-    }
-    for (winner, label) in [
-        (Winner::File, "Take the file's values"),
-        (Winner::Play, "Keep play's values"),
-    ] {
-        if clashes.iter().any(|clash| clash.winner != winner) {
-            let all = Preferences {
-                all: Some(winner),
-                ..Preferences::default()
-            };
-            message = message.button(label, importing.preview_with(|next| next.preferences = all));
-        }
-    }
-    if clashes.len() > 1 {
-        message = message.button("Choose one by one", importing.step(ImportStep::Clashes));
-    }
-    message
-}
-
-/// The menu that switches one value at a time.
-pub fn clashes(importing: &Importing, clashes: &[Conflict], game: &Game) -> Message {
-    let vocabulary = Vocabulary::of(game);
-
-    let choice = |(place, clash): (usize, &Conflict)| {
-        let label = format!(
-            "{}: {}",
-            game.character(clash.character).name.as_str(),
-            cell(clash.cell, &vocabulary)
-        );
-        let note = match clash.winner {
-            Winner::Play => format!("Take the file's {}", value(clash.file)),
-            Winner::File => format!("Keep play's {}", value(clash.play)),
-        };
-        let switched = Importing {
-            preferences: importing.preferences.switching(clash),
-            ..importing.clone()
-        };
-        let same_page = Intent::More {
-            screen: Box::new(switched.step(ImportStep::Clashes)),
-            page: place / MENU,
-        };
-        Choice::new(clip(&label, MAX_LABEL), note, same_page).listed_as(clash_line(
-            clash,
-            game,
-            &vocabulary,
-        ))
-    };
-    Message::new(Tone::Plain, "The file, or play?")
-        .main_button("Back to the preview", importing.step(ImportStep::Preview))
-        .menu("Switch one", clashes.iter().enumerate().map(choice))
-}
-
-fn clash_heading(why: Why) -> &'static str {
-    match why {
-        Why::BothChanged => "⚠️ Changed both in the file and in play",
-        Why::NoRecord => "⚠️ Changed in play, with no earlier import to compare",
-        Why::SinceExport => "⚠️ Changed in play since that export",
-        Why::PlayChanged => "Changed in play, and not in the file",
-    }
-}
-
-fn clash_line(clash: &Conflict, game: &Game, vocabulary: &Vocabulary) -> String {
-    let file = value(clash.file);
-    let play = value(clash.play);
-    let outcome = match clash.winner {
-        Winner::Play => format!("stays {play} (the file has {file})"),
-        Winner::File => format!("becomes the file's {file} (play has {play})"),
-    };
-    let name = &game.character(clash.character).name;
-    format!(
-        "- **{name}**: {} {outcome}",
-        escape(&cell(clash.cell, vocabulary))
-    )
-}
-
-fn cell(cell: Cell, vocabulary: &Vocabulary) -> String {
-    match cell {
-        Cell::Standing => "Standing".into(),
-        Cell::Number(field) => vocabulary.heading(field),
-    }
-}
-
-fn value(value: CellValue) -> String {
-    match value {
-        CellValue::Standing(standing) => standing.to_string(),
-        CellValue::Number(Some(number)) => number.to_string(),
-        CellValue::Number(None) => "blank".into(),
-    }
 }

@@ -3,7 +3,7 @@
 use super::{card, narrators, orders, reopening};
 use crate::intent::{CardAction, Intent, Via};
 use crate::rules::account::new_requests;
-use crate::rules::facts::{Account, Change};
+use crate::rules::facts::{Account, Change, Event};
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{Caller, Kind, Matter, OrderState, Request, Row, System};
 use crate::rules::views::Card;
@@ -87,7 +87,12 @@ fn of_entry(ruling: &Ruling, story: &Message) -> Vec<Post> {
     // What a redo brings back has a card in the log already.
     let is_redo = ruling.kind == Kind::Redo;
     let requests: Vec<_> = new_requests(&ruling.changes).filter(|_| !is_redo).collect();
-    let is_one_action = !matches!(ruling.kind, Kind::Close | Kind::Override);
+    let is_sheet = ruling
+        .events
+        .iter()
+        .any(|event| matches!(event, Event::Titled(_)))
+        && ruling.kind == Kind::Order;
+    let is_one_action = !is_sheet && !matches!(ruling.kind, Kind::Close | Kind::Override);
 
     let mut posts = Vec::new();
     if let [only] = requests[..]

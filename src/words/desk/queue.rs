@@ -129,6 +129,7 @@ fn with_outcome_buttons(mut screen: Message, card: &Card, queue: &Queue) -> Mess
         card: *card,
         actor: None,
         text: None,
+        news: None,
     });
     let all = Task::AnswerMany(routine.collect());
     screen.button("Routine for all", Intent::Preview(all.into()))

@@ -1,9 +1,10 @@
 //! Warnings about a move. Each reads rightly both before the move and in its reply.
 
 use crate::intent::{Draft, Intent, Tap};
-use crate::rules::command::{Command, Play};
+use crate::rules::command::Command;
 use crate::rules::facts::Caution;
 use crate::rules::model::{CharacterId, MoveKind, Name, Source};
+use crate::rules::play::Play;
 use crate::words::message::{Message, Tone, Weight};
 use crate::words::terms;
 use crate::words::text::{count, moment, quote, relative};
@@ -74,7 +75,7 @@ pub fn heading(reply: Message, cautions: &[Caution], to: CharacterId) -> Message
     with_remedies(reply, cautions, to)
 }
 
-fn words(caution: &Caution) -> String {
+pub fn words(caution: &Caution) -> String {
     match caution {
         Caution::DefendTooLate(_) => {
             "Defend will not help against the Attack that is already on its way, only against \

@@ -3,7 +3,7 @@
 use super::home::page_of;
 use super::influence;
 use crate::intent::{Draft, Own};
-use crate::rules::command::{Condition, Play};
+use crate::rules::play::{Condition, Play};
 use crate::rules::views::Dossier;
 use crate::words::message::{Choice, Message};
 use crate::words::text::label;

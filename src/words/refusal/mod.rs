@@ -22,6 +22,12 @@ pub fn not_done(why: impl AsRef<str>) -> Message {
     Message::new(Tone::Refused, "Not done").line(why)
 }
 
+/// A refusal for a row of a sheet, which has no suggestions to pick from.
+pub fn of_a_cell(why: &Refusal, rulebook: &Rulebook) -> String {
+    let said = words(why, rulebook);
+    said.split(" Pick ").next().unwrap_or_default().to_owned()
+}
+
 /// Stands in for a button that would only have been refused.
 pub fn not_open(label: &str, why: &Refusal, rulebook: &Rulebook) -> String {
     let label = super::text::escape(label);

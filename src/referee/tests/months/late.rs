@@ -6,10 +6,11 @@ use super::Table;
 use super::steps::{Asking, by_storyteller, press_a_card};
 use crate::intent::{CardAction, Form};
 use crate::referee::tests::Intent;
-use crate::rules::command::{Command, Play};
+use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::facts::{Event, Judged, Judgement, Reckoning, Step};
 use crate::rules::model::{Authority, Contact, Game, Meeting};
+use crate::rules::play::Play;
 use crate::rules::tests::random::{Hand, Luck, plays, story};
 
 /// All that a close decided, but for days and contacts' numbers.

@@ -7,12 +7,13 @@ use super::Table;
 use crate::intent::{CardAction, CardPress, Form, Slot, Via};
 use crate::referee::tests::Intent;
 use crate::referee::{DiceCup, Response, Unanswered, Visit};
-use crate::rules::command::{Command, Personal, PersonalKind, PlayKind};
+use crate::rules::command::{Command, Personal, PersonalKind};
 use crate::rules::desk::{Placed, Placing, Task, TaskKind};
 use crate::rules::model::{
     Act, Authority, Basic, Caller, DAY, Game, Matter, Narrator, Request, Standing, System, Uses,
     Verdict,
 };
+use crate::rules::play::PlayKind;
 use crate::rules::rulebook::{Outcomes, Setting};
 use crate::rules::story::{StoryKind, StoryTask};
 use crate::rules::tests::random::{Hand, Luck, plays, rulebook, story, tasks};

@@ -15,13 +15,13 @@ use std::ops::{Deref, DerefMut};
 
 use super::table::{Table, midnight};
 use crate::rules::allies::plan::{Effort, Verb};
-use crate::rules::command::Play;
 use crate::rules::desk::{Answer, Task};
 use crate::rules::facts::{Acted, Event, Finding, Notice, Refusal, RefusalKind, Refused};
 use crate::rules::model::{
     Act, Basic, CharacterId, Clue, DAY, HOUR, Level, Measure, Name, Outcome, Roll, Source,
     SphereId, Term, Trait, Uses, WEEK,
 };
+use crate::rules::play::Play;
 use crate::rules::rulebook::Setting;
 
 const GROWTH: Act = Act::Basic(Basic::Growth);

@@ -3,13 +3,14 @@
 use jiff::civil::date;
 
 use super::{Scene, actions, scene};
-use crate::rules::command::{Personal, Play};
+use crate::rules::command::Personal;
 use crate::rules::desk::{Answer, Edit, Task};
 use crate::rules::facts::{Breach, Event, Notice, OrderFinding, Refusal, Refused};
 use crate::rules::influence::filing::{Filing, OrderVerb};
 use crate::rules::model::{
     CharacterId, Field, Measure, Name, PeriodName, Place, Sheet, System, Trait,
 };
+use crate::rules::play::Play;
 use crate::rules::rulebook::{Close, Setting};
 use crate::rules::tests::table::{Table, midnight};
 

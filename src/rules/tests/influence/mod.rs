@@ -10,11 +10,11 @@ mod orders;
 mod visitors;
 
 use super::table::Table;
-use crate::rules::command::Play;
 use crate::rules::desk::Task;
 use crate::rules::facts::{Budget, Notice, OrderFinding, Refused, Report};
 use crate::rules::influence::filing::{Filing, OrderVerb};
 use crate::rules::model::{ActionId, Actions, CharacterId, CityId, Measure, Place};
+use crate::rules::play::Play;
 
 struct Scene {
     table: Table,

@@ -4,11 +4,10 @@ use strum::IntoEnumIterator;
 
 use super::{Hand, Luck, Recipe, chronicle, draw, recipe, with_journal};
 use crate::rules::allies::plan::{Effort, Move, Verb};
-use crate::rules::command::{
-    Command, Condition, Personal, PersonalKind, Play, PlayKind, SealedOrder,
-};
+use crate::rules::command::{Command, Personal, PersonalKind};
 use crate::rules::influence::filing::{Filing, OrderVerb};
 use crate::rules::model::{Actions, Concern, Level, Place, Route, Sheet, Source, SphereId, System};
+use crate::rules::play::{Condition, Play, PlayKind, SealedOrder};
 
 /// Something that the hand's player might ask for.
 pub fn command(luck: &mut Luck, hand: &Hand) -> Command {

@@ -10,6 +10,7 @@ use crate::rules::model::{
     Arrival, Days, Dice, EntryId, FileSheet, Level, ListRow, Matter, Name, Narrator, OrderAim,
     Origin, Outcome, PersonId, Request, Standing, System, Trait,
 };
+use crate::rules::play::Play;
 use crate::rules::rulebook::{Deadline, HouseRule, Setting};
 
 /// Something that a storyteller might do. Ending a period is mostly left to the caller.
@@ -297,6 +298,7 @@ fn recipes(kind: TaskKind, hand: &Hand) -> Vec<Recipe<Task>> {
                 card: card.id,
                 actor: None,
                 text: (!luck.one_in(4)).then(|| luck.words()),
+                news: luck.one_in(3).then(|| luck.words()),
             };
             let sheet = Vec::from_iter(outcome_cards(hand).map(written));
             (!sheet.is_empty()).then_some(Task::AnswerMany(sheet))
@@ -429,7 +431,20 @@ fn paper_sheet(luck: &mut Luck, hand: &Hand) -> Option<Task> {
     for _ in 0..2 {
         let character = luck.pick(hand.game.characters.all())?.id;
         let theirs = Hand::of(hand.game, character, hand.dossier.public.now());
-        orders.push((character, super::plays::filing(luck, &theirs)));
+        let filing = super::plays::filing(luck, &theirs);
+        let play = match luck.number(1..=6) {
+            1 => Play::OffList {
+                system: System::Influence,
+                sphere: filing.place.sphere,
+                details: luck.words(),
+                route: Default::default(),
+            },
+            2 => Play::BuyInfluence {
+                place: filing.place,
+            },
+            _ => Play::Order(filing),
+        };
+        orders.push((character, play));
     }
     Some(Task::FileOrders(orders))
 }

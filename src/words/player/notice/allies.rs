@@ -2,12 +2,12 @@
 
 use super::{alert, plain};
 use crate::intent::{Draft, Tap};
-use crate::rules::command::Play;
 use crate::rules::facts::{Acted, Cost, Defended, Finding, Readiness, Retry, Shown, Withheld};
 use crate::rules::model::{
     Act, ActName, CharacterId, Clue, How, MoveKind, Name, Named, Outcome, Roll, Source, SphereId,
     Time,
 };
+use crate::rules::play::Play;
 use crate::words::message::{Message, Tone};
 use crate::words::player::allies::{
     OVERRULED, clue, defense, dice_count, faces, finding, outcome, paid, purses, returning_on, sum,

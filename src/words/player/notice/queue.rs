@@ -53,7 +53,11 @@ pub(super) fn notice(notice: &QueueNotice) -> Message {
                 .lines(ends.map(|ends| format!("{deadline} {}.", moment(ends))))
                 .main_button("Home", Own::HOME.of(*character))
         }
-        QueueNotice::Receipt { character, orders } => {
+        QueueNotice::Receipt {
+            character,
+            orders,
+            requests,
+        } => {
             let mut receipt = plain("Your orders are filed")
                 .line("A storyteller entered these for you. Tell them if any is wrong.");
             for order in orders {
@@ -61,7 +65,13 @@ pub(super) fn notice(notice: &QueueNotice) -> Message {
                     .line(influence::order(order))
                     .line(quote(influence::details(order)));
             }
-            with_orders_button(receipt, *character)
+            let asked = requests.iter().map(|asked| {
+                format!(
+                    "Waiting for a storyteller: {}",
+                    super::requests::subject(asked)
+                )
+            });
+            with_orders_button(receipt.lines(asked), *character)
         }
         QueueNotice::Replied => alert("A player has replied")
             .line("It is on the card that you asked about.")

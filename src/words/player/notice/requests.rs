@@ -2,11 +2,11 @@
 
 use super::{DMS_WILL_COME, alert, plain};
 use crate::intent::{Draft, Guide, Intent, Own, Tap, Who};
-use crate::rules::command::{Condition, Play};
 use crate::rules::facts::{AskedSheet, Away, Subject};
 use crate::rules::model::{
     Act, ActionId, Basic, CharacterId, CityId, Level, Name, Named, RequestId, SphereId, System,
 };
+use crate::rules::play::{Condition, Play};
 use crate::rules::rulebook::InfluenceNumbers;
 use crate::words::message::{Message, Tone};
 use crate::words::player::filled;

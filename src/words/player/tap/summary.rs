@@ -2,10 +2,10 @@
 
 use crate::intent::{Ask, Draft, Form, Intent, Questioner, Tap};
 use crate::rules::allies::plan::{Move, Verb};
-use crate::rules::command::Play;
 use crate::rules::facts::{Caution, Refused};
 use crate::rules::influence::filing::Filing;
 use crate::rules::model::{CharacterId, Route, Source, System};
+use crate::rules::play::Play;
 use crate::rules::views::{Dossier, Quote};
 use crate::words::message::{Message, Tone};
 use crate::words::player::{allies, caution, influence, odds};
