@@ -21,6 +21,9 @@ pub const ORDERS_EACH: usize = 10;
 const DETAILS: &str =
     "Ask around after the warehouse fire on Decatur Street, and keep my name out of it";
 
+const OUTCOME: &str =
+    "The clerk takes the envelope and does not ask why. By Friday you have a name and an address.";
+
 pub struct Game {
     folder: TempDir,
     pub servers: Vec<String>,
@@ -41,6 +44,12 @@ impl Game {
 
     pub fn database(&self) -> PathBuf {
         self.folder().join("game.db")
+    }
+
+    /// In MiB, a file that the played lines exported.
+    pub fn saved_size(&self, name: &str) -> f64 {
+        let file = std::fs::metadata(self.folder().join(name)).unwrap();
+        file.len() as f64 / f64::from(1 << 20)
     }
 
     pub fn connect(&self) -> SqlitePool {
@@ -82,6 +91,8 @@ impl Game {
         sandbox
             .args(["play", "--json", "--seed", "1", "--db"])
             .arg(self.database())
+            .arg("--files")
+            .arg(self.folder())
             .arg(script);
         let played = sandbox.output().unwrap();
         assert!(
@@ -270,7 +281,12 @@ pub fn main_type(who: usize) -> &'static str {
 }
 
 pub fn action(who: usize) -> String {
-    let (sphere, action) = (main_type(who), listed(ALLIES, main_type(who), 0));
+    action_in(who, who)
+}
+
+/// An action in the main Type of some character.
+pub fn action_in(who: usize, holder: usize) -> String {
+    let (sphere, action) = (main_type(holder), listed(ALLIES, main_type(holder), 0));
     format!("p{who}> /allies use type:\"{sphere}\" action:\"{action}\" details:\"{DETAILS}\"")
 }
 
@@ -285,4 +301,25 @@ pub fn watch(who: usize, trips: bool) -> String {
 
 pub fn succeeding(line: String) -> [String; 2] {
     ["@dice 8 9".into(), line]
+}
+
+/// Answers the first few actions of each sphere, for all who took them.
+fn outcomes(list: &'static str, actions: usize) -> Vec<String> {
+    let answer = |(sphere, nth)| {
+        let action = listed(list, sphere, nth);
+        format!("st> /story answer sphere:\"{sphere}\" action:\"{action}\" text:\"{OUTCOME}\"")
+    };
+    spheres(list)
+        .into_iter()
+        .cartesian_product(0..actions)
+        .map(answer)
+        .collect()
+}
+
+pub fn allies_outcomes() -> Vec<String> {
+    outcomes(ALLIES, 1)
+}
+
+pub fn influence_outcomes() -> Vec<String> {
+    outcomes(INFLUENCE, 4)
 }

@@ -5,6 +5,7 @@
 
 mod bare;
 mod burst;
+mod casebook;
 mod close;
 mod games;
 #[allow(unused, reason = "the tests use the rest")]
@@ -60,6 +61,9 @@ fn main() {
         }
         if wanted("neighbours") {
             neighbours::measure().await;
+        }
+        if wanted("casebook") {
+            casebook::measure().await;
         }
         if wanted("largest") {
             largest::measure().await;

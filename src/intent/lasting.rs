@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
 
-use super::{CardPress, Desk, Intent, Own, Pile, SetupDraft, Via, Who};
+use super::{CardPress, Desk, Intent, Own, Pile, SetupDraft, SlipsFor, Via, Who};
 use crate::rules::story::{Held, StoryTask};
 
 /// A button that names what is stored, or needs nothing stored.
@@ -67,7 +67,7 @@ impl From<Door> for Intent {
 
             Door::Release => Self::Preview(StoryTask::Release(Held::All).into()),
             Door::Gazette => Desk::Gazette.into(),
-            Door::Slips => Desk::Reports.into(),
+            Door::Slips => Desk::slips(SlipsFor::ToChoose).into(),
             Door::Levels => Desk::ExportChanges.into(),
         }
     }

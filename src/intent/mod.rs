@@ -244,14 +244,37 @@ pub enum Desk {
         sphere: Option<SphereId>,
         since: Option<Time>,
     },
-    /// Back from now, or from an entry and the period in play just after it.
-    Casebook(Option<(EntryId, u32)>),
-    Reports,
+    /// Back from now, or from where a later part ended.
+    Casebook(Option<CasebookMark>),
+    /// `from` slips have been printed already, in order of name.
+    Slips {
+        whose: SlipsFor,
+        from: usize,
+    },
     Checkup,
     /// Lets the log go on with these new readers, by their ids on Discord.
     AcceptReaders(Vec<u64>),
     /// Tries again a timer that was set aside.
     RetryTimer,
+}
+
+/// Where a part of the casebook begins.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CasebookMark {
+    pub entry: EntryId,
+    /// The period in play just after that entry, and how many of its orders a later part has.
+    pub period: u32,
+    pub orders_done: u32,
+}
+
+/// Whose slips are printed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum SlipsFor {
+    /// Everyone's, unless there is a choice to make.
+    ToChoose,
+    Everyone,
+    OnPaper,
+    One(CharacterId),
 }
 
 /// A screen that anyone may read.
@@ -382,6 +405,10 @@ impl Desk {
 
     pub fn of_move(scene: Scene) -> Self {
         Self::Move { scene, page: 0 }
+    }
+
+    pub fn slips(whose: SlipsFor) -> Self {
+        Self::Slips { whose, from: 0 }
     }
 
     /// The newest page of the audit.

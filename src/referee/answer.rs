@@ -33,7 +33,7 @@ fn load_of(intent: &Intent, game: &Game, caller: Caller) -> Option<Load> {
         _ if !caller.is_storyteller() => None,
         Intent::Import(..) => Some(Load::Heavy),
         Intent::Desk(
-            Desk::Casebook(_) | Desk::Reports | Desk::Digest { .. } | Desk::ExportAudit(_),
+            Desk::Casebook(_) | Desk::Slips { .. } | Desk::Digest { .. } | Desk::ExportAudit(_),
         ) => Some(Load::of_history(game)),
         Intent::Preview(_)
         | Intent::Confirm { .. }

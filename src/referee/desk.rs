@@ -90,7 +90,7 @@ impl Call<'_> {
             }
             Desk::Digest { sphere, since } => self.digest(*sphere, *since).await?,
             Desk::Casebook(from) => self.casebook(*from).await?,
-            Desk::Reports => self.reports().await?,
+            Desk::Slips { whose, from } => self.slips(*whose, *from).await?,
             Desk::Checkup => self.checkup().await?,
             Desk::AcceptReaders(shown) => self.accept_readers(shown).await?,
             Desk::RetryTimer => self.retry_timer().await?,

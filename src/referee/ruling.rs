@@ -96,7 +96,10 @@ impl Call<'_> {
         if let Command::Play { actor, play } = command {
             return self.play(*actor, play, Waste::Stop).await;
         }
-        Ok(self.carry_out(command).await?.reply(self.visit, command))
+        let done = self.carry_out(command).await?;
+        Ok(self
+            .with_printed(done.reply(self.visit, command), &done.ruled.ruling.changes)
+            .await)
     }
 
     pub(super) async fn carry_out(&self, command: &Command) -> Answered<Committed> {
@@ -199,6 +202,7 @@ impl Call<'_> {
         if ruled.ruling.kind == Kind::Refresh {
             post = post.line(calendar::early_refresh());
         }
+        post = self.with_printed(post, &ruled.ruling.changes).await;
         let confirm = Intent::Confirm {
             command: command.clone(),
             shown: ruled.digest(),

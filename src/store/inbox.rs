@@ -4,7 +4,7 @@ use super::packed::unpack;
 use super::retract::lapse;
 use super::{ChronicleId, Store, Stored, json};
 use crate::rules::facts::{Audience, Lapse, Notice, Told};
-use crate::rules::model::{CharacterId, EntryId, NoticeKey, PersonId, Time};
+use crate::rules::model::{CharacterId, EntryId, NoticeKey, PassageId, PersonId, Time};
 
 /// A character's notices, together with those sent to a person in their own name.
 #[derive(Clone, Copy)]
@@ -147,6 +147,26 @@ impl Store {
             .bind(inbox.character.map(|character| character.0))
             .bind(inbox.person.map(|person| person.0));
         Ok(unread.fetch_one(&self.readers).await?)
+    }
+
+    /// Notes that these held words are on a slip.
+    pub async fn note_printed(&self, id: ChronicleId, held: &[PassageId]) -> Stored {
+        let sql = "INSERT OR IGNORE INTO printed_passages SELECT $1, value FROM json_each($2)";
+        self.write_unsynced(sqlx::query(sql).bind(id).bind(json(&held)?))
+            .await?;
+        Ok(())
+    }
+
+    /// Those of these that were printed while they were held.
+    pub async fn printed(&self, id: ChronicleId, among: &[PassageId]) -> Stored<Vec<PassageId>> {
+        let sql = "SELECT passage FROM printed_passages WHERE chronicle = $1 AND passage IN (SELECT value FROM json_each($2))";
+        let query = sqlx::query_scalar(sql).bind(id).bind(json(&among)?);
+        Ok(query
+            .fetch_all(&self.readers)
+            .await?
+            .into_iter()
+            .map(PassageId)
+            .collect())
     }
 
     pub async fn mark_read(&self, rows: &[i64]) -> Stored {

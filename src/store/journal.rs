@@ -121,6 +121,9 @@ impl Store {
             if queries.is_empty() {
                 return Ok(Vec::new());
             }
+            if let Err(error) = self.prepare_search(id).await {
+                tracing::warn!("a search may miss words that have accents: {error}");
+            }
             for query in queries {
                 sql.push(format_args!(
                     " AND {order} IN (SELECT w.entry FROM search CROSS JOIN writings w

@@ -180,6 +180,38 @@ impl Store {
         })
     }
 
+    /// A cycle's orders, with all that their views need.
+    pub async fn recall_cycle(&self, id: ChronicleId, game: &Game, period: u32) -> Stored<Stretch> {
+        let orders = self
+            .rows_where(id, "orders", "period = $2 + 0", period.to_string())
+            .await?;
+        let mut mentions = Mentions::default();
+        for row in &orders {
+            if let Row::Order(order) = row {
+                mentions.add_order(order);
+            }
+        }
+        Ok(Stretch {
+            entries: Vec::new(),
+            judged: self.judged_in(id, &mentions.filed_in).await?,
+            game: self
+                .recall_mentioned(id, &game.with(&orders), mentions)
+                .await?,
+        })
+    }
+
+    /// The entries that ended the last two periods, the later first. One that has not ended gives 0.
+    pub async fn last_two_ends(&self, id: ChronicleId) -> Stored<[EntryId; 2]> {
+        let sql = "SELECT number FROM entries INDEXED BY entries_by_kind
+            WHERE chronicle = $1 AND kind IN ('Refresh', 'Close') AND undone_by IS NULL
+            ORDER BY number DESC LIMIT 2";
+        let ends: Vec<u32> = sqlx::query_scalar(sql)
+            .bind(id)
+            .fetch_all(&self.readers)
+            .await?;
+        Ok([0, 1].map(|at| EntryId(ends.get(at).copied().unwrap_or(0))))
+    }
+
     /// The newest actions of one character, or else of anyone.
     pub async fn newest_deeds(
         &self,

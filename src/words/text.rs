@@ -35,7 +35,7 @@ pub fn quote(text: &str) -> String {
 
 /// The web address that the text starts with, if it starts with one. It ends before any character
 /// that could begin formatting or a disguise.
-fn link_at(text: &str) -> Option<&str> {
+pub(super) fn link_at(text: &str) -> Option<&str> {
     let rest = text
         .strip_prefix("https://")
         .or(text.strip_prefix("http://"))?;
@@ -115,20 +115,33 @@ pub fn plain(markdown: &str, zone: &TimeZone) -> String {
             let mut after = rest.chars();
             text.extend(after.next());
             rest = after.as_str();
-        } else if !matches!(c, '*' | '~' | '`') {
+        } else if let Some(after) = rest.strip_prefix(c).filter(|_| matches!(c, '*' | '~')) {
+            rest = after;
+        } else if c != '`' && (c != '*' || is_bare_star(&text, rest)) {
             text.push(c);
         }
     }
     text
 }
 
-/// Only Discord knows the name of a role or a channel. `rest` follows the `<`.
-fn mention_at(rest: &str) -> Option<(&'static str, &str)> {
+/// Whether an asterisk between these marks nothing, as in `12*34` or `a * b`.
+fn is_bare_star(before: &str, after: &str) -> bool {
+    let is_between = |test: fn(char) -> bool| before.ends_with(test) && after.starts_with(test);
+    is_between(char::is_alphanumeric) || is_between(char::is_whitespace)
+}
+
+/// Only Discord knows the name of a role, a channel or a member. `rest` follows the `<`.
+pub(super) fn mention_at(rest: &str) -> Option<(&'static str, &str)> {
     let (mention, after) = rest.split_once('>')?;
-    let (name, id) = match mention.strip_prefix("@&") {
-        Some(id) => ("a role", id),
-        None => ("a channel", mention.strip_prefix('#')?),
-    };
+    let kinds = [
+        ("@&", "a role"),
+        ("#", "a channel"),
+        ("@!", "someone"),
+        ("@", "someone"),
+    ];
+    let (name, id) = kinds
+        .into_iter()
+        .find_map(|(mark, name)| Some((name, mention.strip_prefix(mark)?)))?;
     id.parse::<u64>().is_ok().then_some((name, after))
 }
 
@@ -231,6 +244,12 @@ pub fn month(name: PeriodName) -> String {
 pub fn local_time(time: Time, zone: &TimeZone) -> String {
     let reading = zone.to_datetime(time.timestamp());
     reading.strftime("%A %-d %B, %H:%M").to_string()
+}
+
+/// `15 March 2027, 20:30`, for a page.
+pub fn written_time(time: Time, zone: &TimeZone) -> String {
+    let reading = zone.to_datetime(time.timestamp());
+    reading.strftime("%-d %B %Y, %H:%M").to_string()
 }
 
 /// `15 March`.

@@ -29,7 +29,7 @@ const KEPT: [&str; 12] = [
 ];
 
 /// Variants of kept types have these names. The types of those names are stored only for buttons.
-const CACHED: [&str; 2] = ["Answer", "Own"];
+const CACHED: [&str; 3] = ["Answer", "Desk", "Own"];
 
 fn path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)

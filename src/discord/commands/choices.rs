@@ -1,6 +1,6 @@
 //! Options with a fixed set of values.
 
-use crate::intent::{Desk, Pile};
+use crate::intent::{Desk, Pile, SlipsFor};
 use crate::rules::desk::Placed;
 use crate::rules::facts::Filter;
 use crate::rules::model::{Outcome, Source, System};
@@ -46,7 +46,7 @@ choices! {
         Changes "changes" => Desk::ExportChanges,
         Grapevine "grapevine" => Desk::ExportGrapevine,
         Casebook "casebook" => Desk::Casebook(None),
-        Reports "reports" => Desk::Reports,
+        Reports "reports" => Desk::slips(SlipsFor::Everyone),
     }
     Sorting: Pile {
         Outcomes "outcomes" => Pile::Outcomes,

@@ -8,7 +8,7 @@ use super::{ask, hand_over, task, text};
 use crate::discord::request::Incoming;
 use crate::discord::upload::{Attached, Purpose};
 use crate::discord::{Context, Done};
-use crate::intent::{Desk, Intent, Provision, ServerJob, SetupDraft};
+use crate::intent::{Desk, Intent, Provision, ServerJob, SetupDraft, SlipsFor};
 use crate::referee::lookup;
 use crate::rules::desk::Task;
 use crate::rules::model::Level;
@@ -99,6 +99,8 @@ async fn export(
     #[description = "The roster by default"] what: Option<Exporting>,
     #[description = "For grapevine: the XML file to bring up to date"] file: Option<Attachment>,
     city: Option<String>,
+    #[description = "For reports: print only this character's slip"] character: Option<String>,
+    #[description = "For reports: print only the slips of those on paper"] paper: Option<bool>,
 ) -> Done {
     if let (Some(file), None | Some(Exporting::Grapevine)) = (file, what) {
         let purpose = Purpose::Update;
@@ -112,10 +114,14 @@ async fn export(
         )
         .await;
     }
-    ask(
-        ctx,
-        move |_| Ok(what.map_or(Desk::ExportRoster, Desk::from)),
-    )
+    ask(ctx, move |lookup| {
+        let may_be_slips = matches!(what, None | Some(Exporting::Reports));
+        Ok(match (character, paper) {
+            (Some(name), _) if may_be_slips => Desk::slips(SlipsFor::One(lookup.character(&name)?)),
+            (None, Some(true)) if may_be_slips => Desk::slips(SlipsFor::OnPaper),
+            _ => what.map_or(Desk::ExportRoster, Desk::from),
+        })
+    })
     .await
 }
 

@@ -33,6 +33,8 @@ pub struct MoveFile<'a> {
     pub line: Option<&'a Clipping>,
     /// Who else knows of it: its donors, and whoever noticed it or has a lead to it.
     pub witnesses: BTreeSet<CharacterId>,
+    /// Those of them who know whose it was.
+    pub sure: BTreeSet<CharacterId>,
 }
 
 /// The move that an entry made.
@@ -189,23 +191,31 @@ impl<'a> Annals<'a> {
             outcome: None,
             line: None,
             witnesses: BTreeSet::new(),
+            sure: BTreeSet::new(),
             ..file
         }
     }
 
     pub fn file(&self, doing: EntryMove) -> MoveFile<'a> {
         let scene = doing.scene();
-        let mut witnesses = BTreeSet::new();
+        let (mut witnesses, mut sure) = (BTreeSet::new(), BTreeSet::new());
         let result = match doing {
             EntryMove::Deed(deed) => {
                 witnesses.extend(&deed.donors);
                 witnesses.extend(self.leads_to(deed.entry).map(|lead| lead.holder));
+                sure.extend(&deed.donors);
+                let solved = self.leads_to(deed.entry).filter(|lead| lead.is_solved());
+                sure.extend(solved.map(|lead| lead.holder));
                 deed.outcome.map_or(MoveResult::Open, MoveResult::Decided)
             }
             EntryMove::Order(order) => {
-                let verdict = self.verdicts.get(&order.order_key()).copied();
-                if let Some(Judgement::Endeavor { noticed, .. }) = verdict {
-                    witnesses.extend(noticed);
+                let verdict = self.verdict(order);
+                match verdict {
+                    Some(Judgement::Endeavor { noticed, .. }) => witnesses.extend(noticed),
+                    Some(Judgement::Attack {
+                        victim, level: 1.., ..
+                    }) => witnesses.extend([victim]),
+                    _ => {}
                 }
                 self.result_of(order, verdict)
             }
@@ -221,11 +231,23 @@ impl<'a> Annals<'a> {
             outcome: self.outcomes.get(&scene).copied(),
             line: self.lines.get(&scene).copied(),
             witnesses,
+            sure,
         }
     }
 
+    /// Whether it is an open Attack whose target has been told of it.
+    pub fn has_warned(&self, deed: &Deed) -> bool {
+        let open = self.game.attacks.get(&deed.entry);
+        open.is_some_and(|open| open.told)
+    }
+
+    /// What its close made of an order.
+    pub fn verdict(&self, order: &Order) -> Option<&'a Judgement> {
+        self.verdicts.get(&order.order_key()).copied()
+    }
+
     /// An order's result, with any later word of a storyteller's.
-    pub(super) fn result_of(&self, order: &Order, verdict: Option<&Judgement>) -> MoveResult {
+    pub fn result_of(&self, order: &Order, verdict: Option<&Judgement>) -> MoveResult {
         self.game
             .orders
             .get(&order.key())

@@ -63,11 +63,7 @@ impl Annals<'_> {
     /// What a deed did to its own target.
     fn aimed(&self, deed: &Deed) -> Option<Encounter> {
         let to = self.target(EntryMove::Deed(deed))?;
-        let was_warned = self
-            .game
-            .attacks
-            .get(&deed.entry)
-            .is_some_and(|open| open.told);
+        let was_warned = self.has_warned(deed);
         let (kind, least) = match deed.act.kind() {
             MoveKind::Attack if was_warned => (StrokeKind::Attacked, Awareness::Noticed),
             MoveKind::Attack => (StrokeKind::Attacked, Awareness::Unaware),

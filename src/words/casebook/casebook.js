@@ -1,229 +1,287 @@
-
 // @ts-check
+// Adds search, filters and the map to a page that is whole without them. The view is in the
+// address, as `#c12&s3&p4&k=Attack&q=fire`, so that reloading and Back keep it.
 "use strict";
+
+/** @typedef {[from: number, to: number, kind: number, sphere: number, period: number, times: number, worked: number, awareness: number]} Line */
+/** @typedef {{from: string, to: string, kind: number, times: number, worked: number, awareness: number}} Edge */
+/** @typedef {{characters: string[], sphere: string, period: string, card: string, kind: string, words: string}} View */
+
+/** In the order of `StrokeKind`, each with the kinds of card that it stands for. */
+const KINDS = [
+  { word: "attacked", cards: ["Attack"] },
+  { word: "blocked", cards: ["Block"] },
+  { word: "traced", cards: ["Trace"] },
+  { word: "watched", cards: ["Watch", "Follow", "CheckHold"] },
+  { word: "helped", cards: ["Combine", "Guard"] },
+];
+/** In the order of `Awareness`. */
+const AWARENESS = [
+  { style: "unaware", words: "has not noticed" },
+  { style: "noticed", words: "does not know who" },
+  { style: "knows", words: "knows who" },
+];
+const CARDS_AT_ONCE = 60;
+const LINES_AT_ONCE = 10;
+const PLAIN_LETTERS = new Map(Object.entries({ æ: "ae", œ: "oe", ß: "ss", þ: "th", ð: "d", đ: "d", ı: "i", ł: "l", ø: "o", ς: "σ", "’": "'", "‘": "'" }));
+
+/** @param {string} selector @param {ParentNode} within */
+const all = (selector, within = document) => /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
+const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const nameOf = (/** @type {string} */ id) => byId(id)?.querySelector("h2")?.textContent ?? "Someone since removed";
+
 /**
- * @typedef {[number: number, at: string, period: number, kind: string, sphere: number | null,
- *   characters: number[], title: string, text: string, undone: boolean]} Leaf
- * @typedef {[from: number, to: number, kind: string, awareness: string, sphere: number,
- *   entry: number, words: string]} Thread
- * @typedef {{name: string, standing: string, levels: Record<string, [number, string | null][]>,
- *   beliefs: [string, string][]}} CastMember
- * @typedef {{name: string, seats: string[], running: string[]}} Territory
- * @typedef {{city: string, byline: string, characters: Record<string, CastMember>,
- *   spheres: Record<string, Territory>, periods: Record<string, string>, entries: Leaf[],
- *   encounters: Thread[]}} Casebook
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {object} properties @param {(Node | string)[]} children
  */
-
-const KINDS = ["Attacked", "Blocked", "Traced", "Watched", "Helped"];
-const FILTERS = ["words", "character", "sphere", "period", "kind"];
-const PAGE = 40;
-const MOST_LINES = 45;
-
-/** @param {string} id */
-const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-/** @param {string} id */
-const field = (id) => /** @type {HTMLInputElement} */ (part(id));
-/** @param {string} text */
-const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-
-/** @type {Casebook} */
-const book = JSON.parse(part("data").textContent ?? "");
-const leaves = new Map(book.entries.map((leaf) => [leaf[0], leaf]));
-/** @type {Map<number, string> | undefined} Made at the first search. */
-let folded;
-
-/** @param {string} tag @param {string} style @param {(Node | string)[]} children */
-function make(tag, style, ...children) {
+function make(tag, properties, ...children) {
   const element = document.createElement(tag);
-  element.className = style;
+  Object.assign(element, properties);
   element.append(...children);
   return element;
 }
 
-/** @param {string} tag @param {Record<string, string | number>} attributes
- * @param {(Node | string)[]} children */
-function shape(tag, attributes, ...children) {
+/** @param {string} tag @param {Record<string, string>} attributes */
+function shape(tag, attributes) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
-  element.append(...children);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   return element;
 }
 
-/** @param {string} style @param {string} label @param {() => void} act @param {Node[]} shapes */
-function pressable(style, label, act, ...shapes) {
-  const attributes = { class: style, role: "button", tabindex: 0, "aria-label": label };
-  const group = shape("g", attributes, shape("title", {}, label), ...shapes);
-  group.addEventListener("click", act);
-  group.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" && event.key !== " ") return;
-    event.preventDefault();
-    act();
-  });
-  return group;
+/** Without case or accents, in any alphabet. @param {string} text */
+function bare(text) {
+  const lower = text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/\s+/g, " ");
+  return lower.replace(/[^\0-~]/gu, (letter) => PLAIN_LETTERS.get(letter) ?? letter);
 }
 
-/** @param {Leaf} leaf */
-function article([number, at, , kind, , , title, text, undone]) {
-  const lines = text.split("\n").filter(Boolean).map((line) =>
-    line.startsWith("> ") ? make("blockquote", "", line.slice(2)) : make("p", "", line));
-  const note = make("p", "note", `Entry ${number} · ${at} · ${kind}${undone ? " · undone" : ""}`);
-  return make("article", undone ? "undone" : "", make("h3", "", title), note, ...lines);
-}
-
-/** @param {Leaf[]} found @param {string} heading */
-function showRecord(found, heading) {
-  part("count").textContent = heading;
-  const more = make("button", "", "Show more");
-  let shown = 0;
-  more.onclick = () => {
-    more.before(...found.slice(shown, shown + PAGE).map(article));
-    shown += PAGE;
-    more.hidden = shown >= found.length;
+/** @returns {View} */
+function currentView() {
+  const parts = new URLSearchParams(location.hash.slice(1));
+  const ids = (/** @type {RegExp} */ pattern) => [...parts.keys()].filter((key) => pattern.test(key));
+  return {
+    characters: ids(/^c\d+$/).slice(0, 2),
+    sphere: ids(/^s\d+$/)[0] ?? "",
+    period: ids(/^p\d+$/)[0] ?? "",
+    card: ids(/^[eo][\d-]+$/)[0] ?? "",
+    kind: parts.get("k") ?? "",
+    words: parts.get("q") ?? "",
   };
-  part("record").replaceChildren(more);
-  more.click();
 }
 
-/** @param {Thread[]} threads */
-function showLine(threads) {
-  const [from, to, kind] = threads[0];
-  const heading = `${book.characters[from].name} ${kind.toLowerCase()} ${book.characters[to].name}`;
-  const numbers = [...new Set(threads.map((thread) => thread[5]))];
-  showRecord(numbers.map((number) => leaves.get(number)).filter((leaf) => leaf !== undefined), heading);
-  const sentences = [...new Set(threads.map((thread) => thread[6]))];
-  part("record").prepend(...sentences.map((words) => make("blockquote", "", words)));
-  part("count").scrollIntoView({ block: "nearest" });
+/** @param {Partial<View>} view */
+function address({ characters = [], sphere, period, kind, words }) {
+  const parts = [...characters, sphere, period, kind && `k=${kind}`, words && `q=${encodeURIComponent(words)}`];
+  return `#${parts.filter(Boolean).join("&")}`;
 }
 
-/** @param {Thread[]} threads @param {(id: number) => number[]} place */
-function drawLine(threads, place) {
-  const [from, to, kind, awareness, , , words] = threads[0];
-  const [x1, y1] = place(from);
-  const [x2, y2] = place(to);
-  // Each kind and direction bows differently, so that no line hides another.
-  const bow = 0.06 + 0.08 * KINDS.indexOf(kind);
-  const cx = (x1 + x2) * 0.35 + (y2 - y1) * bow;
-  const cy = (y1 + y2) * 0.35 - (x2 - x1) * bow;
-  const d = `M${x1} ${y1}Q${cx} ${cy} ${x2} ${y2}`;
-  const angle = (Math.atan2(y2 - cy, x2 - cx) * 180) / Math.PI;
-  const transform = `translate(${x2} ${y2}) rotate(${angle})`;
-  const x = (x1 + 2 * cx + x2) / 4;
-  const y = (y1 + 2 * cy + y2) / 4;
-  return pressable(`thread ${kind} ${awareness}`, words, () => showLine(threads),
-    shape("path", { class: "reach", d }),
-    shape("path", { class: "line", d }),
-    shape("polygon", { points: "-9,0 -25,-7 -25,7", transform }),
-    shape("circle", { cx: x, cy: y, r: 11 }),
-    shape("text", { class: "letter", x, y }, kind[0]));
+/** @type {Line[]} */
+const lines = JSON.parse(byId("lines").textContent ?? "[]");
+const periods = all("#record > div");
+const files = all("#files > section");
+const cards = all("#record article").map((element) => {
+  // An entry that is no move says whom it concerns, since its warnings may name half the city.
+  const links = element.dataset.c === undefined ? "a[href^='#']" : "h3 a, a[href^='#s']";
+  const linked = all(links, element).map((link) => link.getAttribute("href")?.slice(1) ?? "");
+  const concerned = element.dataset.c?.split(" ").map((id) => `c${id}`) ?? [];
+  return { element, ids: new Set([...linked, ...concerned, element.parentElement?.id ?? ""]), text: "" };
+});
+
+/** A card's words, with every name that its characters have had. @param {(typeof cards)[number]} card */
+function textOf(card) {
+  const named = () => [...card.ids].filter((id) => id.startsWith("c") && byId(id));
+  const names = (/** @type {string} */ id) => all("h2, .was", byId(id)).map((name) => name.textContent);
+  card.text ||= bare([...[...card.element.children].map((part) => part.textContent), ...named().flatMap(names)].join(" "));
+  return card.text;
 }
 
-/** @param {number} id @param {number[]} point @param {boolean} isCrowded */
-function drawCharacter(id, [x, y], isCrowded) {
-  const { name } = book.characters[id];
-  const angle = (Math.atan2(y, x) * 180) / Math.PI + (x < 0 ? 180 : 0);
-  const transform = `translate(${x * 1.07} ${y * 1.08}) rotate(${isCrowded ? angle : 0})`;
-  const letters = [...name];
-  const short = letters.length > 12 ? `${letters.slice(0, 11).join("")}…` : name;
-  const choose = () => {
-    field("character").value = `${id}`;
-    field("character").focus({ preventScroll: true });
-    show();
-  };
-  return pressable("", name, choose,
-    shape("circle", { cx: x, cy: y, r: 8 }),
-    shape("text", { transform, "text-anchor": x < 0 ? "end" : "start" }, short));
+/** @param {View} view */
+function cardsOf(view) {
+  // One entry may have filed or answered many moves.
+  const withEntry = new Set(view.card ? all(`[id="${view.card}"]`).map((anchor) => anchor.closest("article")) : []);
+  if (view.card) return cards.filter((card) => withEntry.has(card.element));
+  const ids = [...view.characters, view.sphere, view.period].filter(Boolean);
+  const terms = [...bare(view.words).matchAll(/["“„]([^"“”]+)["“”]?|[^\s"“”„]+/g)].map((term) => term[1] ?? term[0]);
+  return cards.filter(
+    (card) =>
+      ids.every((id) => card.ids.has(id)) &&
+      // A feud is its moves and their corrections, and not the rumours that both sides heard.
+      (view.characters.length < 2 || card.element.matches(":not([data-c]), .Override")) &&
+      (!view.kind || card.element.classList.contains(view.kind)) &&
+      terms.every((term) => textOf(card).includes(term)),
+  );
 }
 
-/** @param {Thread[]} threads */
-function showMap(threads) {
-  /** @type {Map<string, Thread[]>} */
-  const grouped = new Map();
-  for (const thread of threads) {
-    const key = thread.slice(0, 3).join();
-    grouped.get(key)?.push(thread) ?? grouped.set(key, [thread]);
+const count = make("p", { id: "count", ariaLive: "polite" });
+const moreCards = make("button", {}, "Show more");
+
+/** @param {View} view @param {number} most */
+function showRecord(view, most) {
+  const found = cardsOf(view);
+  const shown = new Set(found.slice(0, most));
+  for (const card of cards) card.element.hidden = !shown.has(card);
+  for (const period of periods) period.hidden = ![...shown].some((card) => card.ids.has(period.id));
+  count.textContent = found.length === 1 ? "1 card" : `${found.length || "No"} cards`;
+  moreCards.hidden = found.length <= most;
+  moreCards.onclick = () => showRecord(view, most * 3);
+}
+
+/** The lines of a view, one for each pair and kind, the gravest first. @param {View} view */
+function edgesOf(view) {
+  /** @type {Map<string, Edge>} */
+  const edges = new Map();
+  for (const [actor, target, kind, sphere, period, times, worked, awareness] of lines) {
+    const [from, to] = [`c${actor}`, `c${target}`];
+    const isWanted =
+      view.characters.every((id) => id === from || id === to) &&
+      [`s${sphere}`, ""].includes(view.sphere) &&
+      [`p${period}`, ""].includes(view.period) &&
+      (!view.kind || KINDS[kind].cards.includes(view.kind));
+    if (!isWanted) continue;
+    const key = `${from} ${to} ${kind}`;
+    const edge = edges.get(key) ?? { from, to, kind, times: 0, worked: 0, awareness: 0 };
+    edge.times += times;
+    edge.worked += worked;
+    edge.awareness = Math.max(edge.awareness, awareness);
+    edges.set(key, edge);
   }
-  const gravity = (/** @type {Thread[]} */ line) => line.length * 3 ** -KINDS.indexOf(line[0][2]);
-  const lines = [...grouped.values()].sort((a, b) => gravity(b) - gravity(a)).slice(0, MOST_LINES);
-  const cast = [...new Set(lines.flatMap(([[from, to]]) => [from, to]))];
-  const place = (/** @type {number} */ id) => {
-    const angle = (2 * Math.PI * cast.indexOf(id)) / cast.length + Math.PI;
-    return [220 * Math.cos(angle), 220 * Math.sin(angle)];
+  return [...edges.values()].sort((one, other) => one.kind - other.kind || other.worked - one.worked || other.times - one.times);
+}
+
+/** @param {string} id @param {string} area */
+function nodeFor(id, area) {
+  const node = make("a", { href: `#${id}` }, nameOf(id));
+  node.append(...all(`#${id} > em`).map((mark) => mark.cloneNode(true)));
+  node.style.gridArea = area;
+  return node;
+}
+
+/** @param {Edge} edge @param {View} view */
+function badgeFor(edge, view) {
+  const { word } = KINDS[edge.kind];
+  const isContested = word === "attacked" || (["blocked", "traced"].includes(word) && edge.worked < edge.times);
+  const won = isContested ? `${edge.worked} won` : "";
+  const href = address({ ...view, characters: [edge.from, edge.to], kind: word === "attacked" ? "Attack" : "", words: "" });
+  const ariaLabel = `${nameOf(edge.from)} ${word} ${nameOf(edge.to)}, who ${AWARENESS[edge.awareness].words}`;
+  const words = edge.times > 1 ? `${word} ×${edge.times}` : word;
+  return make("a", { href, ariaLabel, className: `badge ${word}` }, words, make("small", {}, won));
+}
+
+/** Doers on the left, targets on the right, and a row for each line, so that no two cross. @param {Edge[]} edges @param {View} view */
+function lanesFor(edges, view) {
+  const [centre] = view.characters;
+  const doers = [...new Set([centre, ...edges.map((edge) => edge.from)])];
+  const byTarget = (/** @type {Edge[]} */ own) => own.flatMap((edge) => own.filter((other) => other.to === edge.to));
+  const rows = [...new Set(doers.flatMap((doer) => byTarget(edges.filter((edge) => edge.from === doer))))];
+  const canvas = shape("svg", { "aria-hidden": "true" });
+  const lanes = make("div", { className: "lanes" }, canvas);
+  /** One node for each run of rows with the same character at this end. @param {"from" | "to"} end @param {number} column */
+  const nodesOf = (end, column) => {
+    /** @type {HTMLElement[]} */
+    const nodes = [];
+    for (const [row, edge] of rows.entries()) {
+      nodes[row] = rows[row - 1]?.[end] === edge[end] ? nodes[row - 1] : lanes.appendChild(nodeFor(edge[end], `${row + 1} / ${column}`));
+      nodes[row].style.gridRowEnd = `${row + 2}`;
+    }
+    return nodes;
   };
-  const isCrowded = cast.length > 14;
-  const viewBox = isCrowded ? "-360 -360 720 720" : "-360 -260 720 520";
-  const map = shape("svg", { viewBox, role: "group", "aria-label": "Map" },
-    ...lines.map((line) => drawLine(line, place)),
-    ...cast.map((id) => drawCharacter(id, place(id), isCrowded)));
-  part("map").replaceChildren(lines.length ? map : make("p", "", "No paths have crossed here."));
-  const hint = grouped.size > lines.length
-    ? `The ${lines.length} gravest lines of ${grouped.size}. Narrow the map to see the rest.`
-    : "Press a line to read what happened, or a name to open their file.";
-  part("threads").replaceChildren(make("p", "note", lines.length ? hint : ""));
-}
-
-/** @param {string} heading @param {string[]} lines */
-function list(heading, lines) {
-  const shown = lines.length ? lines : ["None."];
-  return make("div", "", make("h3", "", heading), ...shown.map((line) => make("p", "", line)));
-}
-
-/** @param {CastMember} character */
-function characterFile({ name, standing, levels, beliefs }) {
-  const held = Object.entries(levels).map(([place, tenures]) => {
-    const steps = tenures.map(([level, day]) => (day ? `${level} (${day})` : `${level}`));
-    return `${place}: ${steps.join(" → ")}`;
+  const [froms, tos] = [nodesOf("from", 1), nodesOf("to", 3)];
+  const drawn = rows.map((edge, row) => {
+    const badge = lanes.appendChild(badgeFor(edge, view));
+    badge.style.gridArea = `${row + 1} / 2`;
+    return { edge, from: froms[row], badge, to: tos[row] };
   });
-  const row = (/** @type {string} */ tag, /** @type {string[]} */ cells) =>
-    make("tr", "", ...cells.map((cell) => make(tag, "", cell)));
-  const table = make("table", "", row("th", ["What they know, newest first", "Who it was"]),
-    ...beliefs.map((belief) => row("td", belief)));
-  const status = make("p", "note", standing === "Npc" ? "NPC" : standing);
-  return make("section", "", make("h2", "", name), status, list("Holdings over time", held),
-    beliefs.length ? table : list("Leads and contacts", []));
+  const draw = () => canvas.replaceChildren(...drawn.map(({ edge, from, badge, to }) => lineFor(edge, from, badge, to)));
+  new ResizeObserver(draw).observe(lanes);
+  return lanes;
 }
 
-/** @param {Territory} sphere */
-function sphereFile({ name, seats, running }) {
-  return make("section", "", make("h2", "", name), list("Seats", seats), list("Running", running));
+/** @param {Edge} edge @param {HTMLElement} from @param {HTMLElement} badge @param {HTMLElement} to */
+function lineFor(edge, from, badge, to) {
+  const middle = (/** @type {HTMLElement} */ box) => box.offsetTop + box.offsetHeight / 2;
+  /** @param {HTMLElement} left @param {HTMLElement} right @param {number} short */
+  const curve = (left, right, short) => {
+    const [start, end] = [left.offsetLeft + left.offsetWidth, right.offsetLeft - short];
+    const half = (start + end) / 2;
+    return `M${start} ${middle(left)}C${half} ${middle(left)} ${half} ${middle(right)} ${end} ${middle(right)}`;
+  };
+  const [x, y] = [to.offsetLeft, middle(to)];
+  const line = shape("g", { class: `${KINDS[edge.kind].word} ${AWARENESS[edge.awareness].style}` });
+  line.append(
+    shape("path", { d: curve(from, badge, 0) + curve(badge, to, 7) }),
+    shape("polygon", { points: `${x},${y} ${x - 8},${y - 5} ${x - 8},${y + 5}` }),
+  );
+  return line;
 }
+
+/** One feud, one sphere or one character's circle. With none chosen, it is the gravest feud. @param {View} chosen @param {number} most */
+function showMap(chosen, most) {
+  const gravest = all("#feuds .go")[0]?.getAttribute("href")?.slice(1).split("&") ?? [];
+  const isOverview = address(chosen) === "#";
+  const view = isOverview ? { ...chosen, characters: gravest } : chosen;
+  const names = view.characters.map(nameOf);
+  const subject = names.length === 1 ? `${names[0]}'s circle` : names.join(" and ");
+  const title = [subject, view.sphere && nameOf(view.sphere)].filter(Boolean).join(", in ") || "Who did what to whom";
+  const edges = edgesOf(view);
+  const legend = AWARENESS.map(({ style, words }) => make("span", { className: style }, `Target ${words}`)).reverse();
+  const more = make("button", { onclick: () => showMap(chosen, most * 3) }, `Show more of ${edges.length} lines`);
+  const map = byId("map");
+  map.hidden = Boolean(chosen.card || chosen.words) || (edges.length === 0 && !subject && !view.sphere);
+  map.replaceChildren(make("h2", {}, title));
+  if (edges.length === 0) return map.append(make("p", {}, "No paths have crossed."));
+  map.append(make("p", { className: "legend" }, ...legend), lanesFor(edges.slice(0, most), view), edges.length > most ? more : "");
+}
+
+/** @param {string} id @param {string} label @param {string} any @param {[string, string][]} options */
+function filter(id, label, any, options) {
+  const choices = [["", any], ...options].map(([value, name]) => make("option", { value }, name));
+  const select = make("select", { id }, ...choices);
+  search.append(make("label", {}, label, select));
+  return select;
+}
+
+const named = (/** @type {HTMLElement[]} */ parts) => parts.map((part) => /** @type {[string, string]} */ ([part.id, nameOf(part.id)]));
+const kinds = [...new Set(cards.flatMap((card) => [...card.element.classList]))].sort();
+const search = all("search")[0];
+const words = make("input", { id: "words", type: "search", placeholder: "Words, a “phrase” or a name" });
+search.append(make("label", {}, "Search", words));
+const character = filter("character", "Character", "Everyone", named(files.filter((file) => file.id.startsWith("c"))));
+const sphere = filter("sphere", search.dataset.spheres ?? "", "All", named(files.filter((file) => file.id.startsWith("s"))));
+const period = filter("period", "Period", "All", named(periods));
+const kind = filter("kind", "Kind", "All", kinds.map((kind) => [kind, kind.replace(/(.)([A-Z])/, "$1 $2")]));
+const clear = search.appendChild(make("a", { id: "clear", className: "go", href: "#" }, "Clear"));
 
 function show() {
-  const [typed, character, sphere, period, kind] = FILTERS.map((id) => field(id).value);
-  const words = fold(typed).split(/\s+/).filter(Boolean);
-  if (words.length) {
-    folded ??= new Map(book.entries.map((leaf) => [leaf[0], fold(`${leaf[6]} ${leaf[7]}`)]));
-  }
-  const matches = (/** @type {Leaf | undefined} */ leaf) =>
-    leaf !== undefined && (!period || leaf[2] === +period) && (!kind || leaf[3] === kind) &&
-    words.every((word) => folded?.get(leaf[0])?.includes(word));
-  const found = book.entries.filter((leaf) => matches(leaf) &&
-    (!sphere || leaf[4] === +sphere) && (!character || leaf[5].includes(+character)));
-  showMap(book.encounters.filter(([from, to, , , within, entry]) => matches(leaves.get(entry)) &&
-    (!sphere || within === +sphere) && (!character || from === +character || to === +character)));
-  showRecord(found, `${found.length} ${found.length === 1 ? "entry" : "entries"}`);
-  part("files").replaceChildren(
-    character ? characterFile(book.characters[character]) : "",
-    sphere ? sphereFile(book.spheres[sphere]) : "");
+  const view = currentView();
+  const isOverview = address(view) === "#" && !view.card;
+  if (words.value !== view.words) words.value = view.words;
+  [character.value, sphere.value, period.value, kind.value] = [view.characters[0] ?? "", view.sphere, view.period, view.kind];
+  for (const part of [byId("feuds"), all("nav")[0]]) part.hidden = !isOverview;
+  for (const file of files) file.hidden = !view.characters.includes(file.id) && file.id !== view.sphere;
+  clear.hidden = isOverview;
+  showMap(view, LINES_AT_ONCE);
+  byId("side").hidden = [...all("#side > :not(#files)"), ...files].every((part) => part.hidden);
+  showRecord(view, CARDS_AT_ONCE);
 }
 
-/** @param {string} id @param {string[][]} options Each a value and its label. */
-function offer(id, options) {
-  part(id).append(...options.map(([value, label]) => new Option(label, value)));
-}
-
-/** @param {Record<string, {name: string}>} named */
-const byName = (named) => Object.entries(named).map(([id, { name }]) => [id, name])
-  .sort((a, b) => a[1].localeCompare(b[1]));
-
-document.title = part("city").textContent = `The casebook of ${book.city}`;
-part("byline").textContent = book.byline;
-offer("character", byName(book.characters));
-offer("sphere", byName(book.spheres));
-offer("period", Object.entries(book.periods).reverse());
-offer("kind", [...new Set(book.entries.map((leaf) => leaf[3]))].sort().map((kind) => [kind, kind]));
-for (const id of FILTERS) part(id).addEventListener("input", show);
-part("clear").onclick = () => {
-  for (const id of FILTERS) field(id).value = "";
+const go = (/** @type {Partial<View>} */ change) => (location.hash = address({ ...currentView(), ...change }));
+character.onchange = () => go({ characters: character.value ? [character.value] : [] });
+sphere.onchange = () => go({ sphere: sphere.value });
+period.onchange = () => go({ period: period.value });
+kind.onchange = () => go({ kind: kind.value });
+// One search is one step of Back, however many letters it has.
+words.oninput = () => {
+  const view = currentView();
+  history[view.words ? "replaceState" : "pushState"](null, "", address({ ...view, words: words.value }));
   show();
 };
+addEventListener("hashchange", () => {
+  show();
+  scrollTo(0, 0);
+});
+// The browser would scroll to the file that the address names.
+addEventListener("load", () => scrollTo(0, 0));
+search.hidden = false;
+byId("map").after(byId("files"));
+byId("record").prepend(count);
+byId("record").append(moreCards);
 show();

@@ -57,14 +57,30 @@ pub fn worded(entry: &Entry, names: Names) -> WordedEntry {
         EntryBody::NotLoaded => (String::new(), None),
     };
     WordedEntry {
-        number: entry.number,
-        title: account::title(&entry.headline),
         story,
         backdrop,
+        ..titled(entry)
+    }
+}
+
+fn titled(entry: &Entry) -> WordedEntry {
+    WordedEntry {
+        number: entry.number,
+        title: account::title(&entry.headline),
+        story: String::new(),
+        backdrop: None,
         at: entry.at,
         by: entry.by.clone(),
         kind: entry.kind,
         undone_by: entry.undone_by,
+    }
+}
+
+/// The same, but for the story of a close, whose orders the casebook words one by one.
+pub fn for_casebook(entry: &Entry, names: Names) -> WordedEntry {
+    match &entry.body {
+        EntryBody::Facts { .. } if entry.kind == Kind::Close => titled(entry),
+        _ => worded(entry, names),
     }
 }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::moves::{self, MoveLine};
 use super::sheet;
-use crate::intent::{Desk, Door, Form, Intent, Own, Picker};
+use crate::intent::{Desk, Door, Form, Intent, Own, Picker, SlipsFor};
 use crate::rules::desk::Task;
 use crate::rules::facts::Filter;
 use crate::rules::model::{Character, CharacterId, Game, Standing};
@@ -109,6 +109,7 @@ pub fn file(
         })
         .button("What they know", Own::KNOWN.of(id))
         .button("Audit", audit)
+        .button("Print a slip", Desk::slips(SlipsFor::One(id)))
         .button("Hand over", Desk::Choose(Picker::Player(id)))
         .button("Standing", Desk::Standing(id))
         .when(!character.is_retired(), |file| {

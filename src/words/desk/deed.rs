@@ -24,23 +24,27 @@ pub fn roll(roll: &Roll) -> String {
 /// What was tried, what it cost, what stood in its way and what came of it.
 pub fn attempt(deed: &Deed, attempt: &Attempt, names: Names) -> Vec<String> {
     let mut lines = vec![quote(&deed.details), payment(deed, attempt, names)];
-    if attempt.block > 0 {
-        let blockers = attempt
-            .blockers
-            .iter()
-            .map(|(owner, entry)| format!("{} (entry {})", names.character(*owner), entry.0));
-        lines.push(format!(
-            "Met a Block of {}, by {}",
-            attempt.block,
-            some_of(blockers, 8)
-        ));
-    }
+    lines.extend(block_met(attempt, names));
     lines.extend(attempt.roll.as_ref().map(roll));
     lines.extend(learned(deed, &attempt.finding, names));
     lines
 }
 
-fn payment(deed: &Deed, attempt: &Attempt, names: Names) -> String {
+pub fn block_met(attempt: &Attempt, names: Names) -> Option<String> {
+    let blockers = attempt
+        .blockers
+        .iter()
+        .map(|(owner, entry)| format!("{} (entry {})", names.character(*owner), entry.0));
+    (attempt.block > 0).then(|| {
+        format!(
+            "Met a Block of {}, by {}",
+            attempt.block,
+            some_of(blockers, 8)
+        )
+    })
+}
+
+pub fn payment(deed: &Deed, attempt: &Attempt, names: Names) -> String {
     let total: u32 = attempt.paid.iter().map(|(_, uses)| uses).sum();
     let shares = attempt.paid.iter().map(|(payer, uses)| match payer {
         Payer::Own(source) => format!("{uses} {source}"),
@@ -56,7 +60,7 @@ fn payment(deed: &Deed, attempt: &Attempt, names: Names) -> String {
 }
 
 /// What its actor was told, where that is more than the outcome.
-fn learned(deed: &Deed, finding: &Finding, names: Names) -> Option<String> {
+pub fn learned(deed: &Deed, finding: &Finding, names: Names) -> Option<String> {
     let traced = deed.act.kind() == MoveKind::Trace && deed.outcome == Some(Outcome::Success);
     match finding {
         Finding::Nothing if traced => {

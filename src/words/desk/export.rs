@@ -1,18 +1,19 @@
 //! The replies to `/chronicle export`, each with its file.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use itertools::Itertools;
 
-use crate::intent::Desk;
+use crate::intent::{Desk, SlipsFor};
 use crate::roster::{self, Vocabulary};
 use crate::rules::facts::Filter;
-use crate::rules::model::{Game, ListRow, PersonId, Time};
+use crate::rules::model::{Game, ListRow, Name, PersonId, Time};
 use crate::rules::rulebook::HouseRule;
 use crate::rules::views::{Pile, Queue};
 use crate::words::house;
 use crate::words::message::{Message, Tone};
-use crate::words::text::{count, moment};
+use crate::words::refusal::not_done;
+use crate::words::text::{count, moment, some_of};
 
 const SEND_BACK: &str = "Edit it, and send it back with `/chronicle import`.";
 
@@ -147,14 +148,42 @@ pub fn casebook(file: String, earlier: Option<(Time, Desk)>) -> Message {
         .button("Export earlier periods", rest)
 }
 
-pub fn reports(file: String, characters: usize, since: Time, is_cut: bool) -> Message {
+pub fn whose_slips() -> Message {
+    Message::new(Tone::Plain, "Whose slips?")
+        .line("What is printed counts as read. A character's file can print theirs alone.")
+        .main_button("Only those on paper", Desk::slips(SlipsFor::OnPaper))
+        .button("Everyone's", Desk::slips(SlipsFor::Everyone))
+}
+
+/// `rest` is how many slips did not fit, and the way to them.
+pub fn slips(file: String, printed: usize, has_held: bool, rest: Option<(usize, Desk)>) -> Message {
+    if printed == 0 {
+        return not_done(
+            "There is no such character to print a slip for. A character's file can make their Standing On paper.",
+        );
+    }
     let words = format!(
-        "{} to print, one for each player's character, with only what they know and have been \
-         told since {}. **Held words are printed too**, so hand the pages over as you release them. \
-         A long report runs on to another sheet.",
-        count(characters, "report"),
-        moment(since)
+        "{} to print from a browser, on one side or both. Each has only what its character knows of the last period \
+         and this one, and now counts as read.",
+        count(printed, "report")
     );
-    exported("Reports", words, "reports.html", file.into_bytes())
-        .lines(is_cut.then_some("The longest keep only their newest messages."))
+    let held = "**Held words are printed too.** They reach inboxes only when you release them.";
+    let message =
+        exported("Slips", words, "reports.html", file.into_bytes()).lines(has_held.then_some(held));
+    match rest {
+        Some((left, rest)) => {
+            message.main_button(format!("The other {}", count(left, "slip")), rest)
+        }
+        None => message,
+    }
+}
+
+/// For held words that a storyteller changes after they were printed for these readers.
+pub fn already_printed(readers: BTreeSet<Name>) -> Option<String> {
+    (!readers.is_empty()).then(|| {
+        super::breach::warning(format!(
+            "Those words are already printed on the slip of {}, so count as read.",
+            some_of(readers, 15)
+        ))
+    })
 }

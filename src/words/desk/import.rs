@@ -200,11 +200,7 @@ impl FileRead<'_> {
 
     fn refused_rows(&self, good: usize) -> Message {
         let refused = &self.findings.refused;
-        let problems = refused
-            .iter()
-            .take(NAMED)
-            .map(|(_, problem)| problem)
-            .collect_vec();
+        let problems = self.first_refusals();
         let only_good = self
             .importing
             .preview_with(|next| next.without_refused = true);
@@ -212,6 +208,11 @@ impl FileRead<'_> {
         self.with_refused(screen).when(good > 0, |screen| {
             screen.main_button("Take the good rows…", only_good)
         })
+    }
+
+    fn first_refusals(&self) -> Vec<&Problem> {
+        let first = self.findings.refused.iter().take(NAMED);
+        first.map(|(_, problem)| problem).collect()
     }
 
     fn with_refused(&self, screen: Message) -> Message {
@@ -362,11 +363,7 @@ impl FileRead<'_> {
             screen = import_questions::add(screen, self, *ambiguity, asked);
         }
         let refused = &self.findings.refused;
-        let problems = refused
-            .iter()
-            .take(NAMED)
-            .map(|(_, problem)| problem)
-            .collect_vec();
+        let problems = self.first_refusals();
         screen = screen
             .section("Left out", self.left_out())
             .section("Refused", listed(&problems, refused.len()));

@@ -13,7 +13,7 @@ pub mod choose;
 pub mod city;
 pub mod columns;
 pub mod corrections;
-mod deed;
+pub(super) mod deed;
 pub mod digest;
 pub mod export;
 pub mod hosting;

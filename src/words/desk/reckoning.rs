@@ -66,6 +66,16 @@ pub fn add(
     )
 }
 
+/// A close without its orders.
+pub fn in_brief(closed: &Reckoning, account: &Account, names: Names) -> String {
+    let totals = format!(
+        "{} and {}.",
+        count(closed.judged.len(), "order"),
+        count(closed.contacts.len(), "new contact")
+    );
+    add_warnings(Message::default().line(totals), closed, account, names).body
+}
+
 /// Only what should be read before Confirm.
 pub fn add_warnings(post: Message, closed: &Reckoning, account: &Account, names: Names) -> Message {
     let exceptions = exceptions(closed, account, names);

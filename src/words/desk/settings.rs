@@ -1,7 +1,7 @@
 //! The desk's **Settings**: house rules, channels, narrators and files.
 
 use super::narrators;
-use crate::intent::{Desk, Door, Form, Guide, Picker};
+use crate::intent::{Desk, Door, Form, Guide, Picker, SlipsFor};
 use crate::rules::desk::Task;
 use crate::rules::facts::Filter;
 use crate::rules::model::{Authority, Caller, Game, PersonId};
@@ -132,7 +132,11 @@ pub fn files() -> Message {
             "Since the last import",
             Desk::ExportChanges,
         ),
-        ("Slips", "A page for each player, to print", Desk::Reports),
+        (
+            "Slips",
+            "A page for each player, to print",
+            Desk::slips(SlipsFor::ToChoose),
+        ),
         (
             "Casebook",
             "The whole story, for a browser",

@@ -13,7 +13,7 @@ use crate::words::message::{Message, Tone};
 use crate::words::text::{count, dots, relative};
 
 /// How many leads or contacts are shown here. The rest are a button away.
-pub(super) const NEWEST: usize = 3;
+pub const NEWEST: usize = 3;
 /// How many of a player's other characters get a button.
 pub const SWITCHES: usize = 8;
 

@@ -89,21 +89,26 @@ pub fn order(order: &OrderView) -> String {
 /// What an order costs, and what has become of it.
 pub fn price(order: &OrderView) -> String {
     let state = match (order.state, &order.aim) {
-        (OrderState::Granted, _) => return "granted by a storyteller".into(),
         (OrderState::Sealed, AimView::Assist(_)) => ", awaiting approval",
         (OrderState::Sealed, _) if order.standing => ", kept",
-        (OrderState::Sealed, _) => "",
+        (OrderState::Sealed | OrderState::Granted, _) => "",
         (OrderState::Withdrawn, _) => ", withdrawn",
         (OrderState::SentBack, _) => ", sent back",
         (OrderState::Given, _) => ", given",
         (OrderState::Succeeded, _) => ", already a success",
         (OrderState::Blocked, _) => ", already Blocked",
     };
-    let mut price = count(order.price, "action");
-    if order.aid > 0 {
-        price += &format!(", {} of them aid", order.aid);
+    cost(order) + state
+}
+
+/// Its price alone.
+pub fn cost(order: &OrderView) -> String {
+    let actions = count(order.price, "action");
+    match (order.state, order.aid) {
+        (OrderState::Granted, _) => "granted by a storyteller".into(),
+        (_, 0) => actions,
+        (_, aid) => format!("{actions}, {aid} of them aid"),
     }
-    price + state
 }
 
 /// One line of an order sheet.

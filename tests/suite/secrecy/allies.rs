@@ -60,6 +60,7 @@ fn an_allies_player_cannot_tell_apart_games_that_differ_in_what_she_has_not_earn
         twins.both("@wait 40d");
         twins.look("/home");
         twins.look("/inbox");
+        twins.print_slip();
         twins.finish(&[
             "Blocked: Plant a small story",
             "Someone tried",

@@ -40,5 +40,6 @@ fn neither_the_choice_of_a_chronicle_nor_of_a_city_shows_what_is_hidden() {
         let chronicle = twins.luck.pick(&["home", "away"]);
         twins.play(&format!("dm press {chronicle}"));
     }
+    twins.print_slip();
     twins.finish(&["Which chronicle?", "Where does it land?", "Vane"]);
 }

@@ -50,6 +50,7 @@ fn an_influence_player_cannot_tell_apart_games_that_differ_in_what_she_has_not_e
             twins.both("st> /st close\nst> press Confirm");
         }
         browsing::everything(&mut twins);
+        twins.print_slip();
         twins.finish(&[
             "Success: Learn who is in which ward",
             "Blocked: Skim the blood bank",

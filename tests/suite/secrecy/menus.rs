@@ -33,5 +33,6 @@ fn neither_a_long_menu_nor_an_old_button_shows_what_is_hidden() {
     }
     twins.outdate_buttons();
     twins.play("press Next page");
+    twins.print_slip();
     twins.finish(&["Page 2 of 2", "from an older Catspaw"]);
 }

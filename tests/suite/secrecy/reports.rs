@@ -24,11 +24,8 @@ st> /chronicle export what:reports
     let file = run.shown.iter().flat_map(|shown| &shown.files).next_back();
     let html = std::fs::read_to_string(file.expect("the reports are attached")).unwrap();
     ["<h1>Kyle</h1>", "<h1>Nadia</h1>"].map(|heading| {
-        let mut pages = html.split("<section>");
-        pages
-            .find(|page| page.starts_with(heading))
-            .unwrap()
-            .to_owned()
+        let pages = html.lines().filter(|page| page.contains(heading));
+        pages.collect::<String>()
     })
 }
 

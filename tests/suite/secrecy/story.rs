@@ -58,6 +58,7 @@ fn a_player_cannot_tell_who_else_is_told_what_or_whether_words_are_held() {
     twins.both("st> /chronicle rule name:outcomes value:held");
     twins.both("st> /story tell character:Pia text:Midnight.");
     twins.behind_her_back(aside);
+    twins.print_slip();
     twins.both("st> /story release\nst> press Confirm");
     for _ in 0..2 {
         twins.behind_her_back(for_pia);

@@ -9,7 +9,7 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::table::{Table, refusal};
+use super::table::{Table, refusal, reply};
 use super::tree::{self, Node};
 use crate::support::Shown;
 
@@ -152,6 +152,16 @@ impl Twins {
         self.compare(&shown);
         let [first, _] = shown;
         first
+    }
+
+    /// A storyteller prints Pia's slip, which she is handed with any words that are held for her.
+    pub fn print_slip(&mut self) {
+        let slips = self.games.each_mut().map(|game| {
+            let shown = game.must("st> /chronicle export what:reports character:Pia");
+            fs::read_to_string(&reply(&shown).files[0]).unwrap()
+        });
+        assert!(slips[0].contains("<h1>Pia</h1>"));
+        assert_eq!(slips[0], slips[1], "Pia's slip differs in {}", self.name);
     }
 
     /// An upgrade, as far as buttons can tell.

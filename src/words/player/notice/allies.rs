@@ -59,19 +59,31 @@ fn with_ways_past(mut message: Message, acted: &Acted, retry: Retry, to: Charact
     message.button("Try again with more", again.open(to))
 }
 
-/// The outcome, then what was learned, the dice, and what it cost.
-pub fn acted(acted: &Acted, to: CharacterId) -> Message {
+fn result(acted: &Acted) -> Message {
     let (tone, word) = acted.outcome.map_or((Tone::Plain, "Declared"), outcome);
     let title = match &acted.target {
         Some(target) => format!("{word}: {} ({target})", acted.action),
         None => format!("{word}: {}", acted.action),
     };
+    Message::new(tone, title).lines(acted.cost.is_none().then_some(OVERRULED))
+}
+
+/// For paper, without the dice, or what was left to spend that day.
+pub fn acted_in_brief(acted: &Acted) -> Message {
+    let is_news = !matches!(acted.finding, Finding::Queued);
+    let found = is_news.then(|| learned(acted));
+    result(acted)
+        .lines(found.as_ref().and_then(|found| found.lines().next()))
+        .line(quote(&acted.details))
+}
+
+/// The outcome, then what was learned, the dice, and what it cost.
+pub fn acted(acted: &Acted, to: CharacterId) -> Message {
     let mut footer = acted.sphere.plain();
     if acted.secret {
         footer += " · done secretly";
     }
-    let message = Message::new(tone, title)
-        .lines(acted.cost.is_none().then_some(OVERRULED))
+    let message = result(acted)
         .line(learned(acted))
         .line(quote(&acted.details))
         .paragraph(dice(&acted.shown))
@@ -188,6 +200,11 @@ fn spent(sphere: &Name, cost: &Cost) -> String {
         purses(&cost.purses),
         returning_on(cost.returns)
     )
+}
+
+/// For paper.
+pub fn lead_in_brief(number: u32, found: &Clue) -> Message {
+    alert(format!("Lead {number}: {}", clue(found))).lines(found.details.as_deref().map(quote))
 }
 
 pub fn lead(number: u32, found: &Clue, to: CharacterId) -> Message {

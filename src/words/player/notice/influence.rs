@@ -147,7 +147,8 @@ pub fn new_contact(contact: &ContactView, to: CharacterId) -> Message {
     pursue(message, std::slice::from_ref(contact), to)
 }
 
-pub fn report(report: &Report, to: CharacterId) -> Message {
+/// What came of a cycle, without how the next one opened.
+pub fn results(report: &Report, to: CharacterId) -> Message {
     let mut message = plain(format!("Your report for {}", month(report.month))).lines(report.is_corrected.then_some("**Corrected.** A storyteller has made the close again, and this replaces your earlier report."));
     let has_asked = !report.unanswered.is_empty() || !report.unconfirmed.is_empty();
     if report.orders.is_empty()
@@ -177,8 +178,7 @@ pub fn report(report: &Report, to: CharacterId) -> Message {
     if an_endeavor_worked {
         message = message.line("A storyteller will write what comes of each endeavor that worked.");
     }
-    let budgets = report.budgets.iter().map(influence::budget);
-    let message = message
+    message
         .section(
             "Not answered before the close, and still with the storytellers",
             report.unanswered.iter().map(super::subject),
@@ -189,11 +189,15 @@ pub fn report(report: &Report, to: CharacterId) -> Message {
         )
         .section("Levels", report.levels.iter().map(level_change))
         .section("New contacts", report.contacts.iter().map(contact_line))
+}
+
+pub fn report(report: &Report, to: CharacterId) -> Message {
+    let budgets = report.budgets.iter().map(influence::budget);
+    let message = results(report, to)
         .section(
             &report.next.title(),
             budgets.chain([influence::locks_on(report.locks)]),
-        );
-    let message = message
+        )
         .section("Kept, and filed again", report.refiled.iter().map(numbered))
         .section(
             "No longer kept, as they do not fit",

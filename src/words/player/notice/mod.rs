@@ -30,6 +30,16 @@ fn alert(title: impl Into<String>) -> Message {
     Message::new(Tone::Alert, title)
 }
 
+/// A notice as it is printed on a slip.
+pub fn printed(told: &Notice, to: CharacterId) -> Message {
+    match told {
+        Notice::Acted(acted) => allies::acted_in_brief(acted),
+        Notice::Lead { number, clue } => allies::lead_in_brief(*number, clue),
+        Notice::Report(report) => influence::results(report, to),
+        _ => notice(told, to.into()),
+    }
+}
+
 /// One notice as its reader sees it, whether as a reply, by DM or in the inbox.
 pub fn notice(notice: &Notice, audience: Audience) -> Message {
     // Only what is told to a character has buttons.
