@@ -6,4 +6,5 @@ mod quiet;
 mod rooms;
 mod rulebooks;
 mod secrecy;
+mod slips;
 mod support;
