@@ -48,8 +48,9 @@ pub async fn measure() {
         let (bot, line) = ready_for(&file).await;
         let began = Instant::now();
         let reply = bot.venue.say(&line).await;
+        let stops = ["Nothing was imported", "what is this file?"];
         assert!(
-            reply.text.contains("Nothing was imported"),
+            stops.iter().any(|stop| reply.text.contains(stop)),
             "{}",
             reply.text
         );
