@@ -172,7 +172,11 @@ impl Store {
                 chain.reverse();
                 return Ok(Some(chain));
             };
-            if matches!(later.kind, Kind::Undo | Kind::Erasure) || chain.len() == limits::UNDO_CHAIN
+            // Reopening a close would not bring back the results that it replaced.
+            let is_judged_anew = later.kind == Kind::Close && !closes_under_words(first).is_empty();
+            if is_judged_anew
+                || matches!(later.kind, Kind::Undo | Kind::Erasure)
+                || chain.len() == limits::UNDO_CHAIN
             {
                 return Ok(None);
             }
@@ -304,7 +308,8 @@ impl Store {
         let mut touched = Vec::new();
         let mut made = Vec::new();
         let mut needed = Vec::new();
-        let mut closed = Vec::new();
+        let judged_anew = closes_under_words(undoing);
+        let mut closed = judged_anew.clone();
         for change in &undoing.changes {
             touched.push(change.row().mark());
             // A level is made anew each time that it changes: what was paid from it stands on that.
@@ -340,7 +345,8 @@ impl Store {
             SELECT number, headline, json_group_array(w.mark) FROM wanted w
             CROSS JOIN marks m ON (m.chronicle, m.mark, m.changed) = ($1, w.mark, w.changed) AND m.entry > $2
             CROSS JOIN entries e ON (e.chronicle, e.number) = ($1, m.entry)
-            WHERE undone_by IS NULL AND ifnull(only_kind, kind) = kind AND CASE kind
+            WHERE (undone_by IS NULL OR (kind = 'Close' AND w.mark IN (SELECT value FROM json_each($8))))
+            AND ifnull(only_kind, kind) = kind AND CASE kind
                 WHEN 'Redo' THEN false
                 WHEN 'Undo' THEN $6 AND undoes < $2 AND m.changed
                 ELSE true END
@@ -353,6 +359,7 @@ impl Store {
             .bind(json(&needed)?)
             .bind(is_redo)
             .bind(json(&closed)?)
+            .bind(json(&judged_anew)?)
             .fetch_all(&self.readers)
             .await?;
         let mut later = BTreeMap::new();
@@ -365,6 +372,24 @@ impl Store {
         }
         Ok(later)
     }
+}
+
+/// C1: for a redo, the marks that a close leaves on the cycles whose cards and words it would bring
+/// back. Any close since, even one that was reopened, may have given their orders other results.
+fn closes_under_words(undoing: &Undoing) -> Vec<String> {
+    let mut marks = Vec::new();
+    for change in undoing
+        .changes
+        .iter()
+        .filter(|_| undoing.kind == Kind::Undo)
+    {
+        if let story @ (Row::Request(_) | Row::Passage(_) | Row::Clipping(_)) = change.row()
+            && let Some(Scene::Order(order)) = story.scene()
+        {
+            marks.push(mark::<Period>(&(order.period + 1)));
+        }
+    }
+    marks
 }
 
 /// The number of the first period that these changes opened.

@@ -10,8 +10,8 @@ use crate::rules::facts::{
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
     Attack, Authority, Character, CharacterId, Clipping, EntryId, Game, Holding, Kind, LineFate,
-    Name, Order, OrderState, Passage, PassageKind, Period, REMINDER, Record, Request, Row, Spend,
-    Stage, Verdict,
+    Name, Order, OrderState, Passage, PassageKind, Period, REMINDER, Record, Request, Row, Scene,
+    Spend, Stage, Verdict,
 };
 use crate::rules::story::withdrawal;
 
@@ -132,8 +132,15 @@ fn is_founding(changes: &[Change]) -> bool {
 
 fn take_back(ledger: &mut Ledger, part: &Undoing) -> Refused {
     corrections::check_not_set_aside(ledger, part)?;
+    let turned = scenes_turned_since(ledger, part);
     for change in part.changes.iter().rev() {
         put_back(ledger, change);
+        if let Some(Row::Request(card)) = &change.before
+            && card.verdict.is_none()
+            && card.scene().is_some_and(|scene| turned.contains(&scene))
+        {
+            ledger.settle(card, Verdict::Lapsed);
+        }
     }
     // The store takes back the notices of an entry that goes whole.
     if part.extent != Extent::Whole {
@@ -143,6 +150,24 @@ fn take_back(ledger: &mut Ledger, part: &Undoing) -> Refused {
             .extend(part.told.iter().filter_map(|told| told.key));
     }
     Ok(())
+}
+
+/// C3: the moves whose outcome this entry wrote, and a close that was since reopened has withdrawn.
+/// Their cards were for a result that no longer stands.
+fn scenes_turned_since(game: &Game, part: &Undoing) -> Vec<Scene> {
+    let mut turned = Vec::new();
+    for change in &part.changes {
+        if let Some(Row::Passage(written)) = &change.after
+            && written.kind == PassageKind::Outcome
+            && game
+                .passages
+                .get(&written.id)
+                .is_some_and(|today| today.kind == PassageKind::Withdrawn)
+        {
+            turned.extend(written.scene);
+        }
+    }
+    turned
 }
 
 /// C1: an outcome and its line are kept as a draft, and a line that is published stays.
