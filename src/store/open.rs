@@ -25,6 +25,8 @@ const IMPATIENCE: Duration = Duration::from_millis(100);
 
 /// One long job and one chronicle that is loading still leave a reader for everyone else.
 const READERS: u32 = 3;
+/// Loading a chronicle takes a statement for each table, and parsing one costs more than running it.
+const STATEMENTS: usize = 100;
 
 /// Why a database or a backup cannot be used, in one sentence for the host.
 #[derive(Debug, thiserror::Error)]
@@ -126,7 +128,7 @@ fn options(path: &Path) -> SqliteConnectOptions {
         .disable_statement_logging()
         // Small caches keep the bot small. The system caches the file anyway.
         .pragma("cache_size", "-256")
-        .statement_cache_capacity(20)
+        .statement_cache_capacity(STATEMENTS)
 }
 
 /// A file that has been looked at, and not changed.

@@ -69,7 +69,16 @@ async fn play(system: System, seed: u64, steps: &[Step]) -> Played {
     let mut table = Table::new(system, seed).await;
     let playing = async {
         match (seed % 5, system) {
-            (1, _) => table.post_a_lookout().await,
+            (1, System::Allies) => {
+                table.post_a_lookout().await;
+                table
+                    .work_up_to(
+                        &[&["Play::Move"; 8][..], &["CardAction::ActFor"]].concat(),
+                        seed,
+                    )
+                    .await
+            }
+            (1, System::Influence) => table.post_a_lookout().await,
             (2, _) => {
                 table
                     .work_up_to(

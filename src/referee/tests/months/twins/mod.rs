@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use self::side::Side;
 use super::steps::{Asking, NARRATOR, by_storyteller, kinds_of, luck_of};
 use super::{Played, Step, Table, failure_of, play_both_systems};
-use crate::intent::{Answers, Privacy, Who};
+use crate::intent::{Answers, CardAction, Privacy, Who};
 use crate::referee::Response;
 use crate::referee::tests::{Desk, Intent, Own};
 use crate::rules::desk::{Edit, Task};
@@ -118,6 +118,29 @@ impl Pair {
             self.in_both(by_storyteller(Task::Close), luck).await;
         }
         self.look_round(luck).await;
+        self.work_on_a_card(luck).await;
+    }
+
+    /// A narrator asks about their first card, and then writes it. Chance alone seldom gets so far.
+    async fn work_on_a_card(&mut self, luck: &mut Luck) {
+        if !self.caller().await.has(Authority::Narrator) {
+            return;
+        }
+        let cards = Intent::from(Desk::Cards(Pile::Everything.into()));
+        for action in [CardAction::Ask, CardAction::Narrate] {
+            let first = self.buttons.len();
+            self.observer_asks([cards.clone(), cards.clone()], luck)
+                .await;
+            let is_it = |[button, _]: &&[Intent; 2]| matches!(button, Intent::Card(card, _) if card.action == action);
+            let Some(button) = self.buttons[first..].iter().find(is_it).cloned() else {
+                return;
+            };
+            let form = self.buttons.len();
+            self.observer_asks(button, luck).await;
+            if let Some(filled_in) = self.buttons.get(form).cloned() {
+                self.observer_asks(filled_in, luck).await;
+            }
+        }
     }
 
     async fn in_both(&mut self, asking: Asking, luck: &mut Luck) -> bool {
