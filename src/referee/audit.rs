@@ -108,7 +108,8 @@ impl Call<'_> {
                 .store
                 .corrections_of(self.id, scenes[0], entry.number)
                 .await?;
-            standing = audit::standing(&annals.file(doing), &corrections, names);
+            let names_then = self.game.names_at(entry.number);
+            standing = audit::standing(&annals.file(doing), &corrections, names_then);
             // A sheet of orders has the conversations of all who are on it.
             let is_shared = entry.scenes().len() > 1;
             talk.retain(|stored| !is_shared || stored.with == doing.actor().into());

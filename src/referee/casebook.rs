@@ -1,6 +1,6 @@
 //! The casebook: a walk back through the journal, which gathers each move's entries on its card.
 
-use crate::rules::model::PassageId;
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
@@ -9,13 +9,14 @@ use super::Call;
 use crate::intent::{CasebookMark, Desk};
 use crate::rules::facts::{Entry, Filter, Headline, Step, StoryHeadline};
 use crate::rules::model::{
-    EntryId, Kind, OrderAim, OrderState, PassageKind, Row, Scene, Speech, System, Time,
+    EntryId, Kind, OrderAim, OrderState, PassageId, PassageKind, Row, Scene, Speech, System, Time,
 };
 use crate::rules::views::{Annals, period_before};
 use crate::store::Stored;
 use crate::store::lookback::Stretch;
 use crate::words::casebook::{self, Leaf, LeafKind, Margin, Pen, Sequel};
-use crate::words::desk::{audit, export};
+use crate::words::desk::audit::{self, WordedEntry};
+use crate::words::desk::export;
 use crate::words::message::{FILE, Message};
 
 /// How many leads or contacts a casebook shows: of one character, and of them all.
@@ -61,7 +62,6 @@ impl Walk<'_> {
 
     /// An entry's own card, which is empty if it belongs on a move's.
     fn card(&mut self, annals: &Annals, entry: &Entry, margin: Margin) -> String {
-        let scenes = entry.scenes();
         if let Some(deed) = annals
             .game
             .deeds
@@ -104,28 +104,35 @@ impl Walk<'_> {
         if is_shown_elsewhere(entry) {
             return String::new();
         }
-        if entry.kind != Kind::Close && scenes.len() <= MOST_CORRECTED {
-            for scene in scenes {
-                self.pen.note_correction(
-                    self.sequels.entry(scene).or_default(),
-                    entry,
-                    &margin.worded,
-                );
-            }
-        }
-        let sequel = self.follow_words(entry, &margin);
+        let sequel = self.note_corrections(entry, &margin.worded);
         self.pen.other(annals, entry, &margin, &sequel)
     }
 
-    /// Notes what an entry did to earlier words, and gives what has become of its own.
-    fn follow_words(&mut self, entry: &Entry, margin: &Margin) -> Sequel {
+    /// Notes what an entry did to earlier moves and words, and gives what has become of its own words.
+    fn note_corrections(&mut self, entry: &Entry, worded: &WordedEntry) -> Sequel {
+        let correction = LazyCell::new(|| self.pen.correction(entry, worded));
+        if entry.kind != Kind::Close
+            && let scenes = entry.scenes()
+            && scenes.len() <= MOST_CORRECTED
+        {
+            for scene in scenes {
+                self.sequels
+                    .entry(scene)
+                    .or_default()
+                    .history
+                    .push(correction.clone());
+            }
+        }
         let mut own = None;
         for change in entry.changes().iter().filter(|_| entry.stands()) {
             match (change.row(), &change.before) {
                 (Row::Passage(words), None) => own = own.or(self.rewordings.remove(&words.id)),
                 (Row::Passage(words), Some(_)) if words.kind != PassageKind::Outcome => {
-                    let sequel = self.rewordings.entry(words.id).or_default();
-                    self.pen.note_correction(sequel, entry, &margin.worded);
+                    self.rewordings
+                        .entry(words.id)
+                        .or_default()
+                        .history
+                        .push(correction.clone());
                 }
                 _ => {}
             }

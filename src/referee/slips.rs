@@ -1,17 +1,15 @@
 //! Slips to print: whose, what is on them, and what counts as read once they are made.
 
-use crate::rules::facts::Notice;
-use crate::rules::facts::SentPassage;
-use crate::rules::model::Need;
-use crate::rules::model::{PassageKind, System};
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
 use super::{Answered, Call};
 use crate::intent::{Desk, SlipsFor};
-use crate::rules::facts::Change;
-use crate::rules::model::{Character, CharacterId, EntryId, Row, Standing};
+use crate::rules::facts::{Change, Notice, SentPassage};
+use crate::rules::model::{
+    Character, CharacterId, EntryId, Need, PassageKind, Row, Standing, System,
+};
 use crate::rules::views::Dossier;
 use crate::store::Stored;
 use crate::store::errands::Errand;
@@ -20,8 +18,6 @@ use crate::words::casebook::slips;
 use crate::words::desk::export;
 use crate::words::message::{FILE, Message};
 
-/// How many notices are read at once.
-const BATCH: u32 = 100;
 /// How many of a character's contacts are looked through.
 const CONTACTS: u32 = 200;
 /// What the page around the slips takes.
@@ -48,14 +44,14 @@ impl Call<'_> {
             .collect_vec();
         let [last_end, after] = self.store.last_two_ends(self.id).await?;
         let (mut pages, mut read, mut held) = (String::new(), Vec::new(), Vec::new());
+        let is_influence = self.game.system() == System::Influence;
         let mut printed = 0;
         for character in cast.iter().skip(from) {
-            let game = self
-                .recall(Need::NewestContacts(character.id, CONTACTS))
-                .await?;
+            let contacts = is_influence.then_some(Need::NewestContacts(character.id, CONTACTS));
+            let game = self.recall(contacts).await?;
             let dossier = Dossier::of(&game, self.visit.caller, character.id, self.now)?;
             let mut filed = self.printed_since(character.id, after).await?;
-            if self.game.system() == System::Influence {
+            if is_influence {
                 filed.retain(|filed| is_of_these_cycles(filed, last_end));
             }
             let told = filed
@@ -94,17 +90,8 @@ impl Call<'_> {
             character: Some(character),
             person: None,
         };
-        let mut all = Vec::new();
-        for skip in (0..).step_by(BATCH as usize) {
-            let mut batch = self.store.notices(inbox, skip, BATCH).await?;
-            batch.retain(|filed| filed.entry > after);
-            let is_last = batch.len() < BATCH as usize;
-            batch.retain(|filed| filed.lapse.is_none() && slips::is_printed(&filed.notice));
-            all.extend(batch);
-            if is_last {
-                break;
-            }
-        }
+        let mut all = self.store.notices_after(inbox, after).await?;
+        all.retain(|filed| filed.lapse.is_none() && slips::is_printed(&filed.notice));
         Ok(all)
     }
 

@@ -72,21 +72,31 @@ const PAGE: &str = concat!(
     " AS lapse
     FROM (
         SELECT rowid AS row, * FROM notices INDEXED BY notices_by_character
-            WHERE chronicle = $1 AND character = $2
+            WHERE chronicle = $1 AND character = $2 AND entry > $6
         UNION ALL SELECT rowid, * FROM notices INDEXED BY notices_by_person
-            WHERE chronicle = $1 AND person = $3) n
+            WHERE chronicle = $1 AND person = $3 AND entry > $6) n
     WHERE state IN ('Read', 'Unread') ORDER BY entry DESC, place LIMIT $4 OFFSET $5"
 );
 
 impl Store {
     /// Newest first, with those of one entry in their own order.
     pub async fn notices(&self, inbox: Inbox, skip: u32, most: u32) -> Stored<Vec<Filed>> {
+        self.page(inbox, EntryId(0), skip, most).await
+    }
+
+    /// The same, of all that came after an entry.
+    pub async fn notices_after(&self, inbox: Inbox, after: EntryId) -> Stored<Vec<Filed>> {
+        self.page(inbox, after, 0, u32::MAX).await
+    }
+
+    async fn page(&self, inbox: Inbox, after: EntryId, skip: u32, most: u32) -> Stored<Vec<Filed>> {
         let rows: Vec<InboxRow> = sqlx::query_as(PAGE)
             .bind(inbox.chronicle)
             .bind(inbox.character.map(|character| character.0))
             .bind(inbox.person.map(|person| person.0))
             .bind(most)
             .bind(skip)
+            .bind(after.0)
             .fetch_all(&self.readers)
             .await?;
         let mut filed = Vec::new();

@@ -203,6 +203,7 @@ impl<'a> Annals<'a> {
             EntryMove::Deed(deed) => {
                 witnesses.extend(&deed.donors);
                 witnesses.extend(self.leads_to(deed.entry).map(|lead| lead.holder));
+                witnesses.extend(deed.target().filter(|_| self.has_warned(deed)));
                 sure.extend(&deed.donors);
                 let solved = self.leads_to(deed.entry).filter(|lead| lead.is_solved());
                 sure.extend(solved.map(|lead| lead.holder));
@@ -236,7 +237,7 @@ impl<'a> Annals<'a> {
     }
 
     /// Whether it is an open Attack whose target has been told of it.
-    pub fn has_warned(&self, deed: &Deed) -> bool {
+    pub(super) fn has_warned(&self, deed: &Deed) -> bool {
         let open = self.game.attacks.get(&deed.entry);
         open.is_some_and(|open| open.told)
     }

@@ -1,7 +1,5 @@
 //! Who has done what to whom, and how much of it the other side knows.
 
-use serde::Serialize;
-
 use super::{Annals, EntryMove};
 use crate::rules::facts::{Entry, Judgement, Reckoning, Step};
 use crate::rules::model::{
@@ -23,7 +21,7 @@ pub struct Encounter {
 }
 
 /// From the gravest down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum StrokeKind {
     Attacked,
     Blocked,
@@ -33,7 +31,7 @@ pub enum StrokeKind {
 }
 
 /// How much its target knows of an encounter today.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Awareness {
     Unaware,
     /// That it happened, but not who did it.

@@ -1,19 +1,17 @@
 //! The record's cards: a move as it now stands, a change of level, or any other entry. A card's
 //! classes are its kinds, and the script finds its characters and spheres from its links.
 
-use crate::rules::facts::Correction;
-use crate::rules::facts::Remark;
 use itertools::Itertools;
 
 use super::pen::Pen;
-use crate::rules::facts::{Entry, EntryBody, Judgement, Reckoning, Step, StoryStep};
+use crate::rules::facts::{Correction, Entry, EntryBody, Judgement, Remark, Step, StoryStep};
 use crate::rules::model::{
-    Act, Basic, CharacterId, Deed, EntryId, Fate, Kind, LineFate, MoveResult, Movement, Order,
-    OrderAim, Outcome, Roll, Row, Speaker, Speech, SphereId,
+    Act, Basic, CharacterId, Deed, EntryId, Kind, LineFate, MoveResult, Order, OrderAim, Outcome,
+    Roll, Row, Speaker, Speech, SphereId,
 };
 use crate::rules::views::{Annals, EntryMove, MoveFile};
 use crate::words::desk::amendment::move_result;
-use crate::words::desk::audit::WordedEntry;
+use crate::words::desk::audit::{WordedEntry, knowers};
 use crate::words::desk::{deed, reckoning, writing};
 use crate::words::player::influence;
 use crate::words::text::{count, quote, rich_quote};
@@ -30,7 +28,7 @@ pub struct Sequel {
     /// An Attack's rolls, in HTML.
     clash: String,
     /// Its corrections in HTML, newest first.
-    history: Vec<String>,
+    pub history: Vec<String>,
 }
 
 /// What is known of an entry beside its own facts.
@@ -49,8 +47,8 @@ impl Pen<'_> {
         sequel.clash = self.clash(entry);
     }
 
-    /// Adds to a card's history an entry that changed what it shows.
-    pub fn note_correction(&self, sequel: &mut Sequel, entry: &Entry, worded: &WordedEntry) {
+    /// A line for a card's history, of an entry that changed what the card shows.
+    pub fn correction(&self, entry: &Entry, worded: &WordedEntry) -> String {
         let mut title = self.line(&worded.title);
         if !entry.stands() {
             title = format!("<s>{title}</s>");
@@ -71,7 +69,7 @@ impl Pen<'_> {
                 line.extend(defense.iter().map(|roll| dice("Defense: ", roll)));
             }
         }
-        sequel.history.push(line);
+        line
     }
 
     pub fn deed(
@@ -83,9 +81,7 @@ impl Pen<'_> {
         mut sequel: Sequel,
     ) -> String {
         let names = annals.game.names();
-        let mut file = annals.file(EntryMove::Deed(done));
-        file.witnesses
-            .extend(file.target.filter(|_| annals.has_warned(done)));
+        let file = annals.file(EntryMove::Deed(done));
         let mut what = self.line(&names.act(done.act).to_string());
         match (file.target, names.aim(done.act, done.aim)) {
             (Some(target), _) => what += &format!(" → {}", self.character(target)),
@@ -228,17 +224,8 @@ impl Pen<'_> {
             card += &format!("<h4>{heading}</h4>{}", self.lines(&rich_quote(&line.text)));
         }
         card += &self.talk(&sequel.talk);
-        if !file.sure.is_empty() {
-            card += &format!(
-                "<p class=k>Known by name to {}",
-                self.characters(file.sure.iter().copied())
-            );
-        }
-        if file.witnesses != file.sure {
-            card += &format!(
-                "<p class=k>Noticed by {}",
-                self.characters(&file.witnesses - &file.sure)
-            );
+        for (how, who) in knowers(file) {
+            card += &format!("<p class=k>{how} {}", self.characters(who));
         }
         card.extend(
             sequel
@@ -312,76 +299,14 @@ impl Pen<'_> {
             .filter(|_| entry.kind != Kind::Close)
             .map(|id| id.0)
             .join(" ");
-        let mut cards = format!(
+        let card = format!(
             "<article id=e{} class=\"{kinds}\" data-c=\"{whose}\"><h3>{title}</h3><small>{when}</small>{}{}{}</article>\n",
             entry.number.0,
             self.lines(&story),
             sequel.history.iter().rev().join(""),
             self.talk(&margin.talk)
         );
-        if let Some(closed) = entry.reckoning() {
-            let moved = closed
-                .movements
-                .iter()
-                .filter(|moved| matches!(moved.fate, Fate::Lost | Fate::Grew));
-            cards.extend(moved.map(|moved| self.movement(annals, entry, closed, moved)));
-        }
-        cards
-    }
-
-    /// A level that a close changed. An Attack that was overruled since leaves it untrue.
-    fn movement(
-        &self,
-        annals: &Annals,
-        close: &Entry,
-        closed: &Reckoning,
-        moved: &Movement,
-    ) -> String {
-        let attacks = closed.judged.iter().filter(|judged| {
-            let is_theirs = matches!(judged.verdict, Judgement::Attack { victim, succeeded: true, .. } if victim == moved.character);
-            is_theirs && judged.order.sphere == moved.place.sphere
-        });
-        let standing = attacks.filter(|judged| {
-            annals
-                .result_of(&judged.order, Some(&judged.verdict))
-                .worked()
-                == Some(true)
-        });
-        let attackers = standing
-            .map(|judged| judged.order.character)
-            .unique()
-            .collect_vec();
-        let (whose, place) = (
-            self.character(moved.character),
-            self.sphere(moved.place.sphere),
-        );
-        let mut change = format!("{whose} · {place} {} → {}", moved.from, moved.to);
-        if (1..moved.losses as usize).contains(&attackers.len()) {
-            change += &format!(
-                " ({} since overruled)",
-                moved.losses as usize - attackers.len()
-            );
-        }
-        let (kinds, title) = match (moved.losses, &attackers[..]) {
-            (0, _) => ("Level", format!("<b class=y>Grew</b> {change}")),
-            (_, []) => (
-                "Level Attack",
-                format!("<b class=x>Overruled</b> <s>{change}</s>"),
-            ),
-            (losses, _) => (
-                "Level Attack",
-                format!(
-                    "<b class=n>Lost {}</b> {change}, to {}",
-                    count(losses, "level"),
-                    self.characters(attackers)
-                ),
-            ),
-        };
-        format!(
-            "<article class=\"{kinds}\"><h3>{title}</h3><small>{} · {}</small></article>\n",
-            self.day(close.at),
-            self.entry(close.number)
-        )
+        card + &self.levels_changed(annals, entry)
     }
 }
 

@@ -7,6 +7,7 @@ mod book;
 mod cards;
 mod feuds;
 mod files;
+mod levels;
 mod markdown;
 mod pen;
 pub mod slips;

@@ -1,13 +1,12 @@
 //! Writing for the casebook, in which every name and entry is a link.
 
-use crate::rules::model::{Character, Standing};
 use std::collections::HashMap;
 
 use itertools::Itertools;
 use jiff::tz::TimeZone;
 
 use super::markdown::{self, text};
-use crate::rules::model::{CharacterId, EntryId, Game, SphereId, Time};
+use crate::rules::model::{Character, CharacterId, EntryId, Game, SphereId, Standing, Time};
 use crate::words::text::day;
 
 /// How many names a list gives before it counts the rest.

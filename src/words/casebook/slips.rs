@@ -195,7 +195,8 @@ fn order_form(system: System) -> String {
         System::Influence => (
             "An order is Act, Request, Block, Guard, Watch, Grow, Conceal, Trace, Attack, Combine, Assist or Buy.",
             &[
-                "Order", "Category", "Endeavor", "Actions", "Boost", "Conceal", "Target",
+                "Order", "Category", "Endeavor", "Actions", "Boost", "Conceal", "Aid", "Target",
+                "In",
             ],
         ),
         System::Allies => (

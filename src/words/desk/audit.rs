@@ -3,13 +3,15 @@
 use itertools::Itertools;
 use jiff::tz::TimeZone;
 
+use std::collections::BTreeSet;
+
 use super::account::{self, Tense};
 use super::sheet;
 use crate::intent::{Desk, Intent};
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::facts::{Entry, EntryBody, Filter};
-use crate::rules::model::{EntryId, Kind, LineFate, Names, Time};
+use crate::rules::model::{CharacterId, EntryId, Kind, LineFate, Names, Time};
 use crate::rules::views::MoveFile;
 use crate::words::desk::amendment::move_result;
 use crate::words::message::{Choice, Message, Tone};
@@ -261,12 +263,9 @@ pub fn standing(file: &MoveFile, corrections: &[EntryId], names: Names) -> Vec<S
             move_result(file.result)
         ));
     }
-    if !file.witnesses.is_empty() {
-        let known = file
-            .witnesses
-            .iter()
-            .map(|witness| names.character(*witness));
-        lines.push(format!("Known to {}.", some_of(known, 15)));
+    for (how, who) in knowers(file) {
+        let who = who.into_iter().map(|witness| names.character(witness));
+        lines.push(format!("{how} {}.", some_of(who, 15)));
     }
     if let Some(line) = file.line {
         let fate = match line.fate {
@@ -278,6 +277,16 @@ pub fn standing(file: &MoveFile, corrections: &[EntryId], names: Names) -> Vec<S
         lines.push(format!("{fate}:\n{}", rich_quote(&line.text)));
     }
     lines
+}
+
+/// Who knows whose a move was, and who has only noticed it, where anyone does.
+pub fn knowers(file: &MoveFile) -> Vec<(&'static str, BTreeSet<CharacterId>)> {
+    let mut groups = vec![
+        ("Known by name to", file.sure.clone()),
+        ("Noticed by", &file.witnesses - &file.sure),
+    ];
+    groups.retain(|(_, who)| !who.is_empty());
+    groups
 }
 
 /// An entry with several moves has a row for each, and tells its story in the first.

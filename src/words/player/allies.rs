@@ -235,9 +235,9 @@ pub fn clue(clue: &Clue) -> String {
     let is_own = clue.giver.is_none();
     let what = match (clue.how, &clue.target) {
         (How::Block, Some(blocked)) if is_own => {
-            format!("A {sphere} Block stopped your “{blocked}”")
+            format!("A Block in {sphere} stopped your “{blocked}”")
         }
-        (How::Block, Some(blocked)) => format!("A {sphere} Block stopped “{blocked}”"),
+        (How::Block, Some(blocked)) => format!("A Block in {sphere} stopped “{blocked}”"),
         (How::Attack, _) if is_own => format!("{who} attacked your {sphere}"),
         (How::Attack, Some(target)) => format!("{who} attacked {target}'s {sphere}"),
         (_, Some(target)) => format!("{who} tried “{action}” in {sphere}, aimed at {target}"),

@@ -24,7 +24,7 @@ pub fn caption(caption: &Caption) -> Option<String> {
         Caption::Report => "the report".into(),
         Caption::Request => "the request".into(),
         Caption::Ruling => "a ruling".into(),
-        Caption::Rumour(sphere) => format!("a {sphere} rumour"),
+        Caption::Rumour(sphere) => format!("a rumour in {sphere}"),
     })
 }
 

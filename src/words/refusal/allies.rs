@@ -133,7 +133,7 @@ pub fn locked_out(sphere: &Name, until: Time) -> String {
 pub fn bought_this_period(sphere: &Name, until: Option<Time>) -> String {
     let when = until.map_or_else(String::new, |at| format!(", {}", relative(at)));
     format!(
-        "A {sphere} dot was already bought this period. The next can be bought when uses \
+        "A dot of {sphere} was already bought this period. The next can be bought when uses \
          return{when}."
     )
 }

@@ -147,8 +147,13 @@ pub fn new_contact(contact: &ContactView, to: CharacterId) -> Message {
     pursue(message, std::slice::from_ref(contact), to)
 }
 
-/// What came of a cycle, without how the next one opened.
-pub fn results(report: &Report, to: CharacterId) -> Message {
+/// A report on a slip, which has the outcomes beside it, and the next cycle above.
+pub fn printed_report(report: &Report, to: CharacterId) -> Message {
+    with_news(results(report, to), report)
+}
+
+/// What came of each order.
+fn results(report: &Report, to: CharacterId) -> Message {
     let mut message = plain(format!("Your report for {}", month(report.month))).lines(report.is_corrected.then_some("**Corrected.** A storyteller has made the close again, and this replaces your earlier report."));
     let has_asked = !report.unanswered.is_empty() || !report.unconfirmed.is_empty();
     if report.orders.is_empty()
@@ -161,23 +166,20 @@ pub fn results(report: &Report, to: CharacterId) -> Message {
             report.month.word()
         ));
     }
-    let mut an_endeavor_worked = false;
     for (order, finding) in &report.orders {
         message = message.line(outcome(order, finding));
-        match (&order.aim, finding) {
-            (AimView::Act { .. }, OrderFinding::Success) => an_endeavor_worked = true,
-            (AimView::Trace(contact), OrderFinding::Named(name))
-                if message.buttons.len() < ATTACK_BUTTONS =>
-            {
-                let attack = Draft::pursuing(Tap::Attack, *contact).open(to);
-                message = message.button(format!("Attack {}", name.as_str()), attack);
-            }
-            _ => {}
+        if let (AimView::Trace(contact), OrderFinding::Named(name)) = (&order.aim, finding)
+            && message.buttons.len() < ATTACK_BUTTONS
+        {
+            let attack = Draft::pursuing(Tap::Attack, *contact).open(to);
+            message = message.button(format!("Attack {}", name.as_str()), attack);
         }
     }
-    if an_endeavor_worked {
-        message = message.line("A storyteller will write what comes of each endeavor that worked.");
-    }
+    message
+}
+
+/// What else the close brought, or left open.
+fn with_news(message: Message, report: &Report) -> Message {
     message
         .section(
             "Not answered before the close, and still with the storytellers",
@@ -193,7 +195,15 @@ pub fn results(report: &Report, to: CharacterId) -> Message {
 
 pub fn report(report: &Report, to: CharacterId) -> Message {
     let budgets = report.budgets.iter().map(influence::budget);
-    let message = results(report, to)
+    let an_endeavor_worked = report.orders.iter().any(|(order, finding)| {
+        matches!(
+            (&order.aim, finding),
+            (AimView::Act { .. }, OrderFinding::Success)
+        )
+    });
+    let promise = "A storyteller will write what comes of each endeavor that worked.";
+    let message = results(report, to).lines(an_endeavor_worked.then_some(promise));
+    let message = with_news(message, report)
         .section(
             &report.next.title(),
             budgets.chain([influence::locks_on(report.locks)]),

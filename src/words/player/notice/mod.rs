@@ -35,7 +35,7 @@ pub fn printed(told: &Notice, to: CharacterId) -> Message {
     match told {
         Notice::Acted(acted) => allies::acted_in_brief(acted),
         Notice::Lead { number, clue } => allies::lead_in_brief(*number, clue),
-        Notice::Report(report) => influence::results(report, to),
+        Notice::Report(report) => influence::printed_report(report, to),
         _ => notice(told, to.into()),
     }
 }
