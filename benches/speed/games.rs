@@ -224,7 +224,7 @@ impl Game {
             let [first, second] = held(who).map(|(town, category)| {
                 let endeavor = move |nth: usize| listed(INFLUENCE, category, (who / 15 + nth) % 4);
                 move |verb: &str, nth: Option<usize>, rest: &str| {
-                    let endeavor = nth.map_or_else(String::new, |nth| format!("endeavor:\"{}\"", endeavor(nth)));
+                    let endeavor = nth.map_or_else(String::new, |nth| format!("endeavor:\"{}\" in:{town}", endeavor(nth)));
                     format!("p{who}> /influence {verb} category:\"{category}\" city:{town} {endeavor} {rest}")
                 }
             });

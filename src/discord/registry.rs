@@ -15,6 +15,7 @@ use super::commands::{self, Offer};
 use super::courier::{Pacing, SendError};
 use super::survey;
 use crate::referee::lock;
+use crate::rules::rulebook::Book;
 use crate::store::{Store, StoreError};
 
 /// The seconds before each further try.
@@ -161,8 +162,9 @@ impl Registry {
     }
 
     async fn offer_for(&self, server: GuildId) -> Result<Offer, StoreError> {
-        Ok(match self.store.system_and_role(server.get()).await? {
-            Some((system, role)) => Offer {
+        Ok(match self.store.what_is_played(server.get()).await? {
+            Some((system, book, role)) => Offer {
+                book,
                 system: Some(system),
                 hidden_behind: self
                     .cache
@@ -171,6 +173,7 @@ impl Registry {
             },
             None => Offer {
                 system: None,
+                book: Book::default(),
                 hidden_behind: Some(Permissions::MANAGE_GUILD),
             },
         })

@@ -11,6 +11,8 @@ use super::{layout, news, setup, survey, throttle, upload};
 use crate::intent::{Answers, Desk, Form, Intent, Own, ServerJob, SetupDraft, Who};
 use crate::referee::{Access, Answered, Lookup, Response, Visit};
 use crate::rules::access::authorise;
+use crate::rules::command::Command;
+use crate::rules::desk::Task;
 use crate::rules::facts::{Refusal, Refused};
 use crate::rules::model::{Authority, Caller, PersonId};
 use crate::store::{ChronicleId, Stored};
@@ -172,8 +174,16 @@ impl Exchange<'_> {
             Ok(Response::Server(job)) => Box::pin(self.do_job(&mut visit, &job)).await,
             Err(why) => Err(why),
         };
-        // An undo can change the system or the role.
-        let may_be_stale = matches!(intent, Intent::Confirm { .. });
+        // An undo can change the system or the role, and a house rule the book.
+        let may_be_stale = matches!(
+            intent,
+            Intent::Confirm { .. }
+                | Intent::Import(..)
+                | Intent::Do(Command::Desk {
+                    task: Task::HouseRule(_),
+                    ..
+                })
+        );
         if let Some(server) = self
             .server
             .filter(|server| may_be_stale || !self.host.registry.knows(*server))

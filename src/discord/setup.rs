@@ -87,6 +87,7 @@ pub async fn set_up(
     };
     let wanted = Setup {
         system,
+        book: draft.book,
         role: role.get(),
         log: log.get(),
         zone: draft.zone.clone(),

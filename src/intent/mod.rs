@@ -25,7 +25,7 @@ use crate::rules::model::{
     Act, Authority, CharacterId, EntryId, Level, RequestId, Scene, SphereId, Time,
 };
 use crate::rules::play::{Condition, Play};
-use crate::rules::rulebook::HouseRule;
+use crate::rules::rulebook::{Deadline, HouseRule};
 use crate::rules::views::{Narrowing, Quote};
 pub use crate::rules::views::{Pile, Tray};
 
@@ -182,6 +182,11 @@ pub enum Desk {
         page: usize,
     },
     Calendar,
+    /// Each time that a typed deadline could be.
+    WhichDeadline {
+        readings: Vec<Deadline>,
+        reason: Option<String>,
+    },
     City,
     /// Where a rumour is to be heard, and then by whom.
     Rumour(Option<SphereId>),

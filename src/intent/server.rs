@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Intent;
 use crate::rules::model::{Authority, CharacterId, System};
+use crate::rules::rulebook::Book;
 
 /// Work that turns on Discord's roles and channels. The referee only says who may ask for it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +20,7 @@ pub enum ServerJob {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SetupDraft {
     pub system: Option<System>,
+    pub book: Option<Book>,
     /// It was begun when the server had no chronicle.
     pub is_first: bool,
     /// The time zone is still to be asked for.

@@ -142,9 +142,9 @@ impl Referee {
             Guide::Help { command: None } => help::start(&public),
             Guide::Help {
                 command: Some(typed),
-            } => help::command(&self.manual, typed)?,
+            } => help::command(self.manual.of(&game), typed)?,
             Guide::Commands { storytellers } => {
-                help::commands(&self.manual, system, *storytellers, visit.is_in_dm)
+                help::commands(self.manual.of(&game), system, *storytellers, visit.is_in_dm)
             }
             _ if system.is_none() => return Err(Refusal::NoChronicle.into()),
             Guide::Rules(topic) => rulebook::rules(&public, *topic),
@@ -215,6 +215,14 @@ impl Referee {
 }
 
 impl Call<'_> {
+    /// The reply to an intent that opens no form.
+    pub(super) async fn screen(&self, intent: &Intent) -> Answered<Message> {
+        match Box::pin(self.dispatch(intent)).await? {
+            Response::Message(screen) => Ok(screen),
+            Response::Form(..) | Response::Server(_) => Err(Refusal::Gone.into()),
+        }
+    }
+
     async fn dispatch(&self, intent: &Intent) -> Answered<Response> {
         let message = match intent {
             Intent::Anyway(actor, play) => self.play(*actor, play, Waste::Allow).await?,

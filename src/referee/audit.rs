@@ -109,10 +109,20 @@ impl Call<'_> {
                 .corrections_of(self.id, scenes[0], entry.number)
                 .await?;
             let names_then = self.game.names_at(entry.number);
-            standing = audit::standing(&annals.file(doing), &corrections, names_then);
+            standing = audit::standing(
+                &annals.file(doing),
+                scenes[0].order().is_some(),
+                &corrections,
+                names_then,
+            );
             // A sheet of orders has the conversations of all who are on it.
             let is_shared = entry.scenes().len() > 1;
             talk.retain(|stored| !is_shared || stored.with == doing.actor().into());
+            if let Scene::Order(order) = scenes[0] {
+                talk.retain(|stored| stored.order.is_none());
+                talk.extend(self.store.talk_on_card_of(self.id, order).await?);
+                talk.sort_by_key(|stored| stored.speech.at);
+            }
         }
         let said = talk
             .iter()

@@ -9,12 +9,12 @@ use super::Call;
 use crate::intent::{CasebookMark, Desk};
 use crate::rules::facts::{Entry, Filter, Headline, Step, StoryHeadline};
 use crate::rules::model::{
-    EntryId, Kind, OrderAim, OrderState, PassageId, PassageKind, Row, Scene, Speech, System, Time,
+    EntryId, Kind, OrderAim, OrderState, PassageId, PassageKind, Row, Scene, System, Time,
 };
 use crate::rules::views::{Annals, period_before};
 use crate::store::Stored;
 use crate::store::lookback::Stretch;
-use crate::words::casebook::{self, Leaf, LeafKind, Margin, Pen, Sequel};
+use crate::words::casebook::{self, Leaf, LeafKind, Margin, Pen, Sequel, Spoken};
 use crate::words::desk::audit::{self, WordedEntry};
 use crate::words::desk::export;
 use crate::words::message::{FILE, Message};
@@ -91,7 +91,7 @@ impl Walk<'_> {
                 .entry(*first)
                 .or_default()
                 .talk
-                .splice(..0, margin.talk);
+                .extend(margin.talk);
             for scene in parts {
                 self.sequels
                     .entry(scene)
@@ -235,9 +235,16 @@ impl Call<'_> {
         let (newest, oldest) = (entries[0].number, entries[entries.len() - 1].number);
         let annals = stretch.annals();
         let mut filing = self.store.filing(self.id, oldest, newest).await?;
-        let mut talk = BTreeMap::<Option<EntryId>, Vec<Speech>>::new();
+        let mut talk = BTreeMap::<Option<EntryId>, Vec<Spoken>>::new();
         for said in self.store.talk_about(self.id, oldest, newest).await? {
-            talk.entry(said.about).or_default().push(said.speech);
+            let place = match said.order {
+                Some(order) => &mut walk.sequels.entry(Scene::Order(order)).or_default().talk,
+                None => talk.entry(said.about).or_default(),
+            };
+            place.push(Spoken {
+                speech: said.speech,
+                by_narrator: said.by_narrator,
+            });
         }
         let mut encounters = annals
             .encounters(entries)

@@ -33,6 +33,9 @@ impl Call<'_> {
                 page,
             } => Box::pin(self.close_of(entry, sphere, page)).await?,
             Desk::Calendar => calendar::screen(game, &Agenda::of(game, self.now), self.now),
+            Desk::WhichDeadline { readings, reason } => {
+                calendar::which_deadline(game, readings, reason)
+            }
             Desk::City => {
                 let began = self.store.period_began(self.id).await?;
                 city::screen(

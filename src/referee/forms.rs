@@ -286,7 +286,7 @@ impl Call<'_> {
             Form::Sheet { character, shown } => {
                 return self.write_sheet(character, &shown, answers).await;
             }
-            Form::Deadline => Task::Deadline(self.lookup().deadline(&text)?).into(),
+            Form::Deadline => return self.screen(&self.lookup().deadline(&text, None)?).await,
             Form::HouseRule(rule) => {
                 Task::HouseRule(self.lookup().setting(&rule.to_string(), &text)?).into()
             }

@@ -50,7 +50,8 @@ use tokio::sync::mpsc::UnboundedSender;
 use tokio_util::sync::CancellationToken;
 
 use crate::rules::facts::Refusal;
-use crate::rules::model::Caller;
+use crate::rules::model::{Caller, Game};
+use crate::rules::rulebook::Book;
 use crate::store::outbox::Ticket;
 use crate::store::people::Person;
 use crate::store::{ChronicleId, Store, StoreError};
@@ -63,7 +64,7 @@ pub struct Referee {
     pub clock: Clock,
     workload: workload::Workload,
     dice: DiceCup,
-    manual: Vec<Page>,
+    manual: Manual,
     /// Tells the courier where there is something to send.
     mail_waiting: UnboundedSender<Ticket>,
     chronicles: Mutex<Chronicles>,
@@ -118,7 +119,7 @@ impl Referee {
         store: Arc<Store>,
         clock: Clock,
         dice: DiceCup,
-        manual: Vec<Page>,
+        manual: Manual,
         mail_waiting: UnboundedSender<Ticket>,
     ) -> Self {
         Self {
@@ -146,4 +147,20 @@ impl Referee {
 /// Every value behind these locks is whole between statements, so a panic does not spoil it.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The pages of `/help`. Some commands and options differ between the Influence books.
+#[derive(Default)]
+pub struct Manual {
+    pub walker: Vec<Page>,
+    pub dark_epics: Vec<Page>,
+}
+
+impl Manual {
+    fn of(&self, game: &Game) -> &[Page] {
+        match game.book() {
+            Book::DarkEpics => &self.dark_epics,
+            Book::Walker => &self.walker,
+        }
+    }
 }

@@ -77,17 +77,17 @@ impl Call<'_> {
         findings: &mut Findings,
     ) -> Result<(), Stop> {
         let (record, caller) = (row.record, self.visit.caller);
-        let word = roster::order_word(record, findings).map_err(Stop::Problem)?;
+        let word = roster::order_word(record, game.book(), findings).map_err(Stop::Problem)?;
         let desk = Lookup::new(game, caller, self.now);
         let dossier = desk.dossier(Some(record.text(Heading::Character).to_owned()))?;
         let actor = dossier.character();
         let lookup = desk.as_seen_by(&dossier);
 
-        let (known, contact) = match word {
-            OrderWord::Trace | OrderWord::Attack => {
-                self.contact_meant(game, &lookup, actor, record).await?
-            }
-            _ => (game.clone(), 0),
+        let (known, contact) = if word.is_on_a_contact() {
+            self.contact_meant(game, &lookup, actor, word, record)
+                .await?
+        } else {
+            (game.clone(), 0)
         };
         let mut play = play(&lookup, &dossier, word, record, contact)?;
         if let Some(filing) = play.unplaced_endeavor()
@@ -96,20 +96,17 @@ impl Call<'_> {
             let why = "A visitor's endeavor needs the city where it lands.";
             return Err(Stop::Problem(record.problem_in(Heading::In, why)));
         }
+        // The words are the player's, and their receipt must not confirm a guess at a hidden name.
+        if let Some(other) = whom_it_helps(&play)
+            && !game.character(actor).is_npc()
+            && game
+                .check_target_of(Caller::default(), Some(actor), other)
+                .is_err()
+        {
+            let why = "This character has no way to know of them.";
+            return Err(Stop::Problem(record.problem_in(Heading::Target, why)));
+        }
         if let Play::Order(filing) = &mut play {
-            // The words are the player's, and their receipt must not confirm a guess at a hidden name.
-            if let OrderVerb::Guard {
-                target: Some(other),
-            }
-            | OrderVerb::Combine { to: other } = filing.verb
-                && !game.character(actor).is_npc()
-                && game
-                    .check_target_of(Caller::default(), Some(actor), other)
-                    .is_err()
-            {
-                let why = "This character has no way to know of them.";
-                return Err(Stop::Problem(record.problem_in(Heading::Target, why)));
-            }
             let drafted = known.draft_order(caller, actor, filing, self.now);
             if let (Ok(order), OrderWord::Act) = (&drafted, word) {
                 spend_surplus(filing, order, record, findings)?;
@@ -139,9 +136,14 @@ impl Call<'_> {
         game: &Game,
         lookup: &Lookup<'_>,
         actor: CharacterId,
+        word: OrderWord,
         record: &SheetRow,
     ) -> Result<(Game, u32), Stop> {
-        let cells = [Heading::Contact, Heading::Target].map(|heading| record.get(heading));
+        // A share's Target is who receives it.
+        let target = record
+            .get(Heading::Target)
+            .filter(|_| word != OrderWord::Share);
+        let cells = [record.get(Heading::Contact), target];
         let number = cells
             .iter()
             .flatten()
@@ -186,6 +188,17 @@ impl Call<'_> {
     }
 }
 
+fn whom_it_helps(play: &Play) -> Option<CharacterId> {
+    match play {
+        Play::ShareContact { to, .. }
+        | Play::Order(Filing {
+            verb: OrderVerb::Combine { to } | OrderVerb::Guard { target: Some(to) },
+            ..
+        }) => Some(*to),
+        _ => None,
+    }
+}
+
 fn play(
     lookup: &Lookup,
     actor: &Dossier,
@@ -202,11 +215,10 @@ fn play(
         None => (record.text(Category), record.get(Target)),
     };
     let place = match word {
-        OrderWord::Trace | OrderWord::Attack => Place::default(),
+        _ if word.is_on_a_contact() => Place::default(),
         _ => lookup.place(category, owned(City))?,
     };
     let venue = lookup.optional(owned(In), Lookup::city)?;
-    let listed = || lookup.listed(place.sphere, record.text(Endeavor));
     let verb = match word {
         OrderWord::Buy => return Ok(Play::BuyInfluence { place }),
         OrderWord::Request => {
@@ -224,15 +236,19 @@ fn play(
             endeavor: lookup.attempt(actor, place.sphere, record.text(Endeavor))?,
             details: record.text(Details).to_owned(),
             boost: amount(Boost)?,
-            conceal: amount(Conceal)?,
         },
         OrderWord::Block => OrderVerb::Block {
-            endeavor: listed()?,
+            endeavor: lookup.listed(place.sphere, record.text(Endeavor))?,
         },
-        OrderWord::Watch => OrderVerb::Watch {
-            endeavor: listed()?,
-        },
-        OrderWord::Guard => OrderVerb::Guard {
+        OrderWord::Watch => OrderVerb::Watch(lookup.quarry(place.sphere, record.text(Endeavor))?),
+        OrderWord::Follow => OrderVerb::Follow { contact },
+        OrderWord::Share => {
+            return Ok(Play::ShareContact {
+                contact,
+                to: lookup.target(record.text(Target))?,
+            });
+        }
+        OrderWord::Guard | OrderWord::Defend => OrderVerb::Guard {
             target: lookup.optional(owned(Target), Lookup::target)?,
         },
         OrderWord::Trace => OrderVerb::Trace { contact },
@@ -256,6 +272,7 @@ fn play(
         } else {
             amount(Actions)?
         },
+        stealth: amount(Conceal)?,
         aid: amount(Aid)?,
     }))
 }
@@ -308,23 +325,18 @@ fn replaced(
     let Some(old) = before.orders_of(actor).rfind(is_standing) else {
         return Ok(None);
     };
-    let is_same = match (&filing.verb, &old.aim) {
-        (
-            OrderVerb::Act {
-                details,
-                boost,
-                conceal,
-                ..
-            },
-            OrderAim::Act {
-                details: said,
-                boost: boosted,
-                conceal: hidden,
-                ..
-            },
-        ) => (details.trim(), boost.get(), conceal.get()) == (said, *boosted, *hidden),
-        _ => filing.actions.get() == old.effect,
-    };
+    let is_same = filing.stealth.get() == old.cover()
+        && match (&filing.verb, &old.aim) {
+            (
+                OrderVerb::Act { details, boost, .. },
+                OrderAim::Act {
+                    details: said,
+                    boost: boosted,
+                    ..
+                },
+            ) => (details.trim(), boost.get()) == (said, *boosted),
+            _ => filing.actions.get() == old.effect,
+        };
     let resolution = row.beside_earlier.unwrap_or_else(|| {
         let filed = text::label(&influence::order(&known.order_view(old)));
         let about = row.record.problem(format!(
@@ -359,7 +371,8 @@ fn is_on_subject(filing: &Filing, order: &Order) -> bool {
         }
         (OrderVerb::Act { .. }, _) => return false,
         (OrderVerb::Block { endeavor }, _) => OrderAim::Block(*endeavor),
-        (OrderVerb::Watch { endeavor }, _) => OrderAim::Watch(*endeavor),
+        (OrderVerb::Follow { contact }, aim) => return *aim == OrderAim::Follow(*contact),
+        (OrderVerb::Watch(quarry), _) => OrderAim::Watch(*quarry),
         (OrderVerb::Guard { target }, _) => OrderAim::Guard(target.unwrap_or(order.character)),
         (OrderVerb::Conceal, _) => OrderAim::Conceal,
         (OrderVerb::Grow, _) => OrderAim::Grow,

@@ -54,6 +54,7 @@ impl Referee {
             visit.person.dm_closed,
             reminders,
             system,
+            game.book(),
         ))
     }
 

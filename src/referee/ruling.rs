@@ -199,6 +199,13 @@ impl Call<'_> {
             post.body = format!("{turnout}\n{}", post.body);
             post = reckoning::with_categories(post, closed, None, self.game.names());
         }
+        if let Command::Desk {
+            task: Task::Deadline(deadline),
+            ..
+        } = command
+        {
+            post = post.paragraph(calendar::surprise(&self.game, *deadline, self.now));
+        }
         if ruled.ruling.kind == Kind::Refresh {
             post = post.line(calendar::early_refresh());
         }

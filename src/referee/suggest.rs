@@ -85,7 +85,7 @@ impl Referee {
         } else {
             Vec::new()
         };
-        if let Some(found) = suggest::anywhere(typing, &self.manual, system, &zones) {
+        if let Some(found) = suggest::anywhere(typing, self.manual.of(game), system, &zones) {
             if typing.wanted != Wanted::Zone {
                 return Ok(found);
             }
@@ -105,7 +105,7 @@ impl Referee {
             Wanted::Entry | Wanted::Deed if visit.caller.is_storyteller() => {
                 self.among_entries(search, chronicle).await
             }
-            Wanted::Lead | Wanted::Traceable | Wanted::Attackable => {
+            Wanted::Lead | Wanted::Traceable | Wanted::Attackable | Wanted::Followable => {
                 self.among_trails(search, chronicle).await
             }
             _ => Ok(self.in_game(search, game)),
@@ -195,7 +195,7 @@ impl Referee {
 fn numbered(wanted: Wanted) -> Option<Numbered> {
     match wanted {
         Wanted::Lead => Some(Numbered::Lead),
-        Wanted::Traceable | Wanted::Attackable => Some(Numbered::Contact),
+        Wanted::Traceable | Wanted::Attackable | Wanted::Followable => Some(Numbered::Contact),
         Wanted::Order | Wanted::Endeavor => Some(Numbered::Order),
         Wanted::Effect => Some(Numbered::RunningEffect),
         Wanted::Entry | Wanted::Deed | Wanted::OpenAttack => Some(Numbered::Entry),

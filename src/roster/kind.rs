@@ -59,7 +59,7 @@ impl SheetKind {
                 (Actions, ""),
                 (Details, "description"),
                 (Boost, ""),
-                (Conceal, ""),
+                (Conceal, "stealth"),
                 (Target, ""),
                 (Contact, ""),
                 (Aid, ""),

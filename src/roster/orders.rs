@@ -7,6 +7,7 @@ use super::findings::Findings;
 use super::heading::{Heading, Wording};
 use super::problem::{Problem, excerpt};
 use super::record::SheetRow;
+use crate::rules::rulebook::Book;
 
 /// What is ordered. Each is the name of an `/influence` command.
 #[derive(Clone, Copy, Debug, Display, EnumIter, PartialEq)]
@@ -15,11 +16,14 @@ pub enum OrderWord {
     Request,
     Block,
     Guard,
+    Defend,
     Watch,
     Grow,
     Conceal,
     Trace,
     Attack,
+    Follow,
+    Share,
     Combine,
     Assist,
     Buy,
@@ -35,12 +39,29 @@ impl OrderWord {
         match self {
             Self::Act => "endeavor,endeavour,action,use,attempt,attempt endeavor",
             Self::Block => "block endeavor",
-            Self::Guard => "defend",
+            Self::Share => "share contact,pass on",
             Self::Watch => "watch endeavor",
             Self::Grow => "growth",
             Self::Buy => "purchase",
             _ => "",
         }
+    }
+
+    /// D2: whether the Conceal column can give it Stealth.
+    fn takes_stealth(self, book: Book) -> bool {
+        book == Book::DarkEpics
+            && matches!(
+                self,
+                Self::Attack | Self::Block | Self::Follow | Self::Grow | Self::Watch
+            )
+    }
+
+    /// Whether it is aimed at a contact, which brings its own category and city.
+    pub fn is_on_a_contact(self) -> bool {
+        matches!(
+            self,
+            Self::Trace | Self::Attack | Self::Follow | Self::Share
+        )
     }
 
     /// The cells that it needs, and the others that it can use.
@@ -53,9 +74,12 @@ impl OrderWord {
             ),
             Self::Request => (&[Category], &[Details, Endeavor, In]),
             Self::Block | Self::Watch => (&[Category, Endeavor, Actions], &[Aid, In]),
-            Self::Guard => (&[Category, Actions], &[Target, Aid, In]),
+            Self::Guard | Self::Defend => (&[Category, Actions], &[Target, Aid, In]),
             Self::Grow | Self::Conceal => (&[Category, Actions], &[Aid]),
-            Self::Trace | Self::Attack => (&[Actions], &[Contact, Target, Category, Aid]),
+            Self::Trace | Self::Attack | Self::Follow => {
+                (&[Actions], &[Contact, Target, Category, Aid])
+            }
+            Self::Share => (&[Contact, Target], &[Category]),
             Self::Combine => (&[Category, Target, Actions], &[In]),
             Self::Assist => (&[Category, Actions], &[Target, From]),
             Self::Buy => (&[Category], &[]),
@@ -65,7 +89,11 @@ impl OrderWord {
 
 /// What a row orders, once it is known to have what that needs. Words that it has no use for are
 /// left out. A number is never dropped, since its writer meant to spend it.
-pub fn order_word(record: &SheetRow, findings: &mut Findings) -> Result<OrderWord, Problem> {
+pub fn order_word(
+    record: &SheetRow,
+    book: Book,
+    findings: &mut Findings,
+) -> Result<OrderWord, Problem> {
     use Heading::*;
     record.read(Character, |_| Ok(()))?;
     let word = record.read(Order, |text| {
@@ -88,7 +116,8 @@ pub fn order_word(record: &SheetRow, findings: &mut Findings) -> Result<OrderWor
         let of_any = [Timestamp, Character, Order, City, Note];
         let is_used = [needed, optional, &of_any]
             .iter()
-            .any(|used| used.contains(&heading));
+            .any(|used| used.contains(&heading))
+            || (heading == Conceal && word.takes_stealth(book));
         if matches!(heading, Actions | Boost | Conceal | Aid) {
             let amount = record.read(heading, |text| cell::number(text, 0..=99))?;
             if amount > 0 && !is_used {

@@ -34,6 +34,11 @@ pub enum Play {
         sphere: SphereId,
     },
     Order(Filing),
+    /// D8: passes a contact on.
+    ShareContact {
+        contact: u32,
+        to: CharacterId,
+    },
     Withdraw {
         order: u32,
     },
@@ -115,6 +120,7 @@ impl Play {
                 Some(System::Allies)
             }
             Self::Order(_)
+            | Self::ShareContact { .. }
             | Self::Withdraw { .. }
             | Self::Keep { .. }
             | Self::RepeatOrders
@@ -134,6 +140,7 @@ impl Play {
                 ..
             })
             | Self::Share { lead, .. } => Some(Need::Lead(actor, *lead)),
+            Self::ShareContact { contact, .. } => Some(Need::Contact(actor, *contact)),
             Self::Order(filing) => Some(Need::Contact(actor, filing.verb.contact()?)),
             Self::While(_, play) | Self::Noted(_, play) => play.needs(actor),
             Self::Move(_)

@@ -28,6 +28,7 @@ pub(super) fn act(ledger: &mut Ledger, actor: CharacterId, play: &Play) -> Refus
         Play::BuyAllies { sphere } => ask_to_buy(ledger, actor, ledger.home(*sphere)),
         Play::BuyInfluence { place } => ask_to_buy(ledger, actor, *place),
         Play::Order(filing) => influence::sheet::file(ledger, actor, filing),
+        Play::ShareContact { contact, to } => influence::share::share(ledger, actor, *contact, *to),
         Play::Withdraw { order } => influence::sheet::withdraw(ledger, actor, *order),
         Play::Keep { order, standing } => {
             influence::standing::keep(ledger, actor, *order, *standing)

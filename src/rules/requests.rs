@@ -103,6 +103,7 @@ impl Game {
         });
         Notice::Offered {
             request,
+            book: self.book(),
             sphere: Named {
                 id: action.sphere,
                 name: self.sphere_name(action.sphere),

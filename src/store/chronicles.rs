@@ -6,6 +6,7 @@ use sqlx::types::Json;
 
 use super::{ChronicleId, Store, Stored, json};
 use crate::rules::model::{System, Time};
+use crate::rules::rulebook::Book;
 
 impl Store {
     pub async fn chronicle_of(&self, server: u64) -> Stored<Option<ChronicleId>> {
@@ -22,12 +23,16 @@ impl Store {
         Ok(query.bind(id).fetch_one(&self.readers).await?)
     }
 
-    /// The system that a server plays and its storyteller role, without loading its game.
-    pub async fn system_and_role(&self, server: u64) -> Stored<Option<(System, u64)>> {
-        let sql = "SELECT json_quote(system), role FROM chronicles c JOIN settings ON chronicle = c.id WHERE server = $1";
+    /// A server's system, its Influence book and its storytellers' role, without loading its game.
+    pub async fn what_is_played(&self, server: u64) -> Stored<Option<(System, Book, u64)>> {
+        let sql = "
+            SELECT json_quote(system), ifnull(influence -> 'book', 'null'), role
+            FROM chronicles c JOIN settings ON settings.chronicle = c.id JOIN house_rules USING (chronicle)
+            WHERE server = $1";
         let query = sqlx::query_as(sql).bind(server.cast_signed());
-        let found: Option<(Json<System>, u64)> = query.fetch_optional(&self.readers).await?;
-        Ok(found.map(|(system, role)| (system.0, role)))
+        let found: Option<(Json<System>, Json<Option<Book>>, u64)> =
+            query.fetch_optional(&self.readers).await?;
+        Ok(found.map(|(system, book, role)| (system.0, book.0.unwrap_or_default(), role)))
     }
 
     /// The server's chronicle, made empty if it has none.

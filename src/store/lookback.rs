@@ -287,6 +287,19 @@ impl Store {
                 .await?,
         );
         rows.extend(self.story_of(id, &mentions.scenes).await?);
+        if !mentions.filed_in.is_empty() {
+            let cycles = json(&mentions.filed_in)?;
+            let wanted = "number IN (SELECT value FROM json_each($2))";
+            let traced = format!(
+                "(holder, number) IN (SELECT holder, number FROM contacts INDEXED BY named_contacts
+                WHERE chronicle = $1 AND named AND month IN (SELECT month FROM periods WHERE chronicle = $1 AND {wanted}))"
+            );
+            rows.extend(
+                self.rows_where(id, "contacts", &traced, cycles.clone())
+                    .await?,
+            );
+            rows.extend(self.rows_where(id, "periods", wanted, cycles).await?);
+        }
         let periods = json(&(&mentions.filed_in | &mentions.judged_in))?;
         let changed = "period IN (SELECT value FROM json_each($2)) AND state <> 'Sealed'";
         rows.extend(self.rows_where(id, "orders", changed, periods).await?);

@@ -31,7 +31,7 @@ fn live(table: &str) -> String {
         "leads" => format!("(holder, number) IN ({})", newest_of_each("leads", RECENT)),
         "contacts" => format!(
             "(holder, number) IN ({} UNION
-                SELECT character, coalesce(aim ->> '$.Trace', aim ->> '$.Attack') FROM orders
+                SELECT character, coalesce(aim ->> '$.Trace', aim ->> '$.Attack', aim ->> '$.Follow') FROM orders
                 WHERE chronicle = $1 AND period >= $2 - 1)",
             newest_of_each("contacts", RECENT)
         ),

@@ -1,5 +1,6 @@
 //! Passages and conversations, which stay on disk until they are read.
 
+use sqlx::types::Json;
 use sqlx::{AssertSqlSafe, SqliteConnection};
 
 use super::packed::{pack, unpack};
@@ -7,21 +8,32 @@ use super::{ChronicleId, Store, Stored, json};
 use crate::rules::facts::{Account, Audience, Change, Event, Step, StoryStep, Utterance};
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{
-    CharacterId, Concern, EntryId, Passage, PersonId, Request, Row, Scene, Speaker, Speech, Time,
-    Verdict, mark,
+    CharacterId, Concern, EntryId, OrderKey, Passage, PersonId, Request, Row, Scene, Speaker,
+    Speech, Time, Verdict, mark,
 };
 
 /// One message of a conversation, with where it belongs.
 pub struct StoredSpeech {
     /// The entry that it concerns.
     pub about: Option<EntryId>,
+    /// The order whose card it was begun from. That card's entry is the whole close.
+    pub order: Option<OrderKey>,
     pub with: Audience,
+    pub by_narrator: bool,
     pub speech: Speech,
 }
+
+/// The columns of a `TalkRow`.
+const TALK: &str = "
+    SELECT *, ifnull(author = concern ->> 'narrator', 0) AS by_narrator,
+        (SELECT nullif(matter -> '$.Outcome.order', 'null') FROM requests
+            WHERE chronicle = talk.chronicle AND id = talk.concern ->> 'card') AS of_order";
 
 #[derive(sqlx::FromRow)]
 struct TalkRow {
     about: Option<u32>,
+    of_order: Option<Json<OrderKey>>,
+    by_narrator: bool,
     character: Option<u32>,
     person: Option<u32>,
     by_player: bool,
@@ -43,6 +55,8 @@ impl From<TalkRow> for StoredSpeech {
         };
         Self {
             about: row.about.map(EntryId),
+            order: row.of_order.map(|order| order.0),
+            by_narrator: row.by_narrator,
             with,
             speech: Speech {
                 speaker,
@@ -325,7 +339,7 @@ impl Store {
         condition: &str,
         wanted: u32,
     ) -> Stored<Vec<StoredSpeech>> {
-        let sql = format!("SELECT * FROM talk WHERE chronicle = $1 AND {condition} ORDER BY entry");
+        let sql = format!("{TALK} FROM talk WHERE chronicle = $1 AND {condition} ORDER BY entry");
         let rows: Vec<TalkRow> = sqlx::query_as(AssertSqlSafe(sql))
             .bind(id)
             .bind(wanted)
@@ -344,6 +358,18 @@ impl Store {
         self.talk_where(id, condition, entry.0).await
     }
 
+    /// All that was said from the cards of an order.
+    pub async fn talk_on_card_of(
+        &self,
+        id: ChronicleId,
+        order: OrderKey,
+    ) -> Stored<Vec<StoredSpeech>> {
+        let condition = "character = $2 AND of_order IS NOT NULL";
+        let mut talk = self.talk_where(id, condition, order.character.0).await?;
+        talk.retain(|said| said.order == Some(order));
+        Ok(talk)
+    }
+
     /// All that a person has said as a player.
     pub async fn talk_by(&self, id: ChronicleId, person: PersonId) -> Stored<Vec<StoredSpeech>> {
         self.talk_where(id, "by_player AND author = $2", person.0)
@@ -357,9 +383,11 @@ impl Store {
         oldest: EntryId,
         newest: EntryId,
     ) -> Stored<Vec<StoredSpeech>> {
-        let sql = "SELECT * FROM talk INDEXED BY talk_by_subject
-                   WHERE chronicle = $1 AND about BETWEEN $2 AND $3 ORDER BY entry";
-        let query = sqlx::query_as::<_, TalkRow>(sql)
+        let sql = format!(
+            "{TALK} FROM talk INDEXED BY talk_by_subject
+                   WHERE chronicle = $1 AND about BETWEEN $2 AND $3 ORDER BY entry"
+        );
+        let query = sqlx::query_as::<_, TalkRow>(AssertSqlSafe(sql))
             .bind(id)
             .bind(oldest.0)
             .bind(newest.0);

@@ -146,7 +146,7 @@ pub fn questions(form: &Form, system: System, rulebook: &Rulebook) -> Questions 
         Form::Zone(_) => zone(),
         Form::Details { draft, .. } => details(Writing::Details {
             system,
-            covert: draft.secret || draft.conceal.get() > 0,
+            covert: draft.secret || draft.stealth.get() > 0,
         }),
         Form::Question { .. } => ask(
             "To the storytellers",

@@ -28,7 +28,9 @@ pub fn meaning(rule: HouseRule) -> &'static str {
         HouseRule::DotsPerResolve => "Standard dots allowed for each dot of Resolve",
         HouseRule::Again => "The lowest face that rolls again",
         HouseRule::Exceptional => "Successes that are exceptional",
+        HouseRule::Book => "Whose Influence rules are played",
         HouseRule::Cycle => "How often orders lock",
+        HouseRule::Budget => "What a budget of actions lasts for",
         HouseRule::Close => "Who resolves the orders once they lock",
         HouseRule::AttackLosses => "Levels lost to several attackers",
         HouseRule::Actions => "Actions at each level, from level 1",
@@ -44,6 +46,12 @@ pub fn meaning(rule: HouseRule) -> &'static str {
 
 /// Everything that a rule can be set to, to follow "can be".
 pub fn allowed(rule: HouseRule) -> String {
+    if matches!(rule, HouseRule::Refresh | HouseRule::Cycle) {
+        return format!(
+            "`monthly`, `weekly`, `fortnightly`, `every 4 weeks` (up to {}), a weekday of each month such as `second Saturday` or `last Friday`, or `manual`",
+            Refresh::WEEKS.end()
+        );
+    }
     let shape = rule.shape();
     let words = shape.words.iter().map(|word| format!("`{word}`"));
     let Some(bounds) = rule.bounds() else {
@@ -108,8 +116,10 @@ pub fn how_often(every: Refresh, rulebook: &Rulebook) -> String {
     };
     match (every, rulebook.deadline) {
         (Refresh::Manual, _) => "when a storyteller says so".into(),
-        (Refresh::Weekly, _) => format!("each {weekday}"),
-        (Refresh::Fortnightly, _) => format!("every other {weekday}"),
+        (Refresh::WEEKLY, _) => format!("each {weekday}"),
+        (Refresh::FORTNIGHTLY, _) => format!("every other {weekday}"),
+        (Refresh::Weeks(weeks), _) => format!("every {weeks} weeks, on a {weekday}"),
+        (Refresh::Nth(..), _) => format!("on the {every} of each month"),
         (Refresh::Monthly, Some(deadline)) if !deadline.is_turn_of_month() => {
             format!("on day {} of each month", deadline.day.day())
         }

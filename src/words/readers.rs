@@ -2,6 +2,7 @@
 
 use super::text::or;
 use crate::rules::model::{Caption, Name, Outsider, System, Writing};
+use crate::rules::rulebook::Book;
 
 /// Who will read what is written in a form.
 pub enum Readers {
@@ -63,11 +64,14 @@ pub fn of(writing: Writing) -> String {
 }
 
 /// Each kind of a player's words, with its readers. With no system, those of both.
-pub fn all(played: Option<System>) -> Vec<String> {
+pub fn all(played: Option<System>, book: Book) -> Vec<String> {
     let mut lines = Vec::new();
     for (system, hidden) in [
         (System::Allies, "a secret action"),
-        (System::Influence, "an endeavor with Conceal"),
+        (
+            System::Influence,
+            &format!("an endeavor with {}", book.cover_word()),
+        ),
     ] {
         if played.is_none_or(|played| played == system) {
             let [open, covert] =
@@ -95,7 +99,7 @@ fn the_players_pages_name_the_same_readers() {
         include_str!("../../docs/players.md"),
         include_str!("../../docs/privacy.md"),
     ] {
-        for line in all(None) {
+        for line in all(None, Book::Walker) {
             assert!(page.contains(&line), "a page lacks: {line}");
         }
     }

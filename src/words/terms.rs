@@ -5,8 +5,10 @@ use std::fmt::{self, Display};
 
 use super::text::escape;
 use crate::rules::facts::{Altered, EffectName, EffectView};
-use crate::rules::model::{ActName, AimName, FieldName, Measure, Name, Named, PeriodName, System};
-use crate::rules::rulebook::Rulebook;
+use crate::rules::model::{
+    ActName, AimName, FieldName, Measure, Name, Named, OrderKind, PeriodName, System,
+};
+use crate::rules::rulebook::{Book, Rulebook};
 
 macro_rules! escaped {
     ($($term:ty),*) => {$(
@@ -260,6 +262,47 @@ pub fn capitalised(words: &str) -> String {
     let mut letters = words.chars();
     let first = letters.next().into_iter().flat_map(char::to_uppercase);
     first.chain(letters).collect()
+}
+
+impl Book {
+    /// D1: what hides one order.
+    pub fn cover_word(self) -> &'static str {
+        match self {
+            Self::Walker => "Conceal",
+            Self::DarkEpics => "Stealth",
+        }
+    }
+
+    /// D1: what it calls a kind of order.
+    pub fn word(self, kind: OrderKind) -> String {
+        match (self, kind) {
+            (Self::DarkEpics, OrderKind::Guard) => "Defend".into(),
+            _ => kind.to_string(),
+        }
+    }
+
+    /// The same, of the order that raises what an Attack must exceed.
+    pub fn guard_word(self) -> String {
+        self.word(OrderKind::Guard)
+    }
+
+    /// What a Trace must exceed.
+    pub fn untraced_word(self) -> &'static str {
+        match self {
+            Self::Walker => "Conceal",
+            Self::DarkEpics => "Conceal or Stealth",
+        }
+    }
+}
+
+impl Rulebook {
+    /// The rules that are played, as a title.
+    pub fn title(&self, system: System) -> String {
+        match (system, self.book()) {
+            (System::Influence, Book::DarkEpics) => "Dark Epics".into(),
+            _ => system.to_string(),
+        }
+    }
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use crate::intent::{Desk, Pile, SlipsFor};
 use crate::rules::desk::Placed;
 use crate::rules::facts::Filter;
 use crate::rules::model::{Outcome, Source, System};
+use crate::rules::rulebook::Book;
 
 macro_rules! choices {
     ($($choice:ident: $meaning:ty {
@@ -32,9 +33,10 @@ choices! {
         Retainer "retainer" => Source::Retainer,
         Combine "combine" => Source::Combine,
     }
-    Playing: System {
-        Allies "allies" => System::Allies,
-        Influence "influence" => System::Influence,
+    Playing: (System, Option<Book>) {
+        Allies "allies" => (System::Allies, None),
+        Influence "influence" => (System::Influence, None),
+        DarkEpics "dark-epics" => (System::Influence, Some(Book::DarkEpics)),
     }
     Exporting: Desk {
         Roster "roster" => Desk::ExportRoster,

@@ -46,7 +46,7 @@ pub async fn chronicle(_: Context<'_>) -> Done {
 #[poise::command(slash_command, custom_data = "MANAGER")]
 async fn setup(
     ctx: Context<'_>,
-    #[description = "Allies has dice and rules at once; Influence has sealed orders"]
+    #[description = "Allies has dice and rules at once; Influence and Dark Epics have sealed orders"]
     system: Playing,
     #[description = "Whoever has this role sees every secret; left out, one is offered or made"]
     role: Option<RoleId>,
@@ -57,8 +57,10 @@ async fn setup(
     city: Option<String>,
 ) -> Done {
     let zone = timezone.as_deref().map(lookup::zone).transpose();
+    let (system, book) = system.into();
     let draft = zone.map(|zone| SetupDraft {
-        system: Some(system.into()),
+        system: Some(system),
+        book,
         is_first: false,
         asks_zone: false,
         zone,
@@ -165,11 +167,12 @@ async fn rule(ctx: Context<'_>, name: String, value: String) -> Done {
 #[poise::command(slash_command, custom_data = "ST")]
 async fn deadline(
     ctx: Context<'_>,
-    #[description = "Such as 10 March or Wed 11:59pm, in the chronicle's time zone"] when: String,
+    #[description = "Such as 10 March or Wed 11:59pm, in the chronicle's time zone unless you give another"]
+    when: String,
     reason: Option<String>,
 ) -> Done {
-    task(ctx, reason, move |lookup| {
-        Ok(Task::Deadline(lookup.deadline(&when)?))
+    ask(ctx, move |lookup| {
+        lookup.deadline(&when, reason.as_deref().map(text))
     })
     .await
 }

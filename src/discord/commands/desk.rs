@@ -185,13 +185,14 @@ async fn audit_log(
     #[description = "The last day wanted, or a span such as 7d"] until: Option<String>,
 ) -> Done {
     ask(ctx, |lookup| {
+        let since = lookup.optional(since, Lookup::since)?;
         let filter = Filter {
             words,
-            until: lookup.optional(until, Lookup::until)?,
+            until: lookup.optional(until, |lookup, until| lookup.until(until, since))?,
             character: lookup.optional(character, Lookup::character)?,
             sphere: lookup.optional(sphere, Lookup::sphere)?,
             kind: lookup.optional(kind, Lookup::kind)?,
-            since: lookup.optional(since, Lookup::since)?,
+            since,
             ..Filter::default()
         };
         Ok(Desk::audit(filter))

@@ -1,5 +1,7 @@
 //! `/influence`: a player's sealed orders.
 
+use serenity::all::ResolvedValue;
+
 use super::access::INFLUENCE;
 use super::{play, show, text};
 use crate::discord::{Context, Done};
@@ -25,6 +27,18 @@ fn amount(actions: Option<u32>) -> Refused<Actions> {
     Ok(Actions::new(actions.unwrap_or(0))?)
 }
 
+/// What hides an order means the same under either of its names, so it is read here for all.
+fn stealth_of(ctx: Context<'_>) -> Option<u32> {
+    ctx.args
+        .iter()
+        .find_map(|option| match (option.name, &option.value) {
+            ("conceal" | "stealth", ResolvedValue::Integer(actions)) => {
+                u32::try_from(*actions).ok()
+            }
+            _ => None,
+        })
+}
+
 /// An order of the named Influence.
 async fn file(
     ctx: Context<'_>,
@@ -32,6 +46,7 @@ async fn file(
     order: TypedOrder,
     verb: impl FnOnce(&Lookup, &Dossier, SphereId) -> Refused<OrderVerb> + Send + 'static,
 ) -> Done {
+    let stealth = stealth_of(ctx);
     play(ctx, character, move |lookup, actor| {
         lookup.public.month_is_open()?;
         let place = lookup.place(&order.category, order.city)?;
@@ -40,6 +55,7 @@ async fn file(
             venue: lookup.optional(order.venue, Lookup::city)?,
             verb: verb(lookup, actor, place.sphere)?,
             actions: Actions::new(order.actions)?,
+            stealth: amount(stealth)?,
             aid: amount(order.aid)?,
         }))
     })
@@ -55,12 +71,14 @@ async fn pursue(
     aid: Option<u32>,
     verb: fn(u32) -> OrderVerb,
 ) -> Done {
+    let stealth = stealth_of(ctx);
     play(ctx, character, move |_, _| {
         Ok(Play::Order(Filing {
             place: Place::default(),
             venue: None,
             verb: verb(number(Numbered::Contact, &contact)?),
             actions: Actions::new(actions)?,
+            stealth: amount(stealth)?,
             aid: amount(aid)?,
         }))
     })
@@ -71,8 +89,8 @@ async fn pursue(
 #[poise::command(
     slash_command,
     subcommands(
-        "act", "request", "block", "guard", "watch", "grow", "conceal", "trace", "attack",
-        "combine", "assist", "buy", "orders", "withdraw"
+        "act", "request", "block", "guard", "defend", "watch", "follow", "grow", "conceal",
+        "trace", "attack", "share", "combine", "assist", "buy", "orders", "withdraw"
     )
 )]
 pub async fn influence(_: Context<'_>) -> Done {
@@ -95,7 +113,12 @@ async fn act(
     #[description = "Extra actions, to hide from a Watch of that size"]
     #[min = 0]
     #[max = 99]
-    conceal: Option<u32>,
+    #[rename = "conceal"]
+    _conceal: Option<u32>,
+    #[rename = "stealth"]
+    #[min = 0]
+    #[max = 99]
+    _stealth: Option<u32>,
     #[min = 0]
     #[max = 99]
     aid: Option<u32>,
@@ -117,7 +140,6 @@ async fn act(
             endeavor: lookup.attempt(actor, sphere, &endeavor)?,
             details: text(&details),
             boost: amount(boost)?,
-            conceal: amount(conceal)?,
         })
     })
     .await
@@ -162,6 +184,10 @@ async fn block(
     #[min = 1]
     #[max = 99]
     actions: u32,
+    #[rename = "stealth"]
+    #[min = 0]
+    #[max = 99]
+    _stealth: Option<u32>,
     #[min = 0]
     #[max = 99]
     aid: Option<u32>,
@@ -217,14 +243,13 @@ async fn guard(
     .await
 }
 
-/// Notice others who try one endeavor with less Conceal than this
+/// Make your Influence harder to Attack at the next close
 ///
-/// `/influence watch category:Health endeavor:"Acquire a body" actions:2`
+/// `/influence defend category:Health actions:4`
 #[poise::command(slash_command, custom_data = "INFLUENCE")]
-async fn watch(
+async fn defend(
     ctx: Context<'_>,
     category: String,
-    endeavor: String,
     #[min = 1]
     #[max = 99]
     actions: u32,
@@ -242,10 +267,43 @@ async fn watch(
         actions,
         aid,
     };
+    file(ctx, character, order, |_, _, _| {
+        Ok(OrderVerb::Guard { target: None })
+    })
+    .await
+}
+
+/// Notice others who try one endeavor with less Conceal than this
+///
+/// `/influence watch category:Health endeavor:"Acquire a body" actions:2`
+#[poise::command(slash_command, custom_data = "INFLUENCE")]
+async fn watch(
+    ctx: Context<'_>,
+    category: String,
+    endeavor: String,
+    #[min = 1]
+    #[max = 99]
+    actions: u32,
+    #[rename = "stealth"]
+    #[min = 0]
+    #[max = 99]
+    _stealth: Option<u32>,
+    #[min = 0]
+    #[max = 99]
+    aid: Option<u32>,
+    city: Option<String>,
+    r#in: Option<String>,
+    character: Option<String>,
+) -> Done {
+    let order = TypedOrder {
+        category,
+        city,
+        venue: r#in,
+        actions,
+        aid,
+    };
     file(ctx, character, order, move |lookup, _, sphere| {
-        Ok(OrderVerb::Watch {
-            endeavor: lookup.listed(sphere, &endeavor)?,
-        })
+        Ok(OrderVerb::Watch(lookup.quarry(sphere, &endeavor)?))
     })
     .await
 }
@@ -261,6 +319,10 @@ async fn grow(
     #[min = 1]
     #[max = 99]
     actions: u32,
+    #[rename = "stealth"]
+    #[min = 0]
+    #[max = 99]
+    _stealth: Option<u32>,
     #[min = 0]
     #[max = 99]
     aid: Option<u32>,
@@ -334,6 +396,10 @@ async fn attack(
     #[min = 1]
     #[max = 99]
     actions: u32,
+    #[rename = "stealth"]
+    #[min = 0]
+    #[max = 99]
+    _stealth: Option<u32>,
     #[min = 0]
     #[max = 99]
     aid: Option<u32>,
@@ -341,6 +407,45 @@ async fn attack(
 ) -> Done {
     pursue(ctx, character, contact, actions, aid, |contact| {
         OrderVerb::Attack { contact }
+    })
+    .await
+}
+
+/// See the orders of a contact that you have Traced
+///
+/// `/influence follow contact:1 actions:3`
+#[poise::command(slash_command, custom_data = "INFLUENCE")]
+async fn follow(
+    ctx: Context<'_>,
+    contact: String,
+    #[min = 1]
+    #[max = 99]
+    actions: u32,
+    #[rename = "stealth"]
+    #[min = 0]
+    #[max = 99]
+    _stealth: Option<u32>,
+    #[min = 0]
+    #[max = 99]
+    aid: Option<u32>,
+    character: Option<String>,
+) -> Done {
+    pursue(ctx, character, contact, actions, aid, |contact| {
+        OrderVerb::Follow { contact }
+    })
+    .await
+}
+
+/// Pass a contact that you have Traced to another character, for nothing
+///
+/// `/influence share contact:1 to:Mara`
+#[poise::command(slash_command, custom_data = "INFLUENCE")]
+async fn share(ctx: Context<'_>, contact: String, to: String, character: Option<String>) -> Done {
+    play(ctx, character, move |lookup, _| {
+        Ok(Play::ShareContact {
+            contact: number(Numbered::Contact, &contact)?,
+            to: lookup.target(&to)?,
+        })
     })
     .await
 }

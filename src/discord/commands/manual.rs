@@ -5,17 +5,25 @@ use std::convert::Infallible;
 use itertools::Itertools;
 
 use super::access::access_of;
+use super::books::commands_of;
 use crate::discord::{Host, SlashCommand};
-use crate::referee::Access;
+use crate::referee::{Access, Manual};
+use crate::rules::rulebook::Book;
 use crate::words::help::{Page, Parameter};
 
 /// A page for each command that can be run.
-pub fn manual() -> Vec<Page> {
-    super::all()
-        .iter()
-        .flat_map(super::leaves)
-        .map(page)
-        .collect()
+pub fn manual() -> Manual {
+    let pages = |book| {
+        commands_of(book)
+            .iter()
+            .flat_map(super::leaves)
+            .map(page)
+            .collect()
+    };
+    Manual {
+        walker: pages(Book::Walker),
+        dark_epics: pages(Book::DarkEpics),
+    }
 }
 
 fn page(command: &SlashCommand) -> Page {

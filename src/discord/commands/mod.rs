@@ -10,6 +10,7 @@
 
 mod access;
 mod allies;
+mod books;
 mod choices;
 mod chronicle;
 mod desk;
@@ -41,6 +42,7 @@ use crate::rules::desk::Task;
 use crate::rules::facts::Refused;
 use crate::rules::model::{Authority, System};
 use crate::rules::play::Play;
+use crate::rules::rulebook::Book;
 use crate::rules::views::Dossier;
 
 /// The commands that also work in a DM. All others are registered server by server.
@@ -50,6 +52,7 @@ const ANYWHERE: [&str; 5] = ["home", "inbox", "ask", "help", "privacy"];
 #[derive(Clone, Copy, PartialEq)]
 pub struct Offer {
     pub system: Option<System>,
+    pub book: Book,
     /// Without it, a member is not offered the storytellers' commands. It guards nothing.
     pub hidden_behind: Option<Permissions>,
 }
@@ -92,7 +95,10 @@ pub fn global() -> Vec<CreateCommand> {
 /// The commands of one server: those of its own system, and those that both systems have.
 pub fn for_server(offer: Offer) -> Vec<CreateCommand> {
     let mut commands = Vec::new();
-    for mut command in all().into_iter().filter(|command| !is_anywhere(command)) {
+    for mut command in books::commands_of(offer.book)
+        .into_iter()
+        .filter(|command| !is_anywhere(command))
+    {
         let is_played = |leaf: &SlashCommand| {
             access_of(leaf)
                 .system

@@ -58,6 +58,7 @@ fn glossary(command: &SlashCommand, option: &str) -> (&'static str, Option<Wante
         ("allies use" | "influence act", "action" | "endeavor") => {
             ("What to attempt, from the action list", Some(Attempt))
         }
+        ("influence watch", "endeavor") => ("One from the action list", Some(Watchable)),
         ("allies block", "action") => ("The action to Block", Some(Blockable)),
         ("odds", "action") => ("The action to roll", Some(Rolled)),
         ("chronicle rename" | "chronicle remove" | "story answer", "action") | (_, "endeavor") => {
@@ -78,6 +79,9 @@ fn glossary(command: &SlashCommand, option: &str) -> (&'static str, Option<Wante
         (_, "in") => ("The city where it takes effect, if another", Some(City)),
         (_, "lead") => ("The number of one of your leads", Some(Lead)),
         ("influence trace", "contact") => ("The number of one of your contacts", Some(Traceable)),
+        ("influence follow" | "influence share", "contact") => {
+            ("A contact that you Traced", Some(Followable))
+        }
         (_, "contact") => (
             "A contact that you Traced, or that Attacked you",
             Some(Attackable),
@@ -102,6 +106,10 @@ fn glossary(command: &SlashCommand, option: &str) -> (&'static str, Option<Wante
         (_, "secret") => ("Hide your hand, at a cost in dice", None),
         (_, "source") => ("Which of your Allies pay", None),
         (_, "actions") => ("How strong it is; at home, also its price", None),
+        (_, "stealth") => (
+            "Extra actions, to hide it from a Watch or a Follow of that size",
+            None,
+        ),
         (_, "aid") => ("How much of the price aid pays", None),
         (_, "reason") => ("Why, for the audit", None),
         _ => ("", None),

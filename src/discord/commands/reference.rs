@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::{all, manual};
+use crate::referee::Manual;
 use crate::rules::model::{Authority, System};
 use crate::words::help::Page;
 
@@ -25,7 +26,10 @@ fn reference() -> String {
         ("Storytellers in Allies", true, Some(System::Allies)),
         ("Storytellers in Influence", true, Some(System::Influence)),
     ];
-    let pages = manual();
+    let Manual {
+        walker: pages,
+        dark_epics,
+    } = manual();
     let mut text = PREFACE.to_owned();
     for (heading, storytellers, system) in sections {
         writeln!(text, "\n## {heading}").unwrap();
@@ -35,7 +39,17 @@ fn reference() -> String {
             }
         }
     }
+    text += "\n## Dark Epics\n\nWhere Dark Epics is played, `/influence guard` is gone, and these are new or have other options.\n";
+    for page in dark_epics.iter().filter(|page| !pages.contains(page)) {
+        write_page(&mut text, page);
+    }
     text
+}
+
+/// Those of both Influence books.
+fn every_page() -> Vec<Page> {
+    let Manual { walker, dark_epics } = manual();
+    [walker, dark_epics].concat()
 }
 
 fn write_page(text: &mut String, page: &Page) {
@@ -75,7 +89,7 @@ fn the_command_reference_is_current() {
 
 #[test]
 fn every_command_has_an_example_of_itself_and_every_option_a_meaning() {
-    for page in manual() {
+    for page in every_page() {
         assert!(
             page.example.starts_with(&format!("`/{}", page.name)),
             "/{}",
@@ -118,7 +132,7 @@ fn every_text_option_has_a_length_and_only_text_has_suggestions() {
 
 #[test]
 fn the_manual_shows_only_commands_and_options_that_there_are() {
-    let pages = manual();
+    let pages = every_page();
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
     let docs = std::fs::read_dir(root.join("docs"))
         .unwrap()
@@ -146,16 +160,16 @@ fn the_manual_shows_only_commands_and_options_that_there_are() {
             let is_it = |page: &&Page| {
                 page.name == name.trim() || page.name.starts_with(&format!("{name} "))
             };
-            let page = pages
-                .iter()
-                .find(is_it)
-                .unwrap_or_else(|| panic!("{path:?} shows /{example}"));
-            for (option, _) in options.iter().filter_map(|word| word.split_once(':')) {
-                assert!(
-                    page.options.iter().any(|known| known.name == option),
-                    "{path:?} shows /{example}"
-                );
-            }
+            let options = Vec::from_iter(options.iter().filter_map(|word| word.split_once(':')));
+            let has_them = |page: &Page| {
+                options
+                    .iter()
+                    .all(|(option, _)| page.options.iter().any(|known| known.name == *option))
+            };
+            assert!(
+                pages.iter().filter(is_it).any(has_them),
+                "{path:?} shows /{example}"
+            );
             shown += 1;
         }
     }

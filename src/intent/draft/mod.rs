@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Intent, Own};
 use crate::rules::model::{
-    Act, Actions, CharacterId, CityId, Level, RequestId, Source, SphereId, Uses,
+    Act, Actions, CharacterId, CityId, Level, OrderKind, RequestId, Source, SphereId, Uses,
 };
 use crate::rules::play::SealedOrder;
 
@@ -32,6 +32,9 @@ pub struct Draft {
     /// In Influence, always an action of the list.
     #[serde(skip_serializing_if = "is_blank")]
     pub action: Option<Act>,
+    /// D3: what a Watch looks for, in place of an action.
+    #[serde(skip_serializing_if = "is_blank")]
+    pub kind: Option<OrderKind>,
     #[serde(skip_serializing_if = "is_blank")]
     pub target: Option<CharacterId>,
     /// Where an Assist moves its actions.
@@ -55,8 +58,9 @@ pub struct Draft {
     pub padding: Uses,
     #[serde(skip_serializing_if = "is_blank")]
     pub boost: Actions,
+    /// An endeavor's Conceal, or any order's Stealth.
     #[serde(skip_serializing_if = "is_blank")]
-    pub conceal: Actions,
+    pub stealth: Actions,
     #[serde(skip_serializing_if = "is_blank")]
     pub aid: Actions,
     #[serde(skip_serializing_if = "is_blank")]
@@ -93,8 +97,8 @@ pub enum Tap {
     OffList,
     Block,
     Attack,
-    /// In Influence, Guard.
     Defend,
+    Guard,
     Brace,
     Grow,
     Buy,
@@ -125,7 +129,7 @@ pub enum Ask {
     Amount,
     /// Padding, or Boost.
     Extra,
-    Conceal,
+    Stealth,
     Aid,
     Source,
     Venue,

@@ -4,7 +4,7 @@ use super::{Draft, Tap};
 use crate::rules::allies::plan::{Effort, Move, Verb};
 use crate::rules::facts::{Refusal, Refused};
 use crate::rules::influence::filing::{Filing, OrderVerb};
-use crate::rules::model::{Act, ActionId, Basic, Place, Route, System};
+use crate::rules::model::{Act, ActionId, Basic, Place, Quarry, Route, System};
 use crate::rules::play::{Condition, Play};
 
 /// Stands in for details that are not written yet: they come last, and the rest can be checked.
@@ -61,7 +61,11 @@ impl Draft {
                 uses: self.uses?,
                 source: self.source,
             },
-            (Tap::Share, _) => Play::Share {
+            (Tap::Share, System::Influence) => Play::ShareContact {
+                contact: self.number?,
+                to: self.target?,
+            },
+            (Tap::Share, System::Allies) => Play::Share {
                 lead: self.number?,
                 to: self.target?,
             },
@@ -118,7 +122,13 @@ impl Draft {
                 action: self.action?,
             },
             Tap::Trace => Verb::Trace { lead: self.number? },
-            Tap::OffList | Tap::Brace | Tap::Share | Tap::Buy | Tap::Conceal | Tap::Assist => {
+            Tap::OffList
+            | Tap::Brace
+            | Tap::Share
+            | Tap::Buy
+            | Tap::Guard
+            | Tap::Conceal
+            | Tap::Assist => {
                 return None;
             }
         };
@@ -145,15 +155,19 @@ impl Draft {
                 endeavor: self.list_action()?,
                 details,
                 boost: self.boost,
-                conceal: self.conceal,
             },
             Tap::Block => OrderVerb::Block {
                 endeavor: self.list_action()?,
             },
-            Tap::Watch => OrderVerb::Watch {
-                endeavor: self.list_action()?,
+            Tap::Watch => OrderVerb::Watch(
+                self.kind
+                    .map(Quarry::Kind)
+                    .or(self.list_action().map(Quarry::Endeavor))?,
+            ),
+            Tap::Follow => OrderVerb::Follow {
+                contact: self.number?,
             },
-            Tap::Defend => OrderVerb::Guard {
+            Tap::Guard | Tap::Defend => OrderVerb::Guard {
                 target: self.target,
             },
             Tap::Trace => OrderVerb::Trace {
@@ -170,7 +184,7 @@ impl Draft {
         };
         let place = match tap {
             // The rules take the contact's own.
-            Tap::Trace | Tap::Attack => Place {
+            Tap::Trace | Tap::Attack | Tap::Follow => Place {
                 sphere: self.sphere.unwrap_or_default(),
                 city: self.city.unwrap_or_default(),
             },
@@ -181,6 +195,7 @@ impl Draft {
             venue: self.venue,
             verb,
             actions: self.actions.unwrap_or_default(),
+            stealth: self.stealth,
             aid: self.aid,
         })
     }

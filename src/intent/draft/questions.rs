@@ -10,10 +10,10 @@ use strum::IntoEnumIterator;
 use super::{Ask, Draft, Tap};
 use crate::rules::facts::{Refusal, Refused};
 use crate::rules::model::{
-    Act, ActName, Actions, Basic, CharacterId, CityId, Level, ListAction, Place, Source, SphereId,
-    System, Uses,
+    Act, ActName, Actions, Basic, CharacterId, CityId, Level, ListAction, OrderKind, Place, Source,
+    SphereId, System, Uses,
 };
-use crate::rules::rulebook::{AlliesNumbers, InfluenceNumbers};
+use crate::rules::rulebook::{AlliesNumbers, Book, InfluenceNumbers};
 use crate::rules::views::{ActView, Dossier};
 
 /// One answer to one question.
@@ -22,6 +22,7 @@ pub enum Pick {
     Place(Place),
     Move(Tap),
     Action(Act),
+    Kind(OrderKind),
     Target(CharacterId),
     Category(SphereId),
     Level(Level),
@@ -31,7 +32,7 @@ pub enum Pick {
     Actions(Actions),
     Padding(Uses),
     Boost(Actions),
-    Conceal(Actions),
+    Stealth(Actions),
     Aid(Actions),
     Source(Source),
     Venue(CityId),
@@ -63,7 +64,8 @@ impl Draft {
             Pick::Actions(actions) => draft.actions = Some(actions),
             Pick::Padding(padding) => draft.padding = padding,
             Pick::Boost(boost) => draft.boost = boost,
-            Pick::Conceal(conceal) => draft.conceal = conceal,
+            Pick::Stealth(stealth) => draft.stealth = stealth,
+            Pick::Kind(kind) => draft.kind = Some(kind),
             Pick::Aid(aid) => draft.aid = aid,
             Pick::Source(source) => draft.source = Some(source),
             Pick::Venue(venue) => draft.venue = Some(venue),
@@ -143,7 +145,11 @@ impl<'a> Questioner<'a> {
         match ask {
             // A sphere is listed even with nothing left in it, as that is worth seeing.
             Ask::Place => self.candidates(&self.draft, ask),
-            Ask::Action => self.possible_actions(),
+            Ask::Action => Box::new(
+                self.kinds(&self.draft)
+                    .filter(leads_on)
+                    .chain(self.possible_actions()),
+            ),
             _ => Box::new(self.candidates(&self.draft, ask).filter(leads_on)),
         }
     }
@@ -288,7 +294,10 @@ impl<'a> Questioner<'a> {
             Ask::Move => self.moves(),
             Ask::Action => {
                 let actions = self.actions(draft).iter();
-                Box::new(actions.map(|action| Pick::Action(action.act)))
+                Box::new(
+                    self.kinds(draft)
+                        .chain(actions.map(|action| Pick::Action(action.act))),
+                )
             }
             Ask::Target => Box::new(self.targets().iter().copied().map(Pick::Target)),
             Ask::Category => {
@@ -301,7 +310,7 @@ impl<'a> Questioner<'a> {
                 Box::new(levels.map(Pick::Level))
             }
             Ask::Number => self.trails(draft.tap),
-            Ask::Amount | Ask::Extra | Ask::Conceal | Ask::Aid => self.amounts(draft.tap, ask),
+            Ask::Amount | Ask::Extra | Ask::Stealth | Ask::Aid => self.amounts(draft.tap, ask),
             Ask::Source => Box::new(Source::iter().map(Pick::Source)),
             Ask::Venue => {
                 let cities = self
@@ -333,12 +342,27 @@ impl<'a> Questioner<'a> {
         let means = self.dossier.means(place);
         let open = Tap::of(self.system).filter(move |tap| match tap {
             Tap::Buy => true,
-            // It is offered beside the leads.
+            // It is offered beside the leads, or the contacts.
             Tap::Share => false,
+            Tap::Guard if self.is_dark_epics() => false,
+            Tap::Defend if self.system == System::Influence && !self.is_dark_epics() => false,
             Tap::Brace | Tap::OffList => means.holds,
             _ => means.has_left,
         });
         Box::new(open.map(Pick::Move))
+    }
+
+    fn is_dark_epics(&self) -> bool {
+        self.dossier.public.book() == Book::DarkEpics
+    }
+
+    /// D3: what a Watch could look for, besides an endeavor.
+    fn kinds(&self, draft: &Draft) -> impl Iterator<Item = Pick> + use<> {
+        let is_offered = draft.tap == Some(Tap::Watch) && self.is_dark_epics();
+        OrderKind::WATCHABLE
+            .into_iter()
+            .filter(move |_| is_offered)
+            .map(Pick::Kind)
     }
 
     /// What a move could attempt, or be aimed at.
@@ -384,8 +408,11 @@ impl<'a> Questioner<'a> {
             Some(place) => Box::new(self.dossier.contacts_of(place)),
             None => Box::new(self.dossier.contacts()),
         };
-        let to_attack = tap == Some(Tap::Attack);
-        let suited = contacts.filter(move |contact| contact.attackable == to_attack);
+        let suited = contacts.filter(move |contact| match tap {
+            Some(Tap::Attack) => contact.attackable,
+            Some(Tap::Follow | Tap::Share) => contact.is_followable(),
+            _ => !contact.attackable && !contact.is_too_new,
+        });
         Box::new(suited.map(|contact| Pick::Contact(contact.number)))
     }
 
@@ -405,7 +432,7 @@ impl<'a> Questioner<'a> {
             (System::Allies, _) => Box::new(uses(0, most_uses).map(Pick::Padding)),
             (System::Influence, Ask::Amount) => Box::new(actions(1).map(Pick::Actions)),
             (System::Influence, Ask::Extra) => Box::new(actions(0).map(Pick::Boost)),
-            (System::Influence, Ask::Conceal) => Box::new(actions(0).map(Pick::Conceal)),
+            (System::Influence, Ask::Stealth) => Box::new(actions(0).map(Pick::Stealth)),
             (System::Influence, _) => Box::new(actions(0).map(Pick::Aid)),
         }
     }

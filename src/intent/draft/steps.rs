@@ -1,7 +1,7 @@
 //! The questions that each move asks, and how far a draft has got through them.
 
 use super::{Ask, Draft, Tap};
-use crate::rules::model::{CharacterId, Need, System};
+use crate::rules::model::{CharacterId, Need, OrderKind, System};
 
 /// How far back a menu of leads or contacts reaches. An older one is typed, or paged to.
 const TRAILS_OFFERED: u32 = 500;
@@ -37,11 +37,14 @@ const INFLUENCE: &[Steps] = &[
     (Tap::Block, &[Ask::Action, Ask::Amount]),
     (Tap::Trace, &[Ask::Number, Ask::Amount]),
     (Tap::Attack, &[Ask::Number, Ask::Amount]),
-    (Tap::Defend, &[Ask::Target, Ask::Amount]),
+    (Tap::Follow, &[Ask::Number, Ask::Amount]),
+    (Tap::Guard, &[Ask::Target, Ask::Amount]),
+    (Tap::Defend, &[Ask::Amount]),
     (Tap::Conceal, &[Ask::Amount]),
     (Tap::Combine, &[Ask::Target, Ask::Amount]),
     (Tap::Assist, &[Ask::Category, Ask::Amount]),
     (Tap::Buy, &[]),
+    (Tap::Share, &[Ask::Number, Ask::Target]),
 ];
 
 fn steps_of(system: System) -> &'static [Steps] {
@@ -70,14 +73,14 @@ impl Draft {
         match ask {
             Ask::Place => self.sphere.is_some(),
             Ask::Move => self.tap.is_some(),
-            Ask::Action => self.action.is_some(),
+            Ask::Action => self.action.is_some() || self.kind.is_some(),
             Ask::Target => self.target.is_some(),
             Ask::Category => self.category.is_some(),
             Ask::Level => self.level.is_some(),
             Ask::Number => self.number.is_some(),
             Ask::Amount => self.uses.is_some() || self.actions.is_some(),
             // These have a default.
-            Ask::Extra | Ask::Conceal | Ask::Aid | Ask::Source | Ask::Venue => true,
+            Ask::Extra | Ask::Stealth | Ask::Aid | Ask::Source | Ask::Venue => true,
         }
     }
 
@@ -110,6 +113,7 @@ impl Draft {
         match asks.take_while(|ask| self.has_answered(**ask)).last() {
             Some(Ask::Action) => {
                 draft.action = None;
+                draft.kind = None;
                 draft.offer = None;
                 draft.uses = None;
                 draft.actions = None;
@@ -144,10 +148,17 @@ impl Draft {
             (_, Tap::OffList | Tap::Share | Tap::Buy) => &[],
             (System::Allies, Tap::Grow) => &[Ask::Amount, Ask::Source, Ask::Extra],
             (System::Allies, _) => &[Ask::Amount, Ask::Source],
-            (System::Influence, Tap::Use) => &[Ask::Extra, Ask::Conceal, Ask::Aid, Ask::Venue],
-            (System::Influence, Tap::Block | Tap::Watch | Tap::Defend) => {
-                &[Ask::Amount, Ask::Aid, Ask::Venue]
+            (System::Influence, Tap::Use) => &[Ask::Extra, Ask::Stealth, Ask::Aid, Ask::Venue],
+            (System::Influence, Tap::Watch) if self.kind == Some(OrderKind::Follow) => {
+                &[Ask::Amount, Ask::Stealth, Ask::Aid]
             }
+            (System::Influence, Tap::Block | Tap::Watch) => {
+                &[Ask::Amount, Ask::Stealth, Ask::Aid, Ask::Venue]
+            }
+            (System::Influence, Tap::Attack | Tap::Follow | Tap::Grow) => {
+                &[Ask::Amount, Ask::Stealth, Ask::Aid]
+            }
+            (System::Influence, Tap::Guard | Tap::Defend) => &[Ask::Amount, Ask::Aid, Ask::Venue],
             (System::Influence, Tap::Combine) => &[Ask::Amount, Ask::Venue],
             (System::Influence, Tap::Assist) => &[Ask::Amount],
             (System::Influence, _) => &[Ask::Amount, Ask::Aid],

@@ -4,14 +4,38 @@ use super::Lookup;
 use super::typed::{find, spellings_or_label};
 use crate::rules::facts::{Noun, Refusal, Refused};
 use crate::rules::model::{
-    Act, ActName, ActionId, Basic, ListAction, Name, Probe, SphereId, System, fold,
+    Act, ActName, ActionId, Basic, ListAction, Name, OrderKind, Probe, Quarry, SphereId, System,
+    fold,
 };
+use crate::rules::rulebook::Book;
 use crate::rules::views::Dossier;
 
 impl Lookup<'_> {
     /// An action on a sphere's list.
     pub fn listed(&self, sphere: SphereId, typed: &str) -> Refused<ActionId> {
         self.one_of(self.public.list(sphere), sphere, typed)
+    }
+
+    /// What a Watch looks for: an endeavor or, by D3, a kind of order. An endeavor's name wins.
+    pub fn quarry(&self, sphere: SphereId, typed: &str) -> Refused<Quarry> {
+        let listed = self.listed(sphere, typed).map(Quarry::Endeavor);
+        if listed.is_ok() || self.public.book() != Book::DarkEpics {
+            return listed;
+        }
+        let is_typed = |kind: &OrderKind| {
+            let name = fold(&kind.to_string());
+            spellings_or_label(typed).into_iter().any(|reading| {
+                let folded = fold(reading);
+                folded
+                    .strip_prefix(&name)
+                    .is_some_and(|ending| ["", "s", "es", "ing", "th"].contains(&ending))
+            })
+        };
+        OrderKind::WATCHABLE
+            .into_iter()
+            .find(is_typed)
+            .map(Quarry::Kind)
+            .map_or(listed, Ok)
     }
 
     /// What a character may attempt: something that a storyteller has offered them, or the list.

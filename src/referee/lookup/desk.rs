@@ -3,17 +3,15 @@
 use strum::IntoEnumIterator;
 
 use super::Lookup;
-use super::dates::read_since;
-use super::deadline::read_deadline;
 use super::typed::{find, spellings, spellings_or_label, unknown, unquoted};
 use crate::roster::{CONTINENTS, Column, read_number};
 use crate::rules::desk::{Offered, Task};
 use crate::rules::facts::{Needed, Noun, Refusal, Refused, SettingRefusal};
 use crate::rules::model::{
-    Field, Kind, Level, MAX_NAME, Matter, Name, Narrator, PersonId, RequestId, SphereId, Time,
-    Trait, fold,
+    Field, Kind, Level, MAX_NAME, Matter, Name, Narrator, PersonId, RequestId, SphereId, Trait,
+    fold,
 };
-use crate::rules::rulebook::{Deadline, HouseRule, Setting};
+use crate::rules::rulebook::{HouseRule, Setting};
 use crate::words::forms::unnamed_favour;
 use crate::words::text::clip;
 
@@ -64,11 +62,6 @@ impl Lookup<'_> {
         let rule = self.house_rule(rule)?;
         rule.read(unquoted(value))
             .ok_or(Refusal::HouseRuleValue(rule))
-    }
-
-    /// When a period is to end, in the chronicle's zone.
-    pub fn deadline(&self, typed: &str) -> Refused<Deadline> {
-        read_deadline(unquoted(typed), self.public.now(), &self.public.zone())
     }
 
     /// The name of a sphere to add, or of one that is there already.
@@ -147,22 +140,6 @@ impl Lookup<'_> {
             &[&spaced, typed],
             names.iter().zip(Kind::iter()),
         )
-    }
-
-    /// A past day, or a span back from now, in the chronicle's zone.
-    pub fn since(&self, typed: &str) -> Refused<Time> {
-        read_since(unquoted(typed), self.public.now(), &self.public.zone())
-    }
-
-    /// The end of a past day, or a span back from now.
-    pub fn until(&self, typed: &str) -> Refused<Time> {
-        let zone = self.public.zone();
-        let moment = self.since(typed)?;
-        let day = moment.date(&zone);
-        Ok(match day.tomorrow() {
-            Ok(next) if moment == Time::start_of(day, &zone) => Time::start_of(next, &zone),
-            _ => moment,
-        })
     }
 
     /// `amounts_to` is a level, or the list action that the request comes to.

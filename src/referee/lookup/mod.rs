@@ -5,7 +5,6 @@
 
 mod actions;
 mod dates;
-mod deadline;
 mod desk;
 mod zones;
 
@@ -137,7 +136,11 @@ impl<'a> Lookup<'a> {
 
     /// A page of `/rules`.
     pub fn topic(&self, typed: &str) -> Refused<Topic> {
-        help::rulebook::find_topic(self.public.system(), typed::unquoted(typed))
+        help::rulebook::find_topic(
+            self.public.system(),
+            self.public.book(),
+            typed::unquoted(typed),
+        )
     }
 
     fn vocabulary(&self) -> Vocabulary {

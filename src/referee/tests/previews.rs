@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 
+use std::collections::BTreeSet;
+
 use super::workbench::Workbench;
 use crate::intent::{ImportStep, Intent};
 use crate::referee::Sent;
@@ -186,12 +188,26 @@ async fn reach_preview(bench: &mut Workbench, file: &str) -> Option<(Message, In
 
 #[tokio::test]
 async fn no_confirm_changes_what_its_preview_did_not_show() {
-    let mut kinds = std::collections::BTreeSet::new();
-    for (seed, system) in [
-        (1, System::Influence),
-        (2, System::Influence),
-        (3, System::Allies),
-    ] {
+    let mut unchanged = BTreeSet::from([
+        "actions",
+        "characters",
+        "clippings",
+        "holdings",
+        "house_rules",
+        "orders",
+        "passages",
+        "requests",
+    ]);
+    for seed in 1..=20 {
+        // After three games, more are played only for what has not come up.
+        if seed > 3 && unchanged.is_empty() {
+            break;
+        }
+        let system = if seed % 3 == 0 {
+            System::Allies
+        } else {
+            System::Influence
+        };
         let mut bench = Workbench::new(system, seed).await;
         for _ in 0..70 {
             let command = bench.random_command().await;
@@ -214,7 +230,7 @@ async fn no_confirm_changes_what_its_preview_did_not_show() {
                 .await
                 .unwrap()
             {
-                kinds.insert(change.row().table());
+                unchanged.remove(change.row().table());
                 for parts in signs(&change, &after) {
                     let has_all = |line: &str| {
                         parts
@@ -229,16 +245,5 @@ async fn no_confirm_changes_what_its_preview_did_not_show() {
             }
         }
     }
-    for table in [
-        "actions",
-        "characters",
-        "clippings",
-        "holdings",
-        "house_rules",
-        "orders",
-        "passages",
-        "requests",
-    ] {
-        assert!(kinds.contains(table), "no import changed {table}");
-    }
+    assert_eq!(unchanged, BTreeSet::new(), "no import changed these");
 }

@@ -45,7 +45,7 @@ impl Workbench {
             store.into(),
             clock,
             DiceCup::loaded(Some(seed)),
-            Vec::new(),
+            Default::default(),
             courier,
         );
         let mut bench = Self {
@@ -66,6 +66,7 @@ impl Workbench {
         }
         let setup = Setup {
             system,
+            book: None,
             role: 1,
             log: 2,
             zone: None,

@@ -60,7 +60,7 @@ fn spent_total(before: &Game, after: &Game, spend: &Spend) -> Option<SpentTotal>
 }
 
 fn unmasked(game: &Game, order: &Order) -> Option<Unmasked> {
-    let OrderAim::Attack(number) = order.aim else {
+    let (OrderAim::Attack(number) | OrderAim::Follow(number)) = order.aim else {
         return None;
     };
     let contact = game.contacts.get(&(order.character, number))?;

@@ -56,6 +56,7 @@ impl Scene {
         let starter = crate::roster::starter(system);
         scene.rule(Command::Setup(Setup {
             system,
+            book: None,
             role: 1,
             log: 2,
             zone: None,

@@ -15,6 +15,12 @@ pub(super) fn set(ledger: &mut Ledger, settings: &[Setting]) -> Refused {
     let system = ledger.system();
     let old = *ledger.rulebook();
     let mut new = old;
+    // A book's numbers come first, so that any that are set with it stand.
+    for setting in settings {
+        if let Setting::Book(book) = setting {
+            new = new.choosing(*book);
+        }
+    }
     for &setting in settings {
         ensure(setting.rule().applies(system), Refusal::OtherDesk(system))?;
         ensure(

@@ -4,7 +4,7 @@
 use crate::rules::facts::Headline;
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    CharacterId, Contact, Game, How, Kind, Lead, Matter, Meeting, Request, Row, SphereId, Verdict,
+    CharacterId, Contact, Game, How, Kind, Lead, Matter, Request, Row, SphereId, Verdict,
 };
 use crate::rules::requests::request_line;
 
@@ -48,7 +48,7 @@ fn sighting(row: &Row) -> Option<(CharacterId, SphereId, u32)> {
         Row::Lead(lead) if matches!(lead.clue.how, How::Watch | How::Follow) => {
             Some((lead.holder, lead.sphere, lead.number))
         }
-        Row::Contact(met) if matches!(met.meeting, Meeting::Seen { .. }) => {
+        Row::Contact(met) if met.meeting.is_sighting() => {
             Some((met.holder, met.sphere, met.number))
         }
         _ => None,

@@ -201,6 +201,7 @@ pub(super) fn contact(
         meeting: Meeting::Granted,
         month: ledger.period().month,
         named,
+        shared_with: Vec::new(),
     };
     let contact = close::add_contact(ledger, unnumbered);
     ledger.within(place.sphere);

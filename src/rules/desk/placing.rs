@@ -7,7 +7,7 @@ use crate::rules::influence::sheet;
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
     Act, ActionId, Aim, Basic, CharacterId, Deed, Effect, Game, Order, OrderAim, OrderState,
-    Outcome, Placement, Probe, System, Uses,
+    Outcome, Placement, Probe, Quarry, System, Uses,
 };
 
 impl Placing {
@@ -122,7 +122,7 @@ fn place_order(ledger: &mut Ledger, placing: &Placing) -> Refused<Override> {
     } = *placing;
     let aim = match placing.what {
         Placed::Block => OrderAim::Block(placing.endeavor(ledger)?),
-        Placed::Watch => OrderAim::Watch(placing.endeavor(ledger)?),
+        Placed::Watch => OrderAim::Watch(Quarry::Endeavor(placing.endeavor(ledger)?)),
         Placed::Defend => OrderAim::Guard(ledger.check_character(placing.target.unwrap_or(owner))?),
         Placed::Follow => return Err(Refusal::OtherDesk(System::Influence)),
     };
@@ -131,6 +131,7 @@ fn place_order(ledger: &mut Ledger, placing: &Placing) -> Refused<Override> {
         state: OrderState::Granted,
         ..ledger.blank_order(owner, place, place.city, aim, ledger.now)
     };
+    ledger.check_book(&order)?;
     ledger.put(order.clone());
     Ok(Override::Ordered(ledger.order_view(&order)))
 }

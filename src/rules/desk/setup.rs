@@ -5,7 +5,7 @@ use crate::rules::facts::{Counted, Refusal, Refused, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::limits;
 use crate::rules::model::{City, CityId, Game, Kind, Name, Period, REMINDER, Settings, Time};
-use crate::rules::rulebook::Rulebook;
+use crate::rules::rulebook::{Rulebook, Setting};
 
 pub(in crate::rules) fn set_up(ledger: &mut Ledger, setup: &Setup) -> Refused {
     let old = ledger.before.settings.get(&());
@@ -37,10 +37,14 @@ pub(in crate::rules) fn set_up(ledger: &mut Ledger, setup: &Setup) -> Refused {
     if ledger.spheres_in_play().is_empty() {
         list::start(ledger, &setup.starter.spheres)?;
     }
-    if keeps_system {
-        keep_local_end(ledger);
-    } else {
+    if !keeps_system {
+        ledger.put(ledger.rulebook().choosing(setup.book.unwrap_or_default()));
         open_period(ledger);
+        return Ok(());
+    }
+    keep_local_end(ledger);
+    if let Some(book) = setup.book {
+        super::house::set(ledger, &[Setting::Book(book)])?;
     }
     Ok(())
 }

@@ -8,13 +8,15 @@ use crate::rules::model::{
     System, Trait, Uses,
 };
 use crate::rules::play::Play;
-use crate::rules::rulebook::{Deadline, Setting};
+use crate::rules::rulebook::{Book, Deadline, Setting};
 use crate::rules::story::{Prose, StoryTask};
 
 /// Founds a chronicle, or changes its settings. What is not given stays as it was.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     pub system: System,
+    /// With none, a chronicle keeps its own.
+    pub book: Option<Book>,
     pub role: u64,
     pub log: u64,
     /// An IANA name, such as `America/New_York`.

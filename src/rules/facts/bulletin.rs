@@ -60,7 +60,6 @@ pub enum SettingRefusal {
     Contradiction(Contradiction),
     /// Each zone that the words could mean.
     AmbiguousZone(Vec<String>),
-    UnreadableDeadline,
     PastDeadline(Time),
     DistantDeadline,
     /// Another storyteller has only just refreshed or skipped.

@@ -73,12 +73,16 @@ pub enum Caution {
     BlocksOwnEndeavor(Name),
     /// I10: what is off the list cannot be Blocked or Watched.
     NothingToGetPast,
+    /// The same in Dark Epics, where Stealth still has its uses.
+    NothingToBoostPast,
     /// I11: the character holds nothing where their Guard takes effect.
     NothingToGuard(Name),
     /// I7, I11: a gift or a Guard stays in a city that is not the chronicle's own.
     StaysAbroad { place: Name, home: Name },
     /// I14: standing Conceal hides no endeavor from a Watch.
     ConcealHidesNoEndeavor,
+    /// The same, in the words of Dark Epics.
+    ConcealIsNoStealth,
     /// I15: the character already Attacks this rival through another contact.
     SecondAttack(Name),
     /// I16: the next level is already paid for, and an Influence gains one a month.

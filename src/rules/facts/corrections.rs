@@ -37,6 +37,9 @@ pub struct Differences {
     pub orders: Vec<(Order, Option<MoveResult>, MoveResult)>,
     /// Each with the level that it had ended at, and the one that it now does.
     pub levels: Vec<(CharacterId, Place, u32, u32)>,
+    /// D4, D5: the orders that have the same result, and find out something else.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub insights: Vec<Order>,
     pub gained: Vec<Contact>,
     pub lost: Vec<Contact>,
     /// The next cycle's orders that no longer fit.
@@ -57,6 +60,9 @@ pub enum CorrectionNotice {
         place: Name,
         from: u32,
         to: u32,
+        /// D6: their Growth before and after, if that moves too.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        growth: Option<(u32, u32)>,
     },
     /// The meeting behind one of the reader's contacts never happened.
     ContactWithdrawn { number: u32 },

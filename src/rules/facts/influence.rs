@@ -4,7 +4,10 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use crate::rules::facts::{CorrectionNotice, Notice, Subject};
-use crate::rules::model::{CityId, Meeting, Name, Named, Order, OrderState, PeriodName, Time};
+use crate::rules::model::{
+    CityId, Glimpse, Meeting, Name, Named, Order, OrderState, PeriodName, Quarry, Time,
+};
+use crate::rules::rulebook::Book;
 
 /// I4: what one Influence has to spend this month.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +19,9 @@ pub struct Budget {
     /// How many of those were kept from the last cycle. `None` where unspent actions are lost.
     #[serde(default)]
     pub kept: Option<u32>,
+    /// How many were spent in its earlier cycles. `None` where each cycle has a budget of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earlier: Option<u32>,
     pub left: u32,
     pub aid_left: u32,
     pub banked: u32,
@@ -34,12 +40,17 @@ pub struct OrderView {
     /// Only where it is not the Influence's own city.
     pub venue: Option<Name>,
     pub effect: u32,
+    #[serde(default)]
+    pub stealth: u32,
     pub price: u32,
     pub aid: u32,
     pub state: OrderState,
     /// Whether each close files it again.
     #[serde(default)]
     pub standing: bool,
+    /// Whose words it is told in.
+    #[serde(default)]
+    pub book: Book,
 }
 
 /// An `OrderAim`, with names for its ids.
@@ -54,7 +65,11 @@ pub enum AimView {
     Block(Name),
     /// `None` is your own Influence.
     Guard(Option<Name>),
-    Watch(Name),
+    Watch(Quarry<Name>),
+    Follow {
+        contact: u32,
+        name: Option<Name>,
+    },
     Trace(u32),
     Attack {
         contact: u32,
@@ -78,6 +93,20 @@ pub struct ContactView {
     pub attackable: bool,
     /// I6: the price of each point of an order on it. `None` if the Influence that met it is gone.
     pub rate: Option<u32>,
+    #[serde(default)]
+    pub book: Book,
+    /// D8: who passed it on, and whether that was in the month in play.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub giver: Option<Name>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_too_new: bool,
+}
+
+impl ContactView {
+    /// D4, D8: whether it can be Followed, and passed on.
+    pub fn is_followable(&self) -> bool {
+        self.book == Book::DarkEpics && self.name.is_some()
+    }
 }
 
 /// I17: one character's account of a close. It says what worked, and never by how much.
@@ -116,6 +145,10 @@ pub enum OrderFinding {
     Blocked,
     Failure,
     Named(Name),
+    /// D5: the same, with whether their level is higher than the reader's.
+    Measured(Name, bool),
+    /// D4: the orders that a Follow saw.
+    Followed(Vec<Glimpse<Name>>),
     /// The day of each attempt that a Watch noticed.
     Seen(Vec<Date>),
     /// I13: more attempts than it gives contacts for, with how many there were each day.
@@ -123,6 +156,27 @@ pub enum OrderFinding {
     Void,
     /// A storyteller has since ruled otherwise. This is worked out as the report is read.
     Changed,
+}
+
+impl OrderFinding {
+    /// What a Trace that succeeded found.
+    pub fn traced(name: Name, is_higher: Option<bool>) -> Self {
+        match is_higher {
+            Some(is_higher) => Self::Measured(name, is_higher),
+            None => Self::Named(name),
+        }
+    }
+
+    pub fn name(&self) -> Option<&Name> {
+        match self {
+            Self::Named(name) | Self::Measured(name, _) => Some(name),
+            _ => None,
+        }
+    }
+
+    pub fn is_success(&self) -> bool {
+        *self == Self::Success || self.name().is_some()
+    }
 }
 
 /// What a close did to one Influence.
@@ -143,6 +197,8 @@ pub enum Rise {
     Capped,
     /// A full level and a tie for its last seats read alike.
     NoRoom,
+    /// D6: an Attack got through, and emptied its Growth.
+    Emptied,
     /// A storyteller has since ruled otherwise on an Attack. This is worked out as the report is read.
     Changed,
 }
@@ -189,7 +245,7 @@ impl Report {
     /// C6: takes out what it says of an order that has since been given another result.
     pub fn correct(&mut self, today: &Order) {
         for (order, finding) in &mut self.orders {
-            let worked = matches!(finding, OrderFinding::Success | OrderFinding::Named(_));
+            let worked = finding.is_success();
             let differs = today.state == OrderState::SentBack || today.ruled() == Some(!worked);
             if order.number == today.number && differs {
                 *finding = OrderFinding::Changed;

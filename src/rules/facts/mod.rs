@@ -51,7 +51,7 @@ pub use notice::{
 pub use queue::{QueueHeadline, QueueNotice};
 pub use reckoning::{Flaw, Judged, Judgement, Reckoning, Unfinished};
 pub use refusal::{
-    Bounded, Counted, Needed, Noun, Numbered, Refusal, RefusalKind, Refused, ensure,
+    Bounded, Counted, Foreign, Needed, Noun, Numbered, Refusal, RefusalKind, Refused, ensure,
 };
 pub use story::{
     Article, Edition, Said, SentPassage, StoryHeadline, StoryRefusal, StoryStep, Utterance,

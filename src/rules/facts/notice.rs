@@ -13,6 +13,7 @@ use crate::rules::model::{
     Act, ActName, ActionId, CharacterId, CityId, Clue, FieldName, Name, Named, PeriodName,
     PersonId, RequestId, Source, SphereId, System, Time,
 };
+use crate::rules::rulebook::Book;
 
 /// Whom a notice is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -119,6 +120,11 @@ pub enum Notice {
         lead: u32,
         to: Name,
     },
+    /// D8: the same, of a contact.
+    SharedContact {
+        contact: u32,
+        to: Name,
+    },
     /// I5: a purchase that was approved after the lock.
     BoughtLate {
         place: Name,
@@ -192,6 +198,8 @@ pub enum Notice {
         listed: bool,
         details: String,
         system: System,
+        #[serde(default)]
+        book: Book,
     },
     OfferDropped,
 
@@ -270,6 +278,7 @@ impl Notice {
             | Self::Gifted { .. }
             | Self::Braced { .. }
             | Self::Shared { .. }
+            | Self::SharedContact { .. }
             | Self::BoughtLate { .. }
             | Self::Filed { .. }
             | Self::Withdrawn { .. }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Breach;
 use crate::rules::facts::RequestLine;
 use crate::rules::model::{
-    CharacterId, Contact, MoveResult, Movement, Order, OrderState, PeriodName,
+    CharacterId, Contact, Glimpse, Insight, MoveResult, Movement, Order, OrderState, PeriodName,
 };
 
 /// All that a close decided.
@@ -36,6 +36,12 @@ pub enum Unfinished {
 pub struct Judged {
     pub order: Order,
     pub verdict: Judgement,
+    /// D3: whose Watches on its kind noticed it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub watchers: Vec<CharacterId>,
+    /// D4: whose Follows saw it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub followers: Vec<CharacterId>,
 }
 
 /// What came of an order, with the numbers that decided it.
@@ -50,14 +56,25 @@ pub enum Judgement {
     },
     Trace {
         other: CharacterId,
+        /// D5: or their highest Stealth, if that is more.
         conceal: u32,
         succeeded: bool,
+        /// D5: whether their level is higher than the tracer's.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        is_higher: Option<bool>,
+    },
+    Follow {
+        other: CharacterId,
+        seen: Vec<Glimpse>,
     },
     Attack {
         victim: CharacterId,
         level: u32,
         guard: u32,
         succeeded: bool,
+        /// D6: the Growth that it would empty, with the month's Grow.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        at_stake: Option<u32>,
     },
     Void(Flaw),
 }
@@ -81,7 +98,8 @@ impl Order {
             (OrderState::SentBack, ..) => MoveResult::SentBack,
             (_, Some(worked), _) => self.result_if(worked),
             (_, _, Some(Judgement::Void(_))) => MoveResult::Void,
-            (_, _, Some(Judgement::Stood)) | (OrderState::Given, _, None) => MoveResult::Stood,
+            (_, _, Some(Judgement::Stood | Judgement::Follow { .. }))
+            | (OrderState::Given, _, None) => MoveResult::Stood,
             (
                 _,
                 _,
@@ -97,6 +115,24 @@ impl Order {
 }
 
 impl Judged {
+    pub fn new(order: &Order, verdict: Judgement) -> Self {
+        Self {
+            order: order.clone(),
+            verdict,
+            watchers: Vec::new(),
+            followers: Vec::new(),
+        }
+    }
+
+    /// What its owner learns beyond its result, if it stands or succeeds.
+    pub fn insight(&self) -> Option<Insight> {
+        match &self.verdict {
+            Judgement::Follow { seen, .. } => Some(Insight::Orders(seen.clone())),
+            Judgement::Trace { is_higher, .. } => is_higher.map(Insight::IsHigher),
+            _ => None,
+        }
+    }
+
     pub fn result(&self) -> MoveResult {
         self.order.result(Some(&self.verdict))
     }

@@ -4,8 +4,8 @@ use jiff::civil::Date;
 
 use super::{Headline, SettingRefusal};
 use crate::rules::model::{
-    ActName, EntryId, FieldName, MAX_NAME, MoveKind, Name, OutOfBounds, PeriodName, PersonId,
-    Source, System, Time, Unit, Verdict,
+    ActName, EntryId, FieldName, MAX_NAME, MoveKind, Name, OrderKind, OutOfBounds, PeriodName,
+    PersonId, Source, System, Time, Unit, Verdict,
 };
 use crate::rules::rulebook::HouseRule;
 
@@ -243,6 +243,14 @@ pub enum Refusal {
         named: bool,
     },
     CannotAttack,
+    /// The chronicle's book has no such order.
+    OtherBook(Foreign),
+    /// D4, D8: a Follow or a share of a contact that has no name.
+    NotTraced,
+    /// D8: a contact that was passed on this month.
+    TraceNextMonth,
+    /// D8: a contact cannot be passed to whoever it is with.
+    TheirOwnContact,
     CannotWithdraw,
     NothingToRepeat,
     NothingLeft,
@@ -294,6 +302,8 @@ pub enum Refusal {
     BotPlayer,
     NotAnEntry,
     BadDate,
+    /// The date falls on another weekday than the one that was typed with it.
+    WrongWeekday(Date),
     AmbiguousDate(Date, Date),
     AlreadyUndone {
         by: EntryId,
@@ -302,6 +312,16 @@ pub enum Refusal {
     UndoTheOriginal(Box<Headline>),
     StoodOn(Vec<(EntryId, Headline)>),
     Story(super::StoryRefusal),
+}
+
+/// What one Influence book has, and the other lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Foreign {
+    Follow,
+    Share,
+    Stealth(OrderKind),
+    WatchOn(OrderKind),
+    GuardOverAnother,
 }
 
 impl Refusal {

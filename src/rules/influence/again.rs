@@ -257,8 +257,9 @@ fn has_lost_its_contact(
     });
     match (game.contact_of(order), &order.aim) {
         (None, _) => was_named,
-        (Some(contact), OrderAim::Trace(_)) => !contact.can_be_traced(),
-        (Some(contact), _) => !contact.can_be_attacked(),
+        (Some(contact), OrderAim::Trace(_)) => !contact.can_be_traced(game.book()),
+        (Some(contact), OrderAim::Follow(_)) => !contact.named,
+        (Some(contact), _) => !contact.can_be_attacked(game.book()),
     }
 }
 
@@ -273,6 +274,7 @@ pub(super) fn tell_what_differs(
     let differences = Differences {
         orders: orders_that_differ(former, closed),
         levels: ends_that_differ(former, closed),
+        insights: insights_that_differ(former, closed),
         gained: missing_from(&former.contacts, &closed.contacts),
         lost: missing_from(&closed.contacts, &former.contacts),
         voided,
@@ -287,6 +289,7 @@ pub(super) fn tell_what_differs(
             .map(|contact| contact.holder),
     );
 
+    changed.extend(differences.insights.iter().map(|order| order.character));
     let mut levels = BTreeMap::<CharacterId, Vec<LevelChange>>::new();
     for moved in &former.movements {
         levels
@@ -323,9 +326,10 @@ fn orders_that_differ(
     let mut judged = BTreeSet::new();
     for now in &closed.judged {
         judged.insert(now.order.order_key());
-        let was = former
-            .former(now.order.order_key())
-            .filter(|(old, _)| old.has_subject_of(&now.order) && old.effect == now.order.effect);
+        let was = former.former(now.order.order_key()).filter(|(old, _)| {
+            old.has_subject_of(&now.order)
+                && (old.effect, old.stealth) == (now.order.effect, now.order.stealth)
+        });
         let was = was.map(|(_, result)| *result);
         if was != Some(now.result()) {
             differing.push((now.order.clone(), was, now.result()));
@@ -337,6 +341,20 @@ fn orders_that_differ(
         }
     }
     differing
+}
+
+fn insights_that_differ(former: &SetAside, closed: &Reckoning) -> Vec<Order> {
+    let had = BTreeMap::from_iter(former.insights.iter().cloned());
+    let differs = |now: &&Judged| match (had.get(&now.order.order_key()), now.insight()) {
+        (Some(had), Some(has)) => *had != has && now.result().worked() != Some(false),
+        _ => false,
+    };
+    closed
+        .judged
+        .iter()
+        .filter(differs)
+        .map(|now| now.order.clone())
+        .collect()
 }
 
 fn ends_that_differ(former: &SetAside, closed: &Reckoning) -> Vec<(CharacterId, Place, u32, u32)> {

@@ -4,6 +4,7 @@
 use super::contest::{Endeavor, scene_of};
 use crate::rules::facts::Caution;
 use crate::rules::model::{ActionId, Game, Measure, Order, OrderAim, OrderState};
+use crate::rules::rulebook::Book;
 
 impl Game {
     /// Each reason why an order, as it would stand on the sheet, may disappoint.
@@ -26,7 +27,7 @@ impl Game {
                 self.no_room_to_rise(order.character, order.place()),
                 self.growth_covered(order),
             ],
-            OrderAim::Trace(_) | OrderAim::Assist(_) => [None, None],
+            OrderAim::Trace(_) | OrderAim::Follow(_) | OrderAim::Assist(_) => [None, None],
         };
         found.into_iter().flatten().collect()
     }
@@ -64,10 +65,16 @@ impl Game {
         stops_one.then(|| Caution::BlocksOwnEndeavor(self.names().action(action)))
     }
 
-    /// I10: only list endeavors can be Blocked or Watched.
+    /// I10: only list endeavors can be Blocked or Watched. D2: Stealth also hides from a Follow.
     fn nothing_to_get_past(&self, order: &Order) -> Option<Caution> {
         let is_off_list = !self.action(order.aim.action()?).listed;
-        (is_off_list && order.effect > order.needs).then_some(Caution::NothingToGetPast)
+        match self.book() {
+            _ if !is_off_list => None,
+            Book::Walker => (order.effect > order.needs).then_some(Caution::NothingToGetPast),
+            Book::DarkEpics => {
+                (order.effect > order.needs + order.cover()).then_some(Caution::NothingToBoostPast)
+            }
+        }
     }
 
     /// I10, I11, I12: orders from two Influences, or a granted one, do not add.
@@ -112,7 +119,10 @@ impl Game {
         self.beside(conceal)
             .filter(|other| other.place() == conceal.place())
             .any(|other| matches!(other.aim, OrderAim::Act { conceal: 0, .. }))
-            .then_some(Caution::ConcealHidesNoEndeavor)
+            .then_some(match self.book() {
+                Book::Walker => Caution::ConcealHidesNoEndeavor,
+                Book::DarkEpics => Caution::ConcealIsNoStealth,
+            })
     }
 
     /// I16: an Influence gains one level a month, however much is banked.

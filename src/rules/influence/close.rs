@@ -99,7 +99,7 @@ fn unfinished(game: &Game, today: Time) -> Vec<Unfinished> {
 }
 
 /// G5, I14: an endeavor that succeeds is queued, and a Trace that does puts a name to its contact.
-fn carry_out(ledger: &mut Ledger, Judged { order, verdict }: &Judged) {
+fn carry_out(ledger: &mut Ledger, Judged { order, verdict, .. }: &Judged) {
     match verdict {
         Judgement::Endeavor {
             succeeded: true,

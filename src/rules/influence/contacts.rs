@@ -126,6 +126,7 @@ impl NewContacts {
             meeting: encounter.meeting,
             month: self.month,
             named: false,
+            shared_with: Vec::new(),
         }
     }
 }

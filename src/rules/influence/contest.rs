@@ -1,17 +1,15 @@
-//! I17, step 1: endeavors against Blocks, Watches against Conceal, Traces and Attacks, all at the
-//! levels held before the close.
+//! I17, step 1: endeavors against Blocks, Traces and Attacks, all at the levels held before the
+//! close. Watches and Follows are in `lookouts`.
 
-use std::cmp::Reverse;
-use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
-use itertools::Itertools;
-use jiff::civil::Date;
-
 use super::contacts::{NewContacts, Party};
+use super::lookouts::{self, Sightings};
 use crate::rules::facts::{Judged, Judgement};
-use crate::rules::limits::WITNESSES;
-use crate::rules::model::{ActionId, CharacterId, Contact, Game, Meeting, Order, OrderAim, Place};
+use crate::rules::model::{
+    ActionId, CharacterId, Contact, Game, Measure, Meeting, Order, OrderAim, Place,
+};
+use crate::rules::rulebook::Book;
 
 /// Who took a level from each victim.
 pub(super) type Victors = BTreeMap<(CharacterId, Place), BTreeSet<CharacterId>>;
@@ -24,31 +22,9 @@ pub(super) struct Contest {
     pub sightings: Sightings,
 }
 
-/// One Influence's Watch on one endeavor in one city, however many orders make it up.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Lookout {
-    watcher: Party,
-    scene: Place,
-    action: ActionId,
-}
-
-impl Lookout {
-    pub fn of(watch: &Order, action: ActionId) -> Self {
-        Self {
-            watcher: Party::behind(watch),
-            scene: scene_of(watch),
-            action,
-        }
-    }
-}
-
-/// How many attempts each Watch noticed, by the day that they were filed.
-pub(super) type Sightings = BTreeMap<Lookout, BTreeMap<Date, u32>>;
-
 /// The moves that the orders which lie in wait may have met, by where and for what.
 #[derive(Default)]
 struct Traffic<'a> {
-    attempts: BTreeMap<(Place, ActionId), Vec<Endeavor<'a>>>,
     stopped: BTreeMap<(Place, ActionId), Vec<Endeavor<'a>>>,
     /// Each with its victim's level, which it exceeded.
     attacks: BTreeMap<(Place, CharacterId), Vec<(&'a Order, u32)>>,
@@ -58,21 +34,28 @@ struct Traffic<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Stance {
     Blocking(ActionId),
-    Watching(ActionId),
     Guarding(CharacterId),
     Concealing(CharacterId),
+    Growing(CharacterId),
 }
 
 /// The orders that lie in wait, by where and for what, so that no order is compared with them all.
-pub(super) struct Obstacles<'a>(BTreeMap<(Place, Stance), Vec<&'a Order>>);
+pub(super) struct Obstacles<'a> {
+    index: BTreeMap<(Place, Stance), Vec<&'a Order>>,
+    /// The highest on any order of each Influence's.
+    cover: BTreeMap<(CharacterId, Place), u32>,
+}
 
 impl<'a> Obstacles<'a> {
     pub fn among(orders: &[&'a Order]) -> Self {
         let mut index: BTreeMap<_, Vec<&Order>> = BTreeMap::new();
+        let mut cover = BTreeMap::<_, u32>::new();
         for &order in orders {
+            let highest = cover.entry((order.character, order.place())).or_default();
+            *highest = order.cover().max(*highest);
             let stance = match order.aim {
                 OrderAim::Block(endeavor) => Stance::Blocking(endeavor),
-                OrderAim::Watch(endeavor) => Stance::Watching(endeavor),
+                OrderAim::Grow => Stance::Growing(order.character),
                 OrderAim::Guard(ward) => Stance::Guarding(ward),
                 OrderAim::Conceal => Stance::Concealing(order.character),
                 _ => continue,
@@ -82,11 +65,11 @@ impl<'a> Obstacles<'a> {
                 .or_default()
                 .push(order);
         }
-        Self(index)
+        Self { index, cover }
     }
 
     fn at(&self, place: Place, stance: Stance) -> &[&'a Order] {
-        self.0.get(&(place, stance)).map_or(&[], Vec::as_slice)
+        self.index.get(&(place, stance)).map_or(&[], Vec::as_slice)
     }
 
     /// I10, I11: Blocks and Guards do not add; the highest counts.
@@ -96,6 +79,10 @@ impl<'a> Obstacles<'a> {
             .map(|order| order.effect)
             .max()
             .unwrap_or(0)
+    }
+
+    fn highest_cover(&self, character: CharacterId, place: Place) -> u32 {
+        self.cover.get(&(character, place)).copied().unwrap_or(0)
     }
 
     /// I10: the highest Block that an endeavor meets. Its owner's own Blocks bind it too.
@@ -145,11 +132,6 @@ impl<'a> Endeavor<'a> {
     pub fn gets_past(&self, block: u32) -> bool {
         self.boost >= block
     }
-
-    /// I12: a Watch notices each attempt by another whose Conceal is less than the Watch.
-    fn is_noticed_by(&self, watch: &Order) -> bool {
-        watch.character != self.order.character && self.conceal < watch.effect
-    }
 }
 
 impl Contest {
@@ -159,25 +141,24 @@ impl Contest {
             judged: Vec::new(),
             contacts: NewContacts::new(game),
             victors: Victors::new(),
-            sightings: Sightings::new(),
+            sightings: Sightings::default(),
         };
         let mut traffic = Traffic::default();
         for &order in orders {
             let verdict = contest.judge(game, &obstacles, order, &mut traffic);
-            contest.judged.push(Judged {
-                order: order.clone(),
-                verdict,
-            });
+            contest.judged.push(Judged::new(order, verdict));
         }
-        // The strongest first: an Influence may have a granted Watch beside its own.
-        for order in orders.iter().sorted_by_key(|order| Reverse(order.effect)) {
+        let is_dark_epics = game.book() == Book::DarkEpics;
+        for order in orders {
             match order.aim {
                 OrderAim::Block(action) => contest.block(order, action, &traffic),
-                OrderAim::Watch(action) => contest.watch(order, action, &traffic),
                 OrderAim::Guard(ward) => contest.guard(order, ward, &traffic),
+                OrderAim::Gift(recipient) if is_dark_epics => contest.combine(order, recipient),
                 _ => {}
             }
         }
+        contest.sightings =
+            lookouts::look(game, orders, &mut contest.judged, &mut contest.contacts);
         contest
     }
 
@@ -192,7 +173,7 @@ impl Contest {
             return self.endeavor(obstacles, endeavor, traffic);
         }
         match (&order.aim, game.contact_of(order)) {
-            (OrderAim::Trace(_), Some(contact)) => trace(obstacles, order, contact),
+            (OrderAim::Trace(_), Some(contact)) => trace(game, obstacles, order, contact),
             (OrderAim::Attack(_), Some(contact)) => {
                 self.attack(game, obstacles, order, contact, traffic)
             }
@@ -214,11 +195,6 @@ impl Contest {
         let scene = scene_of(order);
         let block = obstacles.block_against(&endeavor);
         let succeeded = order.ruled().unwrap_or(endeavor.gets_past(block));
-        traffic
-            .attempts
-            .entry((scene, action))
-            .or_default()
-            .push(endeavor);
         if !succeeded {
             traffic
                 .stopped
@@ -231,16 +207,10 @@ impl Contest {
             self.contacts.give(order, met);
         }
 
-        let watches = obstacles.at(scene, Stance::Watching(action)).iter();
-        let noticing = watches.filter(|watch| endeavor.is_noticed_by(watch));
         Judgement::Endeavor {
             block,
             succeeded,
-            noticed: noticing
-                .map(|watch| watch.character)
-                .dedup()
-                .take(WITNESSES)
-                .collect(),
+            noticed: Vec::new(),
         }
     }
 
@@ -258,34 +228,21 @@ impl Contest {
         self.contacts.give(block, met);
     }
 
-    /// I12, I13: each attempt that a Watch notices, Blocked or not, is counted and gives the
-    /// watcher a contact, dated the day that it was filed. An Influence sees each attempt once.
-    fn watch(&mut self, watch: &Order, action: ActionId, traffic: &Traffic) {
-        let Entry::Vacant(unwatched) = self.sightings.entry(Lookout::of(watch, action)) else {
-            return;
+    /// D8: whoever receives a Combine gets a contact with the giver, in the city that it went to.
+    fn combine(&mut self, gift: &Order, recipient: CharacterId) {
+        let recipient = Party {
+            character: recipient,
+            city: gift.venue,
         };
-        let days = unwatched.insert(BTreeMap::new());
-        let mut met = Vec::new();
-        for attempt in traffic
-            .attempts
-            .get(&(scene_of(watch), action))
-            .into_iter()
-            .flatten()
-        {
-            if attempt.is_noticed_by(watch) {
-                let day = attempt.order.filed;
-                *days.entry(day).or_default() += 1;
-                met.push((Party::behind(attempt.order), Meeting::Seen { action, day }));
-            }
-        }
-        self.contacts.give(watch, met.into_iter());
+        self.contacts
+            .meet(gift, recipient, Party::behind(gift), Meeting::Combined);
     }
 
     /// I15: an Attack succeeds if it exceeds the victim's level plus their highest Guard. The
     /// victim gets a contact, whether or not it does. Against level 0 it fails and makes none.
     ///
     /// I13: if it exceeded the victim's level, the attacker gets a contact with each Guard that
-    /// alone would have stopped it.
+    /// alone would have stopped it. D7: a Defend makes none.
     fn attack<'a>(
         &mut self,
         game: &Game,
@@ -309,7 +266,8 @@ impl Contest {
             self.contacts
                 .meet(order, attacked, Party::behind(order), Meeting::AttackedYou);
         }
-        if level > 0 && order.effect > level {
+        let book = game.book();
+        if book == Book::Walker && level > 0 && order.effect > level {
             traffic
                 .attacks
                 .entry((place, victim))
@@ -326,11 +284,17 @@ impl Contest {
                 .or_default()
                 .insert(order.character);
         }
+        let grown = obstacles
+            .at(place, Stance::Growing(victim))
+            .iter()
+            .map(|grow| grow.effect);
+        let bank = game.held(victim, place, Measure::Growth) + grown.sum::<u32>();
         Judgement::Attack {
             victim,
             level,
             guard,
             succeeded,
+            at_stake: (book == Book::DarkEpics).then_some(bank),
         }
     }
 
@@ -351,12 +315,24 @@ impl Contest {
 
 /// I14: a Trace succeeds if it exceeds that Influence's standing Conceal in the month of the
 /// Trace. Conceal on an endeavor does not count.
-fn trace(obstacles: &Obstacles, order: &Order, contact: &Contact) -> Judgement {
-    let other = contact.other;
-    let conceal = obstacles.highest(contact.other_place(), Stance::Concealing(other));
+///
+/// D5: it must also exceed the highest Stealth on any of that Influence's orders, and it tells
+/// whether their level is higher.
+fn trace(game: &Game, obstacles: &Obstacles, order: &Order, contact: &Contact) -> Judgement {
+    let (other, place) = (contact.other, contact.other_place());
+    let mut conceal = obstacles.highest(place, Stance::Concealing(other));
+    let mut is_higher = None;
+    if game.book() == Book::DarkEpics {
+        conceal = conceal.max(obstacles.highest_cover(other, place));
+        is_higher = Some(
+            game.level_this_month(other, place)
+                > game.level_this_month(order.character, order.place()),
+        );
+    }
     Judgement::Trace {
         other,
         conceal,
+        is_higher,
         succeeded: order.ruled().unwrap_or(order.effect > conceal),
     }
 }

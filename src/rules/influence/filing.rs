@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::price::Intention;
-use crate::rules::facts::{Numbered, Refusal, Refused, ensure};
+use crate::rules::facts::{Refusal, Refused, ensure};
 use crate::rules::model::{
-    ActionId, Actions, Caller, CharacterId, CityId, Game, Order, OrderAim, Place, SphereId, Time,
+    ActionId, Actions, Caller, CharacterId, CityId, Game, Order, OrderAim, OrderKind, Place,
+    Quarry, SphereId, Time,
 };
 
 /// An order, as a player asks for it.
@@ -18,6 +19,8 @@ pub struct Filing {
     pub verb: OrderVerb,
     /// The effect. An endeavor's follows from its level.
     pub actions: Actions,
+    /// I9, D2: an endeavor's Conceal, or any order's Stealth.
+    pub stealth: Actions,
     /// I7: how much of the price aid pays.
     pub aid: Actions,
 }
@@ -29,7 +32,6 @@ pub enum OrderVerb {
         endeavor: ActionId,
         details: String,
         boost: Actions,
-        conceal: Actions,
     },
     Block {
         endeavor: ActionId,
@@ -38,8 +40,9 @@ pub enum OrderVerb {
     Guard {
         target: Option<CharacterId>,
     },
-    Watch {
-        endeavor: ActionId,
+    Watch(Quarry),
+    Follow {
+        contact: u32,
     },
     Trace {
         contact: u32,
@@ -68,12 +71,14 @@ impl Game {
     ) -> Refused<Order> {
         self.month_is_open(caller, now)?;
         let (place, venue) = self.whereabouts(character, filing)?;
-        let aim = self.order_aim(caller, character, place.sphere, &filing.verb)?;
+        let aim = self.order_aim(caller, character, place.sphere, filing)?;
+        let is_endeavor = aim.kind() == OrderKind::Endeavor;
         let intention = Intention {
             place,
             venue,
             aim,
             effect: filing.actions.get(),
+            stealth: if is_endeavor { 0 } else { filing.stealth.get() },
             aid: filing.aid.get(),
         };
         self.price(character, intention, now)
@@ -95,21 +100,16 @@ impl Game {
     /// The Influence that acts, and the city where the order takes effect.
     fn whereabouts(&self, character: CharacterId, filing: &Filing) -> Refused<(Place, CityId)> {
         // I13: a contact is pursued by the Influence that made it, in the city where it was made.
-        if let OrderVerb::Trace { contact: number } | OrderVerb::Attack { contact: number } =
-            filing.verb
-        {
-            let Some(contact) = self.contacts.get(&(character, number)) else {
-                return Err(Refusal::NoSuch {
-                    noun: Numbered::Contact,
-                    number,
-                });
-            };
+        if let Some(number) = filing.verb.contact() {
+            let contact = self.own_contact(character, number)?;
             return Ok((contact.place(), contact.venue));
         }
         let place = self.check_place(filing.place)?;
         let venue = match filing.verb {
             // I6: Grow and standing Conceal are always at home. I7: so is an assist.
             OrderVerb::Grow | OrderVerb::Conceal | OrderVerb::Assist { .. } => place.city,
+            // D3: and a Watch for those who Follow you.
+            OrderVerb::Watch(Quarry::Kind(OrderKind::Follow)) => place.city,
             _ => self.check_city(filing.venue.unwrap_or(place.city))?,
         };
         Ok((place, venue))
@@ -120,27 +120,28 @@ impl Game {
         caller: Caller,
         character: CharacterId,
         sphere: SphereId,
-        verb: &OrderVerb,
+        filing: &Filing,
     ) -> Refused<OrderAim> {
-        Ok(match *verb {
+        Ok(match filing.verb {
             OrderVerb::Act {
                 endeavor,
                 ref details,
                 boost,
-                conceal,
             } => OrderAim::Act {
                 action: self.check_attemptable(character, sphere, endeavor)?.id,
                 boost: boost.get(),
-                conceal: conceal.get(),
+                conceal: filing.stealth.get(),
                 details: self.details_of_attempt(character, endeavor, details)?,
             },
             // I10: only list endeavors can be Blocked or Watched.
             OrderVerb::Block { endeavor } => {
                 OrderAim::Block(self.check_listed(sphere, endeavor)?.id)
             }
-            OrderVerb::Watch { endeavor } => {
-                OrderAim::Watch(self.check_listed(sphere, endeavor)?.id)
+            OrderVerb::Watch(Quarry::Endeavor(endeavor)) => {
+                OrderAim::Watch(Quarry::Endeavor(self.check_listed(sphere, endeavor)?.id))
             }
+            OrderVerb::Watch(kind) => OrderAim::Watch(kind),
+            OrderVerb::Follow { contact } => OrderAim::Follow(contact),
             // I11: a Guard is your own by default. Guarding another is accepted whatever they hold.
             OrderVerb::Guard { target: None } => OrderAim::Guard(character),
             OrderVerb::Guard { target: Some(ward) } => {
@@ -162,7 +163,9 @@ impl OrderVerb {
     /// The contact that it pursues.
     pub fn contact(&self) -> Option<u32> {
         match self {
-            Self::Trace { contact } | Self::Attack { contact } => Some(*contact),
+            Self::Trace { contact } | Self::Attack { contact } | Self::Follow { contact } => {
+                Some(*contact)
+            }
             _ => None,
         }
     }

@@ -8,7 +8,7 @@ use crate::rules::ledger::Ledger;
 use crate::rules::model::{
     CharacterId, Fate, Game, Measure, Movement, Name, Order, OrderAim, Place,
 };
-use crate::rules::rulebook::AttackLosses;
+use crate::rules::rulebook::{AttackLosses, Book};
 
 /// I17: qualifiers rise from the top level downwards, and within a level by category and then
 /// city, alphabetically.
@@ -103,8 +103,12 @@ fn levels_lost(game: &Game, victors: &Victors, victim: CharacterId, place: Place
 
 /// I17, step 3: losses apply, down to 0. An Influence that both lost and qualifies pays the price,
 /// and ends one level higher than it would have, whatever the seats.
+///
+/// D6: a successful Attack also empties the victim's Growth, so they do not rise.
 fn apply_losses(ledger: &mut Ledger, influence: Movement) -> Movement {
-    if qualifies(ledger, &influence) {
+    if ledger.book() == Book::DarkEpics {
+        ledger.hold(influence.character, influence.place, Measure::Growth, 0);
+    } else if qualifies(ledger, &influence) {
         return grow(ledger, influence);
     }
     let to = influence.from.saturating_sub(influence.losses);

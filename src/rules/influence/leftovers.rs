@@ -1,35 +1,46 @@
-//! I4, under `unused: kept`: actions that outlast their cycle.
+//! I4: what one cycle's spending means for the next, under `unused: kept` or `budget: monthly`.
 
 use std::collections::BTreeMap;
 
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{Leftover, Order};
-use crate::rules::rulebook::Unused;
+use crate::rules::rulebook::{Budgeting, Unused};
 
-/// What is left of a cycle's own actions can be spent in the next, first, and then lapses. It is
-/// counted at the levels held before the close, and a void order has spent nothing.
+/// It is counted at the levels held before the close, and a void order has spent nothing.
 pub(super) fn keep(ledger: &mut Ledger, legal: &[&Order]) {
     let game = ledger.before;
     let numbers = &game.rulebook().influence;
-    if numbers.unused == Unused::Lost {
+    let shares_budget = numbers.budget == Budgeting::Monthly
+        && ledger.period().calendar_month() <= game.period().calendar_month();
+    if numbers.unused == Unused::Lost && !shares_budget {
         return;
     }
-    let mut spent = BTreeMap::<_, u32>::new();
+    let mut ordered = BTreeMap::<_, u32>::new();
     for order in legal {
-        *spent.entry((order.character, order.place())).or_default() += order.own();
+        *ordered.entry((order.character, order.place())).or_default() += order.own();
     }
-    for ((place, level), holders) in game.ladder() {
-        for character in holders {
-            let spent = spent.get(&(character, place)).copied().unwrap_or(0);
-            let own_spent = spent.saturating_sub(game.kept_actions(character, place));
-            let actions = numbers.actions_at(level).saturating_sub(own_spent);
-            if actions > 0 && ledger.level(character, place) > 0 {
+    for character in game.characters.all().map(|character| character.id) {
+        for place in game.influences(character) {
+            let kept = game.kept_actions(character, place);
+            let spent = game.spent_earlier(character, place)
+                + ordered.get(&(character, place)).unwrap_or(&0);
+            let (actions, spent) = if shares_budget {
+                (kept, spent)
+            } else if ledger.level(character, place) > 0 {
+                // What is kept is spent first, and then lapses.
+                let own = numbers.actions_at(game.level(character, place));
+                (own.saturating_sub(spent.saturating_sub(kept)), 0)
+            } else {
+                continue;
+            };
+            if actions + spent > 0 {
                 ledger.put(Leftover {
                     period: ledger.period().number,
                     character,
                     sphere: place.sphere,
                     city: place.city,
                     actions,
+                    spent,
                 });
             }
         }

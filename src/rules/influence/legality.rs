@@ -49,10 +49,7 @@ impl<'a> Docket<'a> {
                     .entry(order.place())
                     .or_insert_with(|| Funds::of(game, character.id, order.place()));
                 if let Some(flaw) = flaw_in(game, order, means) {
-                    docket.void.push(Judged {
-                        order: order.clone(),
-                        verdict: Judgement::Void(flaw),
-                    });
+                    docket.void.push(Judged::new(order, Judgement::Void(flaw)));
                 } else {
                     means.pay_for(order);
                     docket.legal.push(order);
@@ -74,7 +71,21 @@ fn breaks_house_rule(game: &Game, order: &Order) -> bool {
     let numbers = &game.rulebook().influence;
     let is_weak = matches!(order.aim, OrderAim::Attack(_)) && order.effect < numbers.attack_min;
     let cannot_grow = order.aim == OrderAim::Grow && numbers.growth.is_none();
-    is_weak || cannot_grow || actions_taken(order) > numbers.order_cap
+    let is_other_books = game.check_book(order).is_err() || needs_other_answer(game, order);
+    is_weak || cannot_grow || is_other_books || actions_taken(order) > numbers.order_cap
+}
+
+/// I15, D6: whoever Attacked you is Attacked back in one book, and Traced first in the other.
+fn needs_other_answer(game: &Game, order: &Order) -> bool {
+    let book = game.book();
+    match (
+        &order.aim,
+        game.contact_of(order).filter(|contact| !contact.named),
+    ) {
+        (OrderAim::Trace(_), Some(contact)) => !contact.can_be_traced(book),
+        (OrderAim::Attack(_), Some(contact)) => !contact.can_be_attacked(book),
+        _ => false,
+    }
 }
 
 /// What is already done is paid for first, and then the cheapest, so the dearest are the ones to

@@ -11,8 +11,10 @@ mod growth;
 pub(super) mod late;
 mod leftovers;
 mod legality;
+mod lookouts;
 mod price;
 mod report;
+pub(super) mod share;
 pub(super) mod sheet;
 mod view;
 

@@ -2,11 +2,12 @@
 
 use jiff::civil::Date;
 
-use crate::rules::facts::{Budget, Needed, Refusal, Refused, ensure};
+use crate::rules::facts::{Budget, Foreign, Needed, Refusal, Refused, ensure};
 use crate::rules::model::{
-    ActName, CharacterId, CityId, Game, Order, OrderAim, OrderState, Place, SphereId, Time,
+    ActName, CharacterId, CityId, Game, Order, OrderAim, OrderKind, OrderState, Place, Quarry,
+    SphereId, Time,
 };
-use crate::rules::rulebook::{InfluenceNumbers, Reach};
+use crate::rules::rulebook::{Book, InfluenceNumbers, Reach};
 
 /// I4: any order needs this level.
 const LEAST_LEVEL: u32 = 1;
@@ -19,6 +20,7 @@ pub(super) struct Intention {
     pub aim: OrderAim,
     /// An endeavor's is worked out afresh.
     pub effect: u32,
+    pub stealth: u32,
     pub aid: u32,
 }
 
@@ -47,6 +49,7 @@ impl Game {
             venue,
             aim,
             effect,
+            stealth,
             aid,
         } = intention;
         let budget = self.budget(character, place);
@@ -60,8 +63,9 @@ impl Game {
         ensure(effect > 0, Refusal::Missing(Needed::Actions))?;
 
         // I6, I7: distance multiplies the price, and aid can pay no more than all of it.
+        // D2: Stealth adds to the price.
         let reach = self.distance(place.city, venue);
-        let price = effect * reach.rate;
+        let price = (effect + stealth) * reach.rate;
         ensure(aid <= price, Refusal::AidAbovePrice { price })?;
 
         // I5: a repeat adds to the earlier order, and the limits apply to the sum.
@@ -69,9 +73,11 @@ impl Game {
         let mut order = self.order_repeated_by(&blank).cloned().unwrap_or(blank);
         order.needs = needs;
         order.effect += effect;
+        order.stealth += stealth;
         order.price += price;
         order.aid += aid;
 
+        self.check_book(&order)?;
         self.check_aim(&order, budget.level)?;
         check_reach(&order, reach)?;
         self.check_order_cap(&order)?;
@@ -134,6 +140,7 @@ impl Game {
             aim,
             needs: 0,
             effect: 0,
+            stealth: 0,
             price: 0,
             aid: 0,
             filed: self.filing_day(now),
@@ -153,11 +160,29 @@ impl Game {
         }
     }
 
+    /// D2, D3, D4, D7: each book has orders that the other lacks.
+    pub(in crate::rules) fn check_book(&self, order: &Order) -> Refused {
+        let is_dark_epics = self.book() == Book::DarkEpics;
+        let has = |kind| is_dark_epics && OrderKind::WATCHABLE.contains(&kind);
+        let kind = order.aim.kind();
+        let foreign = match order.aim {
+            OrderAim::Follow(_) if !is_dark_epics => Foreign::Follow,
+            OrderAim::Watch(Quarry::Kind(watched)) if !has(watched) => Foreign::WatchOn(watched),
+            OrderAim::Guard(ward) if is_dark_epics && ward != order.character => {
+                Foreign::GuardOverAnother
+            }
+            _ if order.stealth > 0 && !has(kind) => Foreign::Stealth(kind),
+            _ => return Ok(()),
+        };
+        Err(Refusal::OtherBook(foreign))
+    }
+
     fn check_aim(&self, order: &Order, level: u32) -> Refused {
         match order.aim {
             OrderAim::Act { .. } => self.room_to_ask(order.character),
             OrderAim::Trace(_) => self.check_trace(order),
             OrderAim::Attack(_) => self.check_attack(order),
+            OrderAim::Follow(_) => self.check_follow(order),
             OrderAim::Grow => self.check_grow(order, level),
             OrderAim::Gift(_) => check_gift(order),
             OrderAim::Assist(helped) => self.check_assist(order, helped),
@@ -169,17 +194,24 @@ impl Game {
     fn check_trace(&self, order: &Order) -> Refused {
         let contact = self.contact_of(order).ok_or(Refusal::Gone)?;
         ensure(
-            contact.can_be_traced(),
+            contact.can_be_traced(self.book()),
             Refusal::CannotTrace {
                 named: contact.named,
             },
-        )
+        )?;
+        ensure(!contact.is_too_new(order.period), Refusal::TraceNextMonth)
+    }
+
+    /// D4: a Follow needs a contact that you Traced.
+    fn check_follow(&self, order: &Order) -> Refused {
+        let contact = self.contact_of(order).ok_or(Refusal::Gone)?;
+        ensure(contact.named, Refusal::NotTraced)
     }
 
     /// I15: an Attack needs a contact that was Traced or that Attacked you, and a least effect.
     fn check_attack(&self, order: &Order) -> Refused {
         let contact = self.contact_of(order).ok_or(Refusal::Gone)?;
-        ensure(contact.can_be_attacked(), Refusal::CannotAttack)?;
+        ensure(contact.can_be_attacked(self.book()), Refusal::CannotAttack)?;
         ensure(
             order.effect >= self.rulebook().influence.attack_min,
             Refusal::WeakAttack,
@@ -236,11 +268,9 @@ fn check_gift(order: &Order) -> Refused {
 
 /// I6: away from home, there is a limit to the effect.
 fn check_reach(order: &Order, reach: Reach) -> Refused {
+    let effect = order.effect + order.stealth;
     match reach.most {
-        Some(most) if order.effect > most => Err(Refusal::TooFar {
-            most,
-            effect: order.effect,
-        }),
+        Some(most) if effect > most => Err(Refusal::TooFar { most, effect }),
         _ => Ok(()),
     }
 }

@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 
 use jiff::civil::Date;
 
-use super::contest::{Lookout, Sightings};
+use super::lookouts::Sightings;
 use crate::rules::facts::{
     Audience, Judged, Judgement, LevelChange, OrderFinding, Reckoning, Report, Rise, Subject,
 };
@@ -14,6 +14,7 @@ use crate::rules::limits::CONTACTS_FROM_AN_ORDER;
 use crate::rules::model::{
     CharacterId, Contact, Fate, Game, Matter, Movement, OrderAim, OrderState, PeriodName,
 };
+use crate::rules::rulebook::Book;
 
 /// The part of a close that is one character's own.
 #[derive(Default)]
@@ -141,15 +142,22 @@ fn finding(game: &Game, judged: &Judged, sightings: &Sightings) -> OrderFinding 
         Judgement::Trace {
             succeeded: true,
             other,
+            is_higher,
             ..
-        } => OrderFinding::Named(game.name(other)),
+        } => OrderFinding::traced(game.name(other), is_higher),
+        Judgement::Follow { ref seen, .. } => {
+            let named = seen
+                .iter()
+                .map(|order| order.map(|action| game.names().action(action)));
+            OrderFinding::Followed(named.collect())
+        }
         Judgement::Trace { .. } => OrderFinding::Failure,
         Judgement::Attack {
             succeeded: true, ..
         } => OrderFinding::Success,
         Judgement::Attack { .. } => OrderFinding::Failure,
         Judgement::Stood => match judged.order.aim {
-            OrderAim::Watch(watched) => seen(sightings.get(&Lookout::of(&judged.order, watched))),
+            OrderAim::Watch(_) => seen(sightings.of(game, &judged.order)),
             _ => OrderFinding::Stood,
         },
     }
@@ -171,6 +179,7 @@ fn seen(attempts_by_day: Option<&BTreeMap<Date, u32>>) -> OrderFinding {
 
 pub(super) fn level_change(game: &Game, movement: &Movement) -> LevelChange {
     let rise = match movement.fate {
+        Fate::Lost if movement.banked > 0 && game.book() == Book::DarkEpics => Rise::Emptied,
         Fate::Lost => Rise::None,
         Fate::Grew => Rise::Grew,
         Fate::Capped => Rise::Capped,

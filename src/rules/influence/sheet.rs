@@ -80,6 +80,7 @@ fn kind_of(aim: &OrderAim) -> Kind {
         OrderAim::Block(_) => Kind::Block,
         OrderAim::Guard(_) => Kind::Defend,
         OrderAim::Watch(_) => Kind::Watch,
+        OrderAim::Follow(_) => Kind::Follow,
         OrderAim::Trace(_) => Kind::Trace,
         OrderAim::Attack(_) => Kind::Attack,
         OrderAim::Grow => Kind::Growth,
@@ -262,6 +263,7 @@ pub(super) fn filed_again(ledger: &Ledger, old: &Order) -> Refused<Order> {
         venue: old.venue,
         aim: old.aim.clone(),
         effect: old.effect,
+        stealth: old.stealth,
         aid: old.aid.min(aid_left),
     };
     ledger.price(old.character, again, ledger.now)
@@ -309,6 +311,7 @@ fn most_growth(game: &Game, character: CharacterId, place: Place) -> Intention {
         venue: place.city,
         aim: OrderAim::Grow,
         effect: own + aid,
+        stealth: 0,
         aid,
     }
 }

@@ -18,9 +18,9 @@ impl Game {
         order.state == OrderState::Sealed && is_listed && !is_assist
     }
 
-    /// I5: so can it be kept, unless it pursues a contact, which is done once.
+    /// I5: so can it be kept, unless it is a Trace or an Attack, which is done once.
     pub fn can_keep(&self, order: &Order) -> bool {
-        self.can_change(order) && order.aim.contact().is_none()
+        self.can_change(order) && !matches!(order.aim, OrderAim::Trace(_) | OrderAim::Attack(_))
     }
 }
 

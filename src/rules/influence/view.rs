@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use crate::rules::facts::{AimView, Budget, ContactView, OrderView};
 use crate::rules::model::{
-    Aid, CharacterId, Contact, Game, Measure, Meeting, Names, Order, OrderAim, OrderState, Place,
+    Aid, CharacterId, Contact, Game, Measure, Names, Order, OrderAim, OrderState, Place,
 };
-use crate::rules::rulebook::Unused;
+use crate::rules::rulebook::{Budgeting, Unused};
 
 impl Game {
     /// This month's orders that stand.
@@ -53,14 +53,16 @@ impl Game {
         }
         let numbers = &self.rulebook().influence;
         let level = self.level_this_month(character, place);
-        let actions = self.actions_of(character, place, level);
         let kept = self.kept_actions(character, place);
+        let actions = numbers.actions_at(level) + kept;
+        let earlier = self.spent_earlier(character, place);
         Budget {
             place: self.place_name(place),
             level,
             actions,
             kept: (numbers.unused == Unused::Kept || kept > 0).then_some(kept),
-            left: actions.saturating_sub(own_spent),
+            earlier: (numbers.budget == Budgeting::Monthly).then_some(earlier),
+            left: actions.saturating_sub(earlier + own_spent),
             aid_left: self.aid_given(character, place).saturating_sub(aid_spent),
             banked: self.held(character, place, Measure::Growth),
             next_costs: numbers.growth_from(level),
@@ -83,7 +85,7 @@ impl Game {
             .collect()
     }
 
-    /// The contact that a Trace or an Attack pursues.
+    /// The contact that an order pursues.
     pub(super) fn contact_of(&self, order: &Order) -> Option<&Contact> {
         self.contacts.get(&(order.character, order.aim.contact()?))
     }
@@ -101,13 +103,14 @@ impl Game {
         if self.level(contact.holder, contact.place()) > 0 {
             view.rate = Some(self.distance(contact.city, contact.venue).rate);
         }
+        view.is_too_new = contact.is_too_new(self.period().number);
         view
     }
 }
 
 impl Names<'_> {
-    /// An order under these names. `attacked` is who an Attack's contact is, if that is known.
-    pub fn order(self, order: &Order, attacked: Option<CharacterId>) -> OrderView {
+    /// An order under these names. `pursued` is who its contact is, if that is known.
+    pub fn order(self, order: &Order, pursued: Option<CharacterId>) -> OrderView {
         let aim = match order.aim.clone() {
             OrderAim::Act {
                 action,
@@ -123,11 +126,15 @@ impl Names<'_> {
             OrderAim::Block(action) => AimView::Block(self.action(action)),
             OrderAim::Guard(ward) if ward == order.character => AimView::Guard(None),
             OrderAim::Guard(ward) => AimView::Guard(Some(self.character(ward))),
-            OrderAim::Watch(action) => AimView::Watch(self.action(action)),
+            OrderAim::Watch(quarry) => AimView::Watch(quarry.map(|action| self.action(action))),
             OrderAim::Trace(contact) => AimView::Trace(contact),
             OrderAim::Attack(contact) => AimView::Attack {
                 contact,
-                name: attacked.map(|victim| self.character(victim)),
+                name: pursued.map(|other| self.character(other)),
+            },
+            OrderAim::Follow(contact) => AimView::Follow {
+                contact,
+                name: pursued.map(|other| self.character(other)),
             },
             OrderAim::Conceal => AimView::Conceal,
             OrderAim::Grow => AimView::Grow,
@@ -141,6 +148,8 @@ impl Names<'_> {
             aim,
             venue: (order.venue != order.city).then(|| self.city(order.venue)),
             effect: order.effect,
+            stealth: order.stealth,
+            book: self.book(),
             price: order.price,
             aid: order.aid,
             state: order.state,
@@ -150,12 +159,6 @@ impl Names<'_> {
 
     /// I13, I14: a contact under these names. It is anonymous until a Trace puts a name to it.
     pub fn contact(self, contact: &Contact) -> ContactView {
-        let action = match contact.meeting {
-            Meeting::Seen { action, .. }
-            | Meeting::BlockedYou(action)
-            | Meeting::YouBlocked(action) => Some(self.action(action)),
-            _ => None,
-        };
         ContactView {
             number: contact.number,
             place: self.place(Place {
@@ -164,9 +167,12 @@ impl Names<'_> {
             }),
             name: contact.named.then(|| self.character(contact.other)),
             meeting: contact.meeting,
-            action,
+            action: contact.meeting.action().map(|action| self.action(action)),
             month: contact.month,
-            attackable: contact.can_be_attacked(),
+            attackable: contact.can_be_attacked(self.book()),
+            book: self.book(),
+            giver: contact.meeting.giver().map(|giver| self.character(giver)),
+            is_too_new: false,
             rate: None,
         }
     }

@@ -92,9 +92,17 @@ pub struct Period {
     /// The end that it had before a pause or an extension moved it.
     #[serde(default)]
     pub planned: Option<Time>,
+    /// The first day of its `calendar_month`. An older record does not say.
+    #[serde(default)]
+    pub belongs_to: Option<Date>,
 }
 
 impl Period {
+    /// I4: the month of its last minute as first scheduled or, if it opened with no end, of its first.
+    pub fn calendar_month(&self) -> Date {
+        self.belongs_to.unwrap_or(self.month.day().first_of_month())
+    }
+
     /// When spent uses return by themselves, if they will.
     pub fn returns(&self) -> Option<Time> {
         self.ends.filter(|_| self.stage != Stage::Waiting)

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::{CharacterId, EntryId, Game, Source, SphereId};
+use super::{CharacterId, EntryId, Game, Insight, Source, SphereId};
 use crate::rules::Time;
 use crate::rules::model::{
     Contact, Holding, MoveResult, Movement, Order, OrderKey, OrderState, Period, PersonId, Request,
@@ -42,6 +42,8 @@ pub struct SetAside {
     pub last_day: Date,
     /// What the close had judged, in the order of their keys.
     pub orders: Vec<(Order, MoveResult)>,
+    #[serde(default)]
+    pub insights: Vec<(OrderKey, Insight)>,
     pub movements: Vec<Movement>,
     pub contacts: Vec<Contact>,
     pub reports: Vec<ReadReport>,

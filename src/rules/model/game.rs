@@ -332,6 +332,7 @@ tables! {
         stands_on: [
             Character(contact.holder),
             Character(contact.other),
+            Character(contact.meeting.giver()),
             Sphere(contact.sphere),
             City(contact.city),
             City(contact.other_city),

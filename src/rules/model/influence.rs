@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::{ActionId, CharacterId, CityId, PeriodName, Place, SphereId, Time};
+use super::{ActionId, CharacterId, CityId, OrderKind, Place, Quarry, SphereId, Time};
 use crate::rules::model::{MoveResult, Outcome};
 
 /// I5: one line of a character's order sheet.
@@ -22,6 +22,9 @@ pub struct Order {
     /// The least Influence that could file it, as the list then stood.
     pub needs: u32,
     pub effect: u32,
+    /// D2: read it with `cover`, since an endeavor's is its Conceal and a part of its effect.
+    #[serde(default)]
+    pub stealth: u32,
     pub price: u32,
     /// The part of the price that aid paid.
     pub aid: u32,
@@ -46,7 +49,8 @@ pub enum OrderAim {
     },
     Block(ActionId),
     Guard(CharacterId),
-    Watch(ActionId),
+    Watch(Quarry),
+    Follow(u32),
     Trace(u32),
     Attack(u32),
     Conceal,
@@ -74,10 +78,28 @@ pub enum OrderState {
 }
 
 impl OrderAim {
+    pub fn kind(&self) -> OrderKind {
+        match self {
+            Self::Act { .. } => OrderKind::Endeavor,
+            Self::Block(_) => OrderKind::Block,
+            Self::Guard(_) => OrderKind::Guard,
+            Self::Watch(_) => OrderKind::Watch,
+            Self::Follow(_) => OrderKind::Follow,
+            Self::Trace(_) => OrderKind::Trace,
+            Self::Attack(_) => OrderKind::Attack,
+            Self::Conceal => OrderKind::Conceal,
+            Self::Grow => OrderKind::Grow,
+            Self::Gift(_) => OrderKind::Combine,
+            Self::Assist(_) => OrderKind::Assist,
+        }
+    }
+
     /// The list endeavor that it names.
     pub fn action(&self) -> Option<ActionId> {
         match self {
-            Self::Act { action, .. } | Self::Block(action) | Self::Watch(action) => Some(*action),
+            Self::Act { action, .. }
+            | Self::Block(action)
+            | Self::Watch(Quarry::Endeavor(action)) => Some(*action),
             _ => None,
         }
     }
@@ -93,7 +115,7 @@ impl OrderAim {
     /// The number of the contact that it pursues.
     pub fn contact(&self) -> Option<u32> {
         match self {
-            Self::Trace(contact) | Self::Attack(contact) => Some(*contact),
+            Self::Trace(contact) | Self::Attack(contact) | Self::Follow(contact) => Some(*contact),
             _ => None,
         }
     }
@@ -134,6 +156,14 @@ impl Order {
         })
     }
 
+    /// I12, D2: what a lookout must exceed to notice it.
+    pub fn cover(&self) -> u32 {
+        match self.aim {
+            OrderAim::Act { conceal, .. } => conceal,
+            _ => self.stealth,
+        }
+    }
+
     /// What it takes from the Influence's own actions.
     pub fn own(&self) -> u32 {
         self.price - self.aid
@@ -161,14 +191,18 @@ impl Aid {
     }
 }
 
-/// I4: under `unused: kept`, the actions that an Influence brings into a cycle from the one before.
+/// I4: what an Influence brings into a cycle from the one before.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Leftover {
     pub period: u32,
     pub character: CharacterId,
     pub sphere: SphereId,
     pub city: CityId,
+    /// Under `unused: kept`, the actions that it did not spend.
     pub actions: u32,
+    /// Under `budget: monthly`, those that it has spent this month.
+    #[serde(default)]
+    pub spent: u32,
 }
 
 impl Leftover {
@@ -177,80 +211,6 @@ impl Leftover {
         Place {
             sphere: self.sphere,
             city: self.city,
-        }
-    }
-}
-
-/// I13: someone whom a character's Influence has met, anonymous until Traced.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Contact {
-    pub holder: CharacterId,
-    pub number: u32,
-    /// With `city`, the Influence that made it and pursues it.
-    pub sphere: SphereId,
-    pub city: CityId,
-    /// Where it was made.
-    pub venue: CityId,
-    pub other: CharacterId,
-    pub other_city: CityId,
-    pub meeting: Meeting,
-    /// The month in which it was made.
-    pub month: PeriodName,
-    /// Whether a Trace has put a name to it.
-    pub named: bool,
-}
-
-impl Contact {
-    /// All that makes two contacts the same event.
-    pub fn event(&self) -> impl Ord + use<> {
-        (
-            self.holder,
-            self.sphere,
-            self.city,
-            self.venue,
-            self.other,
-            self.other_city,
-            self.meeting,
-        )
-    }
-}
-
-/// The event that a contact came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Meeting {
-    Seen { action: ActionId, day: Date },
-    BlockedYou(ActionId),
-    YouBlocked(ActionId),
-    GuardedAgainstYou,
-    YouGuardedAgainst,
-    AttackedYou,
-    Granted,
-}
-
-impl Contact {
-    /// I14, I15: a contact can be Traced once, and never one that came from an Attack on you.
-    pub fn can_be_traced(&self) -> bool {
-        !self.named && self.meeting != Meeting::AttackedYou
-    }
-
-    /// I15: an Attack needs a contact that was Traced, or that Attacked you.
-    pub fn can_be_attacked(&self) -> bool {
-        self.named || self.meeting == Meeting::AttackedYou
-    }
-
-    /// The Influence that made it and pursues it.
-    pub fn place(&self) -> Place {
-        Place {
-            sphere: self.sphere,
-            city: self.city,
-        }
-    }
-
-    /// The Influence that was met.
-    pub fn other_place(&self) -> Place {
-        Place {
-            sphere: self.sphere,
-            city: self.other_city,
         }
     }
 }

@@ -5,6 +5,7 @@ mod alarm;
 mod allies;
 mod calendar;
 mod caller;
+mod contact;
 mod corrections;
 mod field;
 mod game;
@@ -14,6 +15,7 @@ mod imported;
 mod influence;
 mod kind;
 mod knowledge;
+mod lookout;
 mod lookup;
 mod name;
 mod names;
@@ -40,17 +42,17 @@ pub use allies::{
 };
 pub use calendar::{DAY, GameTime, HOUR, Pause, Period, REMINDER, Stage, Time, WEEK};
 pub use caller::{Authority, Caller};
+pub use contact::{Contact, Meeting};
 pub use corrections::{NoticeKey, ReadReport, RecentTask, Recess, Refund, SetAside, Shift};
 pub use field::{Field, FieldName, Measure, System, Trait};
 pub use game::{Game, Row};
 pub use history::{Need, RECENT};
 pub use ids::{ActionId, CharacterId, CityId, EntryId, PassageId, PersonId, RequestId, SphereId};
 pub use imported::{Arrival, FileSheet, Imported, Origin};
-pub use influence::{
-    Aid, Contact, Fate, LateLevel, Leftover, Meeting, Movement, Order, OrderAim, OrderState,
-};
+pub use influence::{Aid, Fate, LateLevel, Leftover, Movement, Order, OrderAim, OrderState};
 pub use kind::{Kind, MoveKind};
 pub use knowledge::{EarnedName, Found, KnownBlock};
+pub use lookout::{Glimpse, Insight, OrderKind, Quarry};
 pub use name::{Name, fold, nearest, sure_guess, unaccented};
 pub use names::{ActName, AimName, FormerName, Named, Names};
 pub use narrators::{Narrator, Remit, Take, Withholding};
@@ -60,7 +62,7 @@ pub use records::{
 };
 pub use request::{Matter, Request, Route, Verdict};
 pub use roll::{Blanks, Chance, Outcome, Pool, Roll, Term};
-pub use schedule::PeriodName;
+pub use schedule::{PeriodName, Surprise};
 pub use sheet::{ListRow, MAX_ACTION_LEVEL, MAX_DESCRIPTION, MAX_NAME, Sheet, Standing};
 pub use skill::Skill;
 pub use source::Source;

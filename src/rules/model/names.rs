@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Act, ActionId, Aim, Basic, CharacterId, CityId, EntryId, Game, MoveKind, Name, Place, SphereId,
 };
+use crate::rules::rulebook::Book;
 
 /// An id for a button, beside the name that its reader knew it by.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -117,6 +118,11 @@ impl Names<'_> {
 
     pub fn action(self, id: ActionId) -> Name {
         self.of(id.0, self.game.actions.get(&id).map(|action| &action.name))
+    }
+
+    /// Whose words Influence orders are named in.
+    pub fn book(self) -> Book {
+        self.game.book()
     }
 
     /// The home city never changes.

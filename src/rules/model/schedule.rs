@@ -1,11 +1,11 @@
 //! G3: when periods end, and what they are called.
 
-use jiff::civil::Date;
+use jiff::civil::{Date, Weekday};
 use jiff::tz::TimeZone;
 use jiff::{Span, ToSpan};
 use serde::{Deserialize, Serialize};
 
-use super::{Game, Period, Stage, System, Time};
+use super::{DAY, Game, HOUR, Period, Stage, System, Time, WEEK};
 use crate::rules::rulebook::{Deadline, Refresh};
 
 /// What a period is called.
@@ -52,6 +52,15 @@ impl TryFrom<String> for PeriodName {
     }
 }
 
+/// Why a deadline may not be the one that was meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Surprise {
+    /// It is within six hours.
+    Soon,
+    /// It is beyond two periods.
+    Far,
+}
+
 impl Deadline {
     /// When the zone's clocks show it.
     pub fn moment(self, zone: &TimeZone) -> Time {
@@ -83,15 +92,15 @@ impl Game {
     }
 
     /// G3: the first end after a time. Ends follow from the deadline. With none set, they fall at
-    /// midnight on the 1st, every Monday, or every other Monday from the week of set-up.
+    /// midnight on the 1st, or as a Monday begins, counted in weeks from that of set-up.
     pub fn end_after(&self, time: Time) -> Option<Time> {
         let zone = self.zone();
         let deadline = self.rulebook().deadline;
         let founded = self.settings().founded.min(time).date(&zone);
         let (step, usual_day) = match self.cadence() {
             Refresh::Monthly => (1.month(), founded.first_of_month()),
-            Refresh::Weekly => (1.week(), monday_of(founded)),
-            Refresh::Fortnightly => (2.weeks(), monday_of(founded)),
+            Refresh::Weeks(weeks) => (i64::from(weeks).weeks(), monday_of(founded)),
+            Refresh::Nth(nth, weekday) => return self.named_day_after(time, nth, weekday),
             Refresh::Manual => return Some(deadline?.moment(&zone)).filter(|end| *end > time),
         };
         let usual = Deadline {
@@ -99,6 +108,22 @@ impl Game {
             at: Some(jiff::civil::Time::midnight()),
         };
         deadline.unwrap_or(usual).first_after(time, step, &zone)
+    }
+
+    /// A named weekday ends at that day's end, or at the deadline's time of day. A deadline in
+    /// the week before one has taken its place.
+    fn named_day_after(&self, time: Time, nth: i8, weekday: Weekday) -> Option<Time> {
+        let zone = self.zone();
+        let deadline = self.rulebook().deadline;
+        let passed = deadline.filter(|deadline| deadline.moment(&zone) <= time);
+        let is_replaced =
+            |day: &Date| passed.is_some_and(|passed| *day < passed.day.saturating_add(1.week()));
+        let months = time.date(&zone).first_of_month().series(1.month());
+        let days = months.map_while(|month| month.nth_weekday_of_month(nth, weekday).ok());
+        let at = deadline.and_then(|deadline| deadline.at);
+        days.filter(|day| !is_replaced(day))
+            .map(|day| Deadline { day, at }.moment(&zone))
+            .find(|end| *end > time)
     }
 
     /// Where the present period's end stood in the series, before anything moved it.
@@ -133,6 +158,19 @@ impl Game {
             .chain(std::iter::successors(next, |end| self.end_after(*end)))
     }
 
+    /// Whether a deadline is one to ask about. Periods that are not counted in weeks count as months.
+    pub fn surprise_in(&self, ends: Time, now: Time) -> Option<Surprise> {
+        let period = match self.cadence() {
+            Refresh::Weeks(weeks) => i64::from(weeks) * WEEK,
+            Refresh::Monthly | Refresh::Nth(..) | Refresh::Manual => 31 * DAY,
+        };
+        if ends < now + 6 * HOUR {
+            Some(Surprise::Soon)
+        } else {
+            (ends > now + 2 * period).then_some(Surprise::Far)
+        }
+    }
+
     /// The period that follows this one, if this one is over at `now`.
     pub(in crate::rules) fn next_period(&self, now: Time) -> Period {
         self.period_until(self.period().number + 1, self.end_of_next(now), now)
@@ -154,9 +192,15 @@ impl Game {
             }
             Some(ends) => PeriodName::Ending(ends.last_day(&zone)),
         };
+        let last_day = ends.map_or(now.date(&zone), |ends| ends.last_day(&zone));
+        let scheduled = self
+            .periods
+            .get(&number)
+            .map(|period| period.calendar_month());
         Period {
             number,
             month,
+            belongs_to: scheduled.or(Some(last_day.first_of_month())),
             ends,
             stage: ends.map_or(Stage::Open, |ends| Stage::with_time_left(now, ends)),
             planned: None,

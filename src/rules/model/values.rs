@@ -8,7 +8,7 @@ use super::{
     CharacterId, CityId, Field, Game, Holding, Measure, Place, Sheet, Source, SphereId, System,
     Trait,
 };
-use crate::rules::rulebook::{NpcSeats, TotalCap};
+use crate::rules::rulebook::{Book, Budgeting, NpcSeats, Rulebook, TotalCap};
 
 impl Holding {
     /// Where it is held.
@@ -129,9 +129,31 @@ impl Game {
             .filter(|holder| self.takes_a_seat(*holder))
     }
 
-    /// I4: an Influence's own actions this cycle: those of its level, and any kept from the last.
+    /// I4: an Influence's own actions this cycle: those of its level and any kept from the last, less
+    /// what earlier cycles spent of the same budget.
     pub fn actions_of(&self, character: CharacterId, place: Place, level: u32) -> u32 {
-        self.rulebook().influence.actions_at(level) + self.kept_actions(character, place)
+        let actions =
+            self.rulebook().influence.actions_at(level) + self.kept_actions(character, place);
+        actions.saturating_sub(self.spent_earlier(character, place))
+    }
+
+    /// Whose Influence rules are played. Before set-up, the default's.
+    pub fn book(&self) -> Book {
+        self.house_rules
+            .last()
+            .map(Rulebook::book)
+            .unwrap_or_default()
+    }
+
+    /// I4: under `budget: monthly`, what an Influence spent in this month's earlier cycles.
+    pub fn spent_earlier(&self, character: CharacterId, place: Place) -> u32 {
+        let leftover = self
+            .leftovers
+            .get(&(self.period().number, character, place));
+        match (self.rulebook().influence.budget, leftover) {
+            (Budgeting::Monthly, Some(leftover)) => leftover.spent,
+            _ => 0,
+        }
     }
 
     /// I4: under `unused: kept`, what an Influence did not spend of the last cycle's actions.

@@ -8,8 +8,8 @@ use strum::{Display, EnumIter, IntoEnumIterator};
 
 use super::values::{RuleValue, is_word, without_unit};
 use super::{
-    AlliesNumbers, AttackLimit, AttackLosses, Blocks, Close, Humanity, InfluenceNumbers, NpcSeats,
-    Outcomes, Refresh, Rulebook, TotalCap, Unused, ValueShape,
+    AlliesNumbers, AttackLimit, AttackLosses, Blocks, Book, Budgeting, Close, Humanity,
+    InfluenceNumbers, NpcSeats, Outcomes, Refresh, Rulebook, TotalCap, Unused, ValueShape,
 };
 
 /// Which systems have a house rule.
@@ -112,7 +112,9 @@ house_rules! {
     Allies "again" Again(u8) = allies.again, 8..=10;
     Allies "exceptional" Exceptional(u32) = allies.exceptional, 2..=20;
 
+    Influence "rulebook" Book(Book) = influence.book;
     Influence "cycle" Cycle(Refresh) = influence.cycle;
+    Influence "budget" Budget(Budgeting) = influence.budget;
     Influence "close" Close(Close) = close;
     Influence "attack_losses" AttackLosses(AttackLosses) = attack_losses;
     Influence "actions" Actions([u32; 10]) = influence.actions, 0..=999;
@@ -183,6 +185,31 @@ impl Rulebook {
     /// A rule's value, as a storyteller would type it.
     pub fn value(&self, rule: HouseRule) -> String {
         self.setting(rule).to_string()
+    }
+
+    /// The rulebook of a chronicle that has chosen the same book, and nothing else.
+    #[must_use]
+    pub fn as_printed(&self) -> Self {
+        Self::default().choosing(self.book())
+    }
+
+    /// Whether a rule is as this chronicle's book has it.
+    pub fn is_as_printed(&self, rule: HouseRule) -> bool {
+        self.setting(rule) == self.as_printed().setting(rule)
+    }
+
+    /// Whether a rule need not be spoken of, as it brings in what this chronicle does without.
+    pub fn does_without(&self, rule: HouseRule) -> bool {
+        matches!(rule, HouseRule::Book | HouseRule::Budget) && self.setting(rule).is_standard()
+    }
+
+    /// D1: the same rulebook under a book, with that book's numbers if it is a new one.
+    #[must_use]
+    pub fn choosing(mut self, book: Book) -> Self {
+        if book != self.book() {
+            self.influence = self.influence.with_book(book);
+        }
+        self
     }
 
     /// The first two of its rules that cannot both hold.

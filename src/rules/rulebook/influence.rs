@@ -2,12 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Refresh, TotalCap, Unused, at_level};
+use super::{Book, Budgeting, Refresh, TotalCap, Unused, at_level};
 
 /// The defaults are the source's. The constants are the same in every chronicle.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct InfluenceNumbers {
+    pub book: Book,
+    /// I4: what a budget lasts for.
+    pub budget: Budgeting,
     /// I5: how often orders lock.
     pub cycle: Refresh,
     /// I4: what becomes of actions that were not spent.
@@ -32,6 +35,8 @@ impl Default for InfluenceNumbers {
     fn default() -> Self {
         Self {
             actions: [2, 4, 6, 8, 10, 12, 14, 16, 18, 20],
+            book: Book::Walker,
+            budget: Budgeting::EachCycle,
             cycle: Refresh::Monthly,
             unused: Unused::Lost,
             total_cap: TotalCap::Traits,
@@ -84,6 +89,38 @@ impl InfluenceNumbers {
         rate: 4,
         most: Some(5),
     };
+
+    /// D1: choosing a book sets the five numbers in which the books differ.
+    #[must_use]
+    pub fn with_book(self, book: Book) -> Self {
+        let Self {
+            actions,
+            growth,
+            seats,
+            order_cap,
+            attack_min,
+            ..
+        } = match book {
+            Book::Walker => Self::default(),
+            Book::DarkEpics => Self {
+                actions: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10],
+                growth: Some([3, 6, 9, 12, 15, 18, 21, 24, 27]),
+                seats: [None; 10],
+                order_cap: 20,
+                attack_min: 1,
+                ..self
+            },
+        };
+        Self {
+            book,
+            actions,
+            growth,
+            seats,
+            order_cap,
+            attack_min,
+            ..self
+        }
+    }
 
     /// I4: the actions that this level has in a month.
     pub fn actions_at(&self, level: u32) -> u32 {

@@ -1,18 +1,20 @@
 //! Every number and choice that a chronicle plays by. Rules and sentences take theirs from here.
 
 mod allies;
+mod cadence;
 mod house;
 mod influence;
 mod values;
 
 pub use allies::AlliesNumbers;
+pub use cadence::{Refresh, weekday_named};
 pub use house::{Contradiction, HouseRule, RuleOf, Setting};
 pub use influence::{InfluenceNumbers, Reach};
 use jiff::civil;
 use serde::{Deserialize, Serialize};
 pub use values::{
-    AttackLimit, AttackLosses, Blocks, Close, Humanity, NpcSeats, Outcomes, Refresh, TotalCap,
-    Unused, ValueShape,
+    AttackLimit, AttackLosses, Blocks, Book, Budgeting, Close, Humanity, NpcSeats, Outcomes,
+    TotalCap, Unused, ValueShape,
 };
 
 /// A chronicle stores the whole of it, so that a new default never alters a running game.
@@ -59,6 +61,11 @@ impl Deadline {
 }
 
 impl Rulebook {
+    /// Whose Influence rules are played.
+    pub fn book(&self) -> Book {
+        self.influence.book
+    }
+
     /// Whether periods that end this often are the calendar's own months.
     pub fn keeps_calendar_months(&self, every: Refresh) -> bool {
         every == Refresh::Monthly && self.deadline.is_none_or(Deadline::is_turn_of_month)

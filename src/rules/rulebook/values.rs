@@ -61,8 +61,6 @@ macro_rules! choices {
 }
 
 choices! {
-    /// A3, I5: how often a period ends.
-    Refresh { Monthly, Weekly, Fortnightly, Manual }
     /// A10: what Humanity caps.
     Humanity { Cap, Strict, Off }
     /// A20: whose wait an Attack starts.
@@ -73,6 +71,10 @@ choices! {
     Close { Storyteller, Automatic }
     /// I15: how many levels several attackers take.
     AttackLosses { Each, One }
+    /// Whose Influence rules are played.
+    Book { Walker, DarkEpics }
+    /// I4: whether the cycles of one calendar month share a budget.
+    Budgeting { EachCycle, Monthly }
     /// I4: what becomes of actions that were not spent.
     Unused { Lost, Kept }
     /// A14, I3: whether NPCs take seats.

@@ -1,6 +1,6 @@
 //! A chronicle's own calendar, Types and numbers.
 
-use jiff::civil::{Date, date, time};
+use jiff::civil::{Date, Weekday, date, time};
 use strum::IntoEnumIterator;
 
 use super::table::{Table, midnight, setup, storyteller};
@@ -8,12 +8,13 @@ use crate::rules::allies::plan::{Effort, Verb};
 use crate::rules::command::Command;
 use crate::rules::desk::{Answer, Setup, Task};
 use crate::rules::facts::{Bulletin, Event, Notice, Refusal, SettingRefusal, Shown};
+use crate::rules::influence::filing::{Filing, OrderVerb};
 use crate::rules::model::{
-    Authority, Caller, CharacterId, DAY, Days, HOUR, Level, Measure, PeriodName, PersonId, Pool,
-    System, Term, Time, Trait,
+    Actions, Authority, Caller, CharacterId, DAY, Days, HOUR, Level, Measure, PeriodName, PersonId,
+    Pool, System, Term, Time, Trait,
 };
 use crate::rules::play::Play;
-use crate::rules::rulebook::{Deadline, HouseRule, NpcSeats, Refresh, Setting, Unused};
+use crate::rules::rulebook::{Budgeting, Deadline, HouseRule, NpcSeats, Refresh, Setting, Unused};
 
 fn end_of(day: Date) -> Task {
     Task::Deadline(Deadline { day, at: None })
@@ -49,8 +50,8 @@ fn bulletins(table: &mut Table, reader: CharacterId) -> Vec<Bulletin> {
 #[test]
 fn g3_later_ends_follow_the_deadline_at_the_same_local_time() {
     for (system, cadence) in [
-        (System::Allies, Setting::Refresh(Refresh::Fortnightly)),
-        (System::Influence, Setting::Cycle(Refresh::Fortnightly)),
+        (System::Allies, Setting::Refresh(Refresh::FORTNIGHTLY)),
+        (System::Influence, Setting::Cycle(Refresh::FORTNIGHTLY)),
     ] {
         let mut table = Table::empty();
         let zone = Some("America/Chicago".into());
@@ -275,4 +276,126 @@ fn every_house_rule_reads_back_its_own_value() {
         Some(Setting::BlockDays(10))
     );
     assert_eq!(HouseRule::BlockDays.read("10 hours"), None);
+}
+
+/// A chronicle in Chicago, with its coming ends as its own clocks read them.
+fn ends_of(system: System, tasks: &[Task]) -> Vec<String> {
+    let mut table = Table::empty();
+    let setup = Setup {
+        zone: Some("America/Chicago".into()),
+        ..setup(system)
+    };
+    table
+        .command(storyteller(), &Command::Setup(setup))
+        .unwrap();
+    for task in tasks {
+        table.arrange(task.clone());
+    }
+    let zone = table.game.zone();
+    let ends = [
+        table.game.period().ends.unwrap(),
+        next_end(&mut table),
+        next_end(&mut table),
+    ];
+    ends.map(|end| {
+        zone.to_datetime(end.timestamp())
+            .strftime("%a %-d %b %H:%M")
+            .to_string()
+    })
+    .into()
+}
+
+#[test]
+fn g3_a_period_can_end_every_few_weeks_or_on_a_named_weekday() {
+    let evening = |day| {
+        Task::Deadline(Deadline {
+            day: date(2027, 3, day),
+            at: Some(time(20, 0, 0, 0)),
+        })
+    };
+    let last_saturday = Refresh::Nth(-1, Weekday::Saturday);
+    for (system, rule) in [
+        (System::Allies, Setting::Refresh as fn(_) -> _),
+        (System::Influence, Setting::Cycle),
+    ] {
+        let ends = |every, deadline: Option<Task>| {
+            ends_of(
+                system,
+                &Vec::from_iter([Task::HouseRule(rule(every))].into_iter().chain(deadline)),
+            )
+        };
+        assert_eq!(
+            ends(Refresh::Weeks(4), Some(evening(10))),
+            ["Wed 10 Mar 20:00", "Wed 7 Apr 20:00", "Wed 5 May 20:00"]
+        );
+        assert_eq!(
+            ends(last_saturday, None),
+            ["Sun 28 Mar 00:00", "Sun 25 Apr 00:00", "Sun 30 May 00:00"]
+        );
+        assert_eq!(
+            ends(last_saturday, Some(evening(27))),
+            ["Sat 27 Mar 20:00", "Sat 24 Apr 20:00", "Sat 29 May 20:00"]
+        );
+        // A deadline just before the named day leaves no period of a day or two.
+        assert_eq!(
+            ends(last_saturday, Some(evening(25))),
+            ["Thu 25 Mar 20:00", "Sat 24 Apr 20:00", "Sat 29 May 20:00"]
+        );
+        assert_eq!(
+            ends(Refresh::Nth(1, Weekday::Tuesday), None),
+            ["Wed 7 Apr 00:00", "Wed 5 May 00:00", "Wed 2 Jun 00:00"]
+        );
+    }
+}
+
+/// What Health 4 has left in each of five fortnights, which first end on 10 and 24 March, 7 and 21
+/// April and 5 May, if it spends three in each. `meddling` is done in the second.
+fn monthly_budgets(unused: Unused, meddling: Option<Task>) -> Vec<u32> {
+    let mut table = Table::influence();
+    let ada = table.player("Ada");
+    let place = table.game.home(table.sphere("Health"));
+    table.hold(ada, place.sphere, 4);
+    let rules = vec![
+        Setting::Cycle(Refresh::FORTNIGHTLY),
+        Setting::Budget(Budgeting::Monthly),
+        Setting::Unused(unused),
+    ];
+    table.arrange(Task::ImportRules(rules));
+    table.arrange(end_of(date(2027, 3, 10)));
+    let mut left = Vec::new();
+    for cycle in 1..=5 {
+        if let Some(task) = meddling.clone().filter(|_| cycle == 2) {
+            table.arrange(task);
+        }
+        left.push(table.game.budget(ada, place).left);
+        let conceal = Filing {
+            place,
+            venue: None,
+            verb: OrderVerb::Conceal,
+            actions: Actions::new(3).unwrap(),
+            stealth: Actions::NONE,
+            aid: Actions::NONE,
+        };
+        table.play(ada, Play::Order(conceal)).unwrap();
+        next_end(&mut table);
+    }
+    left
+}
+
+#[test]
+fn i4_the_cycles_of_a_calendar_month_can_share_one_budget() {
+    assert_eq!(monthly_budgets(Unused::Lost, None), [8, 5, 8, 5, 8]);
+    assert_eq!(monthly_budgets(Unused::Kept, None), [8, 5, 10, 7, 12]);
+}
+
+#[test]
+fn i4_a_cycle_belongs_to_the_month_for_which_it_was_first_scheduled() {
+    assert_eq!(
+        monthly_budgets(Unused::Lost, Some(extend(10))),
+        [8, 5, 8, 5, 8]
+    );
+    assert_eq!(
+        monthly_budgets(Unused::Lost, Some(end_of(date(2027, 4, 1)))),
+        [8, 5, 8, 5, 8]
+    );
 }

@@ -355,13 +355,13 @@ fn g5_an_endeavor_waits_from_the_close() {
         endeavor: table.action(health, 1),
         details: "Quietly".into(),
         boost: none,
-        conceal: none,
     };
     let filing = Filing {
         place: table.game.home(health),
         venue: None,
         verb,
         actions: none,
+        stealth: none,
         aid: none,
     };
     table.play(ada, Play::Order(filing)).unwrap();

@@ -13,8 +13,8 @@ use crate::rules::desk::Task;
 use crate::rules::facts::{Breach, History};
 use crate::rules::influence::filing::{Filing, OrderVerb};
 use crate::rules::model::{
-    ActionId, Actions, Blanks, CharacterId, CityId, Game, Matter, Measure, Place, Row, System,
-    Trait,
+    ActionId, Actions, Blanks, CharacterId, CityId, Game, Matter, Measure, Place, Quarry, Row,
+    System, Trait,
 };
 use crate::rules::play::Play;
 
@@ -126,16 +126,14 @@ fn random_verb(props: &Props, chance: &mut StdRng) -> OrderVerb {
     let someone = *props.cast.choose(chance).unwrap();
     let contact = chance.random_range(1..5);
     let boost = actions(chance.random_range(0..4));
-    let conceal = actions(chance.random_range(0..3));
     match chance.random_range(0..12) {
         0 | 1 => OrderVerb::Act {
             endeavor,
             details: "Quietly".into(),
             boost,
-            conceal,
         },
         2 => OrderVerb::Block { endeavor },
-        3 => OrderVerb::Watch { endeavor },
+        3 => OrderVerb::Watch(Quarry::Endeavor(endeavor)),
         4 => OrderVerb::Guard {
             target: Some(someone),
         },
@@ -161,7 +159,7 @@ fn random_order(props: &Props, chance: &mut StdRng) -> Command {
     let venue = *sometimes_away.choose(chance).unwrap();
     let can_reach = matches!(
         verb,
-        OrderVerb::Act { .. } | OrderVerb::Block { .. } | OrderVerb::Watch { .. }
+        OrderVerb::Act { .. } | OrderVerb::Block { .. } | OrderVerb::Watch(_)
     );
     let filing = Filing {
         place: Place {
@@ -169,6 +167,13 @@ fn random_order(props: &Props, chance: &mut StdRng) -> Command {
             ..props.health
         },
         venue: venue.filter(|_| can_reach),
+        stealth: actions(chance.random_range(
+            0..=if matches!(verb, OrderVerb::Act { .. }) {
+                2
+            } else {
+                0
+            },
+        )),
         verb,
         actions: actions(effect),
         aid: actions(chance.random_range(0..8) / 6),

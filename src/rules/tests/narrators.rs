@@ -58,9 +58,9 @@ impl Office {
                 endeavor: self.table.action(sphere, 1),
                 details: details.into(),
                 boost: none,
-                conceal: Actions::new(conceal).unwrap(),
             },
             actions: none,
+            stealth: Actions::new(conceal).unwrap(),
             aid: none,
         };
         self.table.play(actor, Play::Order(filing)).unwrap();

@@ -39,9 +39,9 @@ fn order(table: &mut Table, actor: CharacterId) {
             endeavor: table.action(health, 1),
             details: "Listen.".into(),
             boost: none,
-            conceal: none,
         },
         actions: none,
+        stealth: none,
         aid: none,
     };
     table.play(actor, Play::Order(filing)).unwrap();

@@ -40,6 +40,7 @@ pub fn storyteller() -> Caller {
 pub fn setup(system: System) -> Setup {
     Setup {
         system,
+        book: None,
         role: 1,
         log: 2,
         zone: None,

@@ -14,6 +14,7 @@ fn conceal(table: &Table, sphere: SphereId, actions: u32) -> Play {
         venue: None,
         verb: OrderVerb::Conceal,
         actions: Actions::new(actions).unwrap(),
+        stealth: Actions::NONE,
         aid: Actions::NONE,
     })
 }

@@ -6,8 +6,9 @@ use crate::rules::facts::{
     Change, Entry, EntryBody, Judged, Judgement, Reckoning, Step, scenes_in,
 };
 use crate::rules::model::{
-    CharacterId, Clipping, Deed, EntryId, Game, Kind, Lead, MoveResult, Order, OrderKey,
-    OrderState, Passage, PassageKind, Record, Request, Row, Scene, Verdict,
+    ActionId, CharacterId, CityId, Clipping, Contact, Deed, EntryId, Game, Kind, Lead, MoveResult,
+    Order, OrderAim, OrderKey, OrderState, Outcome, Passage, PassageKind, Record, Request, Row,
+    Scene, Verdict,
 };
 
 /// A game that holds some of its history, indexed for looking back.
@@ -16,9 +17,13 @@ pub struct Annals<'a> {
     outcomes: BTreeMap<Scene, &'a Passage>,
     lines: BTreeMap<Scene, &'a Clipping>,
     sent_back: BTreeSet<Scene>,
-    verdicts: BTreeMap<OrderKey, &'a Judgement>,
+    judged: BTreeMap<OrderKey, &'a Judged>,
     /// Every lead, by the deed that it leads to.
     leads: BTreeMap<EntryId, Vec<&'a Lead>>,
+    /// The contacts that have been Traced, by whom they are with.
+    traced: BTreeMap<CharacterId, Vec<&'a Contact>>,
+    /// Each cycle's Blocks, and the attempts that were Blocked, by their endeavor and their city.
+    blockings: BTreeMap<(u32, ActionId, CityId), Vec<&'a Order>>,
 }
 
 /// A move as one thing, and as it now stands: whatever shows a move reads this.
@@ -124,8 +129,32 @@ impl<'a> Annals<'a> {
         for lead in game.leads.all() {
             leads.entry(lead.deed).or_default().push(lead);
         }
+        let mut traced = BTreeMap::<_, Vec<_>>::new();
+        for contact in game.contacts.all().filter(|contact| contact.named) {
+            traced.entry(contact.other).or_default().push(contact);
+        }
+        let mut blockings = BTreeMap::<_, Vec<_>>::new();
+        for Judged { order, verdict, .. } in judged {
+            let order = game
+                .orders
+                .get(&order.key())
+                .filter(|today| today.ruled().is_some())
+                .unwrap_or(order);
+            let is_in_one = match order.aim {
+                OrderAim::Block(_) => *verdict == Judgement::Stood,
+                _ => order.result(Some(verdict)) == MoveResult::Decided(Outcome::Blocked),
+            };
+            if let Some(action) = order.aim.action().filter(|_| is_in_one) {
+                blockings
+                    .entry((order.period, action, order.venue))
+                    .or_default()
+                    .push(order);
+            }
+        }
         Self {
             game,
+            traced,
+            blockings,
             outcomes: outcomes
                 .filter_map(|passage| Some((passage.scene?, passage)))
                 .collect(),
@@ -135,9 +164,9 @@ impl<'a> Annals<'a> {
                 .filter_map(|line| Some((line.scene?, line)))
                 .collect(),
             sent_back: sent_back.filter_map(Request::scene).collect(),
-            verdicts: judged
+            judged: judged
                 .iter()
-                .map(|judged| (judged.order.order_key(), &judged.verdict))
+                .map(|judged| (judged.order.order_key(), judged))
                 .collect(),
             leads,
         }
@@ -210,15 +239,17 @@ impl<'a> Annals<'a> {
                 deed.outcome.map_or(MoveResult::Open, MoveResult::Decided)
             }
             EntryMove::Order(order) => {
-                let verdict = self.verdict(order);
-                match verdict {
-                    Some(Judgement::Endeavor { noticed, .. }) => witnesses.extend(noticed),
-                    Some(Judgement::Attack {
-                        victim, level: 1.., ..
-                    }) => witnesses.extend([victim]),
-                    _ => {}
+                witnesses = self.who_noticed(order);
+                // A contact fits any order like the one that made it, so they must also have noticed this one.
+                sure.extend(
+                    self.who_traced(order)
+                        .filter(|holder| witnesses.contains(holder)),
+                );
+                if let Some(judged) = self.judged.get(&order.order_key()) {
+                    witnesses.extend(&judged.followers);
+                    sure.extend(&judged.followers);
                 }
-                self.result_of(order, verdict)
+                self.result_of(order, self.verdict(order))
             }
         };
         MoveFile {
@@ -236,6 +267,51 @@ impl<'a> Annals<'a> {
         }
     }
 
+    /// I13: whoever Watched an order, was Attacked by it, or met it at a Block.
+    fn who_noticed(&self, order: &Order) -> BTreeSet<CharacterId> {
+        let Some(judged) = self.judged.get(&order.order_key()) else {
+            return BTreeSet::new();
+        };
+        let mut noticed = BTreeSet::from_iter(judged.watchers.iter().copied());
+        match &judged.verdict {
+            Judgement::Endeavor {
+                noticed: watchers, ..
+            } => noticed.extend(watchers),
+            Judgement::Attack {
+                victim, level: 1.., ..
+            } => noticed.extend([victim]),
+            _ => {}
+        }
+        let stops = |block: &Order, attempt: &Order| matches!((&block.aim, &attempt.aim), (OrderAim::Block(_), OrderAim::Act { boost, .. }) if *boost < block.effect);
+        let blocking = order
+            .aim
+            .action()
+            .and_then(|action| self.blockings.get(&(order.period, action, order.venue)));
+        if let Some(all) =
+            blocking.filter(|all| all.iter().any(|one| one.order_key() == order.order_key()))
+        {
+            let met = all
+                .iter()
+                .filter(|other| stops(order, other) || stops(other, order));
+            noticed.extend(met.map(|other| other.character));
+        }
+        noticed.remove(&order.character);
+        noticed
+    }
+
+    /// I14: whoever has put a name to a contact that an order could have made.
+    fn who_traced(&self, order: &Order) -> impl Iterator<Item = CharacterId> {
+        let month = self
+            .game
+            .periods
+            .get(&order.period)
+            .map(|period| period.month);
+        let traced = self.traced.get(&order.character).into_iter().flatten();
+        traced
+            .filter(move |contact| Some(contact.month) == month && contact.came_from(order))
+            .map(|contact| contact.holder)
+    }
+
     /// Whether it is an open Attack whose target has been told of it.
     pub(super) fn has_warned(&self, deed: &Deed) -> bool {
         let open = self.game.attacks.get(&deed.entry);
@@ -244,7 +320,7 @@ impl<'a> Annals<'a> {
 
     /// What its close made of an order.
     pub fn verdict(&self, order: &Order) -> Option<&'a Judgement> {
-        self.verdicts.get(&order.order_key()).copied()
+        Some(&self.judged.get(&order.order_key())?.verdict)
     }
 
     /// An order's result, with any later word of a storyteller's.

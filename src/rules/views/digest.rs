@@ -87,7 +87,9 @@ impl WarTally {
                 .extend(closed.judged.iter().map(|judged| judged.order.character));
             for made in &closed.contacts {
                 let today = annals.game.contacts.get(&(made.holder, made.number));
-                if self.wants(made.sphere) && today.is_some_and(|contact| contact.can_be_traced()) {
+                if self.wants(made.sphere)
+                    && today.is_some_and(|contact| contact.can_be_traced(annals.game.book()))
+                {
                     self.trails.insert((made.holder, made.number), made.other);
                 }
             }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use super::{Dossier, LeadView};
 use crate::rules::facts::{Acted, AimView, ContactView, Finding, Notice, OrderFinding, Report};
 use crate::rules::model::{
-    ActName, AimName, CharacterId, MoveKind, Name, PeriodName, SphereId, Time,
+    ActName, AimName, CharacterId, Glimpse, MoveKind, Name, PeriodName, SphereId, Time,
 };
 
 /// All that one character has learned.
@@ -55,6 +55,18 @@ pub enum Discovery {
         sphere: Name,
         won: bool,
         month: Option<PeriodName>,
+    },
+    /// D4: what a Follow saw of their Influence.
+    Followed {
+        sphere: Name,
+        orders: Vec<Glimpse<Name>>,
+        month: PeriodName,
+    },
+    /// D5: how their level compared with the character's own.
+    Measured {
+        sphere: Name,
+        is_higher: bool,
+        month: PeriodName,
     },
     Gift {
         sphere: Name,
@@ -114,7 +126,7 @@ impl Dossier<'_> {
         };
         match notice {
             Notice::Acted(acted) => gathered.add_own_move(at, acted),
-            Notice::Report(report) => gathered.add_own_attacks(at, report),
+            Notice::Report(report) => gathered.add_own_orders(at, report),
             Notice::AttackEnded {
                 sphere,
                 target,
@@ -198,27 +210,54 @@ impl Gathering {
         }
     }
 
-    fn add_own_attacks(&mut self, at: Time, report: &Report) {
+    fn add_own_orders(&mut self, at: Time, report: &Report) {
         for (order, finding) in &report.orders {
-            if let AimView::Attack {
-                name: Some(victim), ..
-            } = &order.aim
-                && matches!(finding, OrderFinding::Success | OrderFinding::Failure)
-            {
-                let discovery = Discovery::Attacked {
-                    sphere: order.sphere.clone(),
-                    won: *finding == OrderFinding::Success,
-                    month: Some(report.month),
-                };
-                self.add(
-                    victim,
-                    Learned {
-                        at: Some(at),
-                        sphere: None,
-                        discovery,
+            let (sphere, month) = (order.sphere.clone(), report.month);
+            let (rival, discovery) = match (&order.aim, finding) {
+                (
+                    AimView::Attack {
+                        name: Some(victim), ..
                     },
-                );
-            }
+                    OrderFinding::Success | OrderFinding::Failure,
+                ) => (
+                    victim,
+                    Discovery::Attacked {
+                        sphere,
+                        won: finding.is_success(),
+                        month: Some(month),
+                    },
+                ),
+                (
+                    AimView::Follow {
+                        name: Some(rival), ..
+                    },
+                    OrderFinding::Followed(orders),
+                ) => (
+                    rival,
+                    Discovery::Followed {
+                        sphere,
+                        orders: orders.clone(),
+                        month,
+                    },
+                ),
+                (_, &OrderFinding::Measured(ref rival, is_higher)) => (
+                    rival,
+                    Discovery::Measured {
+                        sphere,
+                        is_higher,
+                        month,
+                    },
+                ),
+                _ => continue,
+            };
+            self.add(
+                rival,
+                Learned {
+                    at: Some(at),
+                    sphere: None,
+                    discovery,
+                },
+            );
         }
     }
 

@@ -8,7 +8,7 @@ use crate::rules::model::{
     Act, ActName, Basic, Caller, Character, CharacterId, City, CityId, Field, FieldName, Game,
     ListAction, Measure, Name, Named, Names, Period, Place, Sphere, SphereId, System, Time, Trait,
 };
-use crate::rules::rulebook::{Reach, Rulebook};
+use crate::rules::rulebook::{Book, Reach, Rulebook};
 
 /// The chronicle as one person sees it before any character is chosen. Nothing is worked out
 /// until it is asked for. Only `is_set_up` may be asked where there is no chronicle yet.
@@ -62,6 +62,10 @@ impl<'a> Public<'a> {
 
     pub fn rulebook(&self) -> &'a Rulebook {
         self.game.rulebook()
+    }
+
+    pub fn book(&self) -> Book {
+        self.game.book()
     }
 
     /// The Skills that the chronicle's own Types have added to the sheet.

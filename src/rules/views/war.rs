@@ -90,6 +90,7 @@ impl Annals<'_> {
                 _ if matches!(result, MoveResult::Void | MoveResult::Withdrawn) => continue,
                 (Judgement::Attack { victim, .. }, _) => (StrokeKind::Attacked, *victim),
                 (Judgement::Trace { other, .. }, _) => (StrokeKind::Traced, *other),
+                (Judgement::Follow { other, .. }, _) => (StrokeKind::Watched, *other),
                 (_, OrderAim::Guard(other) | OrderAim::Gift(other)) => (StrokeKind::Helped, *other),
                 _ => continue,
             };
@@ -101,6 +102,7 @@ impl Annals<'_> {
             let awareness = match (felt, &order.aim) {
                 (Some(contact), OrderAim::Attack(_)) => self.awareness_of(contact),
                 (_, OrderAim::Gift(_)) => Awareness::Knows,
+                (_, OrderAim::Follow(_)) if judged.watchers.contains(&to) => Awareness::Noticed,
                 _ => Awareness::Unaware,
             };
             encounters.push(Encounter {
@@ -130,7 +132,7 @@ impl Annals<'_> {
             awareness: Awareness::Unaware,
         };
         match contact.meeting {
-            Meeting::Seen { .. } => Some(watched),
+            seen if seen.is_sighting() => Some(watched),
             Meeting::BlockedYou(_) => Some(Encounter {
                 from: contact.other,
                 to: contact.holder,

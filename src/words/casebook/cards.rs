@@ -12,6 +12,7 @@ use crate::rules::model::{
 use crate::rules::views::{Annals, EntryMove, MoveFile};
 use crate::words::desk::amendment::move_result;
 use crate::words::desk::audit::{WordedEntry, knowers};
+use crate::words::desk::talk::quoted;
 use crate::words::desk::{deed, reckoning, writing};
 use crate::words::player::influence;
 use crate::words::text::{count, quote, rich_quote};
@@ -19,12 +20,18 @@ use crate::words::text::{count, quote, rich_quote};
 /// How many lines are kept of an entry that only lists changes.
 const LINES_OF_A_LIST: usize = 40;
 
+/// One message of a conversation.
+pub struct Spoken {
+    pub speech: Speech,
+    pub by_narrator: bool,
+}
+
 /// What later entries have added to a move.
 #[derive(Default)]
 pub struct Sequel {
     /// The entries that have no card but the move's, newest first.
     pub entries: Vec<EntryId>,
-    pub talk: Vec<Speech>,
+    pub talk: Vec<Spoken>,
     /// An Attack's rolls, in HTML.
     clash: String,
     /// Its corrections in HTML, newest first.
@@ -37,7 +44,7 @@ pub struct Margin {
     pub sphere: Option<SphereId>,
     /// Whose affairs it touched.
     pub characters: Vec<CharacterId>,
-    pub talk: Vec<Speech>,
+    pub talk: Vec<Spoken>,
 }
 
 impl Pen<'_> {
@@ -154,10 +161,19 @@ impl Pen<'_> {
                 );
             }
             Some(Judgement::Trace { conceal, .. }) => {
-                facts += &format!(" · against a Conceal of {conceal}")
+                facts += &format!(" · against a {} of {conceal}", view.book.untraced_word())
+            }
+            Some(Judgement::Follow { seen, .. }) => {
+                facts += &self.line(&format!(
+                    " · {}",
+                    reckoning::followed(seen, annals.game.names())
+                ))
             }
             Some(Judgement::Attack { level, guard, .. }) => {
-                facts += &format!(" · against level {level} and a Guard of {guard}")
+                facts += &format!(
+                    " · against level {level} and a {} of {guard}",
+                    view.book.guard_word()
+                )
             }
             _ => {}
         }
@@ -174,7 +190,7 @@ impl Pen<'_> {
             .map(|entry| format!(" · {}", self.entry(*entry)));
         let head = Head {
             id: format!("o{}-{}-{}", order.character.0, order.period, order.number),
-            kind: kind_of(&order.aim).into(),
+            kind: view.book.word(order.aim.kind()),
             sphere: order.sphere,
             what,
             when: crate::words::text::day(order.filed) + &filed.unwrap_or_default(),
@@ -247,15 +263,24 @@ impl Pen<'_> {
         html
     }
 
-    fn talk(&self, talk: &[Speech]) -> String {
-        let said = talk.iter().map(|speech| match speech.speaker {
-            Speaker::Player => format!("<h4>The player</h4>{}", self.lines(&quote(&speech.text))),
-            Speaker::Storyteller => format!(
-                "<h4>A storyteller</h4>{}",
-                self.lines(&rich_quote(&speech.text))
-            ),
-        });
-        said.collect()
+    fn talk(&self, talk: &[Spoken]) -> String {
+        let mut html = String::new();
+        for Spoken {
+            speech,
+            by_narrator,
+        } in talk.iter().sorted_by_key(|said| said.speech.at)
+        {
+            let who = match speech.speaker {
+                Speaker::Player => "The player",
+                Speaker::Storyteller if *by_narrator => "A narrator",
+                Speaker::Storyteller => "A storyteller",
+            };
+            html += &format!(
+                "<h4>{who}</h4>{}",
+                self.lines(&quoted(speech.speaker, &speech.text))
+            );
+        }
+        html
     }
 
     /// An entry that is no move. A close's orders have cards of their own.
@@ -347,21 +372,6 @@ fn tone(result: MoveResult) -> char {
         MoveResult::Decided(Outcome::Blocked) => 'b',
         MoveResult::Open | MoveResult::Sealed | MoveResult::Stood => 'w',
         MoveResult::Void | MoveResult::Withdrawn | MoveResult::SentBack | MoveResult::Undone => 'x',
-    }
-}
-
-fn kind_of(aim: &OrderAim) -> &'static str {
-    match aim {
-        OrderAim::Act { .. } => "Endeavor",
-        OrderAim::Block(_) => "Block",
-        OrderAim::Guard(_) => "Guard",
-        OrderAim::Watch(_) => "Watch",
-        OrderAim::Trace(_) => "Trace",
-        OrderAim::Attack(_) => "Attack",
-        OrderAim::Conceal => "Conceal",
-        OrderAim::Grow => "Grow",
-        OrderAim::Gift(_) => "Combine",
-        OrderAim::Assist(_) => "Assist",
     }
 }
 

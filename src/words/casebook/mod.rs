@@ -13,7 +13,7 @@ mod pen;
 pub mod slips;
 
 pub use book::{Leaf, LeafKind, book};
-pub use cards::{Margin, Sequel};
+pub use cards::{Margin, Sequel, Spoken};
 pub use pen::Pen;
 
 /// The pages may make no request, and their scripts can write only text.

@@ -9,6 +9,7 @@ use textwrap::core::display_width;
 use super::markdown::{self, text};
 use crate::rules::facts::{Edition, Notice, QueueNotice};
 use crate::rules::model::{Speaker, Standing, System, Time};
+use crate::rules::rulebook::Book;
 use crate::rules::views::Dossier;
 use crate::words::message::Message;
 use crate::words::player::{home, influence, notice};
@@ -58,6 +59,7 @@ pub fn is_printed(notice: &Notice) -> bool {
         | Notice::UnderAttack { .. }
         | Notice::PutBack
         | Notice::Shared { .. }
+        | Notice::SharedContact { .. }
         | Notice::Filed { .. }
         | Notice::Withdrawn { .. }
         | Notice::FiledMany { .. }
@@ -99,7 +101,7 @@ pub fn slip(dossier: &Dossier, standing: Standing, told: &[(Time, &Notice)]) -> 
     }
     let mut pages = paged(&blocks);
     if standing == Standing::OnPaper {
-        pages.push(order_form(dossier.public.system()));
+        pages.push(order_form(dossier.public.system(), dossier.public.book()));
     }
     let name = text(dossier.name().as_str());
     let mut html = String::new();
@@ -190,12 +192,26 @@ fn paged(blocks: &[Block]) -> Vec<String> {
 }
 
 /// In Influence its columns are those of a sheet of orders.
-fn order_form(system: System) -> String {
+fn order_form(system: System, book: Book) -> String {
     let (advice, columns): (_, &[&str]) = match system {
         System::Influence => (
-            "An order is Act, Request, Block, Guard, Watch, Grow, Conceal, Trace, Attack, Combine, Assist or Buy.",
+            match book {
+                Book::Walker => {
+                    "An order is Act, Request, Block, Guard, Watch, Grow, Conceal, Trace, Attack, Combine, Assist or Buy."
+                }
+                Book::DarkEpics => {
+                    "An order is Act, Request, Block, Defend, Watch, Follow, Grow, Conceal, Trace, Attack, Combine, Assist, Share or Buy."
+                }
+            },
             &[
-                "Order", "Category", "Endeavor", "Actions", "Boost", "Conceal", "Aid", "Target",
+                "Order",
+                "Category",
+                "Endeavor",
+                "Actions",
+                "Boost",
+                book.cover_word(),
+                "Aid",
+                "Target",
                 "In",
             ],
         ),

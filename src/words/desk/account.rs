@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::breach::{breach, warning};
 pub use super::title::title;
 use super::title::tone;
@@ -200,7 +202,9 @@ fn told_lines<'a>(told: impl Iterator<Item = &'a Told>, names: Names) -> Vec<Str
             .or_default()
             .push(names.character(told.character));
     }
-    let line = |(title, readers)| format!("{}: {title}", some_of(readers, 15));
+    let line = |(title, readers): (_, Vec<Name>)| {
+        format!("{}: {title}", some_of(readers.iter().unique(), 15))
+    };
     readers.into_iter().map(line).collect()
 }
 

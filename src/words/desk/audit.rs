@@ -11,7 +11,7 @@ use crate::intent::{Desk, Intent};
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::facts::{Entry, EntryBody, Filter};
-use crate::rules::model::{CharacterId, EntryId, Kind, LineFate, Names, Time};
+use crate::rules::model::{CharacterId, EntryId, Kind, LineFate, MoveResult, Names, Time};
 use crate::rules::views::MoveFile;
 use crate::words::desk::amendment::move_result;
 use crate::words::message::{Choice, Message, Tone};
@@ -254,7 +254,12 @@ pub fn with_entry(card: Message, entry: &WordedEntry) -> Message {
 }
 
 /// What has become of a move since its entry: the corrections that it has had, who knows of it, and its line.
-pub fn standing(file: &MoveFile, corrections: &[EntryId], names: Names) -> Vec<String> {
+pub fn standing(
+    file: &MoveFile,
+    is_order: bool,
+    corrections: &[EntryId],
+    names: Names,
+) -> Vec<String> {
     let mut lines = Vec::new();
     if !corrections.is_empty() {
         let entries = and(corrections.iter().map(|entry| entry.0));
@@ -262,6 +267,9 @@ pub fn standing(file: &MoveFile, corrections: &[EntryId], names: Names) -> Vec<S
             "**{}**, after entry {entries}.",
             move_result(file.result)
         ));
+    } else if is_order && file.result != MoveResult::Sealed {
+        // An order's entry is only its filing.
+        lines.push(format!("**{}**.", move_result(file.result)));
     }
     for (how, who) in knowers(file) {
         let who = who.into_iter().map(|witness| names.character(witness));

@@ -7,14 +7,16 @@ use crate::intent::{Desk, Form, Intent};
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::facts::{Bulletin, PeriodEnd};
-use crate::rules::model::{DAY, Days, Game, Period, System, Time};
-use crate::rules::rulebook::{HouseRule, Rulebook};
+use crate::rules::model::{DAY, Days, Game, Period, Surprise, System, Time};
+use crate::rules::rulebook::{
+    Budgeting, Deadline, HouseRule, InfluenceNumbers, Refresh, Rulebook, Setting,
+};
 use crate::rules::views::Agenda;
 use crate::words::message::{Choice, Message, Tone};
 use crate::words::player::notice::extended_in_all;
 use crate::words::terms;
 use crate::words::terms::zone_name;
-use crate::words::text::{count, escape, local_time};
+use crate::words::text::{count, escape, local_time, relative, written_time};
 
 /// The desk's **Calendar**.
 pub fn screen(game: &Game, agenda: &Agenda, now: Time) -> Message {
@@ -189,4 +191,65 @@ pub fn first_choices(system: System, rulebook: &Rulebook) -> Vec<String> {
     }
     lines.push("The desk's **Settings** has these, and every other number.".into());
     lines
+}
+
+/// I4: what a cycle that is shorter than a month does to the budget, with the way to keep it monthly.
+pub(super) fn with_budget(reply: Message, numbers: &InfluenceNumbers) -> Message {
+    let effect = match numbers.cycle {
+        Refresh::WEEKLY => "more than quadruples",
+        Refresh::FORTNIGHTLY => "doubles",
+        Refresh::Weeks(3) => "adds nearly half to",
+        Refresh::Weeks(4) => "adds a thirteenth month to",
+        _ => return reply,
+    };
+    if numbers.budget == Budgeting::Monthly {
+        return reply.paragraph([
+            "The cycles of a calendar month share one budget, as `budget` is monthly.",
+        ]);
+    }
+    let words = format!(
+        "Each cycle has a whole budget, so this {effect} every Influence's actions. With `budget` set to `monthly`, a month's cycles share one."
+    );
+    reply.paragraph([super::breach::warning(words)]).button(
+        "One budget a month",
+        Task::HouseRule(Setting::Budget(Budgeting::Monthly)),
+    )
+}
+
+/// For words that could be several deadlines.
+pub fn which_deadline(game: &Game, readings: &[Deadline], reason: &Option<String>) -> Message {
+    let zone = game.zone();
+    let mut question = Message::new(Tone::Alert, "Which deadline?").line(format!(
+        "That could be more than one time in {}. Nothing is changed, and nobody is told, until you pick.",
+        escape(&zone_name(&game.settings().zone))
+    ));
+    for deadline in readings {
+        let ends = deadline.moment(&zone);
+        let label = match deadline.at {
+            Some(_) => local_time(ends, &zone),
+            None => deadline.day.strftime("End of %A %-d %B").to_string(),
+        };
+        let command = Command::Desk {
+            task: Task::Deadline(*deadline),
+            reason: reason.clone(),
+        };
+        question = question
+            .line(format!("- {label} ({})", relative(ends)))
+            .button(label, command);
+    }
+    question.button("Cancel", Intent::Cancel)
+}
+
+/// For the preview of a deadline that may be a slip of the hand.
+pub fn surprise(game: &Game, deadline: Deadline, now: Time) -> Option<String> {
+    let zone = game.zone();
+    let ends = deadline.moment(&zone);
+    let why = match game.surprise_in(ends, now)? {
+        Surprise::Soon => "less than six hours away",
+        Surprise::Far => "more than two periods away",
+    };
+    Some(super::breach::warning(format!(
+        "{} is {why}. Is that what you mean?",
+        written_time(ends, &zone)
+    )))
 }

@@ -55,6 +55,13 @@ pub fn after_task(reply: Message, ruling: &Ruling, task: &Task) -> Message {
             None => "Players hear of it in one DM, ten minutes after your last such change.".into(),
         });
     }
+    for change in &ruling.changes {
+        if let (Some(Row::Rulebook(was)), Some(Row::Rulebook(is))) = (&change.before, &change.after)
+            && was.influence.cycle != is.influence.cycle
+        {
+            reply = super::calendar::with_budget(reply, &is.influence);
+        }
+    }
     let on_paper = told_on_paper(ruling);
     if !on_paper.is_empty() {
         reply = reply.line(format!(

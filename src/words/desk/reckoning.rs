@@ -7,7 +7,8 @@ use super::breach::{breach, warning};
 use super::card::witnesses;
 use crate::intent::Desk;
 use crate::rules::facts::{Account, Flaw, Judged, Judgement, Reckoning, Unfinished};
-use crate::rules::model::{Contact, EntryId, Fate, Movement, Names, PeriodName, SphereId};
+use crate::rules::model::{Contact, EntryId, Fate, Glimpse, Movement, Names, PeriodName, SphereId};
+use crate::rules::rulebook::Book;
 use crate::words::message::{Choice, Message, Tone};
 use crate::words::player::influence;
 use crate::words::terms;
@@ -47,7 +48,10 @@ pub fn add(
             "Contests",
             contests.iter().map(|judged| order(judged, account, names)),
         )
-        .section("Levels", moved.iter().map(|moved| movement(moved, names)));
+        .section(
+            "Levels",
+            moved.iter().map(|moved| movement(moved, account, names)),
+        );
     let by_category = others
         .into_iter()
         .into_group_map_by(|judged| names.sphere(judged.order.sphere));
@@ -110,7 +114,7 @@ pub fn category(closed: &Reckoning, sphere: SphereId, account: &Account, names: 
         "Contests",
         contests.iter().map(|judged| order(judged, account, names)),
     )
-    .section("Levels", moved.map(|moved| movement(moved, names)))
+    .section("Levels", moved.map(|moved| movement(moved, account, names)))
     .section(
         "Orders",
         others.iter().map(|judged| order(judged, account, names)),
@@ -156,8 +160,9 @@ pub fn in_order<'a>(
 /// Whether it met someone else's order.
 fn is_contest(judged: &Judged) -> bool {
     match &judged.verdict {
+        _ if !judged.watchers.is_empty() || !judged.followers.is_empty() => true,
         Judgement::Endeavor { block, noticed, .. } => *block > 0 || !noticed.is_empty(),
-        Judgement::Trace { .. } | Judgement::Attack { .. } => true,
+        Judgement::Trace { .. } | Judgement::Follow { .. } | Judgement::Attack { .. } => true,
         Judgement::Stood | Judgement::Void(_) => false,
     }
 }
@@ -210,7 +215,7 @@ fn exceptions(closed: &Reckoning, account: &Account, names: Names) -> Vec<String
     let void = closed.judged.iter().filter(|judged| is_void(judged));
 
     let mut lines = unfinished(closed);
-    lines.extend(ties_first.map(|stuck| movement(stuck, names)));
+    lines.extend(ties_first.map(|stuck| movement(stuck, account, names)));
     for broken in &closed.breaches {
         lines.push(breach(broken, account.system, &rulebook, names));
     }
@@ -231,13 +236,30 @@ pub(super) fn contact(contact: &Contact, names: Names) -> String {
 fn order(judged: &Judged, account: &Account, names: Names) -> String {
     let owner = names.character(judged.order.character);
     let order = influence::order(&account.order_view(&judged.order, names));
-    match judgement(&judged.verdict, names) {
-        Some(result) => format!("{owner}: {order} → {result}"),
-        None => format!("{owner}: {order}"),
+    let mut results = Vec::from_iter(judgement(&judged.verdict, account.rulebook().book(), names));
+    for (how, who) in [
+        ("noticed", &judged.watchers),
+        ("Followed", &judged.followers),
+    ] {
+        if !who.is_empty() {
+            results.push(format!("{how} by {}", witnesses(who, names)));
+        }
     }
+    if results.is_empty() {
+        return format!("{owner}: {order}");
+    }
+    format!("{owner}: {order} → {}", results.join("; "))
 }
 
-fn judgement(judgement: &Judgement, names: Names) -> Option<String> {
+/// D4: what a Follow saw.
+pub fn followed(seen: &[Glimpse], names: Names) -> String {
+    let named = seen
+        .iter()
+        .map(|order| order.map(|action| names.action(action)));
+    format!("saw {}", influence::followed(&named.collect_vec()))
+}
+
+fn judgement(judgement: &Judgement, book: Book, names: Names) -> Option<String> {
     let result = |succeeded: &bool| if *succeeded { "Success" } else { "Failure" };
     let words = match judgement {
         Judgement::Stood => return None,
@@ -259,20 +281,25 @@ fn judgement(judgement: &Judgement, names: Names) -> Option<String> {
             other,
             conceal,
             succeeded,
+            ..
         } => format!(
-            "{}, against {}'s Conceal of {conceal}",
+            "{}, against {}'s {} of {conceal}",
             result(succeeded),
-            names.character(*other)
+            names.character(*other),
+            book.untraced_word()
         ),
+        Judgement::Follow { seen, .. } => followed(seen, names),
         Judgement::Attack {
             victim,
             level,
             guard,
             succeeded,
+            ..
         } => format!(
-            "{}, against {}'s level {level} and Guard of {guard}",
+            "{}, against {}'s level {level} and {} of {guard}",
             result(succeeded),
-            names.character(*victim)
+            names.character(*victim),
+            book.guard_word()
         ),
         Judgement::Void(Flaw::Level) => "void: illegal at the level now held".into(),
         Judgement::Void(Flaw::Budget) => "void: illegal, as the budget no longer covers it".into(),
@@ -282,7 +309,7 @@ fn judgement(judgement: &Judgement, names: Names) -> Option<String> {
     Some(words)
 }
 
-fn movement(movement: &Movement, names: Names) -> String {
+fn movement(movement: &Movement, account: &Account, names: Names) -> String {
     let Movement {
         from, to, banked, ..
     } = movement;
@@ -294,6 +321,9 @@ fn movement(movement: &Movement, names: Names) -> String {
     let lost = format!("lost {} to Attack", count(movement.losses, "level"));
     let next = from + 1;
     match movement.fate {
+        Fate::Lost if *banked > 0 && account.rulebook().book() == Book::DarkEpics => {
+            format!("{whose}: {from} → {to}, {lost}, and {banked} of Growth")
+        }
         Fate::Lost => format!("{whose}: {from} → {to}, {lost}"),
         Fate::Grew if movement.losses > 0 => {
             format!("{whose}: {from} → {to}, grew with {banked} banked and {lost}")

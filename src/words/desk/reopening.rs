@@ -103,7 +103,11 @@ pub(super) fn add_differences(
             .map(|contact| reckoning::contact(contact, names))
             .collect_vec()
     };
-    post.section("What differs", orders.chain(levels))
+    let insights = differences
+        .insights
+        .iter()
+        .map(|order| format!("{} finds out something else", whose(order)));
+    post.section("What differs", orders.chain(insights).chain(levels))
         .section("Contacts gained", contacts(&differences.gained))
         .section("Contacts lost", contacts(&differences.lost))
         .section(

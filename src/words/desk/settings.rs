@@ -33,7 +33,7 @@ pub(super) fn summary(game: &Game) -> String {
         .map_or("none".into(), |channel| format!("<#{channel}>"));
     format!(
         "{}, in the {} time zone.\nStorytellers: <@&{}>. Log: <#{}>. News: {news}.",
-        settings.system,
+        game.rulebook().title(settings.system),
         escape(&zone_name(&settings.zone)),
         settings.role,
         settings.log
@@ -43,7 +43,7 @@ pub(super) fn summary(game: &Game) -> String {
 pub fn house_rules(game: &Game) -> Message {
     let rulebook = game.rulebook();
     let rules = || HouseRule::of(game.system());
-    let own = rules().filter(|rule| !rulebook.setting(*rule).is_standard());
+    let own = rules().filter(|rule| !rulebook.is_as_printed(*rule));
     let choice = |rule: HouseRule| {
         Choice::new(
             format!("{rule}: {}", rulebook.value(rule)),
@@ -73,11 +73,12 @@ pub fn house_rule(game: &Game, rule: HouseRule) -> Message {
         .into_iter()
         .filter_map(|value| rule.read(&value));
     let choices = usual.filter(|setting| *setting != now).map(|setting| {
-        let note = if setting.is_standard() {
-            "As the book has it"
-        } else {
-            ""
-        };
+        let note =
+            if rule != HouseRule::Book && setting == game.rulebook().as_printed().setting(rule) {
+                "As the book has it"
+            } else {
+                ""
+            };
         Choice::new(setting.to_string(), note, Task::HouseRule(setting))
     });
     Message::new(Tone::Plain, house::meaning(rule))
@@ -86,9 +87,10 @@ pub fn house_rule(game: &Game, rule: HouseRule) -> Message {
             house::allowed(rule)
         ))
         .menu("Change it to…", choices)
-        .when(rule.bounds().is_some(), |screen| {
-            screen.button("Another value", Form::HouseRule(rule))
-        })
+        .when(
+            rule.bounds().is_some() || matches!(rule, HouseRule::Refresh | HouseRule::Cycle),
+            |screen| screen.button("Another value", Form::HouseRule(rule)),
+        )
         .button("House rules", Desk::HouseRules)
 }
 

@@ -6,6 +6,7 @@ use super::{calendar, settings};
 use crate::intent::{Desk, Door, Form, Picker, Provision, SetupDraft};
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{Game, System};
+use crate::rules::rulebook::Book;
 use crate::words::message::{Choice, Message, Tone};
 use crate::words::text::and;
 
@@ -69,8 +70,16 @@ pub fn start(game: &Game) -> Message {
         return Message::new(Tone::Plain, "Which rules do you play?")
             .line("**Allies** rolls dice, and each move is ruled on at once.")
             .line("**Influence** has sealed orders, which are ruled on together at each close.")
+            .line("**Dark Epics** is Influence as that book has it, with Stealth and Follow.")
             .main_button("Allies", playing(System::Allies))
-            .main_button("Influence", playing(System::Influence));
+            .main_button("Influence", playing(System::Influence))
+            .main_button(
+                "Dark Epics",
+                SetupDraft {
+                    book: Some(Book::DarkEpics),
+                    ..playing(System::Influence)
+                },
+            );
     }
     let same = playing(game.system());
     let other = match game.system() {
@@ -190,6 +199,7 @@ pub fn done(reply: Message, ruling: &Ruling, server: &ServerState) -> Message {
         title: "The chronicle is set up".into(),
         ..reply
     }
+    .lines((game.book() == Book::DarkEpics).then_some("It plays by Dark Epics."))
     .line(calendar::time_there(ruling.at, &game.settings().zone))
     .lines(server.guest_warning().map(warning))
     .lines(server.role_shut_out.then(|| warning(checkup::SHUT_OUT)));

@@ -29,7 +29,8 @@ pub fn backdrop(account: &Account, names: Names) -> Option<String> {
     let rulebook = account.rulebook();
     // Every choice, and those numbers that are the chronicle's own.
     let rules = HouseRule::of(system)
-        .filter(|rule| rule.bounds().is_none() || !rulebook.setting(*rule).is_standard())
+        .filter(|rule| rule.bounds().is_none() || !rulebook.is_as_printed(*rule))
+        .filter(|rule| !rulebook.does_without(*rule))
         .map(|rule| format!("`{rule}` {}", rulebook.setting(rule)));
     Some(
         sheets

@@ -6,7 +6,7 @@ use super::rulebook::{seat_limits, seats};
 use crate::intent::Topic;
 use crate::rules::model::City;
 use crate::rules::rulebook::{
-    AttackLosses, Close, InfluenceNumbers, Reach, Rulebook, TotalCap, Unused,
+    AttackLosses, Book, Budgeting, Close, InfluenceNumbers, Reach, Rulebook, TotalCap, Unused,
 };
 use crate::words::house;
 use crate::words::terms::{number, times};
@@ -15,6 +15,11 @@ use crate::words::text::{and, count};
 /// `None` for a topic that Influence does not have.
 pub(super) fn explain(topic: Topic, rulebook: &Rulebook, cities: &[&City]) -> Option<String> {
     let cycle = rulebook.cycle_word();
+    if rulebook.book() == Book::DarkEpics
+        && let Some(page) = super::dark_epics::explain(topic, rulebook)
+    {
+        return Some(page);
+    }
     let page = match topic {
         Topic::Orders => orders(rulebook),
         Topic::Secrecy => secrecy(cycle),
@@ -94,10 +99,14 @@ fn actions_each(numbers: &InfluenceNumbers, cycle: &str) -> String {
 
 fn orders(rulebook: &Rulebook) -> String {
     let cycle = rulebook.cycle_word();
-    let actions = actions_each(&rulebook.influence, cycle);
+    let lasts = match rulebook.influence.budget {
+        Budgeting::EachCycle => cycle,
+        Budgeting::Monthly => "calendar month",
+    };
+    let actions = actions_each(&rulebook.influence, lasts);
     let unspent = match rulebook.influence.unused {
         Unused::Lost => "is lost".into(),
-        Unused::Kept => format!("is kept for one more {cycle}, and spent first"),
+        Unused::Kept => format!("is kept for one more {lasts}, and spent first"),
     };
     let locks = house::how_often(rulebook.influence.cycle, rulebook);
     let cap = rulebook.influence.order_cap;
@@ -113,12 +122,16 @@ fn orders(rulebook: &Rulebook) -> String {
     )
 }
 
-fn attack(rulebook: &Rulebook) -> String {
-    let least = count(rulebook.influence.attack_min, "action");
-    let losses = match rulebook.attack_losses {
+pub(super) fn losses(rulebook: &Rulebook) -> &'static str {
+    match rulebook.attack_losses {
         AttackLosses::Each => "They lose a level to each attacker who succeeds.",
         AttackLosses::One => "They lose one level, however many succeed.",
-    };
+    }
+}
+
+fn attack(rulebook: &Rulebook) -> String {
+    let least = count(rulebook.influence.attack_min, "action");
+    let losses = losses(rulebook);
     format!(
         "You can Attack a contact that you have Traced, or that Attacked you. It takes at least \
          {least}, and succeeds if it exceeds their level plus their highest Guard.\n\
@@ -177,9 +190,13 @@ fn combine(numbers: &InfluenceNumbers, cycle: &str) -> String {
         other => times(other),
     };
     let cap = numbers.order_cap;
+    let contact = match numbers.book {
+        Book::Walker => "",
+        Book::DarkEpics => " At the close they get a contact with you.",
+    };
     format!(
         "**Combine** gives actions to another character, {rate} for one, as **aid** for this \
-         {cycle}. It cannot be taken back.\n\
+         {cycle}. It cannot be taken back.{contact}\n\
          Aid pays for orders through their `aid` option, counts {weight} towards the limit of \
          {cap}, and never adds level.\n\
          **Assist** does the same between your own categories, if a storyteller agrees."

@@ -8,7 +8,7 @@ use crate::rules::model::{Authority, Name, System, fold, nearest};
 use crate::words::message::{Choice, Message, Tone};
 
 /// One command.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Page {
     /// Without its slash.
     pub name: String,
@@ -23,7 +23,7 @@ pub struct Page {
 }
 
 /// One option of a command.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Parameter {
     pub name: String,
     pub meaning: String,

@@ -1,6 +1,7 @@
 //! `/help`, which starts from where the reader is, and `/rules`.
 
 mod allies;
+mod dark_epics;
 mod influence;
 mod manual;
 mod primer;

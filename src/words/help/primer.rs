@@ -1,6 +1,7 @@
 //! How to play, in one screen: where `/rules` opens.
 
 use crate::rules::model::System;
+use crate::rules::rulebook::Book;
 use crate::rules::views::Public;
 use crate::words::house::how_often;
 use crate::words::message::{Message, Tone};
@@ -8,7 +9,10 @@ use crate::words::text::count;
 
 pub(super) fn primer(public: &Public) -> Message {
     let system = public.system();
-    let message = Message::new(Tone::Plain, format!("{system} rules: How to play"));
+    let message = Message::new(
+        Tone::Plain,
+        format!("{} rules: How to play", public.rulebook().title(system)),
+    );
     let message = match system {
         System::Allies => allies(message, public),
         System::Influence => influence(message, public),
@@ -57,7 +61,11 @@ fn influence(message: Message, public: &Public) -> Message {
             "**Get in the way.** A Block stops an endeavor, unless it has as much Boost.",
             "**Find out.** A Watch or a Block gives you nameless contacts. Trace one to learn who \
              it is, and after that you can Attack it to take a level.",
-            "**Protect yourself.** Guard against Attacks, and Conceal against Traces.",
+            match rulebook.book() {
+                Book::Walker => "**Protect yourself.** Guard against Attacks, and Conceal against Traces.",
+                Book::DarkEpics => "**Keep an eye on them.** Follow a contact that you have Traced, to see its orders.\n\
+                    **Protect yourself.** Defend against Attacks, Conceal against Traces, and add Stealth to an order to hide it.",
+            },
         ])
         .lines(can_grow.then_some("**Rise.** Grow banks actions towards your next level."))
 }

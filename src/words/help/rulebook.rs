@@ -7,7 +7,7 @@ use super::{allies, influence};
 use crate::intent::{Guide, Topic};
 use crate::rules::facts::{Noun, Refusal, Refused};
 use crate::rules::model::{City, Name, SphereId, System, fold, nearest};
-use crate::rules::rulebook::{HouseRule, NpcSeats, Rulebook};
+use crate::rules::rulebook::{Book, HouseRule, NpcSeats, Rulebook};
 use crate::rules::views::Public;
 use crate::words::house;
 use crate::words::message::{Choice, Message, Tone};
@@ -29,6 +29,9 @@ const INDEX: [(Topic, &[&str]); 9] = [
     (Topic::Rolls, &["Dice", "Odds"]),
 ];
 
+const DARK_EPICS_INDEX: [(Topic, &[&str]); 2] =
+    [(Topic::Secrecy, &["Stealth"]), (Topic::Trace, &["Share"])];
+
 /// A system's pages, which are the same under any rulebook.
 fn topics(system: System) -> Vec<Topic> {
     let rulebook = Rulebook::default();
@@ -37,21 +40,27 @@ fn topics(system: System) -> Vec<Topic> {
         .collect()
 }
 
-fn heading(system: System, topic: Topic) -> String {
+fn heading(system: System, book: Book, topic: Topic) -> String {
     match (system, topic) {
-        (System::Influence, Topic::Defend) => "Guard".into(),
+        (System::Influence, Topic::Defend) => book.guard_word(),
+        (System::Influence, Topic::Watch) if book == Book::DarkEpics => "Watch and Follow".into(),
         _ => topic.to_string(),
     }
 }
 
 /// Each word that finds a page.
-pub fn index(system: System) -> Vec<(Name, Topic)> {
+pub fn index(system: System, book: Book) -> Vec<(Name, Topic)> {
     let topics = topics(system);
     let mut index = Vec::new();
     for &topic in &topics {
         index.push((Name::new(&topic.to_string()), topic));
     }
-    for (topic, words) in INDEX {
+    let own = if book == Book::DarkEpics {
+        &DARK_EPICS_INDEX[..]
+    } else {
+        &[]
+    };
+    for &(topic, words) in INDEX.iter().chain(own) {
         if topics.contains(&topic) {
             index.extend(words.iter().map(|word| (Name::new(word), topic)));
         }
@@ -60,8 +69,8 @@ pub fn index(system: System) -> Vec<(Name, Topic)> {
 }
 
 /// The page that a typed word finds, in the singular or the plural.
-pub fn find_topic(system: System, typed: &str) -> Refused<Topic> {
-    let index = index(system);
+pub fn find_topic(system: System, book: Book, typed: &str) -> Refused<Topic> {
+    let index = index(system, book);
     let wanted = fold(typed);
     for (word, topic) in &index {
         if word.folded().trim_end_matches('s') == wanted.trim_end_matches('s') {
@@ -75,16 +84,20 @@ pub fn find_topic(system: System, typed: &str) -> Refused<Topic> {
 fn house_rule(rule: HouseRule, rulebook: &Rulebook) -> String {
     let setting = rulebook.setting(rule);
     let line = format!("{}, `{rule}`: **{setting}**", house::meaning(rule));
-    if setting.is_standard() {
+    if rulebook.is_as_printed(rule) {
         return line;
     }
-    format!("{line} (the book has {})", rule.standard())
+    format!(
+        "{line} (the book has {})",
+        rulebook.as_printed().setting(rule)
+    )
 }
 
 /// Where this chronicle differs from the book, and then the rest.
 fn house_rules(system: System, rulebook: &Rulebook) -> String {
-    let (standard, own): (Vec<_>, Vec<_>) =
-        HouseRule::of(system).partition(|rule| rulebook.setting(*rule).is_standard());
+    let (standard, own): (Vec<_>, Vec<_>) = HouseRule::of(system)
+        .filter(|rule| !rulebook.does_without(*rule))
+        .partition(|rule| rulebook.is_as_printed(*rule));
     let line = |rule| house_rule(rule, rulebook);
     Message::default()
         .lines(
@@ -101,7 +114,7 @@ fn house_rules(system: System, rulebook: &Rulebook) -> String {
 
 /// For the first page: that this chronicle is not quite the book's, if it is not.
 fn own_rules(system: System, rulebook: &Rulebook) -> Option<String> {
-    let own = HouseRule::of(system).filter(|rule| !rulebook.setting(*rule).is_standard());
+    let own = HouseRule::of(system).filter(|rule| !rulebook.is_as_printed(*rule));
     let own = own.map(|rule| format!("`{rule}`")).collect_vec();
     (!own.is_empty()).then(|| {
         format!(
@@ -161,16 +174,17 @@ pub(super) fn seats(table: &[Option<u32>]) -> Option<Seats> {
 /// The page on one topic or, with none given, on how to play.
 pub fn rules(public: &Public, topic: Option<Topic>) -> Message {
     let system = public.system();
+    let (book, played) = (public.book(), public.rulebook().title(system));
     let topics = topics(system);
     let cities = public.cities().collect_vec();
     let choices = topics
         .into_iter()
         .filter(|other| *other != Topic::Cities || cities.len() > 1)
-        .map(|other| Choice::new(heading(system, other), "", Guide::Rules(Some(other))));
+        .map(|other| Choice::new(heading(system, book, other), "", Guide::Rules(Some(other))));
     let page = match topic {
         Some(topic) => Message::new(
             Tone::Plain,
-            format!("{system} rules: {}", heading(system, topic)),
+            format!("{played} rules: {}", heading(system, book, topic)),
         )
         .lines(explain(topic, system, public.rulebook(), &cities))
         .button("How to play", Guide::Rules(None)),

@@ -214,8 +214,10 @@ pub fn words(caution: &Caution) -> String {
             "Nobody can Block or Watch what is off the list, so Boost and Conceal add nothing here."
                 .into()
         }
+        Caution::NothingToBoostPast => "Nobody can Block what is off the list, so Boost adds nothing here.".into(),
+        Caution::ConcealIsNoStealth => "This hinders Traces, and hides no order from a Watch or a Follow. For that, give each order its own Stealth.".into(),
         Caution::NothingToGuard(place) => {
-            format!("You hold no {place} Influence, so this Guard protects nothing.")
+            format!("You hold no {place} Influence, so this protects nothing.")
         }
         Caution::StaysAbroad { place, home } => format!(
             "This helps them only in {place}, and only if they hold it. To reach {home}, choose \

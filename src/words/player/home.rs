@@ -224,7 +224,7 @@ fn allies_home(message: Message, dossier: &Dossier) -> Message {
         }
     }
     if holdings.is_empty() {
-        holdings.push("You hold no Allies yet. Ask for a first dot in the menu below.".into());
+        holdings.push("You hold no Allies yet. You can ask for a first dot.".into());
     } else {
         holdings.push(allies::returning(dossier.public.period().returns()));
     }
@@ -280,7 +280,7 @@ fn influence_home(message: Message, dossier: &Dossier) -> Message {
         budgets.push(influence::budget(&dossier.budget(place)));
     }
     if budgets.is_empty() {
-        let advice = "You hold no Influence yet. Ask for a first level in the menu below.";
+        let advice = "You hold no Influence yet. You can ask for a first level.";
         budgets.push(advice.into());
     }
     if !public.is_locked() && !public.is_paused() {

@@ -282,6 +282,7 @@ mod tests {
     #[test]
     fn a_closed_offer_can_be_read_but_not_acted_on() {
         let offer = Notice::Offered {
+            book: Default::default(),
             request: RequestId(7),
             sphere: Named {
                 id: SphereId(2),

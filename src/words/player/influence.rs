@@ -1,10 +1,14 @@
 //! The phrases that Influence screens and notices share: budgets, orders and contacts.
 
+use itertools::Itertools;
+
 use crate::intent::{Draft, Tap};
 use crate::rules::facts::{AimView, Budget, ContactView, OrderView};
-use crate::rules::model::{CharacterId, Meeting, Name, OrderState, PeriodName, Time};
-use crate::rules::rulebook::InfluenceNumbers;
-use crate::words::message::{Choice, Message};
+use crate::rules::model::{
+    CharacterId, Glimpse, Meeting, Name, OrderKind, OrderState, PeriodName, Quarry, Time,
+};
+use crate::rules::rulebook::{Book, InfluenceNumbers};
+use crate::words::message::{Choice, Message, Weight};
 use crate::words::text::{and, count, day, dots, label, moment, month, relative};
 
 /// `**Health 3** ●●●○○ · 4 of 6 actions left`, with any aid and Growth.
@@ -17,6 +21,11 @@ pub fn budget(budget: &Budget) -> String {
         "**{place} {level}** {} · {left} of {actions} left",
         dots(*level)
     );
+    match budget.earlier {
+        None => {}
+        Some(0) => line += " this month",
+        Some(earlier) => line += &format!(" this month, after {earlier} in its earlier cycles"),
+    }
     if let Some(kept @ 1..) = budget.kept {
         line += &format!(", counting {kept} kept from last time");
     }
@@ -32,18 +41,60 @@ pub fn budget(budget: &Budget) -> String {
     line
 }
 
-fn endeavor(action: &Name, boost: u32, conceal: u32) -> String {
-    let mut extras = Vec::new();
-    if boost > 0 {
-        extras.push(format!("Boost {boost}"));
+/// `, with Boost 2 and Conceal 1`, if an order has either.
+fn extras(order: &OrderView) -> String {
+    let amounts = match order.aim {
+        AimView::Act { boost, conceal, .. } => {
+            [("Boost", boost), (order.book.cover_word(), conceal)]
+        }
+        _ => [("Boost", 0), (Book::DarkEpics.cover_word(), order.stealth)],
+    };
+    let spent = amounts.iter().filter(|(_, amount)| *amount > 0);
+    match and(spent.map(|(word, amount)| format!("{word} {amount}"))) {
+        none if none.is_empty() => none,
+        extras => format!(", with {extras}"),
     }
-    if conceal > 0 {
-        extras.push(format!("Conceal {conceal}"));
+}
+
+/// What a Watch looks for or a Block stops, to follow "on".
+pub fn quarry(quarry: &Quarry<Name>) -> String {
+    match quarry {
+        Quarry::Endeavor(action) => format!("“{action}”"),
+        Quarry::Kind(OrderKind::Watch) => "Watches".into(),
+        Quarry::Kind(kind) => format!("{kind}s"),
     }
-    if extras.is_empty() {
-        action.to_string()
+}
+
+/// D3, D4: what a lookout made out of an order.
+pub fn glimpse(order: &Glimpse<Name>) -> String {
+    let kind = Book::DarkEpics.word(order.kind);
+    match (order.kind, &order.named) {
+        (OrderKind::Endeavor, Some(named)) => quarry(named),
+        (OrderKind::Endeavor, None) => "an endeavor off the list".into(),
+        (OrderKind::Attack | OrderKind::Assist, _) => format!("an {kind}"),
+        (_, Some(named)) => format!("a {kind} on {}", quarry(named)),
+        (_, None) => format!("a {kind}"),
+    }
+}
+
+/// D4: all that a Follow saw. Doing nothing reads as hiding everything.
+pub fn followed(orders: &[Glimpse<Name>]) -> String {
+    if orders.is_empty() {
+        return "nothing".into();
+    }
+    let alike = orders.iter().dedup_with_count();
+    and(alike.map(|(count, order)| match count {
+        1 => glimpse(order),
+        _ => format!("{} (×{count})", glimpse(order)),
+    }))
+}
+
+/// D5: how a Traced Influence's level compares with the reader's.
+pub fn measured(is_higher: bool) -> &'static str {
+    if is_higher {
+        "higher than yours"
     } else {
-        format!("{action}, with {}", and(extras))
+        "no higher than yours"
     }
 }
 
@@ -51,26 +102,32 @@ fn endeavor(action: &Name, boost: u32, conceal: u32) -> String {
 pub fn aim(order: &OrderView) -> String {
     let effect = order.effect;
     let aid = effect / InfluenceNumbers::AID_RATE;
-    match &order.aim {
-        AimView::Act {
-            action,
-            boost,
-            conceal,
-            ..
-        } => endeavor(action, *boost, *conceal),
+    let guard = order.book.guard_word();
+    let what = match &order.aim {
+        AimView::Act { action, .. } => action.to_string(),
         AimView::Block(action) => format!("Block {effect} on “{action}”"),
-        AimView::Watch(action) => format!("Watch {effect} on “{action}”"),
-        AimView::Guard(None) => format!("Guard {effect}"),
+        AimView::Watch(watched) => format!("Watch {effect} on {}", quarry(watched)),
+        AimView::Guard(None) => format!("{guard} {effect}"),
         AimView::Guard(Some(ward)) => format!("Guard {effect} over {ward}"),
         AimView::Trace(contact) => format!("Trace {effect} on contact {contact}"),
-        AimView::Attack { contact, name } => match name {
-            Some(name) => format!("Attack {effect} on {name}, contact {contact}"),
-            None => format!("Attack {effect} on contact {contact}"),
-        },
+        AimView::Attack { contact, name } => {
+            format!("Attack {effect} on {}", pursued(*contact, name))
+        }
+        AimView::Follow { contact, name } => {
+            format!("Follow {effect} on {}", pursued(*contact, name))
+        }
         AimView::Conceal => format!("Conceal {effect}"),
         AimView::Grow => format!("Grow {effect}"),
         AimView::Gift(to) => format!("Gift of {effect} to {to}, as {aid} of aid"),
         AimView::Assist(to) => format!("{effect} moved to {to}, as {aid} of aid"),
+    };
+    what + &extras(order)
+}
+
+fn pursued(contact: u32, name: &Option<Name>) -> String {
+    match name {
+        Some(name) => format!("{name}, contact {contact}"),
+        None => format!("contact {contact}"),
     }
 }
 
@@ -156,6 +213,24 @@ pub fn contact(contact: &ContactView) -> String {
         Meeting::YouGuardedAgainst => format!("whose Attack your Guard stopped in {when}"),
         Meeting::AttackedYou => format!("which Attacked you in {when}"),
         Meeting::Granted => format!("met in {when}"),
+        Meeting::Noticed { order, day: seen } if order.kind == OrderKind::Follow => {
+            format!("seen Following you on {}", day(seen))
+        }
+        Meeting::Noticed { order, day: seen } => {
+            let named = match order.named {
+                Some(Quarry::Kind(kind)) => Some(Quarry::Kind(kind)),
+                _ => contact.action.clone().map(Quarry::Endeavor),
+            };
+            let order = Glimpse {
+                kind: order.kind,
+                named,
+            };
+            format!("seen ordering {} on {}", glimpse(&order), day(seen))
+        }
+        Meeting::Combined => format!("which gave you aid in {when}"),
+        Meeting::Passed { .. } => {
+            format!("passed on by {} in {when}", contact.giver.iter().join(""))
+        }
     };
     format!("{whose} {} influence, {how}", contact.place)
 }
@@ -164,6 +239,11 @@ pub fn contact(contact: &ContactView) -> String {
 pub fn contact_line(view: &ContactView) -> String {
     let next = match view.rate {
         None => "You hold no Influence to pursue it with.",
+        Some(_) if view.is_followable() => "You can Attack or Follow it now.",
+        Some(_) if view.is_too_new => &format!(
+            "You can Trace it from the {} after that.",
+            view.month.word()
+        ),
         Some(_) if view.attackable => "You can Attack it now.",
         Some(_) => &format!(
             "Trace it now, and you can Attack it from the {} after.",
@@ -177,24 +257,41 @@ pub fn contact_line(view: &ContactView) -> String {
     line
 }
 
-/// Trace or Attack, whichever each contact allows: one button for one contact, a menu for more.
-pub fn pursue(message: Message, contacts: &[ContactView], to: CharacterId) -> Message {
-    let word = |view: &ContactView| if view.attackable { "Attack" } else { "Trace" };
-    let intent = |view: &ContactView| {
-        let tap = if view.attackable {
-            Tap::Attack
+/// What can be done with a contact, the likeliest first.
+pub fn pursuits(view: &ContactView) -> Vec<(&'static str, Tap)> {
+    let mut pursuits = Vec::new();
+    if view.rate.is_some() && !view.is_too_new {
+        pursuits.push(if view.attackable {
+            ("Attack", Tap::Attack)
         } else {
-            Tap::Trace
-        };
-        Draft::pursuing(tap, view.number).open(to)
-    };
-    let pursuable: Vec<_> = contacts.iter().filter(|view| view.rate.is_some()).collect();
-    if let [only] = pursuable[..] {
-        return message.main_button(word(only), intent(only));
+            ("Trace", Tap::Trace)
+        });
+        pursuits.extend(view.is_followable().then_some(("Follow", Tap::Follow)));
     }
-    let choices = pursuable.into_iter().map(|view| {
-        let entry = format!("{} contact {}", word(view), view.number);
-        Choice::new(entry, label(&contact(view)), intent(view))
-    });
+    pursuits.extend(view.is_followable().then_some(("Share", Tap::Share)));
+    pursuits
+}
+
+/// Whatever each contact allows: buttons for one contact, a menu for more.
+pub fn pursue(message: Message, contacts: &[ContactView], to: CharacterId) -> Message {
+    let open = |tap, view: &ContactView| Draft::pursuing(tap, view.number).open(to);
+    let pursuable = contacts
+        .iter()
+        .filter(|view| !pursuits(view).is_empty())
+        .collect_vec();
+    if let [only] = pursuable[..] {
+        let weights = std::iter::once(Weight::Main).chain(std::iter::repeat(Weight::Plain));
+        let buttons = weights.zip(pursuits(only));
+        return buttons.fold(message, |message, (weight, (word, tap))| {
+            message.weighted(weight, word, open(tap, only))
+        });
+    }
+    let mut choices = Vec::new();
+    for view in pursuable {
+        for (word, tap) in pursuits(view) {
+            let entry = format!("{word} contact {}", view.number);
+            choices.push(Choice::new(entry, label(&contact(view)), open(tap, view)));
+        }
+    }
     message.menu("Pursue a contact", choices)
 }

@@ -90,7 +90,7 @@ fn everyone(dossier: &Dossier, knowledge: &Knowledge, page: usize) -> Message {
     let traces = knowledge
         .unnamed
         .iter()
-        .filter_map(|learned| pursuit(dossier, learned, None));
+        .flat_map(|learned| pursuits(dossier, learned, None));
     let moves = moves.chain(traces).take(MENU + 1).collect_vec();
     if moves.len() <= MENU && !is_cut_short {
         return message.menu("Act on it…", moves);
@@ -122,6 +122,28 @@ fn line(learned: &Learned, rival: Option<&Name>) -> String {
             action,
             finding,
         } => found(sphere, action, finding, rival),
+        Discovery::Followed {
+            sphere,
+            orders,
+            month: when,
+        } => {
+            return format!(
+                "- Following their {sphere} in {}, you saw {}",
+                month(*when),
+                influence::followed(orders)
+            );
+        }
+        Discovery::Measured {
+            sphere,
+            is_higher,
+            month: when,
+        } => {
+            return format!(
+                "- Their {sphere} was {} in {}",
+                influence::measured(*is_higher),
+                month(*when)
+            );
+        }
         Discovery::Gift { sphere, uses } => {
             format!("Gave you {}", count(*uses, &format!("{sphere} use")))
         }
@@ -197,35 +219,31 @@ fn moves_against(dossier: &Dossier, rival: &Rival) -> Vec<Choice> {
     }
     for learned in &rival.learned {
         if matches!(learned.discovery, Discovery::Contact(_)) {
-            choices.extend(pursuit(dossier, learned, Some(name)));
+            choices.extend(pursuits(dossier, learned, Some(name)));
         }
     }
     choices
 }
 
-/// The Trace or the Attack that a lead or a contact allows.
-fn pursuit(dossier: &Dossier, learned: &Learned, name: Option<&str>) -> Option<Choice> {
-    let (label, tap, number) = match &learned.discovery {
-        Discovery::Lead(lead) => (
-            format!("Trace lead {}", lead.number),
-            Tap::Trace,
-            lead.number,
-        ),
-        Discovery::Contact(contact) if contact.attackable => {
-            let label = match name {
-                Some(name) => format!("Attack {name}, contact {}", contact.number),
-                None => format!("Attack contact {}", contact.number),
-            };
-            (label, Tap::Attack, contact.number)
+/// The moves that a lead or a contact allows.
+fn pursuits(dossier: &Dossier, learned: &Learned, name: Option<&str>) -> Vec<Choice> {
+    match &learned.discovery {
+        Discovery::Lead(lead) => {
+            let trace = Draft::pursuing(Tap::Trace, lead.number);
+            Vec::from_iter(offer(dossier, format!("Trace lead {}", lead.number), trace))
         }
-        Discovery::Contact(contact) => (
-            format!("Trace contact {}", contact.number),
-            Tap::Trace,
-            contact.number,
-        ),
-        _ => return None,
-    };
-    offer(dossier, label, Draft::pursuing(tap, number))
+        Discovery::Contact(contact) => {
+            let whose = name.map_or(String::new(), |name| format!("{name}, "));
+            let each = influence::pursuits(contact)
+                .into_iter()
+                .filter_map(|(word, tap)| {
+                    let label = format!("{word} {whose}contact {}", contact.number);
+                    offer(dossier, label, Draft::pursuing(tap, contact.number))
+                });
+            each.collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 fn offer(dossier: &Dossier, label: String, draft: Draft) -> Option<Choice> {

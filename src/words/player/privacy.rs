@@ -8,6 +8,7 @@ use zip::write::SimpleFileOptions;
 use crate::intent::{Intent, Privacy};
 use crate::rules::facts::Mail;
 use crate::rules::model::System;
+use crate::rules::rulebook::Book;
 use crate::words::message::{FILE, Message, Tone, Weight};
 use crate::words::readers;
 
@@ -29,7 +30,13 @@ fn mail_meaning(mail: Mail) -> &'static str {
 
 /// What is stored about the reader, who can read it, and what they can do about it.
 /// `system` is `None` where there is no chronicle.
-pub fn explain(mail: Mail, dms_closed: bool, reminders: bool, system: Option<System>) -> Message {
+pub fn explain(
+    mail: Mail,
+    dms_closed: bool,
+    reminders: bool,
+    system: Option<System>,
+    book: Book,
+) -> Message {
     let stored = "Your Discord id and username, your characters' sheets, the moves that you make \
                   with the words that you write for them, what you say to storytellers, \
                   and the messages that you are sent. \
@@ -40,7 +47,7 @@ pub fn explain(mail: Mail, dms_closed: bool, reminders: bool, system: Option<Sys
     let mut message = Message::new(Tone::Plain, "Your privacy")
         .section("What is stored", [stored])
         .section("Who can read it", [everything])
-        .section("Who reads what you write", readers::all(system))
+        .section("Who reads what you write", readers::all(system, book))
         .section("Your DMs", [mail_meaning(mail)]);
     if dms_closed && mail != Mail::Off {
         message = message

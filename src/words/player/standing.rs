@@ -24,7 +24,7 @@ pub(super) fn buttons(message: Message, dossier: &Dossier) -> Message {
 pub fn change(dossier: &Dossier) -> Message {
     let character = dossier.character();
     let choices = dossier.changeable_orders().filter_map(|(order, view)| {
-        let draft = Draft::changing(order)?;
+        let draft = Draft::changing(order, view.book)?;
         let what = label(&influence::order(&view));
         Some(Choice::new(
             format!("Change order {}", view.number),

@@ -1,9 +1,10 @@
 //! Refusals of Influence orders.
 
-use crate::rules::model::{Name, PeriodName};
-use crate::rules::rulebook::{InfluenceNumbers, Rulebook};
+use crate::rules::facts::Foreign;
+use crate::rules::model::{Name, OrderKind, PeriodName};
+use crate::rules::rulebook::{Book, InfluenceNumbers, Rulebook};
 use crate::words::terms::{capitalised, number};
-use crate::words::text::{count, month};
+use crate::words::text::{count, month, or};
 
 pub fn month_locked(locked: PeriodName) -> String {
     let locked = locked.title();
@@ -84,6 +85,32 @@ pub fn cannot_trace(named: bool) -> String {
 pub fn cannot_attack(cycle: &str) -> String {
     format!("You can Attack that contact only from the {cycle} after you Trace it.")
 }
+
+pub fn other_book(foreign: Foreign, book: Book) -> String {
+    match (foreign, book) {
+        (Foreign::Follow, _) => "This chronicle has no Follow.".into(),
+        (Foreign::Share, _) => "In this chronicle a contact cannot be passed on.".into(),
+        (Foreign::GuardOverAnother, _) => "Defend protects only your own Influence. To help another, give them actions with Combine.".into(),
+        (Foreign::Stealth(_), Book::Walker) => "In this chronicle only an endeavor can be hidden, with Conceal.".into(),
+        (Foreign::Stealth(kind), _) => format!("{} takes no Stealth.", book.word(kind)),
+        (Foreign::WatchOn(_), Book::Walker) => "In this chronicle a Watch names one endeavor.".into(),
+        (Foreign::WatchOn(_), _) => format!("A Watch names an endeavor, or {}.", or(OrderKind::WATCHABLE)),
+    }
+}
+
+pub fn not_traced(cycle: &str) -> String {
+    format!(
+        "That takes a contact that you have Traced. You can Follow or share it from the {cycle} after."
+    )
+}
+
+pub fn trace_next(cycle: &str) -> String {
+    format!(
+        "That contact has only just been passed to you. You can Trace it from the next {cycle}."
+    )
+}
+
+pub const THEIR_OWN_CONTACT: &str = "That contact is with them. Pass it to someone else.";
 
 pub const CANNOT_WITHDRAW: &str = "That order has already taken effect, and cannot be withdrawn.";
 

@@ -139,8 +139,15 @@ pub const BAD_STANDING: &str = "Standing is Played, On paper, NPC, Hidden or Ret
 pub const NOT_AN_ENTRY: &str = "Give an entry's number, or type words from it and pick a \
     suggestion. `/st audit` lists them.";
 
-pub const BAD_DATE: &str =
-    "That is not a day that I can read. Try `2027-03-15`, `15 March` or `7d`.";
+pub const BAD_DATE: &str = "That is not a day or a time that I can read. Try `2027-03-15`, `15 March`, `Wed 11:59pm` or `7d`.";
+
+pub fn wrong_weekday(date: Date) -> String {
+    format!(
+        "{} is a {}. Check the date, or leave the weekday out.",
+        date.strftime("%-d %B %Y"),
+        date.strftime("%A")
+    )
+}
 
 pub fn ambiguous_date(one: Date, other: Date) -> String {
     format!(

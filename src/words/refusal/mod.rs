@@ -126,6 +126,7 @@ pub fn words(refusal: &Refusal, rulebook: &Rulebook) -> String {
         BadStanding => input::BAD_STANDING.into(),
         NotAnEntry => input::NOT_AN_ENTRY.into(),
         BadDate => input::BAD_DATE.into(),
+        WrongWeekday(date) => input::wrong_weekday(*date),
         AmbiguousDate(one, other) => input::ambiguous_date(*one, *other),
 
         AlreadyAsked => requests::ALREADY_ASKED.into(),
@@ -201,6 +202,10 @@ pub fn words(refusal: &Refusal, rulebook: &Rulebook) -> String {
         SameCategory => influence::SAME_CATEGORY.into(),
         WeakAttack => influence::weak_attack(rulebook),
         CannotTrace { named } => influence::cannot_trace(*named),
+        OtherBook(foreign) => influence::other_book(*foreign, rulebook.book()),
+        NotTraced => influence::not_traced(rulebook.cycle_word()),
+        TraceNextMonth => influence::trace_next(rulebook.cycle_word()),
+        TheirOwnContact => influence::THEIR_OWN_CONTACT.into(),
         CannotAttack => influence::cannot_attack(rulebook.cycle_word()),
         CannotWithdraw => influence::CANNOT_WITHDRAW.into(),
         NothingToRepeat => influence::nothing_to_repeat(rulebook.cycle_word()),

@@ -11,13 +11,8 @@ pub fn words(why: &SettingRefusal) -> String {
             "That could be {}. Give the one that you mean.",
             or(zones.iter().map(|zone| format!("`{zone}`")))
         ),
-        SettingRefusal::UnreadableDeadline => {
-            "That is not a time that I can read. Try `2027-03-10 23:59`, \
-            `10 March` or `Wed 11:59pm`."
-                .into()
-        }
         SettingRefusal::PastDeadline(at) => format!(
-            "{} has passed. Give a time that is still to come.",
+            "{} has passed. Give a time that is still to come, with its year if that is the next.",
             moment(*at)
         ),
         SettingRefusal::DistantDeadline => "That is more than a year away. Check the year.".into(),

@@ -21,6 +21,8 @@ pub enum Wanted {
     /// What the character may attempt.
     Attempt,
     Listed,
+    /// The list, and in Dark Epics the kinds of order.
+    Watchable,
     /// A9's names.
     Act,
     Blockable,
@@ -34,6 +36,7 @@ pub enum Wanted {
     Lead,
     Traceable,
     Attackable,
+    Followable,
     Order,
     Topic,
     Command,

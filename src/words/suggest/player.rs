@@ -6,10 +6,11 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::{Suggestion, Typing, Wanted, best};
-use crate::rules::facts::{AimView, OrderView};
+use crate::rules::facts::{AimView, ContactView, OrderView};
 use crate::rules::model::{
-    Act, CharacterId, ListAction, Named, OrderState, Place, SphereId, System, unaccented,
+    Act, CharacterId, ListAction, Named, OrderKind, OrderState, Place, SphereId, System, unaccented,
 };
+use crate::rules::rulebook::Book;
 use crate::rules::views::{Dossier, Public};
 use crate::words::help::rulebook;
 use crate::words::message::MENU;
@@ -41,9 +42,23 @@ pub fn suggest(
                 actions(typing.wanted, sphere, public, dossier)
             })
         }
+        Wanted::Watchable => {
+            let kinds = OrderKind::WATCHABLE
+                .iter()
+                .filter(|_| public.book() == Book::DarkEpics);
+            let kinds =
+                kinds.map(|kind| Suggestion::noted(kind.to_string(), "level 1 · a kind of order"));
+            kinds
+                .chain(
+                    sphere
+                        .into_iter()
+                        .flat_map(|sphere| actions(Wanted::Listed, sphere, public, dossier)),
+                )
+                .collect()
+        }
         Wanted::City => cities(public),
         Wanted::Topic => {
-            let index = rulebook::index(public.system());
+            let index = rulebook::index(public.system(), public.book());
             index
                 .iter()
                 .map(|(word, _)| Suggestion::name(word))
@@ -157,8 +172,11 @@ fn priced(name: &str, level: u32, system: System) -> Suggestion {
 fn numbered(wanted: Wanted, dossier: &Dossier) -> Vec<Suggestion> {
     match wanted {
         Wanted::Lead => leads(dossier),
-        Wanted::Traceable => contacts(dossier, false),
-        Wanted::Attackable => contacts(dossier, true),
+        Wanted::Traceable => contacts(dossier, |contact| {
+            !contact.attackable && !contact.is_too_new
+        }),
+        Wanted::Attackable => contacts(dossier, |contact| contact.attackable),
+        Wanted::Followable => contacts(dossier, ContactView::is_followable),
         Wanted::Effect if dossier.public.system() == System::Allies => effects(dossier),
         Wanted::Effect => orders(dossier, |order| {
             matches!(order.state, OrderState::Sealed | OrderState::Granted)
@@ -178,11 +196,11 @@ fn leads(dossier: &Dossier) -> Vec<Suggestion> {
     leads.collect()
 }
 
-fn contacts(dossier: &Dossier, attackable: bool) -> Vec<Suggestion> {
+fn contacts(dossier: &Dossier, keep: fn(&ContactView) -> bool) -> Vec<Suggestion> {
     let zone = dossier.public.zone();
     dossier
         .contacts()
-        .filter(|contact| contact.attackable == attackable)
+        .filter(keep)
         .map(|contact| Suggestion::number(contact.number, &influence::contact(&contact), &zone))
         .collect()
 }

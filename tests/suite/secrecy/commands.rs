@@ -73,7 +73,7 @@ fn audit(table: &mut Table) -> String {
 
 #[test]
 fn every_storytellers_command_refuses_everyone_else_and_changes_nothing() {
-    for system in ["allies", "influence"] {
+    for system in ["allies", "influence", "dark-epics"] {
         let mut table = chronicle(system);
         table.must("@manage admin on");
         let commands = storytellers_commands(&table);
@@ -112,7 +112,7 @@ fn every_storytellers_command_refuses_everyone_else_and_changes_nothing() {
 #[test]
 fn every_players_command_is_registered_and_open_to_a_player() {
     let mut unseen = BTreeSet::from_iter(tree::PLAYERS_COMMANDS.iter().copied());
-    for system in ["allies", "influence"] {
+    for system in ["allies", "influence", "dark-epics"] {
         let mut table = chronicle(system);
         let commands = tree::leaves(&table.commands());
         for command in commands
@@ -131,7 +131,7 @@ fn every_players_command_is_registered_and_open_to_a_player() {
 
 #[test]
 fn a_storytellers_suggestions_are_empty_for_everyone_else_and_hold_nothing_of_another_server() {
-    for system in ["allies", "influence"] {
+    for system in ["allies", "influence", "dark-epics"] {
         let mut table = chronicle(system);
         let mut lines = Vec::new();
         for command in storytellers_commands(&table) {
@@ -193,7 +193,7 @@ fn a_storyteller_reaches_nothing_of_another_server_from_their_own() {
 
 #[test]
 fn a_player_can_name_only_their_own_character() {
-    for system in ["allies", "influence"] {
+    for system in ["allies", "influence", "dark-epics"] {
         let mut table = chronicle(system);
         let before = audit(&mut table);
         let commands = tree::leaves(&table.commands())
@@ -248,7 +248,7 @@ fn the_log_is_held_back_while_its_channel_is_public() {
 
 #[test]
 fn every_command_tree_is_within_8000_characters() {
-    let sizes = ["allies", "influence"]
+    let sizes = ["allies", "influence", "dark-epics"]
         .map(|system| chronicle(system).commands())
         .iter()
         .flatten()

@@ -16,7 +16,7 @@ use crate::rules::tests::random::{Hand, Luck, plays, story};
 /// All that a close decided, but for days and contacts' numbers.
 fn upshot(closed: &Reckoning) -> Vec<String> {
     let mut facts = Vec::from_iter(closed.movements.iter().map(|moved| format!("{moved:?}")));
-    for Judged { order, verdict } in &closed.judged {
+    for Judged { order, verdict, .. } in &closed.judged {
         let verdict = match verdict {
             // The order in which they noticed is no part of it.
             Judgement::Endeavor {
@@ -36,6 +36,10 @@ fn upshot(closed: &Reckoning) -> Vec<String> {
         let meeting = match contact.meeting {
             Meeting::Seen { action, .. } => Meeting::Seen {
                 action,
+                day: Default::default(),
+            },
+            Meeting::Noticed { order, .. } => Meeting::Noticed {
+                order,
                 day: Default::default(),
             },
             other => other,

@@ -220,7 +220,7 @@ fn generated_months_keep_every_promise() {
     let first = number("CATSPAW_FIRST_GAME", 0);
     let end = first + number("CATSPAW_MONTHS", MONTHS).div_ceil(2 * MONTHS_IN_A_GAME);
 
-    let mut wanted = BTreeSet::from(["a late order".to_owned()]);
+    let mut wanted = BTreeSet::from(["a late order", "a Follow"].map(String::from));
     wanted.extend(TaskKind::iter().map(|kind| format!("Task::{kind:?}")));
     wanted.extend(StoryKind::iter().map(|kind| format!("StoryTask::{kind:?}")));
     wanted.extend(PlayKind::iter().map(|kind| format!("Play::{kind:?}")));

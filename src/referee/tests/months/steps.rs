@@ -9,14 +9,15 @@ use crate::referee::tests::Intent;
 use crate::referee::{DiceCup, Response, Unanswered, Visit};
 use crate::rules::command::{Command, Personal, PersonalKind};
 use crate::rules::desk::{Placed, Placing, Task, TaskKind};
+use crate::rules::influence::filing::{Filing, OrderVerb};
 use crate::rules::model::{
     Act, Authority, Basic, Caller, DAY, Game, Matter, Narrator, Request, Standing, System, Uses,
     Verdict,
 };
-use crate::rules::play::PlayKind;
-use crate::rules::rulebook::{Outcomes, Setting};
+use crate::rules::play::{Play, PlayKind};
+use crate::rules::rulebook::{Book, Outcomes, Setting};
 use crate::rules::story::{StoryKind, StoryTask};
-use crate::rules::tests::random::{Hand, Luck, plays, rulebook, story, tasks};
+use crate::rules::tests::random::{Hand, Luck, chronicle, plays, rulebook, story, tasks};
 use crate::rules::views::{Narrowing, Pile};
 use crate::words::message::Tone;
 
@@ -51,7 +52,14 @@ impl Table {
         } else {
             Outcomes::AtOnce
         }));
+        let is_dark_epics = system == System::Influence && seed.is_multiple_of(3);
+        rules.extend(is_dark_epics.then_some(Setting::Book(Book::DarkEpics)));
         bench.submit(Task::ImportRules(rules)).await;
+        if is_dark_epics {
+            for task in chronicle::introductions(&bench.game().await, &mut bench.luck) {
+                assert!(bench.submit(task).await);
+            }
+        }
         assert!(
             bench
                 .submit(Task::Appoint(Narrator {
@@ -305,6 +313,14 @@ pub fn kinds_of(intent: &Intent) -> Vec<String> {
             format!("StoryTask::{:?}", StoryKind::from(task)),
         ],
         Intent::Do(Command::Desk { task, .. }) => vec![format!("Task::{:?}", TaskKind::from(task))],
+        Intent::Do(Command::Play {
+            play:
+                Play::Order(Filing {
+                    verb: OrderVerb::Follow { .. },
+                    ..
+                }),
+            ..
+        }) => vec!["Play::Order".into(), "a Follow".into()],
         Intent::Do(Command::Play { play, .. }) => vec![format!("Play::{:?}", PlayKind::from(play))],
         Intent::Do(Command::Personal(wish)) => {
             vec![format!("Personal::{:?}", PersonalKind::from(wish))]

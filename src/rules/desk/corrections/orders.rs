@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use crate::rules::desk::overrides;
 use crate::rules::facts::{
-    CorrectionNotice, Judged, LastClose, Notice, OrderFinding, Override, Past, Refusal, Refused,
-    ensure,
+    Change, CorrectionNotice, Judged, Judgement, LastClose, Notice, OrderFinding, Override, Past,
+    Refusal, Refused, ensure,
 };
 use crate::rules::influence::{close, sheet};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
     ActionId, CharacterId, Contact, EntryId, Game, Kind, Measure, Meeting, Order, OrderAim,
-    OrderState, Row,
+    OrderState, Place, Record, Row,
 };
 use crate::rules::rulebook::{AttackLosses, InfluenceNumbers};
 
@@ -96,7 +96,9 @@ pub(super) fn change_result(
         .and_then(|number| ledger.before.contacts.get(&(order.character, number)));
     let finding = match (&order.aim, contact) {
         (OrderAim::Act { action, .. }, _) => endeavor(ledger, order, *action, succeeds),
-        (OrderAim::Trace(_), Some(contact)) => trace(ledger, contact, succeeds),
+        (OrderAim::Trace(_), Some(contact)) => {
+            trace(ledger, contact, month.verdict(order), succeeds)
+        }
         (OrderAim::Attack(_), Some(contact)) => attack(ledger, &month, order, contact, succeeds),
         _ => return Err(Refusal::Gone),
     };
@@ -166,17 +168,29 @@ fn withdraw(ledger: &mut Ledger, contact: &Contact) {
 }
 
 /// I14, I15: a Trace that now succeeds names its contact. One that no longer does takes the name
-/// away, and with it any Attack that was filed on the strength of it.
-fn trace(ledger: &mut Ledger, contact: &Contact, succeeds: bool) -> OrderFinding {
+/// away, and with it any Attack or Follow that was filed on the strength of it.
+fn trace(
+    ledger: &mut Ledger,
+    contact: &Contact,
+    verdict: Option<&Judgement>,
+    succeeds: bool,
+) -> OrderFinding {
     ledger.put(Contact {
         named: succeeds,
         ..contact.clone()
     });
     if succeeds {
-        return OrderFinding::Named(ledger.reveal(contact.holder, contact.other).name);
+        let is_higher = match verdict {
+            Some(Judgement::Trace { is_higher, .. }) => *is_higher,
+            _ => None,
+        };
+        return OrderFinding::traced(ledger.reveal(contact.holder, contact.other).name, is_higher);
     }
     for order in ledger.before.orders_to_come(contact.holder) {
-        if order.aim == OrderAim::Attack(contact.number) {
+        if [OrderAim::Attack, OrderAim::Follow]
+            .map(|aim| aim(contact.number))
+            .contains(&order.aim)
+        {
             sheet::strike(ledger, order);
             let struck = Override::Struck(ledger.before.order_view(order));
             ledger.tell(contact.holder, Notice::Overridden(struck));
@@ -186,6 +200,7 @@ fn trace(ledger: &mut Ledger, contact: &Contact, succeeds: bool) -> OrderFinding
 }
 
 /// I15: the victim's level moves by the difference that this result would have made at the close.
+/// D6: the first Attack to get through also takes their Growth, and any level that it had bought.
 fn attack(
     ledger: &mut Ledger,
     month: &Month,
@@ -197,24 +212,43 @@ fn attack(
     let place = contact.other_place();
     let without_it = month.levels_taken(contact, order, false);
     let with_it = month.levels_taken(contact, order, true);
-    let difference = with_it - without_it;
+    let (mut levels, mut growth) = (with_it - without_it, 0);
+    if let Some(Judgement::Attack {
+        at_stake: Some(bank),
+        ..
+    }) = month.verdict(order)
+        && without_it == 0
+        && with_it > 0
+    {
+        let surplus = month.surplus_after_rise(victim, place);
+        levels += u32::from(surplus.is_some());
+        growth = surplus.unwrap_or(*bank);
+    }
 
     let from = ledger.held(victim, place, Measure::Level);
-    let (to, finding) = if succeeds {
-        (from.saturating_sub(difference), OrderFinding::Success)
+    let banked = ledger.held(victim, place, Measure::Growth);
+    let (to, left, finding) = if succeeds {
+        (
+            from.saturating_sub(levels),
+            banked.saturating_sub(growth),
+            OrderFinding::Success,
+        )
     } else {
         (
-            (from + difference).min(InfluenceNumbers::TOP_LEVEL),
+            (from + levels).min(InfluenceNumbers::TOP_LEVEL),
+            banked + growth,
             OrderFinding::Failure,
         )
     };
-    if to != from {
+    if (to, left) != (from, banked) {
         ledger.hold(victim, place, Measure::Level, to);
+        ledger.hold(victim, place, Measure::Growth, left);
         let notice = CorrectionNotice::Attack {
             period: order.period,
             place: ledger.place_name(place),
             from,
             to,
+            growth: (left != banked).then_some((banked, left)),
         };
         ledger.tell(victim, Notice::Mended(notice));
     }
@@ -227,10 +261,11 @@ struct Month<'a> {
     /// The game with the levels that were held before the close.
     before: Game,
     judged: Vec<Judged>,
+    changes: &'a [Change],
 }
 
 impl<'a> Month<'a> {
-    fn of(game: &'a Game, close: &LastClose) -> Self {
+    fn of(game: &'a Game, close: &'a LastClose) -> Self {
         let mut before = game.clone();
         for change in &close.changes {
             match (&change.before, change.row()) {
@@ -247,16 +282,40 @@ impl<'a> Month<'a> {
             game,
             before,
             judged,
+            changes: &close.changes,
         }
+    }
+
+    fn verdict(&self, order: &Order) -> Option<&Judgement> {
+        let judged = self
+            .judged
+            .iter()
+            .find(|judged| is_same(&judged.order, order))?;
+        Some(&judged.verdict)
     }
 
     /// `order` is as it now stands, so its state holds any storyteller's word.
     fn succeeded(&self, order: &Order) -> bool {
-        let judged = self
-            .judged
-            .iter()
-            .find(|judged| is_same(&judged.order, order));
-        order.result(judged.map(|judged| &judged.verdict)).worked() == Some(true)
+        order.result(self.verdict(order)).worked() == Some(true)
+    }
+
+    /// What was left in an Influence's bank, if it rose at the close.
+    fn surplus_after_rise(&self, character: CharacterId, place: Place) -> Option<u32> {
+        let left_by_close = |measure| {
+            let key = (character, place.sphere, place.city, measure);
+            let change = self
+                .changes
+                .iter()
+                .find(|change| matches!(change.row(), Row::Holding(held) if held.key() == key));
+            match change.map(|change| &change.after) {
+                Some(Some(Row::Holding(held))) => held.value,
+                Some(_) => 0,
+                None => self.before.held(character, place, measure),
+            }
+        };
+        let has_risen =
+            left_by_close(Measure::Level) > self.before.held(character, place, Measure::Level);
+        has_risen.then(|| left_by_close(Measure::Growth))
     }
 
     /// I15: the levels that the month's Attacks take from a contact's Influence, were `mended` to

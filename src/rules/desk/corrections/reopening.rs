@@ -9,9 +9,10 @@ use crate::rules::facts::{
 };
 use crate::rules::influence::void_orders;
 use crate::rules::model::{
-    EntryId, Fate, Holding, Kind, Matter, MoveResult, Movement, Order, OrderState, Passage,
-    PassageKind, Place, ReadReport, Recess, Record, Row, SetAside, Shift,
+    Contact, EntryId, Fate, Holding, Kind, Matter, Measure, MoveResult, Movement, Order,
+    OrderState, Passage, PassageKind, Place, ReadReport, Recess, Record, Row, SetAside, Shift,
 };
+use crate::rules::rulebook::Book;
 use crate::rules::{Game, Ledger, Refused, ensure};
 
 /// Makes a closed cycle the one in play again, and keeps all that came of its close, or after it.
@@ -60,7 +61,13 @@ pub fn set_close_aside(
             .ends
             .map_or(closed_on, |ends| ends.last_day(&zone).min(closed_on)),
         orders: results(ledger, &closing.reckoning),
-        movements: movements(&closing.reckoning, &overruled),
+        insights: closing
+            .reckoning
+            .judged
+            .iter()
+            .filter_map(|judged| Some((judged.order.order_key(), judged.insight()?)))
+            .collect(),
+        movements: movements(&closing.reckoning, &overruled, ledger.book()),
         contacts: closing.reckoning.contacts.clone(),
         reports,
         next,
@@ -117,7 +124,7 @@ pub fn set_close_aside(
 /// Each order that the close judged, with its result as that now stands.
 fn results(game: &Game, closed: &Reckoning) -> Vec<(Order, MoveResult)> {
     let mut results = Vec::new();
-    for Judged { order, verdict } in &closed.judged {
+    for Judged { order, verdict, .. } in &closed.judged {
         let today = game.orders.get(&order.key()).unwrap_or(order);
         results.push((today.clone(), today.result(Some(verdict))));
     }
@@ -126,10 +133,16 @@ fn results(game: &Game, closed: &Reckoning) -> Vec<(Order, MoveResult)> {
 }
 
 /// What the close did to each level, with the losses that storytellers have since ruled otherwise.
-fn movements(closed: &Reckoning, overruled: &[&Change]) -> Vec<Movement> {
+fn movements(closed: &Reckoning, overruled: &[&Change], book: Book) -> Vec<Movement> {
     let mut movements = closed.movements.clone();
     for change in overruled {
-        let Row::Holding(held) = change.row() else {
+        let Row::Holding(
+            held @ Holding {
+                measure: Measure::Level,
+                ..
+            },
+        ) = change.row()
+        else {
             continue;
         };
         let place = Place {
@@ -153,6 +166,15 @@ fn movements(closed: &Reckoning, overruled: &[&Change]) -> Vec<Movement> {
         let by = value(&change.after) - value(&change.before);
         movements[at].to = movements[at].to.saturating_add_signed(by);
         movements[at].losses = movements[at].losses.saturating_add_signed(-by);
+    }
+    // D6: one of the levels that an overruled victim gave up was their rise.
+    for moved in movements
+        .iter_mut()
+        .filter(|moved| moved.fate == Fate::Grew)
+    {
+        if book == Book::DarkEpics && moved.losses > 0 {
+            (moved.fate, moved.losses) = (Fate::Lost, moved.losses - 1);
+        }
     }
     movements.retain(|moved| moved.fate != Fate::Lost || moved.losses > 0);
     movements
@@ -299,17 +321,26 @@ fn restore_sheets(
 
 /// Takes away the contacts and the names that a change gave.
 fn restore_knowledge(ledger: &mut Ledger, change: &Change) {
-    // The number of a contact that was withdrawn may have gone to another since.
-    if let Row::Contact(old) = change.row()
-        && ledger
+    let held = match change.row() {
+        Row::Contact(old) => ledger
             .contacts
             .get(&(old.holder, old.number))
-            .is_some_and(|held| held.event() != old.event())
-    {
+            .map(|held| (old, held)),
+        _ => None,
+    };
+    // The number of a contact that was withdrawn may have gone to another since.
+    if held.is_some_and(|(old, held)| held.event() != old.event()) {
         return;
     }
     match (&change.before, change.row()) {
-        (Some(was @ Row::Contact(_)), _) => ledger.put(was.clone()),
+        (Some(Row::Contact(was)), _) => {
+            // D8: whoever it has been passed to since still has it.
+            let shared_with = held.map_or(was, |(_, held)| held).shared_with.clone();
+            ledger.put(Contact {
+                shared_with,
+                ..was.clone()
+            })
+        }
         (None, made @ (Row::Contact(_) | Row::EarnedName(_))) => ledger.remove(made.clone()),
         _ => {}
     }

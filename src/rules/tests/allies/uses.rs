@@ -86,7 +86,7 @@ fn a3_uses_return_on_the_first_of_the_month_and_nothing_carries_over() {
 
 #[test]
 fn a3_a_week_ends_on_monday_and_a_fortnight_counts_from_the_week_of_setup() {
-    for (refresh, day) in [(Refresh::Weekly, 8), (Refresh::Fortnightly, 15)] {
+    for (refresh, day) in [(Refresh::WEEKLY, 8), (Refresh::FORTNIGHTLY, 15)] {
         let (mut scene, _, _) = scene();
         scene.house_rule(Setting::Refresh(refresh));
         assert_eq!(

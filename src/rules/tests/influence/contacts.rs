@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::scene;
 use crate::rules::facts::{Numbered, OrderFinding, Refusal};
 use crate::rules::influence::filing::{Filing, OrderVerb};
-use crate::rules::model::Name;
+use crate::rules::model::{Name, Quarry};
 use crate::rules::rulebook::{AttackLosses, Setting};
 
 #[test]
@@ -108,12 +108,7 @@ fn i13_a_contact_is_pursued_by_the_influence_that_made_it_where_it_was_made() {
     let mut scene = scene([4, 4, 0]);
     let chicago = scene.table.city("Chicago", "North America");
     let venue = Some(chicago);
-    let watch = scene.filing(
-        OrderVerb::Watch {
-            endeavor: scene.body,
-        },
-        1,
-    );
+    let watch = scene.filing(OrderVerb::Watch(Quarry::Endeavor(scene.body)), 1);
     scene.file(scene.ada, Filing { venue, ..watch }).unwrap();
     scene
         .file(
@@ -139,12 +134,7 @@ fn i13_a_contact_is_pursued_by_the_influence_that_made_it_where_it_was_made() {
 fn i13_every_guard_on_the_victim_applies_wherever_the_contact_was_made() {
     let mut scene = scene([6, 4, 0]);
     let venue = Some(scene.table.city("Chicago", "North America"));
-    let watch = scene.filing(
-        OrderVerb::Watch {
-            endeavor: scene.body,
-        },
-        1,
-    );
+    let watch = scene.filing(OrderVerb::Watch(Quarry::Endeavor(scene.body)), 1);
     scene.file(scene.ada, Filing { venue, ..watch }).unwrap();
     scene
         .file(

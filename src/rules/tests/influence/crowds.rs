@@ -61,7 +61,6 @@ fn endeavors_are_refused_once_their_outcomes_would_pass_the_limit() {
         endeavor: scene.table.action(scene.health.sphere, 1),
         details: "Again".into(),
         boost: Actions::NONE,
-        conceal: Actions::NONE,
     };
     let refusal = 'months: loop {
         for _ in 0..15 {
@@ -92,7 +91,6 @@ fn a_backlog_of_words_stops_its_own_character_and_nobody_else() {
         endeavor,
         details: "🦇".repeat(1_000),
         boost: Actions::NONE,
-        conceal: Actions::NONE,
     };
     let mut filed = 0;
     let refusal = loop {

@@ -5,6 +5,7 @@ mod cautions;
 mod close;
 mod contacts;
 mod crowds;
+mod dark_epics;
 mod distance;
 mod orders;
 mod visitors;
@@ -13,7 +14,7 @@ use super::table::Table;
 use crate::rules::desk::Task;
 use crate::rules::facts::{Budget, Notice, OrderFinding, Refused, Report};
 use crate::rules::influence::filing::{Filing, OrderVerb};
-use crate::rules::model::{ActionId, Actions, CharacterId, CityId, Measure, Place};
+use crate::rules::model::{ActionId, Actions, CharacterId, CityId, Measure, Place, Quarry};
 use crate::rules::play::Play;
 
 struct Scene {
@@ -57,6 +58,7 @@ impl Scene {
             venue: None,
             verb,
             actions: actions(effect),
+            stealth: Actions::NONE,
             aid: Actions::NONE,
         }
     }
@@ -67,9 +69,11 @@ impl Scene {
             endeavor: self.body,
             details: "Quietly".into(),
             boost: actions(boost),
-            conceal: actions(conceal),
         };
-        self.filing(verb, 0)
+        Filing {
+            stealth: actions(conceal),
+            ..self.filing(verb, 0)
+        }
     }
 
     fn file(&mut self, owner: CharacterId, filing: Filing) -> Refused {
@@ -96,14 +100,8 @@ impl Scene {
     }
 
     fn watch(&mut self, owner: CharacterId, effect: u32) {
-        self.order(
-            owner,
-            OrderVerb::Watch {
-                endeavor: self.body,
-            },
-            effect,
-        )
-        .unwrap();
+        self.order(owner, OrderVerb::Watch(Quarry::Endeavor(self.body)), effect)
+            .unwrap();
     }
 
     fn guard(&mut self, owner: CharacterId, target: CharacterId, effect: u32) {

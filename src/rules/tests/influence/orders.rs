@@ -6,7 +6,7 @@ use super::scene;
 use crate::rules::desk::Task;
 use crate::rules::facts::{OrderFinding, Refusal};
 use crate::rules::influence::filing::OrderVerb;
-use crate::rules::model::DAY;
+use crate::rules::model::{DAY, Quarry};
 use crate::rules::tests::table::FIRST_DAY;
 
 #[test]
@@ -120,7 +120,10 @@ fn i10_only_list_endeavors_can_be_blocked_or_watched() {
         sphere: scene.health.sphere,
         action: endeavor,
     });
-    for verb in [OrderVerb::Block { endeavor }, OrderVerb::Watch { endeavor }] {
+    for verb in [
+        OrderVerb::Block { endeavor },
+        OrderVerb::Watch(Quarry::Endeavor(endeavor)),
+    ] {
         assert_eq!(scene.order(scene.ada, verb, 1), Err(Refusal::Gone));
     }
 }
@@ -186,13 +189,7 @@ fn i11_guarding_another_is_accepted_whatever_they_hold() {
 #[test]
 fn i12_a_watch_needs_the_endeavors_level() {
     let mut scene = scene([3, 0, 0]);
-    let watched = scene.order(
-        scene.ada,
-        OrderVerb::Watch {
-            endeavor: scene.body,
-        },
-        1,
-    );
+    let watched = scene.order(scene.ada, OrderVerb::Watch(Quarry::Endeavor(scene.body)), 1);
     assert!(matches!(
         watched,
         Err(Refusal::LevelTooLow {

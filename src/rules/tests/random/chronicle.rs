@@ -7,10 +7,11 @@ use crate::rules::command::Command;
 use crate::rules::desk::{Setup, Starter, StarterSphere, Task};
 use crate::rules::facts::{History, Refusal};
 use crate::rules::model::{
-    Arrival, Authority, Field, FileSheet, Game, Measure, Name, Origin, PersonId, Sheet, Standing,
-    System, Time, Trait,
+    Arrival, Authority, CharacterId, Field, FileSheet, Game, Measure, Name, Origin, PersonId,
+    Sheet, Standing, System, Time, Trait,
 };
 use crate::rules::rule;
+use crate::rules::rulebook::{Book, HouseRule, Setting};
 
 /// Noon on 4 January 2027.
 pub const START: Time = Time(1_799_064_000);
@@ -39,6 +40,32 @@ pub fn found(luck: &mut Luck, system: System) -> Game {
         Task::ImportRules(rulebook::settings(luck, system)),
     );
     game
+}
+
+/// Keeps the chronicle's own budgets, which leave more to play with than those of Dark Epics.
+pub fn choose_book(game: &mut Game, book: Book, luck: &mut Luck) {
+    let actions = game.rulebook().setting(HouseRule::Actions);
+    arrange(game, Task::ImportRules(vec![Setting::Book(book), actions]));
+    if book == Book::DarkEpics {
+        for task in introductions(game, luck) {
+            arrange(game, task);
+        }
+    }
+}
+
+/// Gives each character a Traced contact, so that there is someone to Follow from the start.
+pub fn introductions(game: &Game, luck: &mut Luck) -> Vec<Task> {
+    let cast = Vec::from_iter(game.characters.all().map(|character| character.id));
+    let place = game.home(game.spheres_in_play()[0].id);
+    let introduce = |&character: &CharacterId| Task::Contact {
+        character,
+        other: *luck
+            .pick(cast.iter().filter(|other| **other != character))
+            .unwrap(),
+        place,
+        attack: true,
+    };
+    cast.iter().map(introduce).collect()
 }
 
 /// Carries out a task that sets the scene. One that would change nothing is let pass.
@@ -74,6 +101,7 @@ fn plain(system: System) -> Game {
     };
     let setup = Setup {
         system,
+        book: None,
         role: 1,
         log: 1,
         zone: None,

@@ -6,8 +6,11 @@ use super::{Hand, Luck, Recipe, chronicle, draw, recipe, with_journal};
 use crate::rules::allies::plan::{Effort, Move, Verb};
 use crate::rules::command::{Command, Personal, PersonalKind};
 use crate::rules::influence::filing::{Filing, OrderVerb};
-use crate::rules::model::{Actions, Concern, Level, Place, Route, Sheet, Source, SphereId, System};
+use crate::rules::model::{
+    Actions, Concern, Level, OrderKind, Place, Quarry, Route, Sheet, Source, SphereId, System,
+};
 use crate::rules::play::{Condition, Play, PlayKind, SealedOrder};
+use crate::rules::rulebook::Book;
 
 /// Something that the hand's player might ask for.
 pub fn command(luck: &mut Luck, hand: &Hand) -> Command {
@@ -41,6 +44,7 @@ fn recipes(kind: PlayKind, hand: &Hand) -> Vec<Recipe<Play>> {
     match kind {
         Kind::Move | Kind::Brace | Kind::Share | Kind::BuyAllies if !is_allies => Vec::new(),
         Kind::Order
+        | Kind::ShareContact
         | Kind::Withdraw
         | Kind::Keep
         | Kind::RepeatOrders
@@ -71,6 +75,12 @@ fn recipes(kind: PlayKind, hand: &Hand) -> Vec<Recipe<Play>> {
             })
         })],
         Kind::Order => ORDERS.to_vec(),
+        Kind::ShareContact => vec![recipe(8, |luck, hand| {
+            Some(Play::ShareContact {
+                contact: contact(luck, hand, true).filter(|_| is_dark_epics(luck, hand))?,
+                to: hand.target(luck)?,
+            })
+        })],
         Kind::Withdraw => vec![recipe(2, |luck, hand| {
             let orders = hand.dossier.orders().into_iter();
             Some(Play::Withdraw {
@@ -270,7 +280,6 @@ const ORDERS: &[Recipe<Play>] = &[
                 endeavor: hand.action(luck, place.sphere)?,
                 details: luck.words(),
                 boost: luck.actions(0..=2),
-                conceal: luck.actions(0..=2),
             })
         })
     }),
@@ -283,10 +292,22 @@ const ORDERS: &[Recipe<Play>] = &[
     }),
     (8, |luck, hand| {
         order(luck, hand, |luck, place| {
-            Some(OrderVerb::Watch {
-                endeavor: hand.action(luck, place.sphere)?,
-            })
+            Some(OrderVerb::Watch(Quarry::Endeavor(
+                hand.action(luck, place.sphere)?,
+            )))
         })
+    }),
+    (15, |luck, hand| {
+        let kind = luck
+            .pick(OrderKind::WATCHABLE)
+            .filter(|_| is_dark_epics(luck, hand))?;
+        order(luck, hand, |_, _| {
+            Some(OrderVerb::Watch(Quarry::Kind(kind)))
+        })
+    }),
+    (30, |luck, hand| {
+        let contact = contact(luck, hand, true).filter(|_| is_dark_epics(luck, hand))?;
+        order(luck, hand, |_, _| Some(OrderVerb::Follow { contact }))
     }),
     (6, |luck, hand| {
         let target = hand.target(luck).filter(|_| luck.one_in(2));
@@ -358,7 +379,7 @@ fn order(
         verb,
         OrderVerb::Act { .. }
             | OrderVerb::Block { .. }
-            | OrderVerb::Watch { .. }
+            | OrderVerb::Watch(_)
             | OrderVerb::Guard { .. }
             | OrderVerb::Combine { .. }
     );
@@ -367,14 +388,30 @@ fn order(
         OrderVerb::Attack { .. } => luck.actions(3..=8),
         _ => luck.actions(1..=4),
     };
+    let can_hide = match verb {
+        OrderVerb::Act { .. } => true,
+        OrderVerb::Attack { .. }
+        | OrderVerb::Block { .. }
+        | OrderVerb::Follow { .. }
+        | OrderVerb::Grow
+        | OrderVerb::Watch(_) => is_dark_epics(luck, hand),
+        _ => false,
+    };
+    let stealth = luck.actions(0..=if can_hide { 2 } else { 0 });
     let aid_left = hand.dossier.budget(place).aid_left;
     Some(Play::Order(Filing {
         place,
         venue: can_travel.then(|| hand.city(luck)),
         verb,
         actions,
+        stealth,
         aid: luck.actions(0..=aid_left.min(2)),
     }))
+}
+
+/// Now and then its orders are also tried where they must be refused.
+fn is_dark_epics(luck: &mut Luck, hand: &Hand) -> bool {
+    luck.one_in(20) || hand.dossier.public.book() == Book::DarkEpics
 }
 
 fn contact(luck: &mut Luck, hand: &Hand, to_attack: bool) -> Option<u32> {
@@ -407,9 +444,9 @@ fn take_up_offer(luck: &mut Luck, hand: &Hand) -> Option<Play> {
                 endeavor: action,
                 details,
                 boost: Actions::NONE,
-                conceal: Actions::NONE,
             },
             actions: Actions::NONE,
+            stealth: Actions::NONE,
             aid: Actions::NONE,
         }),
     };

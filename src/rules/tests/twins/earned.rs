@@ -1,7 +1,7 @@
 //! What the rules entitle the observer to learn from a ruling.
 //!
-//! This is read from the storytellers' side alone, the changed records and the events. It never
-//! looks at a notice or a dossier, which are what is being tested. Where two rulings earn the
+//! This is read from the storytellers' side alone, the changed records and the events. But for one
+//! fact, it never looks at a notice or a dossier, which are what is being tested. Where two rulings earn the
 //! same, the observer must be shown the same.
 
 use std::fmt::Debug;
@@ -12,13 +12,15 @@ use itertools::Itertools;
 use super::Observer;
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
-use crate::rules::facts::{Audience, Change, Correction, Event, Judgement};
+use crate::rules::facts::{
+    Audience, Change, Correction, CorrectionNotice, Event, Judged, Judgement, Notice, OrderFinding,
+};
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{
     Aim, Attack, Bar, CharacterId, Contact, Deed, Effect, Game, How, Kind, Matter, MoveKind, Name,
-    Outcome, Request, Roll, Row, Term,
+    OrderAim, OrderState, Outcome, Request, Roll, Row, Term,
 };
-use crate::rules::rulebook::Blocks;
+use crate::rules::rulebook::{Blocks, Book};
 
 /// Each fact that a ruling gives the observer, written out. `command` is `None` for the timer.
 pub fn earned(
@@ -39,6 +41,20 @@ pub fn earned(
     }
     for event in &ruling.events {
         reading.event(event);
+    }
+    // D5: an overruled Trace compares the levels of its own close, which no record here holds.
+    for dispatch in ruling
+        .dispatches
+        .iter()
+        .filter(|sent| observer.receives(sent.to))
+    {
+        if let Notice::Mended(CorrectionNotice::Order {
+            finding: OrderFinding::Measured(_, is_higher),
+            ..
+        }) = &dispatch.notice
+        {
+            reading.learn(is_higher);
+        }
     }
     if matches!(reading.task(), Some(Task::Remind(_))) {
         reading.learn("Each player with anything left may know of a reminder");
@@ -279,11 +295,26 @@ impl Reading<'_> {
             month,
             ..
         } = *contact;
+        let giver = meeting
+            .giver()
+            .map(|giver| self.ruling.game.names_for(holder).character(giver));
         let name = contact
             .named
             .then(|| self.ruling.game.names_for(holder).character(contact.other));
-        self.owns(holder)
-            .then(|| fact((holder, number, sphere, city, venue, meeting, month, name)))
+        self.owns(holder).then(|| {
+            fact((
+                holder,
+                number,
+                sphere,
+                city,
+                venue,
+                meeting,
+                month,
+                name,
+                giver,
+                &contact.shared_with,
+            ))
+        })
     }
 
     /// A21: a target with Standard dots in the Type is told that it is under attack, not by whom.
@@ -361,14 +392,63 @@ impl Reading<'_> {
                     .judged
                     .iter()
                     .filter(|judged| self.owns(judged.order.character));
-                let results = own.map(|judged| (judged.order.number, worked(&judged.verdict)));
-                self.learn(results.sorted().collect_vec());
+                let results = own.map(|judged| {
+                    (
+                        judged.order.number,
+                        worked(&judged.verdict),
+                        self.found_out(judged, &reckoning.judged),
+                    )
+                });
+                let results = results.sorted().collect_vec();
+                self.learn(results);
             }
             Event::ResolvedEarly { .. }
             | Event::Locked
             | Event::AttackHeld(_)
             | Event::Breach(_)
             | Event::Undid { .. } => {}
+        }
+    }
+
+    /// D4, D5: what a Follow sees, and what a Trace that succeeds says of their level.
+    fn found_out(&self, own: &Judged, all: &[Judged]) -> Vec<String> {
+        let (game, order) = (self.before, &own.order);
+        let contact = order
+            .aim
+            .contact()
+            .and_then(|number| game.contacts.get(&(order.character, number)));
+        let Some(contact) = contact.filter(|_| worked(&own.verdict) == Some(true)) else {
+            return Vec::new();
+        };
+        let is_seen = |theirs: &&Judged| {
+            let stealth = match theirs.order.aim {
+                OrderAim::Act { conceal, .. } => conceal,
+                _ => theirs.order.stealth,
+            };
+            (theirs.order.character, theirs.order.place()) == (contact.other, contact.other_place())
+                && worked(&theirs.verdict).is_some()
+                && theirs.order.state != OrderState::Granted
+                && stealth < order.effect
+        };
+        let outline = |theirs: &Judged| match &theirs.order.aim {
+            OrderAim::Act { action, .. } => fact(
+                Some(game.action(*action))
+                    .filter(|action| action.listed)
+                    .map(|action| action.id),
+            ),
+            named @ (OrderAim::Block(_) | OrderAim::Watch(_)) => fact(named),
+            other => fact(discriminant(other)),
+        };
+        match order.aim {
+            OrderAim::Follow(_) => all.iter().filter(is_seen).map(outline).sorted().collect(),
+            OrderAim::Trace(_) if game.book() == Book::DarkEpics => {
+                let level = |character, place| game.budget(character, place).level;
+                vec![fact(
+                    level(contact.other, contact.other_place())
+                        > level(order.character, order.place()),
+                )]
+            }
+            _ => Vec::new(),
         }
     }
 
@@ -516,7 +596,7 @@ impl Reading<'_> {
 /// I17: a report says what worked, and never by how much.
 fn worked(verdict: &Judgement) -> Option<bool> {
     match verdict {
-        Judgement::Stood => Some(true),
+        Judgement::Stood | Judgement::Follow { .. } => Some(true),
         Judgement::Endeavor { succeeded, .. }
         | Judgement::Trace { succeeded, .. }
         | Judgement::Attack { succeeded, .. } => Some(*succeeded),

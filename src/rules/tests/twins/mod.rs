@@ -23,10 +23,21 @@ use side::Side;
 use super::random::{Luck, chronicle};
 use crate::rules::facts::{Audience, Dispatch};
 use crate::rules::model::{Caller, CharacterId, Game, System};
+use crate::rules::rulebook::Book;
 use crate::rules::views::{Dossier, DossierContents};
 
-/// Of both systems together.
+/// Half as many are played of each set of rules.
 const PAIRS: u64 = 300;
+
+/// What only Dark Epics tells a player, as it reads within a notice.
+const DARK_EPICS: [&str; 6] = [
+    "Followed([Glimpse",
+    "Followed([])",
+    "Measured",
+    "Noticed",
+    "Combined",
+    "Passed",
+];
 
 /// The person who must not be able to tell the games apart.
 #[derive(Debug)]
@@ -95,7 +106,12 @@ impl Tally {
         for dispatch in told {
             let text = format!("{:?}", dispatch.notice);
             let kind = text.split(['(', ' ']).next().unwrap_or_default();
-            *self.notices.entry(kind.into()).or_default() += 1;
+            let details = DARK_EPICS
+                .into_iter()
+                .filter(|detail| text.contains(detail));
+            for kind in details.chain([kind]) {
+                *self.notices.entry(kind.into()).or_default() += 1;
+            }
         }
     }
 }
@@ -109,14 +125,14 @@ pub fn number_in(variable: &str) -> Option<u64> {
     )
 }
 
-/// Plays one system's half of the pairs. It must meet each of these kinds of notice.
-fn play_pairs(system: System, notices: &[&str]) {
+/// Plays one system's pairs, which begin under this book. It must meet each of these kinds of notice.
+fn play_pairs(system: System, book: Book, notices: &[&str]) {
     let first = number_in("CATSPAW_FIRST_PAIR").unwrap_or(0);
     let pairs = number_in("CATSPAW_PAIRS").unwrap_or(PAIRS).div_ceil(2);
     let began = Instant::now();
     let mut tally = Tally::default();
     for seed in first..first + pairs {
-        let mut pair = Pair::new(system, seed);
+        let mut pair = Pair::new(system, book, seed);
         if let Err(leak) = pair.play(&mut tally) {
             println!("{}", pair.story());
             panic!("In {system} pair {seed}, the observer can tell the games apart {leak}");
@@ -168,7 +184,7 @@ fn an_allies_player_cannot_tell_twin_games_apart() {
         "Overridden",
         "TakenBack",
     ];
-    play_pairs(System::Allies, &notices);
+    play_pairs(System::Allies, Book::Walker, &notices);
 }
 
 #[test]
@@ -185,5 +201,10 @@ fn an_influence_player_cannot_tell_twin_games_apart() {
         "Overridden",
         "TakenBack",
     ];
-    play_pairs(System::Influence, &notices);
+    play_pairs(System::Influence, Book::Walker, &notices);
+}
+
+#[test]
+fn a_dark_epics_player_cannot_tell_twin_games_apart() {
+    play_pairs(System::Influence, Book::DarkEpics, &DARK_EPICS);
 }

@@ -10,6 +10,7 @@ use super::{Observer, Tally};
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::model::{CharacterId, DAY, Game, HOUR, System};
+use crate::rules::rulebook::Book;
 use crate::rules::tests::random::{Hand, Luck, Strangers, chronicle, plays, tasks};
 use crate::rules::would_accept;
 
@@ -43,10 +44,13 @@ pub struct Pair {
 
 impl Pair {
     /// Two games with the same house rules and the same observer. All other sheets differ.
-    pub fn new(system: System, seed: u64) -> Self {
+    pub fn new(system: System, book: Book, seed: u64) -> Self {
         let mut luck = Luck::new(seed);
         let mut common = chronicle::found(&mut luck, system);
         let observer = Observer::draw(&mut luck, &common);
+        if system == System::Influence {
+            chronicle::choose_book(&mut common, book, &mut luck);
+        }
         let sheets_of = |luck: &mut Luck, game: &Game, observers: bool| {
             let cast = game.characters.all();
             cast.filter(|character| observer.characters.contains(&character.id) == observers)

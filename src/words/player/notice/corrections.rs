@@ -12,9 +12,9 @@ use crate::words::text::{and, count, moment, quote};
 pub fn notice(notice: &CorrectionNotice, to: CharacterId) -> Message {
     match notice {
         CorrectionNotice::Order { order, finding } => new_result(order, finding, to),
-        CorrectionNotice::Attack { place, from, to, .. } => {
-            let (title, ruling) = if to < from { ("was Attacked", "got through") } else { ("held after all", "failed") };
-            alert(format!("{place} {title}")).line(format!("A storyteller has ruled that an Attack on it {ruling}. It goes from {from} to **{to}**."))
+        CorrectionNotice::Attack { place, from, to, growth, .. } => {
+            let (title, ruling) = if to < from || growth.is_some_and(|(was, is)| is < was) { ("was Attacked", "got through") } else { ("held after all", "failed") };
+            alert(format!("{place} {title}")).line(format!("A storyteller has ruled that an Attack on it {ruling}. It goes from {from} to **{to}**.")).lines(growth.map(|(was, is)| format!("Its Growth goes from {was} to **{is}**.")))
         }
         CorrectionNotice::ContactWithdrawn { number } => {
             alert(format!("Contact {number} is withdrawn"))
@@ -59,7 +59,7 @@ pub fn notice(notice: &CorrectionNotice, to: CharacterId) -> Message {
 
 fn new_result(order: &OrderView, finding: &OrderFinding, to: CharacterId) -> Message {
     let (tone, word) = match finding {
-        OrderFinding::Success | OrderFinding::Named(_) => (Tone::Success, "Success"),
+        _ if finding.is_success() => (Tone::Success, "Success"),
         OrderFinding::Blocked => (Tone::Blocked, "Blocked"),
         _ => (Tone::Failure, "Failure"),
     };
@@ -71,8 +71,8 @@ fn new_result(order: &OrderView, finding: &OrderFinding, to: CharacterId) -> Mes
             message.line("A storyteller will write what comes of it.")
         }
         (AimView::Attack { .. }, OrderFinding::Success) => message.line("Your Attack got through."),
-        (AimView::Trace(contact), OrderFinding::Named(name)) => message
-            .line(format!("It is **{name}**, whom you can now Attack."))
+        (AimView::Trace(contact), _) if finding.is_success() => message
+            .line(super::influence::traced(finding))
             .main_button("Attack", Draft::pursuing(Tap::Attack, *contact).open(to)),
         _ => message,
     }

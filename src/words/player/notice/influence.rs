@@ -8,7 +8,8 @@ use crate::rules::facts::{
     AimView, Budget, ContactView, LevelChange, OrderFinding, OrderView, Report, Rise,
 };
 use crate::rules::limits::CONTACTS_FROM_AN_ORDER;
-use crate::rules::model::{CharacterId, Name, OrderState, PeriodName, Time};
+use crate::rules::model::{CharacterId, Name, OrderState, PeriodName, Quarry, Time};
+use crate::rules::rulebook::Book;
 use crate::words::message::{Message, Tone};
 use crate::words::player::influence::{self, contact_line, details, numbered, pursue};
 use crate::words::text::{and, clip, count, day, escape, moment, month, quote};
@@ -119,7 +120,9 @@ pub fn aided(donor: Option<&Name>, place: &Name, aid: u32, usable: bool) -> Mess
 }
 
 pub fn reminder(closing: PeriodName, locks: Time, budgets: &[Budget], to: CharacterId) -> Message {
-    let unspent = if budgets.iter().any(|budget| budget.kept.is_some()) {
+    let unspent = if budgets.iter().any(|budget| budget.earlier.is_some()) {
+        "your actions are for the whole calendar month"
+    } else if budgets.iter().any(|budget| budget.kept.is_some()) {
         "actions that you have not spent can be kept for one more cycle only"
     } else {
         "actions that you have not spent are lost"
@@ -140,6 +143,11 @@ pub fn resolved_early(order: &OrderView, succeeded: bool) -> Message {
     message
         .line("A storyteller resolved this ahead of the close.")
         .line(quote(details(order)))
+}
+
+pub fn shared(contact: u32, to: &Name) -> Message {
+    plain(format!("Contact {contact} passed to {to}"))
+        .line("They have it with no name on it, and know that it came from you. Nothing was spent.")
 }
 
 pub fn new_contact(contact: &ContactView, to: CharacterId) -> Message {
@@ -168,11 +176,15 @@ fn results(report: &Report, to: CharacterId) -> Message {
     }
     for (order, finding) in &report.orders {
         message = message.line(outcome(order, finding));
-        if let (AimView::Trace(contact), OrderFinding::Named(name)) = (&order.aim, finding)
+        if let (AimView::Trace(contact), Some(name)) = (&order.aim, finding.name())
             && message.buttons.len() < ATTACK_BUTTONS
         {
-            let attack = Draft::pursuing(Tap::Attack, *contact).open(to);
-            message = message.button(format!("Attack {}", name.as_str()), attack);
+            let open = |tap| Draft::pursuing(tap, *contact).open(to);
+            message = message
+                .button(format!("Attack {}", name.as_str()), open(Tap::Attack))
+                .when(order.book == Book::DarkEpics, |message| {
+                    message.button(format!("Follow {}", name.as_str()), open(Tap::Follow))
+                });
         }
     }
     message
@@ -222,21 +234,30 @@ fn outcome(order: &OrderView, finding: &OrderFinding) -> String {
         "" => String::new(),
         details => format!(" · “{}”", escape(&clip(&details.replace('\n', " "), GIST))),
     };
+    let noticed = if matches!(order.aim, AimView::Watch(Quarry::Kind(_))) {
+        "order"
+    } else {
+        "attempt"
+    };
     match (finding, &order.aim) {
         (OrderFinding::Stood, _) => format!("Done: {what}"),
-        (OrderFinding::Success, AimView::Attack { .. }) => {
-            format!("Success: {what}. They lose a level.")
-        }
+        (OrderFinding::Success, AimView::Attack { .. }) => match order.book {
+            Book::Walker => format!("Success: {what}. They lose a level."),
+            Book::DarkEpics => format!("Success: {what}. They lose a level, and any Growth."),
+        },
         (OrderFinding::Success, _) => format!("Success: {what}{gist}"),
         (OrderFinding::Blocked, _) => format!("Blocked: {what}{gist}"),
         (OrderFinding::Changed, _) => format!("Since changed: {what}. A later message says how."),
         (OrderFinding::Failure, _) => format!("Failure: {what}"),
-        (OrderFinding::Named(name), _) => {
-            format!("Success: {what}. It is **{name}**, whom you can now Attack.")
+        (OrderFinding::Named(_) | OrderFinding::Measured(..), _) => {
+            format!("Success: {what}. {}", traced(finding))
+        }
+        (OrderFinding::Followed(orders), _) => {
+            format!("{what} saw {}.", influence::followed(orders))
         }
         (OrderFinding::Seen(days), _) if days.is_empty() => format!("{what} noticed nothing."),
         (OrderFinding::Seen(days), _) => {
-            let attempts = count(days.len(), "attempt");
+            let attempts = count(days.len(), noticed);
             let days = and(days.iter().copied().map(day).dedup());
             format!("{what} noticed {attempts}, on {days}.")
         }
@@ -246,7 +267,7 @@ fn outcome(order: &OrderView, finding: &OrderFinding) -> String {
                 .iter()
                 .map(|(seen, attempts)| format!("{attempts} on {}", day(*seen))));
             format!(
-                "{what} noticed {attempts} attempts: {days}. You have contacts with \
+                "{what} noticed {attempts} {noticed}s: {days}. You have contacts with \
                  {CONTACTS_FROM_AN_ORDER} of them, drawn by lot."
             )
         }
@@ -256,6 +277,18 @@ fn outcome(order: &OrderView, finding: &OrderFinding) -> String {
         (OrderFinding::Void, _) => {
             format!("Void: {what}. It was no longer allowed at the close.")
         }
+    }
+}
+
+/// What a Trace found. Empty for any other finding.
+pub fn traced(finding: &OrderFinding) -> String {
+    match finding {
+        OrderFinding::Named(name) => format!("It is **{name}**, whom you can now Attack."),
+        OrderFinding::Measured(name, is_higher) => format!(
+            "It is **{name}**, whose level is {}. You can now Attack or Follow them.",
+            influence::measured(*is_higher)
+        ),
+        _ => String::new(),
     }
 }
 
@@ -272,6 +305,9 @@ fn level_change(change: &LevelChange) -> String {
         }
         Rise::Grew => format!("{place} grew, but was also Attacked: from {from} to **{to}**."),
         Rise::None => format!("{place} was Attacked, and falls from {from} to **{to}**."),
+        Rise::Emptied => format!(
+            "{place} was Attacked, falls from {from} to **{to}**, and loses all its Growth."
+        ),
         Rise::Changed => format!("{place}: a storyteller has since changed this result."),
         Rise::Capped => held_back("you may hold no more levels in all"),
         Rise::NoRoom => held_back("there is no room at the next level"),

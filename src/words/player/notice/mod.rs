@@ -78,6 +78,7 @@ pub fn notice(notice: &Notice, audience: Audience) -> Message {
             left,
         } => allies::braced(sphere, *uses, *source, *left),
         Notice::Shared { lead, to } => allies::shared(*lead, to),
+        Notice::SharedContact { contact, to } => influence::shared(*contact, to),
         Notice::BoughtLate { place, level } => requests::bought_late(place, *level),
 
         Notice::Filed {
@@ -129,6 +130,7 @@ pub fn notice(notice: &Notice, audience: Audience) -> Message {
             listed,
             details,
             system,
+            book,
         } => {
             let offer = requests::Offer {
                 request: *request,
@@ -140,6 +142,7 @@ pub fn notice(notice: &Notice, audience: Audience) -> Message {
                 listed: *listed,
                 details,
                 system: *system,
+                book: *book,
             };
             offer.message(to)
         }

@@ -7,7 +7,7 @@ use crate::rules::model::{
     Act, ActionId, Basic, CharacterId, CityId, Level, Name, Named, RequestId, SphereId, System,
 };
 use crate::rules::play::{Condition, Play};
-use crate::rules::rulebook::InfluenceNumbers;
+use crate::rules::rulebook::{Book, InfluenceNumbers};
 use crate::words::message::{Message, Tone};
 use crate::words::player::filled;
 use crate::words::text::{count, dots, quote, rich_quote};
@@ -109,6 +109,7 @@ pub struct Offer<'a> {
     pub listed: bool,
     pub details: &'a str,
     pub system: System,
+    pub book: Book,
 }
 
 impl Offer<'_> {
@@ -130,7 +131,7 @@ impl Offer<'_> {
         };
         let adjust = match self.system {
             System::Allies => "spend more, or act secretly",
-            System::Influence if self.listed => "add Boost or Conceal",
+            System::Influence if self.listed => &format!("add Boost or {}", self.book.cover_word()),
             System::Influence => "see its price, or pay with aid",
         };
         let mut message = alert(format!("Your {sphere} request has a level: {action}"))

@@ -2,15 +2,15 @@
 
 use crate::intent::Tap;
 use crate::rules::model::System;
-use crate::rules::rulebook::{AlliesNumbers, InfluenceNumbers, Rulebook};
+use crate::rules::rulebook::{AlliesNumbers, Book, InfluenceNumbers, Rulebook};
 use crate::words::terms::{number, span};
 
 pub fn label(tap: Tap, system: System) -> &'static str {
     match (tap, system) {
         (Tap::Use, System::Allies) => "Use",
         (Tap::Use, System::Influence) => "Act",
-        (Tap::Defend, System::Allies) => "Defend",
-        (Tap::Defend, System::Influence) => "Guard",
+        (Tap::Defend, _) => "Defend",
+        (Tap::Guard, _) => "Guard",
         (Tap::OffList, _) => "Something else",
         (Tap::Block, _) => "Block",
         (Tap::Attack, _) => "Attack",
@@ -34,7 +34,7 @@ pub fn label(tap: Tap, system: System) -> &'static str {
 pub fn blurb(tap: Tap, system: System, rulebook: &Rulebook) -> String {
     match system {
         System::Allies => allies_blurb(tap, &rulebook.allies),
-        System::Influence => influence_blurb(tap, rulebook.cycle_word()),
+        System::Influence => influence_blurb(tap, rulebook),
     }
 }
 
@@ -81,23 +81,40 @@ fn allies_blurb(tap: Tap, numbers: &AlliesNumbers) -> String {
         Tap::CheckType => "Learn how many characters hold one level.".into(),
         Tap::ReadBlock => "Learn how strong the Block on one action is.".into(),
         Tap::Share => "Pass one of your leads to another character, for nothing.".into(),
-        Tap::Conceal | Tap::Assist => OTHER_SYSTEM.into(),
+        Tap::Guard | Tap::Conceal | Tap::Assist => OTHER_SYSTEM.into(),
     }
 }
 
-fn influence_blurb(tap: Tap, cycle: &str) -> String {
+fn influence_blurb(tap: Tap, rulebook: &Rulebook) -> String {
+    let (book, cycle) = (rulebook.book(), rulebook.cycle_word());
+    let (cover, guard) = (book.cover_word(), book.guard_word());
     let rate = number(InfluenceNumbers::AID_RATE);
     match tap {
         Tap::Use => {
-            "Attempt an endeavor. Boost beats Blocks; Conceal hides it from Watches.".into()
+            format!("Attempt an endeavor. Boost beats Blocks; {cover} hides it from Watches.")
         }
         Tap::OffList => OFF_LIST.into(),
         Tap::Grow => "Bank actions towards your next level.".into(),
+        Tap::Watch if book == Book::DarkEpics => {
+            "Notice one endeavor, or one kind of order, that has less Stealth than this.".into()
+        }
+        Tap::Follow => {
+            format!("See each order that a contact gives this {cycle} with less Stealth than this.")
+        }
+        Tap::Share => {
+            "Pass a contact that you have Traced to another character, for nothing.".into()
+        }
+        Tap::Defend => format!("Make this Influence harder to Attack this {cycle}."),
         Tap::Watch => "Notice others who try one endeavor with less Conceal than this.".into(),
         Tap::Block => "Stop everyone who tries one endeavor with less Boost than this.".into(),
-        Tap::Trace => "Put a name to a contact, if this beats their Conceal.".into(),
-        Tap::Attack => "Take a level from a contact, if this beats their level plus Guard.".into(),
-        Tap::Defend => {
+        Tap::Trace => format!(
+            "Put a name to a contact, if this beats their {}.",
+            book.untraced_word()
+        ),
+        Tap::Attack => {
+            format!("Take a level from a contact, if this beats their level plus {guard}.")
+        }
+        Tap::Guard => {
             format!("Make your Influence, or a friend's, harder to Attack this {cycle}.")
         }
         Tap::Conceal => format!("Make this Influence harder to Trace this {cycle}."),
@@ -108,11 +125,6 @@ fn influence_blurb(tap: Tap, cycle: &str) -> String {
             format!("Ask to move actions to another of your categories, {rate} for one.")
         }
         Tap::Buy => "Ask a storyteller for your next level, paid for with experience.".into(),
-        Tap::Brace
-        | Tap::Share
-        | Tap::CheckHold
-        | Tap::CheckType
-        | Tap::Follow
-        | Tap::ReadBlock => OTHER_SYSTEM.into(),
+        Tap::Brace | Tap::CheckHold | Tap::CheckType | Tap::ReadBlock => OTHER_SYSTEM.into(),
     }
 }

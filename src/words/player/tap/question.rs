@@ -5,7 +5,8 @@ use itertools::Itertools;
 use super::{menus, moves};
 use crate::intent::{Ask, Draft, Pick, Questioner, Tap};
 use crate::rules::facts::Refused;
-use crate::rules::model::{Place, Source, System};
+use crate::rules::model::{OrderKind, Place, Quarry, Source, System};
+use crate::rules::rulebook::Book;
 use crate::rules::views::{Dossier, Quote};
 use crate::words::message::{Choice, Message};
 use crate::words::player::{allies, home, influence};
@@ -30,7 +31,12 @@ pub(super) fn question(
         }
         "There is nothing that you can do here for now."
     } else {
-        prompt(ask, draft.tap, dossier.public.system())
+        prompt(
+            ask,
+            draft.tap,
+            dossier.public.system(),
+            dossier.public.book(),
+        )
     };
     if let (Ask::Move, Some(place)) = (ask, draft.place()) {
         message = message.line(means(dossier, place));
@@ -60,12 +66,16 @@ pub(super) fn question(
         ))
 }
 
-fn prompt(ask: Ask, tap: Option<Tap>, system: System) -> &'static str {
+fn prompt(ask: Ask, tap: Option<Tap>, system: System, book: Book) -> &'static str {
+    let is_dark_epics = book == Book::DarkEpics;
     match (ask, system) {
         (Ask::Place, System::Allies) => "Which Type?",
         (Ask::Place, System::Influence) => "Which Influence?",
         (Ask::Move, _) => "What will you do?",
         (Ask::Action, System::Allies) => "Which action?",
+        (Ask::Action, System::Influence) if is_dark_epics && tap == Some(Tap::Watch) => {
+            "Which kind of order, or which endeavor?"
+        }
         (Ask::Action, System::Influence) => "Which endeavor?",
         (Ask::Target, _) => "Who?",
         (Ask::Category, _) => "To which category?",
@@ -82,7 +92,10 @@ fn prompt(ask: Ask, tap: Option<Tap>, system: System) -> &'static str {
              and are spent even if there is none."
         }
         (Ask::Extra, System::Influence) => "How much Boost? It gets you past a Block of that size.",
-        (Ask::Conceal, _) => "How much Conceal? It hides this from a Watch of that size.",
+        (Ask::Stealth, _) if is_dark_epics => {
+            "How much Stealth? It hides this from a Watch or a Follow of that size, and stops a Trace of that size."
+        }
+        (Ask::Stealth, _) => "How much Conceal? It hides this from a Watch of that size.",
         (Ask::Aid, _) => "How much of the price should aid pay?",
         (Ask::Source, _) => "Which of your Allies pay?",
         (Ask::Venue, _) => "In which city?",
@@ -124,6 +137,11 @@ fn chosen(dossier: &Dossier, draft: &Draft) -> Vec<String> {
     if let Some(action) = draft.action.and_then(|act| dossier.act(act)) {
         lines.push(format!("**{}**", action.name));
     }
+    lines.extend(
+        draft
+            .kind
+            .map(|kind| format!("**{}**", influence::quarry(&Quarry::Kind(kind)))),
+    );
     if let Some(target) = draft.target.and_then(|id| dossier.public.target_name(id)) {
         lines.push(format!("**{target}**"));
     }
@@ -146,6 +164,7 @@ fn label(dossier: &Dossier, pick: Pick) -> Option<String> {
         Pick::Place(place) => public.place_name(place).into(),
         Pick::Move(tap) => moves::label(tap, public.system()).into(),
         Pick::Action(act) => dossier.act(act)?.name.plain(),
+        Pick::Kind(kind) => influence::quarry(&Quarry::Kind(kind)),
         Pick::Target(target) => public.target_name(target)?.into(),
         Pick::Category(category) => public.sphere_name(category).into(),
         Pick::Level(level) => format!("Level {level}"),
@@ -154,7 +173,7 @@ fn label(dossier: &Dossier, pick: Pick) -> Option<String> {
         Pick::Uses(uses) | Pick::Padding(uses) => count(uses.get(), "use"),
         Pick::Actions(actions)
         | Pick::Boost(actions)
-        | Pick::Conceal(actions)
+        | Pick::Stealth(actions)
         | Pick::Aid(actions) => count(actions.get(), "action"),
         Pick::Source(Source::Combine) => "All together".into(),
         Pick::Source(source) => source.to_string(),
@@ -184,6 +203,8 @@ fn note(dossier: &Dossier, draft: &Draft, pick: Pick) -> Option<String> {
                 None => price,
             }
         }
+        Pick::Kind(OrderKind::Follow) => "Anyone who Follows this Influence".into(),
+        Pick::Kind(kind) => format!("Anyone else's {kind} in this category and city"),
         Pick::Target(target) if target == dossier.character() => "Yourself".into(),
         Pick::Level(level) => format!("−{level} dice"),
         Pick::Lead(number) => plain(&allies::clue(&dossier.lead(number)?.clue), &public.zone()),

@@ -6,6 +6,7 @@ use crate::rules::facts::{Caution, Refused};
 use crate::rules::influence::filing::Filing;
 use crate::rules::model::{CharacterId, Route, Source, System};
 use crate::rules::play::Play;
+use crate::rules::rulebook::Book;
 use crate::rules::views::{Dossier, Quote};
 use crate::words::message::{Message, Tone};
 use crate::words::player::{allies, caution, influence, odds};
@@ -49,6 +50,9 @@ pub(super) fn summary(
             ),
             allies::defense(&dossier.readiness(sphere, uses, source).pool),
         ]),
+        (&Play::ShareContact { contact, to }, _) => {
+            describe_contact_share(message, dossier, contact, to)
+        }
         (&Play::Share { lead, to }, _) => describe_share(message, dossier, lead, to),
         (
             Play::OffList {
@@ -119,20 +123,23 @@ pub(super) fn summary(
             asking: Some(ask),
             ..draft.clone()
         };
-        message = message.button(adjustment(ask, system), adjusting.open(character));
+        message = message.button(
+            adjustment(ask, system, dossier.public.book()),
+            adjusting.open(character),
+        );
     }
     Ok(message)
 }
 
 /// The label of the button that asks a question again.
-fn adjustment(ask: Ask, system: System) -> &'static str {
+fn adjustment(ask: Ask, system: System, book: Book) -> &'static str {
     match (ask, system) {
         (Ask::Amount, System::Allies) => "Change uses",
         (Ask::Amount, System::Influence) => "Change actions",
         (Ask::Extra, System::Allies) => "Padding",
         (Ask::Extra, System::Influence) => "Boost",
         (Ask::Source, _) => "Pay from",
-        (Ask::Conceal, _) => "Conceal",
+        (Ask::Stealth, _) => book.cover_word(),
         (Ask::Aid, _) => "Aid",
         (Ask::Venue, _) => "City",
         _ => "Change",
@@ -180,6 +187,22 @@ fn describe_share(message: Message, dossier: &Dossier, lead: u32, to: CharacterI
             "**{recipient}** gets what it first said, and your name, but not what any Trace of it \
              found. It cannot be taken back."
         ),
+    ])
+}
+
+fn describe_contact_share(
+    message: Message,
+    dossier: &Dossier,
+    contact: u32,
+    to: CharacterId,
+) -> Message {
+    let Some((contact, recipient)) = dossier.contact(contact).zip(dossier.public.target_name(to))
+    else {
+        return message;
+    };
+    message.paragraph([
+        format!("Contact {}: {}.", contact.number, influence::contact(&contact)),
+        format!("**{recipient}** gets it with your name and not theirs, and must Trace it afresh. It cannot be taken back."),
     ])
 }
 

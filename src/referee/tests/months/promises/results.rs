@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::super::Table;
 use super::super::mailboxes::Dm;
 use super::super::truth::{Stands, words_in};
-use crate::rules::facts::{Audience, Change, Notice, OrderFinding};
+use crate::rules::facts::{Audience, Change, Notice};
 use crate::rules::model::{
     Act, Basic, Character, CharacterId, Game, OrderAim, OrderKey, Outcome, PassageKind, Row, Scene,
     mark,
@@ -65,9 +65,10 @@ impl Table {
                     .collect()
             }
             Some(Notice::Report(report)) if report.period < self.truth.period() => {
-                let worked = report.orders.iter().filter(|(_, finding)| {
-                    matches!(finding, OrderFinding::Success | OrderFinding::Named(_))
-                });
+                let worked = report
+                    .orders
+                    .iter()
+                    .filter(|(_, finding)| finding.is_success());
                 worked
                     .map(|(order, _)| {
                         Scene::Order(OrderKey {

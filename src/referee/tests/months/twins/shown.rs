@@ -42,7 +42,9 @@ pub async fn suggestions(table: &Table, caller: Caller) -> String {
     use Wanted::*;
     let visit = table.visit_by(caller).await;
     let mut lines = String::new();
-    for wanted in [Own, Target, Other, Lead, Traceable, Attackable, Order] {
+    for wanted in [
+        Own, Target, Other, Lead, Traceable, Attackable, Followable, Order,
+    ] {
         let typing = Typing {
             wanted,
             text: String::new(),
