@@ -6,7 +6,7 @@ use crate::rules::desk::Laggards;
 use crate::rules::facts::{Notice, QueueHeadline, QueueNotice, Refusal, Refused, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    Caller, CharacterId, Game, Kind, Matter, OrderState, Request, Standing, System,
+    Caller, CharacterId, Game, Kind, Matter, Name, Names, OrderState, Request, Standing, System,
 };
 use crate::rules::play::Play;
 use crate::rules::player;
@@ -123,6 +123,7 @@ pub(super) fn file_all(ledger: &mut Ledger, orders: &[(CharacterId, Play)]) -> R
                 .filter(is_new)
                 .map(|request| ledger.subject(request))
                 .collect(),
+            shares: shares(ledger.before.names_for(character), character, orders),
         };
         ledger.tell(character, Notice::Team(notice));
     }
@@ -133,4 +134,14 @@ pub(super) fn file_all(ledger: &mut Ledger, orders: &[(CharacterId, Play)]) -> R
     ledger.file_under(Kind::Order);
     ledger.title(headline);
     Ok(())
+}
+
+/// D8: the contacts that one character passes on in a sheet of orders.
+fn shares(names: Names, giver: CharacterId, orders: &[(CharacterId, Play)]) -> Vec<(u32, Name)> {
+    let own = orders.iter().filter(|(character, _)| *character == giver);
+    own.filter_map(|(_, play)| match *play {
+        Play::ShareContact { contact, to } => Some((contact, names.character(to))),
+        _ => None,
+    })
+    .collect()
 }

@@ -31,7 +31,7 @@ pub(super) fn undo(ledger: &mut Ledger, entry: EntryId, history: &History) -> Re
     let undone = Vec::from_iter(undoing.parts().map(|part| part.entry));
     for part in undoing.parts() {
         match &part.closing {
-            Some(closing) => corrections::set_close_aside(ledger, part, closing, &undone),
+            Some(closing) => corrections::set_close_aside(ledger, part, closing, &undone)?,
             None => take_back(ledger, part)?,
         }
         ledger

@@ -55,6 +55,9 @@ pub enum QueueNotice {
         orders: Vec<OrderView>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         requests: Vec<Subject>,
+        /// D8: each contact that was passed on, and to whom.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        shares: Vec<(u32, Name)>,
     },
     SentBack {
         subject: Subject,

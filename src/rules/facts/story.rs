@@ -162,6 +162,8 @@ pub enum StoryRefusal {
     NoLongerHeld,
     /// Only the last close can be reopened for a late order.
     NotTheLastClose,
+    /// C3: a close resolved orders that the chronicle's present book lacks.
+    ClosedUnderOtherBook,
     /// No character holds enough to hear a rumour.
     Unheard,
 }

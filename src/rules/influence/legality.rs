@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::price::actions_taken;
 use crate::rules::facts::{Flaw, Judged, Judgement};
 use crate::rules::model::{CharacterId, Game, Measure, Order, OrderAim, OrderState, Place};
@@ -43,20 +45,42 @@ impl<'a> Docket<'a> {
     pub fn of(game: &'a Game) -> Self {
         let mut docket = Self::default();
         for character in game.characters.all() {
-            let mut all_means = BTreeMap::new();
-            for order in in_order_of_payment(game, character.id) {
-                let means = all_means
-                    .entry(order.place())
-                    .or_insert_with(|| Funds::of(game, character.id, order.place()));
-                if let Some(flaw) = flaw_in(game, order, means) {
-                    docket.void.push(Judged::new(order, Judgement::Void(flaw)));
-                } else {
-                    means.pay_for(order);
-                    docket.legal.push(order);
-                }
-            }
+            docket.add(game, character.id);
         }
         docket
+    }
+
+    fn add(&mut self, game: &'a Game, character: CharacterId) {
+        let mut all_means = BTreeMap::new();
+        for order in in_order_of_payment(game, character) {
+            let means = all_means
+                .entry(order.place())
+                .or_insert_with(|| Funds::of(game, character, order.place()));
+            if let Some(flaw) = flaw_in(game, order, means) {
+                self.void.push(Judged::new(order, Judgement::Void(flaw)));
+            } else {
+                means.pay_for(order);
+                self.legal.push(order);
+            }
+        }
+    }
+}
+
+impl Game {
+    /// The numbers of a character's orders that an override or a house rule has left unfit. An
+    /// assist that waits for approval may yet stand.
+    pub(in crate::rules) fn unfit_orders(&self, character: CharacterId) -> Vec<u32> {
+        let mut docket = Docket::default();
+        docket.add(self, character);
+        docket
+            .void
+            .retain(|judged| judged.verdict != Judgement::Void(Flaw::Unapproved));
+        docket
+            .void
+            .iter()
+            .map(|judged| judged.order.number)
+            .sorted()
+            .collect()
     }
 }
 

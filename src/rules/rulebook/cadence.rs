@@ -35,6 +35,14 @@ impl Refresh {
     pub const WEEKS: RangeInclusive<u8> = 1..=12;
 }
 
+/// Which of its weekday in a month.
+pub fn nth_named(ordinal: &str) -> Option<i8> {
+    let (nth, ..) = ORDINALS
+        .iter()
+        .find(|(_, word, short)| [*word, *short].contains(&ordinal))?;
+    Some(*nth)
+}
+
 /// The weekday that has this name in lower case, or three letters or more of it.
 pub fn weekday_named(word: &str) -> Option<Weekday> {
     let stem = word.trim_end_matches(['.', 's']);
@@ -101,10 +109,7 @@ impl RuleValue for Refresh {
             // To many, "every second Saturday" is a fortnight.
             ["second" | "2nd", _] if typed.contains("every") => None,
             [ordinal, day] | [ordinal, day, "month"] => {
-                let (nth, ..) = ORDINALS
-                    .iter()
-                    .find(|(_, word, short)| [*word, *short].contains(&ordinal))?;
-                Some(Self::Nth(*nth, weekday_named(day)?))
+                Some(Self::Nth(nth_named(ordinal)?, weekday_named(day)?))
             }
             _ => None,
         }

@@ -7,7 +7,7 @@ mod influence;
 mod values;
 
 pub use allies::AlliesNumbers;
-pub use cadence::{Refresh, weekday_named};
+pub use cadence::{Refresh, nth_named, weekday_named};
 pub use house::{Contradiction, HouseRule, RuleOf, Setting};
 pub use influence::{InfluenceNumbers, Reach};
 use jiff::civil;

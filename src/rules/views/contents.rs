@@ -56,6 +56,7 @@ pub struct DossierContents {
     pub repeatable: Vec<OrderView>,
     pub influences: Vec<Place>,
     pub orders: Vec<OrderView>,
+    pub unfit_orders: Vec<u32>,
     pub contacts: Vec<ContactView>,
 }
 
@@ -132,6 +133,7 @@ impl Dossier<'_> {
 
             influences: self.influences(),
             orders: self.orders(),
+            unfit_orders: self.unfit_orders(),
             contacts: self.contacts().collect(),
         }
     }

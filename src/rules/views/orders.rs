@@ -12,16 +12,24 @@ impl<'a> Dossier<'a> {
         let game = self.game();
         let orders = game.orders_of(self.character).rev();
         orders
-            .filter(|order| game.can_change(order))
+            .filter(|order| game.can_change(order) && game.check_book(order).is_ok())
             .map(|order| (order, game.order_view(order)))
+    }
+
+    /// The numbers of those that the close would void, as things stand.
+    pub fn unfit_orders(&self) -> Vec<u32> {
+        self.game().unfit_orders(self.character)
     }
 
     /// Those that can be kept from month to month, or are, newest first.
     pub fn keepable_orders(&self) -> Vec<OrderView> {
         let game = self.game();
         let orders = game.orders_of(self.character).rev();
+        let unfit = self.unfit_orders();
         orders
-            .filter(|order| order.standing || game.can_keep(order))
+            .filter(|order| {
+                order.standing || (game.can_keep(order) && !unfit.contains(&order.number))
+            })
             .map(|order| game.order_view(order))
             .collect()
     }

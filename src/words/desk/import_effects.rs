@@ -7,7 +7,7 @@ use super::amendment::{self, request_line};
 use super::import::{FileHolds, Rehearsal};
 use super::writing;
 use crate::rules::account::{amendments, new_requests};
-use crate::rules::facts::{Amendment, Headline, Renumbered};
+use crate::rules::facts::{Amendment, Headline, Notice, QueueNotice, Renumbered};
 use crate::rules::model::{Character, FieldName, Matter, OrderState, Row};
 use crate::rules::story::{Rumour, hearers};
 use crate::words::player::influence;
@@ -146,6 +146,19 @@ fn orders(rehearsal: &Rehearsal) -> Vec<String> {
         ));
         lines.push(quote(influence::details(&view)));
         lines.extend(order.note.as_deref().map(writing::note));
+    }
+    for dispatch in &ruling.dispatches {
+        if let Notice::Team(QueueNotice::Receipt {
+            character, shares, ..
+        }) = &dispatch.notice
+        {
+            let name = game.name(*character);
+            lines.extend(
+                shares.iter().map(|(contact, to)| {
+                    format!("- **{name}**: {}", influence::passed(*contact, to))
+                }),
+            );
+        }
     }
     for request in new_requests(&ruling.changes) {
         let asked = crate::rules::account::request_line(request, game.names());

@@ -13,24 +13,41 @@ use crate::words::house;
 use crate::words::message::{Choice, Message, Tone};
 use crate::words::text::{and, escape, some_of};
 
-/// The other words that messages use, and the page that explains each.
-const INDEX: [(Topic, &[&str]); 9] = [
-    (Topic::Defend, &["Brace", "Guard", "Defense"]),
-    (Topic::Trace, &["Leads", "Contacts"]),
-    (Topic::Watch, &["Follow"]),
-    (
-        Topic::Investigation,
-        &["Check Hold", "Check Type", "Read Block"],
-    ),
-    (Topic::Growth, &["Buy", "Grow", "Padding", "Seats"]),
-    (Topic::Combine, &["Gifts", "Aid", "Assist"]),
-    (Topic::Block, &["Boost"]),
-    (Topic::Secrecy, &["Conceal", "Secret"]),
-    (Topic::Rolls, &["Dice", "Odds"]),
-];
-
-const DARK_EPICS_INDEX: [(Topic, &[&str]); 2] =
-    [(Topic::Secrecy, &["Stealth"]), (Topic::Trace, &["Share"])];
+/// The other words that a chronicle's messages use, and the page that explains each.
+fn other_words(system: System, book: Book) -> &'static [(Topic, &'static [&'static str])] {
+    match (system, book) {
+        (System::Allies, _) => &[
+            (Topic::Defend, &["Brace", "Defense"]),
+            (Topic::Trace, &["Leads"]),
+            (Topic::Watch, &["Follow"]),
+            (
+                Topic::Investigation,
+                &["Check Hold", "Check Type", "Read Block"],
+            ),
+            (Topic::Growth, &["Buy", "Grow", "Padding", "Seats"]),
+            (Topic::Combine, &["Gifts", "Assist"]),
+            (Topic::Secrecy, &["Secret"]),
+            (Topic::Rolls, &["Dice", "Odds"]),
+        ],
+        (System::Influence, Book::Walker) => &[
+            (Topic::Defend, &["Guard", "Defense"]),
+            (Topic::Trace, &["Contacts"]),
+            (Topic::Growth, &["Buy", "Grow", "Seats"]),
+            (Topic::Combine, &["Gifts", "Aid", "Assist"]),
+            (Topic::Block, &["Boost"]),
+            (Topic::Secrecy, &["Conceal", "Secret"]),
+        ],
+        (System::Influence, Book::DarkEpics) => &[
+            (Topic::Secrecy, &["Stealth", "Conceal", "Secret"]),
+            (Topic::Watch, &["Follow"]),
+            (Topic::Trace, &["Contacts", "Share"]),
+            (Topic::Defend, &["Defense"]),
+            (Topic::Growth, &["Buy", "Grow", "Seats"]),
+            (Topic::Combine, &["Gifts", "Aid", "Assist"]),
+            (Topic::Block, &["Boost"]),
+        ],
+    }
+}
 
 /// A system's pages, which are the same under any rulebook.
 fn topics(system: System) -> Vec<Topic> {
@@ -55,12 +72,7 @@ pub fn index(system: System, book: Book) -> Vec<(Name, Topic)> {
     for &topic in &topics {
         index.push((Name::new(&topic.to_string()), topic));
     }
-    let own = if book == Book::DarkEpics {
-        &DARK_EPICS_INDEX[..]
-    } else {
-        &[]
-    };
-    for &(topic, words) in INDEX.iter().chain(own) {
+    for &(topic, words) in other_words(system, book) {
         if topics.contains(&topic) {
             index.extend(words.iter().map(|word| (Name::new(word), topic)));
         }

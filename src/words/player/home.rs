@@ -293,6 +293,7 @@ fn influence_home(message: Message, dossier: &Dossier) -> Message {
             "Sealed orders",
             dossier.orders().iter().map(influence::numbered),
         )
+        .lines(influence::unfit(&dossier.unfit_orders()))
         .section(
             "Newest contacts",
             contacts.map(|contact| influence::contact_line(&contact)),

@@ -168,9 +168,26 @@ pub fn cost(order: &OrderView) -> String {
     }
 }
 
+pub fn passed(contact: u32, to: &Name) -> String {
+    format!("Contact {contact} passed to {to}")
+}
+
 /// One line of an order sheet.
 pub fn numbered(view: &OrderView) -> String {
     format!("`{}` {} · {}", view.number, order(view), price(view))
+}
+
+/// Heads an order sheet that has orders which the close would void.
+pub fn unfit(numbers: &[u32]) -> Option<String> {
+    let (orders, fit, them) = match numbers {
+        [] => return None,
+        [_] => ("Order", "fits", "it"),
+        _ => ("Orders", "fit", "them"),
+    };
+    Some(format!(
+        "**{orders} {} no longer {fit}**, and will be void unless you withdraw {them} and file again.",
+        and(numbers)
+    ))
 }
 
 /// The player's own words for an endeavor. Empty for any other order.

@@ -135,8 +135,9 @@ fn order_sheet(dossier: &Dossier) -> Message {
     } else {
         influence::locks(period.ends)
     };
-    let mut message =
-        page_of(dossier, format!("Orders for {}", month(period.month))).line(deadline);
+    let mut message = page_of(dossier, format!("Orders for {}", month(period.month)))
+        .line(deadline)
+        .lines(influence::unfit(&dossier.unfit_orders()));
 
     let influences = dossier.influences();
     if influences.is_empty() {

@@ -158,5 +158,5 @@ pub fn already_traced(names: &[Name]) -> String {
 }
 
 pub fn already_shared(name: &Name) -> String {
-    format!("You have already passed that lead to {name}.")
+    format!("You have already passed that on to {name}.")
 }

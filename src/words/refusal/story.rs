@@ -21,6 +21,7 @@ pub fn words(why: StoryRefusal) -> String {
 StoryRefusal::SetAside => "That is set aside while a close is reopened. **Close** it again first, from the desk: whatever is unchanged comes back as it was.".into(),
         StoryRefusal::ClosedAgain => "A close has been made again since, and has taken that into account. Mend it in the move's file, or the character's.".into(),
         StoryRefusal::NoLongerHeld => "Those words are no longer held. **Release**, on the desk, shows what is.".into(),
+        StoryRefusal::ClosedUnderOtherBook => "That close resolved orders that only the other book has, and closing it again would void them. Set `rulebook` back first.".into(),
         StoryRefusal::NotTheLastClose => "That is no longer the last close. `/st undo` can reopen it, together with those since.".into(),
         StoryRefusal::Unheard => {
             "Nobody holds that much, so nobody would hear it. Choose a lower level.".into()

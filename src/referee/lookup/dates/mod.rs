@@ -247,6 +247,18 @@ impl Reader {
             })),
             Day::Next(weekday) => next(weekday, today),
             Day::Last(weekday) => Vec::from_iter(today.nth_weekday(-1, weekday).ok()),
+            Day::Nth { nth, month } => Vec::from_iter(nearest(&|day| {
+                let in_its_month = day.nth_weekday_of_month(nth, day.weekday());
+                phrase.weekday == Some(day.weekday())
+                    && in_its_month.ok() == Some(*day)
+                    && month.is_none_or(|month| month == day.month())
+            })),
+            // A deadline is no whole month.
+            Day::MonthsAway(_) if facing == Facing::Ahead => Vec::new(),
+            Day::MonthsAway(months) => {
+                let day = today.saturating_add(months.months());
+                return Ok(vec![(day.first_of_month(), day.last_of_month())]);
+            }
             Day::After(days) => vec![today.saturating_add(days.days())],
             Day::OfMonth(number) => Vec::from_iter(nearest(&|day| day.day() == number)),
             Day::Dates(ref dates) => {

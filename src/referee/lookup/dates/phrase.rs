@@ -1,14 +1,17 @@
 //! What the words of a day and a time say, before it is known when they were typed.
 
+use itertools::Itertools;
 use jiff::civil::{self, Weekday};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
 
 use super::super::zones_meant;
 use crate::rules::model::{Time, fold};
-use crate::rules::rulebook::weekday_named;
+use crate::rules::rulebook::{nth_named, weekday_named};
 
-const FILLER: [&str; 9] = ["at", "on", "by", "the", "of", "this", "in", "@", "o'clock"];
+const FILLER: [&str; 10] = [
+    "at", "on", "by", "the", "of", "this", "in", "@", "o'clock", "eod",
+];
 const MONTHS: [&str; 12] = [
     "january",
     "february",
@@ -40,11 +43,18 @@ pub enum Day {
     Unsaid,
     Next(Weekday),
     Last(Weekday),
+    /// The second, or from the end the first, of its weekday in a month. With no month, the nearest.
+    Nth {
+        nth: i8,
+        month: Option<i8>,
+    },
     /// So many days from today.
     After(i32),
     OfMonth(i8),
     /// Each year, month and day that it can be.
     Dates(Vec<(Option<i16>, i8, i8)>),
+    /// This month, or one so many from it.
+    MonthsAway(i32),
     /// With no month, this one.
     Month {
         year: Option<i16>,
@@ -86,7 +96,7 @@ pub fn moment(typed: &str, now: &ZonedDateTime, direction: i64) -> Option<Time> 
     if let Ok(instant) = typed.parse::<Timestamp>() {
         return Some(Time(instant.as_second()));
     }
-    let folded = fold(typed);
+    let folded = fold(typed).split(' ').map(in_figures).join(" ");
     let (span, direction) = match folded.strip_prefix("in ") {
         Some(ahead) => (ahead, 1),
         None if folded.ends_with("ago") => (&*folded, 1),
@@ -94,6 +104,16 @@ pub fn moment(typed: &str, now: &ZonedDateTime, direction: i64) -> Option<Time> 
     };
     let span = span.parse::<Span>().ok()?.checked_mul(direction).ok()?;
     Some(Time(now.checked_add(span).ok()?.timestamp().as_second()))
+}
+
+fn in_figures(word: &str) -> &str {
+    match word {
+        "a" | "an" | "one" => "1",
+        "two" => "2",
+        "three" => "3",
+        "four" => "4",
+        other => other,
+    }
 }
 
 impl Phrase {
@@ -151,6 +171,13 @@ impl Phrase {
             ([], _) => Day::Unsaid,
             (["next"], Some(weekday)) => Day::Next(weekday),
             (["last"], Some(weekday)) => Day::Last(weekday),
+            ([nth] | [nth, "month"], Some(_)) if let Some(nth) = nth_in_words(nth) => {
+                Day::Nth { nth, month: None }
+            }
+            ([nth, month], Some(_)) if let Some(nth) = nth_in_words(nth) => Day::Nth {
+                nth,
+                month: Some(month_named(month)?),
+            },
             (["last"], None) if half == Some(Half::Night) => Day::After(-1),
             (words, _) => day(words)?,
         };
@@ -244,6 +271,8 @@ fn day(words: &[&str]) -> Option<Day> {
         ["today"] => return Some(Day::After(0)),
         ["tomorrow"] => return Some(Day::After(1)),
         ["yesterday"] => return Some(Day::After(-1)),
+        ["month"] => return Some(Day::MonthsAway(0)),
+        ["last", "month"] => return Some(Day::MonthsAway(-1)),
         ["end", "month"] => {
             return Some(Day::Month {
                 year: None,
@@ -307,6 +336,11 @@ fn day(words: &[&str]) -> Option<Day> {
         Some((year, month.try_into().ok()?, day.try_into().ok()?))
     });
     Some(Day::Dates(small.collect()))
+}
+
+/// In words only: "Friday 2nd" is a day of the month.
+fn nth_in_words(word: &str) -> Option<i8> {
+    nth_named(word).filter(|_| without_ordinal(word) == word)
 }
 
 /// By three letters or more.

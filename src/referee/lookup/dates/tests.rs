@@ -72,6 +72,12 @@ fn a_deadline_is_read_however_it_is_written() {
         // A day that has just gone by is refused as past, and not taken for next year's.
         ("27 February 8pm", "2027-02-27 20:00"),
         ("1 Feb 2028", "2028-02-01"),
+        ("second Saturday", "2027-03-13"),
+        ("last Friday of March", "2027-03-26"),
+        ("last Saturday of the month 8pm", "2027-03-27 20:00"),
+        ("first Monday in April", "2027-04-05"),
+        ("EOD Friday", "2027-03-05"),
+        ("two weeks", "2027-03-17 12:00"),
     ] {
         assert_eq!(deadlines(typed).as_deref(), Ok(meant), "{typed}");
     }
@@ -112,6 +118,7 @@ fn what_is_no_time_is_refused() {
         "in 99999999 weeks",
         "1/2/3/4",
         "next",
+        "this month",
     ] {
         assert_eq!(deadlines(typed), Err(Refusal::BadDate), "{typed}");
     }
@@ -138,6 +145,9 @@ fn a_search_begins_at_the_latest_that_has_come() {
         ("yesterday", "2027-03-02 00:00"),
         ("yesterday 9:00", "2027-03-02 09:00"),
         ("5d", "2027-02-26 12:00"),
+        ("this month", "2027-03-01 00:00"),
+        ("last month", "2027-02-01 00:00"),
+        ("a week ago", "2027-02-24 12:00"),
         ("2 weeks ago", "2027-02-17 12:00"),
     ] {
         assert_eq!(local(reader().since(typed)), meant, "{typed}");

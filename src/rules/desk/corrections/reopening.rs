@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use crate::rules::facts::{
-    Change, Closing, Correction, Event, Judged, Notice, Reckoning, StoryRefusal, Undoing,
+    Change, Closing, Correction, Event, Judged, Judgement, Notice, Reckoning, StoryRefusal, Undoing,
 };
 use crate::rules::influence::void_orders;
 use crate::rules::model::{
@@ -22,7 +22,13 @@ pub fn set_close_aside(
     close: &Undoing,
     closing: &Closing,
     undone: &[EntryId],
-) {
+) -> Refused {
+    let mut judged = closing.reckoning.judged.iter();
+    let is_same_book = judged.all(|Judged { order, verdict, .. }| {
+        matches!(verdict, Judgement::Void(_)) || ledger.check_book(order).is_ok()
+    });
+    ensure(is_same_book, StoryRefusal::ClosedUnderOtherBook.into())?;
+
     let earlier = close
         .changes
         .iter()
@@ -119,6 +125,7 @@ pub fn set_close_aside(
     });
     ledger.put(aside.clone());
     note_what_is_kept(ledger, aside);
+    Ok(())
 }
 
 /// Each order that the close judged, with its result as that now stands.

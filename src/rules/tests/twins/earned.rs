@@ -394,7 +394,7 @@ impl Reading<'_> {
                     .filter(|judged| self.owns(judged.order.character));
                 let results = own.map(|judged| {
                     (
-                        judged.order.number,
+                        (judged.order.character, judged.order.number),
                         worked(&judged.verdict),
                         self.found_out(judged, &reckoning.judged),
                     )

@@ -146,7 +146,7 @@ pub fn resolved_early(order: &OrderView, succeeded: bool) -> Message {
 }
 
 pub fn shared(contact: u32, to: &Name) -> Message {
-    plain(format!("Contact {contact} passed to {to}"))
+    plain(influence::passed(contact, to))
         .line("They have it with no name on it, and know that it came from you. Nothing was spent.")
 }
 

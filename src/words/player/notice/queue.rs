@@ -57,6 +57,7 @@ pub(super) fn notice(notice: &QueueNotice) -> Message {
             character,
             orders,
             requests,
+            shares,
         } => {
             let mut receipt = plain("Your orders are filed")
                 .line("A storyteller entered these for you. Tell them if any is wrong.");
@@ -65,6 +66,11 @@ pub(super) fn notice(notice: &QueueNotice) -> Message {
                     .line(influence::order(order))
                     .line(quote(influence::details(order)));
             }
+            receipt = receipt.lines(
+                shares
+                    .iter()
+                    .map(|(contact, to)| influence::passed(*contact, to)),
+            );
             let asked = requests.iter().map(|asked| {
                 format!(
                     "Waiting for a storyteller: {}",
