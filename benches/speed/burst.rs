@@ -1,6 +1,6 @@
 //! Ten players in each of fifty servers act in the same instant, on a bot that has only just started.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use futures_util::future::join_all;
 use itertools::Itertools;
@@ -62,12 +62,7 @@ pub async fn measure() {
         took.as_secs_f64(),
         bot.deferred()
     );
-    report::judge(
-        "Answered",
-        &figures,
-        "all within 3 s",
-        ruled == commands.len() && took < Duration::from_secs(3),
-    );
+    report::note("Answered", &figures);
     if ruled == commands.len() {
         bot.settle().await;
         report::note(

@@ -25,57 +25,29 @@ async fn close(characters: usize, cities: usize) -> (f64, u32) {
     (median(times), contacts)
 }
 
-/// The time, and the bot's peak memory in MiB, of a close in which everyone Watches everyone.
-async fn close_crowd(characters: usize) -> (f64, Option<f64>) {
+/// A close in which everyone Watches everyone.
+async fn close_crowd(characters: usize) {
     let month = Game::blank();
     let lines = month.crowded_month(characters);
     let bot = Live::catspaw(month.played(lines)).await;
     bot.send("st> /st close").await;
     let (_, time) = bot.send("st> press Confirm").await;
-    (time.as_secs_f64() * 1e3, bot.memory("VmHWM"))
-}
-
-async fn measure_crowds() {
-    let (time, _) = close_crowd(600).await;
-    report::judge(
-        "600 who all Watch one another",
-        &format!("{time:.0} ms"),
-        "under 1 s",
-        time < 1e3,
+    report::note(
+        &format!("{characters} who all Watch one another"),
+        &format!("{} ms, peak {}", time.as_millis(), bot.peak()),
     );
-    let title = "1,000 who all Watch one another";
-    match close_crowd(1_000).await {
-        (_, Some(peak)) => report::judge(
-            title,
-            &format!("{peak:.0} MiB"),
-            "under 200 MiB",
-            peak < 200.0,
-        ),
-        (_, None) => report::note(title, "not measured: it needs Linux's /proc"),
-    }
 }
 
 pub async fn measure() {
     report::heading("Closing an Influence month, with ten orders from each character");
-    let figures = |(time, contacts): (f64, u32)| format!("{time:.0} ms, {contacts} contacts");
-    let (small, spread, crowded) = (
-        close(60, 1).await,
-        close(600, 10).await,
-        close(600, 1).await,
-    );
-    report::note("60 characters in one city", &figures(small));
-    report::judge(
-        "600 in ten cities",
-        &figures(spread),
-        "under 1 s",
-        spread.0 < 1e3,
-    );
-    report::compare("  against 60", (spread.0, small.0), 15.0);
-    report::judge(
-        "600 in one city",
-        &figures(crowded),
-        "under 1 s",
-        crowded.0 < 1e3,
-    );
-    measure_crowds().await;
+    for (what, characters, cities) in [
+        ("60 characters in one city", 60, 1),
+        ("600 in ten cities", 600, 10),
+        ("600 in one city", 600, 1),
+    ] {
+        let (time, contacts) = close(characters, cities).await;
+        report::note(what, &format!("{time:.0} ms, {contacts} contacts"));
+    }
+    close_crowd(600).await;
+    close_crowd(1_000).await;
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use itertools::Itertools;
+use jiff::Timestamp;
 use sqlx::SqlitePool;
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions};
 use tempfile::TempDir;
@@ -77,20 +78,23 @@ impl Game {
 
     /// Plays these lines at today's date, so that a live bot finds their effects still running.
     pub fn played(self, lines: impl IntoIterator<Item = String>) -> Self {
+        self.played_since(Timestamp::now(), lines)
+    }
+
+    pub fn played_since(self, start: Timestamp, lines: impl IntoIterator<Item = String>) -> Self {
         let script = self.folder().join("game.play");
-        std::fs::write(
-            &script,
-            format!(
-                "@at {:.0}\n{}",
-                jiff::Timestamp::now(),
-                lines.into_iter().join("\n")
-            ),
-        )
-        .unwrap();
+        let lines = lines.into_iter().join("\n");
+        std::fs::write(&script, format!("@at {start:.0}\n{lines}")).unwrap();
+        // Nothing here is timed, so a temporary folder that is in memory only saves waiting.
+        let scratch = TempDir::new().unwrap();
+        let database = scratch.path().join("game.db");
+        if self.database().exists() {
+            std::fs::copy(self.database(), &database).unwrap();
+        }
         let mut sandbox = Command::new(PROGRAM);
         sandbox
             .args(["play", "--json", "--seed", "1", "--db"])
-            .arg(self.database())
+            .arg(&database)
             .arg("--files")
             .arg(self.folder())
             .arg(script);
@@ -114,6 +118,7 @@ impl Game {
                 "{message}"
             );
         }
+        std::fs::copy(database, self.database()).unwrap();
         self
     }
 

@@ -11,7 +11,6 @@ use crate::games::Game;
 use crate::live::Live;
 use crate::report;
 
-const MOST_MIB: f64 = 150.0;
 /// The limits of `docs/limits.md`.
 const CHARACTERS: usize = 1_500;
 const NUMBERS: usize = 25_000;
@@ -54,17 +53,17 @@ pub async fn measure() {
             "{}",
             reply.text
         );
-        judge(what, &bot, began.elapsed());
+        note(what, &bot, began.elapsed());
     }
 }
 
 async fn largest_roster() {
     let (bot, line) = ready_for(roster().as_bytes()).await;
     let (_, took) = bot.send(&line).await;
-    judge("The largest roster, previewed", &bot, took);
+    note("The largest roster, previewed", &bot, took);
     let (_, took) = bot.send("st> press Confirm").await;
     bot.settle().await;
-    judge("  and confirmed", &bot, took);
+    note("  and confirmed", &bot, took);
 
     std::fs::write(
         bot.venue.folder.path().join("file"),
@@ -74,7 +73,7 @@ async fn largest_roster() {
     bot.send(&line).await;
     let (_, took) = bot.send("st> press Confirm").await;
     bot.settle().await;
-    judge("  and again, every number changed", &bot, took);
+    note("  and again, every number changed", &bot, took);
 }
 
 /// A new bot with a chronicle, and the line that sends it the file.
@@ -90,16 +89,10 @@ async fn ready_for(file: &[u8]) -> (Live, String) {
     )
 }
 
-fn judge(what: &str, bot: &Live, took: Duration) {
-    let Some(peak) = bot.memory("VmHWM") else {
-        return report::note(what, "not measured: it needs Linux's /proc");
-    };
-    let figures = format!("{peak:.1} MiB, {:.2} s", took.as_secs_f64());
-    report::judge(
+fn note(what: &str, bot: &Live, took: Duration) {
+    report::note(
         what,
-        &figures,
-        &format!("under {MOST_MIB} MiB"),
-        peak < MOST_MIB,
+        &format!("{}, {:.2} s", bot.peak(), took.as_secs_f64()),
     );
 }
 

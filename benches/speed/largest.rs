@@ -32,10 +32,9 @@ pub async fn measure() {
 async fn one_by_one(bot: &Live, jobs: &[(&str, &str)]) {
     for (what, line) in jobs {
         let (_, took) = bot.send(line).await;
-        let peak = bot.memory("VmHWM").unwrap_or(f64::NAN);
         report::note(
             what,
-            &format!("{} ms, peak {peak:.0} MiB", took.as_millis()),
+            &format!("{} ms, peak {}", took.as_millis(), bot.peak()),
         );
     }
 }
@@ -59,9 +58,7 @@ async fn all_at_once(bot: &Live, servers: &[&str]) {
         .endure("All twice at once, to a neighbour", load)
         .await;
     note_peak(bot);
-    if let Some(kept) = bot.memory("VmRSS") {
-        report::note("  memory afterwards", &format!("{kept:.0} MiB"));
-    }
+    report::note("  at rest", &bot.rested().await);
 }
 
 async fn allies(heading: &str, characters: usize, entries: u32) {

@@ -13,6 +13,9 @@ use crate::games::Game;
 use crate::harness::{Bot, Seen, Venue, invocation};
 use crate::stand_in::{Actor, FIRST_SERVER, Interaction, Rate, Shown};
 
+/// Longer than an idle thread of the bot's lives.
+const REST: Duration = Duration::from_secs(15);
+
 pub struct Live {
     bot: Bot,
     pub venue: Venue,
@@ -134,8 +137,40 @@ impl Live {
         self.deferred.load(Ordering::Relaxed)
     }
 
-    /// A figure from Linux's account of the process, in MiB.
-    pub fn memory(&self, name: &str) -> Option<f64> {
+    /// The most memory that it has held.
+    pub fn peak(&self) -> String {
+        self.memory("VmHWM")
+    }
+
+    /// The memory that it still holds after a rest, and how much of that is the program's own pages.
+    pub async fn rested(&self) -> String {
+        tokio::time::sleep(REST).await;
+        format!(
+            "{}, of which program {}",
+            self.memory("VmRSS"),
+            self.memory("RssFile")
+        )
+    }
+
+    /// The bytes of its database that are in use.
+    pub async fn stored(&self) -> u64 {
+        let sql = "SELECT (page_count - freelist_count) * page_size
+                   FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
+        sqlx::query_scalar(sql)
+            .fetch_one(&self.database)
+            .await
+            .unwrap()
+    }
+
+    fn memory(&self, name: &str) -> String {
+        self.kilobytes(name)
+            .map_or("not measured: it needs Linux's /proc".into(), |kilobytes| {
+                format!("{:.1} MiB", kilobytes / 1024.0)
+            })
+    }
+
+    /// A figure from Linux's account of the process.
+    fn kilobytes(&self, name: &str) -> Option<f64> {
         let status =
             std::fs::read_to_string(format!("/proc/{}/status", self.bot.process.id())).ok()?;
         let figure = status.lines().find_map(|line| {
@@ -143,6 +178,6 @@ impl Live {
                 .strip_prefix(':')?
                 .strip_suffix("kB")
         })?;
-        Some(figure.trim().parse::<f64>().ok()? / 1024.0)
+        figure.trim().parse().ok()
     }
 }

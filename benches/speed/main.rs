@@ -7,6 +7,7 @@ mod bare;
 mod burst;
 mod casebook;
 mod close;
+mod crowd;
 mod games;
 #[allow(unused, reason = "the tests use the rest")]
 #[path = "../../tests/suite/process/harness.rs"]
@@ -18,8 +19,10 @@ mod memory;
 mod neighbours;
 mod replies;
 mod report;
+mod storage;
 #[path = "../../tests/suite/process/tls.rs"]
 mod tls;
+mod years;
 
 use catspaw::stand_in;
 
@@ -53,6 +56,12 @@ fn main() {
         if wanted("memory") {
             memory::measure().await;
         }
+        if wanted("crowd") {
+            crowd::measure().await;
+        }
+        if wanted("storage") {
+            storage::measure().await;
+        }
         if wanted("imports") {
             imports::measure().await;
         }
@@ -67,6 +76,9 @@ fn main() {
         }
         if wanted("largest") {
             largest::measure().await;
+        }
+        if wanted("periods") {
+            replies::against_more_periods().await;
         }
         if wanted("history") {
             replies::against_a_long_history().await;

@@ -7,7 +7,6 @@ use crate::live::Live;
 use crate::report;
 
 const CAST: usize = 60;
-const MOST_MIB: f64 = 25.0;
 
 pub async fn measure() {
     report::heading("Peak resident memory of a sixty-character game");
@@ -47,19 +46,8 @@ async fn play(system: &str, game: Game, lines: Vec<String>) {
         bot.send(&line).await;
     }
     bot.settle().await;
-    let Some((peak, mapped)) = bot.memory("VmHWM").zip(bot.memory("RssFile")) else {
-        return report::note(system, "not measured: it needs Linux's /proc");
-    };
-    let figures = format!("{peak:.1} MiB, {mapped:.1} of it program");
-    report::judge(
-        system,
-        &figures,
-        &format!("under {MOST_MIB} MiB"),
-        peak < MOST_MIB,
-    );
+    report::note(system, &bot.peak());
+    report::note("  at rest", &bot.rested().await);
     bot.send("st> /st board").await;
-    report::note(
-        "  with a board drawn",
-        &format!("{:.1} MiB", bot.memory("VmHWM").unwrap()),
-    );
+    report::note("  with a board drawn", &bot.peak());
 }

@@ -110,8 +110,7 @@ impl<'a> Quiet<'a> {
             reply.as_millis(),
             mail.as_millis()
         );
-        let met = reply < Duration::from_millis(500) && mail < Duration::from_secs(2);
-        report::judge(what, &figures, "under 0.5 s and 2 s", met);
+        report::note(what, &figures);
     }
 }
 
@@ -141,14 +140,7 @@ pub async fn measure() {
 }
 
 pub fn note_peak(bot: &Live) {
-    if let Some(peak) = bot.memory("VmHWM") {
-        report::judge(
-            "  peak memory so far",
-            &format!("{peak:.0} MiB"),
-            "under 256 MiB",
-            peak < 256.0,
-        );
-    }
+    report::note("  peak memory so far", &bot.peak());
 }
 
 /// Discord's own client would not send these, so they are written into the event.

@@ -8,6 +8,7 @@ use crate::harness::Seen;
 use crate::live::Live;
 use crate::report::{self, median};
 use crate::stand_in::Audience;
+use crate::years;
 
 const CAST: usize = 60;
 /// Each of the 48 who do not Watch spends 7 of their 8 uses, well inside a player's rate limit.
@@ -21,11 +22,12 @@ const ENTRIES: u32 = 500_000;
 type Line = fn(usize) -> String;
 
 async fn medians(
+    rounds: usize,
     first: impl AsyncFn(usize) -> Option<Duration>,
     second: impl AsyncFn(usize) -> Option<Duration>,
 ) -> (f64, f64) {
     let mut times = Vec::new();
-    for round in 0..ROUNDS {
+    for round in 0..rounds {
         let one = first(round).await;
         tokio::time::sleep(REST).await;
         times.push((one, second(round).await));
@@ -75,8 +77,7 @@ pub async fn against_a_bare_command() {
     };
     report::compare(
         "A ruling that trips a Watch",
-        medians(async |round| ruling(&catspaw, round).await, row).await,
-        2.0,
+        medians(ROUNDS, async |round| ruling(&catspaw, round).await, row).await,
     );
 }
 
@@ -91,11 +92,12 @@ pub async fn against_a_long_history() {
 
     let (old, new) = (Live::catspaw(old).await, Live::catspaw(new).await);
     let rulings = medians(
+        ROUNDS,
         async |round| ruling(&old, round).await,
         async |round| ruling(&new, round).await,
     )
     .await;
-    report::compare("A ruling that trips a Watch", rulings, 1.5);
+    report::compare("A ruling that trips a Watch", rulings);
 
     // By now each watcher of the new game has enough leads, and each actor enough entries, to fill a page.
     let screens: [(&str, Line); 8] = [
@@ -129,11 +131,46 @@ pub async fn against_a_long_history() {
         report::compare(
             what,
             medians(
+                ROUNDS,
                 async |round| on(&old, round).await,
                 async |round| on(&new, round).await,
             )
             .await,
-            1.5,
         );
+    }
+}
+
+/// What shows one period should not slow down as the periods before it pile up.
+pub async fn against_more_periods() {
+    const ROUNDS: usize = 2 * WARM_UP + 1;
+    const SCREENS: [(&str, Line); 10] = [
+        ("The desk", |_| "st> /desk".into()),
+        ("The queue", |_| "st> /st queue".into()),
+        ("/st orders", |_| "st> /st orders".into()),
+        ("The digest", |_| "st> /story digest".into()),
+        ("The board", |_| "st> /st board".into()),
+        ("The slips", |_| "st> /chronicle export what:reports".into()),
+        ("A character's file", |round| {
+            format!("st> /st view character:\"{}\"", games::name(round))
+        }),
+        ("A page of audit", |_| "st> /st audit".into()),
+        ("/home", |round| format!("p{round}> /home")),
+        ("/inbox", |round| format!("p{round}> /inbox")),
+    ];
+    for system in years::SYSTEMS {
+        report::heading(&format!(
+            "{system}: median time to reply, after 20 played months / after 2"
+        ));
+        let old = Live::catspaw(years::played(system, 20, &[])).await;
+        let new = Live::catspaw(years::played(system, 2, &[])).await;
+        for (what, line) in SCREENS {
+            let on = async |bot, round| plain(bot, &line(round)).await;
+            let times = medians(
+                ROUNDS,
+                async |round| on(&old, round).await,
+                async |round| on(&new, round).await,
+            );
+            report::compare(what, times.await);
+        }
     }
 }

@@ -2,7 +2,8 @@
 
 use sqlx::Row;
 
-use super::{ChronicleId, Store, Stored, json};
+use super::packed::{pack, unpack};
+use super::{ChronicleId, Store, Stored};
 use crate::intent::Intent;
 use crate::rules::model::{PersonId, Time};
 
@@ -42,7 +43,7 @@ impl Store {
             .bind(chronicle)
             .bind(made.0)
             .bind(expires.map(|time| time.0))
-            .bind(json(&intents)?)
+            .bind(pack(&intents)?)
             .bind(VERSION);
         let rows = self.write_unsynced(query).await?;
         let number = rows.first().ok_or(sqlx::Error::RowNotFound)?.try_get(0)?;
@@ -56,22 +57,24 @@ impl Store {
         panel: Panel,
         index: usize,
     ) -> Stored<Option<StoredButton>> {
-        let sql = "SELECT chronicle, version = $5, intents -> $4 FROM panels
+        let sql = "SELECT chronicle, version = $4, intents FROM panels
                    WHERE person = $1 AND number = $2 AND made = $3";
-        let row: Option<(_, bool, Option<String>)> = sqlx::query_as(sql)
+        let row: Option<(_, bool, Vec<u8>)> = sqlx::query_as(sql)
             .bind(id.0)
             .bind(panel.number)
             .bind(panel.made.0)
-            .bind(u32::try_from(index).unwrap_or(u32::MAX))
             .bind(VERSION)
             .fetch_optional(&self.readers)
             .await?;
-        let (chronicle, intent) = match row {
-            Some((chronicle, false, _)) => (chronicle, Intent::Outdated),
-            Some((chronicle, true, Some(stored))) => (chronicle, serde_json::from_str(&stored)?),
-            _ => return Ok(None),
+        let Some((chronicle, is_current, packed)) = row else {
+            return Ok(None);
         };
-        Ok(Some(StoredButton { chronicle, intent }))
+        let intent = if is_current {
+            unpack::<Vec<Intent>>(&packed)?.into_iter().nth(index)
+        } else {
+            Some(Intent::Outdated)
+        };
+        Ok(intent.map(|intent| StoredButton { chronicle, intent }))
     }
 
     pub async fn expire_panels(&self, now: Time) -> Stored {

@@ -26,6 +26,16 @@ const FORMAT_2: [&str; 4] = [
     "format-2-influence",
 ];
 
+/// Between them, these use every table.
+const FORMAT_3: [&str; 6] = [
+    "format-3-desk-allies",
+    "format-3-dark-epics",
+    "format-3-story-allies",
+    "format-3-story-influence",
+    "format-3-allies",
+    "format-3-influence",
+];
+
 /// Names the release that wrote the databases, to run that instead and record its answers.
 const RECORDING: &str = "CATSPAW_RELEASED";
 
@@ -295,7 +305,7 @@ async fn frozen_history_and_inboxes_read_as_they_did() {
 
 #[tokio::test]
 async fn frozen_entries_are_undone_as_they_were() {
-    for name in FORMAT_1.iter().chain(&FORMAT_2[..2]) {
+    for name in FORMAT_1.iter().chain(&FORMAT_2[..2]).chain(&FORMAT_3[..2]) {
         entries_are_undone_as_they_were(name).await;
     }
 }
@@ -364,6 +374,16 @@ async fn a_format_2_chronicle_keeps_its_offer_its_narrator_and_its_held_words() 
 }
 
 #[tokio::test]
+async fn a_frozen_dark_epics_chronicle_plays_on() {
+    let venue = copy("format-3-dark-epics").await;
+    let _bot = resume(&venue).await;
+    venue
+        .play("silas> /influence grow category:Health actions:1\nst> /st close\nst> press Confirm")
+        .await;
+    venue.wait_for("mara", "saw a Grow").await;
+}
+
+#[tokio::test]
 async fn a_frozen_allies_chronicle_plays_on() {
     let venue = copy("format-1-allies").await;
     let _bot = thaw(&venue).await;
@@ -409,8 +429,8 @@ async fn a_frozen_influence_chronicle_plays_on() {
 }
 
 #[tokio::test]
-async fn format_2_chronicles_open_whole_and_can_be_read() {
-    for name in FORMAT_2 {
+async fn later_chronicles_open_whole_and_can_be_read() {
+    for name in FORMAT_2.iter().chain(&FORMAT_3) {
         let venue = copy(name).await;
         let entries = venue.count("entries").await;
         let bot = venue.start().await;
@@ -431,7 +451,7 @@ async fn format_2_chronicles_open_whole_and_can_be_read() {
 
 #[tokio::test]
 async fn the_frozen_databases_of_each_format_use_every_table() {
-    for format in [FORMAT_1, FORMAT_2] {
+    for format in [&FORMAT_1[..], &FORMAT_2, &FORMAT_3] {
         let mut all = BTreeSet::new();
         let mut used = BTreeSet::new();
         for name in format {
