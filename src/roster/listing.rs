@@ -22,8 +22,10 @@ const IDLE: &str = "your player players real name discord username user id no nu
 const OF_THE_QUEUE: &str = "sphere action result details note noticed by";
 
 /// In a title or a short cell, these may say that a row is not meant, or not for everyone.
-const OF_HOLDING_BACK: &str = "draft drafts withdrawn cancelled canceled void secret secrets hidden \
-    private only not don ignore skip hold pending later next old unused";
+const OF_HOLDING_BACK: &str =
+    "void skip secret secrets hidden private only not don hold later next old";
+/// More of them, which unlike those are no part of a character's name or standing.
+const OF_DRAFTS: &str = "draft drafts withdrawn cancelled canceled ignore pending unused";
 /// Headings that say whether, when or for whom a row is meant.
 const OF_STATUS: &str = "status state visibility visible who audience month cycle period";
 
@@ -406,10 +408,18 @@ impl<'a> Listing<'a> {
 }
 
 fn holds_back(text: &str) -> bool {
-    text.split_whitespace().nth(6).is_none() && cell::has_any(text, OF_HOLDING_BACK)
+    heads_drafts(text) || is_title_with(text, OF_HOLDING_BACK)
 }
 
-fn is_meant_under(title: &str, findings: &mut Findings) -> bool {
+pub(super) fn heads_drafts(text: &str) -> bool {
+    is_title_with(text, OF_DRAFTS)
+}
+
+fn is_title_with(text: &str, words: &str) -> bool {
+    text.split_whitespace().nth(6).is_none() && cell::has_any(text, words)
+}
+
+pub(super) fn is_meant_under(title: &str, findings: &mut Findings) -> bool {
     let about = Problem::file("This is no category or character of the chronicle.").under(title);
     findings.ask(Ambiguity::Section, about) == Resolution::Take
 }

@@ -268,7 +268,7 @@ impl Retraction<'_> {
         let sql = "
             SELECT n.rowid, n.facts FROM notices n CROSS JOIN entries e
                 ON (e.chronicle, e.number) = (n.chronicle, n.entry)
-            WHERE n.chronicle = $1 AND n.character = $3 + 0 AND n.entry < $2 AND e.kind = 'Close'
+            WHERE n.chronicle = $1 AND n.character = $3 + 0 AND n.entry < $2 AND +e.kind = 'Close'
             ORDER BY n.entry DESC LIMIT 12";
         let is_it = |notice: &mut Notice| matches!(notice, Notice::Report(report) if report.period == period && is_wanted(report));
         self.find(sql, json(&reader)?, is_it).await
@@ -409,9 +409,11 @@ impl Store {
         since: EntryId,
     ) -> Stored<Vec<Notice>> {
         let sql = "
-            SELECT n.facts FROM notices n CROSS JOIN entries e ON (e.chronicle, e.number) = (n.chronicle, n.entry)
-            WHERE n.chronicle = $1 AND n.character = $2 AND n.entry > $3 AND n.facts IS NOT NULL
-                AND e.kind = 'Override' AND e.undone_by IS NULL";
+            SELECT n.facts FROM entries e INDEXED BY entries_by_kind
+            CROSS JOIN notices n INDEXED BY notices_by_character
+            WHERE e.chronicle = $1 AND e.kind = 'Override' AND e.number > $3 AND e.undone_by IS NULL
+                AND n.chronicle = $1 AND n.character = $2 AND n.entry = e.number AND n.facts IS NOT NULL
+            ORDER BY e.number, n.place";
         let query = sqlx::query_scalar::<_, Vec<u8>>(sql)
             .bind(id)
             .bind(reader.0)

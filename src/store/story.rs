@@ -281,7 +281,7 @@ impl Store {
             SELECT DISTINCT number FROM json_each($2) wanted
             CROSS JOIN marks m ON (m.chronicle, m.mark, m.changed) = ($1, wanted.value, 1)
             CROSS JOIN entries e ON (e.chronicle, e.number) = ($1, m.entry)
-            WHERE m.entry > $3 AND undone_by IS NULL AND kind IN ('Override', 'Decision') ORDER BY number";
+            WHERE m.entry > $3 AND undone_by IS NULL AND +kind IN ('Override', 'Decision') ORDER BY number";
         let query = sqlx::query_scalar(sql)
             .bind(id)
             .bind(json(&marks)?)

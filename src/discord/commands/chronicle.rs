@@ -71,7 +71,7 @@ async fn setup(
     hand_over(ctx, Incoming::Setup(draft)).await
 }
 
-/// Bring in a roster or an action list, after a preview
+/// Bring in a roster, actions, orders, rumours, outcomes or rules, after a preview
 ///
 /// `/chronicle import file:roster.csv`
 #[poise::command(slash_command, custom_data = "ST")]
@@ -152,7 +152,7 @@ async fn check(ctx: Context<'_>) -> Done {
 
 /// Change a house rule
 ///
-/// `/chronicle rule name:defense_window value:48`
+/// `/chronicle rule name:outcomes value:held`
 #[poise::command(slash_command, custom_data = "ST")]
 async fn rule(ctx: Context<'_>, name: String, value: String) -> Done {
     task(ctx, None, move |lookup| {
@@ -221,7 +221,7 @@ async fn action(
 
 /// Rename a Type or category, or one of its actions
 ///
-/// `/chronicle rename sphere:"Atlanta Society" name:"High Society"`
+/// `/chronicle rename sphere:Occult name:"The Occult"`
 #[poise::command(slash_command, custom_data = "ST")]
 async fn rename(
     ctx: Context<'_>,
@@ -243,7 +243,7 @@ async fn rename(
 
 /// Take an action off the list, or remove a Type or category that nobody holds
 ///
-/// `/chronicle remove sphere:Media action:"Kill major news reports"`
+/// `/chronicle remove sphere:Media action:"Buy a horoscope column"`
 #[poise::command(slash_command, custom_data = "ST")]
 async fn remove(ctx: Context<'_>, sphere: String, action: Option<String>) -> Done {
     task(ctx, None, move |lookup| {

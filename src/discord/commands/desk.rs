@@ -216,7 +216,7 @@ async fn undo(ctx: Context<'_>, entry: String, reason: Option<String>) -> Done {
 
 /// Change any field of a sheet
 ///
-/// `/st set character:Kyle field:"Allies (Media)" value:4`
+/// `/st set character:Kyle field:Media value:4`
 #[poise::command(slash_command, custom_data = "ST")]
 async fn set(
     ctx: Context<'_>,

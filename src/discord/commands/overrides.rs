@@ -28,7 +28,7 @@ pub fn all() -> [SlashCommand; 12] {
 
 /// Place a Block, Defend, Guard, Watch or Follow, free
 ///
-/// `/st place character:Kyle what:block sphere:Media action:Growth strength:3`
+/// `/st place character:Kyle what:defend sphere:Media strength:3`
 #[poise::command(slash_command, custom_data = "ST")]
 async fn place(
     ctx: Context<'_>,

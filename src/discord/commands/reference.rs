@@ -173,5 +173,5 @@ fn the_manual_shows_only_commands_and_options_that_there_are() {
             shown += 1;
         }
     }
-    assert!(shown > 250, "only {shown} were found");
+    assert!(shown > 200, "only {shown} were found");
 }

@@ -70,7 +70,7 @@ async fn narrate(ctx: Context<'_>, entry: String) -> Done {
 
 /// One outcome for every success of an action, until the period ends
 ///
-/// `/story answer sphere:Media action:"Plant a small story" text:"It runs on page nine."`
+/// `/story answer sphere:Media action:"Buy a horoscope column" text:"It runs on page nine."`
 #[poise::command(slash_command, custom_data = "ST")]
 async fn answer(ctx: Context<'_>, sphere: String, action: String, text: Option<String>) -> Done {
     ask(ctx, move |lookup| {

@@ -9,6 +9,7 @@ use super::label::{self, TitleMeaning};
 use super::values::{Gathered, RowReader};
 use crate::roster::budget::Size;
 use crate::roster::findings::{Ambiguity, Findings, Resolution};
+use crate::roster::listing::{heads_drafts, is_meant_under};
 use crate::roster::problem::Problem;
 use crate::roster::table::GridRow;
 use crate::roster::{Choices, Destination, cell, read_number};
@@ -91,6 +92,11 @@ impl<'a> Walker<'a> {
         }
         let mut reader = RowReader::new(block, columns, self.glossary, self.choices);
         let mut current = None;
+        let drafts = title
+            .into_iter()
+            .chain(block.table.tab.as_deref())
+            .find(|title| heads_drafts(title));
+        let mut is_meant = drafts.is_none_or(|title| is_meant_under(title, findings));
         for (at, row) in block.body.iter().enumerate() {
             self.glossary.deadline.check()?;
             if findings
@@ -104,6 +110,7 @@ impl<'a> Walker<'a> {
                 RowKind::Empty => findings.leave_out("No name and no level", &place()),
                 RowKind::Section(title, meaning) => {
                     findings.leave_out("Titles of sections", title);
+                    is_meant = !heads_drafts(title) || is_meant_under(title, findings);
                     self.enter_section(meaning);
                     current = None;
                 }
@@ -111,6 +118,9 @@ impl<'a> Walker<'a> {
                 RowKind::Failed => {
                     findings.leave_out("A formula's error for a name", &place());
                     current = None;
+                }
+                RowKind::Character if !is_meant => {
+                    findings.leave_out("Under a title that is left out", &place())
                 }
                 RowKind::Character => {
                     self.follows_section = false;
@@ -172,6 +182,9 @@ impl<'a> Walker<'a> {
         shape: &BlockColumns,
         findings: &mut Findings,
     ) -> Option<TitleMeaning> {
+        if heads_drafts(text) && row.cells.len() <= shape.names + 1 {
+            return Some(TitleMeaning::read(text, &self.context.vocabulary).unwrap_or_default());
+        }
         if row.cell(shape.names).is_empty() {
             // In a column of its own, a lone sphere with no number is a holding.
             let has_lists = shape.has(|meaning| matches!(meaning, Meaning::List(_)));

@@ -145,6 +145,8 @@ fn no_level_city_or_secrecy_is_assumed() {
             "Drafts\nCategory,Level,Rumour\nMedia,1,Fire",
             Ambiguity::Section,
         ),
+        ("Name,Media\nMara,2\n,\nDrafts,\nIdea,3", Ambiguity::Section),
+        ("Drafts\nName,Media\nIdea,3", Ambiguity::Section),
         ("Name,City,Media\nMara,Paris,2", Ambiguity::UnknownCity),
         (
             "Name,Media\nMara,2\nVillains (ST only),\nThe Mole,3",

@@ -9,6 +9,7 @@ use crate::rules::model::{
     Act, ActionId, Aim, Basic, CharacterId, Deed, Effect, Game, Order, OrderAim, OrderState,
     Outcome, Placement, Probe, Quarry, System, Uses,
 };
+use crate::rules::rulebook::Book;
 
 impl Placing {
     fn strength(&self) -> Refused<u32> {
@@ -124,6 +125,9 @@ fn place_order(ledger: &mut Ledger, placing: &Placing) -> Refused<Override> {
         Placed::Block => OrderAim::Block(placing.endeavor(ledger)?),
         Placed::Watch => OrderAim::Watch(Quarry::Endeavor(placing.endeavor(ledger)?)),
         Placed::Defend => OrderAim::Guard(ledger.check_character(placing.target.unwrap_or(owner))?),
+        Placed::Follow if ledger.book() == Book::DarkEpics => {
+            return Err(Refusal::FollowNeedsContact);
+        }
         Placed::Follow => return Err(Refusal::OtherDesk(System::Influence)),
     };
     let order = Order {

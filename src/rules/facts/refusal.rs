@@ -247,6 +247,8 @@ pub enum Refusal {
     OtherBook(Foreign),
     /// D4, D8: a Follow or a share of a contact that has no name.
     NotTraced,
+    /// D4: so a storyteller cannot simply place one.
+    FollowNeedsContact,
     /// D8: a contact that was passed on this month.
     TraceNextMonth,
     /// D8: a contact cannot be passed to whoever it is with.

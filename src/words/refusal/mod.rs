@@ -181,6 +181,7 @@ pub fn words(refusal: &Refusal, rulebook: &Rulebook) -> String {
         LockedOut { sphere, until } => allies::locked_out(sphere, *until),
         BoughtThisPeriod { sphere, until } => allies::bought_this_period(sphere, *until),
         AlreadyTraced(names) => allies::already_traced(names),
+        FollowNeedsContact => "A Follow is filed on a contact. Give one with `/st contact attack:true`, and any actions with `/st aid`.".into(),
         AlreadyShared(name) => allies::already_shared(name),
         NothingToBrace(sphere) => allies::nothing_to_brace(sphere),
         NotRolled(action) => allies::not_rolled(action),
