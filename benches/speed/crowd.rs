@@ -19,31 +19,45 @@ pub async fn measure() {
         .map(|server| format!("city{server}"))
         .collect();
     let servers = game.servers.clone();
-    let mut lines = Vec::new();
-    for (number, server) in servers.iter().enumerate() {
-        lines.push(format!("@server {server}"));
+    let mut foundings = Vec::new();
+    for number in 0..CHRONICLES {
         let cast = (number * CAST..).take(CAST).collect_vec();
-        // A chronicle that nobody uses is never loaded, so it needs no characters.
         let founding = game.found_allies(&cast);
+        // A chronicle that nobody uses is never loaded, so it needs no characters.
         let wanted = if number < ACTIVE {
             founding.len() - (CAST - PLAYERS)
         } else {
             1
         };
-        lines.extend(founding.into_iter().take(wanted));
+        // One person may send only so many commands in a minute.
+        let by_its_own = |line: &String| line.replacen("st>", &format!("st{}>", number + 2), 1);
+        foundings.push(founding[..wanted].iter().map(by_its_own).collect_vec());
     }
-    let bot = Live::catspaw(game.played(lines)).await;
-    report::note("Started", &bot.rested().await);
+    // Not in the sandbox, which looks at every server after each line.
+    let bot = Live::catspaw(game).await;
+    for (server, founding) in servers.iter().zip(foundings) {
+        play(&bot, server, founding).await;
+    }
+    // Discord opens few DMs in a second, so the players' first are still going out as they play.
+    let bot = bot.restarted().await;
 
     for (number, server) in servers.iter().enumerate().take(ACTIVE) {
         let players = (number * CAST..).take(PLAYERS);
         let moves = players.flat_map(|who| [games::action(who), format!("p{who}> /home")]);
         let watch = games::watch(number * CAST, true);
-        for line in itertools::chain!([watch], moves, ["st> /desk".into()]) {
-            let reply = bot.venue.send(&bot.venue.prepare_in(server, &line)).await;
-            assert!(reply.is_done(), "{reply:?}");
-        }
+        play(
+            &bot,
+            server,
+            itertools::chain!([watch], moves, ["st> /desk".into()]),
+        )
+        .await;
     }
-    bot.settle().await;
     report::note("At its peak", &bot.peak());
+}
+
+async fn play(bot: &Live, server: &str, lines: impl IntoIterator<Item = String>) {
+    for line in lines {
+        let reply = bot.venue.send(&bot.venue.prepare_in(server, &line)).await;
+        assert!(reply.is_done(), "{reply:?}");
+    }
 }

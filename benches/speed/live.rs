@@ -21,7 +21,7 @@ pub struct Live {
     pub venue: Venue,
     pub database: SqlitePool,
     deferred: Arc<AtomicUsize>,
-    _game: Game,
+    game: Game,
 }
 
 impl Live {
@@ -32,6 +32,12 @@ impl Live {
             venue.start().await
         })
         .await
+    }
+
+    pub async fn restarted(mut self) -> Self {
+        self.bot.process.kill().unwrap();
+        self.bot.process.wait().unwrap();
+        Self::catspaw(self.game).await
     }
 
     /// The same by TLS, with Discord's rate limits and the bot's own pacing.
@@ -76,7 +82,7 @@ impl Live {
             venue,
             database: game.connect(),
             deferred,
-            _game: game,
+            game,
         }
     }
 

@@ -20,6 +20,8 @@ use crate::store::{Store, StoreError};
 
 /// The seconds before each further try.
 const RETRIES: [u64; 3] = [1, 10, 60];
+/// How many servers are brought up to date at once.
+const AT_ONCE: usize = 8;
 
 /// The commands that Discord has been told of.
 pub struct Registry {
@@ -32,6 +34,8 @@ pub struct Registry {
     servers: Mutex<HashMap<GuildId, Arc<Listing>>>,
     /// Every server arrives at each login, and they are looked at one by one.
     arrivals: tokio::sync::Mutex<()>,
+    /// A server's commands take much memory while they are compared and sent.
+    places: tokio::sync::Semaphore,
 }
 
 #[derive(Default)]
@@ -75,6 +79,7 @@ impl Registry {
             global: Arc::new(CommandIds::default().with(&global)),
             servers: Mutex::default(),
             arrivals: Default::default(),
+            places: tokio::sync::Semaphore::new(AT_ONCE),
         }))
     }
 
@@ -108,6 +113,7 @@ impl Registry {
         if *known == Some(offer) {
             return Ok(());
         }
+        let _place = self.places.acquire().await;
         let wanted = commands::for_server(offer);
         let mut registered = match *known {
             Some(_) => Vec::new(),

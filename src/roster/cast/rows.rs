@@ -92,11 +92,8 @@ impl<'a> Walker<'a> {
         }
         let mut reader = RowReader::new(block, columns, self.glossary, self.choices);
         let mut current = None;
-        let drafts = title
-            .into_iter()
-            .chain(block.table.tab.as_deref())
-            .find(|title| heads_drafts(title));
-        let mut is_meant = drafts.is_none_or(|title| is_meant_under(title, findings));
+        let is_tab_meant = is_taken(block.table.tab.as_deref(), findings);
+        let mut is_meant = is_tab_meant && is_taken(title, findings);
         for (at, row) in block.body.iter().enumerate() {
             self.glossary.deadline.check()?;
             if findings
@@ -110,7 +107,7 @@ impl<'a> Walker<'a> {
                 RowKind::Empty => findings.leave_out("No name and no level", &place()),
                 RowKind::Section(title, meaning) => {
                     findings.leave_out("Titles of sections", title);
-                    is_meant = !heads_drafts(title) || is_meant_under(title, findings);
+                    is_meant = is_tab_meant && is_taken(Some(title), findings);
                     self.enter_section(meaning);
                     current = None;
                 }
@@ -243,6 +240,11 @@ impl<'a> Walker<'a> {
         self.characters.push(Gathered::new(name, row.number));
         Ok(Some(self.characters.len() - 1))
     }
+}
+
+/// Whether the rows under a title go in. One that heads drafts is asked about.
+fn is_taken(title: Option<&str>, findings: &mut Findings) -> bool {
+    title.is_none_or(|title| !heads_drafts(title) || is_meant_under(title, findings))
 }
 
 /// What a title says of those under it. One that only hints at a standing is asked about.
