@@ -1,6 +1,9 @@
 //! `docs/commands.md`, made from the commands themselves.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
+
+use itertools::Itertools;
 
 use super::{all, manual};
 use crate::referee::Manual;
@@ -17,6 +20,9 @@ A name may be typed in any letter case, with or without the quotation marks that
 show. A `lead`, `contact`, `order`, `effect` or `entry` is its number: `3`, `#3`, or a suggestion.
 ";
 
+/// An option that this many commands have is explained once.
+const OFTEN: usize = 4;
+
 fn reference() -> String {
     let sections = [
         ("Every player", false, None),
@@ -30,18 +36,26 @@ fn reference() -> String {
         walker: pages,
         dark_epics,
     } = manual();
+    let dark_epics = Vec::from_iter(dark_epics.iter().filter(|page| !pages.contains(page)));
+    let usual = usual_options(pages.iter().chain(dark_epics.iter().copied()));
+
     let mut text = PREFACE.to_owned();
+    text +=
+        "\n## Usual options\n\nThese mean the same wherever a command does not say otherwise.\n\n";
+    for (name, meaning) in &usual {
+        writeln!(text, "- `{name}`: {meaning}").unwrap();
+    }
     for (heading, storytellers, system) in sections {
         writeln!(text, "\n## {heading}").unwrap();
         for page in &pages {
             if page.system == system && (page.authority != Authority::Anyone) == storytellers {
-                write_page(&mut text, page);
+                write_page(&mut text, page, &usual);
             }
         }
     }
     text += "\n## Dark Epics\n\nWhere Dark Epics is played, `/influence guard` is gone, and these are new or have other options.\n";
-    for page in dark_epics.iter().filter(|page| !pages.contains(page)) {
-        write_page(&mut text, page);
+    for page in dark_epics {
+        write_page(&mut text, page, &usual);
     }
     text
 }
@@ -52,7 +66,16 @@ fn every_page() -> Vec<Page> {
     [walker, dark_epics].concat()
 }
 
-fn write_page(text: &mut String, page: &Page) {
+/// The commonest meaning of each option that is often used.
+fn usual_options<'a>(pages: impl Iterator<Item = &'a Page>) -> BTreeMap<&'a str, &'a str> {
+    let options = pages.flat_map(|page| &page.options);
+    let counts = options.counts_by(|option| (option.name.as_str(), option.meaning.as_str()));
+    let often = counts.into_iter().filter(|(_, count)| *count >= OFTEN);
+    let rarest_first = often.sorted_by_key(|(option, count)| (*count, *option));
+    rarest_first.map(|(option, _)| option).collect()
+}
+
+fn write_page(text: &mut String, page: &Page, usual: &BTreeMap<&str, &str>) {
     let Page {
         name,
         summary,
@@ -60,17 +83,25 @@ fn write_page(text: &mut String, page: &Page) {
         options,
         ..
     } = page;
-    writeln!(text, "\n### /{name}\n\n{summary}. For example: {example}").unwrap();
+    writeln!(text, "\n### /{name}\n\n{summary}: {example}").unwrap();
     if !options.is_empty() {
         text.push('\n');
     }
+    let mut as_usual = Vec::new();
     for option in options {
         let name = if option.required {
-            option.name.clone()
+            format!("`{}`", option.name)
         } else {
-            format!("[{}]", option.name)
+            format!("`[{}]`", option.name)
         };
-        writeln!(text, "- `{name}`: {}", option.meaning).unwrap();
+        if usual.get(option.name.as_str()) == Some(&option.meaning.as_str()) {
+            as_usual.push(name);
+        } else {
+            writeln!(text, "- {name}: {}", option.meaning).unwrap();
+        }
+    }
+    if !as_usual.is_empty() {
+        writeln!(text, "- {}", as_usual.join(", ")).unwrap();
     }
 }
 
