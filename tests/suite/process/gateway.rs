@@ -1,7 +1,12 @@
 //! The gateway stalls, hangs and refuses.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
+use axum::extract::Request;
+use axum::middleware::{Next, from_fn};
 use jiff::SignedDuration;
 use tokio::time::sleep;
 
@@ -173,4 +178,29 @@ async fn refused_logins_are_tried_ever_less_often() {
     venue.discord.refuse_logins(0);
     venue.discord.catch_up().await.unwrap();
     venue.play(ALLIES).await;
+}
+
+#[tokio::test]
+async fn of_many_new_servers_only_a_few_are_sent_their_commands_at_once() {
+    let (in_hand, most) = (Arc::new(AtomicUsize::new(0)), Arc::new(AtomicUsize::new(0)));
+    let counts = (in_hand.clone(), most.clone());
+    let slowly = from_fn(move |request: Request, next: Next| {
+        let (in_hand, most) = counts.clone();
+        async move {
+            if request.method() == "PUT" {
+                most.fetch_max(in_hand.fetch_add(1, SeqCst) + 1, SeqCst);
+                sleep(Duration::from_millis(500)).await;
+                in_hand.fetch_sub(1, SeqCst);
+            }
+            next.run(request).await
+        }
+    });
+    let venue = Venue::wrapped(|routes| routes.layer(slowly)).await;
+    for city in 0..20 {
+        venue.discord.open_server(&format!("city{city}"));
+    }
+    let _bot = venue.start().await;
+    venue.discord.await_commands().await;
+    let most = most.load(SeqCst);
+    assert!((2..=8).contains(&most), "{most} at once");
 }
