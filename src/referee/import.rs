@@ -269,17 +269,23 @@ impl Call<'_> {
                     Task::ImportCast { origin, arrivals },
                 )
             }
-            Contents::ActionList(rows) => {
+            Contents::ActionList(mut rows) => {
                 let replace = importing.replaces;
+                let edits = self.store.edits(self.id, self.game.system()).await?;
+                rows.retain(|row| replace || edits.admits_action(row, &self.game, findings));
                 (
                     FileHolds::Actions(rows.len()),
                     Task::ImportList { rows, replace },
                 )
             }
-            Contents::HouseRules(settings) => (
-                FileHolds::HouseRules(settings.len()),
-                Task::ImportRules(settings),
-            ),
+            Contents::HouseRules(mut settings) => {
+                let edits = self.store.edits(self.id, self.game.system()).await?;
+                settings.retain(|setting| edits.admits_rule(*setting, &self.game, findings));
+                (
+                    FileHolds::HouseRules(settings.len()),
+                    Task::ImportRules(settings),
+                )
+            }
             Contents::Outcomes(outcomes) => (
                 FileHolds::Outcomes(outcomes.len()),
                 Task::AnswerMany(outcomes),

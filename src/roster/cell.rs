@@ -31,7 +31,7 @@ pub fn name(cell: &str) -> Result<String, String> {
 }
 
 pub fn player(cell: &str) -> Result<Option<String>, String> {
-    if cell.is_empty() || is_error(cell) || cell == REMOVED || cell.contains("??") {
+    if cell.is_empty() || is_error(cell) || cell.contains("??") {
         return Ok(None);
     }
     name(cell).map(Some)

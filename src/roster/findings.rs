@@ -21,6 +21,8 @@ pub enum Ambiguity {
     Title,
     /// A title such as `Drafts` may keep the rows under it from being meant.
     Section,
+    /// A name may have a standing in brackets.
+    Tag,
     /// A holding in a list has no number.
     BareHolding,
     UnknownCity,
@@ -35,12 +37,14 @@ pub enum Ambiguity {
     Surplus,
     AlreadyIn,
     EarlierCycle,
-    /// Every new row is dated before this cycle, as late ones are.
+    /// Every new row is dated before the chronicle began, as those of its first form may be.
     AllOlder,
     Repeat,
     Correction,
     /// An order is on the subject of one that is filed, and that no row of this file gave.
     Addition,
+    /// A row differs from a house rule or an action that a storyteller has set by hand.
+    Edited,
 }
 
 /// What is to be done about an ambiguity.
@@ -58,7 +62,7 @@ impl Ambiguity {
             Self::BareName | Self::Lines | Self::Addition | Self::AllOlder => {
                 Some(Resolution::Take)
             }
-            Self::AlreadyIn | Self::Repeat => Some(Resolution::Leave),
+            Self::AlreadyIn | Self::Repeat | Self::Edited => Some(Resolution::Leave),
             _ => None,
         }
     }

@@ -164,7 +164,12 @@ pub fn fitting(table: &Grid, glossary: &Glossary, context: &Destination) -> Vec<
         SheetKind::Rumours => {
             let is_of_another =
                 has_characters || list.has(Heading::Action) || names != NamesAre::Actions;
-            let is_only_text = !is_of_another && !list.has(Heading::Name);
+            let is_action = |name: &str| context.actions.contains(&fold(name));
+            // A grid has no heading to say what its cells are.
+            let is_bare_grid = list.is_grid()
+                && !says(OF_ACTIONS)
+                && !cell::mostly(list.cells(Heading::Action), &is_action);
+            let is_only_text = is_bare_grid || !is_of_another && !list.has(Heading::Name);
             listing(*kind).is_some_and(|own| own.is_whole()) && (says(OF_RUMOURS) || is_only_text)
         }
         _ => listing(*kind).is_some_and(|own| own.is_whole()),

@@ -13,28 +13,27 @@ use super::problem::{Problem, excerpt};
 use super::record::SheetRow;
 use super::stamp::is_moment;
 use super::table::{Grid, GridRow};
+use super::titles::{holds_back, is_meant_under, month_in};
 use super::{Destination, cell, private};
 
 /// Headings that change no row's meaning, whatever is under them.
 const IDLE: &str = "your player players real name discord username user id no number row page \
     score total problem meaning means";
+/// Headings that say who wrote a row.
+const OF_PLAYERS: &str = "player players name discord username user";
 /// What the queue's export gives only to be read.
 const OF_THE_QUEUE: &str = "sphere action result details note noticed by";
 
-/// In a title or a short cell, these may say that a row is not meant, or not for everyone.
-const OF_HOLDING_BACK: &str =
-    "void skip secret secrets hidden private only not don hold later next old";
-/// More of them, which unlike those are no part of a character's name or standing.
-const OF_DRAFTS: &str = "draft drafts withdrawn cancelled canceled ignore pending unused";
-/// Headings that say whether, when or for whom a row is meant.
-const OF_STATUS: &str = "status state visibility visible who audience month cycle period";
+/// Headings that say whether, when, where or for whom a row is meant.
+const OF_STATUS: &str =
+    "status state visibility visible who audience month cycle period city where town";
 
 struct ListedColumn {
     at: usize,
     /// Its heading, or else its letter.
     text: String,
     heading: Option<Heading>,
-    /// In a grid of actions, whether its heading is their category or their level.
+    /// In a grid of actions or rumours, whether its heading is their category or their level.
     gives: Option<Heading>,
     /// Which of a row's several orders it belongs to. 0 is all of them.
     part: usize,
@@ -103,8 +102,10 @@ impl<'a> Listing<'a> {
                 listing.columns[at].heading = Some(heading);
             }
         }
-        if kind == SheetKind::ActionList {
-            listing.find_grid();
+        match kind {
+            SheetKind::ActionList => listing.find_grid(Heading::Action),
+            SheetKind::Rumours => listing.find_grid(Heading::Rumour),
+            _ => {}
         }
         listing.find_parts();
         Some(listing)
@@ -131,9 +132,9 @@ impl<'a> Listing<'a> {
     }
 
     /// A chart has levels down its side and categories along its top, or the reverse.
-    fn find_grid(&mut self) {
+    fn find_grid(&mut self, entry: Heading) {
         let corner = self.columns.iter().find_map(|column| column.heading);
-        let has_names = self.has(Heading::Action) || self.has(Heading::Name);
+        let has_names = self.has(entry) || self.has(Heading::Name);
         for column in self.columns.iter_mut().filter(|_| !has_names) {
             let is_sphere = self.glossary.vocabulary.sphere(&column.text).is_some();
             column.gives = match corner {
@@ -141,7 +142,7 @@ impl<'a> Listing<'a> {
                 Some(Heading::Category) if cell::is_number(&column.text) => Some(Heading::Level),
                 _ => continue,
             };
-            column.heading = Some(Heading::Action);
+            column.heading = Some(entry);
         }
     }
 
@@ -251,7 +252,7 @@ impl<'a> Listing<'a> {
             .filter_map(GridRow::only_cell);
         let title = over
             .chain(self.table.tab.as_deref())
-            .find(|title| holds_back(title));
+            .find(|title| holds_back(title) || self.is_of_another_month(title, context));
         let mut is_meant = title.is_none_or(|title| is_meant_under(title, findings));
         for row in self
             .body
@@ -271,7 +272,7 @@ impl<'a> Listing<'a> {
                 .dedup()
                 .collect_vec();
             for &part in parts.iter().filter(|part| **part > 0 || parts.len() == 1) {
-                let (mut record, fault) = self.record(row, part, context);
+                let (mut record, fault) = self.record(row, part, context, findings);
                 if !carried.pass(row, &mut record) {
                     continue;
                 }
@@ -289,11 +290,46 @@ impl<'a> Listing<'a> {
         Ok(())
     }
 
+    fn is_of_another_month(&self, title: &str, context: &Destination) -> bool {
+        matches!(self.kind, SheetKind::Orders | SheetKind::Rumours)
+            && !context.knows(title)
+            && month_in(title).is_some_and(|month| month != context.month)
+    }
+
+    /// Whether a row names a player, and not the one that the row above it does.
+    fn has_new_player(&self, row: &GridRow) -> bool {
+        let above = self.table.above(row).last();
+        row.filled().any(|(at, text)| {
+            let column = &self.columns[at];
+            column.heading.is_none()
+                && cell::has_any(&column.text, OF_PLAYERS)
+                && above.is_none_or(|above| above.cell(at) != text)
+        })
+    }
+
+    /// Whether a ditto mark would give one character's private words to another.
+    fn repeats_a_secret(&self, row: &GridRow, at: usize) -> bool {
+        let is_another = |names| {
+            let (name, above) = (row.cell(names), self.table.above(row).last());
+            !name.is_empty() && above.is_some_and(|above| above.cell(names) != name)
+        };
+        row.dittos.contains(&at)
+            && match self.columns[at].heading {
+                Some(Heading::Outcome) => true,
+                Some(Heading::Details | Heading::Note) => {
+                    self.position(Heading::Character).is_some_and(is_another)
+                }
+                _ => false,
+            }
+    }
+
     /// The only cell of a row, if that is neither a name that the chronicle knows nor an entry.
     fn unknown_title(&self, row: &'a GridRow, context: &Destination) -> Option<&'a str> {
         let (at, text) = row.filled().exactly_one().ok()?;
         let heading = self.columns[at].heading;
-        let is_entry = heading.is_some_and(|heading| self.kind.substance().contains(&heading));
+        let is_entry = heading.is_some_and(|heading| {
+            heading == Heading::Rule || self.kind.substance().contains(&heading)
+        });
         let is_title = at <= self.headings.filled().next()?.0 && !is_entry || holds_back(text);
         (is_title && !context.knows(text) && !cell::is_number(text) && !is_moment(text))
             .then_some(text)
@@ -306,6 +342,7 @@ impl<'a> Listing<'a> {
         row: &GridRow,
         part: usize,
         context: &Destination,
+        findings: &mut Findings,
     ) -> (SheetRow, Result<(), Problem>) {
         let mut record = SheetRow {
             place: self.table.problem(row, ""),
@@ -323,12 +360,19 @@ impl<'a> Listing<'a> {
             else {
                 continue;
             };
+            if heading == Heading::Note && private::is_within(text) {
+                findings.leave_out(private::REASON, &record.problem_in(heading, "").place());
+                continue;
+            }
             let is_known = context.knows(text);
             let says_no = heading == Heading::CitySees && cell::flag(text) == Ok(Some(false));
             if says_no || cell::is_blank(text) && heading != Heading::Value && !is_known {
                 continue;
             }
             let why = match record.get(heading) {
+                _ if self.repeats_a_secret(row, at) => {
+                    Some("Write it out, since a ditto mark would repeat".to_owned())
+                }
                 Some(first) if first == text || heading == Heading::Timestamp => continue,
                 Some(first) => Some(format!("The row has both \"{}\" and", excerpt(first))),
                 None => {
@@ -378,11 +422,8 @@ impl<'a> Listing<'a> {
         let mut spread = Vec::new();
         for (at, text) in row.filled().filter(|(_, text)| !cell::is_blank(text)) {
             let column = &self.columns[at];
-            if let Some(given) = column.gives {
-                let mut cells = vec![
-                    (given, column.text.clone()),
-                    (Heading::Action, text.to_owned()),
-                ];
+            if let (Some(given), Some(entry)) = (column.gives, column.heading) {
+                let mut cells = vec![(given, column.text.clone()), (entry, text.to_owned())];
                 cells.extend(
                     record
                         .cells
@@ -405,23 +446,6 @@ impl<'a> Listing<'a> {
         }
         spread
     }
-}
-
-fn holds_back(text: &str) -> bool {
-    heads_drafts(text) || is_title_with(text, OF_HOLDING_BACK)
-}
-
-pub(super) fn heads_drafts(text: &str) -> bool {
-    is_title_with(text, OF_DRAFTS)
-}
-
-fn is_title_with(text: &str, words: &str) -> bool {
-    text.split_whitespace().nth(6).is_none() && cell::has_any(text, words)
-}
-
-pub(super) fn is_meant_under(title: &str, findings: &mut Findings) -> bool {
-    let about = Problem::file("This is no category or character of the chronicle.").under(title);
-    findings.ask(Ambiguity::Section, about) == Resolution::Take
 }
 
 /// What has been written once for the rows under it: in a cell, over them, or on their tab.
@@ -476,7 +500,7 @@ impl<'a> Carried<'a> {
             self.cells.clear();
         }
         let is_stamped = record.get(Heading::Timestamp).is_some();
-        if is_stamped || !row.continues(last_row) {
+        if is_stamped || !row.continues(last_row) || self.listing.has_new_player(row) {
             self.cells
                 .retain(|(heading, _)| *heading != Heading::Character);
         }

@@ -237,9 +237,9 @@ fn clashes(
         cells.push((Cell::Standing, values));
     }
     for &(field, value) in &sheet.values {
-        // Uses spent have a rule of their own: no file gives them back.
-        if !field.measure().is_some_and(Measure::is_spent) {
-            let values = [value, game.value(character.id, field)];
+        let values = [value, game.value(character.id, field)];
+        // No file gives spent uses back, so that is no choice either.
+        if !field.measure().is_some_and(Measure::is_spent) || values[0] > values[1] {
             cells.push((
                 Cell::Number(field),
                 values.map(|value| CellValue::Number(field.or_blank(value))),

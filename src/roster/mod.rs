@@ -11,6 +11,7 @@ mod budget;
 mod cast;
 mod cell;
 mod delimited;
+mod edits;
 mod export;
 mod findings;
 mod formula;
@@ -35,12 +36,14 @@ mod starter;
 mod table;
 #[cfg(test)]
 mod tests;
+mod titles;
 mod typed;
 mod vocabulary;
 mod workbook;
 
 pub use budget::{MAX_BYTES, TimeLimit, at_most};
 pub use cast::{Layout, Roster};
+pub use edits::Edits;
 pub use export::{
     ChangedInPlay, changes_csv, list_csv, queue_csv, refused_csv, roster_csv, template, to_csv,
 };

@@ -34,13 +34,20 @@ pub fn forget(table: &mut Grid, headings: usize) {
     }
 }
 
-/// Whether there is one among other words.
+/// Whether there is one, alone or among other words.
 pub fn is_within(text: &str) -> bool {
-    text.split_whitespace().any(is_email)
+    // Seven digits are a telephone number only where the words say so.
+    let fewest = if is_heading(text) || cell::has_any(text, "call ring text") {
+        7
+    } else {
+        9
+    };
+    text == REMOVED
+        || text.split_whitespace().any(is_email)
         || text
             .split([':', ',', ';'])
             .flat_map(|part| part.split(char::is_alphabetic))
-            .any(|run| is_phone(run, 9))
+            .any(|run| is_phone(run, fewest))
 }
 
 /// Whether it starts as a street address does: `12 Elm Street`.

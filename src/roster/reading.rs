@@ -37,6 +37,8 @@ pub struct Destination {
     pub characters: HashSet<String>,
     /// The names on its action list, folded.
     pub actions: HashSet<String>,
+    /// The month that its period is named after, from 1.
+    pub month: i8,
 }
 
 impl Destination {
@@ -45,6 +47,7 @@ impl Destination {
         let actions = game.actions.all().map(|action| &action.name);
         Self {
             vocabulary: Vocabulary::of(game),
+            month: game.period().month.day().month(),
             characters: characters.map(|name| name.folded().to_owned()).collect(),
             actions: actions.map(|name| name.folded().to_owned()).collect(),
         }
@@ -156,7 +159,10 @@ fn prepare(
             findings.leave_out("Hidden tabs", table.tab.as_deref().unwrap_or_default());
         }
         for &number in &table.hidden_rows {
-            findings.leave_out("Hidden or filtered", &table.problem_at(number, "").place());
+            findings.leave_out(
+                "Hidden, filtered or struck out",
+                &table.problem_at(number, "").place(),
+            );
         }
         table.repeat_dittos(
             |text| cell::is_ditto(text) && !context.has_character(text),

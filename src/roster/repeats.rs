@@ -122,7 +122,7 @@ impl RowBatch {
             .0
             .iter()
             .filter(|row| !seen.came.contains_key(&row.digest));
-        let older = if new.all(is_older) {
+        let older = if period == 1 && new.all(is_older) {
             Ambiguity::AllOlder
         } else {
             Ambiguity::EarlierCycle

@@ -30,7 +30,7 @@ pub struct Grid {
     pub spans: Vec<Span>,
     /// A hidden tab has no rows.
     pub is_hidden: bool,
-    /// The numbers of the filled rows that were hidden or filtered out, in order.
+    /// The numbers of the filled rows that were hidden, filtered or struck out, in order.
     pub hidden_rows: Vec<usize>,
 }
 
@@ -42,6 +42,9 @@ pub struct GridRow {
     pub cells: Vec<String>,
     /// How many cells a CSV line has, empty ones included. Workbooks leave it 0.
     pub separated: usize,
+    /// The columns where a ditto mark has been written out.
+    #[serde(skip)]
+    pub dittos: Vec<usize>,
 }
 
 /// Cells of one row that are merged into one.
@@ -104,6 +107,7 @@ impl Grid {
                 number,
                 cells: Vec::new(),
                 separated: 0,
+                dittos: Vec::new(),
             });
         }
         let last = self.rows.len() - 1;
@@ -154,9 +158,14 @@ impl Grid {
         }
     }
 
-    /// Takes out the rows that their storyteller does not see.
-    pub fn hide(&mut self, is_hidden: impl Fn(usize) -> bool) {
-        let hidden = self.rows.extract_if(.., |row| is_hidden(row.number));
+    /// Takes out the rows that their storyteller does not see, and those with a line through most
+    /// of their cells. `struck` has a row's number once for each such cell.
+    pub fn hide(&mut self, is_hidden: impl Fn(usize) -> bool, struck: &[usize]) {
+        let struck = struck.iter().counts();
+        let hidden = self.rows.extract_if(.., |row| {
+            let struck = struck.get(&row.number).unwrap_or(&0);
+            is_hidden(row.number) || 2 * struck > row.filled().count()
+        });
         self.hidden_rows.extend(hidden.map(|row| row.number));
     }
 
@@ -187,6 +196,7 @@ impl Grid {
                 {
                     size.add_text(above.cell(column).len())?;
                     *text = above.cell(column).to_owned();
+                    row.dittos.push(column);
                 }
             }
         }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::packed::{pack, unpack};
 use super::{ChronicleId, Store, Stored, json};
 use crate::roster::merge::{self, Cast, Superseded};
-use crate::roster::{SeenRows, SheetKind, Upload};
-use crate::rules::model::{CharacterId, Field, Time, fold};
+use crate::roster::{Edits, SeenRows, SheetKind, Upload};
+use crate::rules::model::{CharacterId, EntryId, Field, System, Time, fold};
 
 /// How many previews of one chronicle can be open at once.
 const UPLOADS_KEPT: u32 = 5;
@@ -135,6 +135,22 @@ impl Store {
             ));
         }
         Ok(played)
+    }
+
+    /// What storytellers have set by hand among the house rules and the action list.
+    pub async fn edits(&self, id: ChronicleId, system: System) -> Stored<Edits> {
+        let sql = "
+            SELECT DISTINCT number, kind = 'Import' FROM marks m
+            CROSS JOIN entries e ON (e.chronicle, e.number) = (m.chronicle, m.entry)
+            WHERE m.chronicle = $1 AND (mark GLOB 'house_rules:*' OR mark GLOB 'actions:*') AND m.changed
+                AND undone_by IS NULL AND kind NOT IN ('Undo', 'Redo') ORDER BY number";
+        let query = sqlx::query_as(sql).bind(id);
+        let entries: Vec<(u32, bool)> = query.fetch_all(&self.readers).await?;
+        let mut edits = Edits::default();
+        for (entry, is_import) in entries {
+            edits.add(&self.changes(id, EntryId(entry)).await?, is_import, system);
+        }
+        Ok(edits)
     }
 
     /// Remembers it in place of whatever was said of the same headings.

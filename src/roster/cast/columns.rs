@@ -119,7 +119,7 @@ fn could_matter(heading: &Headed, block: &Block, glossary: &Glossary) -> bool {
                 .is_some_and(|measure| measure != Measure::Level)
     };
     let is_amount = mostly(&cell::is_number) && !cell::has_any(heading.own, NEVER_SPHERES);
-    is_amount && has_category(block)
+    (is_amount || cell::has_any(heading.own, "where town")) && has_category(block)
         || cell::has_any(heading.own, OF_STANDING) && mostly(&|text| cell::flag(text).is_ok())
         || block
             .cells(heading.column)

@@ -9,11 +9,11 @@ use super::label::{self, TitleMeaning};
 use super::values::{Gathered, RowReader};
 use crate::roster::budget::Size;
 use crate::roster::findings::{Ambiguity, Findings, Resolution};
-use crate::roster::listing::{heads_drafts, is_meant_under};
 use crate::roster::problem::Problem;
 use crate::roster::table::GridRow;
+use crate::roster::titles::{heads_drafts, is_meant_under};
 use crate::roster::{Choices, Destination, cell, read_number};
-use crate::rules::model::fold;
+use crate::rules::model::{Standing, fold};
 
 /// What a row of a roster is.
 enum RowKind<'a> {
@@ -221,6 +221,7 @@ impl<'a> Walker<'a> {
             .context
             .name(row.cell(shape.names))
             .map_err(|why| table.problem(row, why).under(shape.names_heading()))?;
+        let (name, standing) = self.without_tag(name, table.problem(row, ""), findings);
         let folded = fold(&name);
         if let Some(&at) = self.places.get(&folded) {
             if shape.has(|meaning| matches!(meaning, Meaning::Amount(_))) {
@@ -237,8 +238,30 @@ impl<'a> Walker<'a> {
             }
         }
         self.places.insert(folded, self.characters.len());
-        self.characters.push(Gathered::new(name, row.number));
+        let mut character = Gathered::new(name, row.number);
+        character.standing = standing;
+        self.characters.push(character);
         Ok(Some(self.characters.len() - 1))
+    }
+
+    /// `Mole (hidden)` may be a name with a standing, which is asked about.
+    fn without_tag(
+        &self,
+        name: String,
+        place: Problem,
+        findings: &mut Findings,
+    ) -> (String, Option<Standing>) {
+        if let Some((bare, tag)) = name.rsplit_once(['(', '['])
+            && let Some(standing) = label::hinted_standing(tag)
+            && !bare.is_empty()
+            && !self.context.has_character(&name)
+        {
+            let about = place.saying(format!("\"{name}\" would be {standing}."));
+            if findings.ask(Ambiguity::Tag, about) == Resolution::Take {
+                return (bare.trim().to_owned(), Some(standing));
+            }
+        }
+        (name, None)
     }
 }
 

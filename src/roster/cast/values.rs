@@ -198,6 +198,10 @@ impl<'a> RowReader<'a> {
             Meaning::Player if text.eq_ignore_ascii_case("npc") => {
                 character.stand(Some(Standing::Npc))
             }
+            Meaning::Player if private::is_within(text) => {
+                let place = self.problem(setting.row, settled, String::new()).place();
+                findings.leave_out(private::REASON, &place);
+            }
             Meaning::Player => character.player = character.player.take().or(cell::player(text)?),
             Meaning::Notes if cell::is_blank(text) => {}
             Meaning::Notes => {
@@ -206,8 +210,7 @@ impl<'a> RowReader<'a> {
                     _ => format!("{}: {text}", settled.own),
                 };
                 let place = || self.problem(setting.row, settled, String::new()).place();
-                if text == private::REMOVED || private::is_within(text) || private::is_address(text)
-                {
+                if private::is_within(text) || private::is_address(text) {
                     findings.leave_out(private::REASON, &place());
                 } else if cell::is_error(text) || !character.note(&line) {
                     findings.leave_out(

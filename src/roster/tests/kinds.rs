@@ -1,8 +1,8 @@
 //! What a file is taken for, and what is asked where it could be read two ways.
 
-use rust_xlsxwriter::Workbook;
+use rust_xlsxwriter::{Format, Workbook};
 
-use super::files::{ods, ods_row};
+use super::files::{ods, ods_row, ods_tabs};
 use super::*;
 use crate::roster::stamp::Stamp;
 use crate::rules::model::System::{Allies, Influence};
@@ -14,10 +14,12 @@ fn a_file_is_taken_only_for_the_one_kind_that_its_headings_fit() {
         ("Name,Media,Total actions\nMara,4,8", Some(Roster)),
         ("Name,Influence,Level\nMara,Media,4", Some(Roster)),
         ("Influence,Cost,Effect\nMedia,1,Leak", Some(ActionList)),
-        ("Level,Media,Occult\n1,Leak,Scry", Some(ActionList)),
+        ("Level,Media,Occult\n1,Leak,Scry", None),
+        ("Category,Level 1,Level 2\nMedia,Leak,Spike", None),
+        ("Actions\nLevel,Media,Occult\n1,Leak,Scry", Some(ActionList)),
         (
-            "Category,Level 1,Level 2\nMedia,Leak,Spike",
-            Some(ActionList),
+            "Rumours\nLevel,Media,Occult\n1,A fire,A ghost",
+            Some(Rumours),
         ),
         (
             "Category,Level,Rumour Title,Description\nMedia,4,Ward,A body",
@@ -270,7 +272,7 @@ fn hidden_rows_are_left_out_of_their_own_tab_alone() {
     assert_eq!(roster(Allies, &file), ["Bo: Resolve 1", "Cy: Resolve 1"]);
     assert_eq!(
         left_out(&import(Allies, file)),
-        ["Hidden or filtered: Sheet1, Row 2; Sheet2, Row 3"]
+        ["Hidden, filtered or struck out: Sheet1, Row 2; Sheet2, Row 3"]
     );
 
     let filtered = ods_row(1, &[("Ann", 1)]).replacen(' ', r#" table:visibility="filter" "#, 1);
@@ -368,4 +370,35 @@ fn a_row_keeps_its_digest() {
         RowBatch::of(rows).digests(),
         [-2420399849387158382, 5263964359307145179]
     );
+}
+
+#[test]
+fn a_row_with_a_line_through_it_is_left_out() {
+    let line = Format::new().set_font_strikethrough();
+    let mut book = Workbook::new();
+    let tab = book.add_worksheet();
+    tab.write_row(0, 0, ["Name", "Resolve"]).unwrap();
+    tab.write_row_with_format(1, 0, ["Ann", "2"], &line)
+        .unwrap();
+    tab.write_row(2, 0, ["Bo", "1"]).unwrap();
+    let xlsx = book.save_to_buffer().unwrap();
+
+    let style = r#"<style:style style:name="s"><style:text-properties style:text-line-through-style="solid"/></style:style>"#;
+    let row = |name, resolve| ods_row(1, &[(name, 1), (resolve, 1)]);
+    let struck = row("Ann", "2").replace(
+        "office:value-type",
+        r#"table:style-name="s" office:value-type"#,
+    );
+    let rows = [row("Name", "Resolve"), struck, row("Bo", "1")].concat();
+    let ods = ods_tabs(&format!(
+        r#"{style}<table:table table:name="A">{rows}</table:table>"#
+    ));
+
+    for file in [xlsx, ods] {
+        assert_eq!(roster(Allies, &file), ["Bo: Resolve 1"]);
+        assert_eq!(
+            left_out(&import(Allies, file)),
+            ["Hidden, filtered or struck out: Row 2"]
+        );
+    }
 }

@@ -34,6 +34,7 @@ fn context(vocabulary: Vocabulary) -> Destination {
         vocabulary,
         characters: Default::default(),
         actions: Default::default(),
+        month: 3,
     }
 }
 

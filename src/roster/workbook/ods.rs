@@ -26,6 +26,7 @@ pub fn read(file: impl Read + Seek) -> Result<Vec<Grid>, Problem> {
         xml: xml_reader(zip.by_name("content.xml").map_err(Problem::damaged)?),
         buffer: Vec::new(),
         size: Size::default(),
+        struck_styles: HashSet::new(),
     };
     let mut tables = Vec::new();
     let mut style = None;
@@ -36,6 +37,13 @@ pub fn read(file: impl Read + Seek) -> Result<Vec<Grid>, Problem> {
             "style:table-properties" => {
                 let is_hidden = attribute(&tag, "table:display")?.as_deref() == Some("false");
                 hidden_styles.extend(style.take().filter(|_| is_hidden));
+            }
+            "style:text-properties" => {
+                let line = attribute(&tag, "style:text-line-through-style")?;
+                let is_struck = line.is_some_and(|line| line != "none");
+                content
+                    .struck_styles
+                    .extend(style.take().filter(|_| is_struck));
             }
             "table:table" => {
                 let style = attribute(&tag, "table:style-name")?;
@@ -58,6 +66,14 @@ struct ContentReader<R> {
     xml: Reader<R>,
     buffer: Vec<u8>,
     size: Size,
+    struck_styles: HashSet<String>,
+}
+
+/// A cell that holds anything.
+struct Filled {
+    column: usize,
+    text: String,
+    is_struck: bool,
 }
 
 impl<R: BufRead> ContentReader<R> {
@@ -67,7 +83,7 @@ impl<R: BufRead> ContentReader<R> {
             ..Grid::default()
         };
         let mut first = 1_usize;
-        let mut hidden = HashSet::new();
+        let (mut hidden, mut struck) = (HashSet::new(), Vec::new());
         while let Some(tag) = self.next_tag("table:table")? {
             if tag.name().as_ref() != "table:table-row" {
                 continue;
@@ -78,18 +94,19 @@ impl<R: BufRead> ContentReader<R> {
                 if attribute(&tag, "table:visibility")?.is_some_and(|shown| shown != "visible") {
                     hidden.extend(first..next);
                 }
-                for (number, (column, text)) in itertools::iproduct!(first..next, &cells) {
-                    table.set(number, *column, text, &mut self.size)?;
+                for (number, cell) in itertools::iproduct!(first..next, &cells) {
+                    table.set(number, cell.column, &cell.text, &mut self.size)?;
+                    struck.extend(cell.is_struck.then_some(number));
                 }
             }
             first = next;
         }
-        table.hide(|number| hidden.contains(&number));
+        table.hide(|number| hidden.contains(&number), &struck);
         Ok(table)
     }
 
-    /// The filled cells of a row that is repeated down to row `last`, each with its column.
-    fn row(&mut self, last: usize) -> Result<Vec<(usize, String)>, Problem> {
+    /// The filled cells of a row that is repeated down to row `last`.
+    fn row(&mut self, last: usize) -> Result<Vec<Filled>, Problem> {
         let mut cells = Vec::new();
         let mut size = Size::default();
         let mut first = 0_usize;
@@ -99,7 +116,13 @@ impl<R: BufRead> ContentReader<R> {
             if !text.trim().is_empty() {
                 check_reach(last, next)?;
                 size.add_text(text.len().saturating_mul(next - first))?;
-                cells.extend((first..next).map(|column| (column, text.clone())));
+                let style = attribute(&tag, "table:style-name")?;
+                let is_struck = style.is_some_and(|style| self.struck_styles.contains(&style));
+                cells.extend((first..next).map(|column| Filled {
+                    column,
+                    text: text.clone(),
+                    is_struck,
+                }));
             }
             first = next;
         }

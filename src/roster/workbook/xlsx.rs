@@ -29,13 +29,21 @@ pub fn read(package: &Package) -> Result<Vec<Grid>, Problem> {
         let mut cells = book
             .worksheet_cells_reader(&tab)
             .map_err(Problem::damaged)?;
-        while let Some(cell) = cells.next_cell().map_err(Problem::damaged)? {
+        let mut struck = Vec::new();
+        while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(Problem::damaged)? {
             let (row, column) = cell.get_position();
             let text = text(cell.get_value());
             table.set(row as usize + 1, column as usize, &text, &mut size)?;
+            let font = cells
+                .styles()
+                .get(style)
+                .and_then(|style| style.font.as_ref());
+            if font.is_some_and(|font| font.strikethrough) && !text.trim().is_empty() {
+                struck.push(row as usize + 1);
+            }
         }
         drop(cells);
-        table.hide(|number| package.hides(number));
+        table.hide(|number| package.hides(number), &struck);
         let merged = book.merge_cells_by_sheet_name(&tab);
         table.spans = spans(&table, &merged.map_err(Problem::damaged)?);
         table.tab = Some(tab);

@@ -11,6 +11,7 @@ use crate::rules::facts::{Amendment, Headline, Notice, QueueNotice, Renumbered};
 use crate::rules::model::{Character, FieldName, Matter, OrderState, Row};
 use crate::rules::story::{Rumour, hearers};
 use crate::words::player::influence;
+use crate::words::player::talk::captioned;
 use crate::words::text::{and, count, quote, rich_quote, some_of};
 
 /// How many names lead a preview. The rows under it have them all.
@@ -114,12 +115,32 @@ pub(super) fn rows(held: &FileHolds, rehearsal: &Rehearsal) -> Vec<String> {
         FileHolds::Rumours(rumours) => {
             lines.extend(rumours.iter().map(|each| rumour(each, rehearsal)))
         }
-        FileHolds::Outcomes(_) => lines.extend(writing::changed(&ruling.changes, names)),
+        FileHolds::Outcomes(_) => lines.extend(outcomes(rehearsal)),
         FileHolds::Roster(_) | FileHolds::Actions(_) | FileHolds::HouseRules(_) => {
             for amendment in amendments(account, &ruling.changes, names) {
                 lines.extend(amendment::words(&amendment).lines());
             }
         }
+    }
+    lines
+}
+
+/// Each under its own move, so that a wrong card's number is seen.
+fn outcomes(rehearsal: &Rehearsal) -> Vec<String> {
+    let ruling = rehearsal.ruling;
+    let mut lines = Vec::new();
+    for change in &ruling.changes {
+        if let Some(Row::Passage(words)) = &change.after {
+            let name = ruling.game.name(words.character);
+            lines.push(format!(
+                "**{}**",
+                captioned(&name.to_string(), &words.caption)
+            ));
+        }
+        lines.extend(writing::changed(
+            std::slice::from_ref(change),
+            ruling.game.names(),
+        ));
     }
     lines
 }

@@ -34,6 +34,20 @@ fn words(ambiguity: Ambiguity) -> (&'static str, &'static [Way]) {
                 (Leave, "It says nothing of them", "not their title"),
             ],
         ),
+        Ambiguity::Tag => (
+            "Is the word in brackets their standing?",
+            &[
+                (Take, "It is their standing", "their standing"),
+                (Leave, "It is part of the name", "part of the name"),
+            ],
+        ),
+        Ambiguity::Edited => (
+            "Changed in play, and otherwise in the file",
+            &[
+                (Leave, "Keep play's values", "play's stays"),
+                (Take, "Take the file's values", "the file's is taken"),
+            ],
+        ),
         Ambiguity::Section => (
             "Are the rows under this title meant to go in?",
             &[
@@ -96,7 +110,7 @@ fn words(ambiguity: Ambiguity) -> (&'static str, &'static [Way]) {
             ],
         ),
         Ambiguity::EarlierCycle => (
-            "These were sent in an earlier cycle. Are they meant for this one too?",
+            "These were sent in an earlier cycle. Are they meant for this one? For the last, first press the desk's Late order",
             &[
                 (Take, "Take them this cycle", "taken"),
                 (Leave, "Skip the old rows", "skipped"),

@@ -1,0 +1,87 @@
+//! The house rules and actions that a storyteller has set by hand, which an old file must not undo.
+
+use std::collections::HashMap;
+
+use super::findings::{Ambiguity, Findings, Resolution};
+use super::problem::Problem;
+use crate::rules::facts::Change;
+use crate::rules::model::{ActionId, Game, ListRow, Name, Row, SphereId, System, fold};
+use crate::rules::rulebook::{HouseRule, Setting};
+
+/// What was last changed by anything but an import.
+#[derive(Default)]
+pub struct Edits {
+    rules: Vec<HouseRule>,
+    /// Under each name that it has had since, folded.
+    actions: HashMap<(SphereId, String), ActionId>,
+}
+
+impl Edits {
+    /// Takes in one entry. They must come oldest first.
+    pub fn add(&mut self, changes: &[Change], is_import: bool, system: System) {
+        let founds =
+            |change: &Change| change.before.is_none() && matches!(change.row(), Row::Settings(_));
+        let is_by_hand = !is_import && !changes.iter().any(founds);
+        for change in changes {
+            if let (Some(Row::Rulebook(old)), Some(Row::Rulebook(new))) =
+                (&change.before, &change.after)
+            {
+                for rule in
+                    HouseRule::of(system).filter(|rule| old.setting(*rule) != new.setting(*rule))
+                {
+                    self.rules.retain(|other| *other != rule);
+                    self.rules.extend(is_by_hand.then_some(rule));
+                }
+            }
+            for row in change.before.iter().chain(&change.after) {
+                if let Row::ListAction(action) = row {
+                    let name = (action.sphere, action.name.folded().to_owned());
+                    if is_by_hand {
+                        self.actions.insert(name, action.id);
+                    } else {
+                        self.actions.remove(&name);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether a file's rule is to go in.
+    pub fn admits_rule(&self, file: Setting, game: &Game, findings: &mut Findings) -> bool {
+        let (rule, play) = (file.rule(), game.rulebook().setting(file.rule()));
+        if file == play || !self.rules.contains(&rule) {
+            return true;
+        }
+        let about = Problem::file(format!("Play has {play}, and the file has {file}."));
+        findings.ask(Ambiguity::Edited, about.under(&rule.to_string())) == Resolution::Take
+    }
+
+    /// Whether a file's action is to go in.
+    pub fn admits_action(&self, file: &ListRow, game: &Game, findings: &mut Findings) -> bool {
+        let edited = self.actions.get(&(file.sphere, fold(&file.name)));
+        let Some(play) = edited.and_then(|id| game.actions.get(id)) else {
+            return true;
+        };
+        let described = play.description.as_deref().unwrap_or_default();
+        let difference = if !play.listed {
+            "It was taken off the list.".to_owned()
+        } else if !play.name.is_same(&Name::new(&file.name)) {
+            format!("It was renamed \"{}\".", play.name.as_str())
+        } else if play.level != file.level {
+            format!(
+                "Play has level {}, and the file has {}.",
+                play.level, file.level
+            )
+        } else if file
+            .description
+            .as_deref()
+            .is_some_and(|text| text != described)
+        {
+            "Its description was rewritten.".to_owned()
+        } else {
+            return true;
+        };
+        let about = Problem::file(difference).under(&file.name);
+        findings.ask(Ambiguity::Edited, about) == Resolution::Take
+    }
+}

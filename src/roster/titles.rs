@@ -1,0 +1,48 @@
+//! Titles that may say that the rows under them are not meant.
+
+use super::cell;
+use super::findings::{Ambiguity, Findings, Resolution};
+use super::problem::{Problem, excerpt};
+
+/// In a title or a short cell, these may say that a row is not meant, or not for everyone.
+const OF_HOLDING_BACK: &str =
+    "void skip secret secrets hidden private only not don hold later next old";
+/// More of them, which unlike those are no part of a character's name or standing.
+const OF_DRAFTS: &str = "draft drafts withdrawn cancelled canceled ignore pending unused";
+
+pub(super) fn holds_back(text: &str) -> bool {
+    heads_drafts(text) || is_title_with(text, OF_HOLDING_BACK)
+}
+
+pub(super) fn heads_drafts(text: &str) -> bool {
+    is_title_with(text, OF_DRAFTS)
+}
+
+fn is_title_with(text: &str, words: &str) -> bool {
+    text.split_whitespace().nth(6).is_none() && cell::has_any(text, words)
+}
+
+pub(super) fn is_meant_under(title: &str, findings: &mut Findings) -> bool {
+    let why = match month_in(title) {
+        Some(_) => "This names a month.",
+        None => "This is no category or character of the chronicle.",
+    };
+    let about = Problem::file(why).under(title);
+    findings.ask(Ambiguity::Section, about) == Resolution::Take
+}
+
+/// The month that a title names, from 1.
+pub(super) fn month_in(title: &str) -> Option<i8> {
+    const MONTHS: &str =
+        "january february march april may june july august september october november december";
+    let words = cell::words(&excerpt(title));
+    let is_named = |month: &str| {
+        words
+            .iter()
+            .any(|word| word.len() >= 3 && month.starts_with(word))
+    };
+    let mut months = (1..).zip(MONTHS.split(' '));
+    months
+        .find(|(_, month)| is_named(month))
+        .map(|(number, _)| number)
+}
