@@ -240,6 +240,8 @@ pub enum Desk {
     ExportTemplate,
     /// The levels that play has changed since the last import.
     ExportChanges,
+    /// Takes those levels off the desk, since they have been copied by hand.
+    LevelsCopied,
     /// Asks for the file that is to be brought up to date.
     ExportGrapevine,
     Board {

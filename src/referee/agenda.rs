@@ -95,7 +95,7 @@ impl Referee {
 }
 
 /// None, in a chronicle whose sheets are not kept there.
-fn levels_for_grapevine(game: &Game) -> Vec<ChangedInPlay> {
+pub(super) fn levels_for_grapevine(game: &Game) -> Vec<ChangedInPlay> {
     if game
         .imports
         .all()

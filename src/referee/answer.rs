@@ -245,7 +245,8 @@ impl Call<'_> {
             Intent::Desk(screen) => {
                 let shown = Box::pin(self.desk(screen)).await?.drawn_by(screen.clone());
                 shown.when(
-                    self.visit.caller.is_storyteller() && *screen != Desk::Home,
+                    self.visit.caller.is_storyteller()
+                        && !matches!(screen, Desk::Home | Desk::LevelsCopied),
                     agenda::with_way_back,
                 )
             }

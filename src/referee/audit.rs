@@ -66,11 +66,10 @@ impl Call<'_> {
                 .recall_moves(self.id, &self.game, &scenes)
                 .await?;
             let annals = recalled.annals();
-            let file = audit::entry(
-                &worded[0],
-                &self.sequel(&entry, &scenes, Some(&annals)).await?,
-                page,
-            );
+            let sequel = Message::default()
+                .section("The roll", self.roll_of(number).await?)
+                .paragraph([self.sequel(&entry, &scenes, Some(&annals)).await?]);
+            let file = audit::entry(&worded[0], &sequel.body, page);
             return Ok(Box::pin(self.with_tools(file, &annals, *scene)).await?);
         }
         let screen = audit::entry(&worded[0], &self.sequel(&entry, &scenes, None).await?, page);
@@ -80,6 +79,16 @@ impl Call<'_> {
             }
             None => self.with_moves(screen, &scenes).await?,
         })
+    }
+
+    /// How the Attack that an entry declared came out.
+    async fn roll_of(&self, declared: EntryId) -> Answered<Option<String>> {
+        let Some(roll) = self.store.roll_of(self.id, declared).await? else {
+            return Ok(None);
+        };
+        let entry = [self.whole_entry(roll).await?];
+        let mut worded = self.word_entries(&self.game, &entry, audit::worded).await?;
+        Ok(worded.pop().map(|roll| roll.story))
     }
 
     /// What has since been written and said about some of an entry's moves. `annals` are those of

@@ -9,7 +9,7 @@ use crate::rules::facts::{Refusal, Refused, StoryRefusal, ensure};
 use crate::rules::model::{Need, Request, RequestId};
 use crate::rules::views::{self, Assignment, Narrowing, Pile, Queue, Tray};
 use crate::store::Stored;
-use crate::words::desk::{queue, release};
+use crate::words::desk::{agenda, queue, release};
 use crate::words::forms;
 use crate::words::message::Message;
 use crate::words::player::narrator;
@@ -30,18 +30,22 @@ impl Call<'_> {
     pub(super) async fn queue(&self, open: &Queue) -> Stored<Message> {
         let stalled = views::stalled(&self.game, self.now);
         let screen = queue::queue(open, &stalled, self.game.names());
-        self.with_its_entry(
+        self.finish_card(
             open,
             release::with_count(screen, self.game.held_passages().count()),
         )
         .await
     }
 
-    /// Adds to a question's card the start of the entry that it is about.
-    async fn with_its_entry(&self, open: &Queue, screen: Message) -> Stored<Message> {
+    /// Finishes an open card: a question has the start of its entry, and nobody takes a card twice.
+    async fn finish_card(&self, open: &Queue, mut screen: Message) -> Stored<Message> {
         let Some(card) = &open.card else {
             return Ok(screen);
         };
+        if card.taker == Some(self.visit.person.id) {
+            let take = CardAction::Take.on(card.request.card_key(), Via::Queue(open.tray));
+            screen.buttons.retain(|button| button.intent != take);
+        }
         self.referee
             .with_entry(self.id, &self.game, &card.request, screen)
             .await
@@ -207,9 +211,8 @@ impl Call<'_> {
             Via::Queue(tray) => tray,
         };
         if stays {
-            return Ok(after
-                .queue(&Queue::at(&after.game, tray, card.request))
-                .await?);
+            let open = Queue::at(&after.game, tray, card.request);
+            return Ok(agenda::with_way_back(after.queue(&open).await?));
         }
 
         let reply = done.reply(self.visit, &command);
@@ -224,7 +227,7 @@ impl Call<'_> {
         if matches!(card.action, CardAction::Narrate | CardAction::Begin) {
             next.buttons.extend(reply.buttons);
         }
-        Ok(after.with_its_entry(&rest, next).await?)
+        Ok(after.finish_card(&rest, next).await?)
     }
 
     /// The queue, open at the next card that is not set aside, if there is one.

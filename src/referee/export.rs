@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Answered, Call, Sent};
+use super::{Answered, Call, Sent, agenda};
 use crate::roster::merge::{self, Cast};
 use crate::roster::{self, ChangedInPlay, Vocabulary};
 use crate::rules::model::{FileSheet, Measure, fold};
@@ -34,8 +34,9 @@ impl Call<'_> {
 
     pub(super) async fn export_changes(&self) -> Stored<Message> {
         let changes = merge::level_changes(&self.game, &self.earlier_files().await?);
-        self.note_done(Errand::TakeLevelsBack).await;
-        Ok(play_changes::changes(&changes, &Vocabulary::of(&self.game)))
+        let is_errand = !agenda::levels_for_grapevine(&self.game).is_empty();
+        let list = play_changes::changes(&changes, &Vocabulary::of(&self.game));
+        Ok(list.when(is_errand, play_changes::with_copied))
     }
 
     /// Returns a Grapevine XML file with the chronicle's levels in it.

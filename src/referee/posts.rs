@@ -15,7 +15,10 @@ impl Referee {
         &self,
         id: ChronicleId,
         Ruled {
-            ruling, account, ..
+            before,
+            ruling,
+            account,
+            ..
         }: &Ruled,
         post: &Message,
     ) -> Stored<Vec<Post>> {
@@ -31,6 +34,9 @@ impl Referee {
             let card = talk::posted_card(request, &ruling.game).footer(&post.footer);
             let card = self.with_entry(id, &ruling.game, request, card).await?;
             posts = vec![Post::Card(request.id, card)];
+        }
+        if ruling.game.skips_reminder_of(before) {
+            posts.push(self.briefing(id, &ruling.game, ruling.at).await?.into());
         }
         posts.extend(talk::stamps(ruling));
         posts.extend(news::posts(ruling).into_iter().map(Post::News));

@@ -8,9 +8,9 @@ use crate::intent::{Draft, Intent, Own};
 use crate::rules;
 use crate::rules::command::{Command, Personal};
 use crate::rules::desk::Task;
-use crate::rules::facts::{Account, Caution, History, Refusal, StoryRefusal};
+use crate::rules::facts::{Account, Caution, Headline, History, Refusal, StoryRefusal};
 use crate::rules::ledger::Ruling;
-use crate::rules::model::{CharacterId, Game, Kind, Name, Row, Time};
+use crate::rules::model::{CharacterId, EntryId, Game, Kind, Name, Row, Time};
 use crate::rules::play::Play;
 use crate::rules::story::StoryTask;
 use crate::rules::views::{Dossier, Quote};
@@ -171,8 +171,20 @@ impl Call<'_> {
         self.rule_on(&self.game, command, self.now).await
     }
 
+    /// Whether all that stands on an entry that is to be undone is the roll of its own Attack.
+    async fn is_own_roll(&self, entry: EntryId, later: &[(EntryId, Headline)]) -> Stored<bool> {
+        let roll = self.store.roll_of(self.id, entry).await?;
+        Ok(matches!(later, [(only, _)] if Some(*only) == roll))
+    }
+
     pub(super) async fn preview(&self, command: &Command) -> Answered<Message> {
         let ruled = match self.rehearse(command).await {
+            Err(Unanswered::Refused(Refusal::StoodOn(later)))
+                if let Some((entry, chain)) = corrections::as_chain(command)
+                    && self.is_own_roll(entry, &later).await? =>
+            {
+                return Box::pin(self.preview(&chain)).await;
+            }
             Err(Unanswered::Refused(why @ Refusal::StoodOn(_))) => {
                 return Ok(corrections::stood_on(
                     self.referee.refused(self.visit, &why).await?,

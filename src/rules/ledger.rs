@@ -267,10 +267,11 @@ impl<'a> Ledger<'a> {
         self.deliver(to.into(), notice, Delivery::Reply);
     }
 
-    /// Drops the answers made so far, for a command that is many at once and has its own.
-    pub fn drop_answers(&mut self) {
+    /// Takes back the answers made so far, for a command that is many at once and has its own.
+    pub fn take_answers(&mut self) -> Vec<Dispatch> {
         self.dispatches
-            .retain(|dispatch| !dispatch.delivery.is_reply());
+            .extract_if(.., |dispatch| dispatch.delivery.is_reply())
+            .collect()
     }
 
     /// Whether a notice that this character has coming already says how their sheet changed.

@@ -8,8 +8,8 @@ use super::{ChronicleId, Store, Stored, json};
 use crate::rules::facts::{Account, Audience, Change, Event, Step, StoryStep, Utterance};
 use crate::rules::ledger::Ruling;
 use crate::rules::model::{
-    CharacterId, Concern, EntryId, OrderKey, Passage, PersonId, Request, Row, Scene, Speaker,
-    Speech, Time, Verdict, mark,
+    Attack, CharacterId, Concern, EntryId, OrderKey, Passage, PersonId, Request, Row, Scene,
+    Speaker, Speech, Time, Verdict, mark,
 };
 
 /// One message of a conversation, with where it belongs.
@@ -292,6 +292,22 @@ impl Store {
             .into_iter()
             .map(EntryId)
             .collect())
+    }
+
+    /// The entry that rolled the Attack which this one declared, if that stands.
+    pub async fn roll_of(&self, id: ChronicleId, declared: EntryId) -> Stored<Option<EntryId>> {
+        let sql = "
+            SELECT min(number) FROM entries WHERE chronicle = $1 AND undone_by IS NULL AND undoes IS NULL
+            AND number IN (
+                SELECT entry FROM marks WHERE (chronicle, mark, changed) = ($1, $3, 1) AND entry > $2
+                INTERSECT SELECT entry FROM marks WHERE (chronicle, mark, changed) = ($1, $4, 1))";
+        let query = sqlx::query_scalar(sql)
+            .bind(id)
+            .bind(declared.0)
+            .bind(mark::<Attack>(&declared))
+            .bind(Scene::Deed(declared).mark());
+        let roll: Option<u32> = query.fetch_one(&self.readers).await?;
+        Ok(roll.map(EntryId))
     }
 
     /// The entry in which a scene's action was taken, its order filed or its card made.

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use crate::rules::desk::Laggards;
-use crate::rules::facts::{Notice, QueueHeadline, QueueNotice, Refusal, Refused, ensure};
+use crate::rules::facts::{Dispatch, Notice, QueueHeadline, QueueNotice, Refusal, Refused, ensure};
 use crate::rules::ledger::Ledger;
 use crate::rules::model::{
-    Caller, CharacterId, Game, Kind, Matter, Name, Names, OrderState, Request, Standing, System,
+    Caller, CharacterId, Game, Kind, Matter, Name, OrderState, Request, Standing, System,
 };
 use crate::rules::play::Play;
 use crate::rules::player;
@@ -60,8 +60,9 @@ impl Game {
                 for budget in self.budgets(character) {
                     left += budget.left;
                 }
-                self.orders_of(character)
-                    .any(|order| order.state != OrderState::Withdrawn)
+                self.orders_of(character).any(|order| {
+                    !matches!(order.state, OrderState::Withdrawn | OrderState::Granted)
+                })
             }
         };
         Turnout {
@@ -104,7 +105,7 @@ pub(super) fn file_all(ledger: &mut Ledger, orders: &[(CharacterId, Play)]) -> R
         player::act(ledger, *character, play)?;
         filers.insert(*character);
     }
-    ledger.drop_answers();
+    let answers = ledger.take_answers();
     for &character in &filers {
         let earlier: Vec<_> = ledger.before.orders_of(character).collect();
         let filed = ledger
@@ -123,7 +124,7 @@ pub(super) fn file_all(ledger: &mut Ledger, orders: &[(CharacterId, Play)]) -> R
                 .filter(is_new)
                 .map(|request| ledger.subject(request))
                 .collect(),
-            shares: shares(ledger.before.names_for(character), character, orders),
+            shares: shares(&answers, character),
         };
         ledger.tell(character, Notice::Team(notice));
     }
@@ -137,11 +138,14 @@ pub(super) fn file_all(ledger: &mut Ledger, orders: &[(CharacterId, Play)]) -> R
 }
 
 /// D8: the contacts that one character passes on in a sheet of orders.
-fn shares(names: Names, giver: CharacterId, orders: &[(CharacterId, Play)]) -> Vec<(u32, Name)> {
-    let own = orders.iter().filter(|(character, _)| *character == giver);
-    own.filter_map(|(_, play)| match *play {
-        Play::ShareContact { contact, to } => Some((contact, names.character(to))),
-        _ => None,
-    })
-    .collect()
+fn shares(answers: &[Dispatch], giver: CharacterId) -> Vec<(u32, Name)> {
+    let mut shares = Vec::new();
+    for answer in answers {
+        if let Notice::SharedContact { contact, to } = &answer.notice
+            && answer.to == giver.into()
+        {
+            shares.push((*contact, to.clone()));
+        }
+    }
+    shares
 }

@@ -58,6 +58,9 @@ pub struct Said {
     pub text: String,
     #[serde(default)]
     pub with_narrator: bool,
+    /// What the player had written that it answers, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub asked: Vec<String>,
 }
 
 /// One message of a conversation, as the storytellers keep it.

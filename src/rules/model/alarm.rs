@@ -40,6 +40,15 @@ impl Game {
         Some((Time(due.0 + self.pause().total), Alarm::WindowEnds(entry)))
     }
 
+    /// Whether the period's end has been brought so near that its reminder will never come.
+    pub fn skips_reminder_of(&self, before: &Game) -> bool {
+        let (Some(was), Some(is)) = (before.periods.last(), self.periods.last()) else {
+            return false;
+        };
+        let has_moved = was.number == is.number && was.ends != is.ends;
+        has_moved && was.stage == Stage::Open && is.stage == Stage::Reminded
+    }
+
     fn period_alarm(&self) -> Option<(Time, Alarm)> {
         let period = self.period();
         let ends = period.ends?;

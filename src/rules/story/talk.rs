@@ -169,6 +169,15 @@ pub(super) fn explain(
     Ok(())
 }
 
+fn open_conversation<'a>(
+    game: &'a Game,
+    with: Audience,
+    concern: &Concern,
+) -> Option<(&'a Request, &'a Conversation)> {
+    game.conversations()
+        .find(|(request, open)| request.audience() == with && open.concern == *concern)
+}
+
 /// Says something, and keeps it on the conversation's card, which is made if there is none.
 fn converse(
     ledger: &mut Ledger,
@@ -178,10 +187,7 @@ fn converse(
     text: &str,
 ) -> Refused {
     let speech = say(ledger, with, concern, speaker, text)?;
-    let open = ledger
-        .before
-        .conversations()
-        .find(|(request, open)| request.audience() == with && open.concern == *concern);
+    let open = open_conversation(ledger.before, with, concern);
     let mut speeches = open.map_or_else(Vec::new, |(_, open)| open.speeches.clone());
     speeches.push(speech);
     speeches.drain(..speeches.len().saturating_sub(KEPT));
@@ -231,7 +237,12 @@ fn say(
         at: ledger.now,
         text: limits::required(typed, most)?,
     };
+    let asked = match speaker {
+        Speaker::Player => Vec::new(),
+        Speaker::Storyteller => unanswered(ledger.before, with, concern),
+    };
     let notice = Notice::Said(Said {
+        asked,
         speaker,
         caption: concern.caption.clone(),
         text: speech.text.clone(),
@@ -247,6 +258,22 @@ fn say(
         speech: speech.clone(),
     }));
     Ok(speech)
+}
+
+/// What a reader has written and had no answer to, oldest first. It is only ever their own words,
+/// since the answer that repeats them is erased with its reader.
+fn unanswered(game: &Game, with: Audience, concern: &Concern) -> Vec<String> {
+    let Some((_, open)) = open_conversation(game, with, concern) else {
+        return Vec::new();
+    };
+    let reader = match with {
+        Audience::Character(character) => game.character(character).player,
+        Audience::Person(person) => Some(person),
+    };
+    let own = open.unanswered().filter(|speech| speech.author == reader);
+    let mut texts = Vec::from_iter(own.map(|speech| speech.text.clone()));
+    texts.reverse();
+    texts
 }
 
 fn party(game: &Game, with: Audience) -> Requester {

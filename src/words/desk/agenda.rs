@@ -53,16 +53,24 @@ pub fn desk(agenda: &Agenda, errands: &Errands, names: Names) -> Message {
         };
         screen = screen.weighted(weight, job.label, job.intent);
     }
-    let is_early = has_idlers(agenda) && !agenda.is_near_its_end;
+    // What is not yet due has its button, and no line.
+    let is_early = !agenda.is_near_its_end;
     let last_close = agenda.period.number - u32::from(!agenda.is_reopened);
     let can_reopen = agenda.system == System::Influence && last_close > 0;
     with_doors(screen)
-        .when(is_early, |screen| {
+        .when(is_early && has_idlers(agenda), |screen| {
             screen.button("Who is late", Door::Turnout)
+        })
+        .when(is_early && can_close_early(agenda), |screen| {
+            screen.button("Close", Intent::Close(agenda.period.number))
         })
         .when(can_reopen, |screen| {
             screen.button("Late order", Intent::LateOrder(last_close))
         })
+}
+
+fn can_close_early(agenda: &Agenda) -> bool {
+    agenda.is_open && agenda.orders > 0
 }
 
 fn has_idlers(agenda: &Agenda) -> bool {
@@ -180,8 +188,8 @@ fn jobs(agenda: &Agenda, errands: &Errands, names: Names) -> Vec<Job> {
         (
             Pile::Requests,
             (
-                "request, or NPC who was attacked or saw something",
-                "requests, and NPCs who were attacked or saw something",
+                "request or NPC's card to answer",
+                "requests and NPCs' cards to answer",
             ),
             "Requests",
             Door::Requests,
@@ -274,7 +282,7 @@ fn ending(agenda: &Agenda, names: Names) -> Vec<Job> {
     }
     // The next is on the desk once the first is decided.
     jobs.dedup_by_key(|job| job.label);
-    if agenda.is_open && agenda.orders > 0 {
+    if can_close_early(agenda) && agenda.is_near_its_end {
         jobs.push(Job::new(
             format!("The close, of {orders} so far"),
             "Close",

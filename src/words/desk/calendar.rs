@@ -22,10 +22,11 @@ use crate::words::text::{count, escape, local_time, relative, written_time};
 pub fn screen(game: &Game, agenda: &Agenda, now: Time) -> Message {
     const SHOWN: usize = 3;
     let zone = game.zone();
-    let ends = game
-        .coming_ends(now)
-        .take(SHOWN)
-        .map(|end| format!("- {}", terms::capitalised(&local_deadline(end, &zone))));
+    let ends = game.coming_ends(now).take(SHOWN).map(|end| {
+        let passed = if end <= now { " (passed)" } else { "" };
+        let when = terms::capitalised(&local_deadline(end, &zone));
+        format!("- {when}{passed}")
+    });
     let heading = format!(
         "The next ends, in {}",
         escape(&zone_name(&game.settings().zone))
@@ -35,9 +36,11 @@ pub fn screen(game: &Game, agenda: &Agenda, now: Time) -> Message {
         .section(&heading, ends);
     let has_end = agenda.period.ends.is_some();
     if has_end && game.recess().is_none() {
+        let has_passed = agenda.period.ends.is_some_and(|ends| ends <= now);
+        let since = if has_passed { "from now" } else { "later" };
         let later = |days: Days| {
             Choice::new(
-                format!("{} later", count(days.get(), "day")),
+                format!("{} {since}", count(days.get(), "day")),
                 "Later ends stay as they are",
                 Task::Extend { days },
             )

@@ -10,7 +10,7 @@ use crate::rules::facts::Filter;
 use crate::rules::model::{Character, CharacterId, Game, Standing};
 use crate::rules::views::Dossier;
 use crate::words::message::{Choice, Message, Tone, Weight};
-use crate::words::player::{home, waiting};
+use crate::words::player::{home, talk, waiting};
 use crate::words::text::{count, label, person, rich_quote};
 
 /// How many of a character's moves their file reads out. Its menu has more.
@@ -85,7 +85,13 @@ pub fn file(
         scene: None,
         lead: None,
     };
+    let held = game.held_passages().filter(|words| words.character == id);
+    let held = held.map(|words| talk::captioned("Written", &words.caption));
     waiting::list(home::affairs(file, dossier), &dossier.requests())
+        .section(
+            "Held for game night, unknown to them",
+            held.take(MOVES_READ_OUT),
+        )
         .section(
             "Recent moves",
             moves.iter().take(MOVES_READ_OUT).map(MoveLine::words),

@@ -9,7 +9,7 @@ use crate::rules::command::Command;
 use crate::rules::desk::Task;
 use crate::rules::facts::{Account, Correction};
 use crate::rules::limits::UNDO_CHAIN;
-use crate::rules::model::{LineFate, Names, Standing};
+use crate::rules::model::{EntryId, LineFate, Names, Standing};
 use crate::rules::views::{Aftermath, LooseEnd};
 use crate::words::message::Message;
 use crate::words::player::influence;
@@ -66,21 +66,29 @@ pub(super) fn add(post: Message, mended: &Correction, account: &Account, names: 
 
 /// The refusal of an undo that later play stands on, with the way to undo that too.
 pub fn stood_on(refused: Message, command: &Command) -> Message {
+    match as_chain(command) {
+        Some((_, all)) => refused.main_button("Undo all of them", Intent::Preview(all)),
+        None => refused.paragraph([format!(
+            "They cannot go together: with all that stands on them they are more than \
+             {UNDO_CHAIN}, or one is an undo or an erasure."
+        )]),
+    }
+}
+
+/// The entry that a plain undo is of, and the command that takes all that stands on it too.
+pub fn as_chain(command: &Command) -> Option<(EntryId, Command)> {
     let Command::Desk {
         task: Task::Undo { entry },
         reason,
     } = command
     else {
-        return refused.paragraph([format!(
-            "They cannot go together: with all that stands on them they are more than \
-             {UNDO_CHAIN}, or one is an undo or an erasure."
-        )]);
+        return None;
     };
     let all = Command::Desk {
         task: Task::UndoChain(*entry),
         reason: reason.clone(),
     };
-    refused.main_button("Undo all of them", Intent::Preview(all))
+    Some((*entry, all))
 }
 
 /// Adds to a storyteller's reply what is left to decide.

@@ -39,7 +39,7 @@ pub(super) fn summary(headline: &QueueHeadline) -> Option<String> {
     match headline {
         QueueHeadline::Appointed(_) => Some(
             "They are never given what is secret, what is by or names their own character or a \
-             hidden NPC, or anything in a sphere where their character has a holding."
+             hidden NPC, or anything in a Type or category that their character holds."
                 .into(),
         ),
         QueueHeadline::SentBack(_) => Some("It gets no outcome, and is refunded.".into()),

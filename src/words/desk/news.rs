@@ -1,6 +1,6 @@
 //! The public channel: what is posted there, and how storytellers see it first.
 
-use crate::intent::{Answers, Form, Intent};
+use crate::intent::{Answers, Desk, Form, Intent, Picker};
 use crate::rules::desk;
 use crate::rules::facts::{Article, Event};
 use crate::rules::ledger::Ruling;
@@ -72,20 +72,25 @@ pub fn next_issue(game: &Game) -> Message {
             .line("What you write under “What the city sees”, as you narrate, gathers here.")
             .button("Edit", Form::Gazette(issue));
     }
-    let mut footer = String::from("A preview. Publish posts this for everyone to read.");
+    let has_channel = game.news_channel().is_some();
+    let mut footer = String::from(if has_channel {
+        "A preview. Publish posts this for everyone to read."
+    } else {
+        "A preview. To publish it, first choose a news channel."
+    });
     if gathered > issue.len() {
         let left = count(gathered - issue.len(), "more line");
         footer += &format!(" The next issue has {left}.");
     }
     footer.extend(set_aside.map(|words| format!(" {words}")));
-    article(&gazette::article(&issue))
-        .footer(footer)
-        .weighted(
-            Weight::Danger,
-            "Publish",
-            Intent::Do(StoryTask::Publish(issue.clone()).into()),
-        )
-        .button("Edit", Form::Gazette(issue))
+    let mut preview = article(&gazette::article(&issue)).footer(footer);
+    preview = if has_channel {
+        let publish = Intent::Do(StoryTask::Publish(issue.clone()).into());
+        preview.weighted(Weight::Danger, "Publish", publish)
+    } else {
+        preview.main_button("News channel", Desk::Choose(Picker::News))
+    };
+    preview.button("Edit", Form::Gazette(issue))
 }
 
 /// Why a channel cannot carry the news.

@@ -1,6 +1,7 @@
 //! What play has changed, for the files that it came from.
 
 use super::breach::warning;
+use crate::intent::Desk;
 use crate::roster::{self, ChangedInPlay, Problem, Rewritten, Vocabulary};
 use crate::rules::model::System;
 use crate::words::message::{FILE, Message, Tone};
@@ -28,6 +29,11 @@ pub fn changes(changes: &[ChangedInPlay], vocabulary: &Vocabulary) -> Message {
         ]);
     }
     message.file("changes.csv", roster::changes_csv(changes, vocabulary))
+}
+
+/// For a storyteller who changes Grapevine by hand.
+pub fn with_copied(list: Message) -> Message {
+    list.button("I have copied them", Desk::LevelsCopied)
 }
 
 /// For `what:grapevine` with nothing attached.

@@ -180,7 +180,7 @@ fn unfinished(closed: &Reckoning) -> Vec<String> {
                     3 => "a day and a half".into(),
                     _ => terms::spelled(half_days / 2, "day"),
                 };
-                lines.push(format!("The next cycle lasts only {length}, with a whole budget. The desk's **Calendar** can skip its end."));
+                lines.push(format!("The next cycle lasts only {length}, with a whole budget. After this close, the desk's **Calendar** can skip its end."));
             }
         }
     }

@@ -254,6 +254,7 @@ mod tests {
     fn paging_shows_each_line_of_a_long_notice_once_and_in_order() {
         let lines: Vec<_> = (0..1_200).map(|number| format!("line {number}")).collect();
         let long = Notice::Said(Said {
+            asked: Vec::new(),
             with_narrator: false,
             speaker: Speaker::Storyteller,
             caption: Caption::General,

@@ -6,10 +6,12 @@ use crate::rules::model::{
     ActName, Caption, CharacterId, Concern, EntryId, MoveKind, PassageKind, Speaker,
 };
 use crate::words::message::{Message, Tone};
-use crate::words::text::{quote, rich};
+use crate::words::text::{clip, quote, rich};
 
 const ROUTINE: &str =
     "Your people did as you asked, and they have nothing out of the ordinary to report.";
+/// How many characters of each question an answer repeats.
+const QUOTED: usize = 150;
 const ASK: &str = "Ask a storyteller";
 const REPLY: &str = "Reply";
 
@@ -94,7 +96,10 @@ pub fn said(said: &Said) -> Message {
             .line(quote(&said.text))
             .line("Any answer comes by DM, and is kept in `/inbox`."),
         Speaker::Storyteller => {
-            Message::new(Tone::Alert, captioned(writes, &said.caption)).line(rich(&said.text))
+            let asked = said.asked.iter().map(|text| quote(&clip(text, QUOTED)));
+            Message::new(Tone::Alert, captioned(writes, &said.caption))
+                .line(rich(&said.text))
+                .section("You had written", asked)
         }
     }
 }
