@@ -148,9 +148,13 @@ impl Live {
         self.memory("VmHWM")
     }
 
-    /// The memory that it still holds after a rest, and how much of that is the program's own pages.
     pub async fn rested(&self) -> String {
         tokio::time::sleep(REST).await;
+        self.held()
+    }
+
+    /// The memory that it holds, and how much of that is the program's own pages.
+    pub fn held(&self) -> String {
         format!(
             "{}, of which program {}",
             self.memory("VmRSS"),

@@ -31,6 +31,8 @@ pub async fn measure() {
 
 async fn play(system: &str, game: Game, lines: Vec<String>) {
     let bot = Live::catspaw(game).await;
+    bot.settle().await;
+    report::note(&format!("{system}, before any command"), &bot.held());
     let homes = (0..CAST).map(|who| format!("p{who}> /home"));
     let desk = [
         "/st queue",
@@ -46,7 +48,7 @@ async fn play(system: &str, game: Game, lines: Vec<String>) {
         bot.send(&line).await;
     }
     bot.settle().await;
-    report::note(system, &bot.peak());
+    report::note("  at its peak", &bot.peak());
     report::note("  at rest", &bot.rested().await);
     bot.send("st> /st board").await;
     report::note("  with a board drawn", &bot.peak());

@@ -155,7 +155,7 @@ impl Store {
         };
         let database = opened.path.clone();
         // On closing, SQLite would fold its log into the file, which may now be another database.
-        std::mem::forget([&self.writer, &self.unsynced, &self.readers].map(Clone::clone));
+        std::mem::forget([&self.writer, &self.readers].map(Clone::clone));
         let mut writer = self.writer.acquire().await.map_err(at(&database))?;
 
         let mut copy = None;

@@ -97,8 +97,6 @@ pub type Stored<T = ()> = Result<T, StoreError>;
 pub struct Store {
     /// A pool of one, which queues writers fairly and replaces a broken connection.
     writer: SqlitePool,
-    /// One connection that does not wait for the disk. See `write_unsynced`.
-    unsynced: SqlitePool,
     readers: SqlitePool,
     shapes: shapes::Shapes,
     guard: guard::Guard,
@@ -125,9 +123,9 @@ impl Store {
         &self,
         query: Query<'_, Sqlite, SqliteArguments>,
     ) -> Stored<Vec<SqliteRow>> {
-        // Holding the writer keeps this in the same queue as every other write.
-        let _turn = self.writer()?.acquire().await?;
-        let mut writing = self.unsynced.begin_with("BEGIN IMMEDIATE").await?;
+        // The pool turns syncing back on, however this ends.
+        let begin = "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE";
+        let mut writing = self.writer()?.begin_with(begin).await?;
         let rows = query.fetch_all(&mut *writing).await?;
         writing.commit().await?;
         Ok(rows)
@@ -135,7 +133,6 @@ impl Store {
 
     pub async fn close(&self) {
         self.readers.close().await;
-        self.unsynced.close().await;
         self.writer.close().await;
         self.guard.release();
         if let Some(lock) = &self.lock {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqliteConnection};
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Executor, SqliteConnection};
 
 use super::guard::Guard;
 use super::shapes::Shapes;
@@ -265,13 +265,15 @@ impl Store {
         let durable = options(path)
             // So that what is erased does not linger in free pages.
             .pragma("secure_delete", "ON")
+            // Room for all the pages that a ruling touches.
+            .pragma("cache_size", "-768")
             .journal_mode(SqliteJournalMode::Wal)
             .synchronous(SqliteSynchronous::Full);
         let writer = pool(1)
-            .connect_with(durable.clone())
+            .after_release(|connection, _| Box::pin(sync_again(connection)))
+            .connect_with(durable)
             .await
             .map_err(at(path))?;
-        let unsynced = pool(1).connect_lazy_with(durable.synchronous(SqliteSynchronous::Normal));
         if lock.is_some() {
             migrations
                 .run(&writer)
@@ -287,7 +289,6 @@ impl Store {
         let stamp = rand::random();
         let store = Self {
             writer,
-            unsynced,
             readers,
             shapes,
             guard: Guard::new(path, stamp).map_err(at(path))?,
@@ -318,6 +319,12 @@ impl Store {
         let options = SqliteConnectOptions::clone(&self.writer.connect_options());
         Ok(options.busy_timeout(IMPATIENCE).connect().await?)
     }
+}
+
+/// Undoes `write_unsynced` before the writer is used again. If this fails, the pool replaces it.
+async fn sync_again(writer: &mut SqliteConnection) -> sqlx::Result<bool> {
+    writer.execute("PRAGMA synchronous = FULL").await?;
+    Ok(true)
 }
 
 fn pool(size: u32) -> SqlitePoolOptions {
@@ -360,10 +367,43 @@ pub async fn last_entry_time(path: &Path) -> Option<Time> {
 
 #[cfg(test)]
 mod tests {
-    use sqlx::SqlSafeStr;
     use sqlx::migrate::{Migration, MigrationType};
+    use sqlx::{Row, SqlSafeStr};
 
     use super::*;
+
+    #[tokio::test]
+    async fn the_write_after_an_unsynced_one_is_synced_however_that_ended() {
+        const NORMAL: u8 = 1;
+        const FULL: u8 = 2;
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(&folder.path().join("game.db")).await.unwrap();
+        let level = "SELECT synchronous FROM pragma_synchronous";
+        let next = async || -> u8 {
+            let query = sqlx::query_scalar(level);
+            query.fetch_one(&store.writer).await.unwrap()
+        };
+        for _ in 0..2 {
+            let rows = store.write_unsynced(sqlx::query(level)).await.unwrap();
+            assert_eq!((rows[0].get(0), next().await), (NORMAL, FULL));
+
+            let failed = store.write_unsynced(sqlx::query("DELETE FROM nowhere"));
+            assert!(failed.await.is_err());
+            assert_eq!(next().await, FULL);
+
+            for polls in 1..6 {
+                let mut dropped = Box::pin(store.write_unsynced(sqlx::query(level)));
+                for _ in 0..polls {
+                    if futures_util::poll!(&mut dropped).is_ready() {
+                        break;
+                    }
+                    tokio::time::sleep(Duration::from_millis(2)).await;
+                }
+                drop(dropped);
+                assert_eq!(next().await, FULL);
+            }
+        }
+    }
 
     #[tokio::test]
     async fn a_migration_is_preceded_by_a_backup_that_the_older_release_can_open() {

@@ -10,9 +10,20 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Stored;
+use crate::intent::Intent;
 
 /// Part of the stored format: with one byte changed, nothing that was packed could be read.
 const DICTIONARY: &[u8] = include_bytes!("dictionary.txt");
+
+/// The same for buttons, the commonest last. It may change, since this file is part of their version.
+const OF_BUTTONS: &str = r#"
+{"Import":[{"upload":1,"choices":{"kind":null,"tab":null,"headings":{},"city":null,"alphabet":0,"resolutions":{}},"preferences":{"all":"Play","exceptions":[]},"replaces":false,"without_refused":false},"Preview"]},
+{"Confirm":{"command":{"Desk":{"task":"Close","reason":null}},"shown":1}},"Cancel",{"Do":{"Play":{"actor":1,"play":
+{"Desk":{"Cards":{"pile":"Everything","narrowing":{"sphere":null,"character":null},"anchor":null}}},{"Desk":"Characters"},{"Desk":"Calendar"},{"Desk":"City"},{"Desk":"Settings"},{"Desk":"Home"}]
+{"Orders":{"page":0}}]},{"Inbox":{"skip":0,"part":0}}]},{"Known":{"rival":null,"page":0}}]},{"Sheet":{"page":0}}]},{"Guide":{"Rules":null}},{"Ask":[{"Id":1},null]}]
+[{"Own":[{"Id":1},{"Tap":{"sphere":1,"city":1,"tap":"Use","action":{"Basic":{"List":1}}}}]},{"Own":[{"Id":1},{"Home":{"page":0}}]}]
+[{"Own":[{"Id":1},{"Tap":{"tap":"Trace","number":1}}]},{"Form":[{"Question":{"character":1,"concern":{"caption":{"Lead":1},"entry":1,"card":null}}},{}]}]
+[{"Form":[{"Question":{"character":1,"concern":{"caption":{"Action":{"sphere":"","action":""}},"entry":1,"card":null}}},{}]}]"#;
 
 thread_local! {
     /// Making one costs more than packing an entry.
@@ -20,10 +31,18 @@ thread_local! {
 }
 
 pub(super) fn pack(facts: &impl Serialize) -> Stored<Vec<u8>> {
+    pack_against(DICTIONARY, facts)
+}
+
+pub(super) fn pack_buttons(intents: &[&Intent]) -> Stored<Vec<u8>> {
+    pack_against(OF_BUTTONS.as_bytes(), &intents)
+}
+
+fn pack_against(dictionary: &[u8], facts: &impl Serialize) -> Stored<Vec<u8>> {
     let json = serde_json::to_vec(facts)?;
     let packed = DEFLATE.with_borrow_mut(|deflate| -> std::io::Result<_> {
         deflate.reset();
-        deflate.set_dictionary(DICTIONARY)?;
+        deflate.set_dictionary(dictionary)?;
         let mut packed = Vec::new();
         loop {
             packed.reserve(json.len() / 2 + 64);
@@ -41,11 +60,20 @@ pub(super) fn unpack<T: DeserializeOwned>(packed: &[u8]) -> Stored<T> {
     Ok(serde_json::from_slice(&inflate(packed)?)?)
 }
 
+pub(super) fn unpack_buttons(packed: &[u8]) -> Stored<Vec<Intent>> {
+    let json = inflate_against(OF_BUTTONS.as_bytes(), packed)?;
+    Ok(serde_json::from_slice(&json)?)
+}
+
 /// The JSON that was packed.
 pub(super) fn inflate(packed: &[u8]) -> Stored<Vec<u8>> {
+    inflate_against(DICTIONARY, packed)
+}
+
+fn inflate_against(dictionary: &[u8], packed: &[u8]) -> Stored<Vec<u8>> {
     let mut inflate = Decompress::new(false);
     inflate
-        .set_dictionary(DICTIONARY)
+        .set_dictionary(dictionary)
         .map_err(std::io::Error::from)?;
     let mut json = Vec::new();
     ZlibDecoder::new_with_decompress(packed, inflate).read_to_end(&mut json)?;

@@ -2,7 +2,7 @@
 
 use sqlx::Row;
 
-use super::packed::{pack, unpack};
+use super::packed::{pack_buttons, unpack_buttons};
 use super::{ChronicleId, Store, Stored};
 use crate::intent::Intent;
 use crate::rules::model::{PersonId, Time};
@@ -43,7 +43,7 @@ impl Store {
             .bind(chronicle)
             .bind(made.0)
             .bind(expires.map(|time| time.0))
-            .bind(pack(&intents)?)
+            .bind(pack_buttons(intents)?)
             .bind(VERSION);
         let rows = self.write_unsynced(query).await?;
         let number = rows.first().ok_or(sqlx::Error::RowNotFound)?.try_get(0)?;
@@ -70,7 +70,7 @@ impl Store {
             return Ok(None);
         };
         let intent = if is_current {
-            unpack::<Vec<Intent>>(&packed)?.into_iter().nth(index)
+            unpack_buttons(&packed)?.into_iter().nth(index)
         } else {
             Some(Intent::Outdated)
         };
