@@ -53,6 +53,7 @@ pub async fn measure() {
         .await;
     }
     report::note("At its peak", &bot.peak());
+    report::note("  at rest", &bot.rested().await);
 }
 
 async fn play(bot: &Live, server: &str, lines: impl IntoIterator<Item = String>) {

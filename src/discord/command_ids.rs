@@ -1,29 +1,41 @@
 //! Making the commands that a message names tappable.
 
-use std::collections::HashMap;
-
+use itertools::Itertools;
 use serenity::all::{Command, CommandId, CommandOptionType};
 
-/// The id that Discord gave each command that can be run, by its whole name, such as `allies use`.
+/// The ids that Discord gave one server's commands. Every server has a copy, so it is kept small.
 #[derive(Clone, Default)]
-pub struct CommandIds(HashMap<String, CommandId>);
+pub struct CommandIds(Vec<Root>);
+
+/// A command, whose subcommands share its id.
+#[derive(Clone)]
+struct Root {
+    name: String,
+    id: CommandId,
+    /// With spaces between them.
+    subcommands: String,
+}
 
 impl CommandIds {
-    pub fn with(self, registered: &[Command]) -> Self {
-        let mut ids = self.0;
+    pub fn with(mut self, registered: &[Command]) -> Self {
         for command in registered {
             let options = command.options.iter();
-            let subcommands: Vec<_> = options
-                .filter(|option| option.kind == CommandOptionType::SubCommand)
-                .collect();
-            if subcommands.is_empty() {
-                ids.insert(command.name.clone(), command.id);
-            }
-            for subcommand in subcommands {
-                ids.insert(format!("{} {}", command.name, subcommand.name), command.id);
-            }
+            let subcommands = options.filter(|option| option.kind == CommandOptionType::SubCommand);
+            self.0.push(Root {
+                name: command.name.clone(),
+                id: command.id,
+                subcommands: subcommands.map(|option| &option.name).join(" "),
+            });
         }
-        Self(ids)
+        self
+    }
+
+    /// Of a command that can be run, by its whole name, such as `allies use`.
+    fn id(&self, whole_name: &str) -> Option<CommandId> {
+        let (name, subcommand) = whole_name.split_once(' ').unwrap_or((whole_name, ""));
+        let root = self.0.iter().rfind(|root| root.name == name)?;
+        let mut subcommands = root.subcommands.split(' ');
+        subcommands.contains(subcommand).then_some(root.id)
     }
 
     /// Turns each span of code that is just a command's name into a mention of that command.
@@ -39,7 +51,7 @@ impl CommandIds {
             done += before;
             let span = after.split_once('`').filter(|_| !before.ends_with('\\'));
             if let Some((name, after_span)) = span
-                && let Some(id) = self.0.get(name)
+                && let Some(id) = self.id(name)
             {
                 done += &format!("</{name}:{id}>");
                 rest = after_span;
@@ -58,13 +70,19 @@ mod tests {
 
     #[test]
     fn only_a_whole_command_in_our_own_words_becomes_a_mention() {
-        let ids = CommandIds([("home".into(), 1.into()), ("st close".into(), 2.into())].into());
+        let root = |name: &str, id: u64, subcommands: &str| Root {
+            name: name.into(),
+            id: id.into(),
+            subcommands: subcommands.into(),
+        };
+        let ids = CommandIds(vec![root("home", 1, ""), root("st", 2, "audit close")]);
         assert_eq!(
             ids.mention_in("See `/home`, then `/st close`."),
             "See </home:1>, then </st close:2>."
         );
         for kept in [
             "`/st`",
+            "`/st audit close`",
             "`/home character:Kyle`",
             r"\`/home\`",
             "`/home",

@@ -244,7 +244,7 @@ impl Gateway {
             registry.refresh_in_turn(server);
         }
         let Some(chronicle) = store.chronicle_of(server.get()).await? else {
-            return greeting::greet(&self.host, guild, bot).await;
+            return Box::pin(greeting::greet(&self.host, guild, bot)).await;
         };
         // An older release kept no list of the log's readers, and without one nobody is new.
         if store.log_readers(chronicle).await?.is_none() {
@@ -264,7 +264,8 @@ impl serenity::framework::Framework for Gateway {
         let _working = self.host.handlers.token();
         if let FullEvent::InteractionCreate { interaction } = event {
             if !self.is_repeat(interaction.id()) {
-                self.interaction(&discord, interaction).await;
+                // Boxed, or each of a login's thousand arrivals would hold room for it.
+                Box::pin(self.interaction(&discord, interaction)).await;
             }
         } else if let Err(error) = self.event(&discord, &event).await {
             tracing::error!("an event was not taken in: {error}");

@@ -114,17 +114,27 @@ impl Registry {
             return Ok(());
         }
         let _place = self.places.acquire().await;
-        let wanted = commands::for_server(offer);
-        let mut registered = match *known {
-            Some(_) => Vec::new(),
-            None => server.get_commands(&self.http).await?,
-        };
-        if outline(&registered) != outline(&wanted) {
-            registered = server.set_commands(&self.http, wanted).await?;
-        }
+        let registered = Box::pin(self.register(server, offer, known.is_some())).await?;
         *lock(&listing.ids) = Some(Arc::new((*self.global).clone().with(&registered)));
         *known = Some(offer);
         Ok(())
+    }
+
+    /// Gives a server the commands of an offer, unless it turns out to have them.
+    async fn register(
+        &self,
+        server: GuildId,
+        offer: Offer,
+        is_known_to_differ: bool,
+    ) -> serenity::Result<Vec<Command>> {
+        let wanted = commands::for_server(offer);
+        if !is_known_to_differ {
+            let registered = server.get_commands(&self.http).await?;
+            if outline(&registered) == outline(&wanted) {
+                return Ok(registered);
+            }
+        }
+        server.set_commands(&self.http, wanted).await
     }
 
     /// Refreshes in the background, and tries again if Discord fails.
