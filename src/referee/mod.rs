@@ -26,6 +26,7 @@ mod paper;
 mod people;
 mod player;
 mod posts;
+mod preview;
 mod privacy;
 mod ruling;
 mod scenes;

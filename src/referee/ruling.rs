@@ -4,13 +4,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::chronicle::Turn;
 use super::{Answered, Call, Referee, Unanswered, Visit, mail};
-use crate::intent::{Draft, Intent, Own};
+use crate::intent::{Draft, Own};
 use crate::rules;
 use crate::rules::command::{Command, Personal};
 use crate::rules::desk::Task;
-use crate::rules::facts::{Account, Caution, Headline, History, Refusal, StoryRefusal};
+use crate::rules::facts::{Account, Caution, History, Refusal, StoryRefusal};
 use crate::rules::ledger::Ruling;
-use crate::rules::model::{CharacterId, EntryId, Game, Kind, Name, Row, Time};
+use crate::rules::model::{CharacterId, Game, Kind, Name, Row, Time};
 use crate::rules::play::Play;
 use crate::rules::story::StoryTask;
 use crate::rules::views::{Dossier, Quote};
@@ -18,12 +18,9 @@ use crate::store::Stored;
 use crate::store::commit::Commit;
 use crate::store::outbox::Ticket;
 use crate::words::desk::account::{self, Tense};
-use crate::words::desk::{
-    agenda, audit, calendar, corrections, next_steps, orders, reckoning, release, reopening, setup,
-};
-use crate::words::message::{Message, Post, Tone, Weight};
+use crate::words::desk::{agenda, audit, next_steps, reopening, setup};
+use crate::words::message::{Message, Post, Tone};
 use crate::words::player::{caution, tap};
-use crate::words::refusal;
 
 /// A ruling that sends more than this is a mailing, and yields to others' live results.
 const MOST_LIVE_LETTERS: usize = 8;
@@ -36,7 +33,7 @@ pub(super) struct Ruled {
     pub ruling: Ruling,
     pub account: Account,
     /// The digests of the rows of a sheet that it settles.
-    sheet_rows: Vec<i64>,
+    pub sheet_rows: Vec<i64>,
 }
 
 impl Ruled {
@@ -166,71 +163,6 @@ impl Call<'_> {
         }))
     }
 
-    /// The real thing, not committed.
-    pub(super) async fn rehearse(&self, command: &Command) -> Answered<Ruled> {
-        self.rule_on(&self.game, command, self.now).await
-    }
-
-    /// Whether all that stands on an entry that is to be undone is the roll of its own Attack.
-    async fn is_own_roll(&self, entry: EntryId, later: &[(EntryId, Headline)]) -> Stored<bool> {
-        let roll = self.store.roll_of(self.id, entry).await?;
-        Ok(matches!(later, [(only, _)] if Some(*only) == roll))
-    }
-
-    pub(super) async fn preview(&self, command: &Command) -> Answered<Message> {
-        let ruled = match self.rehearse(command).await {
-            Err(Unanswered::Refused(Refusal::StoodOn(later)))
-                if let Some((entry, chain)) = corrections::as_chain(command)
-                    && self.is_own_roll(entry, &later).await? =>
-            {
-                return Box::pin(self.preview(&chain)).await;
-            }
-            Err(Unanswered::Refused(why @ Refusal::StoodOn(_))) => {
-                return Ok(corrections::stood_on(
-                    self.referee.refused(self.visit, &why).await?,
-                    command,
-                ));
-            }
-            other => other?,
-        };
-        let mut post = ruled.describe(Tense::Preview);
-        if let Command::Desk {
-            task: Task::Story(StoryTask::Release(which)),
-            ..
-        } = command
-        {
-            post = release::with_steering(post, &which.among(&self.game)?, self.game.names())
-                .drawn_by(Intent::Preview(command.clone()));
-        }
-        if let Some(closed) = ruled
-            .account
-            .reckoning()
-            .filter(|_| !ruled.account.is_close_made_again())
-        {
-            let turnout = orders::tally(&ruled.before.turnout(), ruled.before.system());
-            post.body = format!("{turnout}\n{}", post.body);
-            post = reckoning::with_categories(post, closed, None, self.game.names());
-        }
-        if let Command::Desk {
-            task: Task::Deadline(deadline),
-            ..
-        } = command
-        {
-            post = post.paragraph(calendar::surprise(&self.game, *deadline, self.now));
-        }
-        if ruled.ruling.kind == Kind::Refresh {
-            post = post.line(calendar::early_refresh());
-        }
-        post = self.with_printed(post, &ruled.ruling.changes).await;
-        let confirm = Intent::Confirm {
-            command: command.clone(),
-            shown: ruled.digest(),
-        };
-        Ok(post
-            .weighted(Weight::Danger, "Confirm", confirm)
-            .button("Cancel", Intent::Cancel))
-    }
-
     /// C3: reopens the last close at once, since that discards nothing and tells nobody.
     pub(super) async fn late_order(&self, period: u32) -> Answered<Message> {
         let in_play = self.game.period().number;
@@ -249,26 +181,6 @@ impl Call<'_> {
             title: reopening::title(&reopened.ruled.ruling.game),
             ..reopened.reply(self.visit, &undo)
         })
-    }
-
-    /// Does what was previewed, if it still reads the same.
-    pub(super) async fn confirm(
-        &self,
-        command: &Command,
-        shown: u64,
-        sheet_rows: Vec<i64>,
-    ) -> Answered<Message> {
-        let (mut turn, now) = self.referee.take_turn(self.id, None).await?;
-        let mut ruled = self.rule_on(&turn.game, command, now).await?;
-        if ruled.digest() != shown {
-            self.referee.check_not_repeated(self.visit).await?;
-            return Ok(refusal::preview_is_stale(Intent::Preview(command.clone())));
-        }
-        ruled.sheet_rows = sheet_rows;
-        Ok(self
-            .commit(&mut turn, ruled, command)
-            .await?
-            .reply(self.visit, command))
     }
 
     /// Makes a tapped move if it is still what its summary showed. If not, it shows what changed.
@@ -330,7 +242,7 @@ impl Call<'_> {
         Ok(Ruled::new(game, history.rows, ruling, Some(&command)))
     }
 
-    async fn commit(
+    pub(super) async fn commit(
         &self,
         turn: &mut Turn,
         ruled: Ruled,

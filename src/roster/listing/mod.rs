@@ -1,9 +1,12 @@
 //! A table whose columns are known in advance, such as a sheet of orders, read into records.
 
+mod carried;
+
 use std::collections::HashMap;
 
 use itertools::Itertools;
 
+use self::carried::Carried;
 use super::budget::{MAX_FILLED_ROWS, at_most};
 use super::cast::Glossary;
 use super::findings::{Ambiguity, ColumnUse, Findings, Resolution};
@@ -19,8 +22,6 @@ use super::{Destination, cell, private};
 /// Headings that change no row's meaning, whatever is under them.
 const IDLE: &str = "your player players real name discord username user id no number row page \
     score total problem meaning means";
-/// Headings that say who wrote a row.
-const OF_PLAYERS: &str = "player players name discord username user";
 /// What the queue's export gives only to be read.
 const OF_THE_QUEUE: &str = "sphere action result details note noticed by";
 
@@ -296,17 +297,6 @@ impl<'a> Listing<'a> {
             && month_in(title).is_some_and(|month| month != context.month)
     }
 
-    /// Whether a row names a player, and not the one that the row above it does.
-    fn has_new_player(&self, row: &GridRow) -> bool {
-        let above = self.table.above(row).last();
-        row.filled().any(|(at, text)| {
-            let column = &self.columns[at];
-            column.heading.is_none()
-                && cell::has_any(&column.text, OF_PLAYERS)
-                && above.is_none_or(|above| above.cell(at) != text)
-        })
-    }
-
     /// Whether a ditto mark would give one character's private words to another.
     fn repeats_a_secret(&self, row: &GridRow, at: usize) -> bool {
         let is_another = |names| {
@@ -445,84 +435,5 @@ impl<'a> Listing<'a> {
             findings.leave_out("Nothing is written", &record.place.place());
         }
         spread
-    }
-}
-
-/// What has been written once for the rows under it: in a cell, over them, or on their tab.
-struct Carried<'a> {
-    listing: &'a Listing<'a>,
-    context: &'a Destination,
-    cells: Vec<(Heading, String)>,
-    last_row: usize,
-}
-
-impl<'a> Carried<'a> {
-    fn new(listing: &'a Listing<'a>, context: &'a Destination) -> Self {
-        let mut carried = Self {
-            listing,
-            context,
-            cells: Vec::new(),
-            last_row: listing.headings.number,
-        };
-        let title = listing.table.above(listing.headings).last();
-        carried.enter_section(listing.table.tab.as_deref());
-        carried.enter_section(title.and_then(GridRow::only_cell));
-        carried
-    }
-
-    fn enter_section(&mut self, title: Option<&str>) -> bool {
-        let has_sections = self.listing.kind.carries().contains(&Heading::Category);
-        let is_sphere =
-            |title: &&str| has_sections && self.context.vocabulary.sphere(title).is_some();
-        let Some(title) = title.filter(is_sphere) else {
-            return false;
-        };
-        self.cells = vec![(Heading::Category, title.to_owned())];
-        true
-    }
-
-    /// Nothing holds past a title that is not understood. It may be a category that is yet to be added.
-    fn enter_unknown(&mut self, row: &GridRow) {
-        self.last_row = row.number;
-        self.cells.clear();
-        if let Some(at) = self.listing.position(Heading::Category)
-            && self.listing.kind.carries().contains(&Heading::Category)
-            && !row.cell(at).is_empty()
-        {
-            self.cells.push((Heading::Category, excerpt(row.cell(at))));
-        }
-    }
-
-    /// Fills a record's gaps. `false` is a row that only heads those under it.
-    fn pass(&mut self, row: &GridRow, record: &mut SheetRow) -> bool {
-        let last_row = std::mem::replace(&mut self.last_row, row.number);
-        if self.listing.table.hides_between(last_row, row.number) {
-            self.cells.clear();
-        }
-        let is_stamped = record.get(Heading::Timestamp).is_some();
-        if is_stamped || !row.continues(last_row) || self.listing.has_new_player(row) {
-            self.cells
-                .retain(|(heading, _)| *heading != Heading::Character);
-        }
-        if self.enter_section(row.only_cell()) {
-            return false;
-        }
-        let carries = self.listing.kind.carries();
-        let is_head = matches!(&record.cells[..], [(only, _)] if carries.contains(only))
-            && row.only_cell().is_some();
-        for &heading in carries {
-            if let Some(text) = record.get(heading) {
-                // A new category ends the level that was in force.
-                self.cells.retain(|(own, _)| *own < heading);
-                if !row.is_answer() {
-                    self.cells.push((heading, excerpt(text)));
-                }
-            } else {
-                record
-                    .cells
-                    .extend(self.cells.iter().find(|(own, _)| *own == heading).cloned());
-            }
-        }
-        !is_head
     }
 }
