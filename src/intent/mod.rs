@@ -240,8 +240,8 @@ pub enum Desk {
     ExportTemplate,
     /// The levels that play has changed since the last import.
     ExportChanges,
-    /// Takes those levels off the desk, since they have been copied by hand.
-    LevelsCopied,
+    /// Takes those levels off the desk, by their digest, since they have been copied by hand.
+    LevelsCopied(u64),
     /// Asks for the file that is to be brought up to date.
     ExportGrapevine,
     Board {

@@ -13,6 +13,7 @@ use crate::store::errands::Errand;
 use crate::store::outbox::Ticket;
 use crate::store::{ChronicleId, Stored};
 use crate::words::desk::agenda::{self, Errands};
+use crate::words::desk::play_changes;
 use crate::words::message::{Message, Post};
 
 impl Call<'_> {
@@ -43,6 +44,22 @@ impl Call<'_> {
         if let Err(error) = pinning.await {
             tracing::warn!("the desk could not be pinned: {error}");
         }
+    }
+
+    /// Adds the button for a storyteller who changes Grapevine by hand, if any level waits.
+    pub(super) fn with_copied(&self, screen: Message) -> Message {
+        let levels = levels_for_grapevine(&self.game);
+        screen.when(!levels.is_empty(), |screen| {
+            play_changes::with_copied(screen, digest(&levels))
+        })
+    }
+
+    /// Levels that have changed since they were `shown` are still on the desk afterwards.
+    pub(super) async fn levels_copied(&self, shown: u64) -> Stored<Message> {
+        self.store
+            .note_errand(self.id, Errand::TakeLevelsBack, shown)
+            .await?;
+        self.desk_home().await
     }
 
     /// Takes an errand off the desk. Its file is worth having even if that fails.

@@ -246,7 +246,7 @@ impl Call<'_> {
                 let shown = Box::pin(self.desk(screen)).await?.drawn_by(screen.clone());
                 shown.when(
                     self.visit.caller.is_storyteller()
-                        && !matches!(screen, Desk::Home | Desk::LevelsCopied),
+                        && !matches!(screen, Desk::Home | Desk::LevelsCopied(_)),
                     agenda::with_way_back,
                 )
             }

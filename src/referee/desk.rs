@@ -8,7 +8,6 @@ use crate::rules::model::{Need, Scene};
 use crate::rules::story::outcome::Doing;
 use crate::rules::views::{Agenda, BoardView, Queue};
 use crate::store::Stored;
-use crate::store::errands::Errand;
 use crate::store::people::Person;
 use crate::words::desk::{
     calendar, cast, choose, city, export, news, play_changes, queue, settings,
@@ -82,10 +81,7 @@ impl Call<'_> {
             Desk::ExportAudit(filter) => self.export_audit(filter.clone()).await?,
             Desk::ExportRoster => self.export_roster().await?,
             Desk::ExportChanges => self.export_changes().await?,
-            Desk::LevelsCopied => {
-                self.note_done(Errand::TakeLevelsBack).await;
-                self.desk_home().await?
-            }
+            Desk::LevelsCopied(shown) => self.levels_copied(*shown).await?,
             Desk::ExportGrapevine => play_changes::needs_file(game.system()),
             Desk::ExportTemplate => export::template(game),
             Desk::ExportRules => export::house_rules(game),

@@ -1,11 +1,11 @@
 //! What play has changed, on its way back to the files that it came from.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Answered, Call, Sent, agenda};
 use crate::roster::merge::{self, Cast};
 use crate::roster::{self, ChangedInPlay, Vocabulary};
-use crate::rules::model::{FileSheet, Measure, fold};
+use crate::rules::model::{Field, FileSheet, Measure, fold};
 use crate::store::Stored;
 use crate::store::errands::Errand;
 use crate::words::desk::{export, play_changes};
@@ -34,9 +34,8 @@ impl Call<'_> {
 
     pub(super) async fn export_changes(&self) -> Stored<Message> {
         let changes = merge::level_changes(&self.game, &self.earlier_files().await?);
-        let is_errand = !agenda::levels_for_grapevine(&self.game).is_empty();
         let list = play_changes::changes(&changes, &Vocabulary::of(&self.game));
-        Ok(list.when(is_errand, play_changes::with_copied))
+        Ok(self.with_copied(list))
     }
 
     /// Returns a Grapevine XML file with the chronicle's levels in it.
@@ -75,12 +74,24 @@ impl Call<'_> {
         };
         let overwritten: Vec<ChangedInPlay> =
             file.changes.iter().filter(was_edited).cloned().collect();
-        self.note_done(Errand::TakeLevelsBack).await;
-        Ok(play_changes::grapevine(
-            file,
-            sent.name,
-            &overwritten,
-            &vocabulary,
-        ))
+
+        let found = file
+            .found
+            .iter()
+            .filter_map(|name| characters.get(&fold(name)));
+        let found: HashSet<&str> = found
+            .map(|id| self.game.character(*id).name.as_str())
+            .collect();
+        let mut left = agenda::levels_for_grapevine(&self.game);
+        left.retain(|level| {
+            let is_here = matches!(level.field, Field::Held { city: own, .. } if own == city);
+            !(is_here && found.contains(level.character.as_str()))
+        });
+        let reply = play_changes::grapevine(file, sent.name, &overwritten, &vocabulary);
+        if left.is_empty() {
+            self.note_done(Errand::TakeLevelsBack).await;
+            return Ok(reply);
+        }
+        Ok(self.with_copied(play_changes::with_left(reply, &left, &vocabulary)))
     }
 }

@@ -158,8 +158,12 @@ impl Call<'_> {
         importing: &Importing,
         held: &FileHolds,
     ) -> Stored {
-        self.remember(headings, importing, importing.choices.kind)
-            .await?;
+        // Rumours may have an action list's headings, and must never be made public out of habit.
+        let kind = importing
+            .choices
+            .kind
+            .filter(|kind| *kind != SheetKind::ActionList);
+        self.remember(headings, importing, kind).await?;
         if matches!(held, FileHolds::Roster(roster) if roster.origin == Origin::Export) {
             self.store.note_export_is_back(self.id).await?;
         }

@@ -1,6 +1,8 @@
 //! Nothing that says how to reach a real person is kept, even for as long as a preview.
 
 use super::cell;
+use super::findings::Findings;
+use super::problem::Problem;
 use super::stamp::Stamp;
 use super::table::Grid;
 
@@ -10,6 +12,9 @@ pub const REASON: &str = "Addresses and telephone numbers, which are never kept"
 
 const HEADINGS: &str = "address addresses email emails mail phone telephone tel mobile cell \
     whatsapp zip postcode birthday";
+
+const CALLS: &str = "call ring text";
+const PHONE_MARKS: &str = "+()-./ ";
 
 const STREETS: &str = "street st avenue ave road rd lane ln drive dr boulevard blvd court ct apt";
 
@@ -34,20 +39,31 @@ pub fn forget(table: &mut Grid, headings: usize) {
     }
 }
 
-/// Whether there is one, alone or among other words.
-pub fn is_within(text: &str) -> bool {
+/// A cell without the email addresses and telephone numbers among its words. If it had any, its
+/// `place` is listed as left out.
+pub fn rest_of(text: &str, place: impl FnOnce() -> Problem, findings: &mut Findings) -> String {
     // Seven digits are a telephone number only where the words say so.
-    let fewest = if is_heading(text) || cell::has_any(text, "call ring text") {
-        7
-    } else {
-        9
-    };
-    text == REMOVED
-        || text.split_whitespace().any(is_email)
-        || text
-            .split([':', ',', ';'])
-            .flat_map(|part| part.split(char::is_alphabetic))
-            .any(|run| is_phone(run, fewest))
+    let is_announced = is_heading(text) || cell::has_any(text, CALLS);
+    let fewest = if is_announced { 7 } else { 9 };
+    let runs = text.split(|c: char| !c.is_ascii_digit() && !PHONE_MARKS.contains(c));
+    let phones = runs.filter(|run| is_phone(run, fewest)).map(str::trim);
+    let emails = text.split_whitespace().filter(|word| is_email(word));
+    let mut rest = text.replace(REMOVED, "");
+    for contact in emails.chain(phones) {
+        rest = rest.replace(contact, "");
+    }
+    if rest.len() < text.len() {
+        findings.leave_out(REASON, &place().place());
+        let is_preamble = |word: &String| {
+            [HEADINGS, CALLS, "me on at or"]
+                .iter()
+                .any(|words| cell::is_among(word, words))
+        };
+        if cell::words(&rest).iter().all(is_preamble) {
+            rest.clear();
+        }
+    }
+    rest.trim().to_owned()
 }
 
 /// Whether it starts as a street address does: `12 Elm Street`.
@@ -67,7 +83,7 @@ fn is_phone(text: &str, fewest: usize) -> bool {
     (fewest..=15).contains(&digits)
         && text
             .chars()
-            .all(|c| c.is_ascii_digit() || "+()-./ ".contains(c))
+            .all(|c| c.is_ascii_digit() || PHONE_MARKS.contains(c))
         && !is_other_number
         && Stamp::read(text).is_none()
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use itertools::Itertools;
+use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::budget::{Size, TimeLimit};
@@ -37,8 +38,8 @@ pub struct Destination {
     pub characters: HashSet<String>,
     /// The names on its action list, folded.
     pub actions: HashSet<String>,
-    /// The month that its period is named after, from 1.
-    pub month: i8,
+    /// The day that its period is named after.
+    pub month: Date,
 }
 
 impl Destination {
@@ -47,7 +48,7 @@ impl Destination {
         let actions = game.actions.all().map(|action| &action.name);
         Self {
             vocabulary: Vocabulary::of(game),
-            month: game.period().month.day().month(),
+            month: game.period().month.day(),
             characters: characters.map(|name| name.folded().to_owned()).collect(),
             actions: actions.map(|name| name.folded().to_owned()).collect(),
         }

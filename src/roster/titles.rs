@@ -1,5 +1,7 @@
 //! Titles that may say that the rows under them are not meant.
 
+use jiff::civil::Date;
+
 use super::cell;
 use super::findings::{Ambiguity, Findings, Resolution};
 use super::problem::{Problem, excerpt};
@@ -31,11 +33,20 @@ pub(super) fn is_meant_under(title: &str, findings: &mut Findings) -> bool {
     findings.ask(Ambiguity::Section, about) == Resolution::Take
 }
 
-/// The month that a title names, from 1.
-pub(super) fn month_in(title: &str) -> Option<i8> {
+/// Whether a title names a month, and not that of this day.
+pub(super) fn names_another_month(title: &str, day: Date) -> bool {
+    let words = cell::words(&excerpt(title));
+    let mut years = words.iter().filter_map(|word| word.parse::<i16>().ok());
+    month_in(title).is_some_and(|month| {
+        month != day.month() || years.any(|year| year >= 2000 && year != day.year())
+    })
+}
+
+/// From 1. In a sentence, "may" is no month.
+fn month_in(title: &str) -> Option<i8> {
     const MONTHS: &str =
         "january february march april may june july august september october november december";
-    let words = cell::words(&excerpt(title));
+    let words = cell::words(&excerpt(&title.replace(" may ", " ")));
     let is_named = |month: &str| {
         words
             .iter()

@@ -251,7 +251,9 @@ impl<'a> Walker<'a> {
         place: Problem,
         findings: &mut Findings,
     ) -> (String, Option<Standing>) {
-        if let Some((bare, tag)) = name.rsplit_once(['(', '['])
+        if let Some((bare, tag)) = name
+            .rsplit_once(['(', '[', ',', '–'])
+            .or(name.rsplit_once(" - "))
             && let Some(standing) = label::hinted_standing(tag)
             && !bare.is_empty()
             && !self.context.has_character(&name)

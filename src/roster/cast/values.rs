@@ -187,6 +187,7 @@ impl<'a> RowReader<'a> {
         findings: &mut Findings,
     ) -> Result<(), String> {
         let text = setting.row.cell(settled.column);
+        let place = || self.problem(setting.row, settled, String::new());
         match settled.meaning {
             Meaning::Source if setting.source.is_none() && !cell::is_blank(text) => {
                 return Err(format!(
@@ -198,24 +199,24 @@ impl<'a> RowReader<'a> {
             Meaning::Player if text.eq_ignore_ascii_case("npc") => {
                 character.stand(Some(Standing::Npc))
             }
-            Meaning::Player if private::is_within(text) => {
-                let place = self.problem(setting.row, settled, String::new()).place();
-                findings.leave_out(private::REASON, &place);
+            Meaning::Player => {
+                let name = private::rest_of(text, place, findings);
+                character.player = character.player.take().or(cell::player(&name)?);
             }
-            Meaning::Player => character.player = character.player.take().or(cell::player(text)?),
             Meaning::Notes if cell::is_blank(text) => {}
+            Meaning::Notes if private::is_address(text) => {
+                findings.leave_out(private::REASON, &place().place())
+            }
             Meaning::Notes => {
+                let text = &private::rest_of(text, place, findings);
                 let line = match self.glossary.vocabulary.column(&settled.own) {
                     Ok(Column::Notes) => unguard(text).to_owned(),
                     _ => format!("{}: {text}", settled.own),
                 };
-                let place = || self.problem(setting.row, settled, String::new()).place();
-                if private::is_within(text) || private::is_address(text) {
-                    findings.leave_out(private::REASON, &place());
-                } else if cell::is_error(text) || !character.note(&line) {
+                if !text.is_empty() && (cell::is_error(text) || !character.note(&line)) {
                     findings.leave_out(
                         "Notes that are an error, or would pass 1,000 characters",
-                        &place(),
+                        &place().place(),
                     );
                 }
             }

@@ -23,6 +23,8 @@ pub struct Rewritten {
     pub changes: Vec<ChangedInPlay>,
     /// The file's characters that the chronicle lacks.
     pub strangers: Vec<String>,
+    /// The others.
+    pub found: Vec<String>,
     pub warnings: Vec<Problem>,
 }
 
@@ -67,10 +69,13 @@ pub fn update_grapevine(
         changes: Vec::new(),
         warnings: Vec::new(),
     };
-    let mut strangers = Vec::new();
+    let (mut strangers, mut found) = (Vec::new(), Vec::new());
     for outline in outlines(&text, vocabulary)? {
         match levels.get(&fold(&outline.name)) {
-            Some(levels) => editor.update(&outline, levels),
+            Some(levels) => {
+                editor.update(&outline, levels);
+                found.push(outline.name);
+            }
             None => strangers.push(outline.name),
         }
         let edits = editor.changes.len() + editor.warnings.len();
@@ -80,6 +85,7 @@ pub fn update_grapevine(
         bytes: [&bytes[..mark], &encode(&editor.edited(), encoding)].concat(),
         changes: editor.changes,
         strangers,
+        found,
         warnings: editor.warnings,
     })
 }

@@ -1,14 +1,11 @@
 //! What has been written once for the rows under it: in a cell, over them, or on their tab.
 
 use super::Listing;
+use crate::roster::Destination;
 use crate::roster::heading::Heading;
 use crate::roster::problem::excerpt;
 use crate::roster::record::SheetRow;
 use crate::roster::table::GridRow;
-use crate::roster::{Destination, cell};
-
-/// Headings that say who wrote a row.
-const OF_PLAYERS: &str = "player players name discord username user";
 
 pub(super) struct Carried<'a> {
     listing: &'a Listing<'a>,
@@ -54,17 +51,6 @@ impl<'a> Carried<'a> {
         }
     }
 
-    /// Whether a row names a player, and not the one that the row above it does.
-    fn has_new_player(&self, row: &GridRow) -> bool {
-        let above = self.listing.table.above(row).last();
-        row.filled().any(|(at, text)| {
-            let column = &self.listing.columns[at];
-            column.heading.is_none()
-                && cell::has_any(&column.text, OF_PLAYERS)
-                && above.is_none_or(|above| above.cell(at) != text)
-        })
-    }
-
     /// Fills a record's gaps. `false` is a row that only heads those under it.
     pub(super) fn pass(&mut self, row: &GridRow, record: &mut SheetRow) -> bool {
         let last_row = std::mem::replace(&mut self.last_row, row.number);
@@ -72,7 +58,7 @@ impl<'a> Carried<'a> {
             self.cells.clear();
         }
         let is_stamped = record.get(Heading::Timestamp).is_some();
-        if is_stamped || !row.continues(last_row) || self.has_new_player(row) {
+        if is_stamped || !row.continues(last_row) || self.listing.has_new_player(row) {
             self.cells
                 .retain(|(heading, _)| *heading != Heading::Character);
         }

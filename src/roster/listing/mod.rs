@@ -16,12 +16,14 @@ use super::problem::{Problem, excerpt};
 use super::record::SheetRow;
 use super::stamp::is_moment;
 use super::table::{Grid, GridRow};
-use super::titles::{holds_back, is_meant_under, month_in};
+use super::titles::{holds_back, is_meant_under, names_another_month};
 use super::{Destination, cell, private};
 
 /// Headings that change no row's meaning, whatever is under them.
 const IDLE: &str = "your player players real name discord username user id no number row page \
     score total problem meaning means";
+/// Headings that say who wrote a row.
+const OF_PLAYERS: &str = "player players name discord username user by who author submitter";
 /// What the queue's export gives only to be read.
 const OF_THE_QUEUE: &str = "sphere action result details note noticed by";
 
@@ -294,10 +296,21 @@ impl<'a> Listing<'a> {
     fn is_of_another_month(&self, title: &str, context: &Destination) -> bool {
         matches!(self.kind, SheetKind::Orders | SheetKind::Rumours)
             && !context.knows(title)
-            && month_in(title).is_some_and(|month| month != context.month)
+            && names_another_month(title, context.month)
     }
 
-    /// Whether a ditto mark would give one character's private words to another.
+    /// Whether a row names a player, and not the one that the row above it does.
+    fn has_new_player(&self, row: &GridRow) -> bool {
+        let above = self.table.above(row).last();
+        row.filled().any(|(at, text)| {
+            let column = &self.columns[at];
+            column.heading.is_none()
+                && cell::has_any(&column.text, OF_PLAYERS)
+                && above.is_none_or(|above| cell::words(above.cell(at)) != cell::words(text))
+        })
+    }
+
+    /// Whether a ditto mark would give one player's private words to another.
     fn repeats_a_secret(&self, row: &GridRow, at: usize) -> bool {
         let is_another = |names| {
             let (name, above) = (row.cell(names), self.table.above(row).last());
@@ -306,6 +319,9 @@ impl<'a> Listing<'a> {
         row.dittos.contains(&at)
             && match self.columns[at].heading {
                 Some(Heading::Outcome) => true,
+                Some(Heading::Character) => {
+                    self.kind == SheetKind::Orders && self.has_new_player(row)
+                }
                 Some(Heading::Details | Heading::Note) => {
                     self.position(Heading::Character).is_some_and(is_another)
                 }
@@ -350,10 +366,12 @@ impl<'a> Listing<'a> {
             else {
                 continue;
             };
-            if heading == Heading::Note && private::is_within(text) {
-                findings.leave_out(private::REASON, &record.problem_in(heading, "").place());
-                continue;
-            }
+            let text = &match heading {
+                Heading::Note => {
+                    private::rest_of(text, || record.problem_in(heading, ""), findings)
+                }
+                _ => text.to_owned(),
+            };
             let is_known = context.knows(text);
             let says_no = heading == Heading::CitySees && cell::flag(text) == Ok(Some(false));
             if says_no || cell::is_blank(text) && heading != Heading::Value && !is_known {
@@ -363,7 +381,7 @@ impl<'a> Listing<'a> {
                 _ if self.repeats_a_secret(row, at) => {
                     Some("Write it out, since a ditto mark would repeat".to_owned())
                 }
-                Some(first) if first == text || heading == Heading::Timestamp => continue,
+                Some(first) if first == text.as_str() || heading == Heading::Timestamp => continue,
                 Some(first) => Some(format!("The row has both \"{}\" and", excerpt(first))),
                 None => {
                     record.cells.push((heading, text.to_owned()));

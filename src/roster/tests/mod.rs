@@ -34,7 +34,7 @@ fn context(vocabulary: Vocabulary) -> Destination {
         vocabulary,
         characters: Default::default(),
         actions: Default::default(),
-        month: 3,
+        month: jiff::civil::date(2027, 3, 1),
     }
 }
 

@@ -31,9 +31,16 @@ pub fn changes(changes: &[ChangedInPlay], vocabulary: &Vocabulary) -> Message {
     message.file("changes.csv", roster::changes_csv(changes, vocabulary))
 }
 
-/// For a storyteller who changes Grapevine by hand.
-pub fn with_copied(list: Message) -> Message {
-    list.button("I have copied them", Desk::LevelsCopied)
+pub fn with_copied(list: Message, digest: u64) -> Message {
+    list.button("I have copied them", Desk::LevelsCopied(digest))
+}
+
+/// Adds the levels that a file had no place for.
+pub fn with_left(reply: Message, left: &[ChangedInPlay], vocabulary: &Vocabulary) -> Message {
+    reply.section(
+        "Not in this file, and still to take back",
+        listed(left, vocabulary),
+    )
 }
 
 /// For `what:grapevine` with nothing attached.
