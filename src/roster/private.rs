@@ -47,6 +47,11 @@ pub fn rest_of(text: &str, place: impl FnOnce() -> Problem, findings: &mut Findi
     let fewest = if is_announced { 7 } else { 9 };
     let runs = text.split(|c: char| !c.is_ascii_digit() && !PHONE_MARKS.contains(c));
     let phones = runs.filter(|run| is_phone(run, fewest)).map(str::trim);
+    // Digits that end a word are part of a handle or a membership number.
+    let phones = phones.filter(|phone| {
+        let before = text.split(phone).next().unwrap_or_default();
+        !before.ends_with(char::is_alphabetic)
+    });
     let emails = text.split_whitespace().filter(|word| is_email(word));
     let mut rest = text.replace(REMOVED, "");
     for contact in emails.chain(phones) {

@@ -402,3 +402,14 @@ fn a_row_with_a_line_through_it_is_left_out() {
         );
     }
 }
+
+#[test]
+fn only_the_contact_leaves_a_note_or_a_players_name() {
+    let file = "Name,Player,Notes\nAnn,ann123456789,US2002021234\nBo,Bo (bo@x.org),Owes a boon. 414-555-0199";
+    let kept = sheets(Allies, file).into_iter();
+    let kept = kept.map(|sheet| [sheet.player, sheet.notes].map(Option::unwrap));
+    assert_eq!(
+        Vec::from_iter(kept),
+        [["ann123456789", "US2002021234"], ["Bo", "Owes a boon"]]
+    );
+}
