@@ -46,7 +46,8 @@ pub fn rest_of(text: &str, place: impl FnOnce() -> Problem, findings: &mut Findi
     let is_announced = is_heading(text) || cell::has_any(text, CALLS);
     let fewest = if is_announced { 7 } else { 9 };
     let runs = text.split(|c: char| !c.is_ascii_digit() && !PHONE_MARKS.contains(c));
-    let phones = runs.filter(|run| is_phone(run, fewest)).map(str::trim);
+    let runs = runs.map(|run| run.trim_matches(['.', '-', '/', ' ']));
+    let phones = runs.filter(|run| is_phone(run, fewest));
     // Digits that end a word are part of a handle or a membership number.
     let phones = phones.filter(|phone| {
         let before = text.split(phone).next().unwrap_or_default();

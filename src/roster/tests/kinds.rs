@@ -410,6 +410,6 @@ fn only_the_contact_leaves_a_note_or_a_players_name() {
     let kept = kept.map(|sheet| [sheet.player, sheet.notes].map(Option::unwrap));
     assert_eq!(
         Vec::from_iter(kept),
-        [["ann123456789", "US2002021234"], ["Bo", "Owes a boon"]]
+        [["ann123456789", "US2002021234"], ["Bo", "Owes a boon."]]
     );
 }
