@@ -1,11 +1,14 @@
 //! The kinds of sheet, and which of them a table's headings fit.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, IntoEnumIterator};
 
 use super::cast::{self, Glossary};
 use super::heading::{Heading, LEFT_OUT};
 use super::listing::Listing;
+use super::problem::excerpt;
 use super::table::Grid;
 use super::{Destination, Vocabulary, cell};
 use crate::rules::model::{System, fold};
@@ -164,17 +167,41 @@ pub fn fitting(table: &Grid, glossary: &Glossary, context: &Destination) -> Vec<
         SheetKind::Rumours => {
             let is_of_another =
                 has_characters || list.has(Heading::Action) || names != NamesAre::Actions;
-            let is_action = |name: &str| context.actions.contains(&fold(name));
             // A grid has no heading to say what its cells are.
-            let is_bare_grid = list.is_grid()
-                && !says(OF_ACTIONS)
-                && !cell::mostly(list.cells(Heading::Action), &is_action);
+            let is_bare_grid =
+                list.is_grid() && !says(OF_ACTIONS) && !reads_as_actions(&list, context);
             let is_only_text = is_bare_grid || !is_of_another && !list.has(Heading::Name);
             listing(*kind).is_some_and(|own| own.is_whole()) && (says(OF_RUMOURS) || is_only_text)
         }
         _ => listing(*kind).is_some_and(|own| own.is_whole()),
     };
     SheetKind::iter().filter(fits).collect()
+}
+
+/// Whether at least half of a grid's cells start with a verb that starts one of the chronicle's own
+/// actions, and none is a whole sentence.
+fn reads_as_actions(grid: &Listing, context: &Destination) -> bool {
+    let first_words = context
+        .actions
+        .iter()
+        .filter_map(|name| name.split(' ').next());
+    let verbs: HashSet<&str> = first_words
+        .filter(|word| !cell::is_among(word, "a an the"))
+        .collect();
+    let (mut cells, mut commands) = (0, 0);
+    for text in grid.grid_cells().take(cell::SAMPLED) {
+        if text.ends_with(['.', '!', '?']) {
+            return false;
+        }
+        let words = cell::words(&excerpt(text));
+        cells += 1;
+        commands += usize::from(
+            words
+                .first()
+                .is_some_and(|word| verbs.contains(word.as_str())),
+        );
+    }
+    2 * commands >= cells
 }
 
 /// What the names in a table with an action list's headings are.
