@@ -2,9 +2,9 @@
 
 use jiff::civil::Date;
 
-use super::cell;
 use super::findings::{Ambiguity, Findings, Resolution};
 use super::problem::{Problem, excerpt};
+use super::{cell, formula};
 
 /// In a title or a short cell, these may say that a row is not meant, or not for everyone.
 const OF_HOLDING_BACK: &str =
@@ -38,22 +38,12 @@ pub(super) fn names_another_month(title: &str, day: Date) -> bool {
     let words = cell::words(&excerpt(title));
     let mut years = words.iter().filter_map(|word| word.parse::<i16>().ok());
     month_in(title).is_some_and(|month| {
-        month != day.month() || years.any(|year| year >= 2000 && year != day.year())
+        month != day.month() as usize || years.any(|year| year >= 2000 && year != day.year())
     })
 }
 
 /// From 1. In a sentence, "may" is no month.
-fn month_in(title: &str) -> Option<i8> {
-    const MONTHS: &str =
-        "january february march april may june july august september october november december";
+fn month_in(title: &str) -> Option<usize> {
     let words = cell::words(&excerpt(&title.replace(" may ", " ")));
-    let is_named = |month: &str| {
-        words
-            .iter()
-            .any(|word| word.len() >= 3 && month.starts_with(word))
-    };
-    let mut months = (1..).zip(MONTHS.split(' '));
-    months
-        .find(|(_, month)| is_named(month))
-        .map(|(number, _)| number)
+    words.iter().filter_map(|word| formula::month(word)).min()
 }
