@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::Intent;
-use crate::roster::merge::Preferences;
 use crate::roster::{Choices, Missing, SheetKind};
 
 /// A file that has been sent, and all that the storyteller has said of it so far.
@@ -12,7 +11,6 @@ pub struct Importing {
     /// Which of the kept files it is.
     pub upload: i64,
     pub choices: Choices,
-    pub preferences: Preferences,
     /// Whether an action list takes the place of the whole list.
     pub replaces: bool,
     /// Whether the good rows are wanted without those that were refused.
@@ -25,8 +23,8 @@ pub enum ImportStep {
     Preview,
     /// The menu of what one column can be.
     Column(SheetKind, String),
-    /// The menu of the values on which the file and play differ.
-    Clashes,
+    /// The menu that answers the file's questions one place at a time.
+    OneByOne,
     /// Adds these to the chronicle, and previews again.
     Add(Missing),
     /// `shown` is a digest of the preview, which must still be true.

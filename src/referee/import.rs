@@ -16,7 +16,7 @@ use crate::rules::story::StoryTask;
 use crate::store::Stored;
 use crate::store::files::Explained;
 use crate::words::desk::import::{self, FileHolds, FileRead, Rehearsal, RosterSummary};
-use crate::words::desk::{import_choices, import_clashes};
+use crate::words::desk::{import_choices, import_questions};
 use crate::words::message::Message;
 
 /// How long a file is kept for its preview's buttons.
@@ -98,11 +98,9 @@ impl Call<'_> {
                 let meanings = kind.meanings(&Vocabulary::of(&self.game));
                 Ok(import_choices::column(importing, heading, &meanings))
             }
-            ImportStep::Clashes => {
-                let Previewed { screen, proposal } = self.preview_import(source, importing).await?;
-                Ok(proposal.map_or(screen, |(proposal, _)| {
-                    import_clashes::one_by_one(importing, proposal.held.clashes(), &self.game)
-                }))
+            ImportStep::OneByOne => {
+                let (_, findings, _) = self.read_file(source, importing).await?;
+                Ok(import_questions::one_by_one(importing, &findings))
             }
             ImportStep::Add(missing) => {
                 let Missing { spheres, cities } = missing.clone();
@@ -190,24 +188,29 @@ impl Call<'_> {
         Ok(())
     }
 
-    /// Reads the file with the choices made so far, and rules on its import without committing.
-    async fn preview_import(&self, source: Upload, importing: &Importing) -> Answered<Previewed> {
+    /// Reads the file with the choices made so far.
+    async fn read_file(
+        &self,
+        source: Upload,
+        importing: &Importing,
+    ) -> Answered<(Option<SheetKind>, Findings, Option<Proposal>)> {
         let deadline = TimeLimit::after(TimeLimit::ALLOWED);
-        let is_spreadsheet = !source.headings.is_empty();
-        let roster::Reading {
-            kind,
-            contents,
-            mut findings,
-        } = roster::read(
-            source,
-            &Destination::of(&self.game),
-            &importing.choices,
-            deadline,
-        );
-        let proposal = match contents {
-            Some(contents) => Some(self.propose(contents, importing, &mut findings).await?),
+        let destination = Destination::of(&self.game);
+        let mut read = roster::read(source, &destination, &importing.choices, deadline);
+        let proposal = match read.contents {
+            Some(contents) => Some(
+                self.propose(contents, importing, &mut read.findings)
+                    .await?,
+            ),
             None => None,
         };
+        Ok((read.kind, read.findings, proposal))
+    }
+
+    /// Rules on the file's import without committing.
+    async fn preview_import(&self, source: Upload, importing: &Importing) -> Answered<Previewed> {
+        let is_spreadsheet = !source.headings.is_empty();
+        let (kind, findings, proposal) = self.read_file(source, importing).await?;
         let file = FileRead {
             importing,
             kind,
@@ -265,9 +268,8 @@ impl Call<'_> {
                     ..self.earlier_files().await?
                 };
                 let mut summary = RosterSummary::of(&roster);
-                let merged = merge::merge(roster, &self.game, &earlier, &importing.preferences);
-                (summary.origin, summary.clashes) = (merged.origin, merged.clashes);
-                let (origin, arrivals) = (merged.origin, merged.arrivals);
+                let (origin, arrivals) = merge::merge(roster, &self.game, &earlier, findings);
+                summary.origin = origin;
                 (
                     FileHolds::Roster(summary),
                     Task::ImportCast { origin, arrivals },

@@ -1,4 +1,4 @@
-//! The house rules and actions that a storyteller has set by hand, which an old file must not undo.
+//! What play has changed, which a file must not undo unasked. `merge` finds it in a roster.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,16 @@ use crate::rules::facts::Change;
 use crate::rules::model::{ActionId, Game, ListRow, Name, Row, SphereId, System, fold};
 use crate::rules::rulebook::{HouseRule, Setting};
 
-/// What was last changed by anything but an import.
+/// Asks whose value holds at a place. Play's does, until the storyteller says otherwise.
+pub(super) fn takes_the_files(place: &[&str], difference: String, findings: &mut Findings) -> bool {
+    let about = place
+        .iter()
+        .copied()
+        .fold(Problem::file(difference), Problem::under);
+    findings.ask(Ambiguity::Edited, about) == Resolution::Take
+}
+
+/// The house rules and actions that were last changed by anything but an import.
 #[derive(Default)]
 pub struct Edits {
     rules: Vec<HouseRule>,
@@ -52,8 +61,8 @@ impl Edits {
         if file == play || !self.rules.contains(&rule) {
             return true;
         }
-        let about = Problem::file(format!("Play has {play}, and the file has {file}."));
-        findings.ask(Ambiguity::Edited, about.under(&rule.to_string())) == Resolution::Take
+        let difference = format!("Play has {play}, and the file has {file}.");
+        takes_the_files(&[&rule.to_string()], difference, findings)
     }
 
     /// Whether a file's action is to go in.
@@ -81,7 +90,7 @@ impl Edits {
         } else {
             return true;
         };
-        let about = Problem::file(difference).under(&file.name);
-        findings.ask(Ambiguity::Edited, about) == Resolution::Take
+        let sphere = game.sphere_name(file.sphere);
+        takes_the_files(&[sphere.as_str(), &file.name], difference, findings)
     }
 }

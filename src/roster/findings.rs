@@ -43,7 +43,7 @@ pub enum Ambiguity {
     Correction,
     /// An order is on the subject of one that is filed, and that no row of this file gave.
     Addition,
-    /// A row differs from a house rule or an action that a storyteller has set by hand.
+    /// The file differs from what play has made of a sheet, a house rule or an action.
     Edited,
 }
 

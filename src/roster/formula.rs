@@ -1,10 +1,10 @@
 //! A leading apostrophe keeps a spreadsheet from running a cell as a formula, or from turning a
 //! name into a number or a date.
 
+use super::stamp::month_named;
+
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 const NUMBER_MARKS: &str = " /-.,:%$€£()+";
-const MONTHS: &str =
-    "january february march april may june july august september october november december";
 /// A spreadsheet writes a longer whole number in scientific form.
 const MAX_PLAIN_DIGITS: usize = 9;
 
@@ -58,13 +58,7 @@ fn is_convertible(cell: &str) -> bool {
         return false;
     }
     text.split(|c: char| c.is_ascii_digit() || NUMBER_MARKS.contains(c))
-        .all(|word| matches!(word, "" | "e" | "a" | "p" | "am" | "pm") || month(word).is_some())
-}
-
-/// The number of the month that a word in lower case names or begins.
-pub fn month(word: &str) -> Option<usize> {
-    let found = MONTHS
-        .split(' ')
-        .position(|month| word.len() >= 3 && month.starts_with(word));
-    found.map(|at| at + 1)
+        .all(|word| {
+            matches!(word, "" | "e" | "a" | "p" | "am" | "pm") || month_named(word).is_some()
+        })
 }

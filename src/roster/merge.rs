@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{ChangedInPlay, Layout, Roster};
+use super::{ChangedInPlay, Findings, Layout, Roster, Vocabulary, edits};
 use crate::rules::facts::Change;
 use crate::rules::limits::DETAILS;
 use crate::rules::model::{
@@ -45,26 +45,9 @@ pub enum CellValue {
     Number(Option<u32>),
 }
 
-/// Whose value holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Winner {
-    #[default]
-    Play,
-    File,
-}
-
-/// What the storyteller has said of the values on which the file and play differ.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Preferences {
-    /// For all of them.
-    pub all: Winner,
-    /// Those that go the other way.
-    pub exceptions: BTreeSet<(CharacterId, Cell)>,
-}
-
-/// Why a value is not simply taken from the file.
+/// Why a value is not simply taken from the file, the most pressing first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Why {
+enum Why {
     /// The file and play have both changed it.
     BothChanged,
     /// Play has changed it, and there is no earlier file to compare with.
@@ -76,33 +59,24 @@ pub enum Why {
 }
 
 /// A value on which the file and play differ.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Conflict {
-    pub character: CharacterId,
-    pub cell: Cell,
-    pub file: CellValue,
-    pub play: CellValue,
-    pub why: Why,
-    pub winner: Winner,
+struct Conflict {
+    cell: Cell,
+    file: CellValue,
+    play: CellValue,
+    why: Why,
 }
 
-/// A roster, set against the chronicle.
-pub struct Merged {
-    pub origin: Origin,
-    pub arrivals: Vec<Arrival>,
-    /// The most pressing first.
-    pub clashes: Vec<Conflict>,
-}
-
-/// Works out what importing a roster is to change.
-pub fn merge(roster: Roster, game: &Game, earlier: &Earlier, preferences: &Preferences) -> Merged {
+/// Works out what importing a roster is to change. Where play has changed a value, it is asked about.
+pub fn merge(
+    roster: Roster,
+    game: &Game,
+    earlier: &Earlier,
+    findings: &mut Findings,
+) -> (Origin, Vec<Arrival>) {
     let origin = origin_of(&roster);
     let characters = identify(&roster.sheets, game, earlier);
-    let mut merged = Merged {
-        origin,
-        arrivals: Vec::new(),
-        clashes: Vec::new(),
-    };
+    let mut arrivals = Vec::new();
+    let mut conflicts = Vec::new();
     for mut sheet in roster.sheets {
         let character = characters.get(&fold(&sheet.name)).copied();
         let recorded = character.and_then(|id| game.imports.get(&(id, origin)));
@@ -113,22 +87,30 @@ pub fn merge(roster: Roster, game: &Game, earlier: &Earlier, preferences: &Prefe
         if let Some(id) = character {
             let baseline = baseline(id, origin, game, earlier);
             sheet.notes = merged_notes(sheet.notes.take(), game.notes_on(id), baseline);
-            for mut clash in clashes(&sheet, game.character(id), game, origin, earlier) {
-                clash.winner = preferences.winner(&clash);
-                if clash.winner == Winner::Play {
-                    leave_out(&mut sheet, clash.cell);
-                }
-                merged.clashes.push(clash);
+            for conflict in clashes(&sheet, game.character(id), game, origin, earlier) {
+                conflicts.push((conflict, id, arrivals.len()));
             }
         }
-        merged.arrivals.push(Arrival {
+        arrivals.push(Arrival {
             character,
             sheet,
             said,
         });
     }
-    merged.clashes.sort_by_key(|clash| clash.why);
-    merged
+
+    let vocabulary = Vocabulary::of(game);
+    conflicts.sort_by_key(|(conflict, ..)| conflict.why);
+    for (conflict, id, at) in conflicts {
+        let heading = match conflict.cell {
+            Cell::Standing => "Standing".into(),
+            Cell::Number(field) => vocabulary.heading(field),
+        };
+        let name = game.character(id).name.as_str();
+        if !edits::takes_the_files(&[name, &heading], conflict.difference(), findings) {
+            leave_out(&mut arrivals[at].sheet, conflict.cell);
+        }
+    }
+    (origin, arrivals)
 }
 
 /// An export gives everyone a standing, which tells it from the template that has its headings.
@@ -264,12 +246,10 @@ fn clashes(
             None => continue,
         };
         clashes.push(Conflict {
-            character: character.id,
             cell,
             file,
             play,
             why,
-            winner: Winner::Play,
         });
     }
     clashes
@@ -307,25 +287,21 @@ impl Cell {
     }
 }
 
-impl Preferences {
-    fn winner(&self, clash: &Conflict) -> Winner {
-        match (
-            self.all,
-            self.exceptions.contains(&(clash.character, clash.cell)),
-        ) {
-            (Winner::Play, false) | (Winner::File, true) => Winner::Play,
-            _ => Winner::File,
+impl Conflict {
+    fn difference(&self) -> String {
+        let [play, file] = [self.play, self.file].map(|value| match value {
+            CellValue::Standing(standing) => standing.to_string(),
+            CellValue::Number(Some(number)) => number.to_string(),
+            CellValue::Number(None) => "a blank".into(),
+        });
+        match self.why {
+            Why::BothChanged => format!("Play has {play}, and the file has changed to {file}."),
+            Why::NoRecord => format!("Play has {play}, and the file has {file}."),
+            Why::SinceExport => {
+                format!("Play has {play} since that export, and the file has {file}.")
+            }
+            Why::PlayChanged => format!("Play has {play}, and the file still has {file}."),
         }
-    }
-
-    /// The same, with one value going the other way.
-    pub fn switching(&self, clash: &Conflict) -> Self {
-        let mut switched = self.clone();
-        let cell = (clash.character, clash.cell);
-        if !switched.exceptions.remove(&cell) {
-            switched.exceptions.insert(cell);
-        }
-        switched
     }
 }
 

@@ -4,10 +4,11 @@ use itertools::Itertools;
 use jiff::ToSpan;
 use jiff::civil::{Date, date};
 
-use super::formula;
 use crate::rules::model::fold;
 
 const LONGEST: usize = 40;
+const MONTHS: &str =
+    "january february march april may june july august september october november december";
 
 /// A date whose day and month may be in either order, perhaps with a time.
 pub struct Stamp {
@@ -24,9 +25,10 @@ impl Stamp {
             .split(|c: char| !c.is_alphabetic())
             .filter(|word| !word.is_empty())
             .collect_vec();
-        let month = words.iter().find_map(|word| formula::month(word));
+        let month = words.iter().find_map(|word| month_named(word));
         let digits = text.split(|c: char| !c.is_ascii_digit());
         let numbers = month
+            .map(|month| month as usize)
             .into_iter()
             .chain(digits.filter_map(|digits| digits.parse().ok()))
             .collect_vec();
@@ -89,4 +91,11 @@ impl Stamp {
 /// Whether a cell is a date with a time of day, as a form writes one.
 pub fn is_moment(cell: &str) -> bool {
     cell.contains(':') && Stamp::read(cell).is_some()
+}
+
+/// The month that a word in lower case names, by three letters or more.
+pub fn month_named(word: &str) -> Option<i8> {
+    let mut months = (1..).zip(MONTHS.split(' '));
+    let (number, _) = months.find(|(_, name)| word.len() >= 3 && name.starts_with(word))?;
+    Some(number)
 }

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 
 use super::findings::{Ambiguity, Findings, Resolution};
 use super::problem::{Problem, excerpt};
-use super::{cell, formula};
+use super::{cell, month_named};
 
 /// In a title or a short cell, these may say that a row is not meant, or not for everyone.
 const OF_HOLDING_BACK: &str =
@@ -38,12 +38,12 @@ pub(super) fn names_another_month(title: &str, day: Date) -> bool {
     let words = cell::words(&excerpt(title));
     let mut years = words.iter().filter_map(|word| word.parse::<i16>().ok());
     month_in(title).is_some_and(|month| {
-        month != day.month() as usize || years.any(|year| year >= 2000 && year != day.year())
+        month != day.month() || years.any(|year| year >= 2000 && year != day.year())
     })
 }
 
 /// From 1. In a sentence, "may" is no month.
-fn month_in(title: &str) -> Option<usize> {
+fn month_in(title: &str) -> Option<i8> {
     let words = cell::words(&excerpt(&title.replace(" may ", " ")));
-    words.iter().filter_map(|word| formula::month(word)).min()
+    words.iter().filter_map(|word| month_named(word)).min()
 }

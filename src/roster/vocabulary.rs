@@ -40,7 +40,9 @@ pub enum Column {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Unknown {
     Heading,
+    /// It is a holding in a sphere of this name, which the chronicle lacks.
     Sphere(String),
+    /// The same, of a city.
     City(String),
 }
 
@@ -141,49 +143,49 @@ impl Vocabulary {
         {
             return Ok(Column::Number(Field::Trait(found)));
         }
+        let mut partings = vec![(Measure::Level, heading.as_str())];
+        for (word, measure) in self.measure_words() {
+            let word = fold(word);
+            let rests = [heading.strip_prefix(&word), heading.strip_suffix(&word)];
+            partings.extend(
+                rests
+                    .into_iter()
+                    .flatten()
+                    .map(|rest| (measure, rest.trim_matches([' ', ':', '-']))),
+            );
+        }
         let mut unknown = Unknown::Heading;
-        for parting in self.partings(&heading) {
-            match self.place(parting.place) {
+        for (measure, rest) in partings {
+            let bracketed = rest
+                .strip_prefix('(')
+                .and_then(|rest| rest.strip_suffix(')'));
+            match self.place(bracketed.unwrap_or(rest)) {
                 Ok(Place { sphere, city }) => {
-                    let measure = parting.measure;
                     return Ok(Column::Number(Field::Held {
                         sphere,
                         city,
                         measure,
                     }));
                 }
-                Err(why) if parting.is_bracketed || matches!(why, Unknown::City(_)) => {
-                    unknown = why
-                }
+                Err(why) if bracketed.is_some() || matches!(why, Unknown::City(_)) => unknown = why,
                 Err(_) => {}
             }
         }
         Err(unknown)
     }
 
-    /// Each word for a measure, folded.
-    fn measure_words(&self) -> Vec<(Measure, String)> {
-        let mut words: Vec<_> = Measure::of(self.system)
-            .map(|measure| (measure, fold(measure.word(self.system))))
-            .collect();
-        if self.system == System::Allies {
-            words.push((Measure::Level, "standard".into()));
-            words.push((Measure::LevelSpent, "standard spent".into()));
-            words.push((Measure::Retainer, "retainers".into()));
-        }
-        words
-    }
-
-    /// Each way to part a heading into a measure and a place.
-    fn partings<'a>(&self, heading: &'a str) -> Vec<Parting<'a>> {
-        let mut partings = vec![Parting::new(Measure::Level, heading)];
-        for (measure, word) in self.measure_words() {
-            let rests = [heading.strip_prefix(&word), heading.strip_suffix(&word)];
-            for rest in rests.into_iter().flatten() {
-                partings.push(Parting::new(measure, rest.trim_matches([' ', ':', '-'])));
-            }
-        }
-        partings
+    /// Each word for a measure.
+    pub(super) fn measure_words(&self) -> impl Iterator<Item = (&'static str, Measure)> {
+        let others: &[_] = match self.system {
+            System::Allies => &[
+                ("Standard", Measure::Level),
+                ("Standard Spent", Measure::LevelSpent),
+                ("Retainers", Measure::Retainer),
+            ],
+            System::Influence => &[("Influences", Measure::Level), ("Banked", Measure::Growth)],
+        };
+        let own = Measure::of(self.system).map(|measure| (measure.word(self.system), measure));
+        own.chain(others.iter().copied())
     }
 
     /// `Health`, `Health, Chicago` or `Health (Chicago)`.
@@ -255,26 +257,6 @@ impl Vocabulary {
     /// What a field can hold at all.
     pub fn range(&self, field: Field) -> RangeInclusive<u32> {
         field.range(self.system, &self.rulebook)
-    }
-}
-
-/// A heading, taken as a measure and the words for a place.
-struct Parting<'a> {
-    measure: Measure,
-    place: &'a str,
-    is_bracketed: bool,
-}
-
-impl<'a> Parting<'a> {
-    fn new(measure: Measure, rest: &'a str) -> Self {
-        let inside = rest
-            .strip_prefix('(')
-            .and_then(|rest| rest.strip_suffix(')'));
-        Self {
-            measure,
-            place: inside.unwrap_or(rest),
-            is_bracketed: inside.is_some(),
-        }
     }
 }
 

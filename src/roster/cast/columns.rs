@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::glossary::{Gap, Glossary, Meaning, Usual, is_bare_name, is_skill};
+use super::glossary::{Glossary, Meaning, Usual, is_bare_name, is_skill};
 use super::header::{Block, Headed};
 use super::label;
 use crate::roster::findings::{ColumnUse, Findings};
 use crate::roster::heading::LEFT_OUT;
 use crate::roster::problem::{Problem, excerpt};
-use crate::roster::{Column, Vocabulary, cell, items, private};
+use crate::roster::{Column, Unknown, Vocabulary, cell, items, private};
 use crate::rules::model::{Field, Measure, Standing, System, fold};
 
 /// "Bureaucracy" is this like "Bureaucratic"; "Stealth" is less like "Health".
@@ -133,7 +133,7 @@ fn by_cells(
     heading: &Headed,
     block: &Block,
     glossary: &Glossary,
-) -> Result<Meaning, Gap> {
+) -> Result<Meaning, Unknown> {
     let cells: Vec<&str> = block.cells(heading.column).take(cell::SAMPLED).collect();
     let mostly = |test: &dyn Fn(&str) -> bool| cell::mostly(cells.iter().copied(), test);
     let usual = Usual {
@@ -166,18 +166,18 @@ fn by_cells(
         Meaning::Status if is_allies && has_amounts && mostly(&cell::is_number) => {
             Meaning::Amount(Measure::Status)
         }
-        Meaning::Status => return Err(Gap::Heading),
+        Meaning::Status => return Err(Unknown::Heading),
         Meaning::Sphere if mostly(&|text| glossary.measure(text).is_some()) => Meaning::Source,
-        Meaning::Sphere if !has_amounts && !names_spheres => return Err(Gap::Heading),
+        Meaning::Sphere if !has_amounts && !names_spheres => return Err(Unknown::Heading),
         Meaning::Sphere if !mostly(&is_one_word) && !has_amounts => Meaning::List(Measure::Level),
         Meaning::List(measure) if mostly(&cell::is_number) => Meaning::Amount(measure),
         Meaning::List(Measure::Level) if has_amounts && mostly(&is_one_word) => Meaning::Sphere,
         // A "Domain" of "Downtown" is a place, and no holding.
         Meaning::List(measure) if measure != Measure::Level && !names_spheres => {
-            return Err(Gap::Heading);
+            return Err(Unknown::Heading);
         }
         Meaning::Source if !mostly(&|text| glossary.measure(text).is_some()) => {
-            return Err(Gap::Heading);
+            return Err(Unknown::Heading);
         }
         other => other,
     })
@@ -199,7 +199,7 @@ fn mind_the_group(heading: &Headed, meaning: Meaning, block: &Block, findings: &
 }
 
 fn report_gap(
-    gap: &Gap,
+    gap: &Unknown,
     heading: &Headed,
     block: &Block,
     vocabulary: &Vocabulary,
@@ -209,11 +209,11 @@ fn report_gap(
     let lacks_sphere = format!("This chronicle has no such {}.", vocabulary.sphere_word());
     let holds_levels = holds_levels(block, heading.column, vocabulary);
     let why = match gap {
-        Gap::City(city) if holds_levels => {
+        Unknown::City(city) if holds_levels => {
             findings.lacks_city(city);
             "This chronicle has no such city.".to_owned()
         }
-        Gap::Sphere(sphere) if holds_levels => {
+        Unknown::Sphere(sphere) if holds_levels => {
             findings.lacks_sphere(sphere);
             lacks_sphere
         }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use crate::roster::cell::{is_among, words};
 use crate::roster::problem::excerpt;
-use crate::roster::{Column, TimeLimit, Vocabulary};
+use crate::roster::{Column, TimeLimit, Unknown, Vocabulary};
 use crate::rules::model::{CityId, Field, MAX_NAME, Measure, SphereId, System, fold};
 
 /// A measure, a sphere and a city.
@@ -52,16 +52,6 @@ pub enum Flag {
     Hidden,
     Retired,
     Active,
-}
-
-/// Why a heading has no meaning.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Gap {
-    Heading,
-    /// It is a holding in a sphere of this name, which the chronicle lacks.
-    Sphere(String),
-    /// It is a holding in a city of this name, which the chronicle lacks.
-    City(String),
 }
 
 /// Things of one sort, each under its words, the longest first.
@@ -116,23 +106,13 @@ impl<'a> Glossary<'a> {
             .cities
             .iter()
             .map(|(id, name)| (name.as_str(), *id));
-        let mut measures: Vec<_> = Measure::of(system)
-            .map(|measure| (measure.word(system), measure))
-            .collect();
-        measures.extend(match system {
-            System::Allies => [
-                ("standard", Measure::Level),
-                ("retainers", Measure::Retainer),
-            ],
-            System::Influence => [("influences", Measure::Level), ("banked", Measure::Growth)],
-        });
         Self {
             vocabulary,
             deadline,
             said,
             spheres: Phrases::new(spheres.chain(politics)),
             cities: Phrases::new(cities.filter(|_| system == System::Influence)),
-            measures: Phrases::new(measures),
+            measures: Phrases::new(vocabulary.measure_words()),
         }
     }
 
@@ -153,16 +133,16 @@ impl<'a> Glossary<'a> {
     }
 
     /// What a heading says by itself. The cells under it may yet say otherwise.
-    pub fn meaning(&self, heading: &str) -> Result<Meaning, Gap> {
+    pub fn meaning(&self, heading: &str) -> Result<Meaning, Unknown> {
         if heading.len() > MAX_HEADING || self.deadline.has_passed() {
-            return Err(Gap::Heading);
+            return Err(Unknown::Heading);
         }
         match self.vocabulary.column(heading) {
             Ok(Column::Name) => return Ok(Meaning::Name),
             Ok(Column::Player) => return Ok(Meaning::Player),
             Ok(Column::Standing) => return Ok(Meaning::Standing),
             // Any kind of sheet may have it, so it is no sign of a roster. `columns` reads it.
-            Ok(Column::Notes) => return Err(Gap::Heading),
+            Ok(Column::Notes) => return Err(Unknown::Heading),
             Ok(Column::Number(field)) => return Ok(Meaning::Number(field)),
             Err(_) => {}
         }
@@ -197,9 +177,9 @@ impl<'a> Glossary<'a> {
 
     /// What a cell or a list names a holding of: `Health`, `Health (Chicago)`, `Domain (Media)`.
     /// `usual` gives the measure and the city where it names none.
-    pub fn holding(&self, label: &str, usual: Usual) -> Result<Field, Gap> {
+    pub fn holding(&self, label: &str, usual: Usual) -> Result<Field, Unknown> {
         if label.len() > MAX_HEADING || self.deadline.has_passed() {
-            return Err(Gap::Heading);
+            return Err(Unknown::Heading);
         }
         if let Some(sphere) = self.vocabulary.sphere(label) {
             return Ok(usual.field(sphere));
@@ -212,10 +192,10 @@ impl<'a> Glossary<'a> {
                 measure: parts.measure.unwrap_or(usual.measure),
             }),
             Some(_) => match self.unknown_city(label, &parts.rest) {
-                Gap::Heading => Err(Gap::Sphere(label.to_owned())),
+                Unknown::Heading => Err(Unknown::Sphere(label.to_owned())),
                 city => Err(city),
             },
-            None => Err(Gap::Sphere(as_typed(label, &parts.rest))),
+            None => Err(Unknown::Sphere(as_typed(label, &parts.rest))),
         }
     }
 
@@ -240,7 +220,7 @@ impl<'a> Glossary<'a> {
         }
     }
 
-    fn as_holding(&self, heading: &str) -> Result<Meaning, Gap> {
+    fn as_holding(&self, heading: &str) -> Result<Meaning, Unknown> {
         let mut parts = self.part(heading);
         let measure = parts.measure.unwrap_or(Measure::Level);
         if let Some(sphere) = parts.sphere {
@@ -257,7 +237,7 @@ impl<'a> Glossary<'a> {
         parts.rest.retain(|word| word.parse::<u8>().is_err());
         let is_of_a_holding = parts.measure.is_some() || parts.says_level;
         match parts.rest.join(" ").as_str() {
-            _ if parts.city.is_some() && parts.rest.is_empty() => Err(Gap::Heading),
+            _ if parts.city.is_some() && parts.rest.is_empty() => Err(Unknown::Heading),
             "" if parts.says_level => Ok(Meaning::Amount(measure)),
             "" if parts.measure.is_some() => Ok(Meaning::List(measure)),
             "holdings" | "and" => Ok(Meaning::List(measure)),
@@ -267,9 +247,9 @@ impl<'a> Glossary<'a> {
                 Ok(Meaning::Source)
             }
             "city" if self.vocabulary.system == System::Influence => Ok(Meaning::City),
-            "total" | "totals" | "sum" | "notes" | "max" | "cap" => Err(Gap::Heading),
-            _ if is_of_a_holding => Err(Gap::Sphere(as_typed(heading, &parts.rest))),
-            _ => Err(Gap::Heading),
+            "total" | "totals" | "sum" | "notes" | "max" | "cap" => Err(Unknown::Heading),
+            _ if is_of_a_holding => Err(Unknown::Sphere(as_typed(heading, &parts.rest))),
+            _ => Err(Unknown::Heading),
         }
     }
 
@@ -295,13 +275,13 @@ impl<'a> Glossary<'a> {
     }
 
     /// What follows a sphere in brackets or after a comma is a city.
-    fn unknown_city(&self, heading: &str, rest: &[String]) -> Gap {
+    fn unknown_city(&self, heading: &str, rest: &[String]) -> Unknown {
         let tail = heading.rsplit(['(', '[', ',']).next().unwrap_or_default();
         let has_cities = self.vocabulary.system == System::Influence;
         if has_cities && tail.len() < heading.len() && words(tail) == rest {
-            Gap::City(tail.trim_matches([' ', ')', ']']).to_owned())
+            Unknown::City(tail.trim_matches([' ', ')', ']']).to_owned())
         } else {
-            Gap::Heading
+            Unknown::Heading
         }
     }
 }

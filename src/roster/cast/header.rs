@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::glossary::{Gap, Glossary, MAX_HEADING, Meaning};
-use crate::roster::cell;
+use super::glossary::{Glossary, MAX_HEADING, Meaning};
 use crate::roster::table::{Grid, GridRow};
+use crate::roster::{Unknown, cell};
 
 /// How far from the left a later row of headings is looked for.
 const COLUMNS_SEARCHED: usize = 4;
@@ -33,7 +33,7 @@ pub struct Headed<'a> {
     pub text: String,
     /// A heading over it and its neighbours that was not understood.
     pub unread_group: Option<&'a str>,
-    pub meaning: Result<Meaning, Gap>,
+    pub meaning: Result<Meaning, Unknown>,
 }
 
 /// The blocks of a table, in order. It has none if no row near the top heads a roster.
@@ -258,8 +258,8 @@ impl<'a> Stack<'a> {
         });
         let best = readings.min_by_key(|reading| match reading.meaning {
             Ok(_) => 0,
-            Err(Gap::Sphere(_) | Gap::City(_)) => 1,
-            Err(Gap::Heading) => 2,
+            Err(Unknown::Sphere(_) | Unknown::City(_)) => 1,
+            Err(Unknown::Heading) => 2,
         })?;
         // What stands alone above the headings is a title, unless it is a heading itself.
         let is_title = self.rows[lowest].number < main.number && best.meaning.is_err();

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::columns::Settled;
-use super::glossary::{Flag, Gap, Glossary, Meaning, Usual};
+use super::glossary::{Flag, Glossary, Meaning, Usual};
 use super::header::Block;
 use super::label::TitleMeaning;
 use crate::roster::findings::Findings;
 use crate::roster::formula::unguard;
 use crate::roster::problem::{Problem, excerpt};
 use crate::roster::table::GridRow;
-use crate::roster::{Ambiguity, Choices, Column, Item, cell, items, private};
+use crate::roster::{Ambiguity, Choices, Column, Item, Unknown, cell, items, private};
 use crate::rules::limits::DETAILS;
 use crate::rules::model::{CityId, Field, Measure, Sheet, SphereId, Standing};
 
@@ -381,15 +381,15 @@ impl<'a> RowReader<'a> {
             return Some(field);
         }
         let lacking = match &gap {
-            Gap::City(city) => {
+            Unknown::City(city) => {
                 findings.lacks_city(city);
                 "city"
             }
-            Gap::Sphere(sphere) => {
+            Unknown::Sphere(sphere) => {
                 findings.lacks_sphere(sphere);
                 self.glossary.vocabulary.sphere_word()
             }
-            Gap::Heading => self.glossary.vocabulary.sphere_word(),
+            Unknown::Heading => self.glossary.vocabulary.sphere_word(),
         };
         let why = format!("This chronicle has no such {lacking}. It was left out.");
         findings.warn(Problem::file(why).under(&character.name).under(label));

@@ -62,6 +62,20 @@ fn grapevine(inner: &str) -> String {
 }
 
 #[test]
+fn a_formula_with_no_saved_result_is_no_blank() {
+    let with = |cell: &str| {
+        let name = r#"<c t="inlineStr"><is><t>Bo</t></is></c>"#;
+        xlsx(|book| book.rows = format!("<row>{name}{cell}</row>"))
+    };
+    for unsaved in ["<c><f>B2</f><v></v></c>", "<c><f>B2</f></c>"] {
+        assert_refused(Allies, with(unsaved), "#NO_SAVED_RESULT!");
+    }
+    for blank in [r#"<c t="str"><f>Z9</f><v/></c>"#, "<c/>"] {
+        assert_eq!(roster(Allies, with(blank)), roster(Allies, with("")));
+    }
+}
+
+#[test]
 fn an_xlsx_is_read_whatever_size_it_claims() {
     let file = xlsx(|book| {
         book.rows =

@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use super::reading::Reading;
 use super::*;
 use crate::rules::model::{CityId, ListRow, Name, Sheet, SphereId, System};
 

@@ -68,8 +68,8 @@ pub struct Package<'a> {
     sizes: HashMap<u64, usize>,
     /// The sizes of the parts that have been opened, once for each time.
     unzipped: Cell<usize>,
-    /// The hidden rows of xlsx tabs, by where their part begins. calamine does not give them.
-    hidden_rows: HashSet<(u64, usize)>,
+    /// By where their part begins.
+    extras: HashMap<u64, Extras>,
     /// Where the part that was last opened begins.
     opened: Cell<u64>,
 }
@@ -85,16 +85,14 @@ impl<'a> Package<'a> {
             names: HashSet::new(),
             sizes: HashMap::new(),
             unzipped: Cell::new(0),
-            hidden_rows: HashSet::new(),
+            extras: HashMap::new(),
             opened: Cell::new(0),
         };
         let parts = package.parts();
         package.check()?;
         for part in parts? {
             package.names.insert(part.name);
-            package
-                .hidden_rows
-                .extend(part.hidden_rows.iter().map(|number| (part.start, *number)));
+            package.extras.insert(part.start, part.extras);
             let size = package.sizes.entry(part.start).or_default();
             *size = part.size.max(*size);
         }
@@ -110,7 +108,7 @@ impl<'a> Package<'a> {
         for index in 0..zip.len() {
             let data = zip.by_index(index).map_err(Problem::damaged)?;
             let mut part = Member {
-                hidden_rows: Vec::new(),
+                extras: Extras::default(),
                 name: data.name_raw().to_vec(),
                 start: data.data_start().unwrap_or_default(),
                 size: data.size().try_into().unwrap_or(usize::MAX),
@@ -122,7 +120,7 @@ impl<'a> Package<'a> {
             if found.map_err(Problem::damaged)? > part.size as u64 {
                 return Err(Problem::damaged("it holds more than it declares"));
             }
-            part.hidden_rows = survey.add(zip.by_index(index).map_err(Problem::damaged)?)?;
+            part.extras = survey.add(zip.by_index(index).map_err(Problem::damaged)?)?;
             parts.push(part);
         }
         Ok(parts)
@@ -132,9 +130,9 @@ impl<'a> Package<'a> {
         self.names.contains(name.as_bytes())
     }
 
-    /// Whether the tab that has just been read hides the row of this number.
-    pub fn hides(&self, row: usize) -> bool {
-        self.hidden_rows.contains(&(self.opened.get(), row))
+    /// Those of the tab that is being read.
+    pub fn extras(&self) -> Option<&Extras> {
+        self.extras.get(&self.opened.get())
     }
 
     /// The zip's bytes, which fail to be read once [`Self::check`] does.
@@ -153,8 +151,16 @@ impl<'a> Package<'a> {
     }
 }
 
+/// What calamine does not give of an xlsx tab.
+#[derive(Default)]
+pub struct Extras {
+    pub hidden_rows: HashSet<usize>,
+    /// The cells that have a formula, counted from 1 in the file's order.
+    pub formulas: Vec<u32>,
+}
+
 struct Member {
-    hidden_rows: Vec<usize>,
+    extras: Extras,
     name: Vec<u8>,
     start: u64,
     size: usize,
@@ -194,10 +200,9 @@ struct Survey {
 }
 
 impl Survey {
-    /// Gives the numbers of the rows that the part hides.
-    fn add(&mut self, part: impl Read) -> Result<Vec<usize>, Problem> {
-        let mut hidden_rows = Vec::new();
-        let mut row = 0;
+    fn add(&mut self, part: impl Read) -> Result<Extras, Problem> {
+        let mut extras = Extras::default();
+        let (mut row, mut cell) = (0, 0);
         let mut xml = xml_reader(part);
         let mut buffer = Vec::new();
         let mut depth = 0_usize;
@@ -208,20 +213,24 @@ impl Survey {
                     depth += 1;
                     at_most(depth, MAX_DEPTH, "tags inside one another")?;
                     self.add_tag(&tag)?;
-                    if tag.local_name().as_ref() == "row" && row <= MAX_ROWS {
-                        row = attribute(&tag, "r")?
-                            .and_then(|r| r.parse().ok())
-                            .unwrap_or(row + 1);
-                        if matches!(attribute(&tag, "hidden")?.as_deref(), Some("1" | "true")) {
-                            hidden_rows.push(row);
+                    match tag.local_name().as_ref() {
+                        "c" => cell += 1,
+                        "f" if extras.formulas.last() != Some(&cell) => extras.formulas.push(cell),
+                        "row" if row <= MAX_ROWS => {
+                            let number = attribute(&tag, "r")?.and_then(|r| r.parse().ok());
+                            row = number.unwrap_or(row + 1);
+                            if matches!(attribute(&tag, "hidden")?.as_deref(), Some("1" | "true")) {
+                                extras.hidden_rows.insert(row);
+                            }
                         }
+                        _ => {}
                     }
                 }
                 Ok(Event::End(_)) => depth = depth.saturating_sub(1),
                 Ok(Event::Text(text)) => self.add_text(text.len())?,
                 Ok(Event::CData(text)) => self.add_text(text.len())?,
                 // A picture is no XML. In any other part, a reader gets no further either.
-                Ok(Event::Eof) | Err(_) => return Ok(hidden_rows),
+                Ok(Event::Eof) | Err(_) => return Ok(extras),
                 Ok(_) => {}
             }
         }

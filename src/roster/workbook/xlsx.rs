@@ -10,6 +10,9 @@ use crate::roster::budget::Size;
 use crate::roster::table::{Grid, Span};
 
 const MAX_SPANS: usize = 500;
+/// Stands for a formula that a program has written and no spreadsheet has worked out. It is read as
+/// any formula's error is, since a blank would pass for level 0.
+const UNSAVED: &str = "#NO_SAVED_RESULT!";
 
 pub fn read(package: &Package) -> Result<Vec<Grid>, Problem> {
     let mut book = Xlsx::new(package.file()).map_err(Problem::damaged)?;
@@ -29,10 +32,19 @@ pub fn read(package: &Package) -> Result<Vec<Grid>, Problem> {
         let mut cells = book
             .worksheet_cells_reader(&tab)
             .map_err(Problem::damaged)?;
-        let mut struck = Vec::new();
+        let (mut nth, mut struck) = (0, Vec::new());
         while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(Problem::damaged)? {
             let (row, column) = cell.get_position();
-            let text = text(cell.get_value());
+            nth += 1;
+            let is_formula = || {
+                package
+                    .extras()
+                    .is_some_and(|own| own.formulas.binary_search(&nth).is_ok())
+            };
+            let text = match cell.get_value() {
+                DataRef::Empty if is_formula() => UNSAVED.into(),
+                value => text(value),
+            };
             table.set(row as usize + 1, column as usize, &text, &mut size)?;
             let font = cells
                 .styles()
@@ -43,7 +55,12 @@ pub fn read(package: &Package) -> Result<Vec<Grid>, Problem> {
             }
         }
         drop(cells);
-        table.hide(|number| package.hides(number), &struck);
+        let is_hidden = |row| {
+            package
+                .extras()
+                .is_some_and(|own| own.hidden_rows.contains(&row))
+        };
+        table.hide(is_hidden, &struck);
         let merged = book.merge_cells_by_sheet_name(&tab);
         table.spans = spans(&table, &merged.map_err(Problem::damaged)?);
         table.tab = Some(tab);

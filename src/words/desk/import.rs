@@ -6,9 +6,8 @@ use itertools::Itertools;
 
 use super::account::{self, Tense};
 use super::breach::warning;
-use super::{import_clashes, import_effects, import_questions};
+use super::{import_effects, import_questions};
 use crate::intent::{ImportStep, Importing};
-use crate::roster::merge::Conflict;
 use crate::roster::{
     self, ColumnUse, Findings, LEFT_OUT, Layout, Listed, Problem, Roster, SheetKind,
 };
@@ -45,7 +44,6 @@ pub struct RosterSummary {
     characters: usize,
     holdings: usize,
     levels: u32,
-    pub clashes: Vec<Conflict>,
 }
 
 impl RosterSummary {
@@ -56,7 +54,6 @@ impl RosterSummary {
             characters: roster.sheets.len(),
             holdings: roster.levels().count(),
             levels: roster.levels().sum(),
-            clashes: Vec::new(),
         }
     }
 }
@@ -68,14 +65,6 @@ impl FileHolds {
             Self::Actions(rows) | Self::HouseRules(rows) | Self::Outcomes(rows) => *rows,
             Self::Rumours(rumours) => rumours.len(),
             Self::Orders(orders) => orders.len(),
-        }
-    }
-
-    /// The values on which it differs from play.
-    pub fn clashes(&self) -> &[Conflict] {
-        match self {
-            Self::Roster(roster) => &roster.clashes,
-            _ => &[],
         }
     }
 }
@@ -154,11 +143,11 @@ impl FileRead<'_> {
         } else if self.kind.is_none() {
             question("what is this file?").line("Its headings fit more than one kind of sheet, or none. Say which it is, and you get a preview.")
         } else if let Some(open) = findings.open {
+            let screen = question("a question").lines(self.taken_for());
             import_questions::add(
-                question("a question").lines(self.taken_for()),
-                self,
-                open,
-                &findings.questions[&open],
+                screen,
+                self.importing,
+                findings.questions.range(open..=open),
             )
         } else if !findings.refused.is_empty() && !takes_the_good_rows {
             self.refused_rows(good)
@@ -258,7 +247,6 @@ impl FileRead<'_> {
             .lines(import_effects::stakes(held, rehearsal))
             .paragraph(self.totals(held, tally));
         preview = self.with_findings(preview, rehearsal_warnings(held, rehearsal, tally));
-        preview = import_clashes::with_clashes(preview, held.clashes(), importing, &ruling.game);
         if matches!(held, FileHolds::Actions(_)) && !importing.replaces {
             preview = preview.button(
                 "Replace the whole list…",
@@ -359,9 +347,7 @@ impl FileRead<'_> {
 
     fn with_findings(&self, mut screen: Message, more_warnings: Vec<String>) -> Message {
         screen = screen.section("Warnings", self.warnings().into_iter().chain(more_warnings));
-        for (ambiguity, asked) in &self.findings.questions {
-            screen = import_questions::add(screen, self, *ambiguity, asked);
-        }
+        screen = import_questions::add(screen, self.importing, &self.findings.questions);
         let refused = &self.findings.refused;
         let problems = self.first_refusals();
         screen = screen

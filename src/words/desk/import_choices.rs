@@ -4,7 +4,6 @@
 use itertools::Itertools;
 
 use super::import::FileRead;
-use super::import_questions;
 use crate::intent::{ImportStep, Importing};
 use crate::roster::{ColumnUse, Missing, SheetKind};
 use crate::rules::desk::SKILL_OF_NEW_TYPES;
@@ -41,7 +40,6 @@ impl FileRead<'_> {
             self.tabs(),
             single_additions(missing, importing, self.game.system()),
             read.into_iter().filter_map(|column| self.column(column)),
-            import_questions::one_by_one(self),
         );
         let prompt = if self.kind.is_some() {
             "Change how it is read…"

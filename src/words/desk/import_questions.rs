@@ -1,13 +1,13 @@
 //! What a file leaves open, in words, with the buttons that settle it.
 
-use super::import::FileRead;
 use super::import_choices::MAX_LABEL;
-use crate::roster::{Ambiguity, Listed, Question, Resolution};
-use crate::words::message::{Choice, Message};
+use crate::intent::{ImportStep, Importing, Intent};
+use crate::roster::{Ambiguity, Findings, Listed, Question, Resolution};
+use crate::words::message::{Choice, MENU, Message, Tone};
 use crate::words::text::{clip, escape};
 
-/// How many places are read out under one question. The menu has more.
-const PLACES_LISTED: usize = 10;
+/// How many places are read out under one question. **Choose one by one** lists more.
+const PLACES_LISTED: usize = 15;
 
 /// A resolution, its button, and what is said of a place once it holds there.
 type Way = (Resolution, &'static str, &'static str);
@@ -42,7 +42,7 @@ fn words(ambiguity: Ambiguity) -> (&'static str, &'static [Way]) {
             ],
         ),
         Ambiguity::Edited => (
-            "Changed in play, and otherwise in the file",
+            "Changed in play, and different in the file",
             &[
                 (Leave, "Keep play's values", "play's stays"),
                 (Take, "Take the file's values", "the file's is taken"),
@@ -142,65 +142,86 @@ fn words(ambiguity: Ambiguity) -> (&'static str, &'static [Way]) {
     }
 }
 
-/// Adds one ambiguity's places, and a button for each other way to settle them all.
-pub(super) fn add(
+/// Adds each ambiguity's places, and a button for each other way to settle them all.
+pub(super) fn add<'a>(
     mut screen: Message,
-    file: &FileRead,
-    ambiguity: Ambiguity,
-    asked: &Listed<Question>,
+    importing: &Importing,
+    questions: impl IntoIterator<Item = (&'a Ambiguity, &'a Listed<Question>)>,
 ) -> Message {
-    let (heading, ways) = words(ambiguity);
-    let line = |question: &Question| {
-        let about = escape(&question.about.to_string());
-        match ways
-            .iter()
-            .find(|(resolution, ..)| Some(*resolution) == question.resolution)
-        {
-            Some((.., outcome)) => format!("- {about} → **{outcome}**"),
-            None => format!("- {about}"),
+    let mut has_several = false;
+    for (&ambiguity, asked) in questions {
+        let (heading, ways) = words(ambiguity);
+        let more = (asked.first.len() + asked.more).saturating_sub(PLACES_LISTED);
+        let lines = asked.first.iter().take(PLACES_LISTED);
+        let lines = lines.map(|question| line(question, ways));
+        screen = screen.section(
+            &format!("⚠️ {heading}"),
+            lines.chain((more > 0).then(|| format!("And {more} more."))),
+        );
+        for &(resolution, label, _) in ways {
+            let differs = |question: &Question| question.resolution != Some(resolution);
+            if asked.first.iter().any(differs) {
+                let preview = importing
+                    .preview_with(|next| next.choices.resolutions.set(ambiguity, None, resolution));
+                screen = screen.button(label, preview);
+            }
         }
-    };
-    let more = (asked.first.len() + asked.more).saturating_sub(PLACES_LISTED);
-    let lines = asked.first.iter().take(PLACES_LISTED).map(line);
-    screen = screen.section(
-        &format!("⚠️ {heading}"),
-        lines.chain((more > 0).then(|| format!("And {more} more."))),
-    );
-    for &(resolution, label, _) in ways {
-        if asked
-            .first
-            .iter()
-            .any(|question| question.resolution != Some(resolution))
-        {
-            let preview = file
-                .importing
-                .preview_with(|next| next.choices.resolutions.set(ambiguity, None, resolution));
-            screen = screen.button(label, preview);
-        }
+        has_several |= can_be_told_apart(ambiguity, asked);
     }
-    screen
+    screen.when(has_several, |screen| {
+        screen.button("Choose one by one", importing.step(ImportStep::OneByOne))
+    })
 }
 
-/// The entries of the menu that settle one place apart from the others.
-pub(super) fn one_by_one(file: &FileRead) -> Vec<Choice> {
+fn can_be_told_apart(ambiguity: Ambiguity, asked: &Listed<Question>) -> bool {
+    asked.first.len() > 1 && words(ambiguity).1.len() > 1
+}
+
+fn line(question: &Question, ways: &[Way]) -> String {
+    let about = escape(&question.about.to_string());
+    let settled = ways
+        .iter()
+        .find(|(way, ..)| Some(*way) == question.resolution);
+    match settled {
+        Some((.., outcome)) => format!("- {about} → **{outcome}**"),
+        None => format!("- {about}"),
+    }
+}
+
+/// The screen that settles one place apart from the others.
+pub fn one_by_one(importing: &Importing, findings: &Findings) -> Message {
     let mut choices = Vec::new();
-    for (&ambiguity, asked) in &file.findings.questions {
-        let ways = words(ambiguity).1;
-        if asked.first.len() == 1 || ways.len() == 1 {
+    for (&ambiguity, asked) in &findings.questions {
+        if !can_be_told_apart(ambiguity, asked) {
             continue;
         }
-        for (question, &(resolution, _, outcome)) in itertools::iproduct!(&asked.first, ways) {
-            if question.resolution != Some(resolution) {
-                let about = &question.about;
-                let preview = file.importing.preview_with(|next| {
-                    next.choices
-                        .resolutions
-                        .set(ambiguity, Some(about), resolution)
-                });
-                let label = clip(&format!("{}: {outcome}", about.place()), MAX_LABEL);
-                choices.push(Choice::new(label, about.message(), preview));
+        let (heading, ways) = words(ambiguity);
+        for (at, question) in asked.first.iter().enumerate() {
+            // A place is listed once, with its first choice.
+            let mut listed = line(question, ways);
+            if at == 0 {
+                listed = format!("**{heading}**\n{listed}");
+            }
+            let about = &question.about;
+            for &(resolution, _, outcome) in ways {
+                if question.resolution == Some(resolution) {
+                    continue;
+                }
+                let mut next = importing.clone();
+                next.choices
+                    .resolutions
+                    .set(ambiguity, Some(about), resolution);
+                let same_page = Intent::More {
+                    screen: Box::new(next.step(ImportStep::OneByOne)),
+                    page: choices.len() / MENU,
+                };
+                let place = clip(&about.place(), MAX_LABEL - outcome.len() - ": ".len());
+                let choice = Choice::new(format!("{place}: {outcome}"), about.message(), same_page);
+                choices.push(choice.listed_as(std::mem::take(&mut listed)));
             }
         }
     }
-    choices
+    Message::new(Tone::Plain, "One by one")
+        .main_button("Back to the preview", importing.step(ImportStep::Preview))
+        .menu("Change one", choices)
 }

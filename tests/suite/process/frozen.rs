@@ -485,7 +485,7 @@ async fn importing_a_format_1_roster_again_keeps_what_play_has_changed() {
     let preview = venue.say(&import).await.text;
     assert!(preview.contains("0 to add, 0 to change"), "{preview}");
     assert!(
-        preview.contains("(Finance) stays 1 (the file has 4)"),
+        preview.contains("(Finance): Play has 1, and the file still has 4. → play's stays"),
         "{preview}"
     );
 }

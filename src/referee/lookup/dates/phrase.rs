@@ -6,25 +6,12 @@ use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
 
 use super::super::zones_meant;
+use crate::roster::month_named;
 use crate::rules::model::{Time, fold};
 use crate::rules::rulebook::{nth_named, weekday_named};
 
 const FILLER: [&str; 10] = [
     "at", "on", "by", "the", "of", "this", "in", "@", "o'clock", "eod",
-];
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
 ];
 /// Before this hour, "tonight" has run into the next day.
 const DAWN: i8 = 6;
@@ -341,14 +328,6 @@ fn day(words: &[&str]) -> Option<Day> {
 /// In words only: "Friday 2nd" is a day of the month.
 fn nth_in_words(word: &str) -> Option<i8> {
     nth_named(word).filter(|_| without_ordinal(word) == word)
-}
-
-/// By three letters or more.
-fn month_named(word: &str) -> Option<i8> {
-    let (number, _) = (1..)
-        .zip(MONTHS)
-        .find(|(_, name)| word.len() >= 3 && name.starts_with(word))?;
-    Some(number)
 }
 
 fn without_ordinal(word: &str) -> &str {
