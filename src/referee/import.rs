@@ -1,5 +1,6 @@
 //! From a file, through its preview and the storyteller's choices, to its import.
 
+use itertools::Itertools;
 use tokio::time::timeout;
 
 use super::{Answered, Call, Unanswered};
@@ -11,7 +12,7 @@ use crate::roster::{
 };
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
-use crate::rules::model::{CityId, DAY, Origin};
+use crate::rules::model::{CityId, DAY, Origin, fold};
 use crate::rules::story::StoryTask;
 use crate::store::Stored;
 use crate::store::files::Explained;
@@ -275,10 +276,16 @@ impl Call<'_> {
                     Task::ImportCast { origin, arrivals },
                 )
             }
-            Contents::ActionList(mut rows) => {
+            Contents::ActionList(rows) => {
                 let replace = importing.replaces;
                 let edits = self.store.edits(self.id, self.game.system()).await?;
-                rows.retain(|row| replace || edits.admits_action(row, &self.game, findings));
+                let rows = rows
+                    .into_iter()
+                    .filter_map(|row| edits.action(row, &self.game, findings));
+                // A file may have an action under both its old name and its new one.
+                let rows = rows
+                    .unique_by(|row| (row.sphere, fold(&row.name)))
+                    .collect_vec();
                 (
                     FileHolds::Actions(rows.len()),
                     Task::ImportList { rows, replace },
@@ -286,7 +293,9 @@ impl Call<'_> {
             }
             Contents::HouseRules(mut settings) => {
                 let edits = self.store.edits(self.id, self.game.system()).await?;
-                settings.retain(|setting| edits.admits_rule(*setting, &self.game, findings));
+                for setting in &mut settings {
+                    *setting = edits.rule(*setting, &self.game, findings);
+                }
                 (
                     FileHolds::HouseRules(settings.len()),
                     Task::ImportRules(settings),

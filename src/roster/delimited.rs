@@ -13,7 +13,11 @@ const SAMPLE_BYTES: usize = 64 << 10;
 pub fn read(text: &str, is_heading: impl Fn(&str) -> bool) -> Result<Grid, Problem> {
     // Separators count too, which bounds the empty cells of a line.
     Size::default().add_text(text.len())?;
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
+    // Excel's hint, `sep=;`, is no row of the sheet.
+    if text.starts_with("sep=") {
+        text.drain(..text.find('\n').unwrap_or(0));
+    }
     let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
     let separator = SEPARATORS
         .into_iter()

@@ -55,21 +55,21 @@ impl Edits {
         }
     }
 
-    /// Whether a file's rule is to go in.
-    pub fn admits_rule(&self, file: Setting, game: &Game, findings: &mut Findings) -> bool {
+    /// A file's rule, or else play's.
+    pub fn rule(&self, file: Setting, game: &Game, findings: &mut Findings) -> Setting {
         let (rule, play) = (file.rule(), game.rulebook().setting(file.rule()));
-        if file == play || !self.rules.contains(&rule) {
-            return true;
-        }
         let difference = format!("Play has {play}, and the file has {file}.");
-        takes_the_files(&[&rule.to_string()], difference, findings)
+        let stays = file != play
+            && self.rules.contains(&rule)
+            && !takes_the_files(&[&rule.to_string()], difference, findings);
+        if stays { play } else { file }
     }
 
-    /// Whether a file's action is to go in.
-    pub fn admits_action(&self, file: &ListRow, game: &Game, findings: &mut Findings) -> bool {
+    /// A file's action, or else play's, which is none if it has been taken off the list.
+    pub fn action(&self, file: ListRow, game: &Game, findings: &mut Findings) -> Option<ListRow> {
         let edited = self.actions.get(&(file.sphere, fold(&file.name)));
         let Some(play) = edited.and_then(|id| game.actions.get(id)) else {
-            return true;
+            return Some(file);
         };
         let described = play.description.as_deref().unwrap_or_default();
         let difference = if !play.listed {
@@ -88,9 +88,17 @@ impl Edits {
         {
             "Its description was rewritten.".to_owned()
         } else {
-            return true;
+            return Some(file);
         };
         let sphere = game.sphere_name(file.sphere);
-        takes_the_files(&[sphere.as_str(), &file.name], difference, findings)
+        if takes_the_files(&[sphere.as_str(), &file.name], difference, findings) {
+            return Some(file);
+        }
+        play.listed.then(|| ListRow {
+            sphere: play.sphere,
+            level: play.level,
+            name: play.name.as_str().to_owned(),
+            description: None,
+        })
     }
 }

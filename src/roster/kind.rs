@@ -1,14 +1,11 @@
 //! The kinds of sheet, and which of them a table's headings fit.
 
-use std::collections::HashSet;
-
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, IntoEnumIterator};
 
 use super::cast::{self, Glossary};
-use super::heading::{Heading, LEFT_OUT};
+use super::heading::{Heading, LEFT_OUT, Wording};
 use super::listing::Listing;
-use super::problem::excerpt;
 use super::table::Grid;
 use super::{Destination, Vocabulary, cell};
 use crate::rules::model::{System, fold};
@@ -18,6 +15,7 @@ const OF_RUMOURS: &str = "rumour rumours rumor rumors gossip whisper whispers";
 const OF_OTHERS: &str = "order orders doing outcome outcomes";
 /// Beside a category, a level with one of these is more likely an action's than a character's.
 const OF_ACTIONS: &str = "action actions endeavor endeavors endeavour endeavours";
+const TITLES_OF_LISTS: &str = "actions,action list,endeavors,endeavours";
 
 /// What a table can be.
 #[derive(Clone, Copy, Debug, Display, EnumIter, PartialEq, Eq, Serialize, Deserialize)]
@@ -167,41 +165,17 @@ pub fn fitting(table: &Grid, glossary: &Glossary, context: &Destination) -> Vec<
         SheetKind::Rumours => {
             let is_of_another =
                 has_characters || list.has(Heading::Action) || names != NamesAre::Actions;
-            // A grid has no heading to say what its cells are.
-            let is_bare_grid =
-                list.is_grid() && !says(OF_ACTIONS) && !reads_as_actions(&list, context);
+            // A grid has no heading to say what its cells are, so only a title can.
+            let is_titled = titles
+                .iter()
+                .any(|text| Wording::of(text).is(TITLES_OF_LISTS));
+            let is_bare_grid = list.is_grid() && !is_titled;
             let is_only_text = is_bare_grid || !is_of_another && !list.has(Heading::Name);
             listing(*kind).is_some_and(|own| own.is_whole()) && (says(OF_RUMOURS) || is_only_text)
         }
         _ => listing(*kind).is_some_and(|own| own.is_whole()),
     };
     SheetKind::iter().filter(fits).collect()
-}
-
-/// Whether at least half of a grid's cells start with a verb that starts one of the chronicle's own
-/// actions, and none is a whole sentence.
-fn reads_as_actions(grid: &Listing, context: &Destination) -> bool {
-    let first_words = context
-        .actions
-        .iter()
-        .filter_map(|name| name.split(' ').next());
-    let verbs: HashSet<&str> = first_words
-        .filter(|word| !cell::is_among(word, "a an the"))
-        .collect();
-    let (mut cells, mut commands) = (0, 0);
-    for text in grid.grid_cells().take(cell::SAMPLED) {
-        if text.ends_with(['.', '!', '?']) {
-            return false;
-        }
-        let words = cell::words(&excerpt(text));
-        cells += 1;
-        commands += usize::from(
-            words
-                .first()
-                .is_some_and(|word| verbs.contains(word.as_str())),
-        );
-    }
-    2 * commands >= cells
 }
 
 /// What the names in a table with an action list's headings are.

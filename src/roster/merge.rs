@@ -8,8 +8,8 @@ use super::{ChangedInPlay, Findings, Layout, Roster, Vocabulary, edits};
 use crate::rules::facts::Change;
 use crate::rules::limits::DETAILS;
 use crate::rules::model::{
-    Arrival, Character, CharacterId, Field, FileSheet, Game, Imported, Measure, Name, Origin, Row,
-    Sheet, Standing, fold,
+    Arrival, Character, CharacterId, EntryId, Field, FileSheet, Game, Imported, Measure, Name,
+    Origin, Row, Sheet, Standing, fold,
 };
 
 /// Some of the cast, as a file had them.
@@ -23,8 +23,9 @@ pub struct Earlier {
     /// The roster as it was last exported, unless that has come back since.
     pub exported: Option<Cast>,
     pub superseded: Superseded,
-    /// The holdings that anything but an import has changed, those that are gone included.
-    pub played: HashSet<(CharacterId, Field)>,
+    /// The holdings that anything but an import has changed, those that are gone included, with
+    /// the last entry that did.
+    pub played: HashMap<(CharacterId, Field), EntryId>,
 }
 
 /// What earlier exports said, and a later one did not. It tells an old export from an edit.
@@ -50,10 +51,8 @@ pub enum CellValue {
 enum Why {
     /// The file and play have both changed it.
     BothChanged,
-    /// Play has changed it, and there is no earlier file to compare with.
-    NoRecord,
-    /// Play has changed it since the export that is now coming back.
-    SinceExport,
+    /// Play has changed it, and the file may only be old.
+    MayBeOld,
     /// Only play has changed it.
     PlayChanged,
 }
@@ -231,18 +230,29 @@ fn clashes(
 
     let blank = FileSheet::blank(character.name.clone());
     let baseline = baseline(character.id, origin, game, earlier);
+    let last = game.imports.get(&(character.id, origin));
     let mut clashes = Vec::new();
     for (cell, [file, play]) in cells {
-        let is_old = earlier.superseded.contains(&(character.id, cell, file));
-        let was_played =
-            matches!(cell, Cell::Number(field) if earlier.played.contains(&(character.id, field)));
+        let played = match cell {
+            Cell::Number(field) => earlier.played.get(&(character.id, field)),
+            Cell::Standing => None,
+        };
+        // A filled-in template looks like an export, and may be sent again after a real one.
+        let is_old = origin == Origin::Export
+            && (earlier.superseded.contains(&(character.id, cell, file))
+                || last.is_some_and(|last| cell.of(&last.said) == file));
+        // Play can come back to where it began, while the file holds a level from between.
+        let has_moved_since = origin != Origin::Export
+            && last
+                .zip(played)
+                .is_some_and(|(last, played)| *played > last.entry);
         let why = match baseline.map(|said| cell.of(said)) {
             _ if file == play => continue,
-            Some(said) if origin == Origin::Export && (is_old || said != play) => Why::SinceExport,
-            Some(said) if said == play => continue,
+            Some(said) if is_old || origin == Origin::Export && said != play => Why::MayBeOld,
+            Some(said) if said == play && !has_moved_since => continue,
             Some(said) if said == file => Why::PlayChanged,
             Some(_) => Why::BothChanged,
-            None if was_played || cell.of(&blank) != play => Why::NoRecord,
+            None if played.is_some() || cell.of(&blank) != play => Why::MayBeOld,
             None => continue,
         };
         clashes.push(Conflict {
@@ -296,10 +306,7 @@ impl Conflict {
         });
         match self.why {
             Why::BothChanged => format!("Play has {play}, and the file has changed to {file}."),
-            Why::NoRecord => format!("Play has {play}, and the file has {file}."),
-            Why::SinceExport => {
-                format!("Play has {play} since that export, and the file has {file}.")
-            }
+            Why::MayBeOld => format!("Play has {play}, and the file has {file}."),
             Why::PlayChanged => format!("Play has {play}, and the file still has {file}."),
         }
     }

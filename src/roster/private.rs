@@ -14,7 +14,7 @@ const HEADINGS: &str = "address addresses email emails mail phone telephone tel 
     whatsapp zip postcode birthday";
 
 const CALLS: &str = "call ring text";
-const PHONE_MARKS: &str = "+()-./ ";
+const PHONE_MARKS: &str = "+()-–./ ";
 
 const STREETS: &str = "street st avenue ave road rd lane ln drive dr boulevard blvd court ct apt";
 
@@ -42,16 +42,24 @@ pub fn forget(table: &mut Grid, headings: usize) {
 /// A cell without the email addresses and telephone numbers among its words. If it had any, its
 /// `place` is listed as left out.
 pub fn rest_of(text: &str, place: impl FnOnce() -> Problem, findings: &mut Findings) -> String {
-    // Seven digits are a telephone number only where the words say so.
     let is_announced = is_heading(text) || cell::has_any(text, CALLS);
-    let fewest = if is_announced { 7 } else { 9 };
-    let runs = text.split(|c: char| !c.is_ascii_digit() && !PHONE_MARKS.contains(c));
-    let runs = runs.map(|run| run.trim_matches(['.', '-', '/', ' ']));
-    let phones = runs.filter(|run| is_phone(run, fewest));
-    // Digits that end a word are part of a handle or a membership number.
-    let phones = phones.filter(|phone| {
+    let mut phones = Vec::new();
+    for run in text.split(|c: char| !c.is_ascii_digit() && !PHONE_MARKS.contains(c)) {
+        let run = run.trim_matches(['.', '-', '–', '/', ' ']);
+        // Seven digits are a telephone number only where the words or the dash say so.
+        let is_local = run.split(['-', '–']).map(str::len).eq([3, 4]);
+        let fewest = if is_announced || is_local { 7 } else { 9 };
+        if is_phone(run, fewest) {
+            phones.push(run);
+        } else {
+            phones.extend(run.split('/').filter(|part| is_phone(part, fewest)));
+        }
+    }
+    // Digits that end a word are part of a handle, a membership number or a link.
+    phones.retain(|phone| {
         let before = text.split(phone).next().unwrap_or_default();
-        !before.ends_with(char::is_alphabetic)
+        let word = before.rsplit(' ').next().unwrap_or_default();
+        !word.ends_with(char::is_alphabetic) && !word.contains("://")
     });
     let emails = text.split_whitespace().filter(|word| is_email(word));
     let mut rest = text.replace(REMOVED, "");
@@ -72,9 +80,18 @@ pub fn rest_of(text: &str, place: impl FnOnce() -> Problem, findings: &mut Findi
     rest.trim().to_owned()
 }
 
-/// Whether it starts as a street address does: `12 Elm Street`.
-pub fn is_address(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_digit()) && cell::has_any(text, STREETS)
+/// The same of one line of Notes, which may also be a street address: `12 Elm Street`.
+pub fn rest_of_note(
+    line: &str,
+    place: impl FnOnce() -> Problem,
+    findings: &mut Findings,
+) -> Option<String> {
+    if line.starts_with(|c: char| c.is_ascii_digit()) && cell::has_any(line, STREETS) {
+        findings.leave_out(REASON, &place().place());
+        return None;
+    }
+    let rest = rest_of(line, place, findings);
+    (!rest.is_empty() || line.trim().is_empty()).then_some(rest)
 }
 
 fn is_email(text: &str) -> bool {
@@ -91,5 +108,8 @@ fn is_phone(text: &str, fewest: usize) -> bool {
             .chars()
             .all(|c| c.is_ascii_digit() || PHONE_MARKS.contains(c))
         && !is_other_number
-        && Stamp::read(text).is_none()
+        && text
+            .split(' ')
+            .chain([text])
+            .all(|word| Stamp::read(word).is_none())
 }

@@ -15,6 +15,7 @@ use super::orders::OrderWord;
 use super::problem::{Problem, excerpt};
 use super::source::{Opened, Upload};
 use super::table::Grid;
+use super::workbook::UNSAVED;
 use super::{SheetRow, Vocabulary, actions, cell, grapevine, house_rules, outcomes};
 use crate::rules::desk::Written;
 use crate::rules::model::{CityId, Game, ListRow, MAX_NAME, fold};
@@ -38,6 +39,8 @@ pub struct Destination {
     pub characters: HashSet<String>,
     /// The names on its action list, folded.
     pub actions: HashSet<String>,
+    /// The lines of its characters' Notes.
+    pub notes: HashSet<String>,
     /// The day that its period is named after.
     pub month: Date,
 }
@@ -46,8 +49,13 @@ impl Destination {
     pub fn of(game: &Game) -> Self {
         let characters = game.characters.all().map(|character| &character.name);
         let actions = game.actions.all().map(|action| &action.name);
+        let notes = game
+            .characters
+            .all()
+            .filter_map(|character| game.notes_on(character.id));
         Self {
             vocabulary: Vocabulary::of(game),
+            notes: notes.flat_map(str::lines).map(String::from).collect(),
             month: game.period().month.day(),
             characters: characters.map(|name| name.folded().to_owned()).collect(),
             actions: actions.map(|name| name.folded().to_owned()).collect(),
@@ -165,6 +173,11 @@ fn prepare(
                 &table.problem_at(number, "").place(),
             );
         }
+        if table.texts_mut().any(|text| text == UNSAVED) {
+            findings.warn(Problem::file(format!(
+                "Some formulas were never worked out, and read as {UNSAVED} Open the file in a spreadsheet, and save it again."
+            )));
+        }
         table.repeat_dittos(
             |text| cell::is_ditto(text) && !context.has_character(text),
             &mut size,
@@ -200,9 +213,17 @@ fn choose<'a>(
         .map(|table| (table, kind::fitting(table, glossary, context)))
         .collect_vec();
     let first = fitted.iter().find(|(_, kinds)| !kinds.is_empty());
-    let kind = choices
+    let Some(kind) = choices
         .kind
-        .or_else(|| first?.1.iter().copied().exactly_one().ok())?;
+        .or_else(|| first?.1.iter().copied().exactly_one().ok())
+    else {
+        if Listing::find(first?.0, SheetKind::ActionList, glossary)?.is_grid() {
+            findings.warn(Problem::file(
+                "A grid can hold actions or rumours. To have it read at once, put the title \"Action list\" or \"Rumours\" above it.",
+            ));
+        }
+        return None;
+    };
 
     let is_sure =
         |kinds: &[SheetKind]| kinds == [kind] || choices.kind.is_some() && kinds.contains(&kind);

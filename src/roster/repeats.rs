@@ -179,8 +179,9 @@ impl RowBatch {
                 Some(earlier) => Some((
                     Ambiguity::Correction,
                     format!(
-                        "Beside {}, it has {}.",
+                        "Beside {} ({}), it has {}.",
                         earlier.record.place.place(),
+                        row.gist(),
                         row.differences(earlier)
                     ),
                 )),
@@ -236,6 +237,15 @@ impl RowBatch {
 impl Printed {
     fn is_stamped(&self) -> bool {
         self.record.get(Heading::Timestamp).is_some()
+    }
+
+    /// `Mara, Grow, Health`
+    fn gist(&self) -> String {
+        let telling = [Heading::Character, Heading::Order, Heading::Category];
+        let cells = telling
+            .into_iter()
+            .filter_map(|heading| self.record.get(heading));
+        excerpt(&cells.map(excerpt).join(", "))
     }
 
     /// `Actions "4" for "3"`

@@ -56,7 +56,7 @@ impl Upload {
         }
         if text.contains('\0') {
             return Err(Problem::file(
-                "This is not a spreadsheet that can be read. Save it as xlsx or UTF-8 CSV.",
+                "This is not a spreadsheet that can be read: some of it is not text. Save it as xlsx or UTF-8 CSV.",
             ));
         }
         let is_heading = |cell: &str| glossary.meaning(cell).is_ok() || heading::is_known(cell);

@@ -1,5 +1,6 @@
 //! Titles that may say that the rows under them are not meant.
 
+use itertools::Itertools;
 use jiff::civil::Date;
 
 use super::findings::{Ambiguity, Findings, Resolution};
@@ -26,7 +27,7 @@ fn is_title_with(text: &str, words: &str) -> bool {
 
 pub(super) fn is_meant_under(title: &str, findings: &mut Findings) -> bool {
     let why = match month_in(title) {
-        Some(_) => "This names a month.",
+        Some(_) => "This names a month, which may not be the one that is open.",
         None => "This is no category or character of the chronicle.",
     };
     let about = Problem::file(why).under(title);
@@ -37,13 +38,20 @@ pub(super) fn is_meant_under(title: &str, findings: &mut Findings) -> bool {
 pub(super) fn names_another_month(title: &str, day: Date) -> bool {
     let words = cell::words(&excerpt(title));
     let mut years = words.iter().filter_map(|word| word.parse::<i16>().ok());
-    month_in(title).is_some_and(|month| {
-        month != day.month() || years.any(|year| year >= 2000 && year != day.year())
-    })
+    cell::has_any(title, "last previous")
+        || month_in(title).is_some_and(|month| {
+            month != day.month() || years.any(|year| year >= 2000 && year != day.year())
+        })
 }
 
-/// From 1. In a sentence, "may" is no month.
+/// By its name, or as in `2027-02`. In a sentence, "may" is no month.
 fn month_in(title: &str) -> Option<i8> {
     let words = cell::words(&excerpt(&title.replace(" may ", " ")));
-    words.iter().filter_map(|word| month_named(word)).min()
+    let numbers = words.iter().filter_map(|word| word.parse::<i16>().ok());
+    let by_number = match numbers.sorted().collect_tuple() {
+        Some((month @ 1..=12, 2000..)) => Some(month as i8),
+        _ => None,
+    };
+    let by_name = words.iter().filter_map(|word| month_named(word)).min();
+    by_name.or(by_number)
 }

@@ -1,5 +1,6 @@
 //! The roster's fields by name: one vocabulary for `/st set`, a player's forms, import and export.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use crate::rules::model::{
@@ -53,6 +54,8 @@ pub struct Vocabulary {
     pub spheres: Vec<(SphereId, Name)>,
     /// The home city comes first.
     pub cities: Vec<(CityId, Name)>,
+    /// The names that spheres and cities have had, folded, with their ids. An old file still has them.
+    pub former: BTreeMap<String, u32>,
     /// Those that the chronicle's own Types have added.
     pub skills: Vec<Trait>,
     /// It bounds some of the numbers.
@@ -72,7 +75,17 @@ impl Vocabulary {
             .into_iter()
             .map(|sphere| (sphere.id, sphere.name.clone()))
             .collect();
+        let is_place = |id| {
+            game.spheres.get(&SphereId(id)).is_some() || game.cities.get(&CityId(id)).is_some()
+        };
+        let former = game
+            .former_names
+            .iter()
+            .filter(|((id, _), _)| is_place(*id));
         Self {
+            former: former
+                .map(|((id, _), name)| (name.folded().to_owned(), *id))
+                .collect(),
             system: game.system(),
             skills: game.own_skills(),
             rulebook: *game.rulebook(),
@@ -106,7 +119,12 @@ impl Vocabulary {
     pub fn city(&self, typed: &str) -> Option<CityId> {
         let typed = fold(typed);
         let found = self.cities.iter().find(|(_, name)| name.folded() == typed);
-        found.map(|(city, _)| *city)
+        let renamed = || {
+            self.cities
+                .iter()
+                .find(|(id, _)| self.former.get(&typed) == Some(&id.0))
+        };
+        found.or_else(renamed).map(|(city, _)| *city)
     }
 
     /// The sphere of this name.
@@ -122,8 +140,13 @@ impl Vocabulary {
                 .find(|(_, name)| name.folded() == wanted)
                 .map(|(id, _)| *id)
         };
+        let renamed = || {
+            let id = SphereId(*self.former.get(&typed)?);
+            self.spheres.iter().any(|(own, _)| *own == id).then_some(id)
+        };
         // I1: one category has two spellings.
-        named(&typed).or_else(|| (typed == "politics").then(|| named("political")).flatten())
+        let respelt = || named("political").filter(|_| typed == "politics");
+        named(&typed).or_else(renamed).or_else(respelt)
     }
 
     /// Reads `Domain (Media)`, `Media Domain`, `Domain: Media`, or a bare `Media` for its level.
@@ -274,6 +297,7 @@ mod tests {
         Vocabulary {
             system,
             skills: Vec::new(),
+            former: Default::default(),
             rulebook: Rulebook::default(),
             spheres: (1..).map(SphereId).zip(spheres.map(Name::new)).collect(),
             cities: (8..)

@@ -1,6 +1,6 @@
 //! Files on their way in, and what is noted of those that have come and gone.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -111,28 +111,27 @@ impl Store {
         Ok(self.file_note(id, sql).await?.unwrap_or_default())
     }
 
-    /// The holdings that anything but an import has changed.
-    pub async fn played_holdings(&self, id: ChronicleId) -> Stored<HashSet<(CharacterId, Field)>> {
+    /// The holdings that anything but an import has changed, with the last entry that did.
+    pub async fn played_holdings(
+        &self,
+        id: ChronicleId,
+    ) -> Stored<HashMap<(CharacterId, Field), EntryId>> {
         let sql = "
-            SELECT DISTINCT substr(mark, length('holdings:') + 1) FROM marks m
+            SELECT substr(mark, length('holdings:') + 1), max(number) FROM marks m
             CROSS JOIN entries e ON (e.chronicle, e.number) = (m.chronicle, m.entry)
             WHERE m.chronicle = $1 AND mark GLOB 'holdings:*' AND m.changed
-                AND undone_by IS NULL AND kind NOT IN ('Import', 'Undo', 'Redo')";
-        let keys: Vec<String> = sqlx::query_scalar(sql)
-            .bind(id)
-            .fetch_all(&self.readers)
-            .await?;
-        let mut played = HashSet::new();
-        for key in keys {
+                AND undone_by IS NULL AND kind NOT IN ('Import', 'Undo', 'Redo') GROUP BY mark";
+        let query = sqlx::query_as(sql).bind(id);
+        let marks: Vec<(String, u32)> = query.fetch_all(&self.readers).await?;
+        let mut played = HashMap::new();
+        for (key, entry) in marks {
             let (character, sphere, city, measure) = serde_json::from_str(&key)?;
-            played.insert((
-                character,
-                Field::Held {
-                    sphere,
-                    city,
-                    measure,
-                },
-            ));
+            let field = Field::Held {
+                sphere,
+                city,
+                measure,
+            };
+            played.insert((character, field), EntryId(entry));
         }
         Ok(played)
     }

@@ -150,6 +150,7 @@ impl<'a> Lookup<'a> {
         let spheres = self.public.spheres().into_iter();
         Vocabulary {
             system: self.public.system(),
+            former: Default::default(),
             skills: self.public.own_skills(),
             rulebook: *self.public.rulebook(),
             spheres: spheres

@@ -101,16 +101,26 @@ impl<'a> Glossary<'a> {
             .spheres
             .iter()
             .map(|(id, name)| (name.as_str(), *id));
-        let politics = vocabulary.sphere("politics").map(|id| ("politics", id));
+        let other_names = || {
+            vocabulary
+                .former
+                .keys()
+                .map(String::as_str)
+                .chain(["politics"])
+        };
+        let spheres =
+            spheres.chain(other_names().filter_map(|name| Some((name, vocabulary.sphere(name)?))));
         let cities = vocabulary
             .cities
             .iter()
             .map(|(id, name)| (name.as_str(), *id));
+        let cities =
+            cities.chain(other_names().filter_map(|name| Some((name, vocabulary.city(name)?))));
         Self {
             vocabulary,
             deadline,
             said,
-            spheres: Phrases::new(spheres.chain(politics)),
+            spheres: Phrases::new(spheres),
             cities: Phrases::new(cities.filter(|_| system == System::Influence)),
             measures: Phrases::new(vocabulary.measure_words()),
         }

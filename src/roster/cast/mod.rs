@@ -42,7 +42,7 @@ pub struct Roster {
 pub enum Layout {
     #[strum(to_string = "a roster with a row for each character")]
     RowPerCharacter,
-    /// It begins with the columns that an export does.
+    /// It begins with the columns that an export does, and heads a holding as one does.
     #[strum(to_string = "a roster as Catspaw exports it")]
     Exported,
     #[strum(to_string = "a roster with a row for each holding")]
@@ -224,6 +224,9 @@ fn leave_out_logs(tabs: &mut Vec<Vec<Block>>, findings: &mut Findings) {
 fn layout_of(block: &Block, columns: &[Settled]) -> Layout {
     let has = |test: fn(Meaning) -> bool| columns.iter().any(|settled| test(settled.meaning));
     let headings: Vec<&str> = block.row.filled().map(|(_, text)| text).take(3).collect();
+    let is_held =
+        |settled: &&Settled| matches!(settled.meaning, Meaning::Number(Field::Held { .. }));
+    let holdings: Vec<&Settled> = columns.iter().filter(is_held).collect();
     if block.table.is_sideways {
         Layout::Sideways
     } else if has(|meaning| matches!(meaning, Meaning::Amount(_))) {
@@ -233,7 +236,8 @@ fn layout_of(block: &Block, columns: &[Settled]) -> Layout {
     } else if matches!(
         headings[..],
         ["Name", "Standing", ..] | ["Name", "Player", "Standing"]
-    ) {
+    ) && (holdings.is_empty() || holdings.iter().any(|held| held.own.ends_with(')')))
+    {
         Layout::Exported
     } else {
         Layout::RowPerCharacter

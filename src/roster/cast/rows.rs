@@ -90,7 +90,7 @@ impl<'a> Walker<'a> {
         if let Some(label) = title.and_then(|text| title_meaning(text, self.context, findings)) {
             self.section = label;
         }
-        let mut reader = RowReader::new(block, columns, self.glossary, self.choices);
+        let mut reader = RowReader::new(block, columns, self.glossary, self.context, self.choices);
         let mut current = None;
         let is_tab_meant = is_taken(block.table.tab.as_deref(), findings);
         let mut is_meant = is_tab_meant && is_taken(title, findings);

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::columns::Settled;
 use super::glossary::{Flag, Glossary, Meaning, Usual};
 use super::header::Block;
@@ -10,7 +12,7 @@ use crate::roster::findings::Findings;
 use crate::roster::formula::unguard;
 use crate::roster::problem::{Problem, excerpt};
 use crate::roster::table::GridRow;
-use crate::roster::{Ambiguity, Choices, Column, Item, Unknown, cell, items, private};
+use crate::roster::{Ambiguity, Choices, Column, Destination, Item, Unknown, cell, items, private};
 use crate::rules::limits::DETAILS;
 use crate::rules::model::{CityId, Field, Measure, Sheet, SphereId, Standing};
 
@@ -112,6 +114,7 @@ pub struct RowReader<'a> {
     block: &'a Block<'a>,
     columns: &'a [Settled],
     glossary: &'a Glossary<'a>,
+    context: &'a Destination,
     choices: &'a Choices,
     /// The last sphere that was written, with its row. It holds for a block of rows.
     carried: Option<(usize, &'a str)>,
@@ -132,12 +135,14 @@ impl<'a> RowReader<'a> {
         block: &'a Block<'a>,
         columns: &'a [Settled],
         glossary: &'a Glossary<'a>,
+        context: &'a Destination,
         choices: &'a Choices,
     ) -> Self {
         Self {
             block,
             columns,
             glossary,
+            context,
             choices,
             carried: None,
         }
@@ -204,11 +209,15 @@ impl<'a> RowReader<'a> {
                 character.player = character.player.take().or(cell::player(&name)?);
             }
             Meaning::Notes if cell::is_blank(text) => {}
-            Meaning::Notes if private::is_address(text) => {
-                findings.leave_out(private::REASON, &place().place())
-            }
             Meaning::Notes => {
-                let text = &private::rest_of(text, place, findings);
+                // What a storyteller has typed comes back from an export as it went.
+                let mut lines =
+                    text.lines()
+                        .filter_map(|line| match self.context.notes.contains(line) {
+                            true => Some(line.to_owned()),
+                            false => private::rest_of_note(line, place, findings),
+                        });
+                let text = &lines.join("\n");
                 let line = match self.glossary.vocabulary.column(&settled.own) {
                     Ok(Column::Notes) => unguard(text).to_owned(),
                     _ => format!("{}: {text}", settled.own),

@@ -153,12 +153,6 @@ impl<'a> Listing<'a> {
         self.columns.iter().any(|column| column.gives.is_some())
     }
 
-    /// The filled cells under a grid's levels or categories.
-    pub fn grid_cells(&self) -> impl Iterator<Item = &'a str> {
-        let columns = self.columns.iter().filter(|column| column.gives.is_some());
-        columns.flat_map(|column| cell::column(self.body, column.at))
-    }
-
     pub fn position(&self, wanted: Heading) -> Option<usize> {
         let is_wanted =
             |column: &ListedColumn| [column.heading, column.gives].contains(&Some(wanted));

@@ -413,3 +413,34 @@ fn only_the_contact_leaves_a_note_or_a_players_name() {
         [["ann123456789", "US2002021234"], ["Bo", "Owes a boon."]]
     );
 }
+
+#[test]
+fn a_telephone_number_is_told_from_a_date_or_a_link() {
+    for (note, kept) in [
+        ("Owes a boon 404–555–0134", "Owes a boon"),
+        ("Burner 555-0134", "Burner"),
+        ("Sire 404-555-0134/404-555-0135", "Sire /"),
+        ("Boon dated 2027-03-05 10:30", "Boon dated 2027-03-05 10:30"),
+        (
+            "https://x.org/sheet/123456789",
+            "https://x.org/sheet/123456789",
+        ),
+    ] {
+        let sheets = sheets(Allies, format!("Name,Notes\nAnn,{note}"));
+        assert_eq!(sheets[0].notes.as_deref(), Some(kept));
+    }
+}
+
+#[test]
+fn a_title_is_asked_about_if_it_names_another_month_in_any_way() {
+    let is_asked = |title: &str| {
+        let file = format!("{title}\nCharacter,Order,Category,Actions\nMara,Grow,Media,1");
+        import(Influence, file).findings.open == Some(Ambiguity::Section)
+    };
+    for title in ["February", "Downtime 2027-02", "02/2027", "Last month"] {
+        assert!(is_asked(title), "{title}");
+    }
+    for title in ["March 2027", "Downtime 2027-03", "sep=,"] {
+        assert!(!is_asked(title), "{title}");
+    }
+}

@@ -21,6 +21,7 @@ fn vocabulary(system: System) -> Vocabulary {
     Vocabulary {
         system,
         skills: Vec::new(),
+        former: Default::default(),
         rulebook: Default::default(),
         spheres: (1..).map(SphereId).zip(spheres.map(Name::new)).collect(),
         cities: (1..)
@@ -35,6 +36,7 @@ fn context(vocabulary: Vocabulary) -> Destination {
         vocabulary,
         characters: Default::default(),
         actions: Default::default(),
+        notes: Default::default(),
         month: jiff::civil::date(2027, 3, 1),
     }
 }

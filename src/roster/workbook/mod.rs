@@ -5,6 +5,7 @@ mod package;
 mod xlsx;
 
 use package::Package;
+pub use xlsx::UNSAVED;
 
 use super::table::Grid;
 use super::{Problem, TimeLimit};

@@ -12,7 +12,7 @@ use crate::roster::table::{Grid, Span};
 const MAX_SPANS: usize = 500;
 /// Stands for a formula that a program has written and no spreadsheet has worked out. It is read as
 /// any formula's error is, since a blank would pass for level 0.
-const UNSAVED: &str = "#NO_SAVED_RESULT!";
+pub const UNSAVED: &str = "#NO_SAVED_RESULT!";
 
 pub fn read(package: &Package) -> Result<Vec<Grid>, Problem> {
     let mut book = Xlsx::new(package.file()).map_err(Problem::damaged)?;

@@ -136,6 +136,9 @@ fn of_decision(changes: &[Change], names: Names) -> Option<Headline> {
 
 fn of_import(changes: &[Change]) -> Headline {
     let rows = changes.iter().map(Change::row);
+    if rows.clone().any(|row| matches!(row, Row::Rulebook(_))) {
+        return Headline::RulesImported;
+    }
     match rows.filter(|row| matches!(row, Row::ListAction(_))).count() {
         0 => Headline::RosterImported(edited_characters(changes).len()),
         actions => Headline::ListImported(actions),

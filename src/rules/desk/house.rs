@@ -55,6 +55,13 @@ pub(super) fn set(ledger: &mut Ledger, settings: &[Setting]) -> Refused {
     Ok(())
 }
 
+/// Filed as an import, so that the next file does not take these for a storyteller's own.
+pub(super) fn import(ledger: &mut Ledger, settings: &[Setting]) -> Refused {
+    set(ledger, settings)?;
+    ledger.file_under(Kind::Import);
+    Ok(())
+}
+
 /// Under a new `refresh` or `cycle`, the present period runs to the next end of the new series.
 /// One that is locked already stays locked.
 fn follow_cadence(ledger: &mut Ledger) -> Option<PeriodEnd> {

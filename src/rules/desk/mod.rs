@@ -73,7 +73,7 @@ pub(super) fn carry_out(ledger: &mut Ledger, task: &Task, history: &History) -> 
 fn dispatch(ledger: &mut Ledger, task: &Task, history: &History) -> Refused {
     match task {
         Task::HouseRule(setting) => house::set(ledger, &[*setting]),
-        Task::ImportRules(settings) => house::set(ledger, settings),
+        Task::ImportRules(settings) => house::import(ledger, settings),
         Task::SetType { name, skills } => spheres::set_type(ledger, name, skills),
         Task::RemoveSphere(sphere) => spheres::remove(ledger, *sphere),
         Task::City { name, continent } => setup::city(ledger, name, continent),

@@ -28,6 +28,7 @@ pub enum Headline {
     RosterImported(usize),
     /// How many list actions an import added or changed.
     ListImported(usize),
+    RulesImported,
     Story(super::StoryHeadline),
     Erased,
     Refreshed,

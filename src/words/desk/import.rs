@@ -194,6 +194,8 @@ impl FileRead<'_> {
             .importing
             .preview_with(|next| next.without_refused = true);
         let screen = to_mend(&problems, refused.len()).paragraph(self.taken_for());
+        // Another answer may be all that a row needs.
+        let screen = import_questions::add(screen, self.importing, &self.findings.questions);
         self.with_refused(screen).when(good > 0, |screen| {
             screen.main_button("Take the good rows…", only_good)
         })

@@ -203,7 +203,7 @@ pub fn one_by_one(importing: &Importing, findings: &Findings) -> Message {
                 listed = format!("**{heading}**\n{listed}");
             }
             let about = &question.about;
-            for &(resolution, _, outcome) in ways {
+            for &(resolution, way, _) in ways {
                 if question.resolution == Some(resolution) {
                     continue;
                 }
@@ -215,8 +215,8 @@ pub fn one_by_one(importing: &Importing, findings: &Findings) -> Message {
                     screen: Box::new(next.step(ImportStep::OneByOne)),
                     page: choices.len() / MENU,
                 };
-                let place = clip(&about.place(), MAX_LABEL - outcome.len() - ": ".len());
-                let choice = Choice::new(format!("{place}: {outcome}"), about.message(), same_page);
+                let place = clip(&about.place(), MAX_LABEL - way.len() - ": ".len());
+                let choice = Choice::new(format!("{place}: {way}"), about.message(), same_page);
                 choices.push(choice.listed_as(std::mem::take(&mut listed)));
             }
         }

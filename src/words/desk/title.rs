@@ -31,6 +31,7 @@ pub fn title(headline: &Headline) -> String {
         }
         Headline::ClaimsApproved(claims) => format!("Approved: {}", count(*claims, "claim")),
         Headline::RosterImported(rows) => format!("Import: {}", count(*rows, "character")),
+        Headline::RulesImported => "Import: house rules".into(),
         Headline::ListImported(rows) => {
             format!("Import: {} to the action list", count(*rows, "change"))
         }
