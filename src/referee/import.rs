@@ -196,7 +196,11 @@ impl Call<'_> {
         importing: &Importing,
     ) -> Answered<(Option<SheetKind>, Findings, Option<Proposal>)> {
         let deadline = TimeLimit::after(TimeLimit::ALLOWED);
-        let destination = Destination::of(&self.game);
+        let mut destination = Destination::of(&self.game);
+        let exported = self.store.exported(self.id).await?.unwrap_or_default();
+        destination
+            .notes
+            .extend(exported.into_values().filter_map(|sheet| sheet.notes));
         let mut read = roster::read(source, &destination, &importing.choices, deadline);
         let proposal = match read.contents {
             Some(contents) => Some(

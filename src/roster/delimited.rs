@@ -15,7 +15,7 @@ pub fn read(text: &str, is_heading: impl Fn(&str) -> bool) -> Result<Grid, Probl
     Size::default().add_text(text.len())?;
     let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
     // Excel's hint, `sep=;`, is no row of the sheet.
-    if text.starts_with("sep=") {
+    if text.trim_start_matches('"').starts_with("sep=") {
         text.drain(..text.find('\n').unwrap_or(0));
     }
     let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];

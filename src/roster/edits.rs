@@ -75,7 +75,10 @@ impl Edits {
         let difference = if !play.listed {
             "It was taken off the list.".to_owned()
         } else if !play.name.is_same(&Name::new(&file.name)) {
-            format!("It was renamed \"{}\".", play.name.as_str())
+            format!(
+                "It was renamed \"{}\", so the file's would be a second action.",
+                play.name.as_str()
+            )
         } else if play.level != file.level {
             format!(
                 "Play has level {}, and the file has {}.",

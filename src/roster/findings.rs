@@ -26,6 +26,8 @@ pub enum Ambiguity {
     /// A holding in a list has no number.
     BareHolding,
     UnknownCity,
+    /// A name has passed from one sphere or city to another, and the file may be older than that.
+    NamePassedOn,
     /// No level was read, and some column was not understood.
     NoLevels,
     /// An entry of an action list has several lines.

@@ -40,30 +40,18 @@ pub fn forget(table: &mut Grid, headings: usize) {
 }
 
 /// A cell without the email addresses and telephone numbers among its words. If it had any, its
-/// `place` is listed as left out.
-pub fn rest_of(text: &str, place: impl FnOnce() -> Problem, findings: &mut Findings) -> String {
-    let is_announced = is_heading(text) || cell::has_any(text, CALLS);
-    let mut phones = Vec::new();
-    for run in text.split(|c: char| !c.is_ascii_digit() && !PHONE_MARKS.contains(c)) {
-        let run = run.trim_matches(['.', '-', '–', '/', ' ']);
-        // Seven digits are a telephone number only where the words or the dash say so.
-        let is_local = run.split(['-', '–']).map(str::len).eq([3, 4]);
-        let fewest = if is_announced || is_local { 7 } else { 9 };
-        if is_phone(run, fewest) {
-            phones.push(run);
-        } else {
-            phones.extend(run.split('/').filter(|part| is_phone(part, fewest)));
-        }
-    }
-    // Digits that end a word are part of a handle, a membership number or a link.
-    phones.retain(|phone| {
-        let before = text.split(phone).next().unwrap_or_default();
-        let word = before.rsplit(' ').next().unwrap_or_default();
-        !word.ends_with(char::is_alphabetic) && !word.contains("://")
-    });
+/// `place` is listed as left out. Those in `known` stay, as a storyteller typed them here.
+pub fn rest_of(
+    text: &str,
+    known: &str,
+    place: impl FnOnce() -> Problem,
+    findings: &mut Findings,
+) -> String {
     let emails = text.split_whitespace().filter(|word| is_email(word));
+    let mut contacts = phones(text);
+    contacts.extend(emails.map(String::from));
     let mut rest = text.replace(REMOVED, "");
-    for contact in emails.chain(phones) {
+    for contact in contacts.iter().filter(|contact| !known.contains(*contact)) {
         rest = rest.replace(contact, "");
     }
     if rest.len() < text.len() {
@@ -83,15 +71,48 @@ pub fn rest_of(text: &str, place: impl FnOnce() -> Problem, findings: &mut Findi
 /// The same of one line of Notes, which may also be a street address: `12 Elm Street`.
 pub fn rest_of_note(
     line: &str,
+    known: &str,
     place: impl FnOnce() -> Problem,
     findings: &mut Findings,
 ) -> Option<String> {
-    if line.starts_with(|c: char| c.is_ascii_digit()) && cell::has_any(line, STREETS) {
+    if line.starts_with(|c: char| c.is_ascii_digit())
+        && cell::has_any(line, STREETS)
+        && !known.contains(line)
+    {
         findings.leave_out(REASON, &place().place());
         return None;
     }
-    let rest = rest_of(line, place, findings);
+    let rest = rest_of(line, known, place, findings);
     (!rest.is_empty() || line.trim().is_empty()).then_some(rest)
+}
+
+/// The telephone numbers among other words.
+fn phones(text: &str) -> Vec<String> {
+    let is_announced = is_heading(text) || cell::has_any(text, CALLS);
+    let has_other_digits = |word: &str| {
+        let is_time = word.contains(':') && word.starts_with(|c: char| c.is_ascii_digit());
+        is_time || Stamp::read(word).is_some() || word.contains("://") || word.starts_with("www.")
+    };
+    let words = text
+        .split(' ')
+        .map(|word| if has_other_digits(word) { "|" } else { word });
+    let masked = itertools::join(words, " ");
+    let mut phones = Vec::new();
+    for run in masked.split(|c: char| !c.is_ascii_digit() && !PHONE_MARKS.contains(c)) {
+        let run = run.trim_matches(['.', '-', '–', '/', ' ']);
+        // Seven digits are a telephone number only where the words or the dash say so.
+        let is_local = run.split(['-', '–']).map(str::len).eq([3, 4]);
+        let fewest = if is_announced || is_local { 7 } else { 9 };
+        if is_phone(run, fewest) {
+            phones.push(run);
+        } else {
+            phones.extend(run.split('/').filter(|part| is_phone(part, fewest)));
+        }
+    }
+    // Digits that end a word are part of a handle or a membership number.
+    let before = |phone| masked.split(phone).next().unwrap_or_default();
+    phones.retain(|phone| !before(*phone).ends_with(char::is_alphabetic));
+    phones.into_iter().map(String::from).collect()
 }
 
 fn is_email(text: &str) -> bool {
@@ -101,15 +122,12 @@ fn is_email(text: &str) -> bool {
 
 fn is_phone(text: &str, fewest: usize) -> bool {
     let digits = text.chars().filter(char::is_ascii_digit).count();
-    let is_years = text.split('-').map(|year| year.trim().len()).eq([4, 4]);
+    let is_years = text.split(['-', '–']).all(|year| year.trim().len() == 4);
     let is_other_number = is_years || text.matches('.').count() == 1 && text.parse::<f64>().is_ok();
     (fewest..=15).contains(&digits)
         && text
             .chars()
             .all(|c| c.is_ascii_digit() || PHONE_MARKS.contains(c))
         && !is_other_number
-        && text
-            .split(' ')
-            .chain([text])
-            .all(|word| Stamp::read(word).is_none())
+        && Stamp::read(text).is_none()
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::budget::{Size, TimeLimit};
 use super::cast::{self, Glossary, Roster};
-use super::findings::{Findings, Resolutions};
+use super::findings::{Ambiguity, Findings, Resolution, Resolutions};
 use super::kind::{self, SheetKind};
 use super::listing::Listing;
 use super::orders::OrderWord;
@@ -33,14 +33,15 @@ pub enum Contents {
 }
 
 /// The chronicle that a file is read for.
+#[derive(Clone)]
 pub struct Destination {
     pub vocabulary: Vocabulary,
     /// The names of its characters, folded.
     pub characters: HashSet<String>,
     /// The names on its action list, folded.
     pub actions: HashSet<String>,
-    /// The lines of its characters' Notes.
-    pub notes: HashSet<String>,
+    /// All the Notes that it has, or has exported.
+    pub notes: String,
     /// The day that its period is named after.
     pub month: Date,
 }
@@ -55,11 +56,23 @@ impl Destination {
             .filter_map(|character| game.notes_on(character.id));
         Self {
             vocabulary: Vocabulary::of(game),
-            notes: notes.flat_map(str::lines).map(String::from).collect(),
+            notes: itertools::join(notes, "\n"),
             month: game.period().month.day(),
             characters: characters.map(|name| name.folded().to_owned()).collect(),
             actions: actions.map(|name| name.folded().to_owned()).collect(),
         }
+    }
+
+    /// The same, with its names as a roster or a list means them, since those are kept for months.
+    fn as_named_in_the_file(&self, findings: &mut Findings) -> Self {
+        let mut meant = self.clone();
+        let passed_on = self.vocabulary.names_passed_on().into_iter();
+        let changes = passed_on
+            .map(|(name, first)| format!("{} was called \"{}\".", first.as_str(), name.as_str()));
+        let changes = itertools::join(changes, " ");
+        meant.vocabulary.is_of_before = !changes.is_empty()
+            && findings.ask(Ambiguity::NamePassedOn, Problem::file(changes)) == Resolution::Take;
+        meant
     }
 
     pub(super) fn has_character(&self, text: &str) -> bool {
@@ -123,6 +136,7 @@ pub fn read(
     let contents = match upload.decoded(choices.alphabet, &mut findings) {
         Opened::Grapevine(file) => {
             kind = Some(SheetKind::Roster);
+            let context = &context.as_named_in_the_file(&mut findings);
             grapevine::roster(&file, context, choices, &mut findings)
                 .map(|cast| Some(Contents::Roster(cast)))
         }
@@ -137,9 +151,9 @@ pub fn read(
             read_as(
                 taken_for,
                 &chosen,
-                &glossary,
                 context,
                 choices,
+                deadline,
                 &mut findings,
             )
             .map(Some)
@@ -259,9 +273,9 @@ fn choose<'a>(
 fn read_as(
     kind: SheetKind,
     tables: &[&Grid],
-    glossary: &Glossary,
     context: &Destination,
     choices: &Choices,
+    deadline: TimeLimit,
     findings: &mut Findings,
 ) -> Result<Contents, Problem> {
     let system = context.vocabulary.system;
@@ -270,6 +284,11 @@ fn read_as(
             "This is {kind}, which {system} has no use for."
         )));
     }
+    let context = match kind {
+        SheetKind::Roster | SheetKind::ActionList => &context.as_named_in_the_file(findings),
+        _ => context,
+    };
+    let glossary = &Glossary::new(&context.vocabulary, choices.headings.clone(), deadline);
     let mut records = Vec::new();
     for table in tables.iter().filter(|_| kind != SheetKind::Roster) {
         if let Some(listing) = Listing::find(table, kind, glossary) {

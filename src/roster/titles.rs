@@ -12,6 +12,7 @@ const OF_HOLDING_BACK: &str =
     "void skip secret secrets hidden private only not don hold later next old";
 /// More of them, which unlike those are no part of a character's name or standing.
 const OF_DRAFTS: &str = "draft drafts withdrawn cancelled canceled ignore pending unused";
+const OF_THE_PAST: &str = "last previous";
 
 pub(super) fn holds_back(text: &str) -> bool {
     heads_drafts(text) || is_title_with(text, OF_HOLDING_BACK)
@@ -26,9 +27,9 @@ fn is_title_with(text: &str, words: &str) -> bool {
 }
 
 pub(super) fn is_meant_under(title: &str, findings: &mut Findings) -> bool {
-    let why = match month_in(title) {
-        Some(_) => "This names a month, which may not be the one that is open.",
-        None => "This is no category or character of the chronicle.",
+    let why = match month_in(title).is_some() || cell::has_any(title, OF_THE_PAST) {
+        true => "This may not be the month that is open.",
+        false => "This is no category or character of the chronicle.",
     };
     let about = Problem::file(why).under(title);
     findings.ask(Ambiguity::Section, about) == Resolution::Take
@@ -38,7 +39,7 @@ pub(super) fn is_meant_under(title: &str, findings: &mut Findings) -> bool {
 pub(super) fn names_another_month(title: &str, day: Date) -> bool {
     let words = cell::words(&excerpt(title));
     let mut years = words.iter().filter_map(|word| word.parse::<i16>().ok());
-    cell::has_any(title, "last previous")
+    cell::has_any(title, OF_THE_PAST)
         || month_in(title).is_some_and(|month| {
             month != day.month() || years.any(|year| year >= 2000 && year != day.year())
         })

@@ -56,6 +56,8 @@ pub struct Vocabulary {
     pub cities: Vec<(CityId, Name)>,
     /// The names that spheres and cities have had, folded, with their ids. An old file still has them.
     pub former: BTreeMap<String, u32>,
+    /// Whether a name that has passed from one to another means the one that had it first.
+    pub is_of_before: bool,
     /// Those that the chronicle's own Types have added.
     pub skills: Vec<Trait>,
     /// It bounds some of the numbers.
@@ -75,17 +77,20 @@ impl Vocabulary {
             .into_iter()
             .map(|sphere| (sphere.id, sphere.name.clone()))
             .collect();
-        let is_place = |id| {
-            game.spheres.get(&SphereId(id)).is_some() || game.cities.get(&CityId(id)).is_some()
+        let is_bygone = |id, name: &Name| {
+            let sphere = game.spheres.get(&SphereId(id)).map(|sphere| &sphere.name);
+            let city = game.cities.get(&CityId(id)).map(|city| &city.name);
+            sphere.or(city).is_some_and(|now| !now.is_same(name))
         };
         let former = game
             .former_names
             .iter()
-            .filter(|((id, _), _)| is_place(*id));
+            .filter(|((id, _), name)| is_bygone(*id, name));
         Self {
             former: former
                 .map(|((id, _), name)| (name.folded().to_owned(), *id))
                 .collect(),
+            is_of_before: false,
             system: game.system(),
             skills: game.own_skills(),
             rulebook: *game.rulebook(),
@@ -117,14 +122,37 @@ impl Vocabulary {
 
     /// The city of this name.
     pub fn city(&self, typed: &str) -> Option<CityId> {
-        let typed = fold(typed);
-        let found = self.cities.iter().find(|(_, name)| name.folded() == typed);
-        let renamed = || {
-            self.cities
-                .iter()
-                .find(|(id, _)| self.former.get(&typed) == Some(&id.0))
+        self.named(&self.cities, &fold(typed), CityId)
+    }
+
+    fn named<Id: Copy + PartialEq>(
+        &self,
+        among: &[(Id, Name)],
+        folded: &str,
+        id: fn(u32) -> Id,
+    ) -> Option<Id> {
+        let now = among.iter().find(|(_, name)| name.folded() == folded);
+        let former = self.former.get(folded).copied().map(id);
+        let then = among.iter().find(|(own, _)| Some(*own) == former);
+        let meant = if self.is_of_before {
+            then.or(now)
+        } else {
+            now.or(then)
         };
-        found.or_else(renamed).map(|(city, _)| *city)
+        meant.map(|(own, _)| *own)
+    }
+
+    /// Each name that has passed from one sphere or city to another, with what the first is called now.
+    pub(super) fn names_passed_on(&self) -> Vec<(&Name, &Name)> {
+        let spheres = self.spheres.iter().map(|(id, name)| (id.0, name));
+        let all = spheres.chain(self.cities.iter().map(|(id, name)| (id.0, name)));
+        let first_holder = |name: &Name| {
+            all.clone()
+                .find(|(id, _)| self.former.get(name.folded()) == Some(id))
+        };
+        all.clone()
+            .filter_map(|(_, name)| Some((name, first_holder(name)?.1)))
+            .collect()
     }
 
     /// The sphere of this name.
@@ -134,19 +162,9 @@ impl Vocabulary {
             return None;
         }
         let typed = fold(typed);
-        let named = |wanted: &str| {
-            self.spheres
-                .iter()
-                .find(|(_, name)| name.folded() == wanted)
-                .map(|(id, _)| *id)
-        };
-        let renamed = || {
-            let id = SphereId(*self.former.get(&typed)?);
-            self.spheres.iter().any(|(own, _)| *own == id).then_some(id)
-        };
+        let named = |folded| self.named(&self.spheres, folded, SphereId);
         // I1: one category has two spellings.
-        let respelt = || named("political").filter(|_| typed == "politics");
-        named(&typed).or_else(renamed).or_else(respelt)
+        named(&typed).or_else(|| named("political").filter(|_| typed == "politics"))
     }
 
     /// Reads `Domain (Media)`, `Media Domain`, `Domain: Media`, or a bare `Media` for its level.
@@ -298,6 +316,7 @@ mod tests {
             system,
             skills: Vec::new(),
             former: Default::default(),
+            is_of_before: false,
             rulebook: Rulebook::default(),
             spheres: (1..).map(SphereId).zip(spheres.map(Name::new)).collect(),
             cities: (8..)

@@ -151,6 +151,7 @@ impl<'a> Lookup<'a> {
         Vocabulary {
             system: self.public.system(),
             former: Default::default(),
+            is_of_before: false,
             skills: self.public.own_skills(),
             rulebook: *self.public.rulebook(),
             spheres: spheres

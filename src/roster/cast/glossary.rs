@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use crate::roster::cell::{is_among, words};
 use crate::roster::problem::excerpt;
 use crate::roster::{Column, TimeLimit, Unknown, Vocabulary};
-use crate::rules::model::{CityId, Field, MAX_NAME, Measure, SphereId, System, fold};
+use crate::rules::model::{CityId, Field, MAX_NAME, Measure, Name, SphereId, System, fold};
 
 /// A measure, a sphere and a city.
 pub const MAX_HEADING: usize = 3 * MAX_NAME;
@@ -97,25 +97,14 @@ impl<'a> Glossary<'a> {
         deadline: TimeLimit,
     ) -> Self {
         let system = vocabulary.system;
-        let spheres = vocabulary
-            .spheres
-            .iter()
-            .map(|(id, name)| (name.as_str(), *id));
-        let other_names = || {
-            vocabulary
-                .former
-                .keys()
-                .map(String::as_str)
-                .chain(["politics"])
-        };
-        let spheres =
-            spheres.chain(other_names().filter_map(|name| Some((name, vocabulary.sphere(name)?))));
-        let cities = vocabulary
-            .cities
-            .iter()
-            .map(|(id, name)| (name.as_str(), *id));
-        let cities =
-            cities.chain(other_names().filter_map(|name| Some((name, vocabulary.city(name)?))));
+        let spheres = vocabulary.spheres.iter().map(|(_, name)| name);
+        let cities = vocabulary.cities.iter().map(|(_, name)| name);
+        let names = spheres.chain(cities).map(Name::as_str).chain(["politics"]);
+        let names = names.chain(vocabulary.former.keys().map(String::as_str));
+        let spheres = names
+            .clone()
+            .filter_map(|name| Some((name, vocabulary.sphere(name)?)));
+        let cities = names.filter_map(|name| Some((name, vocabulary.city(name)?)));
         Self {
             vocabulary,
             deadline,

@@ -205,18 +205,15 @@ impl<'a> RowReader<'a> {
                 character.stand(Some(Standing::Npc))
             }
             Meaning::Player => {
-                let name = private::rest_of(text, place, findings);
+                let name = private::rest_of(text, "", place, findings);
                 character.player = character.player.take().or(cell::player(&name)?);
             }
             Meaning::Notes if cell::is_blank(text) => {}
             Meaning::Notes => {
-                // What a storyteller has typed comes back from an export as it went.
-                let mut lines =
-                    text.lines()
-                        .filter_map(|line| match self.context.notes.contains(line) {
-                            true => Some(line.to_owned()),
-                            false => private::rest_of_note(line, place, findings),
-                        });
+                let known = &self.context.notes;
+                let mut lines = text
+                    .lines()
+                    .filter_map(|line| private::rest_of_note(line, known, place, findings));
                 let text = &lines.join("\n");
                 let line = match self.glossary.vocabulary.column(&settled.own) {
                     Ok(Column::Notes) => unguard(text).to_owned(),

@@ -368,7 +368,7 @@ impl<'a> Listing<'a> {
             };
             let text = &match heading {
                 Heading::Note => {
-                    private::rest_of(text, || record.problem_in(heading, ""), findings)
+                    private::rest_of(text, "", || record.problem_in(heading, ""), findings)
                 }
                 _ => text.to_owned(),
             };

@@ -22,6 +22,7 @@ fn vocabulary(system: System) -> Vocabulary {
         system,
         skills: Vec::new(),
         former: Default::default(),
+        is_of_before: false,
         rulebook: Default::default(),
         spheres: (1..).map(SphereId).zip(spheres.map(Name::new)).collect(),
         cities: (1..)

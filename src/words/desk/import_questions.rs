@@ -70,6 +70,13 @@ fn words(ambiguity: Ambiguity) -> (&'static str, &'static [Way]) {
             "This chronicle has no such city. Add it, or say that it is the home city",
             &[(Take, "It is the home city", "the home city")],
         ),
+        Ambiguity::NamePassedOn => (
+            "A name has since been given to another. Is the file from before that?",
+            &[
+                (Take, "It has the old names", "the old names"),
+                (Leave, "It has today's names", "today's names"),
+            ],
+        ),
         Ambiguity::NoLevels => (
             "It was taken for a roster, but no level was read. Say what a column is, or go on without",
             &[(Take, "Import with no levels…", "no levels")],
