@@ -11,7 +11,7 @@ fn main() {
     println!("cargo::rerun-if-changed=src");
     let mut hasher = DefaultHasher::new();
     hash_stored_types(Path::new("src"), &mut hasher);
-    println!("cargo::rustc-env=BUTTON_VERSION={}", hasher.finish() >> 1);
+    println!("cargo::rustc-env=BUTTON_VERSION={}", hasher.finish() >> 33);
 }
 
 fn hash_stored_types(path: &Path, hasher: &mut DefaultHasher) {

@@ -1,4 +1,4 @@
-//! The yardstick: a poise bot whose one command commits one row, with Catspaw's SQLite settings, and replies.
+//! The yardstick: a poise bot whose command commits one row, with Catspaw's SQLite settings, and replies.
 
 use poise::CreateReply;
 use serenity::all::{ClientBuilder, GatewayIntents, HttpBuilder};
@@ -7,6 +7,9 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, S
 
 /// Makes the benchmark's own program run as this bot.
 pub const FLAG: &str = "--bare-bot";
+
+/// Counted from its writes to the log.
+const PAGES_OF_A_RULING: u32 = 37;
 
 type Error = Box<dyn std::error::Error + Send + Sync>;
 
@@ -18,6 +21,17 @@ async fn row(
 ) -> Result<(), Error> {
     sqlx::query("INSERT INTO rows (text) VALUES ($1)")
         .bind(text)
+        .execute(ctx.data())
+        .await?;
+    ctx.send(CreateReply::default().content("Stored.").ephemeral(true))
+        .await?;
+    Ok(())
+}
+
+/// Commit as many pages as a ruling does
+#[poise::command(slash_command)]
+async fn pages(ctx: poise::Context<'_, SqlitePool, Error>) -> Result<(), Error> {
+    sqlx::query("UPDATE pages SET version = version + 1")
         .execute(ctx.data())
         .await?;
     ctx.send(CreateReply::default().content("Stored.").ephemeral(true))
@@ -39,7 +53,13 @@ pub async fn run() {
         .max_connections(1)
         .test_before_acquire(false);
     let pool = pool.connect_with(durable).await.unwrap();
-    sqlx::query("CREATE TABLE rows (id INTEGER PRIMARY KEY, text TEXT NOT NULL) STRICT")
+    let tables = "
+        CREATE TABLE rows (id INTEGER PRIMARY KEY, text TEXT NOT NULL) STRICT;
+        CREATE TABLE pages AS
+            WITH RECURSIVE counted (n) AS (SELECT 1 UNION SELECT n + 1 FROM counted WHERE n < $1)
+            SELECT 1000 AS version, zeroblob(3000) AS filling FROM counted";
+    sqlx::query(tables)
+        .bind(PAGES_OF_A_RULING)
         .execute(&pool)
         .await
         .unwrap();
@@ -53,7 +73,7 @@ pub async fn run() {
     let gateway = http.get_gateway().await.unwrap().url;
     let framework = poise::Framework::builder()
         .options(poise::FrameworkOptions {
-            commands: vec![row()],
+            commands: vec![row(), pages()],
             ..Default::default()
         })
         .setup(|discord, ready, framework| {

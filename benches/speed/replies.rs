@@ -77,7 +77,12 @@ pub async fn against_a_bare_command() {
     };
     report::compare(
         "A ruling that trips a Watch",
-        medians(ROUNDS, async |round| ruling(&catspaw, round).await, row).await,
+        medians(ROUNDS, async |round| ruling(&catspaw, round).await, &row).await,
+    );
+    let pages = async |round| plain(&bare, &format!("p{}> /pages", actor(round))).await;
+    report::compare(
+        "A bare command with as many pages",
+        medians(ROUNDS, pages, row).await,
     );
 }
 
@@ -143,7 +148,7 @@ pub async fn against_a_long_history() {
 /// What shows one period should not slow down as the periods before it pile up.
 pub async fn against_more_periods() {
     const ROUNDS: usize = 2 * WARM_UP + 1;
-    const SCREENS: [(&str, Line); 10] = [
+    const SCREENS: [(&str, Line); 11] = [
         ("The desk", |_| "st> /desk".into()),
         ("The queue", |_| "st> /st queue".into()),
         ("/st orders", |_| "st> /st orders".into()),
@@ -154,7 +159,12 @@ pub async fn against_more_periods() {
             format!("st> /st view character:\"{}\"", games::name(round))
         }),
         ("A page of audit", |_| "st> /st audit".into()),
-        ("/home", |round| format!("p{round}> /home")),
+        ("/home, for the first time", |round| {
+            format!("p{round}> /home")
+        }),
+        ("/home, with its news seen", |round| {
+            format!("p{round}> /home")
+        }),
         ("/inbox", |round| format!("p{round}> /inbox")),
     ];
     for system in years::SYSTEMS {

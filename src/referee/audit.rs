@@ -61,10 +61,7 @@ impl Call<'_> {
             .word_entries(&self.game, std::slice::from_ref(&entry), audit::worded)
             .await?;
         if let ([scene], None) = (&scenes[..], entry.reckoning()) {
-            let recalled = self
-                .store
-                .recall_moves(self.id, &self.game, &scenes)
-                .await?;
+            let recalled = self.store.recall_move(self.id, &self.game, *scene).await?;
             let annals = recalled.annals();
             let sequel = Message::default()
                 .section("The roll", self.roll_of(number).await?)

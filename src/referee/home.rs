@@ -46,10 +46,12 @@ impl Call<'_> {
         let mut shown = Vec::new();
         for (at, item) in fresh.iter().enumerate() {
             // What went by DM was read already, and is news only once.
-            let is_shown = !item.unread
-                || headlines.contains(&at)
-                || unread::shows(&Own::HOME, dossier, &item.notice);
-            if is_shown && !item.glimpsed {
+            let is_shown = || {
+                !item.unread
+                    || headlines.contains(&at)
+                    || unread::shows(&Own::HOME, dossier, &item.notice)
+            };
+            if !item.glimpsed && is_shown() {
                 shown.push(item.row);
             }
         }

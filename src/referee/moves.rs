@@ -67,10 +67,7 @@ impl Call<'_> {
         if scene.order().is_none() {
             return self.deed_file(scene, origin, page).await;
         }
-        let recalled = self
-            .store
-            .recall_moves(self.id, &self.game, &[scene])
-            .await?;
+        let recalled = self.store.recall_move(self.id, &self.game, scene).await?;
         let annals = recalled.annals();
         let (Some(EntryMove::Order(order)), Some(line)) =
             (annals.move_in(scene), MoveLine::of(&annals, scene))
@@ -98,10 +95,7 @@ impl Call<'_> {
     /// An action's entry, under its result as that now stands.
     async fn deed_file(&self, scene: Scene, origin: EntryId, page: usize) -> Answered<Message> {
         let mut file = self.entry(origin, page).await?;
-        let recalled = self
-            .store
-            .recall_moves(self.id, &self.game, &[scene])
-            .await?;
+        let recalled = self.store.recall_move(self.id, &self.game, scene).await?;
         if let Some(line) = MoveLine::of(&recalled.annals(), scene) {
             file.title = line.title();
         }

@@ -98,7 +98,7 @@ impl Call<'_> {
         game: &Game,
         scene: Scene,
     ) -> Stored<BTreeMap<CharacterId, Involvement>> {
-        let recalled = self.store.recall_moves(self.id, game, &[scene]).await?;
+        let recalled = self.store.recall_move(self.id, game, scene).await?;
         let annals = recalled.annals();
         let mut witnesses = Vec::new();
         let mut target = None;

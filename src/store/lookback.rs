@@ -144,18 +144,43 @@ impl Store {
         })
     }
 
-    /// All that the views of some moves need, with the entries of their actions.
+    /// All that the view of one move needs, with the entry of its action.
+    pub async fn recall_move(&self, id: ChronicleId, game: &Game, scene: Scene) -> Stored<Stretch> {
+        let entry = match scene.deed() {
+            Some(taken) => self.entry(id, taken, Depth::Whole).await?,
+            None => None,
+        };
+        self.recall_scenes(id, game, &[scene], Vec::from_iter(entry))
+            .await
+    }
+
+    /// All that a list of moves needs.
     pub async fn recall_moves(
         &self,
         id: ChronicleId,
         game: &Game,
         scenes: &[Scene],
     ) -> Stored<Stretch> {
+        self.recall_scenes(id, game, scenes, Vec::new()).await
+    }
+
+    async fn recall_scenes(
+        &self,
+        id: ChronicleId,
+        game: &Game,
+        scenes: &[Scene],
+        entries: Vec<Entry>,
+    ) -> Stored<Stretch> {
         let mut game = game.clone();
         let mut mentions = Mentions::default();
-        let mut entries = Vec::new();
+        for entry in &entries {
+            mentions.add(entry);
+        }
         for &scene in scenes {
-            if scene
+            if let Some(taken) = scene.deed() {
+                mentions.deeds.insert(taken);
+                mentions.scenes.push(scene);
+            } else if scene
                 .order()
                 .is_none_or(|key| game.orders.get(&key).is_none())
             {
@@ -163,12 +188,6 @@ impl Store {
             }
             if let Some(order) = scene.order().and_then(|key| game.orders.get(&key)) {
                 mentions.add_order(order);
-            }
-            if let Some(taken) = scene.deed()
-                && let Some(entry) = self.entry(id, taken, Depth::Whole).await?
-            {
-                mentions.add(&entry);
-                entries.push(entry);
             }
         }
         let judged = self.judged_in(id, &mentions.filed_in).await?;

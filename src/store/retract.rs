@@ -347,10 +347,15 @@ impl Store {
     ) -> Stored {
         let mut passages = Vec::new();
         let mut reports = Vec::new();
-        for (_, to, notice) in &mut notices {
+        let mut oldest_report = HashMap::<CharacterId, EntryId>::new();
+        for (entry, to, notice) in &mut notices {
             passages.extend(notice.tellings_mut().iter().map(|telling| telling.passage));
             if let (Notice::Report(report), Audience::Character(character)) = (&**notice, *to) {
                 reports.push((report.period, character));
+                if report.tells_of_a_loss() || !report.contacts.is_empty() {
+                    let oldest = oldest_report.entry(character).or_insert(*entry);
+                    *oldest = (*oldest).min(*entry);
+                }
             }
         }
         let mut sent = HashMap::<u32, u32>::new();
@@ -369,6 +374,12 @@ impl Store {
                 .rows_where(id, "orders", condition, json(&reports)?)
                 .await?;
         }
+        let mut overrulings = Vec::new();
+        for (reader, since) in oldest_report {
+            for (told_in, told) in self.overrulings_told(id, reader, since).await? {
+                overrulings.push((Audience::from(reader), told_in, told));
+            }
+        }
 
         for (entry, to, notice) in notices {
             for telling in notice.tellings_mut() {
@@ -382,11 +393,11 @@ impl Store {
             let Notice::Report(report) = notice else {
                 continue;
             };
-            if let Audience::Character(reader) = to
-                && (report.tells_of_a_loss() || !report.contacts.is_empty())
-            {
-                for later in self.overrulings_told(id, reader, entry).await? {
-                    report.correct_by(&later);
+            if report.tells_of_a_loss() || !report.contacts.is_empty() {
+                for (reader, told_in, told) in &overrulings {
+                    if *reader == to && *told_in > entry {
+                        report.correct_by(told);
+                    }
                 }
             }
             for row in &overruled {
@@ -407,18 +418,21 @@ impl Store {
         id: ChronicleId,
         reader: CharacterId,
         since: EntryId,
-    ) -> Stored<Vec<Notice>> {
+    ) -> Stored<Vec<(EntryId, Notice)>> {
         let sql = "
-            SELECT n.facts FROM entries e INDEXED BY entries_by_kind
+            SELECT n.entry, n.facts FROM entries e INDEXED BY entries_by_kind
             CROSS JOIN notices n INDEXED BY notices_by_character
             WHERE e.chronicle = $1 AND e.kind = 'Override' AND e.number > $3 AND e.undone_by IS NULL
                 AND n.chronicle = $1 AND n.character = $2 AND n.entry = e.number AND n.facts IS NOT NULL
             ORDER BY e.number, n.place";
-        let query = sqlx::query_scalar::<_, Vec<u8>>(sql)
+        let query = sqlx::query_as::<_, (u32, Vec<u8>)>(sql)
             .bind(id)
             .bind(reader.0)
             .bind(since.0);
         let stored = query.fetch_all(&self.readers).await?;
-        stored.iter().map(|facts| unpack(facts)).collect()
+        stored
+            .iter()
+            .map(|(entry, facts)| Ok((EntryId(*entry), unpack(facts)?)))
+            .collect()
     }
 }

@@ -32,7 +32,8 @@ impl Store {
     pub async fn fresh(&self, inbox: Inbox) -> Stored<Vec<Fresh>> {
         let sql = concat!(
             "
-            SELECT n.rowid AS row, n.*, n.state = 'Unread' AS unread FROM notices n
+            SELECT n.rowid AS row, entry, n.at, glimpsed, character, n.person, n.facts, n.words,
+                n.state = 'Unread' AS unread FROM notices n
             LEFT JOIN entries e ON (e.chronicle, e.number) = (n.chronicle, n.entry)
             WHERE n.rowid IN (
                 SELECT * FROM (SELECT rowid FROM notices WHERE chronicle = $1 AND character = $2

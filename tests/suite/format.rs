@@ -106,7 +106,10 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn today() -> BTreeSet<String> {
-    let mut lines = BTreeSet::from([checksum(&path("src/store/dictionary.txt"))]);
+    let mut lines = BTreeSet::new();
+    for part in ["dictionary", "dictionary-actions", "dictionary-names"] {
+        lines.insert(checksum(&path(&format!("src/store/{part}.txt"))));
+    }
     for migration in files(&path("migrations")) {
         lines.insert(checksum(&migration));
     }
