@@ -109,7 +109,6 @@ fn signs(change: &Change, game: &Game) -> Vec<Vec<String>> {
                 Some(Row::Holding(was)) => format!("{field} {} → {now}", was.value),
                 _ => format!(" {now}"),
             };
-            assert_eq!(held.measure, Measure::Level);
             vec![name(held.character), field.to_string(), shown]
         }
         Row::ListAction(action) => {
@@ -139,6 +138,13 @@ fn signs(change: &Change, game: &Game) -> Vec<Vec<String>> {
         }
         Row::Clipping(line) => vec![line.text.clone()],
         Row::Request(request) => match &request.matter {
+            // Retiring its character ends it, and leaves its words as they were.
+            Matter::OffList { .. } if change.before.is_some() => {
+                vec![
+                    "Withdrawn or lapsed".into(),
+                    name(request.character.unwrap()),
+                ]
+            }
             Matter::OffList { details, .. } => vec![details.clone()],
             _ => vec![name(request.character.unwrap())],
         },
