@@ -187,13 +187,14 @@ impl Call<'_> {
         };
         let closed = account.reckoning().ok_or(Refusal::Gone)?;
         let names = self.game.names();
-        let screen = reckoning::category(closed, sphere, &account, names).paged(page, |page| {
-            Desk::CloseOf {
+        let screen = reckoning::category(closed, sphere, &account, names, entry.is_some()).paged(
+            page,
+            |page| Desk::CloseOf {
                 entry,
                 sphere,
                 page,
-            }
-        });
+            },
+        );
         let Some(number) = entry else {
             return Ok(
                 reckoning::with_categories(screen, closed, None, names).main_button(

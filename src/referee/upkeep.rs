@@ -87,7 +87,7 @@ impl Referee {
         let Some(restoration) = self.store.restoration(turn.id).await? else {
             return Ok(());
         };
-        let newest = turn.game.newest;
+        let newest = self.store.newest_restored(turn.id).await?;
         let mut dice = self.dice.clone();
         while let Some(ruling) = timer::ring_restored(&turn.game, now, &restoration, &mut dice) {
             let ruled = Ruled::new(turn.game.clone(), Vec::new(), ruling, None);

@@ -302,6 +302,13 @@ impl Store {
         Ok(writing.commit().await?)
     }
 
+    /// The entry that a restored chronicle went back to. Erasures that were carried over follow it.
+    pub async fn newest_restored(&self, id: ChronicleId) -> Stored<EntryId> {
+        let sql = "SELECT number FROM entries WHERE chronicle = $1 AND kind <> 'Erasure' ORDER BY number DESC LIMIT 1";
+        let query = sqlx::query_scalar(sql).bind(id);
+        Ok(EntryId(query.fetch_one(&self.readers).await?))
+    }
+
     /// The chronicles that have yet to catch up after a restore, and may.
     pub async fn restored_chronicles(&self) -> Stored<Vec<ChronicleId>> {
         let sql = "SELECT id FROM chronicles

@@ -391,6 +391,8 @@ fn tell_players(ledger: &mut Ledger, changes: &[&Change], told: &[Told]) {
     let mut reordered = BTreeMap::<CharacterId, BTreeSet<_>>::new();
     for change in changes {
         if let Row::Order(order) = change.row()
+            // One of a closed cycle is on nobody's sheet.
+            && order.period >= ledger.period().number
             && !read.contains_key(&order.character)
         {
             reordered

@@ -97,7 +97,13 @@ fn earliness(closed: &Reckoning) -> Option<String> {
 }
 
 /// All that a close decided in one category.
-pub fn category(closed: &Reckoning, sphere: SphereId, account: &Account, names: Names) -> Message {
+pub fn category(
+    closed: &Reckoning,
+    sphere: SphereId,
+    account: &Account,
+    names: Names,
+    is_made: bool,
+) -> Message {
     let (contests, others): (Vec<_>, Vec<_>) = in_order(closed, names)
         .filter(|judged| judged.order.sphere == sphere)
         .partition(|judged| is_contest(judged));
@@ -110,6 +116,7 @@ pub fn category(closed: &Reckoning, sphere: SphereId, account: &Account, names: 
         Tone::Plain,
         format!("{} in {}", names.sphere(sphere), month(closed.month)),
     )
+    .lines(is_made.then_some("As the close judged it. The menu has each result as it now stands."))
     .section(
         "Contests",
         contests.iter().map(|judged| order(judged, account, names)),

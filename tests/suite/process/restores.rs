@@ -176,6 +176,24 @@ async fn whoever_was_erased_stays_erased_and_a_suspension_stands() {
 }
 
 #[tokio::test]
+async fn a_carried_erasure_is_not_named_as_the_entry_that_was_restored() {
+    let venue = Venue::new().await;
+    venue.rehearse(ALLIES);
+    let newest = venue.count("entries").await;
+    venue.run(&["backup", "copy.db"]).await;
+    venue.rehearse("kyle> /privacy\nkyle> press Erase\nkyle> press Confirm");
+    venue.run(&["restore", "copy.db"]).await;
+    let _bot = venue.start().await;
+    venue
+        .wait_for("st", &format!("after entry {newest}."))
+        .await;
+    until("the erasure", async || {
+        (venue.count("entries").await == newest + 1).then_some(())
+    })
+    .await;
+}
+
+#[tokio::test]
 async fn nobody_is_erased_for_someone_else_who_had_their_id() {
     let erase_mara = "mara> /privacy\nmara> press Erase\nmara> press Confirm";
     let venue = Venue::new().await;

@@ -31,6 +31,11 @@ pub(super) fn find(
         .is_some_and(|close| close.entry == entry)
     {
         orders.extend(game.orders.all().filter(|order| order.period == last_month));
+    } else {
+        ensure(
+            past.kind != Kind::Close || past.is_undone,
+            Refusal::TooOldToMend,
+        )?;
     }
     for change in &past.changes {
         if let Some(Row::Order(filed)) = &change.after
