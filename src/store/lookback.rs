@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::journal::Depth;
 use super::records::newest_of_each;
+use super::story::CARDS_OF_SCENES;
 use super::{ChronicleId, Store, Stored, json};
 use crate::rules::facts::{Entry, Filter, Judged, Step};
 use crate::rules::model::{Act, CharacterId, EntryId, Game, Kind, Order, Row, Scene, Time};
@@ -150,18 +151,27 @@ impl Store {
             Some(taken) => self.entry(id, taken, Depth::Whole).await?,
             None => None,
         };
-        self.recall_scenes(id, game, &[scene], Vec::from_iter(entry))
-            .await
+        self.recall_scenes(id, game, &[scene], entry).await
     }
 
-    /// All that a list of moves needs.
+    /// All that a list of moves needs. Of an action, that is its deed and whether it was sent back.
     pub async fn recall_moves(
         &self,
         id: ChronicleId,
         game: &Game,
         scenes: &[Scene],
     ) -> Stored<Stretch> {
-        self.recall_scenes(id, game, scenes, Vec::new()).await
+        let (actions, others): (Vec<Scene>, Vec<Scene>) =
+            scenes.iter().partition(|scene| scene.deed().is_some());
+        let taken = actions.iter().filter_map(|scene| scene.deed());
+        let mut rows = self.deeds(id, &taken.collect()).await?;
+        let sent_back = format!("{CARDS_OF_SCENES} AND +verdict = 'Declined'");
+        rows.extend(
+            self.rows_where(id, "requests", &sent_back, json(&actions)?)
+                .await?,
+        );
+        self.recall_scenes(id, &game.with(&rows), &others, None)
+            .await
     }
 
     async fn recall_scenes(
@@ -169,18 +179,12 @@ impl Store {
         id: ChronicleId,
         game: &Game,
         scenes: &[Scene],
-        entries: Vec<Entry>,
+        entry: Option<Entry>,
     ) -> Stored<Stretch> {
         let mut game = game.clone();
         let mut mentions = Mentions::default();
-        for entry in &entries {
-            mentions.add(entry);
-        }
         for &scene in scenes {
-            if let Some(taken) = scene.deed() {
-                mentions.deeds.insert(taken);
-                mentions.scenes.push(scene);
-            } else if scene
+            if scene
                 .order()
                 .is_none_or(|key| game.orders.get(&key).is_none())
             {
@@ -190,10 +194,13 @@ impl Store {
                 mentions.add_order(order);
             }
         }
+        if let Some(entry) = &entry {
+            mentions.add(entry);
+        }
         let judged = self.judged_in(id, &mentions.filed_in).await?;
         let game = self.recall_mentioned(id, &game, mentions).await?;
         Ok(Stretch {
-            entries,
+            entries: Vec::from_iter(entry),
             game,
             judged,
         })

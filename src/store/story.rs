@@ -23,6 +23,12 @@ pub struct StoredSpeech {
     pub speech: Speech,
 }
 
+/// A condition on `requests`, whose `$2` is a list of scenes.
+pub(super) const CARDS_OF_SCENES: &str = "id IN (
+    SELECT id FROM requests INDEXED BY cards_by_move
+    WHERE chronicle = $1 AND coalesce(matter -> '$.Outcome.order', matter -> '$.Outcome.deed')
+        IN (SELECT coalesce(value -> 'Order', value -> 'Deed') FROM json_each($2)))";
+
 /// The columns of a `TalkRow`.
 const TALK: &str = "
     SELECT *, ifnull(author = concern ->> 'narrator', 0) AS by_narrator,
@@ -233,15 +239,11 @@ impl Store {
     /// The cards, the words and the gazette's lines of these moves, whatever became of them.
     pub(super) async fn story_of(&self, id: ChronicleId, scenes: &[Scene]) -> Stored<Vec<Row>> {
         let of_scenes = "scene IN (SELECT value FROM json_each($2))";
-        let cards = "id IN (
-            SELECT id FROM requests INDEXED BY cards_by_move
-            WHERE chronicle = $1 AND coalesce(matter -> '$.Outcome.order', matter -> '$.Outcome.deed')
-                IN (SELECT coalesce(value -> 'Order', value -> 'Deed') FROM json_each($2)))";
         let mut rows = Vec::new();
         for (table, condition) in [
             ("passages", of_scenes),
             ("clippings", of_scenes),
-            ("requests", cards),
+            ("requests", CARDS_OF_SCENES),
         ] {
             if !scenes.is_empty() {
                 rows.extend(
