@@ -8,7 +8,7 @@ use super::workbench::Workbench;
 use crate::intent::{ImportStep, Intent};
 use crate::referee::Sent;
 use crate::rules::facts::Change;
-use crate::rules::model::{Field, Game, Matter, Measure, OrderState, Row, System};
+use crate::rules::model::{Field, Game, Matter, OrderState, Row, System};
 use crate::rules::tests::random::Luck;
 use crate::words::message::Message;
 use crate::words::player::influence;
