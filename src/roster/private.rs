@@ -90,7 +90,8 @@ pub fn rest_of_note(
 fn phones(text: &str) -> Vec<String> {
     let is_announced = is_heading(text) || cell::has_any(text, CALLS);
     let has_other_digits = |word: &str| {
-        let is_time = word.contains(':') && word.starts_with(|c: char| c.is_ascii_digit());
+        let hour = word.split_once(':').map(|(hour, _)| hour.parse::<u8>());
+        let is_time = matches!(hour, Some(Ok(_)));
         is_time || Stamp::read(word).is_some() || word.contains("://") || word.starts_with("www.")
     };
     let words = text
@@ -122,7 +123,9 @@ fn is_email(text: &str) -> bool {
 
 fn is_phone(text: &str, fewest: usize) -> bool {
     let digits = text.chars().filter(char::is_ascii_digit).count();
-    let is_years = text.split(['-', '–']).all(|year| year.trim().len() == 4);
+    let parts = || text.split(['-', '–']).map(str::trim);
+    let is_years = parts().map(str::len).eq([4, 4])
+        || parts().all(|part| matches!(part.parse(), Ok(1000..2100)));
     let is_other_number = is_years || text.matches('.').count() == 1 && text.parse::<f64>().is_ok();
     (fewest..=15).contains(&digits)
         && text

@@ -419,6 +419,8 @@ fn a_telephone_number_is_told_from_a_date_or_a_link() {
     for (note, kept) in [
         ("Owes a boon 404–555–0134", "Owes a boon"),
         ("Burner 555-0134", "Burner"),
+        ("Sire 404-555-0134: evenings", "Sire : evenings"),
+        ("Sire 0800-1234-5678", "Sire"),
         ("Met 2027-03-05 10:30 404-555-0134", "Met 2027-03-05 10:30"),
         ("Paid 5/3/2027 07700 900123", "Paid 5/3/2027"),
         ("Torpor 1850 - 1920 - 1999", "Torpor 1850 - 1920 - 1999"),
