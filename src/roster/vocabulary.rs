@@ -164,7 +164,7 @@ impl Vocabulary {
         let typed = fold(typed);
         let named = |folded| self.named(&self.spheres, folded, SphereId);
         // I1: one category has two spellings.
-        named(&typed).or_else(|| named("political").filter(|_| typed == "politics"))
+        named(&typed).or_else(|| (typed == "politics").then(|| named("political"))?)
     }
 
     /// Reads `Domain (Media)`, `Media Domain`, `Domain: Media`, or a bare `Media` for its level.

@@ -337,6 +337,11 @@ impl Retraction<'_> {
     }
 }
 
+/// Whether another character's changed result could correct it.
+fn turns_on_others(report: &Report) -> bool {
+    report.tells_of_a_loss() || !report.contacts.is_empty()
+}
+
 impl Store {
     /// Takes out of notices the words that have been replaced or withdrawn, and the results that
     /// have been changed, so that their reader has only what holds.
@@ -352,7 +357,7 @@ impl Store {
             passages.extend(notice.tellings_mut().iter().map(|telling| telling.passage));
             if let (Notice::Report(report), Audience::Character(character)) = (&**notice, *to) {
                 reports.push((report.period, character));
-                if report.tells_of_a_loss() || !report.contacts.is_empty() {
+                if turns_on_others(report) {
                     let oldest = oldest_report.entry(character).or_insert(*entry);
                     *oldest = (*oldest).min(*entry);
                 }
@@ -393,7 +398,7 @@ impl Store {
             let Notice::Report(report) = notice else {
                 continue;
             };
-            if report.tells_of_a_loss() || !report.contacts.is_empty() {
+            if turns_on_others(report) {
                 for (reader, told_in, told) in &overrulings {
                     if *reader == to && *told_in > entry {
                         report.correct_by(told);
