@@ -7,7 +7,7 @@ use super::{Answered, Call, Unanswered};
 use crate::intent::{ImportStep, Importing};
 use crate::roster::merge::{self, Earlier};
 use crate::roster::{
-    self, Choices, Contents, Destination, Findings, Missing, RowBatch, SheetKind, SheetRow,
+    self, Choices, Contents, FileReader, Findings, Missing, RowBatch, SheetKind, SheetRow,
     TimeLimit, Upload, Vocabulary,
 };
 use crate::rules::command::Command;
@@ -51,12 +51,11 @@ impl Call<'_> {
     /// Reads a file, keeps it, and previews its import.
     pub async fn import(&self, sent: Sent<'_>) -> Answered<Message> {
         let city = self.city_of(&sent)?;
-        let deadline = TimeLimit::after(TimeLimit::ALLOWED);
-        let source =
-            match Upload::open(sent.name, sent.bytes, &Vocabulary::of(&self.game), deadline) {
-                Ok(source) => source,
-                Err(problem) => return Ok(import::unreadable(&problem)),
-            };
+        let reader = FileReader::new(&self.game, Choices::default());
+        let source = match Upload::open(sent.name, sent.bytes, &reader) {
+            Ok(source) => source,
+            Err(problem) => return Ok(import::unreadable(&problem)),
+        };
         let explained = self.store.explained(self.id, &source.headings).await?;
         let importing = Importing {
             upload: self
@@ -195,13 +194,12 @@ impl Call<'_> {
         source: Upload,
         importing: &Importing,
     ) -> Answered<(Option<SheetKind>, Findings, Option<Proposal>)> {
-        let deadline = TimeLimit::after(TimeLimit::ALLOWED);
-        let mut destination = Destination::of(&self.game);
         let exported = self.store.exported(self.id).await?.unwrap_or_default();
-        destination
+        let mut reader = FileReader::new(&self.game, importing.choices.clone());
+        reader
             .notes
             .extend(exported.into_values().filter_map(|sheet| sheet.notes));
-        let mut read = roster::read(source, &destination, &importing.choices, deadline);
+        let mut read = reader.read(source);
         let proposal = match read.contents {
             Some(contents) => Some(
                 self.propose(contents, importing, &mut read.findings)

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::budget::{MAX_FILLED_ROWS, at_most};
-use super::findings::{Ambiguity, Findings, Resolution};
+use super::findings::{Ambiguity, Findings};
 use super::heading::Heading;
 use super::problem::{Problem, excerpt};
 use super::record::SheetRow;
-use super::{Destination, cell};
+use super::{FileReader, Unknown, cell};
 use crate::rules::model::{
     ListRow, MAX_ACTION_LEVEL, MAX_DESCRIPTION, MAX_NAME, Name, SphereId, fold,
 };
@@ -22,13 +22,13 @@ type Places = HashMap<(SphereId, String), String>;
 
 pub fn read(
     records: &[SheetRow],
-    context: &Destination,
+    reader: &FileReader,
     findings: &mut Findings,
 ) -> Result<Vec<ListRow>, Problem> {
     let mut list = Vec::new();
     let mut places = Places::new();
     for record in records {
-        let read = actions(record, &mut places, context, findings);
+        let read = actions(record, &mut places, reader, findings);
         list.extend(findings.accept(record, read).into_iter().flatten());
         at_most(places.len(), MAX_FILLED_ROWS, "entries")?;
     }
@@ -38,48 +38,44 @@ pub fn read(
 fn actions(
     record: &SheetRow,
     places: &mut Places,
-    context: &Destination,
+    reader: &FileReader,
     findings: &mut Findings,
 ) -> Result<Vec<ListRow>, Problem> {
     let level = record.read(Heading::Level, |text| {
         cell::number(text, 1..=MAX_ACTION_LEVEL)
     })?;
     let typed = record.read(Heading::Category, |text| Ok(excerpt(text)))?;
-    let Some(sphere) = context.vocabulary.sphere(&typed) else {
-        findings.lacks_sphere(&typed);
-        let word = context.vocabulary.sphere_word();
+    let Some(sphere) = reader.vocabulary.sphere(&typed) else {
+        findings.lacks(&Unknown::Sphere(typed.clone()), &reader.vocabulary);
+        let word = reader.vocabulary.sphere_word();
         findings.warn(record.problem(format!(
             "This chronicle has no {word} \"{typed}\". The row was left out."
         )));
         return Ok(Vec::new());
     };
-    let (column, description) = match (record.get(Heading::Action), record.get(Heading::Name)) {
+    let column = match (record.get(Heading::Action), record.get(Heading::Name)) {
         (Some(_), Some(_)) => {
             return Err(record.problem("It has both an Action and a Name. Leave one column out."));
         }
-        (Some(_), None) => (
-            Heading::Action,
-            record.prose(Heading::Description, MAX_DESCRIPTION)?,
-        ),
-        (None, Some(_)) => (
-            Heading::Name,
-            record.prose(Heading::Description, MAX_DESCRIPTION)?,
-        ),
-        (None, None) => (Heading::Description, None),
+        (Some(_), None) => Heading::Action,
+        (None, Some(_)) => Heading::Name,
+        (None, None) => Heading::Description,
+    };
+    let description = match column {
+        Heading::Description => None,
+        _ => record.prose(Heading::Description, MAX_DESCRIPTION)?,
     };
     let whole = record
         .prose(column, 4 * MAX_DESCRIPTION)?
         .unwrap_or_default();
     let mut list = Vec::new();
-    for entry in entries(&whole, record, context, findings) {
+    for entry in entries(&whole, record, reader, findings) {
         let mut description = description.as_deref().map(|text| Name::new(text).into());
         let mut name = String::from(Name::new(entry));
         let length = name.chars().count();
-        if length > MAX_DESCRIPTION || cell::is_placeholder(entry) && !context.knows(entry) {
-            return Err(record.problem_in(
-                column,
-                format!("\"{}\" cannot be an action.", excerpt(entry)),
-            ));
+        if length > MAX_DESCRIPTION || cell::is_placeholder(entry) && !reader.knows(entry) {
+            let why = format!("\"{}\" cannot be an action.", excerpt(entry));
+            return Err(record.problem_in(column, why));
         }
         if length > MAX_NAME {
             findings.note(format!("An entry of over {MAX_NAME} characters is kept as the description, under a shortened name."));
@@ -105,7 +101,7 @@ fn actions(
 fn entries<'a>(
     whole: &'a str,
     record: &SheetRow,
-    context: &Destination,
+    reader: &FileReader,
     findings: &mut Findings,
 ) -> Vec<&'a str> {
     let mut entries = vec![whole];
@@ -118,9 +114,9 @@ fn entries<'a>(
             .map(|part| part.trim().trim_start_matches(['-', '*', ' ']))
             .filter(|part| !part.is_empty())
             .collect_vec();
-        if parts.len() > entries.len() && !context.knows(whole) {
+        if parts.len() > entries.len() && !reader.knows(whole) {
             let about = record.problem(format!("\"{}\"", excerpt(&parts.join(" / "))));
-            if findings.ask(ambiguity, about) == Resolution::Take {
+            if findings.takes(ambiguity, about) {
                 entries = parts;
             }
         }

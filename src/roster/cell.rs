@@ -137,13 +137,12 @@ pub fn is_ditto(cell: &str) -> bool {
 
 /// The cells of one column that hold anything.
 pub fn column(rows: &[GridRow], at: usize) -> impl Iterator<Item = &str> {
-    rows.iter()
-        .map(move |row| row.cell(at))
-        .filter(|text| !is_blank(text))
+    let cells = rows.iter().map(move |row| row.cell(at));
+    cells.filter(|text| !is_blank(text))
 }
 
 /// Whether more than half of the first cells pass.
-pub fn mostly<'a>(cells: impl Iterator<Item = &'a str>, test: &dyn Fn(&str) -> bool) -> bool {
+pub fn mostly<'a>(cells: impl Iterator<Item = &'a str>, test: impl Fn(&str) -> bool) -> bool {
     let cells = cells.take(SAMPLED).collect_vec();
     2 * cells.iter().filter(|text| test(text)).count() > cells.len()
 }

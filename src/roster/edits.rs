@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::findings::{Ambiguity, Findings, Resolution};
+use super::findings::{Ambiguity, Findings};
 use super::problem::Problem;
 use crate::rules::facts::Change;
 use crate::rules::model::{ActionId, Game, ListRow, Name, Row, SphereId, System, fold};
@@ -10,11 +10,9 @@ use crate::rules::rulebook::{HouseRule, Setting};
 
 /// Asks whose value holds at a place. Play's does, until the storyteller says otherwise.
 pub(super) fn takes_the_files(place: &[&str], difference: String, findings: &mut Findings) -> bool {
-    let about = place
-        .iter()
-        .copied()
-        .fold(Problem::file(difference), Problem::under);
-    findings.ask(Ambiguity::Edited, about) == Resolution::Take
+    let parts = place.iter().copied();
+    let about = parts.fold(Problem::file(difference), Problem::under);
+    findings.takes(Ambiguity::Edited, about)
 }
 
 /// The house rules and actions that were last changed by anything but an import.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::problem::{Problem, excerpt};
-use super::record::SheetRow;
+use super::{SheetRow, Unknown, Vocabulary};
 use crate::rules::model::{MAX_NAME, Name};
 
 /// More than anyone mends in one sitting. The rest are counted.
@@ -164,6 +164,11 @@ impl Findings {
         resolution.unwrap_or(Resolution::Leave)
     }
 
+    /// The same, of an ambiguity that is a yes or a no.
+    pub fn takes(&mut self, ambiguity: Ambiguity, about: Problem) -> bool {
+        self.ask(ambiguity, about) == Resolution::Take
+    }
+
     pub fn error(&mut self, problem: Problem) {
         self.errors.push(problem);
     }
@@ -218,12 +223,18 @@ impl Findings {
         !self.errors.first.is_empty() || !self.columns_that(&ColumnUse::Unclear).is_empty()
     }
 
-    pub fn lacks_sphere(&mut self, name: &str) {
-        add_name(&mut self.missing.spheres, name);
-    }
-
-    pub fn lacks_city(&mut self, name: &str) {
-        add_name(&mut self.missing.cities, name);
+    /// Offers to add what is unknown, and gives the sentence that says so.
+    pub fn lacks(&mut self, unknown: &Unknown, vocabulary: &Vocabulary) -> String {
+        let mut noun = vocabulary.sphere_word();
+        match unknown {
+            Unknown::Heading => {}
+            Unknown::Sphere(name) => add_name(&mut self.missing.spheres, name),
+            Unknown::City(name) => {
+                add_name(&mut self.missing.cities, name);
+                noun = "city";
+            }
+        }
+        format!("This chronicle has no such {noun}.")
     }
 }
 

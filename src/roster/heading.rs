@@ -1,12 +1,11 @@
 //! The headings of every kind of sheet but a roster, however they are worded.
 
-use itertools::Itertools;
 use strum::{Display, IntoEnumIterator};
 
-use super::cast::{Glossary, telling_words};
-use super::cell;
+use super::cast::telling_words;
 use super::kind::SheetKind;
 use super::table::{Grid, GridRow};
+use super::{FileReader, cell};
 use crate::rules::model::{MAX_NAME, System};
 
 /// What a storyteller says of a column to have it passed over.
@@ -87,12 +86,9 @@ pub struct Wording([String; 2]);
 impl Wording {
     pub fn of(text: &str) -> Self {
         let text = &text[..text.floor_char_boundary(3 * MAX_NAME)];
-        let mut telling = telling_words(text).into_iter();
-        let telling = telling
-            .by_ref()
-            .filter(|word| !cell::is_among(word, FILLER))
-            .join(" ");
-        Self([cell::words(text).join(" "), telling])
+        let mut telling = telling_words(text);
+        telling.retain(|word| !cell::is_among(word, FILLER));
+        Self([cell::words(text).join(" "), telling.join(" ")])
     }
 
     /// Whether it is one of these phrases, which have commas between them.
@@ -114,18 +110,18 @@ pub fn is_known(text: &str) -> bool {
 }
 
 /// How many of a row's cells could only be headings.
-pub fn count(row: &GridRow, glossary: &Glossary) -> usize {
-    let is_heading = |text: &str| is_known(text) || glossary.is_of_the_character(text);
-    let cells = row.filled().take_while(|_| !glossary.deadline.has_passed());
+pub fn count(row: &GridRow, reader: &FileReader) -> usize {
+    let is_heading = |text: &str| is_known(text) || reader.is_of_the_character(text);
+    let cells = row.filled().take_while(|_| !reader.deadline.has_passed());
     cells.filter(|(_, text)| is_heading(text)).count()
 }
 
 /// The row near the top with the most known headings, or else the most cells. The first wins a tie.
-pub fn row<'a>(table: &'a Grid, glossary: &Glossary) -> Option<&'a GridRow> {
+pub fn row<'a>(table: &'a Grid, reader: &FileReader) -> Option<&'a GridRow> {
     let score = |row: &&GridRow| match row.filled().count() {
         // One cell alone is more likely a title.
         1 => (0, 1),
-        cells => (count(row, glossary), cells),
+        cells => (count(row, reader), cells),
     };
     table.top().iter().rev().max_by_key(score)
 }

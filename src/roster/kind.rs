@@ -3,11 +3,10 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, IntoEnumIterator};
 
-use super::cast::{self, Glossary};
 use super::heading::{Heading, LEFT_OUT, Wording};
 use super::listing::Listing;
 use super::table::Grid;
-use super::{Destination, Vocabulary, cell};
+use super::{FileReader, Vocabulary, cast, cell};
 use crate::rules::model::{System, fold};
 
 /// Words in a heading, a title or a tab's name that no roster or action list is taken with.
@@ -130,24 +129,20 @@ impl SheetKind {
 
 /// Every kind that a table's headings fit. A mistake for a list shows a secret in `/rules`, and
 /// one for a roster changes levels, so any sign of another kind rules those out.
-pub fn fitting(table: &Grid, glossary: &Glossary, context: &Destination) -> Vec<SheetKind> {
-    let listing = |kind| Listing::find(table, kind, glossary);
+pub fn fitting(table: &Grid, reader: &FileReader) -> Vec<SheetKind> {
+    let listing = |kind| Listing::find(table, kind, reader);
     let (Some(list), Some(orders)) = (listing(SheetKind::ActionList), listing(SheetKind::Orders))
     else {
         return Vec::new();
     };
-    let headings = || list.headings.filled().map(|(_, text)| glossary.said(text));
-    let titles = table
-        .above(list.headings)
-        .iter()
-        .filter_map(|row| row.only_cell());
-    let titles: Vec<&str> = titles.chain(table.tab.as_deref()).collect();
+    let headings = || list.headings.filled().map(|(_, text)| reader.said(text));
+    let titles = || table.titles(list.headings);
     let is_headed = |words| headings().any(|text| cell::has_any(text, words));
-    let says = |words| is_headed(words) || titles.iter().any(|text| cell::has_any(text, words));
+    let says = |words| is_headed(words) || titles().any(|text| cell::has_any(text, words));
     let is_of_others = says(OF_RUMOURS) || says(OF_OTHERS);
-    let has_characters = headings().any(|text| glossary.is_of_the_character(text));
-    let has_numbers = headings().any(|text| glossary.is_number(text));
-    let names = NamesAre::of(&list, context);
+    let has_characters = headings().any(|text| reader.is_of_the_character(text));
+    let has_numbers = headings().any(|text| reader.is_number(text));
+    let names = NamesAre::of(&list, reader);
 
     let fits = |kind: &SheetKind| match kind {
         SheetKind::Roster => {
@@ -156,7 +151,7 @@ pub fn fitting(table: &Grid, glossary: &Glossary, context: &Destination) -> Vec<
             let may_be_list = list.is_whole() && !has_characters && names != NamesAre::Characters;
             !is_of_others
                 && (has_numbers || !may_be_actions && !may_be_list)
-                && cast::recognises(table, glossary)
+                && cast::recognises(table, reader)
         }
         SheetKind::ActionList => {
             let is_of_sheets = has_characters || has_numbers && !list.is_grid();
@@ -166,9 +161,7 @@ pub fn fitting(table: &Grid, glossary: &Glossary, context: &Destination) -> Vec<
             let is_of_another =
                 has_characters || list.has(Heading::Action) || names != NamesAre::Actions;
             // A grid has no heading to say what its cells are, so only a title can.
-            let is_titled = titles
-                .iter()
-                .any(|text| Wording::of(text).is(TITLES_OF_LISTS));
+            let is_titled = titles().any(|text| Wording::of(text).is(TITLES_OF_LISTS));
             let is_bare_grid = list.is_grid() && !is_titled;
             let is_only_text = is_bare_grid || !is_of_another && !list.has(Heading::Name);
             listing(*kind).is_some_and(|own| own.is_whole()) && (says(OF_RUMOURS) || is_only_text)
@@ -188,10 +181,10 @@ enum NamesAre {
 
 impl NamesAre {
     /// `Name` heads either, so its place and its cells must agree.
-    fn of(list: &Listing, context: &Destination) -> Self {
+    fn of(list: &Listing, reader: &FileReader) -> Self {
         let mostly = |heading, test: &dyn Fn(&str) -> bool| cell::mostly(list.cells(heading), test);
-        let is_character = |name: &str| context.characters.contains(&fold(name));
-        let is_action = |name: &str| is_phrase(name) || context.actions.contains(&fold(name));
+        let is_character = |name: &str| reader.characters.contains(&fold(name));
+        let is_action = |name: &str| is_phrase(name) || reader.actions.contains(&fold(name));
         let leads = list.position(Heading::Name) < list.position(Heading::Level);
         match (list.has(Heading::Name), list.has(Heading::Action)) {
             (false, _) if !mostly(Heading::Action, &is_character) => Self::Actions,

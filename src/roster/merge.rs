@@ -334,11 +334,7 @@ pub fn recall_import(cast: &mut Cast, changes: &[Change], game: &Game) {
             }
             Row::Score(score) => said.set(Field::Trait(score.name), stays.then_some(score.value)),
             Row::Holding(held) => {
-                let field = Field::Held {
-                    sphere: held.sphere,
-                    city: held.city,
-                    measure: held.measure,
-                };
+                let field = Field::held(held.sphere, held.city, held.measure);
                 said.set(field, stays.then_some(held.value));
             }
             _ => {}

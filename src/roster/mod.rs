@@ -1,9 +1,9 @@
 //! Files in and out: spreadsheets and Grapevine's.
 //!
-//! [`Upload::open`] turns bytes into tables or Grapevine characters, and [`read`] says what they
-//! mean. Whatever could be read two ways goes to [`Findings::ask`], and whatever is not read to
-//! [`Findings::leave_out`]. To add a kind of sheet, describe its columns in `kind`, and read each
-//! `SheetRow` as `rumours` does.
+//! [`Upload::open`] turns bytes into tables or Grapevine characters, and [`FileReader::read`] says
+//! what they mean. Whatever could be read two ways goes to [`Findings::ask`], and whatever is not
+//! read to [`Findings::leave_out`]. To add a kind of sheet, describe its columns in `kind`, and read
+//! each `SheetRow` as `rumours` does.
 
 mod actions;
 mod alphabet;
@@ -26,6 +26,7 @@ mod orders;
 mod outcomes;
 mod private;
 mod problem;
+mod reader;
 mod reading;
 mod record;
 mod repeats;
@@ -54,7 +55,8 @@ pub use items::{Item, items};
 pub use kind::SheetKind;
 pub use orders::{OrderWord, order_word};
 pub use problem::Problem;
-pub use reading::{Choices, Contents, Destination, read};
+pub use reader::{Choices, FileReader};
+pub use reading::Contents;
 pub use record::SheetRow;
 pub use repeats::{Cycle, RowBatch, SeenRows, Wanted};
 pub use rumours::rumour;

@@ -23,6 +23,11 @@ pub fn is_heading(heading: &str) -> bool {
     cell::has_any(heading, HEADINGS)
 }
 
+/// Whether a column has cells, and all have been emptied.
+pub fn is_emptied<'a>(mut cells: impl Iterator<Item = &'a str>) -> bool {
+    cells.next() == Some(REMOVED) && cells.all(|text| text == REMOVED)
+}
+
 /// Empties the cells under such a heading in the row of this number, and any other cell that is an
 /// email address or a telephone number.
 pub fn forget(table: &mut Grid, headings: usize) {

@@ -24,6 +24,11 @@ impl Problem {
         }
     }
 
+    /// A question of the file that needs only its words.
+    pub(super) fn quoting(text: &str) -> Self {
+        Self::file(format!("\"{}\"", excerpt(text)))
+    }
+
     /// A problem of one row, as the spreadsheet numbers it.
     pub(super) fn row(number: usize, message: impl Into<String>) -> Self {
         Self::file(message).under(&format!("Row {number}"))

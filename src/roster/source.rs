@@ -3,13 +3,9 @@
 use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize};
 
-use super::budget::{self, TimeLimit};
-use super::cast::Glossary;
-use super::problem::Problem;
 use super::table::Grid;
-use super::{
-    Findings, Vocabulary, alphabet, cell, delimited, grapevine, heading, private, workbook,
-};
+use super::{FileReader, Findings, Problem};
+use super::{alphabet, budget, delimited, grapevine, heading, private, workbook};
 use crate::rules::model::fold;
 
 /// What a file holds. It can be kept while its preview is open: nothing in it says how to reach a
@@ -30,74 +26,15 @@ pub(super) enum Opened {
 
 impl Upload {
     /// Tells the format from the bytes, and reads it.
-    pub fn open(
-        file_name: &str,
-        bytes: &[u8],
-        vocabulary: &Vocabulary,
-        deadline: TimeLimit,
-    ) -> Result<Self, Problem> {
+    pub fn open(file_name: &str, bytes: &[u8], reader: &FileReader) -> Result<Self, Problem> {
         budget::check_file(bytes)?;
-        let glossary = Glossary::new(vocabulary, Default::default(), deadline);
-        if grapevine::is_binary(bytes) {
-            return Ok(Self::of_grapevine(grapevine::read_binary(bytes)?, false));
-        }
-        if bytes.starts_with(b"PK\x03\x04") {
-            return Self::of_tables(workbook::read(bytes, deadline)?, true, &glossary);
-        }
-        if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err(Problem::file(
-                "This is an old xls workbook, or has a password. Save it as plain xlsx or CSV.",
-            ));
-        }
-        let (text, used, _) = unicode_or(alphabet::UNDECIDED, bytes).decode(bytes);
-        let is_unicode = used != alphabet::UNDECIDED;
-        if grapevine::is_xml(file_name, &text) {
-            return Ok(Self::of_grapevine(grapevine::read_xml(&text)?, is_unicode));
-        }
-        if text.contains('\0') {
-            return Err(Problem::file(
-                "This is not a spreadsheet that can be read: some of it is not text. Save it as xlsx or UTF-8 CSV.",
-            ));
-        }
-        let is_heading = |cell: &str| glossary.meaning(cell).is_ok() || heading::is_known(cell);
-        Self::of_tables(
-            vec![delimited::read(&text, is_heading)?],
-            is_unicode,
-            &glossary,
-        )
-    }
-
-    fn of_grapevine(file: grapevine::GameFile, is_unicode: bool) -> Self {
-        Self {
-            content: Opened::Grapevine(file),
-            is_unicode,
-            headings: Vec::new(),
-        }
-    }
-
-    fn of_tables(
-        mut tables: Vec<Grid>,
-        is_unicode: bool,
-        glossary: &Glossary,
-    ) -> Result<Self, Problem> {
-        let is_one_of_many = tables.iter().filter(|table| !table.rows.is_empty()).count() > 1;
-        let mut headings = Vec::new();
-        for table in &mut tables {
-            table.is_one_of_many = is_one_of_many;
-            let Some(row) = heading::row(table, glossary) else {
-                continue;
-            };
-            if headings.is_empty() {
-                headings.extend(row.filled().map(|(_, text)| fold(text)));
-            }
-            // In a file with no headings, "Tap a phone" is an action, and has a number beside it.
-            let has_number = row.filled().any(|(_, text)| cell::is_number(text));
-            let is_headed = !has_number || heading::count(row, glossary) > 0;
-            private::forget(table, if is_headed { row.number } else { 0 });
-        }
-        glossary.deadline.check()?;
+        let (mut content, is_unicode) = open(file_name, bytes, reader)?;
+        let headings = match &mut content {
+            Opened::Tables(tables) => first_look(tables, reader)?,
+            Opened::Grapevine(_) => Vec::new(),
+        };
         Ok(Self {
-            content: Opened::Tables(tables),
+            content,
             is_unicode,
             headings,
         })
@@ -119,6 +56,54 @@ impl Upload {
         }
         self.content
     }
+}
+
+/// What the bytes hold, and whether its text is Unicode.
+fn open(file_name: &str, bytes: &[u8], reader: &FileReader) -> Result<(Opened, bool), Problem> {
+    if grapevine::is_binary(bytes) {
+        return Ok((Opened::Grapevine(grapevine::read_binary(bytes)?), false));
+    }
+    if bytes.starts_with(b"PK\x03\x04") {
+        let tables = workbook::read(bytes, reader.deadline)?;
+        return Ok((Opened::Tables(tables), true));
+    }
+    if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        let why = "This is an old xls workbook, or has a password. Save it as plain xlsx or CSV.";
+        return Err(Problem::file(why));
+    }
+    let (text, used, _) = unicode_or(alphabet::UNDECIDED, bytes).decode(bytes);
+    let content = if grapevine::is_xml(file_name, &text) {
+        Opened::Grapevine(grapevine::read_xml(&text)?)
+    } else if text.contains('\0') {
+        return Err(Problem::file(
+            "This is not a spreadsheet that can be read: some of it is not text. Save it as xlsx \
+             or UTF-8 CSV.",
+        ));
+    } else {
+        let is_heading = |cell: &str| reader.meaning(cell).is_ok() || heading::is_known(cell);
+        Opened::Tables(vec![delimited::read(&text, is_heading)?])
+    };
+    Ok((content, used != alphabet::UNDECIDED))
+}
+
+/// Forgets what is private in each table, and gives the first one's headings.
+fn first_look(tables: &mut [Grid], reader: &FileReader) -> Result<Vec<String>, Problem> {
+    let is_one_of_many = tables.iter().filter(|table| !table.rows.is_empty()).count() > 1;
+    let mut headings = Vec::new();
+    for table in tables {
+        table.is_one_of_many = is_one_of_many;
+        let Some(row) = heading::row(table, reader) else {
+            continue;
+        };
+        if headings.is_empty() {
+            headings.extend(row.filled().map(|(_, text)| fold(text)));
+        }
+        // In a file with no headings, "Tap a phone" is an action, and has a number beside it.
+        let is_headed = row.is_all_words() || heading::count(row, reader) > 0;
+        private::forget(table, if is_headed { row.number } else { 0 });
+    }
+    reader.deadline.check()?;
+    Ok(headings)
 }
 
 /// The encoding of text that has no byte order mark.

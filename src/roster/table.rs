@@ -5,13 +5,13 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::Problem;
 use super::budget::{Size, check_cell, check_reach};
 use super::findings::Findings;
 use super::formula::unguard;
 use super::private::REMOVED;
 use super::problem::excerpt;
 use super::stamp::is_moment;
+use super::{Problem, cell};
 
 /// How far down the headings may be. Titles and notes can come first.
 pub const ROWS_SEARCHED: usize = 20;
@@ -34,7 +34,7 @@ pub struct Grid {
     pub hidden_rows: Vec<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GridRow {
     /// As the spreadsheet numbers it.
     pub number: usize,
@@ -63,6 +63,10 @@ impl GridRow {
     pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
         let cells = self.cells.iter().map(String::as_str).enumerate();
         cells.filter(|(_, cell)| !cell.is_empty())
+    }
+
+    pub fn is_all_words(&self) -> bool {
+        !self.filled().any(|(_, text)| cell::is_number(text))
     }
 
     /// Whether a form wrote it, with a time or an address of its own.
@@ -105,9 +109,7 @@ impl Grid {
             size.add_row()?;
             self.rows.push(GridRow {
                 number,
-                cells: Vec::new(),
-                separated: 0,
-                dittos: Vec::new(),
+                ..GridRow::default()
             });
         }
         let last = self.rows.len() - 1;
@@ -117,6 +119,17 @@ impl Grid {
         cells.resize(cells.len() + added, String::new());
         cells[column] = text.to_owned();
         Ok(())
+    }
+
+    /// Its tab's, if it has one.
+    pub fn name(&self) -> &str {
+        self.tab.as_deref().unwrap_or_default()
+    }
+
+    /// The lone cells above a row of headings, and then its tab's name.
+    pub fn titles(&self, headings: &GridRow) -> impl Iterator<Item = &str> {
+        let lone = self.above(headings).iter().filter_map(GridRow::only_cell);
+        lone.chain(self.tab.as_deref())
     }
 
     /// How many cells it keeps, the empty ones before a row's last included.
@@ -143,10 +156,8 @@ impl Grid {
     /// Accounts for what stands over a row of headings.
     pub fn leave_out_above(&self, headings: &GridRow, findings: &mut Findings) {
         for row in self.above(headings) {
-            findings.leave_out(
-                "Above the headings",
-                &row.filled().map(|(_, text)| excerpt(text)).join(" "),
-            );
+            let text = row.filled().map(|(_, text)| excerpt(text)).join(" ");
+            findings.leave_out("Above the headings", &text);
         }
     }
 
@@ -214,10 +225,8 @@ impl Grid {
         let mut size = Size::default();
         for column in 0..self.width() {
             for row in &self.rows {
-                let cell = row.cell(column);
-                turned
-                    .set(column + 1, row.number - 1, cell, &mut size)
-                    .ok()?;
+                let set = turned.set(column + 1, row.number - 1, row.cell(column), &mut size);
+                set.ok()?;
             }
         }
         Some(turned)
@@ -228,7 +237,12 @@ impl Grid {
         self.problem_at(row.number, message)
     }
 
-    pub fn problem_at(&self, number: usize, message: impl Into<String>) -> Problem {
+    /// `NPCs, Row 3`
+    pub fn place(&self, number: usize) -> String {
+        self.problem_at(number, "").place()
+    }
+
+    fn problem_at(&self, number: usize, message: impl Into<String>) -> Problem {
         let mut problem = Problem::file(message);
         if let Some(tab) = &self.tab
             && self.is_one_of_many

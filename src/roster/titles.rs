@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use jiff::civil::Date;
 
-use super::findings::{Ambiguity, Findings, Resolution};
+use super::findings::{Ambiguity, Findings};
 use super::problem::{Problem, excerpt};
 use super::{cell, month_named};
 
@@ -31,8 +31,7 @@ pub(super) fn is_meant_under(title: &str, findings: &mut Findings) -> bool {
         true => "This may not be the month that is open.",
         false => "This is no category or character of the chronicle.",
     };
-    let about = Problem::file(why).under(title);
-    findings.ask(Ambiguity::Section, about) == Resolution::Take
+    findings.takes(Ambiguity::Section, Problem::file(why).under(title))
 }
 
 /// Whether a title names a month, and not that of this day.

@@ -66,30 +66,24 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     pub fn of(game: &Game) -> Self {
-        let mut cities: Vec<_> = game
-            .cities
-            .all()
-            .map(|city| (city.id, city.name.clone()))
-            .collect();
+        let cities = game.cities.all().map(|city| (city.id, city.name.clone()));
+        let mut cities: Vec<_> = cities.collect();
         cities.sort_by_key(|(id, name)| (*id != game.settings().home, name.clone()));
-        let spheres = game
-            .spheres_in_play()
-            .into_iter()
-            .map(|sphere| (sphere.id, sphere.name.clone()))
-            .collect();
+        let spheres = game.spheres_in_play().into_iter();
+        let spheres = spheres.map(|each| (each.id, each.name.clone())).collect();
         let is_bygone = |id, name: &Name| {
             let sphere = game.spheres.get(&SphereId(id)).map(|sphere| &sphere.name);
             let city = game.cities.get(&CityId(id)).map(|city| &city.name);
             sphere.or(city).is_some_and(|now| !now.is_same(name))
         };
-        let former = game
-            .former_names
-            .iter()
-            .filter(|((id, _), name)| is_bygone(*id, name));
+        let mut former = BTreeMap::new();
+        for ((id, _), name) in game.former_names.iter() {
+            if is_bygone(*id, name) {
+                former.insert(name.folded().to_owned(), *id);
+            }
+        }
         Self {
-            former: former
-                .map(|((id, _), name)| (name.folded().to_owned(), *id))
-                .collect(),
+            former,
             is_of_before: false,
             system: game.system(),
             skills: game.own_skills(),
@@ -178,22 +172,17 @@ impl Vocabulary {
             "notes" | "note" | "st notes" | "storyteller notes" => return Ok(Column::Notes),
             _ => {}
         }
-        if let Some(found) = self
-            .traits()
-            .find(|each| fold(&each.to_string()) == heading)
-        {
+        let is_named = |each: &Trait| fold(&each.to_string()) == heading;
+        if let Some(found) = self.traits().find(is_named) {
             return Ok(Column::Number(Field::Trait(found)));
         }
         let mut partings = vec![(Measure::Level, heading.as_str())];
         for (word, measure) in self.measure_words() {
             let word = fold(word);
             let rests = [heading.strip_prefix(&word), heading.strip_suffix(&word)];
-            partings.extend(
-                rests
-                    .into_iter()
-                    .flatten()
-                    .map(|rest| (measure, rest.trim_matches([' ', ':', '-']))),
-            );
+            for rest in rests.into_iter().flatten() {
+                partings.push((measure, rest.trim_matches([' ', ':', '-'])));
+            }
         }
         let mut unknown = Unknown::Heading;
         for (measure, rest) in partings {
@@ -202,11 +191,7 @@ impl Vocabulary {
                 .and_then(|rest| rest.strip_suffix(')'));
             match self.place(bracketed.unwrap_or(rest)) {
                 Ok(Place { sphere, city }) => {
-                    return Ok(Column::Number(Field::Held {
-                        sphere,
-                        city,
-                        measure,
-                    }));
+                    return Ok(Column::Number(Field::held(sphere, city, measure)));
                 }
                 Err(why) if bracketed.is_some() || matches!(why, Unknown::City(_)) => unknown = why,
                 Err(_) => {}
@@ -261,38 +246,25 @@ impl Vocabulary {
                 city,
                 measure,
             } => {
-                let away = if city == self.home() {
-                    String::new()
+                let (measure, sphere) = (measure.word(self.system), self.sphere_name(sphere));
+                if city == self.home() {
+                    format!("{measure} ({sphere})")
                 } else {
-                    format!(", {}", name_of(&self.cities, city))
-                };
-                format!(
-                    "{} ({}{away})",
-                    measure.word(self.system),
-                    self.sphere_name(sphere)
-                )
+                    format!("{measure} ({sphere}, {})", name_of(&self.cities, city))
+                }
             }
         }
     }
 
     /// Every numeric column, in the order of an export.
     pub fn fields(&self) -> Vec<Field> {
-        let cities = if self.system == System::Allies {
-            1
-        } else {
-            self.cities.len()
-        };
-        let held = itertools::iproduct!(
-            self.cities.iter().take(cities),
-            &self.spheres,
-            Measure::of(self.system).collect::<Vec<_>>()
-        );
-        let held = held.map(|((city, _), (sphere, _), measure)| Field::Held {
-            sphere: *sphere,
-            city: *city,
-            measure,
-        });
-        self.traits().map(Field::Trait).chain(held).collect()
+        let mut fields: Vec<Field> = self.traits().map(Field::Trait).collect();
+        for (&(city, _), &(sphere, _)) in itertools::iproduct!(&self.cities, &self.spheres) {
+            if self.system == System::Influence || city == self.home() {
+                fields.extend(Measure::of(self.system).map(|each| Field::held(sphere, city, each)));
+            }
+        }
+        fields
     }
 
     /// What a field can hold at all.

@@ -126,11 +126,7 @@ impl Store {
         let mut played = HashMap::new();
         for (key, entry) in marks {
             let (character, sphere, city, measure) = serde_json::from_str(&key)?;
-            let field = Field::Held {
-                sphere,
-                city,
-                measure,
-            };
+            let field = Field::held(sphere, city, measure);
             played.insert((character, field), EntryId(entry));
         }
         Ok(played)

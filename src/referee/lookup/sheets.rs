@@ -114,11 +114,7 @@ impl Lookup<'_> {
             && let Some(sphere) = self.vocabulary().sphere(heading)
         {
             let city = self.public.home_city();
-            return Ok(Field::Held {
-                sphere,
-                city,
-                measure: Measure::Level,
-            });
+            return Ok(Field::held(sphere, city, Measure::Level));
         }
         match self.column(heading)? {
             Column::Number(field) => Ok(field),

@@ -2,14 +2,13 @@
 
 use itertools::Itertools;
 
-use super::glossary::{Glossary, Meaning, Usual, is_bare_name, is_skill};
+use super::glossary::{Meaning, is_bare_name, is_skill};
 use super::header::{Block, Headed};
 use super::label;
-use crate::roster::findings::{ColumnUse, Findings};
-use crate::roster::heading::LEFT_OUT;
 use crate::roster::problem::{Problem, excerpt};
-use crate::roster::{Column, Unknown, Vocabulary, cell, items, private};
-use crate::rules::model::{Field, Measure, Standing, System, fold};
+use crate::roster::{Column, ColumnUse, FileReader, Findings, LEFT_OUT, Unknown, Vocabulary};
+use crate::roster::{cell, items, private};
+use crate::rules::model::{Field, Measure, SphereId, Standing, System, fold};
 
 /// "Bureaucracy" is this like "Bureaucratic"; "Stealth" is less like "Health".
 const LIKENESS: f64 = 0.75;
@@ -34,217 +33,188 @@ pub struct Settled {
 }
 
 /// The columns of a block that are read. The others are reported.
-pub fn settle(block: &Block, glossary: &Glossary, findings: &mut Findings) -> Vec<Settled> {
+pub fn settle(block: &Block, reader: &FileReader, findings: &mut Findings) -> Vec<Settled> {
     let mut columns = Vec::new();
     for heading in &block.headings {
-        if glossary.deadline.has_passed() {
+        if reader.deadline.has_passed() {
             break;
         }
-        let mut cells = block.cells(heading.column).peekable();
-        if private::is_heading(heading.own)
-            || cells.peek().is_some() && cells.all(|text| text == private::REMOVED)
-        {
-            findings.leave_out(private::REASON, heading.own);
-            continue;
+        let candidate = Candidate {
+            heading,
+            block,
+            reader,
+        };
+        columns.extend(candidate.settle(findings));
+    }
+    choose_names(&mut columns);
+    tell_types_from_skills(&mut columns, &reader.vocabulary, findings);
+    report_unheaded(block, findings);
+    without_repeats(columns, block, &reader.vocabulary, findings)
+}
+
+/// A column, with all that can tell what it holds.
+struct Candidate<'a> {
+    heading: &'a Headed<'a>,
+    block: &'a Block<'a>,
+    reader: &'a FileReader,
+}
+
+impl Candidate<'_> {
+    fn settle(&self, findings: &mut Findings) -> Option<Settled> {
+        let (heading, own) = (self.heading, self.heading.own);
+        if private::is_heading(own) || private::is_emptied(self.block.cells(heading.column)) {
+            findings.leave_out(private::REASON, own);
+            return None;
         }
-        let said = glossary.said(heading.own);
+        let said = self.reader.said(own);
+        if said == LEFT_OUT {
+            findings.column(own, ColumnUse::Unread);
+            return None;
+        }
         let meaning = match heading.meaning.clone() {
-            _ if said == LEFT_OUT => {
-                findings.column(heading.own, ColumnUse::Unread);
-                continue;
+            Ok(meaning) => self.by_cells(meaning).ok_or(Unknown::Heading),
+            Err(_) if self.reader.vocabulary.column(said) == Ok(Column::Notes) => {
+                Ok(Meaning::Notes)
             }
-            Err(_) if glossary.vocabulary.column(said) == Ok(Column::Notes) => Ok(Meaning::Notes),
-            Err(_) if names_sources(heading, block, glossary) => Ok(Meaning::Source),
-            meaning => meaning.and_then(|meaning| by_cells(meaning, heading, block, glossary)),
+            Err(_) if self.is_allies() && self.is_beside_spheres() && self.holds_measures() => {
+                Ok(Meaning::Source)
+            }
+            unknown => unknown,
         };
         match meaning {
             Ok(meaning) => {
-                mind_the_group(heading, meaning, block, findings);
-                findings.column(heading.own, ColumnUse::Read(excerpt(&heading.text)));
-                columns.push(Settled {
+                self.mind_the_group(meaning, findings);
+                findings.column(own, ColumnUse::Read(excerpt(&heading.text)));
+                return Some(Settled {
                     column: heading.column,
                     heading: heading.text.clone(),
-                    own: excerpt(heading.own),
+                    own: excerpt(own),
                     meaning,
                 });
             }
-            Err(_) if could_matter(heading, block, glossary) => {
-                findings.column(heading.own, ColumnUse::Unclear)
+            Err(_) if self.could_matter() => findings.column(own, ColumnUse::Unclear),
+            Err(gap) => self.report(gap, findings),
+        }
+        None
+    }
+
+    fn mostly(&self, test: impl Fn(&str) -> bool) -> bool {
+        cell::mostly(self.block.cells(self.heading.column), test)
+    }
+
+    fn any(&self, test: impl Fn(&str) -> bool) -> bool {
+        let cells = self.block.cells(self.heading.column);
+        cells.take(cell::SAMPLED).any(test)
+    }
+
+    fn is_allies(&self) -> bool {
+        self.reader.vocabulary.system == System::Allies
+    }
+
+    /// Whether most of its cells are `Domain`, `Retainer` and the like.
+    fn holds_measures(&self) -> bool {
+        self.mostly(|text| self.reader.measure(text).is_some())
+    }
+
+    /// Whether some column names a sphere in each row, with no number in the same cell.
+    fn is_beside_spheres(&self) -> bool {
+        self.block.headings.iter().any(|other| {
+            matches!(other.meaning, Ok(Meaning::Sphere | Meaning::List(_)))
+                && cell::mostly(self.block.cells(other.column), is_one_word)
+        })
+    }
+
+    /// Whether, not being understood, it could change what the rest of its row means: how much is
+    /// held, of what kind, where, or whether players may know of the character.
+    fn could_matter(&self) -> bool {
+        let vocabulary = &self.reader.vocabulary;
+        let is_telling = |text: &str| {
+            let text = &excerpt(text);
+            let is_short = text.split(' ').nth(2).is_none();
+            let (city, measure) = (vocabulary.city(text), self.reader.measure(text));
+            Standing::read(text) >= Some(Standing::Npc)
+                || is_short && label::hinted_standing(text) == Some(Standing::Hidden)
+                || city.is_some_and(|city| city != vocabulary.home())
+                || measure.is_some_and(|measure| measure != Measure::Level)
+        };
+        let says = |words| cell::has_any(self.heading.own, words);
+        let is_amount = self.mostly(cell::is_number) && !says(NEVER_SPHERES);
+        (is_amount || says("where town")) && self.is_beside_spheres()
+            || says(OF_STANDING) && self.mostly(|text| cell::flag(text).is_ok())
+            || self.any(is_telling)
+    }
+
+    /// Some headings are used for several things, and the cells tell which, if any.
+    fn by_cells(&self, meaning: Meaning) -> Option<Meaning> {
+        use Meaning::{Amount, Is, List, Source, Sphere, Status};
+        let (reader, home) = (self.reader, self.reader.vocabulary.home());
+        let is_sphere = |label: &str| reader.holding(label, home, Measure::Level).is_ok();
+        // Parting a long cell is slow.
+        let names_spheres = || {
+            self.any(|text| {
+                !reader.deadline.has_passed()
+                    && items(text).iter().any(|item| is_sphere(&item.label))
+            })
+        };
+        let has_amounts = self.block.count(Meaning::is_amount) > 0;
+        Some(match meaning {
+            Status | Sphere | Is(_) if self.any(|text| Standing::read(text).is_some()) => Status,
+            Status if self.is_allies() && names_spheres() => List(Measure::Status),
+            Status if self.is_allies() && has_amounts && self.mostly(cell::is_number) => {
+                Amount(Measure::Status)
             }
-            Err(gap) => report_gap(&gap, heading, block, glossary.vocabulary, findings),
+            Sphere | Source if self.holds_measures() => Source,
+            Status | Source => return None,
+            Sphere if !has_amounts && !names_spheres() => return None,
+            Sphere if !has_amounts && !self.mostly(is_one_word) => List(Measure::Level),
+            List(measure) if self.mostly(cell::is_number) => Amount(measure),
+            List(Measure::Level) if has_amounts && self.mostly(is_one_word) => Sphere,
+            // A "Domain" of "Downtown" is a place, and no holding.
+            List(measure) if measure != Measure::Level && !names_spheres() => return None,
+            other => other,
+        })
+    }
+
+    /// A heading over several holdings may be a city or a measure, so it is never passed over unsaid.
+    fn mind_the_group(&self, meaning: Meaning, findings: &mut Findings) {
+        let title = self.block.above.and_then(|row| row.only_cell());
+        if let Some(group) = self.heading.unread_group
+            && title != Some(group)
+            && matches!(meaning, Meaning::Number(Field::Held { .. }))
+        {
+            findings.warn(Problem::file(format!(
+                "The heading \"{}\" is no city or kind of holding of this chronicle. The columns \
+                 under it are read as plain levels.",
+                excerpt(group)
+            )));
         }
     }
-    choose_names(&mut columns);
-    tell_types_from_skills(&mut columns, glossary.vocabulary, findings);
-    report_unheaded(block, findings);
-    without_repeats(columns, block, glossary.vocabulary, findings)
-}
 
-/// Whether, beside a column of Types, most of its cells are `Domain`, `Retainer` and the like.
-fn names_sources(heading: &Headed, block: &Block, glossary: &Glossary) -> bool {
-    glossary.vocabulary.system == System::Allies
-        && has_category(block)
-        && cell::mostly(block.cells(heading.column), &|text| {
-            glossary.measure(text).is_some()
-        })
-}
-
-/// Whether some column names a sphere in each row, with no number in the same cell.
-fn has_category(block: &Block) -> bool {
-    block.headings.iter().any(|heading| {
-        matches!(heading.meaning, Ok(Meaning::Sphere | Meaning::List(_)))
-            && cell::mostly(block.cells(heading.column), &is_one_word)
-    })
+    /// Leaves it out, with a warning if it may be levels of something.
+    fn report(&self, gap: Unknown, findings: &mut Findings) {
+        let (own, vocabulary) = (self.heading.own, &self.reader.vocabulary);
+        findings.column(own, ColumnUse::Unread);
+        let any_level = Field::held(SphereId::default(), vocabulary.home(), Measure::Level);
+        let is_level = |text: &str| cell::number(text, vocabulary.range(any_level)).is_ok();
+        let holds_levels = self.mostly(is_level);
+        let why = if holds_levels && gap != Unknown::Heading {
+            findings.lacks(&gap, vocabulary)
+        } else if let Some(meant) = near_miss(own, vocabulary) {
+            format!("Did you mean \"{meant}\"?")
+        } else if holds_levels && may_be_sphere(own) {
+            findings.lacks(&Unknown::Sphere(own.into()), vocabulary)
+        } else {
+            return;
+        };
+        let problem = self
+            .block
+            .problem(format!("{why} The column was left out."));
+        findings.warn(problem.under(&self.heading.text));
+    }
 }
 
 fn is_one_word(text: &str) -> bool {
     matches!(&items(&excerpt(text))[..], [only] if only.amount.is_none())
-}
-
-/// Whether a column that is not understood could change what the rest of its row means: how much
-/// is held, of what kind, where, or whether players may know of the character.
-fn could_matter(heading: &Headed, block: &Block, glossary: &Glossary) -> bool {
-    let vocabulary = glossary.vocabulary;
-    let mostly = |test: &dyn Fn(&str) -> bool| cell::mostly(block.cells(heading.column), test);
-    let is_telling = |text: &str| {
-        let text = &excerpt(text);
-        Standing::read(text).is_some_and(|standing| standing >= Standing::Npc)
-            || text.split(' ').nth(2).is_none()
-                && label::hinted_standing(text) == Some(Standing::Hidden)
-            || vocabulary
-                .city(text)
-                .is_some_and(|city| city != vocabulary.home())
-            || glossary
-                .measure(text)
-                .is_some_and(|measure| measure != Measure::Level)
-    };
-    let is_amount = mostly(&cell::is_number) && !cell::has_any(heading.own, NEVER_SPHERES);
-    (is_amount || cell::has_any(heading.own, "where town")) && has_category(block)
-        || cell::has_any(heading.own, OF_STANDING) && mostly(&|text| cell::flag(text).is_ok())
-        || block
-            .cells(heading.column)
-            .take(cell::SAMPLED)
-            .any(is_telling)
-}
-
-/// Some headings are used for several things, and the cells tell which.
-fn by_cells(
-    meaning: Meaning,
-    heading: &Headed,
-    block: &Block,
-    glossary: &Glossary,
-) -> Result<Meaning, Unknown> {
-    let cells: Vec<&str> = block.cells(heading.column).take(cell::SAMPLED).collect();
-    let mostly = |test: &dyn Fn(&str) -> bool| cell::mostly(cells.iter().copied(), test);
-    let usual = Usual {
-        measure: Measure::Level,
-        city: glossary.vocabulary.home(),
-    };
-    // Parting a long cell is slow.
-    let items = |text: &str| {
-        if glossary.deadline.has_passed() {
-            return Vec::new();
-        }
-        items(text)
-    };
-    let has_standings = cells.iter().any(|text| Standing::read(text).is_some());
-    let names_spheres = cells.iter().any(|text| {
-        let listed = items(text);
-        listed
-            .iter()
-            .any(|item| glossary.holding(&item.label, usual).is_ok())
-    });
-    let has_amounts = block
-        .headings
-        .iter()
-        .any(|other| matches!(other.meaning, Ok(Meaning::Amount(_))));
-    let is_allies = glossary.vocabulary.system == System::Allies;
-
-    Ok(match meaning {
-        Meaning::Status | Meaning::Sphere | Meaning::Is(_) if has_standings => Meaning::Status,
-        Meaning::Status if is_allies && names_spheres => Meaning::List(Measure::Status),
-        Meaning::Status if is_allies && has_amounts && mostly(&cell::is_number) => {
-            Meaning::Amount(Measure::Status)
-        }
-        Meaning::Status => return Err(Unknown::Heading),
-        Meaning::Sphere if mostly(&|text| glossary.measure(text).is_some()) => Meaning::Source,
-        Meaning::Sphere if !has_amounts && !names_spheres => return Err(Unknown::Heading),
-        Meaning::Sphere if !mostly(&is_one_word) && !has_amounts => Meaning::List(Measure::Level),
-        Meaning::List(measure) if mostly(&cell::is_number) => Meaning::Amount(measure),
-        Meaning::List(Measure::Level) if has_amounts && mostly(&is_one_word) => Meaning::Sphere,
-        // A "Domain" of "Downtown" is a place, and no holding.
-        Meaning::List(measure) if measure != Measure::Level && !names_spheres => {
-            return Err(Unknown::Heading);
-        }
-        Meaning::Source if !mostly(&|text| glossary.measure(text).is_some()) => {
-            return Err(Unknown::Heading);
-        }
-        other => other,
-    })
-}
-
-/// A heading over several holdings may be a city or a measure, so it is never passed over unsaid.
-fn mind_the_group(heading: &Headed, meaning: Meaning, block: &Block, findings: &mut Findings) {
-    let Some(group) = heading.unread_group else {
-        return;
-    };
-    let is_title = block.above.and_then(|row| row.only_cell()) == Some(group);
-    if !is_title && matches!(meaning, Meaning::Number(Field::Held { .. })) {
-        findings.warn(Problem::file(format!(
-            "The heading \"{}\" is no city or kind of holding of this chronicle. The columns under \
-             it are read as plain levels.",
-            excerpt(group)
-        )));
-    }
-}
-
-fn report_gap(
-    gap: &Unknown,
-    heading: &Headed,
-    block: &Block,
-    vocabulary: &Vocabulary,
-    findings: &mut Findings,
-) {
-    findings.column(heading.own, ColumnUse::Unread);
-    let lacks_sphere = format!("This chronicle has no such {}.", vocabulary.sphere_word());
-    let holds_levels = holds_levels(block, heading.column, vocabulary);
-    let why = match gap {
-        Unknown::City(city) if holds_levels => {
-            findings.lacks_city(city);
-            "This chronicle has no such city.".to_owned()
-        }
-        Unknown::Sphere(sphere) if holds_levels => {
-            findings.lacks_sphere(sphere);
-            lacks_sphere
-        }
-        _ => {
-            let may_be_sphere = holds_levels && may_be_sphere(heading.own);
-            match near_miss(heading.own, vocabulary) {
-                Some(meant) => format!("Did you mean \"{meant}\"?"),
-                None if may_be_sphere => {
-                    findings.lacks_sphere(heading.own);
-                    lacks_sphere
-                }
-                None => return,
-            }
-        }
-    };
-    let problem = block
-        .table
-        .problem(block.row, format!("{why} The column was left out."));
-    findings.warn(problem.under(&heading.text));
-}
-
-/// Whether most of a column's cells could be levels.
-fn holds_levels(block: &Block, column: usize, vocabulary: &Vocabulary) -> bool {
-    let any_level = Usual {
-        measure: Measure::Level,
-        city: vocabulary.home(),
-    };
-    let range = vocabulary.range(any_level.field(Default::default()));
-    cell::mostly(block.cells(column), &|text| {
-        cell::number(text, range.clone()).is_ok()
-    })
 }
 
 fn may_be_sphere(heading: &str) -> bool {
@@ -258,26 +228,19 @@ fn may_be_sphere(heading: &str) -> bool {
 fn near_miss(heading: &str, vocabulary: &Vocabulary) -> Option<String> {
     let heading = fold(&excerpt(heading));
     let traits = vocabulary.traits().map(|which| which.to_string());
-    let spheres = vocabulary
-        .spheres
-        .iter()
-        .map(|(_, name)| name.as_str().to_owned());
-    traits
-        .chain(spheres)
-        .find(|word| strsim::normalized_damerau_levenshtein(&heading, &fold(word)) >= LIKENESS)
+    let spheres = vocabulary.spheres.iter();
+    let mut known = traits.chain(spheres.map(|(_, name)| name.as_str().into()));
+    known.find(|word| strsim::normalized_damerau_levenshtein(&heading, &fold(word)) >= LIKENESS)
 }
 
 /// Beside "Character", a bare "Name" is the player's.
 fn choose_names(columns: &mut [Settled]) {
-    let is_explicit =
-        |settled: &Settled| settled.meaning == Meaning::Name && !is_bare_name(&settled.heading);
-    if !columns.iter().any(is_explicit) {
-        return;
-    }
-    for settled in columns {
-        if settled.meaning == Meaning::Name && is_bare_name(&settled.heading) {
-            settled.meaning = Meaning::Player;
-        }
+    let names = columns
+        .iter_mut()
+        .filter(|each| each.meaning == Meaning::Name);
+    let (bare, explicit): (Vec<_>, Vec<_>) = names.partition(|each| is_bare_name(&each.heading));
+    for settled in bare.into_iter().filter(|_| !explicit.is_empty()) {
+        settled.meaning = Meaning::Player;
     }
 }
 
@@ -299,11 +262,7 @@ fn tell_types_from_skills(
         let Some(sphere) = bare_sphere(&columns[at]).filter(|_| is_skill(&columns[at])) else {
             continue;
         };
-        let as_type = Meaning::Number(Field::Held {
-            sphere,
-            city: vocabulary.home(),
-            measure: Measure::Level,
-        });
+        let as_type = Meaning::Number(Field::held(sphere, vocabulary.home(), Measure::Level));
         if columns.iter().any(|other| other.meaning == as_type) {
             continue;
         }
@@ -315,31 +274,25 @@ fn tell_types_from_skills(
         let is_second = before.iter().any(is_alike);
         let is_only = !is_second && !after.iter().any(is_alike);
 
-        let name = vocabulary.sphere_name(sphere);
-        if is_all_types && is_only {
-            findings.note(format!(
-                "{name} is read as a Type, as the sheet has no other Skill."
-            ));
-            columns[at].meaning = as_type;
+        let (meaning, how) = if is_all_types && is_only {
+            (as_type, "a Type, as the sheet has no other Skill")
         } else if is_among_types || is_second {
-            findings.note(format!(
-                "{name} is read as a Type where it stands among the Types."
-            ));
-            columns[at].meaning = as_type;
+            (as_type, "a Type where it stands among the Types")
         } else if is_only {
-            findings.note(format!("{name} is read as the Skill, and not as the Type."));
-        }
+            (columns[at].meaning, "the Skill, and not as the Type")
+        } else {
+            continue;
+        };
+        columns[at].meaning = meaning;
+        let name = vocabulary.sphere_name(sphere);
+        findings.note(format!("{name} is read as {how}."));
     }
 }
 
 fn report_unheaded(block: &Block, findings: &mut Findings) {
     let filled = block.body.iter().flat_map(|row| row.filled());
     for column in filled.map(|(column, _)| column).unique().sorted() {
-        if block
-            .headings
-            .iter()
-            .all(|heading| heading.column != column)
-        {
+        if block.headings.iter().all(|each| each.column != column) {
             findings.leave_out("No heading", &block.table.column_name(column));
         }
     }
@@ -352,38 +305,27 @@ fn without_repeats(
     vocabulary: &Vocabulary,
     findings: &mut Findings,
 ) -> Vec<Settled> {
-    let has_spheres = columns
-        .iter()
-        .any(|settled| settled.meaning == Meaning::Sphere)
+    let has_spheres = columns.iter().any(|each| each.meaning == Meaning::Sphere)
         || label::names_a_sphere(block, vocabulary);
     let mut kept: Vec<Settled> = Vec::new();
     for settled in columns {
-        let earlier = kept
-            .iter()
-            .find(|earlier| earlier.meaning == settled.meaning);
+        let earlier = kept.iter().find(|each| each.meaning == settled.meaning);
+        let own = &settled.own;
         match (settled.meaning, earlier) {
-            (Meaning::Amount(_), _) if !has_spheres => {
-                findings.column(&settled.own, ColumnUse::Unread)
-            }
+            (Meaning::Amount(_), _) if !has_spheres => findings.column(own, ColumnUse::Unread),
             (Meaning::Name | Meaning::Standing | Meaning::Number(_), Some(earlier)) => {
-                findings.error(repeated(block, earlier, &settled));
+                let why = format!(
+                    "This, in {}, means the same as \"{}\" in {}. Rename or remove one.",
+                    block.table.column_name(settled.column),
+                    excerpt(&earlier.heading),
+                    block.table.column_name(earlier.column),
+                );
+                findings.error(block.problem(why).under(&settled.heading));
             }
-            (Meaning::City | Meaning::Source, Some(_)) => {
-                findings.column(&settled.own, ColumnUse::Unclear)
-            }
-            (Meaning::Player, Some(_)) => findings.column(&settled.own, ColumnUse::Unread),
+            (Meaning::City | Meaning::Source, Some(_)) => findings.column(own, ColumnUse::Unclear),
+            (Meaning::Player, Some(_)) => findings.column(own, ColumnUse::Unread),
             _ => kept.push(settled),
         }
     }
     kept
-}
-
-fn repeated(block: &Block, first: &Settled, second: &Settled) -> Problem {
-    let why = format!(
-        "This, in {}, means the same as \"{}\" in {}. Rename or remove one.",
-        block.table.column_name(second.column),
-        excerpt(&first.heading),
-        block.table.column_name(first.column),
-    );
-    block.table.problem(block.row, why).under(&second.heading)
 }

@@ -3,12 +3,9 @@
 //! A heading is taken as a bag of words: a sphere, a measure and a city in any order, among words
 //! that add nothing. So `Health Level`, `Influences [Health]` and `Influence (Health)` are alike.
 
-use std::collections::BTreeMap;
-
 use crate::roster::cell::{is_among, words};
-use crate::roster::problem::excerpt;
-use crate::roster::{Column, TimeLimit, Unknown, Vocabulary};
-use crate::rules::model::{CityId, Field, MAX_NAME, Measure, Name, SphereId, System, fold};
+use crate::roster::{Column, FileReader, Unknown, Vocabulary};
+use crate::rules::model::{CityId, Field, MAX_NAME, Measure, SphereId, Standing, System};
 
 /// A measure, a sphere and a city.
 pub const MAX_HEADING: usize = 3 * MAX_NAME;
@@ -31,7 +28,7 @@ pub enum Meaning {
     /// As `Standing`, among other words such as "Torpor".
     Status,
     /// Yes or no: whether the character has this standing.
-    Is(Flag),
+    Is(Standing),
     Number(Field),
     /// Several holdings in one cell.
     List(Measure),
@@ -45,19 +42,21 @@ pub enum Meaning {
     City,
 }
 
-/// What a column of yes and no can say.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Flag {
-    Npc,
-    Hidden,
-    Retired,
-    Active,
+impl Meaning {
+    pub fn is_amount(self) -> bool {
+        matches!(self, Self::Amount(_))
+    }
+
+    pub fn is_list(self) -> bool {
+        matches!(self, Self::List(_))
+    }
 }
 
 /// Things of one sort, each under its words, the longest first.
+#[derive(Clone)]
 struct Phrases<T>(Vec<(Vec<String>, T)>);
 
-impl<T: Copy> Phrases<T> {
+impl<T> Phrases<T> {
     fn new<'a>(named: impl IntoIterator<Item = (&'a str, T)>) -> Self {
         let worded = named.into_iter().map(|(name, thing)| (words(name), thing));
         let mut phrases: Vec<_> = worded.filter(|(words, _)| !words.is_empty()).collect();
@@ -66,11 +65,11 @@ impl<T: Copy> Phrases<T> {
     }
 
     /// Takes the first phrase that is there out of the words.
-    fn take(&self, words: &mut Vec<String>) -> Option<T> {
+    fn take(&self, words: &mut Vec<String>) -> Option<&T> {
         for (phrase, thing) in &self.0 {
             if let Some(at) = words.windows(phrase.len()).position(|run| run == phrase) {
                 words.drain(at..at + phrase.len());
-                return Some(*thing);
+                return Some(thing);
             }
         }
         None
@@ -78,53 +77,33 @@ impl<T: Copy> Phrases<T> {
 }
 
 /// One chronicle's words, ready to be looked for in headings.
-pub struct Glossary<'a> {
-    pub vocabulary: &'a Vocabulary,
-    /// Looking words up is the slow part of reading. Past this, none is known, so every search
-    /// ends quickly; whoever set it then discards what was read.
-    pub deadline: TimeLimit,
-    /// What the storyteller has said that each folded heading stands for.
-    said: BTreeMap<String, String>,
-    spheres: Phrases<SphereId>,
-    cities: Phrases<CityId>,
+#[derive(Clone)]
+pub struct Glossary {
+    spheres: Phrases<String>,
+    cities: Phrases<String>,
     measures: Phrases<Measure>,
 }
 
-impl<'a> Glossary<'a> {
-    pub fn new(
-        vocabulary: &'a Vocabulary,
-        said: BTreeMap<String, String>,
-        deadline: TimeLimit,
-    ) -> Self {
-        let system = vocabulary.system;
-        let spheres = vocabulary.spheres.iter().map(|(_, name)| name);
-        let cities = vocabulary.cities.iter().map(|(_, name)| name);
-        let names = spheres.chain(cities).map(Name::as_str).chain(["politics"]);
-        let names = names.chain(vocabulary.former.keys().map(String::as_str));
+impl Glossary {
+    pub fn new(vocabulary: &Vocabulary) -> Self {
+        let spheres = vocabulary.spheres.iter().map(|(_, name)| name.as_str());
+        let cities = vocabulary.cities.iter().map(|(_, name)| name.as_str());
+        let former = vocabulary.former.keys().map(String::as_str);
+        let names = itertools::chain!(spheres, cities, ["politics"], former);
+        let names = names.map(|name| (name, name.to_owned()));
         let spheres = names
             .clone()
-            .filter_map(|name| Some((name, vocabulary.sphere(name)?)));
-        let cities = names.filter_map(|name| Some((name, vocabulary.city(name)?)));
+            .filter(|(name, _)| vocabulary.sphere(name).is_some());
+        let cities = names.filter(|(name, _)| vocabulary.city(name).is_some());
         Self {
-            vocabulary,
-            deadline,
-            said,
             spheres: Phrases::new(spheres),
-            cities: Phrases::new(cities.filter(|_| system == System::Influence)),
+            cities: Phrases::new(cities.filter(|_| vocabulary.system == System::Influence)),
             measures: Phrases::new(vocabulary.measure_words()),
         }
     }
+}
 
-    /// A heading, or what the storyteller has said that it stands for.
-    pub fn said<'t>(&'t self, heading: &'t str) -> &'t str {
-        if self.said.is_empty() {
-            return heading;
-        }
-        self.said
-            .get(&fold(&excerpt(heading)))
-            .map_or(heading, String::as_str)
-    }
-
+impl FileReader {
     /// Whether a cell is the heading of the characters' names.
     pub fn heads_names(&self, cell: &str) -> bool {
         let cell = self.said(cell);
@@ -154,11 +133,9 @@ impl<'a> Glossary<'a> {
 
     /// Whether it heads a character or their player. A bare `Name` may head anything.
     pub fn is_of_the_character(&self, heading: &str) -> bool {
+        let about = || about_the_character(&telling_words(heading));
         heading.len() <= MAX_NAME
-            && matches!(
-                about_the_character(&telling_words(heading)),
-                Some(Meaning::Name | Meaning::Player)
-            )
+            && matches!(about(), Some(Meaning::Name | Meaning::Player))
             && !is_bare_name(heading)
     }
 
@@ -175,21 +152,19 @@ impl<'a> Glossary<'a> {
     }
 
     /// What a cell or a list names a holding of: `Health`, `Health (Chicago)`, `Domain (Media)`.
-    /// `usual` gives the measure and the city where it names none.
-    pub fn holding(&self, label: &str, usual: Usual) -> Result<Field, Unknown> {
+    /// The city and the measure hold where it names none.
+    pub fn holding(&self, label: &str, city: CityId, measure: Measure) -> Result<Field, Unknown> {
         if label.len() > MAX_HEADING || self.deadline.has_passed() {
             return Err(Unknown::Heading);
         }
         if let Some(sphere) = self.vocabulary.sphere(label) {
-            return Ok(usual.field(sphere));
+            return Ok(Field::held(sphere, city, measure));
         }
         let parts = self.part(label);
+        let city = parts.city.unwrap_or(city);
+        let measure = parts.measure.unwrap_or(measure);
         match parts.sphere {
-            Some(sphere) if parts.rest.is_empty() => Ok(Field::Held {
-                sphere,
-                city: parts.city.unwrap_or(usual.city),
-                measure: parts.measure.unwrap_or(usual.measure),
-            }),
+            Some(sphere) if parts.rest.is_empty() => Ok(Field::held(sphere, city, measure)),
             Some(_) => match self.unknown_city(label, &parts.rest) {
                 Unknown::Heading => Err(Unknown::Sphere(label.to_owned())),
                 city => Err(city),
@@ -226,11 +201,8 @@ impl<'a> Glossary<'a> {
             if !parts.rest.is_empty() {
                 return Err(self.unknown_city(heading, &parts.rest));
             }
-            return Ok(Meaning::Number(Field::Held {
-                sphere,
-                city: parts.city.unwrap_or(self.vocabulary.home()),
-                measure,
-            }));
+            let city = parts.city.unwrap_or(self.vocabulary.home());
+            return Ok(Meaning::Number(Field::held(sphere, city, measure)));
         }
         // "Influence 2" and "Level 2" number a pair of columns.
         parts.rest.retain(|word| word.parse::<u8>().is_err());
@@ -254,14 +226,14 @@ impl<'a> Glossary<'a> {
 
     fn part(&self, heading: &str) -> HeadingWords {
         let mut rest = words(heading);
-        let sphere = self.spheres.take(&mut rest);
-        let city = self.cities.take(&mut rest);
+        let sphere = self.glossary.spheres.take(&mut rest);
+        let city = self.glossary.cities.take(&mut rest);
         let measure = self.take_measure(&mut rest);
         let says_level = rest.iter().any(|word| is_among(word, LEVEL_WORDS));
         rest.retain(|word| !is_among(word, LEVEL_WORDS) && !is_among(word, FILLER));
         HeadingWords {
-            sphere,
-            city,
+            sphere: sphere.and_then(|name| self.vocabulary.sphere(name)),
+            city: city.and_then(|name| self.vocabulary.city(name)),
             measure,
             says_level,
             rest,
@@ -270,7 +242,7 @@ impl<'a> Glossary<'a> {
 
     /// In `Influences Health Growth` the first word only names the system.
     fn take_measure(&self, words: &mut Vec<String>) -> Option<Measure> {
-        std::iter::from_fn(|| self.measures.take(words)).max()
+        std::iter::from_fn(|| self.glossary.measures.take(words).copied()).max()
     }
 
     /// What follows a sphere in brackets or after a comma is a city.
@@ -281,23 +253,6 @@ impl<'a> Glossary<'a> {
             Unknown::City(tail.trim_matches([' ', ')', ']']).to_owned())
         } else {
             Unknown::Heading
-        }
-    }
-}
-
-/// The measure and the city of a holding that names neither.
-#[derive(Clone, Copy)]
-pub struct Usual {
-    pub measure: Measure,
-    pub city: CityId,
-}
-
-impl Usual {
-    pub fn field(self, sphere: SphereId) -> Field {
-        Field::Held {
-            sphere,
-            city: self.city,
-            measure: self.measure,
         }
     }
 }
@@ -314,11 +269,8 @@ struct HeadingWords {
 /// A heading about who the character is, and not about what they hold.
 fn about_the_character(bag: &[String]) -> Option<Meaning> {
     let all_among = |known: &str| {
-        let is_known = |word: &String| is_among(word, known);
-        bag.iter().any(is_known)
-            && bag
-                .iter()
-                .all(|word| is_known(word) || word == "name" || word == "names")
+        let mut rest = bag.iter().filter(|word| !is_among(word, "name names"));
+        rest.clone().next().is_some() && rest.all(|word| is_among(word, known))
     };
     if all_among(CHARACTER_WORDS) {
         return Some(Meaning::Name);
@@ -331,10 +283,10 @@ fn about_the_character(bag: &[String]) -> Option<Meaning> {
         "discord id" | "discord tag" => Meaning::Player,
         "status" | "state" | "character status" | "play status" | "pc npc" | "pc or npc"
         | "character type" => Meaning::Status,
-        "npc" => Meaning::Is(Flag::Npc),
-        "hidden" | "secret" => Meaning::Is(Flag::Hidden),
-        "retired" | "dead" | "deceased" | "inactive" => Meaning::Is(Flag::Retired),
-        "active" | "alive" => Meaning::Is(Flag::Active),
+        "npc" => Meaning::Is(Standing::Npc),
+        "hidden" | "secret" => Meaning::Is(Standing::Hidden),
+        "retired" | "dead" | "deceased" | "inactive" => Meaning::Is(Standing::Retired),
+        "active" | "alive" => Meaning::Is(Standing::Played),
         _ => return None,
     })
 }

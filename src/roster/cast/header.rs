@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::glossary::{Glossary, MAX_HEADING, Meaning};
+use super::glossary::{MAX_HEADING, Meaning};
 use crate::roster::table::{Grid, GridRow};
-use crate::roster::{Unknown, cell};
+use crate::roster::{FileReader, Problem, Unknown, cell};
 
 /// How far from the left a later row of headings is looked for.
 const COLUMNS_SEARCHED: usize = 4;
@@ -37,39 +37,34 @@ pub struct Headed<'a> {
 }
 
 /// The blocks of a table, in order. It has none if no row near the top heads a roster.
-pub fn blocks<'a>(table: &'a Grid, glossary: &Glossary) -> Vec<Block<'a>> {
-    let Some(first) = first_heading_row(table, glossary) else {
+pub fn blocks<'a>(table: &'a Grid, reader: &FileReader) -> Vec<Block<'a>> {
+    let Some(first) = first_heading_row(table, reader) else {
         return Vec::new();
     };
     let may_be_headings = |at: &usize| {
         let row = &table.rows[*at];
         let mut cells = row.cells.iter().take(COLUMNS_SEARCHED);
-        cells.any(|cell| glossary.heads_names(cell)) && is_all_words(row)
+        cells.any(|cell| reader.heads_names(cell)) && row.is_all_words()
     };
+    let later = (first + 1..table.rows.len()).filter(may_be_headings);
+    let later = later.take(MAX_BLOCKS.min(MAX_HEADINGS / table.width()));
     let mut starts = vec![first];
-    for at in (first + 1..table.rows.len())
-        .filter(may_be_headings)
-        .take(MAX_BLOCKS.min(MAX_HEADINGS / table.width()))
-    {
-        if Block::at(table, at, table.rows.len(), glossary).known() > 0 {
-            starts.push(at);
-        }
-    }
+    starts.extend(later.filter(|at| Block::at(table, *at, table.rows.len(), reader).known() > 0));
     starts.push(table.rows.len());
     let bounds = starts.into_iter().tuple_windows();
     bounds
-        .map(|(at, end)| Block::at(table, at, end, glossary))
+        .map(|(at, end)| Block::at(table, at, end, reader))
         .collect()
 }
 
 /// The first row that heads names and something more. Failing that, the first that heads names;
 /// and failing that, one that heads numbers beside a column of names with no heading.
-fn first_heading_row(table: &Grid, glossary: &Glossary) -> Option<usize> {
+fn first_heading_row(table: &Grid, reader: &FileReader) -> Option<usize> {
     let rows = 0..table.top().len();
-    let block = |at: usize| Block::at(table, at, table.rows.len(), glossary);
+    let block = |at: usize| Block::at(table, at, table.rows.len(), reader);
     let has_names = |at: &usize| {
         let mut cells = table.rows[*at].filled();
-        cells.any(|(_, cell)| glossary.heads_names(cell))
+        cells.any(|(_, cell)| reader.heads_names(cell))
     };
     let named: Vec<usize> = rows.clone().filter(has_names).collect();
     if let Some(at) = named.iter().find(|at| block(**at).known() > 0) {
@@ -77,7 +72,7 @@ fn first_heading_row(table: &Grid, glossary: &Glossary) -> Option<usize> {
     }
     let unnamed = rows.into_iter().find(|at| {
         let block = block(*at);
-        block.numbers() > 0 && block.meanings().contains(&Meaning::Name)
+        block.has_numbers() && block.count(|meaning| meaning == Meaning::Name) > 0
     });
     // A title can hold the word too, so the fullest such row is the likeliest.
     let fullest = |at: &usize| table.rows[*at].filled().count();
@@ -85,40 +80,35 @@ fn first_heading_row(table: &Grid, glossary: &Glossary) -> Option<usize> {
 }
 
 impl<'a> Block<'a> {
-    fn at(table: &'a Grid, at: usize, end: usize, glossary: &Glossary) -> Self {
+    fn at(table: &'a Grid, at: usize, end: usize, reader: &FileReader) -> Self {
         let row = &table.rows[at];
         let above = at.checked_sub(1).map(|at| &table.rows[at]);
-        let names = row.filled().find(|(_, cell)| glossary.heads_names(cell));
+        let names = row.filled().find(|(_, cell)| reader.heads_names(cell));
         let names = names.map(|(column, _)| column);
 
         let mut stack = vec![row];
         if let Some(above) = above
             && above.number + 1 == row.number
-            && is_all_words(above)
+            && above.is_all_words()
         {
             stack.insert(0, above);
         }
         let mut body = &table.rows[at + 1..end];
         if let [below, rest @ ..] = body
             && let Some(names) = names
-            && continues_headings(row, below, names, glossary)
+            && continues_headings(row, below, names, reader)
         {
             stack.push(below);
             body = rest;
         }
 
+        let width = stack.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         let stack = Stack {
             table,
             rows: stack,
             names,
         };
-        let width = stack
-            .rows
-            .iter()
-            .map(|row| row.cells.len())
-            .max()
-            .unwrap_or(0);
-        let headings = (0..width).filter_map(|column| stack.heading(column, row, glossary));
+        let headings = (0..width).filter_map(|column| stack.heading(column, row, reader));
         let mut block = Self {
             table,
             row,
@@ -138,67 +128,56 @@ impl<'a> Block<'a> {
         let Some(column) = starts.map(|(column, _)| column).min() else {
             return;
         };
-        match self
-            .headings
-            .first()
-            .map(|first| (first.column, &first.meaning))
+        let Some(first) = self.headings.first_mut() else {
+            return;
+        };
+        if first.column > column {
+            let names = Headed {
+                column,
+                own: "Name",
+                text: "Name".into(),
+                unread_group: None,
+                meaning: Ok(Meaning::Name),
+            };
+            self.headings.insert(0, names);
+        } else if first.column == column
+            && matches!(first.meaning, Ok(Meaning::Sphere | Meaning::List(_)))
         {
-            Some((at, Ok(Meaning::Sphere | Meaning::List(_)))) if at == column => {
-                self.headings[0].meaning = Ok(Meaning::Name);
-            }
-            Some((at, _)) if at > column => {
-                let names = Headed {
-                    column,
-                    own: "Name",
-                    text: "Name".into(),
-                    unread_group: None,
-                    meaning: Ok(Meaning::Name),
-                };
-                self.headings.insert(0, names);
-            }
-            _ => {}
+            first.meaning = Ok(Meaning::Name);
         }
     }
 
-    fn meanings(&self) -> impl Iterator<Item = Meaning> {
-        self.headings
-            .iter()
-            .filter_map(|heading| heading.meaning.clone().ok())
+    /// How many of its headings have such a meaning.
+    pub fn count(&self, test: impl Fn(Meaning) -> bool) -> usize {
+        let is_such = |heading: &&Headed| heading.meaning.clone().is_ok_and(&test);
+        self.headings.iter().filter(is_such).count()
     }
 
     /// The highest row that any heading was read from.
     pub fn top_row(&self) -> &'a GridRow {
-        let is_read = |text: &str| {
-            self.headings
-                .iter()
-                .any(|heading| heading.text.starts_with(text))
-        };
-        let is_headings = |above: &&GridRow| above.filled().any(|(_, text)| is_read(text));
+        let is_read = |text| self.headings.iter().any(|each| each.text.starts_with(text));
+        let is_headings = |above: &&'a GridRow| above.filled().any(|(_, text)| is_read(text));
         self.above.filter(is_headings).unwrap_or(self.row)
     }
 
     /// How many of its columns are known, beside the names.
     fn known(&self) -> usize {
-        self.meanings()
-            .filter(|meaning| *meaning != Meaning::Name)
-            .count()
+        self.count(|meaning| meaning != Meaning::Name)
     }
 
-    /// How many of its columns are one number of a sheet.
-    pub fn numbers(&self) -> usize {
-        self.meanings()
-            .filter(|meaning| matches!(meaning, Meaning::Number(_)))
-            .count()
+    /// Whether any of its columns is one number of a sheet.
+    pub fn has_numbers(&self) -> bool {
+        self.count(|meaning| matches!(meaning, Meaning::Number(_))) > 0
     }
 
     /// Whether any of its columns can hold a number of a sheet.
     pub fn has_values(&self) -> bool {
-        self.meanings().any(|meaning| {
-            matches!(
-                meaning,
-                Meaning::Number(_) | Meaning::List(_) | Meaning::Amount(_)
-            )
-        })
+        self.has_numbers() || self.count(|each| each.is_amount() || each.is_list()) > 0
+    }
+
+    /// A problem of its headings.
+    pub fn problem(&self, why: impl Into<String>) -> Problem {
+        self.table.problem(self.row, why)
     }
 
     /// The filled cells of one column.
@@ -207,19 +186,13 @@ impl<'a> Block<'a> {
     }
 }
 
-fn is_all_words(row: &GridRow) -> bool {
-    !row.filled().any(|(_, text)| cell::is_number(text))
-}
-
 /// Whether a row holds the lower halves of the headings above it.
-fn continues_headings(row: &GridRow, below: &GridRow, names: usize, glossary: &Glossary) -> bool {
-    let has_no_name = below.cell(names).is_empty() || glossary.heads_names(below.cell(names));
+fn continues_headings(row: &GridRow, below: &GridRow, names: usize, reader: &FileReader) -> bool {
+    let has_no_name = below.cell(names).is_empty() || reader.heads_names(below.cell(names));
     has_no_name
         && below.number == row.number + 1
-        && is_all_words(below)
-        && below
-            .filled()
-            .any(|(_, text)| glossary.meaning(text).is_ok())
+        && below.is_all_words()
+        && below.filled().any(|(_, text)| reader.meaning(text).is_ok())
 }
 
 /// Rows of headings, one over another.
@@ -232,17 +205,14 @@ struct Stack<'a> {
 
 impl<'a> Stack<'a> {
     /// Reads a column's cells together; failing that, with fewer of those above.
-    fn heading(&self, column: usize, main: &GridRow, glossary: &Glossary) -> Option<Headed<'a>> {
-        let lowest = self
-            .rows
-            .iter()
-            .rposition(|row| !row.cell(column).is_empty())?;
+    fn heading(&self, column: usize, main: &GridRow, reader: &FileReader) -> Option<Headed<'a>> {
+        let is_filled = |row: &&GridRow| !row.cell(column).is_empty();
+        let lowest = self.rows.iter().rposition(is_filled)?;
         let own = self.rows[lowest].cell(column);
-        let groups = self.rows[..lowest]
-            .iter()
-            .filter_map(|row| self.group(row, column));
+        let above = self.rows[..lowest].iter();
+        let groups = above.filter_map(|row| self.group(row, column));
         let cells: Vec<&str> = groups.chain([own]).collect();
-        let said = cells.iter().map(|cell| glossary.said(cell)).collect_vec();
+        let said = cells.iter().map(|cell| reader.said(cell)).collect_vec();
         // A group is copied for each column under it. Cut here, it is still too long to mean anything.
         let start_of = |cell: &&str| cell[..cell.ceil_char_boundary(MAX_HEADING + 1)].to_owned();
 
@@ -251,7 +221,7 @@ impl<'a> Stack<'a> {
             Headed {
                 column,
                 own,
-                meaning: glossary.meaning(&text),
+                meaning: reader.meaning(&text),
                 text,
                 unread_group: skipped.checked_sub(1).map(|at| cells[at]),
             }
@@ -276,12 +246,8 @@ impl<'a> Stack<'a> {
         if self.names.is_some_and(|names| start <= names) {
             return None;
         }
-        let mut spans = self
-            .table
-            .spans
-            .iter()
-            .filter(|span| span.row == row.number)
-            .peekable();
+        let spans = self.table.spans.iter();
+        let mut spans = spans.filter(|span| span.row == row.number).peekable();
         let reaches = spans.peek().is_none()
             || spans.any(|span| *span.columns.start() == start && span.columns.contains(&column));
         reaches.then_some(text)

@@ -31,11 +31,10 @@ impl TitleMeaning {
     /// Reads a title that is made only of words that sort a cast, such as `Ventrue` or `Dead NPCs`.
     pub fn read(text: &str, vocabulary: &Vocabulary) -> Option<Self> {
         let bare = text.trim_matches(|c: char| !c.is_alphanumeric());
+        let has_cities = vocabulary.system == System::Influence;
         let mut label = Self {
             standing: None,
-            city: vocabulary
-                .city(bare)
-                .filter(|_| vocabulary.system == System::Influence),
+            city: vocabulary.city(bare).filter(|_| has_cities),
             sphere: vocabulary.sphere(bare),
         };
         if label != Self::default() {
@@ -98,13 +97,9 @@ pub fn is_total(text: &str) -> bool {
 
 /// Whether a block's tab, its title or one of its sections is a sphere.
 pub fn names_a_sphere(block: &Block, vocabulary: &Vocabulary) -> bool {
-    let titles = block
-        .above
-        .into_iter()
-        .chain(block.body)
-        .filter_map(|row| row.only_cell());
-    let mut labels = titles.chain(block.table.tab.as_deref());
-    labels.any(|text| {
-        TitleMeaning::read(text, vocabulary).is_some_and(|label| label.sphere.is_some())
-    })
+    let rows = block.above.into_iter().chain(block.body);
+    let titles = rows.filter_map(|row| row.only_cell());
+    let titles = titles.chain(block.table.tab.as_deref());
+    let mut labels = titles.filter_map(|text| TitleMeaning::read(text, vocabulary));
+    labels.any(|label| label.sphere.is_some())
 }

@@ -6,6 +6,7 @@
 //! (`label`, `rows`). And every cell comes down to a character, a field and a value (`values`).
 
 mod columns;
+mod gathered;
 mod glossary;
 mod header;
 mod label;
@@ -16,18 +17,18 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use columns::Settled;
+use gathered::Gathered;
 use glossary::Meaning;
 pub use glossary::{Glossary, telling_words};
 use header::Block;
-use rows::Walker;
+use rows::{BlockColumns, Walker};
 use strum::Display;
-use values::Gathered;
 
 use super::budget::Size;
 use super::findings::{Ambiguity, ColumnUse, Findings, Missing};
 use super::problem::{Problem, quoted};
 use super::table::{Grid, GridRow};
-use super::{Choices, Destination, Vocabulary, heading};
+use super::{FileReader, Vocabulary, heading};
 use crate::rules::model::{Field, Measure, Sheet, System, fold};
 
 /// The characters of a file.
@@ -94,63 +95,54 @@ pub fn meanings(vocabulary: &Vocabulary) -> Vec<String> {
 }
 
 /// Whether a table has a roster's headings, along its top or down its side.
-pub fn recognises(table: &Grid, glossary: &Glossary) -> bool {
-    !header::blocks(&upright(table, glossary), glossary).is_empty()
+pub fn recognises(table: &Grid, reader: &FileReader) -> bool {
+    !header::blocks(&upright(table, reader), reader).is_empty()
 }
 
 /// The table, turned if its headings run down the side.
-fn upright<'a>(table: &'a Grid, glossary: &Glossary) -> Cow<'a, Grid> {
-    let blocks = header::blocks(table, glossary);
+fn upright<'a>(table: &'a Grid, reader: &FileReader) -> Cow<'a, Grid> {
+    let blocks = header::blocks(table, reader);
     if blocks.first().is_some_and(Block::has_values) {
         return Cow::Borrowed(table);
     }
     // A lone column beside the spheres, under `Level` or any other word, is no character's.
-    let has_characters = |block: &Block| {
-        let is_named = block
-            .row
-            .filled()
-            .any(|(_, text)| glossary.heads_names(text));
-        let mut names = block.body.iter().filter_map(|row| row.filled().next());
-        block.body.len() > usize::from(!is_named)
-            && !names.any(|(_, name)| {
-                matches!(
-                    glossary.meaning(name),
-                    Ok(Meaning::Amount(_) | Meaning::Sphere)
-                )
-            })
+    let heads_spheres = |text: &str| {
+        matches!(
+            reader.meaning(text),
+            Ok(Meaning::Amount(_) | Meaning::Sphere)
+        )
     };
     let is_roster = |turned: &Grid| {
-        let blocks = header::blocks(turned, glossary);
-        blocks
-            .first()
-            .is_some_and(|block| block.numbers() > 0 && has_characters(block))
+        header::blocks(turned, reader).first().is_some_and(|block| {
+            let is_named = block.row.filled().any(|(_, text)| reader.heads_names(text));
+            let mut names = block.body.iter().filter_map(|row| row.filled().next());
+            block.has_numbers()
+                && block.body.len() > usize::from(!is_named)
+                && !names.any(|(_, name)| heads_spheres(name))
+        })
     };
-    match table.turned().filter(is_roster) {
-        Some(turned) => Cow::Owned(turned),
-        None => Cow::Borrowed(table),
-    }
+    let turned = table.turned().filter(is_roster);
+    turned.map_or(Cow::Borrowed(table), Cow::Owned)
 }
 
 /// Reads the characters of every table.
 pub fn read(
     tables: &[&Grid],
-    glossary: &Glossary,
-    context: &Destination,
-    choices: &Choices,
+    reader: &FileReader,
     findings: &mut Findings,
 ) -> Result<Roster, Problem> {
     let mut size = Size::default();
     let mut uprights = Vec::new();
     for table in tables {
-        glossary.deadline.check()?;
+        reader.deadline.check()?;
         // Turned on its side, a sparse table can be far larger.
-        let table = upright(table, glossary);
+        let table = upright(table, reader);
         size.add_cells(table.cells())?;
         uprights.push(table);
     }
     let mut tabs: Vec<Vec<Block>> = Vec::new();
     for table in &uprights {
-        let blocks = header::blocks(table, glossary);
+        let blocks = header::blocks(table, reader);
         for heading in blocks.iter().flat_map(|block| &block.headings) {
             size.add_cells(1)?;
             size.add_text(heading.text.len())?;
@@ -160,45 +152,42 @@ pub fn read(
     tabs.retain(|blocks| !blocks.is_empty());
     leave_out_logs(&mut tabs, findings);
     let Some(first) = tabs.first().and_then(|blocks| blocks.first()) else {
-        let headings = heading::row(tables[0], glossary)
+        for (_, text) in heading::row(tables[0], reader)
             .into_iter()
-            .flat_map(GridRow::filled);
-        headings.for_each(|(_, text)| findings.column(text, ColumnUse::Unread));
+            .flat_map(GridRow::filled)
+        {
+            findings.column(text, ColumnUse::Unread);
+        }
         return Err(Problem::file("A roster needs a Name or Character column."));
     };
     if tabs.iter().flatten().all(|block| block.body.is_empty()) {
-        return Err(first
-            .table
-            .problem(first.row, "There is nothing under the headings."));
+        return Err(first.problem("There is nothing under the headings."));
     }
 
     let mut cast = AllTabs::default();
     let mut layout = None;
     let mut values = Size::default();
     for blocks in &tabs {
-        let tab = blocks[0].table.tab.as_deref();
-        let mut walker = Walker::new(tab, glossary, context, choices, findings);
-        blocks[0]
-            .table
-            .leave_out_above(blocks[0].top_row(), findings);
+        let table = blocks[0].table;
+        table.leave_out_above(blocks[0].top_row(), findings);
+        let mut walker = Walker::new(table.tab.as_deref(), reader, findings);
         for block in blocks {
-            glossary.deadline.check()?;
-            let columns = columns::settle(block, glossary, findings);
+            reader.deadline.check()?;
+            let columns = columns::settle(block, reader, walker.findings);
             layout.get_or_insert_with(|| layout_of(block, &columns));
-            walker.walk(block, &columns, &mut values, findings)?;
+            if let Some(shape) = BlockColumns::of(block, &columns) {
+                walker.walk(&shape, &mut values)?;
+            }
         }
-        cast.add_tab(tab, walker.characters, findings);
+        cast.add_tab(table, walker.characters, findings);
     }
     if cast.tabs.len() > 1 {
         findings.note(format!("Tabs read: {}.", quoted(&cast.tabs)));
     }
 
+    let sheets = cast.characters.into_iter().map(Gathered::into_sheet);
     let roster = Roster {
-        sheets: cast
-            .characters
-            .into_iter()
-            .map(Gathered::into_sheet)
-            .collect(),
+        sheets: sheets.collect(),
         layout: layout.unwrap_or(Layout::RowPerCharacter),
     };
     if !findings.is_stopped() && findings.open.is_none() {
@@ -214,10 +203,7 @@ fn leave_out_logs(tabs: &mut Vec<Vec<Block>>, findings: &mut Findings) {
         return;
     }
     for blocks in tabs.extract_if(.., |blocks| !has_values(blocks)) {
-        findings.leave_out(
-            "Tabs with no levels",
-            blocks[0].table.tab.as_deref().unwrap_or_default(),
-        );
+        findings.leave_out("Tabs with no levels", blocks[0].table.name());
     }
 }
 
@@ -227,17 +213,18 @@ fn layout_of(block: &Block, columns: &[Settled]) -> Layout {
     let is_held =
         |settled: &&Settled| matches!(settled.meaning, Meaning::Number(Field::Held { .. }));
     let holdings: Vec<&Settled> = columns.iter().filter(is_held).collect();
-    if block.table.is_sideways {
-        Layout::Sideways
-    } else if has(|meaning| matches!(meaning, Meaning::Amount(_))) {
-        Layout::RowPerHolding
-    } else if has(|meaning| matches!(meaning, Meaning::List(_))) {
-        Layout::Lists
-    } else if matches!(
+    let is_bracketed = |held: &&Settled| held.own.ends_with(')');
+    let begins_as_export = matches!(
         headings[..],
         ["Name", "Standing", ..] | ["Name", "Player", "Standing"]
-    ) && (holdings.is_empty() || holdings.iter().any(|held| held.own.ends_with(')')))
-    {
+    );
+    if block.table.is_sideways {
+        Layout::Sideways
+    } else if has(Meaning::is_amount) {
+        Layout::RowPerHolding
+    } else if has(Meaning::is_list) {
+        Layout::Lists
+    } else if begins_as_export && (holdings.is_empty() || holdings.iter().any(is_bracketed)) {
         Layout::Exported
     } else {
         Layout::RowPerCharacter
@@ -248,23 +235,19 @@ fn layout_of(block: &Block, columns: &[Settled]) -> Layout {
 fn check_levels(roster: &Roster, first: &Block, findings: &mut Findings) -> Result<(), Problem> {
     let headings = quoted(first.headings.iter().map(|heading| heading.own));
     if roster.sheets.is_empty() {
-        return Err(Problem::file(format!(
-            "No character was found under {headings}."
-        )));
+        let why = format!("No character was found under {headings}.");
+        return Err(Problem::file(why));
     }
     let mut values = roster.sheets.iter().flat_map(|sheet| &sheet.values);
     if values.any(|(field, value)| matches!(field, Field::Held { .. }) && value.is_some()) {
         return Ok(());
     }
-    if findings.columns_that(&ColumnUse::Unread).is_empty()
-        && findings.missing == Missing::default()
-    {
+    let is_all_read = findings.columns_that(&ColumnUse::Unread).is_empty();
+    if is_all_read && findings.missing == Missing::default() {
         findings.warn(Problem::file("The file gives nobody any level."));
     } else {
-        findings.ask(
-            Ambiguity::NoLevels,
-            Problem::file(format!("Its headings are {headings}.")),
-        );
+        let about = Problem::file(format!("Its headings are {headings}."));
+        findings.ask(Ambiguity::NoLevels, about);
     }
     Ok(())
 }
@@ -279,7 +262,7 @@ struct AllTabs {
 
 impl AllTabs {
     /// Tabs may each hold part of a sheet. One that contradicts the others is an older copy.
-    fn add_tab(&mut self, tab: Option<&str>, characters: Vec<Gathered>, findings: &mut Findings) {
+    fn add_tab(&mut self, table: &Grid, characters: Vec<Gathered>, findings: &mut Findings) {
         let contradicted = characters.iter().find(|character| {
             let known = self.places.get(&fold(&character.name));
             known.is_some_and(|at| self.characters[*at].contradicts(character))
@@ -289,10 +272,10 @@ impl AllTabs {
                 "This tab gives {} other levels than an earlier tab does, and was left out.",
                 character.name
             );
-            findings.warn(Problem::file(why).under(tab.unwrap_or_default()));
+            findings.warn(Problem::file(why).under(table.name()));
             return;
         }
-        self.tabs.extend(tab.map(String::from));
+        self.tabs.extend(table.tab.clone());
         for character in characters {
             let next = self.characters.len();
             let at = *self.places.entry(fold(&character.name)).or_insert(next);

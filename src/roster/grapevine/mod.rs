@@ -18,7 +18,7 @@ pub use xml::{is_xml, read_xml};
 use super::budget::{MAX_ROWS, Size, at_most};
 use super::findings::Findings;
 use super::problem::{Problem, excerpt};
-use super::{Choices, Destination, Layout, Roster, Vocabulary, cell};
+use super::{FileReader, Layout, Roster, Unknown, Vocabulary, cell};
 use crate::rules::model::{
     CityId, Field, MAX_NAME, Measure, Sheet, SphereId, Standing, System, Trait, fold,
 };
@@ -91,10 +91,8 @@ impl GameFile {
 
     /// Adds a Trait to the newest character, if it is of a list that Catspaw uses.
     fn add_trait(&mut self, list: &str, name: &str, value: &str) -> Result<(), Problem> {
-        let Some(list) = LISTS_KEPT
-            .iter()
-            .find(|kept| kept.eq_ignore_ascii_case(list))
-        else {
+        let mut kept = LISTS_KEPT.iter();
+        let Some(list) = kept.find(|kept| kept.eq_ignore_ascii_case(list)) else {
             return Ok(());
         };
         self.count(1)?;
@@ -133,11 +131,10 @@ fn check_system(vocabulary: &Vocabulary) -> Result<(), Problem> {
 /// The file's characters as sheets.
 pub fn roster(
     file: &GameFile,
-    context: &Destination,
-    choices: &Choices,
+    reader: &FileReader,
     findings: &mut Findings,
 ) -> Result<Roster, Problem> {
-    let vocabulary = &context.vocabulary;
+    let vocabulary = &reader.vocabulary;
     check_system(vocabulary)?;
     if file.characters.is_empty() {
         return Err(Problem::file("This Grapevine file holds no characters."));
@@ -148,20 +145,20 @@ pub fn roster(
     let mut size = Size::default();
     for (number, creature) in (1..).zip(&file.characters) {
         let unnamed = |why| Problem::file(why).under(&format!("Character {number}"));
-        let Some(name) = findings.check(context.name(&creature.name).map_err(unnamed)) else {
+        let Some(name) = findings.check(reader.name(&creature.name).map_err(unnamed)) else {
             continue;
         };
         if !names.insert(fold(&name)) {
             findings.error(Problem::file("Two characters have this name.").under(&name));
         }
-        let reader = SheetReader {
+        let sheet = SheetReader {
             creature,
             growth: growth.get(&fold(&name)),
             name,
             vocabulary,
-            city: choices.city.unwrap_or(vocabulary.home()),
+            city: reader.usual_city(),
         };
-        let sheet = reader.sheet(findings);
+        let sheet = sheet.read(findings);
         size.add_cells(sheet.values.len())?;
         sheets.push(sheet);
     }
@@ -205,14 +202,14 @@ struct SheetReader<'a> {
 }
 
 impl SheetReader<'_> {
-    fn sheet(&self, findings: &mut Findings) -> Sheet {
+    fn read(&self, findings: &mut Findings) -> Sheet {
         let mut values = self.influences(findings);
         for which in Trait::of(System::Influence) {
             let total = findings.check(self.total(which)).flatten();
             values.insert(Field::Trait(which), total);
         }
         for (sphere, banked) in self.growth.into_iter().flatten() {
-            let field = self.field(*sphere, Measure::Growth);
+            let field = Field::held(*sphere, self.city, Measure::Growth);
             let growth = self.number(&banked.growth, field, "Growth");
             values.insert(field, findings.check(growth));
         }
@@ -268,16 +265,15 @@ impl SheetReader<'_> {
     fn influences(&self, findings: &mut Findings) -> BTreeMap<Field, Option<u32>> {
         let mut levels = BTreeMap::new();
         for (sphere, _) in &self.vocabulary.spheres {
-            levels.insert(self.field(*sphere, Measure::Level), None);
+            levels.insert(Field::held(*sphere, self.city, Measure::Level), None);
         }
         for rated in self.traits(INFLUENCES) {
             let Some(sphere) = self.vocabulary.sphere(&rated.name) else {
-                findings.lacks_sphere(&rated.name);
-                let why = "This chronicle has no such category. It was left out.";
-                findings.warn(self.problem(&rated.name, why));
+                let why = findings.lacks(&Unknown::Sphere(rated.name.clone()), self.vocabulary);
+                findings.warn(self.problem(&rated.name, why + " It was left out."));
                 continue;
             };
-            let field = self.field(sphere, Measure::Level);
+            let field = Field::held(sphere, self.city, Measure::Level);
             let level = findings.check(self.number(&rated.value, field, &rated.name));
             if levels.insert(field, level).flatten().is_some() {
                 findings.error(self.problem(&rated.name, "This Influence is listed twice."));
@@ -286,23 +282,13 @@ impl SheetReader<'_> {
         levels
     }
 
-    fn field(&self, sphere: SphereId, measure: Measure) -> Field {
-        Field::Held {
-            sphere,
-            city: self.city,
-            measure,
-        }
-    }
-
     fn number(&self, text: &str, field: Field, part: &str) -> Result<u32, Problem> {
         cell::number(text, self.vocabulary.range(field)).map_err(|why| self.problem(part, why))
     }
 
     fn traits(&self, list: &str) -> impl Iterator<Item = &Rated> {
-        self.creature
-            .traits
-            .iter()
-            .filter(move |rated| rated.list == list)
+        let all = self.creature.traits.iter();
+        all.filter(move |rated| rated.list == list)
     }
 
     fn problem(&self, part: &str, why: impl Into<String>) -> Problem {

@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use itertools::Itertools;
 use quick_xml::escape::escape;
 
-use super::xml::{self, Tag, XmlStep};
+use super::xml::{self, Element};
 use super::{INFLUENCES, check_system, is_binary};
 use crate::roster::{ChangedInPlay, Problem, Vocabulary, budget, read_number, source};
 use crate::rules::model::{CityId, Field, Measure, SphereId, fold};
@@ -17,7 +18,7 @@ const MAX_CHANGES: usize = 30_000;
 const MAX_MARGIN: usize = 100;
 
 /// A file that has been brought up to date.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Rewritten {
     pub bytes: Vec<u8>,
     pub changes: Vec<ChangedInPlay>,
@@ -66,28 +67,21 @@ pub fn update_grapevine(
         vocabulary,
         city,
         edits: Vec::new(),
-        changes: Vec::new(),
-        warnings: Vec::new(),
+        file: Rewritten::default(),
     };
-    let (mut strangers, mut found) = (Vec::new(), Vec::new());
-    for outline in outlines(&text, vocabulary)? {
-        match levels.get(&fold(&outline.name)) {
-            Some(levels) => {
-                editor.update(&outline, levels);
-                found.push(outline.name);
+    xml::records(&text, |record| {
+        if record.is_character() {
+            let name = record.attribute("name", "")?;
+            match levels.get(&fold(&name)) {
+                Some(levels) => editor.update(record, name, levels)?,
+                None => editor.file.strangers.push(name),
             }
-            None => strangers.push(outline.name),
         }
-        let edits = editor.changes.len() + editor.warnings.len();
-        budget::at_most(edits, MAX_CHANGES, "levels to change")?;
-    }
-    Ok(Rewritten {
-        bytes: [&bytes[..mark], &encode(&editor.edited(), encoding)].concat(),
-        changes: editor.changes,
-        strangers,
-        found,
-        warnings: editor.warnings,
-    })
+        let edits = editor.file.changes.len() + editor.file.warnings.len();
+        budget::at_most(edits, MAX_CHANGES, "levels to change")
+    })?;
+    editor.file.bytes = [&bytes[..mark], &encode(&editor.edited(), encoding)].concat();
+    Ok(editor.file)
 }
 
 fn encode(text: &str, encoding: &'static Encoding) -> Vec<u8> {
@@ -100,108 +94,33 @@ fn encode(text: &str, encoding: &'static Encoding) -> Vec<u8> {
     }
 }
 
-/// Where an element stands in the text.
-#[derive(Clone)]
-struct Element {
-    opening: Range<usize>,
-    /// Empty if the opening tag closes itself.
-    closing: Range<usize>,
-}
-
-impl Element {
-    fn opened_by(tag: &Tag) -> Self {
-        Self {
-            opening: tag.span.clone(),
-            closing: tag.span.end..tag.span.end,
-        }
-    }
-}
-
-/// Where one character and their Influences stand.
-struct Outline {
+/// One Influence of a character.
+struct Listed<'a> {
+    element: &'a Element<'a>,
     name: String,
-    element: Element,
-    list: Option<Element>,
-    listed: Vec<InfluenceTag>,
-}
-
-/// Where one Influence stands.
-struct InfluenceTag {
-    folded: String,
-    sphere: Option<SphereId>,
     /// `None` if it is no number.
     level: Option<u32>,
-    element: Element,
-    /// Grapevine leaves out a value of 1.
-    value: Option<Range<usize>>,
-    /// Just past the quotation mark that ends its name.
-    after_name: usize,
 }
 
-fn outlines(text: &str, vocabulary: &Vocabulary) -> Result<Vec<Outline>, Problem> {
-    let mut finished = Vec::new();
-    let mut current: Option<Outline> = None;
-    let mut in_list = false;
-    let mut in_trait = false;
-    xml::walk(text, |step| {
-        match (step, &mut current) {
-            (XmlStep::Open(tag), None) if tag.is_character() => {
-                current = Some(Outline {
-                    name: tag.attribute_or("name", "")?,
-                    element: Element::opened_by(&tag),
-                    list: None,
-                    listed: Vec::new(),
+/// A character's list of Influences, and what is in it.
+fn influences<'a>(
+    character: &'a Element,
+) -> Result<(Option<&'a Element<'a>>, Vec<Listed<'a>>), Problem> {
+    let (mut found, mut listed) = (None, Vec::new());
+    for list in character.children("traitlist") {
+        if list.attribute("name", "")?.eq_ignore_ascii_case(INFLUENCES) {
+            found = Some(list);
+            for element in list.children("trait") {
+                listed.push(Listed {
+                    element,
+                    name: fold(&element.attribute("name", "")?),
+                    level: read_number(&element.attribute("val", "1")?)
+                        .map(Option::unwrap_or_default),
                 });
             }
-            (XmlStep::Open(tag), Some(outline)) if tag.depth == 2 && tag.name() == "traitlist" => {
-                in_list = tag
-                    .attribute_or("name", "")?
-                    .eq_ignore_ascii_case(INFLUENCES);
-                if in_list {
-                    outline.list = Some(Element::opened_by(&tag));
-                }
-            }
-            (XmlStep::Open(tag), Some(outline))
-                if in_list && tag.depth == 3 && tag.name() == "trait" =>
-            {
-                outline.listed.push(listed(&tag, vocabulary)?);
-                in_trait = true;
-            }
-            (XmlStep::Close { depth: 3, span }, Some(outline)) if in_trait => {
-                if let Some(listed) = outline.listed.last_mut() {
-                    listed.element.closing = span;
-                }
-                in_trait = false;
-            }
-            (XmlStep::Close { depth: 2, span }, Some(outline)) if in_list => {
-                if let Some(list) = &mut outline.list {
-                    list.closing = span;
-                }
-                in_list = false;
-            }
-            (XmlStep::Close { depth: 1, span }, Some(outline)) => {
-                outline.element.closing = span;
-                finished.extend(current.take());
-            }
-            _ => {}
         }
-        Ok(())
-    })?;
-    Ok(finished)
-}
-
-fn listed(tag: &Tag, vocabulary: &Vocabulary) -> Result<InfluenceTag, Problem> {
-    let name = tag.attribute_or("name", "")?;
-    Ok(InfluenceTag {
-        sphere: vocabulary.sphere(&name),
-        folded: fold(&name),
-        level: read_number(&tag.attribute_or("val", "1")?).map(Option::unwrap_or_default),
-        element: Element::opened_by(tag),
-        value: tag.value_span("val"),
-        after_name: tag
-            .value_span("name")
-            .map_or(tag.span.end, |name| name.end + 1),
-    })
+    }
+    Ok((found, listed))
 }
 
 /// Text to stand in place of a part of the file.
@@ -216,58 +135,67 @@ struct Editor<'a> {
     vocabulary: &'a Vocabulary,
     city: CityId,
     edits: Vec<Splice>,
-    changes: Vec<ChangedInPlay>,
-    warnings: Vec<Problem>,
+    file: Rewritten,
 }
 
 impl<'a> Editor<'a> {
     /// A category that the chronicle lacks is left as it is.
-    fn update(&mut self, outline: &Outline, levels: &Levels) {
+    fn update(
+        &mut self,
+        record: &Element,
+        character: String,
+        levels: &Levels,
+    ) -> Result<(), Problem> {
+        let (list, listed) = influences(record)?;
+        let by_sphere = listed
+            .iter()
+            .into_group_map_by(|each| self.vocabulary.sphere(&each.name));
         let mut added = Vec::new();
         for (sphere, name) in &self.vocabulary.spheres {
             let now = levels.get(sphere).copied().unwrap_or(0);
-            let is_this = |listed: &&InfluenceTag| listed.sphere == Some(*sphere);
-            let listed: Vec<&InfluenceTag> = outline.listed.iter().filter(is_this).collect();
+            let entries = by_sphere.get(&Some(*sphere)).map_or(&[][..], Vec::as_slice);
             // Grapevine keeps every entry of a name, and counts them all.
-            let before = listed
+            let before = entries
                 .iter()
-                .try_fold(0_u32, |sum, listed| sum.checked_add(listed.level?));
-            match listed[..] {
+                .try_fold(0_u32, |sum, each| sum.checked_add(each.level?));
+            let warning = |why| Problem::file(why).under(&character).under(name.as_str());
+            match entries {
                 [] | [_] if before == Some(now) => {}
                 [] if !self.can_spell(name.as_str()) => {
                     let why = "This file's alphabet cannot spell the category, so it was left \
                                out. Add it in Grapevine, or rename it here.";
-                    self.warn(outline, name.as_str(), why);
+                    self.file.warnings.push(warning(why));
                     continue;
                 }
                 [] => added.push((name.as_str(), now)),
-                [only] => self.set_level(only, now),
-                [first, ref repeats @ ..] => {
-                    self.set_level(first, now);
+                [only] => self.set_level(only.element, now),
+                [first, repeats @ ..] => {
+                    self.set_level(first.element, now);
                     for repeat in repeats {
-                        self.set_level(repeat, 0);
+                        self.set_level(repeat.element, 0);
                     }
                     let why = "This Influence was listed more than once. The later entries were \
                                removed, with their notes.";
-                    self.warn(outline, name.as_str(), why);
+                    self.file.warnings.push(warning(why));
                 }
             }
-            if before == Some(now) {
-                continue;
+            if before != Some(now) {
+                self.file.changes.push(ChangedInPlay {
+                    character: character.clone(),
+                    field: Field::held(*sphere, self.city, Measure::Level),
+                    before: before.unwrap_or(0),
+                    now,
+                });
             }
-            self.changes.push(ChangedInPlay {
-                character: outline.name.clone(),
-                field: Field::Held {
-                    sphere: *sphere,
-                    city: self.city,
-                    measure: Measure::Level,
-                },
-                before: before.unwrap_or(0),
-                now,
-            });
         }
         added.sort_by_key(|(name, _)| fold(name));
-        self.add(outline, &added);
+        match list {
+            _ if added.is_empty() => {}
+            Some(list) => self.add_to(list, &listed, &added),
+            None => self.add_list(record, &added),
+        }
+        self.file.found.push(character);
+        Ok(())
     }
 
     /// Grapevine decodes `&amp;` and its four fellows, and no `&#233;`.
@@ -276,51 +204,41 @@ impl<'a> Editor<'a> {
         !lacks_a_letter
     }
 
-    fn warn(&mut self, outline: &Outline, category: &str, why: &str) {
-        let problem = Problem::file(why).under(&outline.name).under(category);
-        self.warnings.push(problem);
+    fn set_level(&mut self, element: &Element, level: u32) {
+        if level == 0 {
+            let line = self.line_start(element.opening.start)..element.closing.end;
+            self.replace(line, String::new());
+        } else if let Some(value) = element.value_span("val") {
+            self.replace(value, level.to_string());
+        } else if let Some(name) = element.value_span("name") {
+            // Grapevine leaves out a value of 1.
+            self.insert(name.end + "\"".len(), format!(" val=\"{level}\""));
+        }
     }
 
-    fn set_level(&mut self, listed: &InfluenceTag, level: u32) {
-        let start = listed.element.opening.start;
-        if level == 0 {
-            let line_start = start - self.margin(start).len();
-            self.replace(line_start..listed.element.closing.end, String::new());
-        } else if let Some(value) = &listed.value {
-            self.replace(value.clone(), level.to_string());
-        } else {
-            self.insert(listed.after_name, format!(" val=\"{level}\""));
-        }
+    fn add_list(&mut self, character: &Element, added: &[(&str, u32)]) {
+        let margin = deeper(self.margin(character.opening.start));
+        let traits = traits(added, &deeper(&margin));
+        let list = format!(
+            "{margin}<traitlist name=\"{INFLUENCES}\" abc=\"yes\" display=\"1\">\
+             {traits}{margin}</traitlist>"
+        );
+        self.append(character, list);
     }
 
     /// Adds Influences in alphabetical order, laid out as their neighbours are.
-    fn add(&mut self, outline: &Outline, added: &[(&str, u32)]) {
-        if added.is_empty() {
-            return;
-        }
-        let Some(list) = &outline.list else {
-            let margin = deeper(self.margin(outline.element.opening.start));
-            let traits = traits(added, &deeper(&margin));
-            let list = format!(
-                "{margin}<traitlist name=\"{INFLUENCES}\" abc=\"yes\" display=\"1\">\
-                 {traits}{margin}</traitlist>"
-            );
-            return self.append(&outline.element, list);
-        };
-        let margin = match outline.listed.first() {
+    fn add_to(&mut self, list: &Element, listed: &[Listed], added: &[(&str, u32)]) {
+        let margin = match listed.first() {
             Some(first) => self.margin(first.element.opening.start).to_owned(),
             None => deeper(self.margin(list.opening.start)),
         };
         let mut last = Vec::new();
         for influence @ (name, _) in added {
             let folded = fold(name);
-            match outline.listed.iter().find(|listed| listed.folded > folded) {
+            match listed.iter().find(|each| each.name > folded) {
                 Some(next) => {
-                    let start = next.element.opening.start;
-                    self.insert(
-                        start - self.margin(start).len(),
-                        traits(&[*influence], &margin),
-                    );
+                    let at = self.line_start(next.element.opening.start);
+                    self.insert(at, traits(&[*influence], &margin));
                 }
                 None => last.push(*influence),
             }
@@ -333,14 +251,9 @@ impl<'a> Editor<'a> {
     /// Puts text at the end of an element, opening it up if it closes itself.
     fn append(&mut self, element: &Element, inner: String) {
         if !element.closing.is_empty() {
-            let end = element.closing.start;
-            return self.insert(end - self.margin(end).len(), inner);
+            return self.insert(self.line_start(element.closing.start), inner);
         }
-        let opening = &self.text[element.opening.clone()];
-        let name = opening[1..]
-            .split([' ', '\t', '\r', '\n', '/'])
-            .next()
-            .unwrap_or_default();
+        let name = element.name();
         let margin = self.margin(element.opening.start);
         let end = element.opening.end;
         self.replace(end - "/>".len()..end, format!(">{inner}{margin}</{name}>"));
@@ -354,6 +267,10 @@ impl<'a> Editor<'a> {
             .iter()
             .find_map(|end| indented.strip_suffix(end));
         line_above.map_or("", |above| &self.text[near + above.len()..at])
+    }
+
+    fn line_start(&self, at: usize) -> usize {
+        at - self.margin(at).len()
     }
 
     fn insert(&mut self, at: usize, text: String) {

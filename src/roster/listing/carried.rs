@@ -1,7 +1,6 @@
 //! What has been written once for the rows under it: in a cell, over them, or on their tab.
 
 use super::Listing;
-use crate::roster::Destination;
 use crate::roster::heading::Heading;
 use crate::roster::problem::excerpt;
 use crate::roster::record::SheetRow;
@@ -9,16 +8,14 @@ use crate::roster::table::GridRow;
 
 pub(super) struct Carried<'a> {
     listing: &'a Listing<'a>,
-    context: &'a Destination,
     cells: Vec<(Heading, String)>,
     last_row: usize,
 }
 
 impl<'a> Carried<'a> {
-    pub(super) fn new(listing: &'a Listing<'a>, context: &'a Destination) -> Self {
+    pub(super) fn new(listing: &'a Listing<'a>) -> Self {
         let mut carried = Self {
             listing,
-            context,
             cells: Vec::new(),
             last_row: listing.headings.number,
         };
@@ -29,9 +26,9 @@ impl<'a> Carried<'a> {
     }
 
     fn enter_section(&mut self, title: Option<&str>) -> bool {
+        let vocabulary = &self.listing.reader.vocabulary;
         let has_sections = self.listing.kind.carries().contains(&Heading::Category);
-        let is_sphere =
-            |title: &&str| has_sections && self.context.vocabulary.sphere(title).is_some();
+        let is_sphere = |title: &&str| has_sections && vocabulary.sphere(title).is_some();
         let Some(title) = title.filter(is_sphere) else {
             return false;
         };
@@ -76,9 +73,8 @@ impl<'a> Carried<'a> {
                     self.cells.push((heading, excerpt(text)));
                 }
             } else {
-                record
-                    .cells
-                    .extend(self.cells.iter().find(|(own, _)| *own == heading).cloned());
+                let above = self.cells.iter().find(|(own, _)| *own == heading);
+                record.cells.extend(above.cloned());
             }
         }
         !is_head

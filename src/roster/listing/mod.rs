@@ -8,8 +8,7 @@ use itertools::Itertools;
 
 use self::carried::Carried;
 use super::budget::{MAX_FILLED_ROWS, at_most};
-use super::cast::Glossary;
-use super::findings::{Ambiguity, ColumnUse, Findings, Resolution};
+use super::findings::{Ambiguity, ColumnUse, Findings};
 use super::heading::{self, Heading, LEFT_OUT, Wording};
 use super::kind::SheetKind;
 use super::problem::{Problem, excerpt};
@@ -17,7 +16,7 @@ use super::record::SheetRow;
 use super::stamp::is_moment;
 use super::table::{Grid, GridRow};
 use super::titles::{holds_back, is_meant_under, names_another_month};
-use super::{Destination, cell, private};
+use super::{FileReader, cell, private};
 
 /// Headings that change no row's meaning, whatever is under them.
 const IDLE: &str = "your player players real name discord username user id no number row page \
@@ -46,7 +45,7 @@ struct ListedColumn {
 pub struct Listing<'a> {
     table: &'a Grid,
     kind: SheetKind,
-    glossary: &'a Glossary<'a>,
+    reader: &'a FileReader,
     pub headings: &'a GridRow,
     body: &'a [GridRow],
     columns: Vec<ListedColumn>,
@@ -54,12 +53,12 @@ pub struct Listing<'a> {
 
 impl<'a> Listing<'a> {
     /// `None` if the table is empty.
-    pub fn find(table: &'a Grid, kind: SheetKind, glossary: &'a Glossary<'a>) -> Option<Self> {
-        let headings = heading::row(table, glossary)?;
+    pub fn find(table: &'a Grid, kind: SheetKind, reader: &'a FileReader) -> Option<Self> {
+        let headings = heading::row(table, reader)?;
         let mut listing = Self {
             table,
             kind,
-            glossary,
+            reader,
             headings,
             body: &table.rows[table.above(headings).len() + 1..],
             columns: Vec::new(),
@@ -71,36 +70,30 @@ impl<'a> Listing<'a> {
                 text => excerpt(text),
             };
             // `Order 2` and `Category 2` are of a form's second order.
-            let unnumbered =
-                text.trim_end_matches(|c: char| c.is_ascii_digit() && kind == SheetKind::Orders);
-            let part = text[unnumbered.len()..].parse().unwrap_or(0);
-            let said = glossary.said(&text);
+            let is_numbering = |c: char| c.is_ascii_digit() && kind == SheetKind::Orders;
+            let unnumbered = text.trim_end_matches(is_numbering);
+            let said = reader.said(&text);
             let wording = Wording::of(if said == text { unnumbered } else { said });
             let mut known = kind.columns().iter().map(|(heading, _)| *heading);
-            let heading = known.find(|heading| wording.names(*heading));
             listing.columns.push(ListedColumn {
                 at,
-                text,
-                heading,
+                heading: known.find(|heading| wording.names(*heading)),
                 gives: None,
-                part,
+                part: text[unnumbered.len()..].parse().unwrap_or(0),
+                text,
             });
             wordings.push(wording);
         }
         for &(heading, loosely) in kind.columns() {
-            let is_stamped = |column: &ListedColumn| {
+            let will_do = |column: &ListedColumn| {
                 let first = listing.body.first().map_or("", |row| row.cell(column.at));
-                heading == Heading::Timestamp && is_moment(first) && !listing.is_left_out(column)
+                let is_stamped = heading == Heading::Timestamp && is_moment(first);
+                column.heading.is_none()
+                    && (wordings[column.at].is(loosely)
+                        || is_stamped && !listing.is_left_out(column))
             };
-            let mut unknown = listing
-                .columns
-                .iter()
-                .filter(|column| column.heading.is_none());
-            let found =
-                unknown.find(|column| wordings[column.at].is(loosely) || is_stamped(column));
-            if let Some(at) = found
-                .map(|column| column.at)
-                .filter(|_| !listing.has(heading))
+            if !listing.has(heading)
+                && let Some(at) = listing.columns.iter().position(will_do)
             {
                 listing.columns[at].heading = Some(heading);
             }
@@ -117,15 +110,11 @@ impl<'a> Listing<'a> {
     /// A form that asks for the order again and again has several in each row.
     fn find_parts(&mut self) {
         let counts = self.columns.iter().counts_by(|column| column.heading);
-        let has_parts = counts
-            .get(&Some(Heading::Order))
-            .is_some_and(|orders| *orders > 1);
+        let has_parts = counts.get(&Some(Heading::Order)) > Some(&1);
         let mut met = HashMap::<_, usize>::new();
         for column in &mut self.columns {
-            let nth = met
-                .entry(column.heading)
-                .and_modify(|nth| *nth += 1)
-                .or_insert(1);
+            let nth = met.entry(column.heading).or_default();
+            *nth += 1;
             if !has_parts || column.heading.is_none() {
                 column.part = 0;
             } else if column.part == 0 && counts[&column.heading] > 1 {
@@ -139,7 +128,7 @@ impl<'a> Listing<'a> {
         let corner = self.columns.iter().find_map(|column| column.heading);
         let has_names = self.has(entry) || self.has(Heading::Name);
         for column in self.columns.iter_mut().filter(|_| !has_names) {
-            let is_sphere = self.glossary.vocabulary.sphere(&column.text).is_some();
+            let is_sphere = self.reader.vocabulary.sphere(&column.text).is_some();
             column.gives = match corner {
                 Some(Heading::Level) if is_sphere => Some(Heading::Category),
                 Some(Heading::Category) if cell::is_number(&column.text) => Some(Heading::Level),
@@ -165,10 +154,8 @@ impl<'a> Listing<'a> {
 
     /// The filled cells of a column.
     pub fn cells(&self, heading: Heading) -> impl Iterator<Item = &'a str> {
-        let body = self.body;
-        self.position(heading)
-            .into_iter()
-            .flat_map(move |at| cell::column(body, at))
+        let (body, at) = (self.body, self.position(heading));
+        at.into_iter().flat_map(move |at| cell::column(body, at))
     }
 
     /// Whether it has every column that its kind needs.
@@ -179,30 +166,25 @@ impl<'a> Listing<'a> {
     fn lacking(&self) -> Option<Heading> {
         let substance = self.kind.substance();
         let has_substance = substance.iter().any(|heading| self.has(*heading));
-        let needed = self
-            .kind
-            .needs()
-            .iter()
-            .find(|heading| !self.has(**heading));
-        needed
-            .or(substance.first().filter(|_| !has_substance))
-            .copied()
+        let needed = self.kind.needs().iter().find(|each| !self.has(**each));
+        let wanted = substance.first().filter(|_| !has_substance);
+        needed.or(wanted).copied()
     }
 
     fn is_left_out(&self, column: &ListedColumn) -> bool {
-        self.glossary.said(&column.text) == LEFT_OUT
+        self.reader.said(&column.text) == LEFT_OUT
     }
 
     /// Says what becomes of each column.
-    fn account_for_columns(&self, context: &Destination, findings: &mut Findings) {
+    fn account_for_columns(&self, findings: &mut Findings) {
         for column in &self.columns {
             let cells = || cell::column(self.body, column.at);
-            if cells().next().is_some() && cells().all(|text| text == private::REMOVED) {
+            if private::is_emptied(cells()) {
                 findings.leave_out(private::REASON, &column.text);
             } else if let Some(heading) = column.heading {
-                let label = heading.label(context.vocabulary.system);
+                let label = heading.label(self.reader.vocabulary.system);
                 findings.column(&column.text, ColumnUse::Read(label));
-            } else if self.could_matter(column, context) {
+            } else if self.could_matter(column) {
                 findings.column(&column.text, ColumnUse::Unclear);
             } else if cells().next().is_some() {
                 findings.column(&column.text, ColumnUse::Unread);
@@ -211,20 +193,20 @@ impl<'a> Listing<'a> {
     }
 
     /// Free text changes no row's meaning. A number, a tick or one of the chronicle's names may.
-    fn could_matter(&self, column: &ListedColumn, context: &Destination) -> bool {
+    fn could_matter(&self, column: &ListedColumn) -> bool {
         let is_idle = |word: &String| {
             cell::is_among(word, IDLE)
                 || self.kind == SheetKind::Outcomes && cell::is_among(word, OF_THE_QUEUE)
         };
         let cells = || cell::column(self.body, column.at);
         let is_amount = |text: &str| cell::is_number(text) || cell::flag(text).is_ok();
-        let is_telling = |text: &str| context.knows(text) || holds_back(text);
+        let is_telling = |text: &str| self.reader.knows(text) || holds_back(text);
         let is_of_status =
             cell::has_any(&column.text, OF_STATUS) && cells().any(|text| text != private::REMOVED);
         !self.is_left_out(column)
             && !cell::words(&column.text).iter().all(is_idle)
             && (is_of_status
-                || cell::mostly(cells(), &is_amount)
+                || cell::mostly(cells(), is_amount)
                 || cells().take(cell::SAMPLED).any(is_telling))
     }
 
@@ -232,50 +214,38 @@ impl<'a> Listing<'a> {
     pub fn read(
         &self,
         records: &mut Vec<SheetRow>,
-        context: &Destination,
         findings: &mut Findings,
     ) -> Result<(), Problem> {
-        self.account_for_columns(context, findings);
+        self.account_for_columns(findings);
         self.table.leave_out_above(self.headings, findings);
         if let Some(heading) = self.lacking() {
-            let heading = heading.label(context.vocabulary.system);
+            let heading = heading.label(self.reader.vocabulary.system);
             let why = format!("As {}, it needs a {heading} column.", self.kind);
             return Err(self.table.problem(self.headings, why));
         }
         if self.body.is_empty() {
-            return Err(self
-                .table
-                .problem(self.headings, "There is nothing under the headings."));
+            let why = "There is nothing under the headings.";
+            return Err(self.table.problem(self.headings, why));
         }
-        let mut carried = Carried::new(self, context);
-        let over = self
-            .table
-            .above(self.headings)
-            .iter()
-            .filter_map(GridRow::only_cell);
-        let title = over
-            .chain(self.table.tab.as_deref())
-            .find(|title| holds_back(title) || self.is_of_another_month(title, context));
+        let mut carried = Carried::new(self);
+        let mut titles = self.table.titles(self.headings);
+        let title = titles.find(|title| holds_back(title) || self.is_of_another_month(title));
         let mut is_meant = title.is_none_or(|title| is_meant_under(title, findings));
         for row in self
             .body
             .iter()
             .filter(|row| row.cells != self.headings.cells)
         {
-            self.glossary.deadline.check()?;
-            if let Some(title) = self.unknown_title(row, context) {
+            self.reader.deadline.check()?;
+            if let Some(title) = self.unknown_title(row) {
                 is_meant = is_meant_under(title, findings);
                 carried.enter_unknown(row);
                 continue;
             }
-            let parts = row
-                .filled()
-                .map(|(at, _)| self.columns[at].part)
-                .sorted()
-                .dedup()
-                .collect_vec();
+            let parts = row.filled().map(|(at, _)| self.columns[at].part);
+            let parts = parts.sorted().dedup().collect_vec();
             for &part in parts.iter().filter(|part| **part > 0 || parts.len() == 1) {
-                let (mut record, fault) = self.record(row, part, context, findings);
+                let (mut record, fault) = self.record(row, part, findings);
                 if !carried.pass(row, &mut record) {
                     continue;
                 }
@@ -283,7 +253,7 @@ impl<'a> Listing<'a> {
                 if !is_meant {
                     findings.leave_out("Under a title", &record.place.place());
                 } else if findings.accept(&record, fault).is_some()
-                    && !self.is_withheld(&record, context, findings)
+                    && !self.is_withheld(&record, findings)
                 {
                     records.extend(self.entries(record, row, findings));
                 }
@@ -293,10 +263,10 @@ impl<'a> Listing<'a> {
         Ok(())
     }
 
-    fn is_of_another_month(&self, title: &str, context: &Destination) -> bool {
+    fn is_of_another_month(&self, title: &str) -> bool {
         matches!(self.kind, SheetKind::Orders | SheetKind::Rumours)
-            && !context.knows(title)
-            && names_another_month(title, context.month)
+            && !self.reader.knows(title)
+            && names_another_month(title, self.reader.month)
     }
 
     /// Whether a row names a player, and not the one that the row above it does.
@@ -330,14 +300,14 @@ impl<'a> Listing<'a> {
     }
 
     /// The only cell of a row, if that is neither a name that the chronicle knows nor an entry.
-    fn unknown_title(&self, row: &'a GridRow, context: &Destination) -> Option<&'a str> {
+    fn unknown_title(&self, row: &'a GridRow) -> Option<&'a str> {
         let (at, text) = row.filled().exactly_one().ok()?;
         let heading = self.columns[at].heading;
         let is_entry = heading.is_some_and(|heading| {
             heading == Heading::Rule || self.kind.substance().contains(&heading)
         });
         let is_title = at <= self.headings.filled().next()?.0 && !is_entry || holds_back(text);
-        (is_title && !context.knows(text) && !cell::is_number(text) && !is_moment(text))
+        (is_title && !self.reader.knows(text) && !cell::is_number(text) && !is_moment(text))
             .then_some(text)
     }
 
@@ -347,7 +317,6 @@ impl<'a> Listing<'a> {
         &self,
         row: &GridRow,
         part: usize,
-        context: &Destination,
         findings: &mut Findings,
     ) -> (SheetRow, Result<(), Problem>) {
         let mut record = SheetRow {
@@ -360,10 +329,8 @@ impl<'a> Listing<'a> {
         let mut fault = Ok(());
         for (at, text) in row.filled() {
             let column = &self.columns[at];
-            let Some(heading) = column
-                .heading
-                .filter(|_| column.gives.is_none() && [0, part].contains(&column.part))
-            else {
+            let is_its_own = column.gives.is_none() && [0, part].contains(&column.part);
+            let Some(heading) = column.heading.filter(|_| is_its_own) else {
                 continue;
             };
             let text = &match heading {
@@ -372,7 +339,7 @@ impl<'a> Listing<'a> {
                 }
                 _ => text.to_owned(),
             };
-            let is_known = context.knows(text);
+            let is_known = self.reader.knows(text);
             let says_no = heading == Heading::CitySees && cell::flag(text) == Ok(Some(false));
             if says_no || cell::is_blank(text) && heading != Heading::Value && !is_known {
                 continue;
@@ -399,29 +366,20 @@ impl<'a> Listing<'a> {
 
     /// Stray quotation marks make one cell of several rows, and would send one row's secret to
     /// another's readers.
-    fn is_withheld(
-        &self,
-        record: &SheetRow,
-        context: &Destination,
-        findings: &mut Findings,
-    ) -> bool {
+    fn is_withheld(&self, record: &SheetRow, findings: &mut Findings) -> bool {
         let is_field = |text: &str| {
-            cell::is_number(text) || is_moment(text) || text.is_empty() || context.knows(text)
+            cell::is_number(text) || is_moment(text) || text.is_empty() || self.reader.knows(text)
         };
         let is_row = |line: &&str| {
-            let fields = line
-                .split([',', ';', '\t', '|'])
-                .map(str::trim)
-                .next_tuple();
-            fields.is_some_and(|(first, second, _)| is_field(first) && is_field(second))
+            let fields = line.split([',', ';', '\t', '|']).map(str::trim);
+            let three = fields.take(3).collect_tuple();
+            three.is_some_and(|(first, second, _)| is_field(first) && is_field(second))
         };
-        let mut lines = record
-            .cells
-            .iter()
-            .flat_map(|(_, text)| text.lines().skip(1));
+        let cells = record.cells.iter();
+        let mut lines = cells.flat_map(|(_, text)| text.lines().skip(1));
         lines.find(is_row).is_some_and(|line| {
             let about = record.problem(format!("A cell holds \"{}\".", excerpt(line)));
-            findings.ask(Ambiguity::SwallowedRows, about) == Resolution::Leave
+            !findings.takes(Ambiguity::SwallowedRows, about)
         })
     }
 
@@ -432,22 +390,14 @@ impl<'a> Listing<'a> {
             let column = &self.columns[at];
             if let (Some(given), Some(entry)) = (column.gives, column.heading) {
                 let mut cells = vec![(given, column.text.clone()), (entry, text.to_owned())];
-                cells.extend(
-                    record
-                        .cells
-                        .iter()
-                        .map(|(heading, text)| (*heading, excerpt(text))),
-                );
+                let shared = record.cells.iter();
+                cells.extend(shared.map(|(heading, text)| (*heading, excerpt(text))));
                 let place = record.place.clone().under(&column.text);
                 spread.push(SheetRow { place, cells });
             }
         }
-        if self
-            .kind
-            .substance()
-            .iter()
-            .any(|heading| record.get(*heading).is_some())
-        {
+        let mut substance = self.kind.substance().iter();
+        if substance.any(|heading| record.get(*heading).is_some()) {
             spread.push(record);
         } else if spread.is_empty() {
             findings.leave_out("Nothing is written", &record.place.place());

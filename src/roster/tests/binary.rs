@@ -137,7 +137,7 @@ fn every_race_is_read_from_an_exchange_file_and_from_a_whole_game() {
 
         let kept = format!(
             "{:?}",
-            Upload::open("", &file, &vocabulary(Influence), ample())
+            Upload::open("", &file, &context(vocabulary(Influence)))
         );
         assert!(kept.contains("Sam") && !kept.contains(PRIVATE));
     }

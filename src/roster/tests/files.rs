@@ -189,7 +189,7 @@ fn an_ods_cell_gives_its_stored_value_or_else_its_text() {
             "<table:table-row><table:covered-table-cell/>\
              <table:table-cell {attributes}>{inner}</table:table-cell></table:table-row>"
         ));
-        let source = Upload::open("", &file, &vocabulary(Allies), ample()).unwrap();
+        let source = Upload::open("", &file, &context(vocabulary(Allies))).unwrap();
         let Opened::Tables(tables) = source.decoded(0, &mut Findings::default()) else {
             panic!("not a table");
         };

@@ -53,7 +53,7 @@ fn an_unknown_category_and_an_inactive_character_are_warnings() {
 fn no_address_or_telephone_number_is_kept() {
     let kept = format!(
         "{:?}",
-        Upload::open("", GAME.as_bytes(), &vocabulary(Influence), ample())
+        Upload::open("", GAME.as_bytes(), &context(vocabulary(Influence)))
     );
     assert!(kept.contains("Sam") && !kept.contains("555") && !kept.contains("Elm"));
 }

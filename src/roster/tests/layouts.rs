@@ -8,7 +8,7 @@ use super::*;
 use crate::rules::model::Standing;
 use crate::rules::model::System::{Allies, Influence};
 
-fn chronicle(system: System) -> Destination {
+fn chronicle(system: System) -> FileReader {
     let spheres: &[&str] = match system {
         Allies => &["Church", "Computers", "Health", "Media", "Occult", "Street"],
         Influence => &["Finance", "Health", "High Society", "Police"],
@@ -318,7 +318,7 @@ fn a_form_keeps_no_way_to_reach_a_player() {
     let file = b"Character,Email Address,Phone,Health\nMara,ann@example.org,555-0100,4\n";
     let kept = format!(
         "{:?}",
-        Upload::open("", file, &vocabulary(Influence), ample())
+        Upload::open("", file, &context(vocabulary(Influence)))
     );
     assert!(kept.contains("Mara") && !kept.contains("example") && !kept.contains("555"));
 }

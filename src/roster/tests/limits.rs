@@ -260,13 +260,16 @@ fn a_grapevine_file_is_held_to_the_limits_both_ways() {
 #[test]
 fn no_file_is_opened_or_read_past_its_deadline() {
     let context = context(vocabulary(Influence));
-    let passed = TimeLimit::after(Duration::ZERO);
+    let passed = FileReader {
+        deadline: TimeLimit::after(Duration::ZERO),
+        ..context.clone()
+    };
     let workbooks = [xlsx(|_| {}), ods(&ods_row(1, &[("Name", 1)]))];
     for file in workbooks.into_iter().chain([b"Name,Media\nVane,2".into()]) {
-        let late = Upload::open("", &file, &context.vocabulary, passed);
+        let late = Upload::open("", &file, &passed);
         assert_eq!(late, Err(TimeLimit::missed()));
-        let source = Upload::open("", &file, &context.vocabulary, ample()).unwrap();
-        let reading = read(source, &context, &Choices::default(), passed);
+        let source = Upload::open("", &file, &context).unwrap();
+        let reading = passed.clone().read(source);
         assert_eq!(reading.findings.errors.first, [TimeLimit::missed()]);
     }
 }

@@ -32,13 +32,16 @@ fn vocabulary(system: System) -> Vocabulary {
     }
 }
 
-fn context(vocabulary: Vocabulary) -> Destination {
-    Destination {
+fn context(vocabulary: Vocabulary) -> FileReader {
+    FileReader {
+        glossary: cast::Glossary::new(&vocabulary),
         vocabulary,
         characters: Default::default(),
         actions: Default::default(),
         notes: Default::default(),
         month: jiff::civil::date(2027, 3, 1),
+        choices: Choices::default(),
+        deadline: ample(),
     }
 }
 
@@ -47,9 +50,13 @@ fn ample() -> TimeLimit {
     TimeLimit::after(Duration::from_secs(3600))
 }
 
-fn read_with(context: &Destination, file: impl AsRef<[u8]>, choices: &Choices) -> Reading {
-    match Upload::open("file", file.as_ref(), &context.vocabulary, ample()) {
-        Ok(source) => read(source, context, choices, ample()),
+fn read_with(context: &FileReader, file: impl AsRef<[u8]>, choices: &Choices) -> Reading {
+    match Upload::open("file", file.as_ref(), context) {
+        Ok(source) => FileReader {
+            choices: choices.clone(),
+            ..context.clone()
+        }
+        .read(source),
         Err(problem) => {
             let mut findings = Findings::default();
             findings.error(problem);

@@ -27,7 +27,7 @@ const AWKWARD: [&str; 14] = [
 
 /// What comes back to the chronicle that has these characters.
 fn back(all: &[Sheet], words: &Vocabulary) -> Option<Vec<Sheet>> {
-    let context = Destination {
+    let context = FileReader {
         characters: all.iter().map(|sheet| fold(&sheet.name)).collect(),
         ..context(words.clone())
     };
@@ -74,7 +74,7 @@ fn an_action_list_survives() {
             description: (name == "007").then(|| "=A licence".into()),
         })
         .to_vec();
-    let context = Destination {
+    let context = FileReader {
         actions: AWKWARD.map(fold).into(),
         ..context(vocabulary(Allies))
     };

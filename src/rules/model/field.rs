@@ -156,6 +156,14 @@ pub enum FieldName {
 }
 
 impl Field {
+    pub fn held(sphere: SphereId, city: CityId, measure: Measure) -> Self {
+        Self::Held {
+            sphere,
+            city,
+            measure,
+        }
+    }
+
     /// What a field can hold at all. Game limits, which a storyteller may break, are narrower.
     pub fn range(self, system: System, rulebook: &Rulebook) -> RangeInclusive<u32> {
         let most = match (system, self.measure()) {
