@@ -37,7 +37,7 @@ impl Call<'_> {
                 calendar::which_deadline(game, readings, reason)
             }
             Desk::City => {
-                let began = self.store.period_began(self.id).await?;
+                let began = self.store.period_began(self.id).await?.map(|(_, at)| at);
                 city::screen(
                     &self.recent_moves(None).await?,
                     began,

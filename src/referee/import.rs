@@ -3,6 +3,8 @@
 use itertools::Itertools;
 use tokio::time::timeout;
 
+use std::collections::HashMap;
+
 use super::{Answered, Call, Unanswered};
 use crate::intent::{ImportStep, Importing};
 use crate::roster::merge::{self, Earlier};
@@ -12,7 +14,7 @@ use crate::roster::{
 };
 use crate::rules::command::Command;
 use crate::rules::desk::Task;
-use crate::rules::model::{CityId, DAY, Origin, fold};
+use crate::rules::model::{CityId, DAY, EntryId, Origin, fold};
 use crate::rules::story::StoryTask;
 use crate::store::Stored;
 use crate::store::files::Explained;
@@ -354,12 +356,20 @@ impl Call<'_> {
 
     async fn cycle(&self) -> Stored<roster::Cycle> {
         let began = self.store.period_began(self.id).await?;
+        let (entry, began) = began.unwrap_or((EntryId(0), self.game.settings().founded));
+        let mut passed_on = HashMap::new();
+        for (name, first) in Vocabulary::of(&self.game).names_passed_on() {
+            let mut former = self.game.former_names.iter();
+            if former.any(|((_, until), old)| *until > entry && old.is_same(name)) {
+                passed_on.insert(name.folded().to_owned(), roster::renaming((name, first)));
+            }
+        }
         let zone = self.game.zone();
         Ok(roster::Cycle {
             number: self.game.period().number,
             // A form's clock may be in a zone that is a day ahead.
-            days: began.unwrap_or(self.game.settings().founded).date(&zone)
-                ..=(self.now + DAY).date(&zone),
+            days: began.date(&zone)..=(self.now + DAY).date(&zone),
+            passed_on,
         })
     }
 

@@ -28,6 +28,8 @@ pub enum Ambiguity {
     UnknownCity,
     /// A name has passed from one sphere or city to another, and the file may be older than that.
     NamePassedOn,
+    /// The same of an order or a rumour, in the period of the renaming.
+    NewName,
     /// No level was read, and some column was not understood.
     NoLevels,
     /// An entry of an action list has several lines.

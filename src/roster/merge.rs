@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::repeats::digest;
 use super::{ChangedInPlay, Findings, Layout, Roster, Vocabulary, edits};
 use crate::rules::facts::Change;
 use crate::rules::limits::DETAILS;
@@ -28,6 +29,16 @@ pub struct Earlier {
     pub played: HashMap<(CharacterId, Field), EntryId>,
 }
 
+impl Earlier {
+    /// Whether an export had this in a cell, and has since been replaced or come back. A filled-in
+    /// template looks like an export, and may be sent again after a real one.
+    fn is_old(&self, id: CharacterId, cell: Cell, file: CellValue, game: &Game) -> bool {
+        let last = game.imports.get(&(id, Origin::Export));
+        self.superseded.contains(&(id, cell, file))
+            || last.is_some_and(|last| cell.of(&last.said) == file)
+    }
+}
+
 /// What earlier exports said, and a later one did not. It tells an old export from an edit.
 pub type Superseded = BTreeSet<(CharacterId, Cell, CellValue)>;
 
@@ -36,6 +47,7 @@ pub type Superseded = BTreeSet<(CharacterId, Cell, CellValue)>;
 pub enum Cell {
     Standing,
     Number(Field),
+    Notes,
 }
 
 /// What a cell holds.
@@ -44,6 +56,8 @@ pub enum CellValue {
     Standing(Standing),
     /// `None` is unrecorded.
     Number(Option<u32>),
+    /// Their digest, which is all that it takes to know them again.
+    Notes(i64),
 }
 
 /// Why a value is not simply taken from the file, the most pressing first.
@@ -85,7 +99,23 @@ pub fn merge(
             .and(&sheet);
         if let Some(id) = character {
             let baseline = baseline(id, origin, game, earlier);
-            sheet.notes = merged_notes(sheet.notes.take(), game.notes_on(id), baseline);
+            let [file, play] = [sheet.notes.as_deref(), game.notes_on(id)].map(CellValue::of_notes);
+            let is_old = origin == Origin::Export && earlier.is_old(id, Cell::Notes, file, game);
+            if sheet.notes.is_some() && file != play && is_old {
+                let (cell, why) = (Cell::Notes, Why::MayBeOld);
+                conflicts.push((
+                    Conflict {
+                        cell,
+                        file,
+                        play,
+                        why,
+                    },
+                    id,
+                    arrivals.len(),
+                ));
+            } else {
+                sheet.notes = merged_notes(sheet.notes.take(), game.notes_on(id), baseline);
+            }
             for conflict in clashes(&sheet, game.character(id), game, origin, earlier) {
                 conflicts.push((conflict, id, arrivals.len()));
             }
@@ -102,6 +132,7 @@ pub fn merge(
     for (conflict, id, at) in conflicts {
         let heading = match conflict.cell {
             Cell::Standing => "Standing".into(),
+            Cell::Notes => "Notes".into(),
             Cell::Number(field) => vocabulary.heading(field),
         };
         let name = game.character(id).name.as_str();
@@ -235,12 +266,9 @@ fn clashes(
     for (cell, [file, play]) in cells {
         let played = match cell {
             Cell::Number(field) => earlier.played.get(&(character.id, field)),
-            Cell::Standing => None,
+            Cell::Standing | Cell::Notes => None,
         };
-        // A filled-in template looks like an export, and may be sent again after a real one.
-        let is_old = origin == Origin::Export
-            && (earlier.superseded.contains(&(character.id, cell, file))
-                || last.is_some_and(|last| cell.of(&last.said) == file));
+        let is_old = origin == Origin::Export && earlier.is_old(character.id, cell, file, game);
         // Play can come back to where it began, while the file holds a level from between.
         let has_moved_since = origin != Origin::Export
             && last
@@ -275,7 +303,7 @@ pub fn supersede(superseded: &mut Superseded, old: &Cast, new: &Cast) {
             .chain(&new.values)
             .map(|(field, _)| Cell::Number(*field));
         let changed = fields
-            .chain([Cell::Standing])
+            .chain([Cell::Standing, Cell::Notes])
             .filter(|cell| cell.of(old) != cell.of(new));
         superseded.extend(changed.map(|cell| (*id, cell, cell.of(old))));
     }
@@ -284,6 +312,7 @@ pub fn supersede(superseded: &mut Superseded, old: &Cast, new: &Cast) {
 fn leave_out(sheet: &mut Sheet, cell: Cell) {
     match cell {
         Cell::Standing => sheet.standing = None,
+        Cell::Notes => sheet.notes = None,
         Cell::Number(field) => sheet.values.retain(|(own, _)| *own != field),
     }
 }
@@ -293,7 +322,14 @@ impl Cell {
         match self {
             Self::Standing => CellValue::Standing(said.standing),
             Self::Number(field) => CellValue::Number(said.value(field)),
+            Self::Notes => CellValue::of_notes(said.notes.as_deref()),
         }
+    }
+}
+
+impl CellValue {
+    fn of_notes(notes: Option<&str>) -> Self {
+        Self::Notes(digest(notes.unwrap_or_default()))
     }
 }
 
@@ -303,8 +339,10 @@ impl Conflict {
             CellValue::Standing(standing) => standing.to_string(),
             CellValue::Number(Some(number)) => number.to_string(),
             CellValue::Number(None) => "a blank".into(),
+            CellValue::Notes(_) => String::new(),
         });
         match self.why {
+            _ if self.cell == Cell::Notes => "The file has those of an older export.".into(),
             Why::BothChanged => format!("Play has {play}, and the file has changed to {file}."),
             Why::MayBeOld => format!("Play has {play}, and the file has {file}."),
             Why::PlayChanged => format!("Play has {play}, and the file still has {file}."),

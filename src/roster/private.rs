@@ -14,6 +14,8 @@ const HEADINGS: &str = "address addresses email emails mail phone telephone tel 
     whatsapp zip postcode birthday";
 
 const CALLS: &str = "call ring text";
+/// Just before a number, these say that it is no telephone's.
+const REFERENCES: &str = "member membership mes case file id ref reference serial xp";
 const PHONE_MARKS: &str = "+()-–./ ";
 
 const STREETS: &str = "street st avenue ave road rd lane ln drive dr boulevard blvd court ct apt";
@@ -97,7 +99,7 @@ fn phones(text: &str) -> Vec<String> {
     let has_other_digits = |word: &str| {
         let hour = word.split_once(':').map(|(hour, _)| hour.parse::<u8>());
         let is_time = matches!(hour, Some(Ok(_)));
-        is_time || Stamp::read(word).is_some() || word.contains("://") || word.starts_with("www.")
+        is_time || is_date(word) || word.contains("://") || word.starts_with("www.")
     };
     let words = text
         .split(' ')
@@ -116,9 +118,28 @@ fn phones(text: &str) -> Vec<String> {
         }
     }
     // Digits that end a word are part of a handle or a membership number.
-    let before = |phone| masked.split(phone).next().unwrap_or_default();
-    phones.retain(|phone| !before(*phone).ends_with(char::is_alphabetic));
+    let is_of_another = |phone: &str| {
+        let before = masked.split(phone).next().unwrap_or_default();
+        let mut words = cell::words(before);
+        words.pop_if(|word| cell::is_among(word, "no nr number"));
+        let is_reference = words
+            .last()
+            .is_some_and(|word| cell::is_among(word, REFERENCES));
+        before.ends_with(char::is_alphabetic) || is_reference && !is_announced
+    };
+    phones.retain(|phone| !is_of_another(phone));
     phones.into_iter().map(String::from).collect()
+}
+
+/// A chronicle's dates go back further than a timestamp does: `03-04-1921`.
+fn is_date(word: &str) -> bool {
+    let parts = word.split(['-', '/', '.']).map(|part| part.parse().ok());
+    let is_old = matches!(
+        parts.collect::<Vec<Option<u32>>>()[..],
+        [Some(1..=31), Some(1..=31), Some(1000..2000)]
+            | [Some(1000..2000), Some(1..=12), Some(1..=31)]
+    );
+    is_old || Stamp::read(word).is_some()
 }
 
 fn is_email(text: &str) -> bool {
@@ -128,9 +149,14 @@ fn is_email(text: &str) -> bool {
 
 fn is_phone(text: &str, fewest: usize) -> bool {
     let digits = text.chars().filter(char::is_ascii_digit).count();
-    let parts = || text.split(['-', '–']).map(str::trim);
-    let is_years = parts().map(str::len).eq([4, 4])
-        || parts().all(|part| matches!(part.parse(), Ok(1000..2100)));
+    let mut groups = text
+        .split(|c| PHONE_MARKS.contains(c))
+        .filter(|group| !group.is_empty());
+    let is_years = text
+        .split(['-', '–'])
+        .map(|part| part.trim().len())
+        .eq([4, 4])
+        || groups.all(|group| matches!(group.parse(), Ok(1000..2100)));
     let is_other_number = is_years || text.matches('.').count() == 1 && text.parse::<f64>().is_ok();
     (fewest..=15).contains(&digits)
         && text

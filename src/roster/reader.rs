@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::cast::Glossary;
 use super::findings::{Ambiguity, Findings, Resolutions};
 use super::problem::{Problem, excerpt};
+use super::vocabulary::renaming;
 use super::{OrderWord, SheetKind, TimeLimit, Vocabulary, cell};
 use crate::rules::model::{CityId, Game, MAX_NAME, fold};
 
@@ -62,12 +63,15 @@ impl FileReader {
         }
     }
 
-    /// A roster or a list is kept for months, so its names may be older than a renaming.
-    pub(super) fn ask_whose_names(&mut self, findings: &mut Findings) {
-        let passed_on = self.vocabulary.names_passed_on().into_iter();
-        let changes = passed_on
-            .map(|(name, first)| format!("{} was called \"{}\".", first.as_str(), name.as_str()));
-        let changes = itertools::join(changes, " ");
+    /// A roster or a list is kept for months, so the names in its `texts` may be older than a renaming.
+    pub(super) fn ask_whose_names(&mut self, texts: &[&str], findings: &mut Findings) {
+        let mut passed_on = self.vocabulary.names_passed_on();
+        if passed_on.is_empty() {
+            return;
+        }
+        let all = cell::words(&texts.join(" ")).join(" ");
+        passed_on.retain(|(name, _)| all.contains(&cell::words(name.as_str()).join(" ")));
+        let changes = itertools::join(passed_on.into_iter().map(renaming), " ");
         self.vocabulary.is_of_before =
             !changes.is_empty() && findings.takes(Ambiguity::NamePassedOn, Problem::file(changes));
     }

@@ -44,7 +44,7 @@ impl FileReader {
         let contents = match upload.decoded(self.choices.alphabet, &mut findings) {
             Opened::Grapevine(file) => {
                 kind = Some(SheetKind::Roster);
-                self.ask_whose_names(&mut findings);
+                self.ask_whose_names(&file.categories(), &mut findings);
                 grapevine::roster(&file, &self, &mut findings)
                     .map(|cast| Some(Contents::Roster(cast)))
             }
@@ -154,7 +154,8 @@ impl FileReader {
             return Err(Problem::file(why));
         }
         if matches!(kind, SheetKind::Roster | SheetKind::ActionList) {
-            self.ask_whose_names(findings);
+            let texts = tables.iter().flat_map(|table| table.texts()).collect_vec();
+            self.ask_whose_names(&texts, findings);
         }
         let mut rows = Vec::new();
         for table in tables.iter().filter(|_| kind != SheetKind::Roster) {

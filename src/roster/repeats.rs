@@ -31,6 +31,9 @@ pub struct Cycle {
     pub number: u32,
     /// Its days so far.
     pub days: RangeInclusive<Date>,
+    /// Each name, folded, that one sphere or city has lost in it and another has now, with the
+    /// sentence that says so.
+    pub passed_on: HashMap<String, String>,
 }
 
 /// A row, and what it is known by. Digests are stored, so how they are made must never change.
@@ -198,10 +201,11 @@ impl RowBatch {
             }
             let resolution =
                 doubt.map(|(ambiguity, why)| findings.ask(ambiguity, row.record.problem(why)));
-            match resolution {
-                Some(Resolution::Leave) => continue,
-                Some(Resolution::Replace) => wanted.retain(|other| Some(other.at) != earlier),
-                _ => {}
+            if resolution == Some(Resolution::Leave) || !row.means_todays_names(cycle, findings) {
+                continue;
+            }
+            if resolution == Some(Resolution::Replace) {
+                wanted.retain(|other| Some(other.at) != earlier);
             }
             standing.insert(&row.subject, at);
             wanted.push(Wanted {
@@ -237,6 +241,14 @@ impl RowBatch {
 impl Printed {
     fn is_stamped(&self) -> bool {
         self.record.get(Heading::Timestamp).is_some()
+    }
+
+    /// A row that was written before a renaming would go to whoever holds the name now.
+    fn means_todays_names(&self, cycle: &Cycle, findings: &mut Findings) -> bool {
+        let places = [Heading::Category, Heading::From, Heading::City, Heading::In];
+        let mut names = places.into_iter().filter_map(|each| self.record.get(each));
+        let renaming = names.find_map(|name| cycle.passed_on.get(&fold(&excerpt(name))));
+        renaming.is_none_or(|why| findings.takes(Ambiguity::NewName, self.record.problem(why)))
     }
 
     /// `Mara, Grow, Health`
@@ -283,7 +295,7 @@ fn plainly(record: &SheetRow, but: &[Heading]) -> String {
     record.cells.iter().filter_map(plain).sorted().join("\n")
 }
 
-fn digest(text: &str) -> i64 {
+pub(super) fn digest(text: &str) -> i64 {
     let bytes = Sha256::digest(text);
     i64::from_be_bytes(std::array::from_fn(|at| bytes[at]))
 }

@@ -1,5 +1,6 @@
 //! A grid of text, whatever file it came from.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
@@ -42,9 +43,9 @@ pub struct GridRow {
     pub cells: Vec<String>,
     /// How many cells a CSV line has, empty ones included. Workbooks leave it 0.
     pub separated: usize,
-    /// The columns where a ditto mark has been written out.
+    /// The ditto marks that have been written out, by column.
     #[serde(skip)]
-    pub dittos: Vec<usize>,
+    pub dittos: BTreeMap<usize, String>,
 }
 
 /// Cells of one row that are merged into one.
@@ -188,6 +189,12 @@ impl Grid {
             .is_some_and(|number| *number < later)
     }
 
+    /// Its name, and every cell.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        let cells = self.rows.iter().flat_map(|row| &row.cells);
+        self.tab.iter().chain(cells).map(String::as_str)
+    }
+
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
         self.rows.iter_mut().flat_map(|row| &mut row.cells)
     }
@@ -206,8 +213,8 @@ impl Grid {
                     && !above.cell(column).is_empty()
                 {
                     size.add_text(above.cell(column).len())?;
-                    *text = above.cell(column).to_owned();
-                    row.dittos.push(column);
+                    let mark = std::mem::replace(text, above.cell(column).to_owned());
+                    row.dittos.insert(column, mark);
                 }
             }
         }

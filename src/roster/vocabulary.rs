@@ -137,7 +137,7 @@ impl Vocabulary {
     }
 
     /// Each name that has passed from one sphere or city to another, with what the first is called now.
-    pub(super) fn names_passed_on(&self) -> Vec<(&Name, &Name)> {
+    pub fn names_passed_on(&self) -> Vec<(&Name, &Name)> {
         let spheres = self.spheres.iter().map(|(id, name)| (id.0, name));
         let all = spheres.chain(self.cities.iter().map(|(id, name)| (id.0, name)));
         let first_holder = |name: &Name| {
@@ -271,6 +271,11 @@ impl Vocabulary {
     pub fn range(&self, field: Field) -> RangeInclusive<u32> {
         field.range(self.system, &self.rulebook)
     }
+}
+
+/// One of [`Vocabulary::names_passed_on`], as a sentence.
+pub fn renaming((name, first): (&Name, &Name)) -> String {
+    format!("{} was called \"{}\".", first.as_str(), name.as_str())
 }
 
 fn name_of<Id: PartialEq>(names: &[(Id, Name)], wanted: Id) -> &str {

@@ -267,14 +267,14 @@ impl Store {
     }
 
     /// When the period in play was opened.
-    pub async fn period_began(&self, id: ChronicleId) -> Stored<Option<Time>> {
-        let sql = "SELECT max(at) FROM entries INDEXED BY entries_by_kind
+    pub async fn period_began(&self, id: ChronicleId) -> Stored<Option<(EntryId, Time)>> {
+        let sql = "SELECT max(number), at FROM entries INDEXED BY entries_by_kind
             WHERE chronicle = $1 AND kind IN ('Refresh', 'Close') AND undone_by IS NULL";
-        let at: Option<i64> = sqlx::query_scalar(sql)
+        let (entry, at): (Option<u32>, Option<i64>) = sqlx::query_as(sql)
             .bind(id)
             .fetch_one(&self.readers)
             .await?;
-        Ok(at.map(Time))
+        Ok(entry.map(EntryId).zip(at.map(Time)))
     }
 
     async fn judged_in(&self, id: ChronicleId, periods: &BTreeSet<u32>) -> Stored<Arc<[Judged]>> {

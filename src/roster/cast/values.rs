@@ -66,7 +66,11 @@ impl RowReader<'_> {
                 character.player = character.player.take().or(cell::player(&name)?);
             }
             Meaning::Notes if cell::is_blank(text) => {}
-            Meaning::Notes => self.read_notes(text, &settled.own, place),
+            Meaning::Notes => {
+                // A ditto mark is kept as it is, since the Notes above are another character's.
+                let mark = self.row.dittos.get(&settled.column);
+                self.read_notes(mark.map_or(text, String::as_str), &settled.own, place);
+            }
             Meaning::Standing => character.stand(cell::standing(text)?),
             Meaning::Status => match cell::standing(text) {
                 Ok(standing) => character.stand(standing),

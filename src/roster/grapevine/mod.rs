@@ -83,6 +83,16 @@ impl GameFile {
         texts
     }
 
+    /// The names of its Traits and of what has Growth.
+    pub(super) fn categories(&self) -> Vec<&str> {
+        let traits = self.characters.iter().flat_map(|each| &each.traits);
+        let grown = self.growth.iter().map(|banked| banked.category.as_str());
+        traits
+            .map(|rated| rated.name.as_str())
+            .chain(grown)
+            .collect()
+    }
+
     fn add_character(&mut self, character: Creature) -> Result<(), Problem> {
         at_most(self.characters.len() + 1, MAX_ROWS, "characters")?;
         self.characters.push(character);

@@ -286,7 +286,7 @@ impl<'a> Listing<'a> {
             let (name, above) = (row.cell(names), self.table.above(row).last());
             !name.is_empty() && above.is_some_and(|above| above.cell(names) != name)
         };
-        row.dittos.contains(&at)
+        row.dittos.contains_key(&at)
             && match self.columns[at].heading {
                 Some(Heading::Outcome) => true,
                 Some(Heading::Character) => {

@@ -88,6 +88,9 @@ fn text<'a>(value: &'a DataRef) -> Cow<'a, str> {
         DataRef::String(text) => text.into(),
         DataRef::SharedString(text) => (*text).into(),
         DataRef::DateTime(date) if date.is_datetime() => match date.to_ymd_hms_milli() {
+            (.., hour, minute, _, _) if date.as_f64() < 1.0 => {
+                format!("{hour:02}:{minute:02}").into()
+            }
             (year, month, day, 0, 0, 0, _) => format!("{year:04}-{month:02}-{day:02}").into(),
             (year, month, day, hour, minute, second, _) => {
                 format!("{year:04}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}").into()

@@ -77,6 +77,13 @@ fn words(ambiguity: Ambiguity) -> (&'static str, &'static [Way]) {
                 (Leave, "It has today's names", "today's names"),
             ],
         ),
+        Ambiguity::NewName => (
+            "A name has just been given to another. Do these rows mean today's?",
+            &[
+                (Take, "They have today's names", "today's names"),
+                (Leave, "Leave them out, to mend", "left out"),
+            ],
+        ),
         Ambiguity::NoLevels => (
             "It was taken for a roster, but no level was read. Say what a column is, or go on without",
             &[(Take, "Import with no levels…", "no levels")],
@@ -117,7 +124,7 @@ fn words(ambiguity: Ambiguity) -> (&'static str, &'static [Way]) {
             ],
         ),
         Ambiguity::EarlierCycle => (
-            "These were sent in an earlier cycle. Are they meant for this one? For the last, first press the desk's Late order",
+            "These were sent in an earlier cycle. Are they meant for this one? An order for the last needs the desk's Late order first",
             &[
                 (Take, "Take them this cycle", "taken"),
                 (Leave, "Skip the old rows", "skipped"),

@@ -83,10 +83,18 @@ pub fn grapevine(
     };
     let mut warnings = Vec::new();
     if !overwritten.is_empty() {
-        warnings.push(warning(
-            "These had been edited in Grapevine since the last import. To keep those edits, import \
-             the file first.",
-        ));
+        let renamings = vocabulary
+            .names_passed_on()
+            .into_iter()
+            .map(roster::renaming);
+        warnings.push(warning(match escape(&renamings.collect::<Vec<_>>().join(" ")) {
+            none if none.is_empty() => "These had been edited in Grapevine since the last import. \
+                To keep those edits, import the file first.".to_owned(),
+            renamings => format!(
+                "{renamings} The file is written by today's names, so these are not as the last \
+                 import had them. If any were edited in Grapevine, import the file first."
+            ),
+        }));
         warnings.extend(listed(overwritten, vocabulary));
     }
     let first = file.warnings.iter().take(LISTED);

@@ -55,6 +55,7 @@ pub fn no_such(noun: Numbered, number: u32) -> String {
             "You have no contact {number}. Contacts come with your report, from \
          Watches, Blocks and Attacks; `/home` lists yours."
         ),
+        Numbered::Order => format!("There is no order {number} in the open cycle. {PICK}"),
         _ => format!("There is no {} {number}. {PICK}", numbered(noun)),
     }
 }
