@@ -99,24 +99,12 @@ pub fn merge(
             .and(&sheet);
         if let Some(id) = character {
             let baseline = baseline(id, origin, game, earlier);
-            let [file, play] = [sheet.notes.as_deref(), game.notes_on(id)].map(CellValue::of_notes);
-            let is_old = origin == Origin::Export && earlier.is_old(id, Cell::Notes, file, game);
-            if sheet.notes.is_some() && file != play && is_old {
-                let (cell, why) = (Cell::Notes, Why::MayBeOld);
-                conflicts.push((
-                    Conflict {
-                        cell,
-                        file,
-                        play,
-                        why,
-                    },
-                    id,
-                    arrivals.len(),
-                ));
-            } else {
-                sheet.notes = merged_notes(sheet.notes.take(), game.notes_on(id), baseline);
+            let mut clashes = clashes(&sheet, game.character(id), game, origin, earlier);
+            match older_notes(&sheet, id, game, earlier).filter(|_| origin == Origin::Export) {
+                Some(conflict) => clashes.push(conflict),
+                None => sheet.notes = merged_notes(sheet.notes.take(), game.notes_on(id), baseline),
             }
-            for conflict in clashes(&sheet, game.character(id), game, origin, earlier) {
+            for conflict in clashes {
                 conflicts.push((conflict, id, arrivals.len()));
             }
         }
@@ -213,6 +201,27 @@ fn baseline<'a>(
         .and_then(|cast| cast.get(&id))
         .or(recorded.map(|record| &record.said))
         .or(earlier.unrecorded.get(&id))
+}
+
+/// An export's Notes, if they would replace play's and may be an older export's, edited or not.
+fn older_notes(sheet: &Sheet, id: CharacterId, game: &Game, earlier: &Earlier) -> Option<Conflict> {
+    let (file, play) = (
+        sheet.notes.as_deref()?,
+        game.notes_on(id).unwrap_or_default(),
+    );
+    let mut superseded = earlier
+        .superseded
+        .range((id, Cell::Notes, CellValue::Notes(i64::MIN))..);
+    let has_gone_out_otherwise = superseded.next().is_some_and(|(whose, ..)| *whose == id);
+    let drops_plays = !file.contains(play);
+    let [file, play] = [file, play].map(|notes| CellValue::Notes(digest(notes)));
+    let is_old = earlier.is_old(id, Cell::Notes, file, game);
+    (file != play && (is_old || has_gone_out_otherwise && drops_plays)).then_some(Conflict {
+        cell: Cell::Notes,
+        file,
+        play,
+        why: Why::MayBeOld,
+    })
 }
 
 /// What to write of a row's Notes. Where the file and a storyteller have both changed them, both are kept.
@@ -322,14 +331,8 @@ impl Cell {
         match self {
             Self::Standing => CellValue::Standing(said.standing),
             Self::Number(field) => CellValue::Number(said.value(field)),
-            Self::Notes => CellValue::of_notes(said.notes.as_deref()),
+            Self::Notes => CellValue::Notes(digest(said.notes.as_deref().unwrap_or_default())),
         }
-    }
-}
-
-impl CellValue {
-    fn of_notes(notes: Option<&str>) -> Self {
-        Self::Notes(digest(notes.unwrap_or_default()))
     }
 }
 
@@ -342,7 +345,9 @@ impl Conflict {
             CellValue::Notes(_) => String::new(),
         });
         match self.why {
-            _ if self.cell == Cell::Notes => "The file has those of an older export.".into(),
+            _ if self.cell == Cell::Notes => {
+                "The file's would replace them, and may be an older export's.".into()
+            }
             Why::BothChanged => format!("Play has {play}, and the file has changed to {file}."),
             Why::MayBeOld => format!("Play has {play}, and the file has {file}."),
             Why::PlayChanged => format!("Play has {play}, and the file still has {file}."),

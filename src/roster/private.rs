@@ -111,7 +111,11 @@ fn phones(text: &str) -> Vec<String> {
         // Seven digits are a telephone number only where the words or the dash say so.
         let is_local = run.split(['-', '–']).map(str::len).eq([3, 4]);
         let fewest = if is_announced || is_local { 7 } else { 9 };
-        if is_phone(run, fewest) {
+        // A whole number of ten digits stands apart from a year or a count before it.
+        let last = run.rsplit(' ').next().unwrap_or(run);
+        if is_phone(last, 10) && !run.contains(['+', '(']) {
+            phones.extend(run.split(' ').filter(|word| is_phone(word, 10)));
+        } else if is_phone(run, fewest) {
             phones.push(run);
         } else {
             phones.extend(run.split('/').filter(|part| is_phone(part, fewest)));
@@ -125,10 +129,17 @@ fn phones(text: &str) -> Vec<String> {
         let is_reference = words
             .last()
             .is_some_and(|word| cell::is_among(word, REFERENCES));
-        before.ends_with(char::is_alphabetic) || is_reference && !is_announced
+        before.ends_with(char::is_alphabetic) || is_reference && !is_announced && !is_dialled(phone)
     };
     phones.retain(|phone| !is_of_another(phone));
     phones.into_iter().map(String::from).collect()
+}
+
+/// Whether it is written as only a telephone number is: `+44 …`, `0770 …`, `312-555-0102`.
+fn is_dialled(number: &str) -> bool {
+    let groups = number.split(|c| PHONE_MARKS.contains(c)).map(str::len);
+    let groups: Vec<usize> = groups.filter(|digits| *digits > 0).collect();
+    number.starts_with(['+', '(', '0']) || groups.ends_with(&[3, 4]) || groups == [10]
 }
 
 /// A chronicle's dates go back further than a timestamp does: `03-04-1921`.

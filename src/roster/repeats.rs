@@ -79,6 +79,7 @@ impl RowBatch {
             let words = if is_request { Note } else { Details };
             // A second tells one answer from another, whatever is mended in it. A minute needs a name.
             let sender = match sent.as_ref().and_then(Stamp::second) {
+                Some(second) if record.get(Rumour).is_some() => format!("{second} rumour"),
                 Some(second) => second.to_string(),
                 None => fold(record.get(Character).unwrap_or(record.text(Category))),
             };
@@ -243,12 +244,20 @@ impl Printed {
         self.record.get(Heading::Timestamp).is_some()
     }
 
-    /// A row that was written before a renaming would go to whoever holds the name now.
+    /// A row that was written before a renaming would go to whoever holds the name now. It is
+    /// refused, and so can be mended and sent again.
     fn means_todays_names(&self, cycle: &Cycle, findings: &mut Findings) -> bool {
         let places = [Heading::Category, Heading::From, Heading::City, Heading::In];
         let mut names = places.into_iter().filter_map(|each| self.record.get(each));
         let renaming = names.find_map(|name| cycle.passed_on.get(&fold(&excerpt(name))));
-        renaming.is_none_or(|why| findings.takes(Ambiguity::NewName, self.record.problem(why)))
+        let Some(why) = renaming.map(|why| self.record.problem(why)) else {
+            return true;
+        };
+        let is_meant = findings.takes(Ambiguity::NewName, why.clone());
+        if !is_meant {
+            findings.refused.push((self.record.clone(), why));
+        }
+        is_meant
     }
 
     /// `Mara, Grow, Health`

@@ -234,6 +234,10 @@ impl Grid {
             for row in &self.rows {
                 let set = turned.set(column + 1, row.number - 1, row.cell(column), &mut size);
                 set.ok()?;
+                if let Some(mark) = row.dittos.get(&column) {
+                    let dittos = &mut turned.rows.last_mut()?.dittos;
+                    dittos.insert(row.number - 1, mark.clone());
+                }
             }
         }
         Some(turned)

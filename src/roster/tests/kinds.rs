@@ -419,6 +419,11 @@ fn a_telephone_number_is_told_from_a_date_or_a_link() {
     for (note, kept) in [
         ("Owes a boon 404–555–0134", "Owes a boon"),
         ("Burner 555-0134", "Burner"),
+        ("Just in case 312-555-0102", "Just in case"),
+        ("Member (312) 555-0108", "Member"),
+        ("Member +44 7700 900109", "Member"),
+        ("XP 45 312-555-0110", "XP 45"),
+        ("Embraced 1923 312-555-0111", "Embraced 1923"),
         ("Her number 404 555 0134", "Her number"),
         ("Member since May: 404-555-0134", "Member since May:"),
         ("Phone on file 404-555-0134", "Phone on file"),
@@ -455,5 +460,15 @@ fn a_title_is_asked_about_if_it_names_another_month_in_any_way() {
     }
     for title in ["March 2027", "Downtime 2027-03", "sep=,"] {
         assert!(!is_asked(title), "{title}");
+    }
+}
+
+#[test]
+fn a_ditto_in_notes_is_kept_as_it_is_written() {
+    for file in [
+        "Name,Media,Notes\nAnn,1,A spy\nBo,2,ditto",
+        "Name,Ann,Bo\nMedia,1,2\nNotes,A spy,ditto",
+    ] {
+        assert_eq!(sheets(Allies, file)[1].notes.as_deref(), Some("ditto"));
     }
 }
