@@ -67,23 +67,17 @@ async fn plain(bot: &Live, line: &str) -> Option<Duration> {
 
 pub async fn against_a_bare_command() {
     report::heading("Median time to reply: Catspaw / a bare command that commits one row");
+    let (ruling, row) = beside_a_ruling("/row text:\"The warehouse fire\"").await;
+    report::compare("A ruling that trips a Watch", (ruling, row));
+    let (_, pages) = beside_a_ruling("/pages").await;
+    report::compare("A bare command with as many pages", (pages, row));
+}
+
+/// A bare command is slower just after another program's work, so both of them are timed there.
+async fn beside_a_ruling(command: &str) -> (f64, f64) {
     let (catspaw, bare) = (Live::catspaw(Game::allies(CAST)).await, Live::bare().await);
-    let row = async |round| {
-        plain(
-            &bare,
-            &format!("p{}> /row text:\"The warehouse fire\"", actor(round)),
-        )
-        .await
-    };
-    report::compare(
-        "A ruling that trips a Watch",
-        medians(ROUNDS, async |round| ruling(&catspaw, round).await, &row).await,
-    );
-    let pages = async |round| plain(&bare, &format!("p{}> /pages", actor(round))).await;
-    report::compare(
-        "A bare command with as many pages",
-        medians(ROUNDS, pages, row).await,
-    );
+    let typed = async |round| plain(&bare, &format!("p{}> {command}", actor(round))).await;
+    medians(ROUNDS, async |round| ruling(&catspaw, round).await, typed).await
 }
 
 pub async fn against_a_long_history() {

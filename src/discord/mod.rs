@@ -40,6 +40,8 @@ pub struct Host {
     pub store: Arc<Store>,
     pub courier: Arc<Courier>,
     pub throttle: Throttle,
+    /// Keeps one server from using up Discord's limit on the whole bot.
+    pub lookups: Throttle,
     /// The events that are being handled, so that a stop can wait for them.
     pub handlers: TaskTracker,
     pub api: api::Api,

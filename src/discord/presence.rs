@@ -1,7 +1,7 @@
 //! Which chronicles a person is in. Discord tells a bot with no privileged intent of no leaving and
 //! no ban, so it is asked.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
 use serenity::all::{GuildId, UserId};
@@ -107,11 +107,9 @@ impl Exchange<'_> {
             return Ok(());
         };
         let referee = &self.host.referee;
-        let readers = self
-            .host
-            .store
-            .readers_of(chronicle, entry, MOST_ASKED)
-            .await?;
+        let store = &self.host.store;
+        let mut readers = store.readers_of(chronicle, entry, MOST_ASKED).await?;
+        readers.retain(|_| self.host.lookups.allows(server.get(), Instant::now()));
         let asking = readers
             .iter()
             .map(|reader| self.is_member(server, UserId::new(reader.account)));

@@ -1,4 +1,4 @@
-//! A limit on how fast one player can send commands, far above what a person can tap.
+//! Limits on how often one player or one server can do something, far above what a person can tap.
 
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -7,40 +7,63 @@ use std::time::{Duration, Instant};
 use crate::referee::lock;
 
 pub const PER_MINUTE: u32 = 90;
+/// The courier leaves this many of the requests that Discord allows in a second.
+const LOOKUPS_PER_SECOND: u32 = 4;
 
-/// The sandbox's allows everything.
-pub struct Throttle(Option<Mutex<Minute>>);
-
-/// What each account has sent since the minute began.
-struct Minute {
-    began: Instant,
-    sent: HashMap<u64, u32>,
+/// One that is not enforced allows everything.
+pub struct Throttle {
+    most: u32,
+    within: Duration,
+    window: Option<Mutex<Window>>,
 }
 
-impl Minute {
+/// What each has done since it began.
+struct Window {
+    began: Instant,
+    counts: HashMap<u64, u32>,
+}
+
+impl Window {
     fn starting(began: Instant) -> Self {
         Self {
             began,
-            sent: HashMap::new(),
+            counts: HashMap::new(),
         }
     }
 }
 
 impl Throttle {
-    pub fn new(enforced: bool) -> Self {
-        Self(enforced.then(|| Mutex::new(Minute::starting(Instant::now()))))
+    /// For an account's commands.
+    pub fn of_commands(enforced: bool) -> Self {
+        Self::new(PER_MINUTE, Duration::from_secs(60), enforced)
     }
 
-    /// Counts a command, and says whether it is within the limit.
-    pub fn allows(&self, account: u64, now: Instant) -> bool {
-        let Some(minute) = &self.0 else { return true };
-        let mut minute = lock(minute);
-        if now.duration_since(minute.began) >= Duration::from_secs(60) {
-            *minute = Minute::starting(now);
+    /// For asking Discord after a server's members, where the answer can be done without.
+    pub fn of_lookups(enforced: bool) -> Self {
+        Self::new(LOOKUPS_PER_SECOND, Duration::from_secs(1), enforced)
+    }
+
+    fn new(most: u32, within: Duration, enforced: bool) -> Self {
+        let window = enforced.then(|| Mutex::new(Window::starting(Instant::now())));
+        Self {
+            most,
+            within,
+            window,
         }
-        let sent = minute.sent.entry(account).or_default();
-        *sent += 1;
-        *sent <= PER_MINUTE
+    }
+
+    /// Counts one more, and says whether it is within the limit.
+    pub fn allows(&self, whose: u64, now: Instant) -> bool {
+        let Some(window) = &self.window else {
+            return true;
+        };
+        let mut window = lock(window);
+        if now.duration_since(window.began) >= self.within {
+            *window = Window::starting(now);
+        }
+        let count = window.counts.entry(whose).or_default();
+        *count += 1;
+        *count <= self.most
     }
 }
 
@@ -49,8 +72,17 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_server_has_a_whole_replys_lookups_each_second() {
+        let throttle = Throttle::of_lookups(true);
+        let now = Instant::now();
+        assert_eq!((0..300).filter(|_| throttle.allows(1, now)).count(), 4);
+        assert!(throttle.allows(2, now));
+        assert!(throttle.allows(1, now + Duration::from_secs(1)));
+    }
+
+    #[test]
     fn a_flood_stops_only_its_sender_and_only_for_the_minute() {
-        let throttle = Throttle::new(true);
+        let throttle = Throttle::of_commands(true);
         let now = Instant::now();
         assert_eq!(
             (0..200).filter(|_| throttle.allows(1, now)).count(),

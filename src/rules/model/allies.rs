@@ -150,6 +150,7 @@ pub struct Clue {
     pub sphere: Name,
     pub action: ActName,
     pub actor: Option<Name>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<AimName>,
     pub details: Option<String>,
     /// Who `actor` is, for a button.

@@ -84,13 +84,17 @@ pub struct Roll {
     pub pool: Pool,
     pub faces: Vec<u8>,
     /// The successes that were exceptional when it was rolled.
-    #[serde(default = "usual_exceptional")]
+    #[serde(default = "usual_exceptional", skip_serializing_if = "is_usual")]
     pub exceptional: u32,
 }
 
 /// For a roll that was stored without it.
 fn usual_exceptional() -> u32 {
     5
+}
+
+fn is_usual(exceptional: &u32) -> bool {
+    *exceptional == usual_exceptional()
 }
 
 impl Roll {
