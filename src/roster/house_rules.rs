@@ -42,7 +42,7 @@ fn setting(record: &SheetRow, system: System, earlier: &[Setting]) -> Result<Set
 }
 
 fn rule(typed: &str, system: System) -> Result<HouseRule, String> {
-    let typed = excerpt(typed);
+    let typed = excerpt(typed.trim_end_matches('.'));
     if let Some(rule) = HouseRule::named(&typed).find(|rule| rule.applies(system)) {
         return Ok(rule);
     }

@@ -157,8 +157,10 @@ impl Vocabulary {
         }
         let typed = fold(typed);
         let named = |folded| self.named(&self.spheres, folded, SphereId);
+        let bare = typed.trim_end_matches('.');
         // I1: one category has two spellings.
-        named(&typed).or_else(|| (typed == "politics").then(|| named("political"))?)
+        let respelt = || (bare == "politics").then(|| named("political"))?;
+        named(&typed).or_else(|| named(bare)).or_else(respelt)
     }
 
     /// Reads `Domain (Media)`, `Media Domain`, `Domain: Media`, or a bare `Media` for its level.

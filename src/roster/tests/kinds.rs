@@ -472,3 +472,19 @@ fn a_ditto_in_notes_is_kept_as_it_is_written() {
         assert_eq!(sheets(Allies, file)[1].notes.as_deref(), Some("ditto"));
     }
 }
+
+#[test]
+fn a_final_stop_after_a_category_or_a_rule_makes_no_difference() {
+    for file in [
+        "Type,Level,Action\nMedia@,1,Plant a story",
+        "Rule,Value\nClose@,automatic",
+    ] {
+        let [plain, stopped] =
+            ["", "."].map(|end| import(Influence, file.replace('@', end)).contents);
+        assert!(
+            matches!(&plain, Some(Contents::ActionList(rows)) if rows.len() == 1)
+                || matches!(&plain, Some(Contents::HouseRules(rules)) if rules.len() == 1)
+        );
+        assert_eq!(stopped, plain);
+    }
+}
