@@ -3,8 +3,6 @@
 use itertools::Itertools;
 use tokio::time::timeout;
 
-use std::collections::HashMap;
-
 use super::{Answered, Call, Unanswered};
 use crate::intent::{ImportStep, Importing};
 use crate::roster::merge::{self, Earlier};
@@ -357,11 +355,11 @@ impl Call<'_> {
     async fn cycle(&self) -> Stored<roster::Cycle> {
         let began = self.store.period_began(self.id).await?;
         let (entry, began) = began.unwrap_or((EntryId(0), self.game.settings().founded));
-        let mut passed_on = HashMap::new();
+        let mut passed_on = Vec::new();
         for (name, first) in Vocabulary::of(&self.game).names_passed_on() {
             let mut former = self.game.former_names.iter();
             if former.any(|((_, until), old)| *until > entry && old.is_same(name)) {
-                passed_on.insert(name.folded().to_owned(), roster::renaming((name, first)));
+                passed_on.push((name.clone(), roster::renaming((name, first))));
             }
         }
         let zone = self.game.zone();

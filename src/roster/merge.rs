@@ -205,14 +205,10 @@ fn baseline<'a>(
 
 /// An export's Notes, if they would replace play's and may be an older export's, edited or not.
 fn older_notes(sheet: &Sheet, id: CharacterId, game: &Game, earlier: &Earlier) -> Option<Conflict> {
-    let (file, play) = (
-        sheet.notes.as_deref()?,
-        game.notes_on(id).unwrap_or_default(),
-    );
-    let mut superseded = earlier
-        .superseded
-        .range((id, Cell::Notes, CellValue::Notes(i64::MIN))..);
-    let has_gone_out_otherwise = superseded.next().is_some_and(|(whose, ..)| *whose == id);
+    let file = sheet.notes.as_deref()?;
+    let play = game.notes_on(id).unwrap_or_default();
+    let [least, most] = [i64::MIN, i64::MAX].map(|any| (id, Cell::Notes, CellValue::Notes(any)));
+    let has_gone_out_otherwise = earlier.superseded.range(least..=most).next().is_some();
     let drops_plays = !file.contains(play);
     let [file, play] = [file, play].map(|notes| CellValue::Notes(digest(notes)));
     let is_old = earlier.is_old(id, Cell::Notes, file, game);

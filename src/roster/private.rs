@@ -160,14 +160,13 @@ fn is_email(text: &str) -> bool {
 
 fn is_phone(text: &str, fewest: usize) -> bool {
     let digits = text.chars().filter(char::is_ascii_digit).count();
-    let mut groups = text
-        .split(|c| PHONE_MARKS.contains(c))
-        .filter(|group| !group.is_empty());
-    let is_years = text
+    let is_year = |group: &str| group.is_empty() || matches!(group.parse(), Ok(1000..2100));
+    let parts: Vec<usize> = text
         .split(['-', '–'])
         .map(|part| part.trim().len())
-        .eq([4, 4])
-        || groups.all(|group| matches!(group.parse(), Ok(1000..2100)));
+        .collect();
+    let is_years =
+        parts == [4, 4] || parts.len() > 1 && text.split(|c| PHONE_MARKS.contains(c)).all(is_year);
     let is_other_number = is_years || text.matches('.').count() == 1 && text.parse::<f64>().is_ok();
     (fewest..=15).contains(&digits)
         && text

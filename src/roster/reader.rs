@@ -69,8 +69,9 @@ impl FileReader {
         if passed_on.is_empty() {
             return;
         }
-        let all = cell::words(&texts.join(" ")).join(" ");
-        passed_on.retain(|(name, _)| all.contains(&cell::words(name.as_str()).join(" ")));
+        let plainly = |text: &str| cell::words(text).join(" ");
+        let all = itertools::join(texts.iter().map(|text| plainly(text)), "\n");
+        passed_on.retain(|(name, _)| all.contains(&plainly(name.as_str())));
         let changes = itertools::join(passed_on.into_iter().map(renaming), " ");
         self.vocabulary.is_of_before =
             !changes.is_empty() && findings.takes(Ambiguity::NamePassedOn, Problem::file(changes));

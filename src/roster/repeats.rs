@@ -12,10 +12,10 @@ use super::findings::{Ambiguity, Findings, Resolution};
 use super::heading::Heading;
 use super::orders::OrderWord;
 use super::problem::excerpt;
-use super::read_number;
 use super::record::SheetRow;
 use super::stamp::Stamp;
-use crate::rules::model::fold;
+use super::{cell, read_number};
+use crate::rules::model::{Name, fold};
 
 /// What is known of earlier rows, by their digests.
 #[derive(Default)]
@@ -31,9 +31,9 @@ pub struct Cycle {
     pub number: u32,
     /// Its days so far.
     pub days: RangeInclusive<Date>,
-    /// Each name, folded, that one sphere or city has lost in it and another has now, with the
-    /// sentence that says so.
-    pub passed_on: HashMap<String, String>,
+    /// Each name that one sphere or city has lost in it and another has now, with the sentence that
+    /// says so.
+    pub passed_on: Vec<(Name, String)>,
 }
 
 /// A row, and what it is known by. Digests are stored, so how they are made must never change.
@@ -248,11 +248,14 @@ impl Printed {
     /// refused, and so can be mended and sent again.
     fn means_todays_names(&self, cycle: &Cycle, findings: &mut Findings) -> bool {
         let places = [Heading::Category, Heading::From, Heading::City, Heading::In];
-        let mut names = places.into_iter().filter_map(|each| self.record.get(each));
-        let renaming = names.find_map(|name| cycle.passed_on.get(&fold(&excerpt(name))));
-        let Some(why) = renaming.map(|why| self.record.problem(why)) else {
+        let is_named = |name: &Name| {
+            let mut cells = places.into_iter().filter_map(|each| self.record.get(each));
+            cells.any(|text| cell::words(&excerpt(text)) == cell::words(name.as_str()))
+        };
+        let Some((_, renaming)) = cycle.passed_on.iter().find(|(name, _)| is_named(name)) else {
             return true;
         };
+        let why = self.record.problem(renaming);
         let is_meant = findings.takes(Ambiguity::NewName, why.clone());
         if !is_meant {
             findings.refused.push((self.record.clone(), why));

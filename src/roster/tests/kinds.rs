@@ -419,6 +419,7 @@ fn a_telephone_number_is_told_from_a_date_or_a_link() {
     for (note, kept) in [
         ("Owes a boon 404–555–0134", "Owes a boon"),
         ("Burner 555-0134", "Burner"),
+        ("Danish mobile 2012 1987", "Danish mobile"),
         ("Just in case 312-555-0102", "Just in case"),
         ("Member (312) 555-0108", "Member"),
         ("Member +44 7700 900109", "Member"),

@@ -83,18 +83,7 @@ pub fn grapevine(
     };
     let mut warnings = Vec::new();
     if !overwritten.is_empty() {
-        let renamings = vocabulary
-            .names_passed_on()
-            .into_iter()
-            .map(roster::renaming);
-        warnings.push(warning(match escape(&renamings.collect::<Vec<_>>().join(" ")) {
-            none if none.is_empty() => "These had been edited in Grapevine since the last import. \
-                To keep those edits, import the file first.".to_owned(),
-            renamings => format!(
-                "{renamings} The file is written by today's names, so these are not as the last \
-                 import had them. If any were edited in Grapevine, import the file first."
-            ),
-        }));
+        warnings.push(warning(why_overwritten(vocabulary)));
         warnings.extend(listed(overwritten, vocabulary));
     }
     let first = file.warnings.iter().take(LISTED);
@@ -113,6 +102,21 @@ pub fn grapevine(
         .lines(listed(&file.changes, vocabulary))
         .paragraph(warnings)
         .file(name, file.bytes)
+}
+
+fn why_overwritten(vocabulary: &Vocabulary) -> String {
+    let passed_on = vocabulary.names_passed_on();
+    if passed_on.is_empty() {
+        return "These had been edited in Grapevine since the last import. To keep those edits, \
+                import the file first."
+            .into();
+    }
+    let renamings = itertools::join(passed_on.into_iter().map(roster::renaming), " ");
+    format!(
+        "{} The file is written by today's names, so these are not as the last import had them. \
+         If any were edited in Grapevine, import the file first.",
+        escape(&renamings)
+    )
 }
 
 fn listed(changes: &[ChangedInPlay], vocabulary: &Vocabulary) -> Vec<String> {
