@@ -359,7 +359,7 @@ impl Call<'_> {
         for (name, first) in Vocabulary::of(&self.game).names_passed_on() {
             let mut former = self.game.former_names.iter();
             if former.any(|((_, until), old)| *until > entry && old.is_same(name)) {
-                passed_on.push((name.clone(), roster::renaming((name, first))));
+                passed_on.push((name.clone(), roster::renamings(&[(name, first)])));
             }
         }
         let zone = self.game.zone();

@@ -183,7 +183,7 @@ impl NamesAre {
     /// `Name` heads either, so its place and its cells must agree.
     fn of(list: &Listing, reader: &FileReader) -> Self {
         let mostly = |heading, test: &dyn Fn(&str) -> bool| cell::mostly(list.cells(heading), test);
-        let is_character = |name: &str| reader.characters.contains(&fold(name));
+        let is_character = |name: &str| reader.has_character(name);
         let is_action = |name: &str| is_phrase(name) || reader.actions.contains(&fold(name));
         let leads = list.position(Heading::Name) < list.position(Heading::Level);
         match (list.has(Heading::Name), list.has(Heading::Action)) {

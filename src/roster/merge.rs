@@ -74,9 +74,9 @@ enum Why {
 /// A value on which the file and play differ.
 struct Conflict {
     cell: Cell,
-    file: CellValue,
-    play: CellValue,
     why: Why,
+    /// In words.
+    difference: String,
 }
 
 /// Works out what importing a roster is to change. Where play has changed a value, it is asked about.
@@ -100,9 +100,15 @@ pub fn merge(
         if let Some(id) = character {
             let baseline = baseline(id, origin, game, earlier);
             let mut clashes = clashes(&sheet, game.character(id), game, origin, earlier);
-            match older_notes(&sheet, id, game, earlier).filter(|_| origin == Origin::Export) {
-                Some(conflict) => clashes.push(conflict),
-                None => sheet.notes = merged_notes(sheet.notes.take(), game.notes_on(id), baseline),
+            if origin == Origin::Export && may_have_older_notes(&sheet, id, game, earlier) {
+                clashes.push(Conflict {
+                    cell: Cell::Notes,
+                    why: Why::MayBeOld,
+                    difference: "The file's would replace them, and may be an older export's."
+                        .into(),
+                });
+            } else {
+                sheet.notes = merged_notes(sheet.notes.take(), game.notes_on(id), baseline);
             }
             for conflict in clashes {
                 conflicts.push((conflict, id, arrivals.len()));
@@ -124,7 +130,7 @@ pub fn merge(
             Cell::Number(field) => vocabulary.heading(field),
         };
         let name = game.character(id).name.as_str();
-        if !edits::takes_the_files(&[name, &heading], conflict.difference(), findings) {
+        if !edits::takes_the_files(&[name, &heading], conflict.difference, findings) {
             leave_out(&mut arrivals[at].sheet, conflict.cell);
         }
     }
@@ -203,21 +209,16 @@ fn baseline<'a>(
         .or(earlier.unrecorded.get(&id))
 }
 
-/// An export's Notes, if they would replace play's and may be an older export's, edited or not.
-fn older_notes(sheet: &Sheet, id: CharacterId, game: &Game, earlier: &Earlier) -> Option<Conflict> {
-    let file = sheet.notes.as_deref()?;
+/// Whether an export's Notes would replace play's, and may be an older export's, edited or not.
+fn may_have_older_notes(sheet: &Sheet, id: CharacterId, game: &Game, earlier: &Earlier) -> bool {
     let play = game.notes_on(id).unwrap_or_default();
+    let Some(file) = sheet.notes.as_deref().filter(|file| *file != play) else {
+        return false;
+    };
     let [least, most] = [i64::MIN, i64::MAX].map(|any| (id, Cell::Notes, CellValue::Notes(any)));
     let has_gone_out_otherwise = earlier.superseded.range(least..=most).next().is_some();
-    let drops_plays = !file.contains(play);
-    let [file, play] = [file, play].map(|notes| CellValue::Notes(digest(notes)));
-    let is_old = earlier.is_old(id, Cell::Notes, file, game);
-    (file != play && (is_old || has_gone_out_otherwise && drops_plays)).then_some(Conflict {
-        cell: Cell::Notes,
-        file,
-        play,
-        why: Why::MayBeOld,
-    })
+    earlier.is_old(id, Cell::Notes, CellValue::Notes(digest(file)), game)
+        || has_gone_out_otherwise && !file.contains(play)
 }
 
 /// What to write of a row's Notes. Where the file and a storyteller have both changed them, both are kept.
@@ -290,9 +291,8 @@ fn clashes(
         };
         clashes.push(Conflict {
             cell,
-            file,
-            play,
             why,
+            difference: difference(play, file, why),
         });
     }
     clashes
@@ -332,22 +332,17 @@ impl Cell {
     }
 }
 
-impl Conflict {
-    fn difference(&self) -> String {
-        let [play, file] = [self.play, self.file].map(|value| match value {
-            CellValue::Standing(standing) => standing.to_string(),
-            CellValue::Number(Some(number)) => number.to_string(),
-            CellValue::Number(None) => "a blank".into(),
-            CellValue::Notes(_) => String::new(),
-        });
-        match self.why {
-            _ if self.cell == Cell::Notes => {
-                "The file's would replace them, and may be an older export's.".into()
-            }
-            Why::BothChanged => format!("Play has {play}, and the file has changed to {file}."),
-            Why::MayBeOld => format!("Play has {play}, and the file has {file}."),
-            Why::PlayChanged => format!("Play has {play}, and the file still has {file}."),
-        }
+fn difference(play: CellValue, file: CellValue, why: Why) -> String {
+    let [play, file] = [play, file].map(|value| match value {
+        CellValue::Standing(standing) => standing.to_string(),
+        CellValue::Number(Some(number)) => number.to_string(),
+        CellValue::Number(None) => "a blank".into(),
+        CellValue::Notes(_) => "Notes".into(),
+    });
+    match why {
+        Why::BothChanged => format!("Play has {play}, and the file has changed to {file}."),
+        Why::MayBeOld => format!("Play has {play}, and the file has {file}."),
+        Why::PlayChanged => format!("Play has {play}, and the file still has {file}."),
     }
 }
 

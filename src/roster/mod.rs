@@ -64,4 +64,4 @@ pub use source::Upload;
 pub use stamp::month_named;
 pub use starter::{CONTINENTS, starter, zones};
 pub use typed::read_number;
-pub use vocabulary::{Column, Unknown, Vocabulary, renaming};
+pub use vocabulary::{Column, Unknown, Vocabulary, renamings};

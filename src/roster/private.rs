@@ -124,15 +124,24 @@ fn phones(text: &str) -> Vec<String> {
     // Digits that end a word are part of a handle or a membership number.
     let is_of_another = |phone: &str| {
         let before = masked.split(phone).next().unwrap_or_default();
-        let mut words = cell::words(before);
-        words.pop_if(|word| cell::is_among(word, "no nr number"));
-        let is_reference = words
-            .last()
-            .is_some_and(|word| cell::is_among(word, REFERENCES));
-        before.ends_with(char::is_alphabetic) || is_reference && !is_announced && !is_dialled(phone)
+        before.ends_with(char::is_alphabetic)
+            || !is_announced && !is_dialled(phone) && ends_as_reference(before)
     };
     phones.retain(|phone| !is_of_another(phone));
     phones.into_iter().map(String::from).collect()
+}
+
+/// `Case file`, `Membership no.`
+fn ends_as_reference(text: &str) -> bool {
+    let mut words = text
+        .split_whitespace()
+        .rev()
+        .flat_map(|word| cell::words(word).into_iter().rev())
+        .peekable();
+    words.next_if(|word| cell::is_among(word, "no nr number"));
+    words
+        .next()
+        .is_some_and(|word| cell::is_among(&word, REFERENCES))
 }
 
 /// Whether it is written as only a telephone number is: `+44 …`, `0770 …`, `312-555-0102`.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::cast::Glossary;
 use super::findings::{Ambiguity, Findings, Resolutions};
 use super::problem::{Problem, excerpt};
-use super::vocabulary::renaming;
+use super::vocabulary::renamings;
 use super::{OrderWord, SheetKind, TimeLimit, Vocabulary, cell};
 use crate::rules::model::{CityId, Game, MAX_NAME, fold};
 
@@ -72,7 +72,7 @@ impl FileReader {
         let plainly = |text: &str| cell::words(text).join(" ");
         let all = itertools::join(texts.iter().map(|text| plainly(text)), "\n");
         passed_on.retain(|(name, _)| all.contains(&plainly(name.as_str())));
-        let changes = itertools::join(passed_on.into_iter().map(renaming), " ");
+        let changes = renamings(&passed_on);
         self.vocabulary.is_of_before =
             !changes.is_empty() && findings.takes(Ambiguity::NamePassedOn, Problem::file(changes));
     }

@@ -275,9 +275,12 @@ impl Vocabulary {
     }
 }
 
-/// One of [`Vocabulary::names_passed_on`], as a sentence.
-pub fn renaming((name, first): (&Name, &Name)) -> String {
-    format!("{} was called \"{}\".", first.as_str(), name.as_str())
+/// Some of [`Vocabulary::names_passed_on`], a sentence each.
+pub fn renamings(passed_on: &[(&Name, &Name)]) -> String {
+    let sentence = |(name, first): &(&Name, &Name)| {
+        format!("{} was called \"{}\".", first.as_str(), name.as_str())
+    };
+    itertools::join(passed_on.iter().map(sentence), " ")
 }
 
 fn name_of<Id: PartialEq>(names: &[(Id, Name)], wanted: Id) -> &str {

@@ -239,8 +239,10 @@ fn choose_names(columns: &mut [Settled]) {
         .iter_mut()
         .filter(|each| each.meaning == Meaning::Name);
     let (bare, explicit): (Vec<_>, Vec<_>) = names.partition(|each| is_bare_name(&each.heading));
-    for settled in bare.into_iter().filter(|_| !explicit.is_empty()) {
-        settled.meaning = Meaning::Player;
+    if !explicit.is_empty() {
+        for settled in bare {
+            settled.meaning = Meaning::Player;
+        }
     }
 }
 

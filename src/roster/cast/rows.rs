@@ -149,13 +149,13 @@ impl<'a> Walker<'a> {
 
     /// What the only cell of a row says of the rows under it, if it is their title.
     fn section(&mut self, text: &str, row: &GridRow, shape: &BlockColumns) -> Option<TitleMeaning> {
-        let plain = TitleMeaning::read(text, &self.reader.vocabulary);
+        let plain = || TitleMeaning::read(text, &self.reader.vocabulary);
         if row.cells.len() > shape.names + 1 {
             // In a column of its own, a lone sphere with no number is a holding.
-            return plain.filter(|_| !shape.has(Meaning::is_list));
+            return plain().filter(|_| !shape.has(Meaning::is_list));
         }
         if heads_drafts(text) {
-            return Some(plain.unwrap_or_default());
+            return Some(plain().unwrap_or_default());
         }
         let meaning = title_meaning(text, self.reader, self.findings);
         if row.cell(shape.names).is_empty() {

@@ -46,11 +46,7 @@ fn overdue(game: &Game, now: Time) -> Option<Overdue> {
 
 /// A gift's uses are on nobody's sheet, and have no total.
 fn spent_total(before: &Game, after: &Game, spend: &Spend) -> Option<SpentTotal> {
-    let field = Field::Held {
-        sphere: spend.sphere,
-        city: after.settings().home,
-        measure: spend.source.spent()?,
-    };
+    let field = Field::held(spend.sphere, after.settings().home, spend.source.spent()?);
     Some(SpentTotal {
         character: spend.character,
         field,

@@ -45,11 +45,7 @@ fn cell(row: &Row) -> Option<(CharacterId, Field)> {
     match row {
         Row::Score(score) => Some((score.character, Field::Trait(score.name))),
         Row::Holding(held) => {
-            let field = Field::Held {
-                sphere: held.sphere,
-                city: held.city,
-                measure: held.measure,
-            };
+            let field = Field::held(held.sphere, held.city, held.measure);
             Some((held.character, field))
         }
         _ => None,

@@ -151,11 +151,7 @@ impl Game {
         if self.purchasable(buyer, place, request.made) != Ok(level) {
             doubts.push(Doubt::NoLongerForSale);
         }
-        let field = Field::Held {
-            sphere: place.sphere,
-            city: place.city,
-            measure: Measure::Level,
-        };
+        let field = Field::held(place.sphere, place.city, Measure::Level);
         let bought = Sheet {
             values: vec![(field, Some(level))],
             ..Sheet::default()

@@ -100,11 +100,10 @@ impl<'a> Public<'a> {
     pub fn starting_fields(&self) -> Vec<Field> {
         let traits = Trait::of(self.system()).chain(self.own_skills());
         let traits = traits.filter(|name| *name != Trait::Fame).map(Field::Trait);
-        let levels = self.spheres().into_iter().map(|sphere| Field::Held {
-            sphere: sphere.id,
-            city: self.home_city(),
-            measure: Measure::Level,
-        });
+        let levels = self
+            .spheres()
+            .into_iter()
+            .map(|sphere| Field::held(sphere.id, self.home_city(), Measure::Level));
         traits.chain(levels).collect()
     }
 

@@ -111,11 +111,10 @@ fn why_overwritten(vocabulary: &Vocabulary) -> String {
                 import the file first."
             .into();
     }
-    let renamings = itertools::join(passed_on.into_iter().map(roster::renaming), " ");
     format!(
         "{} The file is written by today's names, so these are not as the last import had them. \
          If any were edited in Grapevine, import the file first.",
-        escape(&renamings)
+        escape(&roster::renamings(&passed_on))
     )
 }
 

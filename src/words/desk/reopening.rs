@@ -40,11 +40,7 @@ pub(super) fn kept(
     }
     if !shifts.is_empty() {
         let shifts = shifts.iter().map(|Shift { from, by, .. }| {
-            let field = Field::Held {
-                sphere: from.sphere,
-                city: from.city,
-                measure: from.measure,
-            };
+            let field = Field::held(from.sphere, from.city, from.measure);
             format!(
                 "{}'s {} {by:+}",
                 names.character(from.character),
