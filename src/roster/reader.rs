@@ -70,7 +70,9 @@ impl FileReader {
             return;
         }
         let plainly = |text: &str| cell::words(text).join(" ");
-        let all = itertools::join(texts.iter().map(|text| plainly(text)), "\n");
+        // What a column was said to be is remembered by name too.
+        let said = self.choices.headings.values().map(String::as_str);
+        let all = itertools::join(texts.iter().copied().chain(said).map(plainly), "\n");
         passed_on.retain(|(name, _)| all.contains(&plainly(name.as_str())));
         let changes = renamings(&passed_on);
         self.vocabulary.is_of_before =

@@ -489,3 +489,15 @@ fn a_final_stop_after_a_category_or_a_rule_makes_no_difference() {
         assert_eq!(stopped, plain);
     }
 }
+
+#[test]
+fn a_name_that_has_passed_on_is_asked_about_where_only_a_remembered_column_has_it() {
+    let mut words = vocabulary(Influence);
+    words.former.insert("media".into(), 2);
+    let mut choices = as_kind(SheetKind::Roster);
+    choices
+        .headings
+        .insert("press".into(), "Influence (Media)".into());
+    let reading = read_with(&context(words), "Name,Press\nAnn,2", &choices);
+    assert_eq!(reading.findings.open, Some(Ambiguity::NamePassedOn));
+}
